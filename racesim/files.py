@@ -1,0 +1,86 @@
+"""Finding the files that ship with racesim, and reading and writing users' files."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import charset_normalizer
+import msgspec
+
+from racesim.errors import InputError
+
+MAX_FILE_SIZE = 20_000_000  # bytes
+
+
+def bundled(folder: str) -> Path:
+    """`assets` or `tracks`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parent
+    return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+def find_file(path_or_name: str | Path, shipped: Path, what: str) -> Path:
+    """The file in the folder `shipped` that has this name, or else the user's own file."""
+    names = {path.stem: path for path in sorted(shipped.iterdir())}
+    path = names.get(str(path_or_name).lower(), Path(path_or_name))
+    if not path.is_file():
+        raise InputError(
+            f"no {what} {str(path_or_name)!r}: give a file, or one of {', '.join(names)}"
+        )
+    return path
+
+
+def read_text(path: Path) -> str:
+    """A text file as editors and spreadsheets save one."""
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    text = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=encodings).best()
+    if text is None:
+        raise InputError("this is not a text file")
+    return str(text)
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, unless it is too large to be anything of ours."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_SIZE + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from error
+    if len(content) > MAX_FILE_SIZE:
+        raise InputError(f"the file is over the limit of {MAX_FILE_SIZE // 10**6} MB")
+    return content
+
+
+def check_format(document: dict[str, object], name: str, version: int) -> None:
+    """Refuse another kind of file, or one from a later racesim, before looking at the rest."""
+    if document.get("format") != name:
+        raise InputError(f"this is not a {name.replace('-', ' ')} file")
+    if document.get("version") != version:
+        raise InputError(
+            f"this racesim reads format version {version}, and the file has "
+            f"{document.get('version')!r}; a newer racesim may read it"
+        )
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Put a file's name in front of any complaint about its content."""
+    try:
+        yield
+    except (InputError, msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path that becomes `path` on success, so no one ever sees half a file."""
+    temporary = path.parent / f".{uuid.uuid4().hex}{path.suffix}"
+    try:
+        temporary.touch()
+        try:
+            yield temporary
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,1 @@
+"""The rules of a race: grid, timing, pit service and results; and the `Driver` interface."""

@@ -1,0 +1,174 @@
+"""A race from the grid to the results, one fixed step at a time."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from racesim.errors import require_within
+from racesim.race.driver import Driver
+from racesim.race.entrant import Entrant
+from racesim.race.events import Event
+from racesim.race.grid import MOST_CARS, grid_slots
+from racesim.race.results import Results
+from racesim.race.sheet import Sheet
+from racesim.race.view import Moment, Setting, View
+from racesim.sim.car import Car
+from racesim.sim.state import ROW, STEP
+from racesim.sim.world import Physics, World
+from racesim.track.generate.pipeline import SEEDS
+from racesim.track.model import Track
+
+LAPS = (1, 10_000)
+COUNTDOWN_STEPS = 150
+CONTROLS = ROW[["steer", "throttle", "brake", "wanted_gear"]]
+
+
+class Contest:
+    """A race among driver objects. `racesim.Race` makes one from names and paths."""
+
+    def __init__(
+        self,
+        track: Track,
+        field: Sequence[tuple[str, Driver]],
+        car: Car,
+        *,
+        laps: int,
+        physics: Physics,
+        seed: int,
+        contact: bool,
+        options: dict[str, Any],
+    ) -> None:
+        """`field` is each driver with the name of its kind, in grid order."""
+        require_within("the number of cars", len(field), (1, MOST_CARS))
+        require_within("the number of laps", laps, LAPS)
+        require_within("the seed", seed, SEEDS)
+        self.track, self.car, self.laps, self.seed = track, car, int(laps), int(seed)
+        self.events: list[Event] = []
+        """What happened in the last step."""
+        self._options = options
+        self._steps = -COUNTDOWN_STEPS
+        self._closed = False
+        self._world = World([track], car, physics, len(field))
+        self._controls = self._world.cars.view(CONTROLS)
+        self._setting = Setting(track, car, physics, self.laps, self._world)
+        self._entrants = self._line_up(field, contact)
+        self._prepare_drivers()
+
+    @property
+    def time(self) -> float:
+        """Seconds since the start; negative in the countdown."""
+        return self._steps * STEP
+
+    @property
+    def finished(self) -> bool:
+        """Whether every car has finished or retired."""
+        return not any(entrant.running for entrant in self._entrants)
+
+    @property
+    def views(self) -> list[View]:
+        """What each car sees now, in grid order."""
+        return list(self._views)
+
+    def step(self) -> None:
+        """Advance 0.02 s: all decide, then all move."""
+        self._controls[:] = list(map(Entrant.orders, self._entrants, self._views))
+        self._world.step()
+        self._steps += 1
+        self._look()
+        self._judge()
+
+    def run(self) -> Results:
+        """Race to the end."""
+        with self:
+            while not self.finished:
+                self.step()
+        return self.results()
+
+    def results(self) -> Results:
+        """The results; before the end, the order so far."""
+        return Results(
+            track={"name": self.track.name, "length_m": round(self.track.length, 1)},
+            seed=self.seed,
+            laps=self.laps,
+            physics=self._setting.physics,
+            cars=[
+                self._entrants[index].result(position, max(0.0, self.time))
+                for position, index in enumerate(self._moment.order, start=1)
+            ],
+            options=self._options,
+        )
+
+    def rescue(self, index: int) -> None:
+        """Put a stranded car back on the road, level with where it is, at a cost in time."""
+        if self._entrants[index].rescue(self.time):
+            self._world.place(index, self._views[index].progress)
+            self._look()
+
+    def close(self) -> None:
+        """Shut the drivers down. A race does this itself when it ends."""
+        if not self._closed:
+            self._closed = True
+            for entrant in self._entrants:
+                entrant.cockpit.call(entrant.cockpit.driver.shutdown)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _line_up(self, field: Sequence[tuple[str, Driver]], contact: bool) -> list[Entrant]:
+        boxes = self.track.pit_lane.boxes[::-1] if self.track.pit_lane else (None,)
+        numbers: Counter[str] = Counter()
+        entrants = []
+        for index, slot in enumerate(grid_slots(self.track, len(field))):
+            kind, driver = field[index]
+            self._world.reset(index, group=0 if contact else None)
+            self._world.place(index, *slot)
+            numbers[kind] += 1
+            name = kind if driver.is_person and numbers[kind] == 1 else f"{kind} {numbers[kind]}"
+            sheet = Sheet(name, boxes[index % len(boxes)])
+            entrants.append(Entrant(index, self._world.cars[index], kind, driver, sheet))
+        return entrants
+
+    def _prepare_drivers(self) -> None:
+        cockpits = [entrant.cockpit for entrant in self._entrants]
+        for index, cockpit in enumerate(cockpits):
+            cockpit.driver.rng = np.random.default_rng([self.seed, index])
+            cockpit.call(cockpit.driver.new_track, self.track, self.car)
+            self._setting.fans.append(cockpit.fan())
+        self._look()
+        for cockpit, view in zip(cockpits, self._views, strict=True):
+            if cockpit.error is None:
+                cockpit.call(cockpit.driver.new_race, view)
+
+    def _look(self) -> None:
+        sheets = tuple([entrant.sheet for entrant in self._entrants])
+        self._moment = Moment(self._setting, self.time, sheets)
+        self._views = self._moment.views()
+
+    def _judge(self) -> None:
+        sheets = self._moment.sheets
+        flag_is_out = "finished" in [sheet.status for sheet in sheets]
+        pits_are_busy = any([sheet.service_ends for sheet in sheets])
+        self.events = []
+        changed = False
+        for entrant, view, sheet in zip(self._entrants, self._views, sheets, strict=True):
+            if entrant.running:
+                entrant.judge(view, flag_is_out, pits_are_busy)
+                changed |= entrant.sheet is not sheet
+                self.events += entrant.events
+                entrant.events.clear()
+        if changed:
+            self._look()
+            if self.finished:
+                self._end()
+
+    def _end(self) -> None:
+        for index, result in zip(self._moment.order, self.results().cars, strict=True):
+            cockpit = self._entrants[index].cockpit
+            if cockpit.error is None:
+                cockpit.call(cockpit.driver.end_race, result)
+        self.close()

@@ -1,0 +1,85 @@
+"""What a driver is, and what it answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike
+
+from racesim.race.results import CarResult
+from racesim.race.view import View
+from racesim.sim.car import Car
+from racesim.sim.world import DEFAULT_RAY_ANGLES
+from racesim.track.model import Track
+
+
+class Controls(msgspec.Struct):
+    """A driver's hands and feet for one step. Values out of range are clamped."""
+
+    steer: float = 0.0
+    """From −1, full right, to 1, full left."""
+    throttle: float = 0.0
+    brake: float = 0.0
+    gear: int | None = None
+    """−1 is reverse and 0 neutral; `None` shifts automatically."""
+    pit: bool = False
+    """Asks for service, which begins once the car stands in its box."""
+
+
+class PitService(msgspec.Struct, frozen=True):
+    """What to do in a stop. The crew does no more than the tank holds and the car needs."""
+
+    fuel: float = 0.0
+    """Liters to add."""
+    repair: float = 0.0
+    """Points of damage to mend."""
+
+
+class Sketch(msgspec.Struct, frozen=True):
+    """What a driver intends, for the window's overlay. Places are x and y in meters."""
+
+    label: str = ""
+    target_speed: float | None = None
+    points: Sequence[tuple[float, float]] = ()
+    lines: Sequence[ArrayLike] = ()
+
+
+class Driver(ABC):
+    """Subclass this and write `drive`. The other methods are optional hooks, as in TORCS."""
+
+    name: str = ""
+    ray_angles: Sequence[float] = DEFAULT_RAY_ANGLES
+    """Where `View.rays` point, in radians to the left of the nose, in any order."""
+    is_person: bool = False
+    """A person may sit still for as long as they like; a bot times out."""
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """The race replaces this with one seeded from its own seed, before any hook."""
+        return np.random.default_rng()
+
+    def new_track(self, track: Track, car: Car) -> None:
+        """Called first: the place to work things out ahead."""
+
+    def new_race(self, view: View) -> None:
+        """Called on the grid."""
+
+    @abstractmethod
+    def drive(self, view: View) -> Controls:
+        """Called every 0.02 s of race time, from the countdown on."""
+
+    def pit_command(self, view: View) -> PitService:
+        """Called when a stop begins. Unless overridden, fills the tank and mends everything."""
+        return PitService(fuel=view.car.tank, repair=view.damage)
+
+    def sketch(self, view: View) -> Sketch:
+        """Called by the window while its overlay follows this car. It must change nothing."""
+        return Sketch()
+
+    def end_race(self, result: CarResult) -> None:
+        """Called when every car's race is over."""
+
+    def shutdown(self) -> None:
+        """Called last, even if the race was abandoned."""

@@ -1,0 +1,229 @@
+"""What a driver sees."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import msgspec
+import numpy as np
+
+from racesim.race.sheet import Sheet
+from racesim.sim.car import Car
+from racesim.sim.sensors import SECTORS, SENSOR_RANGE, sense_cars
+from racesim.sim.state import ROW, Records
+from racesim.sim.world import Physics, World
+from racesim.track.geometry import Floats
+from racesim.track.model import Track
+from racesim.track.segments import Segment
+
+REAR_VIEW = 70.0  # m behind that rivals are seen
+
+
+class Rival(msgspec.Struct, frozen=True, gc=False):
+    """Another car nearby. The fields after `gap` mean what they do in `View`."""
+
+    gap: float
+    """Meters along the lap from your center to its center; negative behind you."""
+    offset: float
+    speed: float
+    angle: float
+    x: float
+    y: float
+    progress: float
+    in_pit_lane: bool
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What stays the same through a race."""
+
+    track: Track
+    car: Car
+    physics: Physics
+    laps: int
+    world: World
+    fans: list[Records] = field(default_factory=list)
+
+
+class Moment:
+    """A copy of the whole race at one step, from which views work out what drivers ask for."""
+
+    def __init__(self, setting: Setting, time: float, sheets: tuple[Sheet, ...]) -> None:
+        self.setting = setting
+        self.time = time
+        self.sheets = sheets
+        cars = setting.world.cars
+        self.cars = np.frombuffer(bytearray(cars), cars.dtype)  # a tenth of the cost of `copy`
+
+    def views(self) -> list["View"]:
+        rows = enumerate(self.cars.view(READINGS).tolist())
+        return [View(*row, self.time, self, index) for index, row in rows]  # type: ignore[call-arg]
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The cars' indices, the leader's first."""
+        ranks = list(map(Sheet.rank, self.sheets, self.cars["progress"].tolist()))
+        return sorted(range(len(ranks)), key=ranks.__getitem__)
+
+    @cached_property
+    def traffic(self) -> list[tuple[int, int, float, tuple[float, ...]]]:
+        """Each solid car's index, group and distance, and its fields as a `Rival`."""
+        rows = self.cars.view(TRAFFIC).tolist()
+        return [(index, row[1], row[2], row[3:]) for index, row in enumerate(rows) if row[0]]
+
+
+class View(msgspec.Struct, frozen=True, eq=False):
+    """One car's readings at one step; they never change afterward.
+
+    Units are meters, seconds and radians. Angles and offsets are positive to the left.
+    """
+
+    x: float
+    y: float
+    yaw: float
+    speed: float
+    """Forward; negative in reverse."""
+    side_speed: float
+    yaw_rate: float
+    front_wheel_speed: float
+    """At the tread: under `speed` when the wheels lock, over it when they spin."""
+    rear_wheel_speed: float
+    steer: float
+    """With `throttle` and `brake`, the controls of the last step."""
+    throttle: float
+    brake: float
+    gear: int
+    rpm: float
+    fuel: float
+    """Liters."""
+    damage: float
+    """The car is out at 10,000."""
+    distance: float
+    """Along the lap from the start line."""
+    progress: float
+    """The same over the whole race; negative on the grid."""
+    offset: float
+    """From the center line."""
+    angle: float
+    """The track's direction minus the car's yaw."""
+    width: float
+    """Of the road here."""
+    on_road: bool
+    """Whether the car's center is between the borders."""
+    in_pit_lane: bool
+    wheels_off: int
+    """How many are on the grass."""
+    time: float
+    """Since the start; negative in the countdown."""
+    _moment: Moment
+    _index: int
+
+    @property
+    def track(self) -> Track:
+        return self._moment.setting.track
+
+    @property
+    def car(self) -> Car:
+        return self._moment.setting.car
+
+    @property
+    def physics(self) -> Physics:
+        return self._moment.setting.physics
+
+    @property
+    def segment(self) -> Segment:
+        return self.track.segment_at(self.distance)
+
+    @property
+    def rays(self) -> Floats:
+        """To the road's edge along each of `Driver.ray_angles`: 200 at most, 0 off the road."""
+        setting, index = self._moment.setting, self._index
+        return setting.world.cast_rays(self._moment.cars[index : index + 1], setting.fans[index])[0]
+
+    @property
+    def proximity(self) -> Floats:
+        """To the nearest car's center in 36 sectors, or 200. Sector i starts at 10i − 180°."""
+        sectors = np.empty(SECTORS)
+        sense_cars(self._moment.cars, self._index, sectors)
+        return sectors
+
+    @property
+    def rivals(self) -> list[Rival]:
+        """The cars from 70 m behind to 200 m ahead that this one could touch."""
+        lap, own = self.track.length, self._index
+        own_group = int(self._moment.cars[own]["group"])
+        behind = min(REAR_VIEW, lap / 2)
+        start = self.distance - behind
+        return [
+            Rival(gap, *fields)  # type: ignore[arg-type]
+            for index, group, distance, fields in self._moment.traffic
+            if (gap := (distance - start) % lap - behind) < SENSOR_RANGE
+            and group == own_group
+            and index != own
+        ]
+
+    @property
+    def name(self) -> str:
+        """The car's name in the results."""
+        return self._sheet.name
+
+    @property
+    def position(self) -> int:
+        """In the race: 1 leads."""
+        return self._moment.order.index(self._index) + 1
+
+    @property
+    def laps(self) -> int:
+        """The length of the race."""
+        return self._moment.setting.laps
+
+    @property
+    def lap(self) -> int:
+        """The lap being driven, from 1."""
+        return min(len(self._sheet.lap_ends) + 1, self.laps)
+
+    @property
+    def lap_time(self) -> float:
+        return self.time - self._sheet.lap_start
+
+    @property
+    def last_lap(self) -> float | None:
+        return self._sheet.lap_times[-1] if self._sheet.lap_ends else None
+
+    @property
+    def best_lap(self) -> float | None:
+        return self._sheet.best_lap
+
+    @property
+    def pit_box(self) -> float | None:
+        """How far along the lap this car's box is; `None` on a track without a pit lane."""
+        return self._sheet.pit_box
+
+    @property
+    def pit_box_free(self) -> bool:
+        """False while a car that shares the box is in the pit lane."""
+        in_lane = self._moment.cars["in_pit_lane"].tolist()
+        return not any(
+            in_lane[index] and sheet.status == "running" and index != self._index
+            for index, sheet in enumerate(self._moment.sheets)
+            if sheet.pit_box == self.pit_box
+        )
+
+    @property
+    def pit_stops(self) -> int:
+        """How many have begun."""
+        return self._sheet.pit_stops
+
+    @property
+    def service_time_left(self) -> float:
+        """Until the crew lets the car go; 0 outside a stop."""
+        ends = self._sheet.service_ends
+        return 0.0 if ends is None else max(0.0, ends - self.time)
+
+    @property
+    def _sheet(self) -> Sheet:
+        return self._moment.sheets[self._index]
+
+
+# The parts of a row that views and rivals are made from, in the order of their fields.
+READINGS = ROW[[name for name in View.__struct_fields__ if name in (ROW.names or ())]]
+TRAFFIC = ROW[["solid", "group", "distance", *Rival.__struct_fields__[1:]]]

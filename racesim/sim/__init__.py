@@ -1,0 +1,1 @@
+"""The one simulation: compiled kernels over arrays that have a row for each car."""

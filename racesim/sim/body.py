@@ -1,0 +1,52 @@
+"""What both models of motion share: mass, air, the ground, and moving the body."""
+
+import math
+
+from racesim.sim.car import FUEL_DENSITY
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import blend
+from racesim.sim.state import GRAVITY, Row, Spec
+
+WRECKED = 10_000  # points of damage; they also double the drag
+ROLLING_RESISTANCE = 0.015  # g
+GRASS_GRIP = 0.55  # of the road's
+GRASS_RESISTANCE = 0.06  # g
+GRASS_DAMPING = 0.14  # m/s² for each m/s
+INERTIA_INDEX = 1.1  # yaw inertia over that of two masses at the axles
+
+
+@kernel
+def total_mass(car: Row, spec: Spec) -> float:
+    return spec.mass + FUEL_DENSITY * car.fuel
+
+
+@kernel
+def yaw_inertia(car: Row, spec: Spec) -> float:
+    return INERTIA_INDEX * total_mass(car, spec) * spec.front_arm * spec.rear_arm
+
+
+@kernel
+def friction(car: Row, spec: Spec) -> float:
+    """The tires' coefficient of friction on what they stand on."""
+    return spec.grip * blend(1.0, GRASS_GRIP, car.wheels_off / 4)
+
+
+@kernel
+def resistance(car: Row, spec: Spec) -> float:
+    """How hard air and ground slow the car, in m/s²."""
+    air = spec.drag * (1 + car.damage / WRECKED) * car.speed**2 / total_mass(car, spec)
+    grass = GRASS_RESISTANCE * GRAVITY + GRASS_DAMPING * abs(car.speed)
+    return air + blend(ROLLING_RESISTANCE * GRAVITY, grass, car.wheels_off / 4)
+
+
+@kernel
+def move_body(car: Row, shift: complex, turn: float) -> None:
+    """Shift the car in its own frame, as that stands halfway through the turn."""
+    travel = shift * car.heading * complex(1 - turn * turn / 8, turn / 2)
+    car.x += travel.real
+    car.y += travel.imag
+    car.travel += travel
+    car.yaw += turn
+    if abs(car.yaw) > math.pi:
+        car.yaw -= math.copysign(math.tau, car.yaw)
+    car.heading = complex(math.cos(car.yaw), math.sin(car.yaw))

@@ -1,0 +1,108 @@
+"""A class of car, as a TOML file specifies it."""
+
+import math
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from racesim.files import blaming, bundled, find_file, read_text
+from racesim.sim.state import MOST_GEARS, SPEC, TORQUE_SAMPLES, Records
+from racesim.text import tidy_name
+
+DEFAULT_CAR = "gt"
+TANKS = (0.5, 1000)  # l
+FUEL_DENSITY = 0.75  # kg/l
+RPM = math.tau / 60  # rad/s
+
+Ratio = Annotated[float, Meta(ge=0.1, le=30)]
+Share = Annotated[float, Meta(ge=0.2, le=0.85)]
+Torque = Annotated[float, Meta(ge=1, le=5000)]
+
+
+class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """What never changes about a car. `assets/cars/gt.toml` explains each figure."""
+
+    name: str = ""
+    mass: Annotated[float, Meta(ge=100, le=10_000)]
+    length: Annotated[float, Meta(ge=1.5, le=6)]
+    width: Annotated[float, Meta(ge=0.8, le=2.4)]
+    wheelbase: Annotated[float, Meta(ge=1, le=4)]
+    front_weight_share: Share
+    mass_height: Annotated[float, Meta(ge=0, le=1)]
+    steer_lock_degrees: Annotated[float, Meta(ge=10, le=50)]
+    grip: Annotated[float, Meta(ge=0.3, le=2.5)]
+    wheel_radius: Annotated[float, Meta(ge=0.1, le=1)]
+    brake_force: Annotated[float, Meta(ge=500, le=500_000)]
+    front_brake_share: Share
+    drag: Annotated[float, Meta(ge=0.1, le=10)]
+    downforce: Annotated[float, Meta(ge=0, le=10)]
+    idle_rpm: Annotated[float, Meta(ge=100, le=6000)]
+    redline_rpm: Annotated[float, Meta(ge=2000, le=25_000)]
+    torque: Annotated[tuple[Torque, ...], Meta(min_length=2, max_length=TORQUE_SAMPLES)]
+    gears: Annotated[tuple[Ratio, ...], Meta(min_length=1, max_length=MOST_GEARS)]
+    reverse_gear: Ratio
+    final_drive: Ratio
+    tank: Annotated[float, Meta(ge=TANKS[0], le=TANKS[1])]
+    fuel_per_joule: Annotated[float, Meta(ge=0, le=1e-5)]
+
+    def __post_init__(self) -> None:
+        if any(low <= high for low, high in pairwise(self.gears)):
+            raise ValueError("each of the gears must have a smaller ratio than the one before")
+        if self.wheelbase > self.length:
+            raise ValueError("the wheelbase cannot be more than the length")
+        if self.idle_rpm >= self.redline_rpm:
+            raise ValueError("idle_rpm must be under redline_rpm")
+
+    @property
+    def steer_lock(self) -> float:
+        """The front wheels' angle at full steering, in radians."""
+        return math.radians(self.steer_lock_degrees)
+
+    @property
+    def rear_arm(self) -> float:
+        """Meters from the center of mass back to the rear axle."""
+        return self.wheelbase * self.front_weight_share
+
+    def laden_mass(self, fuel: float) -> float:
+        return self.mass + FUEL_DENSITY * fuel
+
+    def redline_speed(self, gear: int) -> float:
+        """The most speed that a forward gear gives."""
+        return self.redline_rpm * RPM * self.wheel_radius / self.gears[gear - 1] / self.final_drive
+
+    def drive_force(self, speed: float) -> float:
+        """The engine's push at full throttle in the best gear, in newtons."""
+        gearing = np.array(self.gears) * self.final_drive / self.wheel_radius
+        rpm = np.maximum(speed * gearing / RPM, self.idle_rpm)
+        return float((self._torque_at(rpm) * gearing * (rpm < self.redline_rpm)).max())
+
+    def _torque_at(self, rpm: Records) -> Records:
+        return np.interp(rpm, np.linspace(0, self.redline_rpm, len(self.torque)), self.torque)
+
+
+def load_car(path_or_name: str | Path = DEFAULT_CAR) -> Car:
+    """`gt`, `touring`, `formula`, or a TOML file like theirs."""
+    path = find_file(path_or_name, bundled("assets") / "cars", "car")
+    with blaming(path):
+        car = msgspec.toml.decode(read_text(path), type=Car)
+    return msgspec.structs.replace(car, name=tidy_name(car.name or path.stem))
+
+
+def pack_car(car: Car) -> Records:
+    """The car as kernels read it: an array of one `SPEC`."""
+    ratios = np.array([-car.reverse_gear, 0, *car.gears])
+    gearing = ratios * car.final_drive / car.wheel_radius
+    derived = {
+        "front_arm": car.wheelbase - car.rear_arm,
+        "top_gear": len(car.gears),
+        "gearing": np.pad(gearing, (0, MOST_GEARS - len(car.gears))),
+        "torque": car._torque_at(np.linspace(0, car.redline_rpm, TORQUE_SAMPLES + 1)),
+    }
+    specs = np.zeros(1, SPEC)
+    for field in SPEC.names or ():
+        specs[field] = derived[field] if field in derived else getattr(car, field)
+    return specs

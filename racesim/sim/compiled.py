@@ -1,0 +1,54 @@
+"""Compiling kernels with numba, and keeping them on disk."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+import platformdirs
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _fingerprint() -> str:
+    """A digest of every module that a kernel can draw on.
+
+    Numba rebuilds a cached function only when its own file changes, not when a callee's does.
+    A cache folder for each state of the sources rules out stale kernels.
+    """
+    sim = Path(__file__).parent
+    sources = ((path, path.read_bytes()) for path in sorted(sim.parent.rglob("*.py")))
+    kernels = (source for path, source in sources if path.parent == sim or b"sim.compiled" in source)
+    return hashlib.sha256(b"".join(kernels)).hexdigest()[:16]
+
+
+CACHE = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("racesim")) / _fingerprint()
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that allocates nothing and lets other threads run.
+
+    Without numba's runtime (`_nrt`), passing arrays between kernels costs no reference counting.
+    """
+    others_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE)
+    try:
+        return numba.njit(function, cache=True, nogil=True, no_cfunc_wrapper=True, error_model="numpy", _nrt=False)
+    finally:
+        numba.config.CACHE_DIR = others_cache
+
+
+def shared(function: Function) -> Function:
+    """A plain Python function that kernels can call too."""
+    return register_jitable(error_model="numpy", _nrt=False)(function)
+
+
+def inlined(function: Function) -> Function:
+    """A kernel's helper that returns a slice, which only its caller may do without the runtime."""
+    return numba.njit(function, inline="always")
+
+
+def is_first_start() -> bool:
+    """Whether the kernels have yet to be compiled."""
+    return not numba.config.DISABLE_JIT and not any(CACHE.rglob("*step_cars*.nbi"))

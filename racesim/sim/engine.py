@@ -1,0 +1,50 @@
+"""Engine, gearbox and fuel."""
+
+from racesim.sim.car import RPM
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import blend
+from racesim.sim.state import AUTOMATIC, STEP, TORQUE_SAMPLES, Row, Spec
+
+SHIFT_TIME = 0.07  # s without drive
+UPSHIFT, DOWNSHIFT = 0.96, 0.84  # of the red line: in this gear, and in the one below
+
+
+@kernel
+def run_engine(car: Row, spec: Spec) -> float:
+    """Change gear and burn fuel for one step. Returns the push at the rear tires, in newtons."""
+    _change_gear(car, spec)
+    gearing = spec.gearing[car.gear + 1]
+    rpm = max(spec.idle_rpm, abs(car.rear_wheel_speed * gearing) / RPM)
+    car.rpm = min(rpm, spec.redline_rpm)
+    if car.gear == 0:
+        car.rpm = blend(spec.idle_rpm, spec.redline_rpm, car.throttle)
+    if car.shifting > 0 or car.fuel <= 0 or rpm >= spec.redline_rpm:
+        return 0.0
+    place = rpm / spec.redline_rpm * TORQUE_SAMPLES
+    below = int(place)
+    torque = car.throttle * blend(spec.torque[below], spec.torque[below + 1], place - below)
+    if car.gear != 0:
+        car.fuel = max(0.0, car.fuel - torque * rpm * RPM * STEP * spec.fuel_per_joule)
+    return torque * gearing
+
+
+@kernel
+def _change_gear(car: Row, spec: Spec) -> None:
+    car.shifting = max(0.0, car.shifting - STEP)
+    wanted = _best_gear(car, spec) if car.wanted_gear == AUTOMATIC else car.wanted_gear
+    wanted = max(-1, min(spec.top_gear, wanted))
+    if wanted != car.gear:
+        car.shifting = SHIFT_TIME if car.gear != 0 else 0.0
+        car.gear = wanted
+
+
+@kernel
+def _best_gear(car: Row, spec: Spec) -> int:
+    """Goes by the speed over the ground, so that wheelspin does not make it hunt."""
+    gear = max(1, car.gear)
+    revs_per_gearing = car.speed / (spec.redline_rpm * RPM)
+    if revs_per_gearing * spec.gearing[gear + 1] > UPSHIFT:
+        return gear + 1
+    if gear > 1 and revs_per_gearing * spec.gearing[gear] < DOWNSHIFT:
+        return gear - 1
+    return gear

@@ -1,0 +1,40 @@
+"""A bicycle that goes where its wheels point, as far as grip allows. It runs wide but never spins."""
+
+import math
+
+from racesim.sim.body import friction, move_body, resistance, total_mass
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import approach, clamp, norm
+from racesim.sim.state import GRAVITY, STEP, Row, Spec
+
+TRACTION = 0.62  # the share of the grip that the driven wheels have
+YAW_AGILITY = 0.9  # rad/s² for each m/s² of grip
+
+
+@kernel
+def move_kinematic(car: Row, spec: Spec, push: float) -> None:
+    mass = total_mass(car, spec)
+    speed = car.speed
+    grip = friction(car, spec) * (GRAVITY + spec.downforce * speed * speed / mass)
+
+    drive = clamp(push / mass, TRACTION * grip)
+    braking = min(car.brake * spec.brake_force / mass, grip)
+    yaw_rate = clamp(speed * math.tan(car.steer_angle) / spec.wheelbase, grip / max(abs(speed), 1))
+    demand = norm(complex(drive - math.copysign(braking, speed), yaw_rate * speed))
+    granted = grip / max(demand, grip)
+
+    slowing = granted * braking + resistance(car, spec)
+    car.speed = approach(speed + granted * drive * STEP, 0.0, slowing * STEP)
+    car.acceleration = (car.speed - speed) / STEP
+    car.front_wheel_speed = car.rear_wheel_speed = car.speed
+    _turn(car, spec, granted * yaw_rate, grip)
+    move_body(car, complex((speed + car.speed) / 2, car.side_speed) * STEP, car.yaw_rate * STEP)
+
+
+@kernel
+def _turn(car: Row, spec: Spec, yaw_rate: float, grip: float) -> None:
+    """Take up a yaw rate. Grip needs a moment to end the slide and the twist from a knock."""
+    slide = car.side_speed - car.yaw_rate * spec.rear_arm
+    car.yaw_rate = approach(car.yaw_rate, yaw_rate, YAW_AGILITY * grip * STEP)
+    slide -= (car.yaw_rate - yaw_rate) * car.speed * STEP
+    car.side_speed = approach(slide, 0.0, grip * STEP) + car.yaw_rate * spec.rear_arm

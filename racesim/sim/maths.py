@@ -1,0 +1,38 @@
+"""Small sums for kernels. Vectors are complex numbers, x + iy."""
+
+import math
+
+from racesim.sim.compiled import kernel
+
+
+@kernel
+def dot(first: complex, second: complex) -> float:
+    return first.real * second.real + first.imag * second.imag
+
+
+@kernel
+def cross(first: complex, second: complex) -> float:
+    """Positive when `second` points to the left of `first`."""
+    return first.real * second.imag - first.imag * second.real
+
+
+@kernel
+def norm(vector: complex) -> float:
+    """Like `abs`, without its slow guard against overflow."""
+    return math.sqrt(dot(vector, vector))
+
+
+@kernel
+def clamp(value: float, limit: float) -> float:
+    return max(-limit, min(limit, value))
+
+
+@kernel
+def approach(value: float, target: float, most: float) -> float:
+    """Move toward a target by no more than `most`."""
+    return value + clamp(target - value, most)
+
+
+@kernel
+def blend(first: float, second: float, share: float) -> float:
+    return first + share * (second - first)

@@ -1,0 +1,110 @@
+"""Track coordinates, found by walking from a car's last cell and never by searching the lap."""
+
+import math
+
+from racesim.sim.compiled import inlined, kernel
+from racesim.sim.maths import blend, cross, dot
+from racesim.sim.state import Records, Row, Sample, Spec
+
+LONGEST_WALK = 32  # cells
+WHEEL_INSET = 0.85  # how far out the wheels are, as a share of the car's half width
+
+
+@inlined
+def road_of(car: Row, samples: Records) -> Records:
+    """The samples of a car's own track."""
+    return samples[car.first_sample : car.first_sample + car.sample_count]
+
+
+@kernel
+def neighbor(road: Records, cell: int, steps: int) -> int:
+    """The index a few steps on from another, round the lap."""
+    cell += steps
+    return cell - len(road) if cell >= len(road) else cell + len(road) if cell < 0 else cell
+
+
+@kernel
+def find_cell(road: Records, cell: int, point: complex) -> tuple[int, float]:
+    """The cell that holds a point near `cell`, and the share of it that lies behind the point."""
+    behind = ahead = 0.0
+    for _ in range(LONGEST_WALK):
+        following = neighbor(road, cell, 1)
+        behind = dot(point - road[cell].center, road[cell].tangent)
+        ahead = dot(road[following].center - point, road[following].tangent)
+        if behind < 0:
+            cell = neighbor(road, cell, -1)
+        elif ahead <= 0:
+            cell = following
+        else:
+            return cell, behind / (behind + ahead)
+    return cell, 0.0
+
+
+@kernel
+def locate(car: Row, spec: Spec, road: Records) -> None:
+    """Bring all of a car's track coordinates up to date with its position."""
+    position = complex(car.x, car.y)
+    car.cell, share = find_cell(road, car.cell, position)
+    here, there = road[car.cell], road[neighbor(road, car.cell, 1)]
+
+    distance, lap = (car.cell + share) * car.spacing, len(road) * car.spacing
+    gained = distance - car.distance
+    car.progress += gained - math.copysign(lap, gained) if abs(gained) > lap / 2 else gained
+    car.distance = distance
+
+    tangent = here.tangent + share * (there.tangent - here.tangent)
+    bearing = tangent * car.heading.conjugate()
+    car.offset = cross(tangent, position - here.center - share * (there.center - here.center))
+    car.angle = math.atan2(bearing.imag, bearing.real)
+
+    left = blend(here.left_width, there.left_width, share)
+    right = blend(here.right_width, there.right_width, share)
+    car.width = left + right
+    car.on_road = (
+        cross(there.left - here.left, position - here.left) <= 0
+        and cross(there.right - here.right, position - here.right) >= 0
+    )
+    car.in_pit_lane = not car.on_road and here.pit_low < car.offset < here.pit_high
+    car.wheels_off = _wheels_on_grass(car, spec, here, bearing, left, right)
+
+
+@kernel
+def _wheels_on_grass(
+    car: Row, spec: Spec, here: Sample, bearing: complex, left: float, right: float
+) -> int:
+    along, across = bearing.imag * spec.wheelbase / 2, bearing.real * WHEEL_INSET * spec.width / 2
+    count = 0
+    for shift in (along + across, along - across, across - along, -along - across):
+        offset = car.offset + shift
+        count += not (-right <= offset <= left or here.pit_low < offset < here.pit_high)
+    return count
+
+
+@kernel
+def lap_gap(car: Row, other: Row) -> float:
+    """How far ahead along the lap another car is, taken the shorter way round."""
+    lap = car.sample_count * car.spacing
+    return (other.distance - car.distance + lap / 2) % lap - lap / 2
+
+
+@kernel
+def place_car(
+    car: Row, spec: Spec, samples: Records, progress: float, offset: float, speed: float, angle: float
+) -> None:
+    """Set a car down at track coordinates, rolling straight. Fuel, damage and tallies stay."""
+    road = road_of(car, samples)
+    place = (progress / car.spacing) % len(road)
+    car.cell = min(int(place), len(road) - 1)
+    share = place - car.cell
+    here, there = road[car.cell], road[neighbor(road, car.cell, 1)]
+    tangent = here.tangent + share * (there.tangent - here.tangent)
+    position = here.center + share * (there.center - here.center) + 1j * tangent * offset
+    heading = tangent * complex(math.cos(angle), -math.sin(angle))
+
+    car.x, car.y = position.real, position.imag
+    car.yaw = math.atan2(heading.imag, heading.real)
+    car.heading = complex(math.cos(car.yaw), math.sin(car.yaw))
+    car.speed = car.front_wheel_speed = car.rear_wheel_speed = speed
+    car.side_speed = car.yaw_rate = car.acceleration = car.steer_angle = 0.0
+    car.progress, car.distance = progress, place * car.spacing
+    locate(car, spec, road)

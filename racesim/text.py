@@ -1,0 +1,29 @@
+"""Text for people to read."""
+
+LONGEST_NAME = 60  # characters
+
+
+def printable(text: str) -> str:
+    """Text without the control characters that a terminal would obey, or XML refuse."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def tidy_name(name: str) -> str:
+    return printable(name[:LONGEST_NAME]).strip()
+
+
+def clock(seconds: float | None) -> str:
+    """A time as a pit board shows it: 1:09.704."""
+    if seconds is None:
+        return "–"
+    minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
+    return f"{minutes}:{milliseconds / 1000:06.3f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def spreadsheet_safe(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

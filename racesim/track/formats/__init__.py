@@ -1,0 +1,81 @@
+"""Track files: a module for each format, chosen by the file's suffix."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from racesim.errors import InputError, TrackWarning, require_within
+from racesim.files import blaming, bundled, find_file, read_text, replacing
+from racesim.text import tidy_name
+from racesim.track import pictures
+from racesim.track.formats import csv_table, geojson, native, svg, torcs_xml
+from racesim.track.generate.pipeline import DEFAULT_WIDTH
+from racesim.track.model import Track, build_track
+from racesim.track.survey import NARROWEST_ROAD, WIDEST_ROAD, Survey, tidy
+
+SCALES = (0.001, 1000)
+
+READERS: dict[str, Callable[[str], Survey]] = {
+    ".json": native.read,
+    ".csv": csv_table.read,
+    ".tsv": csv_table.read,
+    ".txt": csv_table.read,
+    ".geojson": geojson.read,
+    ".xml": torcs_xml.read,
+}
+WRITERS: dict[str, Callable[[Track, Path], None]] = {
+    ".json": native.write,
+    ".csv": csv_table.write,
+    ".svg": svg.write,
+    ".png": lambda track, path: pictures.draw_sheet([pictures.track_panel(track)]).save(path),
+}
+
+
+def load_track(
+    path_or_name: str | Path,
+    *,
+    scale: float = 1.0,
+    width: float | None = None,
+    reverse: bool = False,
+) -> Track:
+    """A shipped track by name, or a JSON, CSV, GeoJSON or TORCS XML file.
+
+    `scale` multiplies the file's positions and widths. `width`, in meters, replaces its widths.
+    Raises `InputError` for a file that is no track, and warns of any big correction.
+    """
+    require_within("the scale", scale, SCALES)
+    if width is not None:
+        require_within("the width", width, (NARROWEST_ROAD, WIDEST_ROAD), " m")
+    path = find_file(path_or_name, bundled("tracks"), "track")
+    with blaming(path):
+        if path.suffix.lower() not in READERS:
+            raise InputError(f"a track file must end in one of {', '.join(READERS)}")
+        survey = READERS[path.suffix.lower()](read_text(path))
+        track = _build(replace(survey, name=tidy_name(survey.name or path.stem)), scale, width)
+    if track.pit_lane is None:
+        message = f"{track.name} has no room for a pit lane, so races on it have no stops"
+        warnings.warn(message, TrackWarning, stacklevel=2)
+    return track.reversed() if reverse else track
+
+
+def _build(survey: Survey, scale: float, width: float | None) -> Track:
+    if width is None and survey.widths is not None:
+        widths = survey.widths * scale
+    else:
+        widths = np.full((len(survey.points), 2), (width or DEFAULT_WIDTH) / 2)
+    loop, widths = tidy(survey.points * scale, widths)
+    track = build_track(survey.name, loop, widths)
+    if survey.pit_lane and np.array_equal(loop, survey.points) and width is None:
+        survey.pit_lane.check(track.length)
+        return replace(track, pit_lane=survey.pit_lane)
+    return track
+
+
+def save_track(track: Track, path: Path) -> None:
+    if path.suffix.lower() not in WRITERS:
+        raise InputError(f"cannot write {path}: the name must end in one of {', '.join(WRITERS)}")
+    with replacing(path) as temporary:
+        WRITERS[path.suffix.lower()](track, temporary)

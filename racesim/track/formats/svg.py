@@ -1,0 +1,30 @@
+"""A map of the track as SVG."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element, ElementTree, SubElement
+
+import numpy as np
+
+from racesim.text import printable
+from racesim.track import plan
+from racesim.track.model import Track
+from racesim.track.pictures import fit_shapes
+
+WIDTH, HEIGHT, MARGIN, HEADING = 1200, 900, 50, 130  # pixels
+
+
+def write(track: Track, path: Path) -> None:
+    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {WIDTH} {HEIGHT}")
+    SubElement(svg, "title").text = printable(track.name)
+    SubElement(svg, "rect", width="100%", height="100%", fill=plan.PAPER)
+    frame = np.array([[MARGIN, HEADING], [WIDTH - MARGIN, HEIGHT - MARGIN]])
+    for outline, color in fit_shapes(plan.plan_shapes(track), frame):
+        points = " ".join(f"{x:.2f},{y:.2f}" for x, y in outline)
+        SubElement(svg, "polygon", points=points, fill=color)
+    for text, top, size, color in (
+        (printable(track.name), 64, 36, plan.INK),
+        (plan.caption(track), 100, 24, plan.FAINT_INK),
+    ):
+        style = f"font: 600 {size}px sans-serif"
+        SubElement(svg, "text", x=str(MARGIN), y=str(top), fill=color, style=style).text = text
+    ElementTree(svg).write(path, encoding="utf-8", xml_declaration=True)

@@ -1,0 +1,65 @@
+"""A track as a map of flat shapes, which SVG and PNG files both show."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from racesim.text import counted
+from racesim.track.geometry import Floats
+from racesim.track.model import LEFT, RIGHT, Track
+from racesim.track.room import BRIDGE_REACH
+
+PAPER, INK, FAINT_INK = "#16211c", "#f2f4f0", "#9db0a4"
+GRASS, ASPHALT, PIT_LANE, ACCENT = "#27412f", "#e9ece6", "#7f9488", "#ff5a3c"
+THINNEST_ROAD = 1 / 170  # share of the map's size, so that long laps still show as a road
+ARROW_AHEAD, ARROW_SIZE = 5.0, 1.5  # in road widths
+
+
+class Shape(NamedTuple):
+    outline: Floats
+    color: str
+
+
+def caption(track: Track) -> str:
+    corners = counted(track.corners, "corner")
+    return f"{track.length:,.0f} m · {corners} · tightest {track.tightest_radius:.0f} m"
+
+
+def plan_shapes(track: Track) -> list[Shape]:
+    """Polygons in meters, from the bottom up."""
+    size = np.ptp(track.centerline, axis=0).max()
+    widths = np.maximum(track.widths, THINNEST_ROAD * size / 2)
+    lap = np.arange(len(widths) + 1)
+
+    def band(left: Floats, right: Floats, samples: np.ndarray, color: str) -> Shape:
+        sides = [track.offset_line(side).take(samples, 0, mode="wrap") for side in (left, right)]
+        return Shape(np.concatenate([sides[0], sides[1][::-1]]), color)
+
+    def grounds(samples: np.ndarray) -> list[Shape]:
+        return [band(track.barriers[:, LEFT], -track.barriers[:, RIGHT], samples, GRASS)]
+
+    def road(samples: np.ndarray) -> list[Shape]:
+        return [band(widths[:, LEFT], -widths[:, RIGHT], samples, ASPHALT)]
+
+    shapes = grounds(lap)
+    if lane := track.pit_lane:
+        ends = np.array([lane.entry, lane.entry + (lane.exit - lane.entry) % track.length])
+        first, last = (ends / track.spacing).astype(int)
+        near, far = track.pit_offsets.T
+        shapes.append(band(near, far, np.arange(first + 2, last - 1), PIT_LANE))
+    shapes += road(lap)
+    for _, upper in track.bridges:
+        reach = int(BRIDGE_REACH / 2 / track.spacing)
+        span = np.arange(-reach, reach) + int(upper / track.spacing)
+        shapes += grounds(span[1:-1]) + road(span)
+    return shapes + _start_marks(track, float(widths[0].sum()))
+
+
+def _start_marks(track: Track, width: float) -> list[Shape]:
+    """A bar across the start line, and an arrow after it."""
+    bar = [(-0.25, -1.0), (0.25, -1.0), (0.25, 1.0), (-0.25, 1.0)]
+    arrow = [(ARROW_AHEAD, -1.0), (ARROW_AHEAD + ARROW_SIZE, 0.0), (ARROW_AHEAD, 1.0)]
+    return [
+        Shape(np.array([track.point_at(x * width, y * width) for x, y in mark]), ACCENT)
+        for mark in (bar, arrow)
+    ]

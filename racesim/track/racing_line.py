@@ -1,0 +1,113 @@
+"""The racing line: the path between the borders that bends least, weighed against its length."""
+
+import numpy as np
+import shapely
+from scipy.linalg import solveh_banded
+from scipy.ndimage import gaussian_filter1d
+
+from racesim.errors import require_within
+from racesim.track import geometry
+from racesim.track.geometry import Floats, Points
+from racesim.track.model import LEFT, RIGHT, Track
+
+ROUNDS = 30
+FIRST_BARRIER, LAST_BARRIER = 1e-4, 1e-9  # the weight that keeps the line off its bounds
+STEP_SHARE = 0.9  # of the way to a bound that a point may go in one round
+LONGEST_STEP = 1.5  # m: beyond that the linear model of the curvature fails
+SLOW_CURVATURE = 0.02  # 1/m: a corner that counts as slow
+LEAST_SLOWNESS, MOST_SLOWNESS = 0.1, 3.0  # curvature over that one, as far as it is priced
+SLOWNESS_SPREAD = 4  # samples
+LENGTH_PRICE = 5e-4  # of a meter in a slow corner, against the squared bends
+BORDER_REACH = 4  # samples either way in which the border may come nearest to the line
+CLEARING_ROUNDS = 3
+SPARE_MARGIN = 0.003  # m
+
+
+def racing_line(track: Track, margin: float = 1.0) -> Floats:
+    """The x and y of a fast line, a point for each of the track's, `margin` m inside both borders."""
+    return track.offset_line(fastest_offsets(track, *corridor(track, margin)))
+
+
+def corridor(track: Track, margin: float) -> tuple[Floats, Floats]:
+    """The lowest and the highest offsets that keep a margin to the borders."""
+    widest = round(track.widths.sum(axis=1).min() / 2 - 0.1, 2)
+    require_within("the margin on this track", margin, (0, widest), " m")
+    return (
+        _keep_clear(track, -track.widths[:, RIGHT], margin + SPARE_MARGIN, inward=1),
+        _keep_clear(track, track.widths[:, LEFT], margin + SPARE_MARGIN, inward=-1),
+    )
+
+
+def _keep_clear(track: Track, border: Floats, margin: float, inward: int) -> Floats:
+    """Where a border slants or bends, it is nearer than it is straight across the road."""
+    samples = np.arange(len(border))[:, None]
+    nearby = samples + np.arange(-BORDER_REACH, BORDER_REACH + 2)
+    stretches = shapely.linestrings(track.offset_line(border).take(nearby, axis=0, mode="wrap"))
+    offsets = border + inward * margin
+    for _ in range(CLEARING_ROUNDS):
+        ends = track.offset_line(offsets).take(samples + np.arange(2), axis=0, mode="wrap")
+        shortfall = np.maximum(0, margin - shapely.distance(shapely.linestrings(ends), stretches))
+        offsets = offsets + inward * np.maximum(shortfall, np.roll(shortfall, 1))
+    return offsets
+
+
+def fastest_offsets(track: Track, lowest: Floats, highest: Floats) -> Floats:
+    """Gauss-Newton on the true curvature, kept between the bounds by a primal-dual barrier."""
+    center = geometry.from_xy(track.centerline)
+    normals = geometry.normals(center)
+    offsets = (lowest + highest) / 2
+    sides = np.array([[1.0], [-1.0]])
+    pushes = FIRST_BARRIER / np.array([offsets - lowest, highest - offsets])
+    for barrier in np.geomspace(FIRST_BARRIER, LAST_BARRIER, ROUNDS):
+        slacks = np.array([offsets - lowest, highest - offsets])
+        slopes, gradient = _linearize(center + offsets * normals, normals)
+        gradient -= (sides * barrier / slacks).sum(axis=0)
+        step = -_solve(slopes, (pushes / slacks).sum(axis=0), gradient)
+        push_step = (barrier - pushes * sides * step) / slacks - pushes
+        share = min(_step_share(slacks, sides * step), LONGEST_STEP / max(abs(step).max(), 1e-9))
+        offsets = offsets + share * step
+        pushes += _step_share(pushes, push_step) * push_step
+    return offsets
+
+
+def _step_share(positive: Floats, step: Floats) -> float:
+    """How much of a step leaves the values positive."""
+    return STEP_SHARE / max(STEP_SHARE, (-step / positive).max())
+
+
+def _linearize(line: Points, normals: Points) -> tuple[Floats, Floats]:
+    """The cost is half the sum of squared bends, turn / √length, plus a price on length.
+
+    Lap time is lost where the car is slow, so both count for more in tight corners. Returns each
+    bend's slopes against the offsets before, at and after it; and the cost's gradient.
+    """
+    edges = geometry.edges(line)
+    lengths, turns = abs(edges), geometry.turns(line)
+    # Moving an end of an edge changes its logarithm: real for stretching, imaginary for turning.
+    by_start, by_end = -normals / edges, np.roll(normals, -1) / edges
+    zero = np.zeros_like(edges)
+    leaving = np.array([zero, by_start, by_end])
+    arriving = np.roll([by_start, by_end, zero], 1, axis=1)
+
+    spans = (lengths + np.roll(lengths, 1)) / 2
+    span_slopes = (leaving.real * lengths + arriving.real * np.roll(lengths, 1)) / 2
+    slowness = gaussian_filter1d(abs(turns / spans), SLOWNESS_SPREAD, mode="wrap") / SLOW_CURVATURE
+    weights = (slowness + LEAST_SLOWNESS) ** 0.25 / np.sqrt(spans)
+    slopes = weights * ((leaving - arriving).imag - turns * span_slopes / (2 * spans))
+    prices = LENGTH_PRICE * np.minimum(slowness, MOST_SLOWNESS) ** 3
+    terms = slopes * weights * turns + prices * span_slopes
+    return slopes, np.roll(terms[0], -1) + terms[1] + np.roll(terms[2], 1)
+
+
+def _solve(slopes: Floats, diagonal: Floats, right_side: Floats) -> Floats:
+    """Solve (JᵀJ + diagonal) x = right side. Folding the loop flat makes the matrix a plain band."""
+    count = len(diagonal)
+    samples = np.arange(count)
+    place = np.minimum(2 * samples, 2 * (count - samples) - 1)
+    band = np.zeros((5, count))
+    band[0, place] = diagonal
+    for first in range(3):
+        for second in range(first, 3):
+            rows, columns = np.roll(place, 1 - first), np.roll(place, 1 - second)
+            band[abs(rows - columns), np.minimum(rows, columns)] += slopes[first] * slopes[second]
+    return solveh_banded(band, right_side[place.argsort()], lower=True)[place]

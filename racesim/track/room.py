@@ -1,0 +1,69 @@
+"""How much ground there is beside the road, and where the barriers stand on it."""
+
+import numpy as np
+import shapely
+from scipy.ndimage import minimum_filter1d, uniform_filter1d
+from scipy.spatial import KDTree
+
+from racesim.track.geometry import (
+    SAMPLE_SPACING,
+    Floats,
+    Points,
+    normals,
+    shorter_way,
+    to_xy,
+)
+
+RUN_OFF = 11.0  # m of grass between the road and the barrier, where there is room
+LEAST_RUN_OFF = 0.5  # m
+BARRIER_SETBACK = 2.0  # m short of the room's end, so the inside of a corner is never a point
+BARRIER_EASING = 11  # samples over which a barrier moves in or out
+FARTHEST_LOOK = 16.0  # m beyond the road's edge: nothing of ours is built farther out
+BRIDGE_REACH = 70.0  # m either side of a crossover in which the two levels ignore each other
+
+
+def find_crossovers(loop: Points) -> list[tuple[int, int]]:
+    """The pairs of samples, the earlier first, after which the center line crosses itself."""
+    xy = to_xy(loop)
+    if shapely.LinearRing(xy).is_simple:
+        return []
+    pieces = shapely.linestrings(np.stack([xy, np.roll(xy, -1, axis=0)], axis=1))
+    first, second = shapely.STRtree(pieces).query(pieces, predicate="intersects")
+    apart = (first < second) & (abs(shorter_way(second - first, len(loop))) > 1)
+    return sorted(zip(first[apart].tolist(), second[apart].tolist(), strict=True))
+
+
+def measure_room(loop: Points, widths: Floats, crossovers: list[tuple[int, int]]) -> Floats:
+    """How far to the left and right of each sample the ground is nearest to that sample.
+
+    That is the radius of the largest circle that touches the center line there and holds no
+    other part of it. It ends at the middle of a corner, or halfway to another stretch.
+    """
+    farthest = widths.max() + FARTHEST_LOOK
+    first, second = KDTree(to_xy(loop)).query_pairs(2 * farthest, output_type="ndarray").T
+    for lower, upper in crossovers:
+        reach = min(BRIDGE_REACH / SAMPLE_SPACING, (upper - lower) / 3)
+        below, above = (
+            abs(shorter_way(np.arange(len(loop)) - float(middle), len(loop))) < reach
+            for middle in (lower, upper)
+        )
+        same_level = ~(below[first] & above[second] | above[first] & below[second])
+        first, second = first[same_level], second[same_level]
+
+    left = normals(loop)
+    inverse_chords = 1 / (loop[second] - loop[first])
+    leftmost, rightmost = np.full(len(loop), 1 / farthest), np.full(len(loop), -1 / farthest)
+    for samples, sign in ((first, 2), (second, -2)):
+        circle_curvatures = sign * (left[samples] * inverse_chords).real
+        np.maximum.at(leftmost, samples, circle_curvatures)
+        np.minimum.at(rightmost, samples, circle_curvatures)
+    return np.column_stack([1 / leftmost, -1 / rightmost])
+
+
+def place_barriers(widths: Floats, room: Floats, paved: Floats) -> Floats:
+    """The barriers' distances from the center line, clear of everything that is `paved`."""
+    limits = np.minimum(widths + RUN_OFF, room - BARRIER_SETBACK)
+    # An average of minima over the same window never exceeds the limit at its middle.
+    lowest = minimum_filter1d(limits, BARRIER_EASING, axis=0, mode="wrap")
+    eased = uniform_filter1d(lowest, BARRIER_EASING, axis=0, mode="wrap")
+    return np.maximum(eased, paved + LEAST_RUN_OFF)

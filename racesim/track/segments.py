@@ -1,0 +1,74 @@
+"""The track as TORCS robots know one: a ring of straights and circular turns."""
+
+import math
+from itertools import pairwise
+from typing import Literal
+
+import msgspec
+import numpy as np
+import shapely
+
+from racesim.track.geometry import Floats, Points, edges, runs
+
+STRAIGHT_RADIUS = 3000.0  # m: anything gentler is straight
+HEADING_TOLERANCE = 0.004  # rad by which a turn's direction may differ from the center line's
+CORNER_RADIUS = 200.0  # m: a corner is tighter than this
+CORNER_ARC = math.radians(20)  # and turns at least this far
+
+
+class Segment(msgspec.Struct, frozen=True):
+    """A piece of road with one radius. Each starts in the direction that the last one ended in."""
+
+    kind: Literal["straight", "left", "right"]
+    start: float
+    """Meters along the lap."""
+    length: float
+    width: float
+    radius: float
+    """Of the center line, in meters; infinite on a straight."""
+    arc: float
+    """The angle turned, in radians; never negative."""
+
+
+def fit_segments(loop: Points, widths: Floats, spacing: float) -> tuple[Segment, ...]:
+    """Arcs are lines in a graph of heading against distance, so simplify that graph."""
+    count = len(loop)
+    tangents = edges(loop) + np.roll(edges(loop), 1)
+    headings = np.unwrap(np.angle(np.append(tangents, tangents[0])))
+    straight = np.append(abs(np.diff(headings)) < spacing / STRAIGHT_RADIUS, False)
+
+    knots = {0, count}
+    for run in runs(straight):
+        first, last = int(run[0]), int(run[-1]) + 1
+        headings[first : last + 1] = headings[first : last + 1].mean()
+        knots |= {first, last}
+    for first, last in pairwise(sorted(knots)):
+        samples = np.arange(first, last + 1)
+        graph = shapely.linestrings(samples, headings[samples])
+        kept = shapely.simplify(graph, HEADING_TOLERANCE, preserve_topology=False)
+        knots.update(shapely.get_coordinates(kept)[:, 0].astype(int).tolist())
+
+    return tuple(
+        _segment(
+            start=first * spacing,
+            length=(last - first) * spacing,
+            width=float(widths[first:last].mean()),
+            turn=float(headings[last] - headings[first]),
+        )
+        for first, last in pairwise(sorted(knots))
+    )
+
+
+def _segment(start: float, length: float, width: float, turn: float) -> Segment:
+    if turn == 0:
+        return Segment("straight", start, length, width, math.inf, 0.0)
+    kind: Literal["left", "right"] = "left" if turn > 0 else "right"
+    return Segment(kind, start, length, width, length / abs(turn), abs(turn))
+
+
+def count_corners(curvature: Floats, spacing: float) -> int:
+    return sum(
+        bool(bend[run].sum() * spacing >= CORNER_ARC)
+        for bend in (curvature, -curvature)
+        for run in runs(bend > 1 / CORNER_RADIUS)
+    )

@@ -1,0 +1,188 @@
+"""From a circuit as a file describes it to a track that can be raced.
+
+Real data is untidy. Points repeat, lie 3 m or 800 m apart, and turn so sharply that the inner
+border folds over itself.
+"""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, minimum_filter1d, uniform_filter1d
+from scipy.spatial import KDTree
+
+from racesim.errors import InputError, TrackWarning
+from racesim.track import geometry
+from racesim.track.generate.smoothing import round_corners
+from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
+from racesim.track.model import LEFT, RIGHT
+from racesim.track.pit_lane import PitLane
+from racesim.track.room import LEAST_RUN_OFF, find_crossovers, measure_room
+
+MOST_POINTS = 200_000
+SHORTEST_LAP, LONGEST_LAP = 150.0, 50_000.0  # m
+NARROWEST_ROAD, WIDEST_ROAD = 5, 60  # m
+SAME_POINT = 1e-3  # m
+LONGEST_CLOSING_EDGE = 3.0  # times the longest other edge
+LONGEST_CLOSING_SHARE = 0.36  # of the lap: more than any side of a fair triangle
+EVEN_SPACING = 0.03  # share of the sample spacing within which points count as samples already
+DENSE_EDGE = 12.0  # m: points this close together are a curve, and farther apart a polygon
+FINE_STEP = 0.25  # m between the points of a spline
+CORNER_CUT = 1.5  # m by which a rounded corner may miss its vertex
+
+LEAST_RADIUS = 6.5  # m at the center line: a car can just steer round it
+LEAST_INNER_RADIUS = 1.5  # m at the inside border
+UNFOLDING_ROUNDS = 1500
+UNFOLDING_RATE = 1.2  # m²: how far a point moves in a round, per unit of excess curvature
+UNFOLDING_AIM = 0.9  # share of the allowed curvature to aim for, so that it gets there
+UNFOLDING_SPREAD = 4.0  # samples
+LEAST_SIDE = 1.0  # m of road on either side of the center line
+NARROWING_EASING = 7  # samples
+BIG_CORRECTION = 2.0  # m
+MOST_PLACES_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A center line in driving order, as it was read."""
+
+    name: str
+    points: Points
+    widths: Floats | None = None
+    """To the left and to the right of each point, if the file says."""
+    pit_lane: PitLane | None = None
+
+
+def check_point_count(count: int) -> None:
+    if count > MOST_POINTS:
+        raise InputError(f"the track has over {MOST_POINTS:,} points, which is the limit")
+
+
+def check_length(length: float) -> None:
+    if not SHORTEST_LAP <= length <= LONGEST_LAP:
+        raise InputError(
+            f"the lap is {length:,.0f} m long, and must be from {SHORTEST_LAP:.0f} m to "
+            f"{LONGEST_LAP / 1000:.0f} km; if the file is not in meters, use --scale"
+        )
+
+
+def tidy(points: Points, widths: Floats) -> tuple[Points, Floats]:
+    """Even samples and their widths, with no fold. What is so already is left as it is."""
+    check_point_count(len(points))
+    _check_numbers(points, widths)
+    distinct = abs(np.diff(points, prepend=np.inf)) > SAME_POINT
+    points, widths = points[distinct], widths[distinct]
+    if len(points) > 1 and abs(points[-1] - points[0]) <= SAME_POINT:
+        points, widths = points[:-1], widths[:-1]
+    _check_loop(points)
+
+    if abs(abs(geometry.edges(points)) / SAMPLE_SPACING - 1).max() > EVEN_SPACING:
+        loop = _smooth_loop(points)
+        points, widths = loop, _carry_widths(points, widths, len(loop))
+    points, widths = _unfold(points, widths)
+    return points, _narrow_overlaps(points, widths)
+
+
+def _check_numbers(points: Points, widths: Floats) -> None:
+    if len(points) < 3:
+        raise InputError(f"a loop needs at least 3 points, and there are {len(points)}")
+    if not (np.isfinite(points).all() and np.isfinite(widths).all()):
+        raise InputError("a position or a width is not a finite number")
+    across = widths.sum(axis=1)
+    for point in (across.argmin(), across.argmax()):
+        if not NARROWEST_ROAD <= across[point] <= WIDEST_ROAD:
+            raise InputError(
+                f"the road is {across[point]:.3g} m wide at point {point + 1}, and must be from "
+                f"{NARROWEST_ROAD} to {WIDEST_ROAD} m; if the file is a model or not in meters, "
+                "use --scale (F1TENTH tracks want --scale 10)"
+            )
+    if widths.min() <= 0:
+        point = widths.min(axis=1).argmin()
+        raise InputError(f"point {point + 1} has no road on one side of the center line")
+
+
+def _check_loop(points: Points) -> None:
+    lengths = abs(geometry.edges(points))
+    gap = lengths[-1]
+    longest_other = lengths[:-1].max(initial=0)
+    if gap > min(LONGEST_CLOSING_EDGE * longest_other, LONGEST_CLOSING_SHARE * lengths.sum()):
+        raise InputError(f"the line is not a loop: it ends {gap:,.0f} m from where it starts")
+    check_length(lengths.sum())
+
+
+def _smooth_loop(points: Points) -> Points:
+    """A spline through close points. It would swing wide of sparse ones, so round their corners."""
+    lengths = abs(geometry.edges(points))
+    if lengths.max() <= DENSE_EDGE:
+        from scipy.interpolate import CubicSpline  # slow to import, and most races do without
+
+        knots = geometry.distances_along(points)
+        closed = geometry.to_xy(np.append(points, points[0]))
+        fine = CubicSpline(knots, closed, bc_type="periodic")(np.arange(0, knots[-1], FINE_STEP))
+        return geometry.resample(geometry.from_xy(fine))
+
+    quarter_turns = np.maximum(abs(geometry.turns(points)) / 4, 1e-9)
+    half_edges = np.minimum(lengths, np.roll(lengths, 1)) / 2
+    loop = geometry.resample(
+        round_corners(points, np.minimum(half_edges, CORNER_CUT / np.tan(quarter_turns)))
+    )
+    # The curves begin before the first vertex, and the start line belongs at it.
+    first_curve = loop[: int(2 * half_edges[0] / SAMPLE_SPACING) + 1]
+    return np.roll(loop, -int(abs(first_curve - points[0]).argmin()))
+
+
+def _carry_widths(points: Points, widths: Floats, count: int) -> Floats:
+    """The widths at `count` places evenly spread round the loop."""
+    along = geometry.distances_along(points)
+    wanted = np.linspace(0, along[-1], count, endpoint=False)
+    return np.column_stack([np.interp(wanted, along, np.r_[side, side[0]]) for side in widths.T])
+
+
+def _unfold(loop: Points, widths: Floats) -> tuple[Points, Floats]:
+    """Ease corners that are too tight for their road, by spreading their curvature."""
+    original = loop
+    for _ in range(UNFOLDING_ROUNDS):
+        curvature = geometry.curvatures(loop)
+        inside = np.where(curvature > 0, widths[:, LEFT], widths[:, RIGHT])
+        allowed = 1 / np.maximum(LEAST_RADIUS, inside + LEAST_INNER_RADIUS)
+        if (abs(curvature) <= allowed).all():
+            break
+        aim = UNFOLDING_AIM * allowed
+        excess = curvature - np.clip(curvature, -aim, aim)
+        # The sharpest points move in and their neighbors out, so a hairpin swells, not shortens.
+        push = excess - gaussian_filter1d(excess, UNFOLDING_SPREAD, mode="wrap")
+        moved = loop + UNFOLDING_RATE * push * geometry.normals(loop)
+        loop = geometry.resample(moved)
+        check_length(len(loop) * SAMPLE_SPACING)
+        widths = _carry_widths(moved, widths, len(loop))
+    else:
+        place = (abs(curvature) / allowed).argmax() * SAMPLE_SPACING
+        raise InputError(f"the line doubles back on itself {place:,.0f} m into the lap")
+
+    if loop is not original:
+        shifts, _ = KDTree(geometry.to_xy(original)).query(geometry.to_xy(loop))
+        _warn_of("moved the center line", "to ease corners too tight for the road", shifts)
+    return loop, widths
+
+
+def _narrow_overlaps(loop: Points, widths: Floats) -> Floats:
+    """Where two stretches would share ground, give each its half."""
+    limits = measure_room(loop, widths, find_crossovers(loop)) - LEAST_RUN_OFF
+    if (widths <= limits).all():
+        return widths
+    if limits.min() < LEAST_SIDE:
+        place = limits.min(axis=1).argmin() * SAMPLE_SPACING
+        raise InputError(f"the road runs over itself {place:,.0f} m into the lap")
+    lowest = minimum_filter1d(limits - SAME_POINT, NARROWING_EASING, axis=0, mode="wrap")
+    narrowed = np.minimum(widths, uniform_filter1d(lowest, NARROWING_EASING, axis=0, mode="wrap"))
+    _warn_of("narrowed the road", "where it overlapped itself", (widths - narrowed).sum(axis=1))
+    return narrowed
+
+
+def _warn_of(correction: str, reason: str, amounts: Floats) -> None:
+    peaks = [run[amounts[run].argmax()] for run in geometry.runs(amounts > BIG_CORRECTION)]
+    if peaks:
+        worst = sorted(sorted(peaks, key=lambda peak: -amounts[peak])[:MOST_PLACES_NAMED])
+        places = ", ".join(f"{peak * SAMPLE_SPACING:.0f} m" for peak in worst)
+        message = f"{correction} by up to {amounts.max():.1f} m {reason}, at {places} into the lap"
+        warnings.warn(message, TrackWarning, stacklevel=2)
