@@ -1,0 +1,1 @@
+"""Brains: compiled functions from readings and genes to a curve and a pedal. None sees the map."""

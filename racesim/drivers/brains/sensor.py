@@ -1,0 +1,38 @@
+"""The sensor brain: steer for the side with more room, and go as fast as the room ahead allows."""
+
+import math
+from typing import NamedTuple
+
+from racesim.sim.compiled import kernel
+from racesim.sim.state import Records
+
+AHEAD = 0.98  # the cosine of the widest ray that counts as looking ahead
+
+
+class SensorGenes(NamedTuple):
+    near_sight: float = 12.0  # m of each ray that count for steering
+    far_sight: float = 0.55  # and s of travel more
+    steering: float = 2.6
+    corner_speed: float = 6.0  # m/s with no room ahead at all
+    braking: float = 0.42  # share of the grip
+    cornering: float = 0.75  # share of the grip
+    pedal: float = 0.4  # for each m/s from the wanted speed
+
+
+@kernel
+def think(genes: Records, fan: Records, rays: Records, speed: float, grip: float) -> complex:
+    """The curvature to drive, and as the imaginary part a pedal from −1 to 1."""
+    near_sight, far_sight, steering, corner_speed, braking, cornering, pedal = genes
+    sight = near_sight + far_sight * abs(speed)
+    leftward = total = room = 0.0
+    for ray in range(len(rays)):
+        area = min(rays[ray], sight) ** 2
+        leftward += area * fan[ray].imag
+        total += area
+        if fan[ray].real > AHEAD:
+            room = max(room, rays[ray])
+    curvature = steering * leftward / max(total, 1.0) / sight
+
+    stoppable = corner_speed**2 + 2 * braking * grip * room
+    holdable = cornering * grip / max(abs(curvature), 1e-6)
+    return complex(curvature, pedal * (math.sqrt(min(stoppable, holdable)) - speed))

@@ -1,0 +1,126 @@
+"""What every driver with a map does: the shared skills, around a way of lapping that is its own."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from racesim.drivers.skills.handling import split_pedal, steer_for
+from racesim.drivers.skills.lanes import Lanes, Profile
+from racesim.drivers.skills.pace import FLAT_OUT, Pedals
+from racesim.drivers.skills.pitting import Phase, Pitting
+from racesim.drivers.skills.recovery import ASKEW, Recovery
+from racesim.drivers.skills.steering import pursue
+from racesim.drivers.skills.traffic import Traffic
+from racesim.race.driver import Controls, Driver, PitService, Sketch
+from racesim.race.view import View
+
+HOLD_GRID_LANE = 2.5  # s after the start
+OVERSPEED = 1.04  # times its line's speed, above which a car has no grip to change lanes
+LAPPED_PACE = 0.93  # of its usual speed, while it lets a leader by
+GRASS_PACE = 0.75  # of its usual speed, with all wheels on the grass
+FAR_OFF = 4.0  # m beyond the border
+PIT_LOOK_AHEAD = (2.5, 0.3)  # m, and s of travel
+SKETCH_AHEAD = np.arange(0.0, 160.0, 3.0)  # m
+
+
+class Racer(Driver):
+    """Subclasses plan `speeds` for the three lines in `plan`, and drive them in `race`."""
+
+    road_share: float
+    """How much of the road's width its own line uses."""
+    speeds: Profile
+
+    @abstractmethod
+    def plan(self, view: View) -> None:
+        """Prepare for the race; `lanes` is ready."""
+
+    @abstractmethod
+    def race(self, view: View, limit: float) -> Controls:
+        """Follow `lanes`, no faster than `limit`; and say so in `target` and `target_speed`."""
+
+    def is_lost(self, view: View) -> bool:
+        """Whether to leave the driving to the recovery skill."""
+        astray = not view.in_pit_lane and abs(view.offset) > view.width / 2 + FAR_OFF
+        return abs(view.angle) > ASKEW or (astray and not view.on_road and not self._is_pitting)
+
+    def new_race(self, view: View) -> None:
+        self.dynamic = view.physics == "dynamic"
+        self.lanes = Lanes(view.track, view.car, self.road_share)
+        self.lanes.start_from(view)
+        self.pedals = Pedals(view.car)
+        self.target, self.target_speed, self.behavior = (view.x, view.y), 0.0, ""
+        self._traffic = Traffic(view.car)
+        self._recovery = Recovery()
+        self._pitting = None
+        if view.track.pit_lane and view.pit_box is not None:
+            self._pitting = Pitting(view, view.track.pit_lane, view.pit_box, self.lanes)
+        self.plan(view)
+
+    def drive(self, view: View) -> Controls:
+        if self._pitting:
+            self._pitting.update(view)
+        pitting = self._pitting if self._is_pitting else None
+        waiting = pitting is not None and self.target_speed < 1
+        if controls := self._recovery.controls(view, self.is_lost(view), waiting):
+            self.lanes.start_from(view)
+            self.behavior = "recovering"
+            return controls
+
+        rivals = view.rivals
+        lane = self._traffic.choose_lane(view, rivals)
+        self.behavior = self._traffic.reason
+        if pitting and self.behavior != "giving room" or pitting and pitting.is_on_path:
+            lane, self.behavior = pitting.lane.sign, pitting.phase.value
+        if lane != self.lanes.lane and view.time > HOLD_GRID_LANE:
+            if view.speed < OVERSPEED * self.speeds.at(view.distance):
+                self.lanes.move_toward(view, lane)
+
+        limit = min(self._traffic.speed_limit(view, rivals, self._path_offset), self._caution(view))
+        if pitting:
+            limit = min(limit, pitting.speed_limit(view, rivals))
+            if pitting.is_on_path:
+                return self._follow_pit_path(view, limit, pitting.phase is Phase.INBOUND)
+        return self.race(view, limit)
+
+    def pit_command(self, view: View) -> PitService:
+        return self._pitting.service(view) if self._pitting else PitService()
+
+    def sketch(self, view: View) -> Sketch:
+        places = view.distance + SKETCH_AHEAD
+        line = [view.track.point_at(place, self._path_offset(place)) for place in places]
+        return Sketch(self.behavior or "racing", self.target_speed, [self.target], [line])
+
+    def aim(self, view: View, ahead: float) -> float:
+        """Set the target this far ahead on the car's path, and return the curve that gets there."""
+        place = view.distance + ahead
+        self.target = view.track.point_at(place, self._path_offset(place))
+        return pursue(view, self.target)
+
+    def control(self, view: View, curvature: float, speed: float) -> Controls:
+        """Drive a curve at a speed, with every aid."""
+        self.target_speed = speed
+        pedal = self.pedals.pedal(view, speed, curvature)
+        throttle, brake = split_pedal(view, view.car, pedal, self.dynamic)
+        return Controls(steer_for(view, view.car, curvature, self.dynamic), throttle, brake)
+
+    @property
+    def _is_pitting(self) -> bool:
+        return self._pitting is not None and self._pitting.phase is not Phase.RACING
+
+    def _path_offset(self, distance: float) -> float:
+        if self._pitting and self._pitting.phase is not Phase.RACING:
+            return self._pitting.offset_at(distance)
+        return self.lanes.offsets.at(distance)
+
+    def _caution(self, view: View) -> float:
+        if view.wheels_off == 4:
+            return GRASS_PACE * self.speeds.at(view.distance)
+        if self._traffic.is_lapped:
+            return LAPPED_PACE * self.speeds.at(view.distance)
+        return FLAT_OUT
+
+    def _follow_pit_path(self, view: View, limit: float, wants_service: bool) -> Controls:
+        curvature = self.aim(view, PIT_LOOK_AHEAD[0] + PIT_LOOK_AHEAD[1] * abs(view.speed))
+        controls = self.control(view, curvature, min(limit, self.speeds.at(view.distance)))
+        controls.pit = wants_service
+        return controls

@@ -1,0 +1,1 @@
+"""What drivers share: car control, lines and speeds, traffic, pit stops and recovery."""
