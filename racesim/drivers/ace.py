@@ -10,7 +10,7 @@ from racesim.race.driver import Controls
 from racesim.race.view import View
 
 DARING = {"kinematic": Daring(0.985, 0.98), "dynamic": Daring(0.90, 0.80)}
-BESIDE_DARING = {"kinematic": Daring(0.93, 0.90), "dynamic": Daring(0.85, 0.74)}
+BESIDE_DARING = {"kinematic": Daring(0.96, 0.95), "dynamic": Daring(0.87, 0.78)}
 PREVIEW = {"kinematic": 0.02, "dynamic": 0.12}  # s that the car takes to answer the wheel
 SETTLING = (4.0, 0.35)  # m, and s of travel, in which to return to the line
 DAMPING = 1.8

@@ -13,7 +13,10 @@ from racesim.drivers.skills.steering import pursue
 from racesim.drivers.skills.traffic import Traffic
 from racesim.race.driver import Controls, Driver, PitService, Sketch
 from racesim.race.view import View
+from racesim.sim.state import STEP
 
+GLANCE = 0.08  # s between looks at the other cars
+PACE_AHEAD = 15.0  # m: about where the car that it follows is
 HOLD_GRID_LANE = 2.5  # s after the start
 OVERSPEED = 1.04  # times its line's speed, above which a car has no grip to change lanes
 LAPPED_PACE = 0.93  # of its usual speed, while it lets a leader by
@@ -40,8 +43,9 @@ class Racer(Driver):
 
     def is_lost(self, view: View) -> bool:
         """Whether to leave the driving to the recovery skill."""
-        astray = not view.in_pit_lane and abs(view.offset) > view.width / 2 + FAR_OFF
-        return abs(view.angle) > ASKEW or (astray and not view.on_road and not self._is_pitting)
+        if view.on_road or self._stop:
+            return abs(view.angle) > ASKEW
+        return abs(view.angle) > ASKEW or abs(view.offset) > view.width / 2 + FAR_OFF
 
     def new_race(self, view: View) -> None:
         self.dynamic = view.physics == "dynamic"
@@ -50,8 +54,10 @@ class Racer(Driver):
         self.pedals = Pedals(view.car)
         self.target, self.target_speed, self.behavior = (view.x, view.y), 0.0, ""
         self._traffic = Traffic(view.car)
+        self._next_glance, self._limit, self._reason = view.time, FLAT_OUT, ""
         self._recovery = Recovery()
-        self._pitting = None
+        self._pitting: Pitting | None = None
+        self._stop: Pitting | None = None  # the same, while a stop is under way
         if view.track.pit_lane and view.pit_box is not None:
             self._pitting = Pitting(view, view.track.pit_lane, view.pit_box, self.lanes)
         self.plan(view)
@@ -59,27 +65,22 @@ class Racer(Driver):
     def drive(self, view: View) -> Controls:
         if self._pitting:
             self._pitting.update(view)
-        pitting = self._pitting if self._is_pitting else None
+            self._stop = None if self._pitting.phase is Phase.RACING else self._pitting
+        pitting = self._stop
         waiting = pitting is not None and self.target_speed < 1
         if controls := self._recovery.controls(view, self.is_lost(view), waiting):
             self.lanes.start_from(view)
             self.behavior = "recovering"
             return controls
 
-        rivals = view.rivals
-        lane = self._traffic.choose_lane(view, rivals)
-        self.behavior = self._traffic.reason
-        if pitting and self.behavior != "giving room" or pitting and pitting.is_on_path:
-            lane, self.behavior = pitting.lane.sign, pitting.phase.value
-        if lane != self.lanes.lane and view.time > HOLD_GRID_LANE:
-            if view.speed < OVERSPEED * self.speeds.at(view.distance):
-                self.lanes.move_toward(view, lane)
-
-        limit = min(self._traffic.speed_limit(view, rivals, self._path_offset), self._caution(view))
-        if pitting:
-            limit = min(limit, pitting.speed_limit(view, rivals))
-            if pitting.is_on_path:
-                return self._follow_pit_path(view, limit, pitting.phase is Phase.INBOUND)
+        if view.time >= self._next_glance:
+            self._glance(view, pitting)
+        self.behavior = self._reason
+        if pitting is None:
+            return self.race(view, self._limit)
+        limit = min(self._limit, pitting.speed_limit(view, view.rivals))
+        if pitting.is_on_path:
+            return self._follow_pit_path(view, limit, pitting.phase is Phase.INBOUND)
         return self.race(view, limit)
 
     def pit_command(self, view: View) -> PitService:
@@ -103,14 +104,23 @@ class Racer(Driver):
         throttle, brake = split_pedal(view, view.car, pedal, self.dynamic)
         return Controls(steer_for(view, view.car, curvature, self.dynamic), throttle, brake)
 
-    @property
-    def _is_pitting(self) -> bool:
-        return self._pitting is not None and self._pitting.phase is not Phase.RACING
+    def _glance(self, view: View, pitting: Pitting | None) -> None:
+        """Look at the other cars, ease toward the lane that they call for, and set a speed limit."""
+        self._next_glance = view.time + GLANCE - STEP / 2
+        rivals = view.rivals
+        pace = self.speeds.at(view.distance)
+        lane = self._traffic.choose_lane(view, rivals, self.speeds.at(view.distance + PACE_AHEAD))
+        self._reason = self._traffic.reason
+        if pitting and (pitting.is_on_path or self._reason != "giving room"):
+            lane, self._reason = pitting.lane.sign, pitting.phase.value
+        wants_change = lane != self.lanes.lane and view.time > HOLD_GRID_LANE
+        if wants_change and view.speed < OVERSPEED * pace:
+            self.lanes.move_toward(view, lane, GLANCE)
+        following = self._traffic.speed_limit(view, rivals, self._path_offset)
+        self._limit = min(following, self._caution(view))
 
     def _path_offset(self, distance: float) -> float:
-        if self._pitting and self._pitting.phase is not Phase.RACING:
-            return self._pitting.offset_at(distance)
-        return self.lanes.offsets.at(distance)
+        return self._stop.offset_at(distance) if self._stop else self.lanes.offsets.at(distance)
 
     def _caution(self, view: View) -> float:
         if view.wheels_off == 4:

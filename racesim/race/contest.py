@@ -52,7 +52,7 @@ class Contest:
         self._closed = False
         self._world = World([track], car, physics, len(field))
         self._controls = self._world.cars.view(CONTROLS)
-        self._setting = Setting(track, car, physics, self.laps, self._world)
+        self._setting = Setting(track, car, physics, self.laps, contact, self._world)
         self._entrants = self._line_up(field, contact)
         self._prepare_drivers()
 

@@ -40,6 +40,7 @@ class Setting:
     car: Car
     physics: Physics
     laps: int
+    contact: bool
     world: World
     fans: list[Records] = field(default_factory=list)
 
@@ -65,10 +66,10 @@ class Moment:
         return sorted(range(len(ranks)), key=ranks.__getitem__)
 
     @cached_property
-    def traffic(self) -> list[tuple[int, int, float, tuple[float, ...]]]:
-        """Each solid car's index, group and distance, and its fields as a `Rival`."""
-        rows = self.cars.view(TRAFFIC).tolist()
-        return [(index, row[1], row[2], row[3:]) for index, row in enumerate(rows) if row[0]]
+    def traffic(self) -> list[tuple[int, float, tuple[float, ...]]]:
+        """The index and distance of each car that others can touch, and its fields as a `Rival`."""
+        rows = self.cars.view(TRAFFIC).tolist() if self.setting.contact else []
+        return [(index, row[1], row[2:]) for index, row in enumerate(rows) if row[0]]
 
 
 class View(msgspec.Struct, frozen=True, eq=False):
@@ -150,14 +151,12 @@ class View(msgspec.Struct, frozen=True, eq=False):
     def rivals(self) -> list[Rival]:
         """The cars from 70 m behind to 200 m ahead that this one could touch."""
         lap, own = self.track.length, self._index
-        own_group = int(self._moment.cars[own]["group"])
         behind = min(REAR_VIEW, lap / 2)
         start = self.distance - behind
         return [
             Rival(gap, *fields)  # type: ignore[arg-type]
-            for index, group, distance, fields in self._moment.traffic
+            for index, distance, fields in self._moment.traffic
             if (gap := (distance - start) % lap - behind) < SENSOR_RANGE
-            and group == own_group
             and index != own
         ]
 
@@ -226,4 +225,4 @@ class View(msgspec.Struct, frozen=True, eq=False):
 
 # The parts of a row that views and rivals are made from, in the order of their fields.
 READINGS = ROW[[name for name in View.__struct_fields__ if name in (ROW.names or ())]]
-TRAFFIC = ROW[["solid", "group", "distance", *Rival.__struct_fields__[1:]]]
+TRAFFIC = ROW[["solid", "distance", *Rival.__struct_fields__[1:]]]

@@ -11,9 +11,9 @@ from racesim.track.geometry import Floats
 
 NODE_SPACING = 1.0  # m
 APEX_REACH = 60  # nodes either way in which a corner's apex is the slowest
-FIRST_BRAKING = 0.42  # how hard it dares to slow at first, as a share of its cornering grip
-BRAKING_RANGE = (0.15, 1.4)
-BOLDER, WARIER = 1.17, 0.88  # what one corner's experience does to its braking
+FIRST_BRAKING = 0.55  # how hard it dares to slow at first, as a share of its cornering grip
+BRAKING_RANGE = (0.15, 3.0)
+BOLDER, WARIER = 1.22, 0.88  # what one corner's experience does to its braking
 KEEPING_UP = 2.2  # m/s over the planned speed: any less, and the braking was easy
 OVERSHOOT = 1.2  # m/s over a corner's speed at its apex
 LEAST_BRAKING_ROOM = 0.3  # share of its braking left at full cornering

@@ -18,7 +18,7 @@ from racesim.race.driver import Controls
 from racesim.race.view import View
 from racesim.sim.state import STEP
 
-CONFIDENCE = {"kinematic": 0.85, "dynamic": 0.79}  # share of the grip
+CONFIDENCE = {"kinematic": 0.86, "dynamic": 0.82}  # share of the grip
 LOOK_AHEAD = (4.0, 0.25)  # m, and s of travel
 ANTICIPATION = 0.15  # s
 THROTTLE_GAIN, BRAKE_GAIN = 0.6, 0.4  # pedal for each m/s under and over the target
@@ -27,10 +27,10 @@ CORNER = 1 / 400  # 1/m
 WIDE = 0.6  # m outside its line
 OUTWARD_DRIFT = 1.2  # m/s
 LIFT = 0.5  # m/s off the target for each m/s of that drift
-YAW_SLACK = 0.03  # rad/s
+YAW_SLACK = 0.05  # rad/s
 COUNTERSTEER = 3.0  # rad of steering for each rad/s of excess, times m/s² of grip
-STEER_FIRMING = 0.9  # the same, for each rad/s too little
-UNDERSTEER_SHORTFALL = 0.8  # of the wanted yaw rate
+STEER_FIRMING = 2.2  # the same, for each rad/s too little
+UNDERSTEER_SHORTFALL = 0.68  # of the wanted yaw rate
 UNDERSTEER_PATIENCE, UNDERSTEER_CUT = 0.25, 0.6  # s: until it eases off, and until it is off
 ALLOWED_SLIDE, WORST_SLIDE = 0.07, 0.16  # rad at the rear axle
 SLIDE_STEER = 1.2  # rad of steering for each rad beyond the allowed
@@ -55,7 +55,7 @@ class Ars(Racer):
     """Aims for unlimited speed, and lets each of its worries lower that."""
 
     name = "ars"
-    road_share = 0.6
+    road_share = 0.7
 
     def __init__(self, behaviors: Behaviors | None = None) -> None:
         self.behaviors = behaviors or Behaviors()

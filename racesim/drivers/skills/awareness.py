@@ -13,11 +13,11 @@ from racesim.track.geometry import Floats
 
 SECTOR = math.tau / SECTORS
 BEARINGS = [(sector + 0.5) * SECTOR - math.pi for sector in range(SECTORS)]
-BESIDE_AHEAD, BESIDE_BEHIND = 4.0, 3.0  # m from bumper to bumper
-BESIDE_REACH = 6.0  # m between centers
-SIDE_ROOM = 0.5  # m between flanks
-NARROWEST_VIEW = 0.25  # share of the room on a side that a car there can leave
-NARROWING_RATE = 2.0  # of that share, each second
+BESIDE_AHEAD, BESIDE_BEHIND = 5.0, 6.0  # m from bumper to bumper
+BESIDE_REACH = 9.0  # m between centers
+SIDE_ROOM = 0.9  # m between flanks
+NARROWEST_VIEW = 0.2  # share of the room on a side that a car there can leave
+NARROWING_RATE = 3.0  # of that share, each second
 PASS_TIME = 2.2  # s before catching a car
 PASS_MEMORY = 1.0  # s
 PASS_CLOSING = 4.0  # m/s; with no map, only a much slower car is worth passing

@@ -7,7 +7,6 @@ import numpy as np
 
 from racesim.race.view import View
 from racesim.sim.car import Car
-from racesim.sim.state import STEP
 from racesim.track import geometry
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
@@ -61,19 +60,19 @@ class Profile:
         self._lanes = lanes
         self._count = len(values[OWN])
         self._per_meter = self._count / lanes.track.length
-        self._values = [[*each.tolist(), float(each[0])] for each in values]
+        self._own, self._left, self._right = (
+            np.column_stack([each, np.roll(each, -1) - each]).tolist() for each in values
+        )
 
     def at(self, distance: float) -> float:
         """The value at a place along the lap, on the blend of lines that the car is following."""
-        place = distance * self._per_meter % self._count
-        sample = int(place) % self._count
-        share = place % 1
-        values = self._values[OWN]
-        value = values[sample] + share * (values[sample + 1] - values[sample])
+        place = distance * self._per_meter
+        sample, share = int(place) % self._count, place % 1.0
+        value, rise = self._own[sample]
+        value += share * rise
         if lane := self._lanes.lane:
-            values = self._values[LEFT if lane > 0 else RIGHT]
-            side = values[sample] + share * (values[sample + 1] - values[sample])
-            value += abs(lane) * (side - value)
+            side, rise = (self._left if lane > 0 else self._right)[sample]
+            value += abs(lane) * (side + share * rise - value)
         return value
 
 
@@ -95,13 +94,11 @@ class Lanes:
         side = LEFT if view.offset > (offsets[LEFT] + offsets[RIGHT]) / 2 else RIGHT
         self.lane = float(side)
 
-    def move_toward(self, view: View, lane: int) -> None:
-        if lane == self.lane:
-            return
+    def move_toward(self, view: View, lane: int, seconds: float) -> None:
         sample = self._sample(view)
         side = self.lines[LEFT if (self.lane or lane) > 0 else RIGHT]
         apart = max(PASSING_ROOM, abs(side.offsets.item(sample) - self.lines[OWN].offsets.item(sample)))
-        most = min(DRIFT[0] + DRIFT_SLOPE * abs(view.speed), DRIFT[1]) * STEP / apart
+        most = min(DRIFT[0] + DRIFT_SLOPE * abs(view.speed), DRIFT[1]) * seconds / apart
         self.lane = max(self.lane - most, min(self.lane + most, lane))
 
     def _sample(self, view: View) -> int:

@@ -50,7 +50,7 @@ class Pitting:
         self._braking = BRAKING * view.car.grip * GRAVITY
         self._knots = self._lay_path()
         self._knot_places = [place for place, _ in self._knots]
-        self._place = math.inf
+        self._place = self._place_of(view.distance)
         self._fuel_added, self._start_progress = 0.0, view.progress
         self._stopped_since = math.inf
 

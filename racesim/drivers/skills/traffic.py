@@ -12,8 +12,9 @@ from racesim.sim.state import GRAVITY
 BESIDE_ROOM = 2.5  # m from bumper to bumper within which two cars count as side by side
 BESIDE_TIME = 0.7  # s: or if they will be that soon
 DISTINCT_SIDE = 1.0  # m of offset from which a car is to one side, not in line
-PASS_TIME = 1.6  # s before catching a car at which to pull out
+PASS_ROOM, PASS_TIME = 7.0, 1.6  # m and s before catching a car at which to pull out
 PASS_CLOSING = 1.0  # m/s
+QUICKER = 1.08  # times its speed that a driver must be able to go, for a pass to be worth it
 LANE_MEMORY = 0.8  # s for which a choice of lane outlasts its reason
 BLUE_FLAG_GAP = 35.0  # m behind at which a car on a later lap is let by
 MERGE_ZONE = 90.0  # m before the pit exit in which a car in the lane is about to join
@@ -22,7 +23,7 @@ SIDE_ROOM = 0.55  # m between flanks that counts as clear
 DRIFT_TIME = 0.5  # s for which a sideways drift is taken to go on
 STANDOFF = 1.5  # m from bumper to bumper
 OBSTACLE_STANDOFF = 4.5  # m from a car that has stopped, to leave room to steer round it
-HEADWAY = 0.12  # s
+HEADWAY = 0.15  # s
 FOLLOWING_BRAKES = 0.5  # share of the grip
 NEAR = 22.0  # m along the lap; round a tight corner, the direct way is shorter than that
 CREEP = 3.0  # m/s
@@ -38,12 +39,15 @@ class Traffic:
         self._until = 0.0
         self._held_up = False
 
-    def choose_lane(self, view: View, rivals: list[Rival]) -> int:
-        """Room for a car alongside comes first, then a way past one ahead, then blue flags."""
+    def choose_lane(self, view: View, rivals: list[Rival], pace: float) -> int:
+        """Room for a car alongside comes first, then a way past one ahead, then blue flags.
+
+        `pace` is the speed that the driver would take here on a clear road.
+        """
         urgency, lane, reason = math.inf, OWN, ""
         self.is_lapped = False
         for rival in rivals:
-            wish = self._wish(view, rival)
+            wish = self._wish(view, rival, pace)
             if wish and wish[0] < urgency:
                 urgency, lane, reason = wish
         if reason:
@@ -52,7 +56,7 @@ class Traffic:
             self._lane, self.reason = OWN, ""
         return self._lane
 
-    def _wish(self, view: View, rival: Rival) -> tuple[float, int, str] | None:
+    def _wish(self, view: View, rival: Rival, pace: float) -> tuple[float, int, str] | None:
         """The lane that one rival calls for, after a distance that ranks such calls."""
         gap = rival.gap
         if rival.in_pit_lane:
@@ -62,13 +66,15 @@ class Traffic:
         side = view.offset - rival.offset
         own_side = LEFT if side > 0 else RIGHT
         approach = max(0.0, closing if gap > 0 else -closing)
-        if between < BESIDE_ROOM + BESIDE_TIME * approach and abs(side) > DISTINCT_SIDE:
-            if between < BESIDE_ROOM or rival.speed > CREEP:
-                return between, own_side, "giving room"
-        if gap > 0 and (closing > PASS_CLOSING or self._held_up):
-            if between < OBSTACLE_STANDOFF + BESIDE_ROOM + 2 * HEADWAY * view.speed + PASS_TIME * approach:
-                return BESIDE_ROOM + between, self._passing_side(rival), "passing"
-        elif -BLUE_FLAG_GAP < gap < 0 and rival.progress > view.progress:
+        headway = HEADWAY * view.speed
+        beside = BESIDE_ROOM + BESIDE_TIME * approach + (headway if gap < 0 else 0.0)
+        if between < beside and abs(side) > DISTINCT_SIDE:
+            return between, own_side, "giving room"
+        in_reach = between < PASS_ROOM + 2 * headway + PASS_TIME * approach
+        is_quicker = pace > QUICKER * rival.speed and (closing > PASS_CLOSING or self._held_up)
+        if gap > 0 and in_reach and is_quicker:
+            return BESIDE_ROOM + between, self._passing_side(rival), "passing"
+        if -BLUE_FLAG_GAP < gap < 0 and rival.progress > view.progress:
             self.is_lapped = True
             return BLUE_FLAG_GAP + between, self._lane or own_side, "letting by"
         return None
@@ -94,7 +100,7 @@ class Traffic:
                 speed = self._following_speed(view, rival)
                 if speed < min(limit, view.speed + CREEP):
                     limit = min(limit, self._limit_for(view, rival, path, speed))
-        self._held_up = limit < view.speed + CREEP
+        self._held_up = limit < view.speed + PASS_CLOSING
         return limit
 
     def _following_speed(self, view: View, rival: Rival) -> float:
