@@ -36,6 +36,7 @@ class Race(Contest):
         contact: bool = True,
     ) -> None:
         track = track if isinstance(track, Track) else load_track(track)
+        car_name = car.name if isinstance(car, Car) else str(car)
         car = car if isinstance(car, Car) else load_car(car)
         if fuel is not None:
             require_within("the fuel", fuel, TANKS, " l")
@@ -47,7 +48,7 @@ class Race(Contest):
             raise InputError("one Driver object cannot drive two cars: make one for each")
         options = {
             "drivers": [kind for kind, _ in field],
-            "car": car.name,
+            "car": car_name,
             "fuel": car.tank,
             "contact": contact,
         }

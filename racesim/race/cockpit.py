@@ -6,17 +6,23 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from racesim.race.driver import Controls, Driver, PitService
+from racesim.race.driver import Controls, Driver, PitService, Sketch
 from racesim.race.view import View
 from racesim.sim.state import AUTOMATIC, MOST_GEARS, Records
 from racesim.sim.world import make_fan
 from racesim.text import printable
+from racesim.track.geometry import Floats
 
 MOST_RAYS = 720
 
 Answer = TypeVar("Answer")
 Orders = tuple[float, float, float, int]  # steer, throttle, brake and gear, as kernels take them
+
+
+def _places(places: ArrayLike) -> Floats:
+    return np.asarray_chkfinite(places, dtype=float).reshape(-1, 2)
 
 
 class Cockpit:
@@ -49,6 +55,19 @@ class Cockpit:
 
     def service(self, view: View) -> PitService | None:
         return self.call(self._checked_service, view)
+
+    def sketch(self, view: View) -> Sketch:
+        """A fault here is shown and not punished: looking at a race must not change it."""
+        try:
+            sketch = self.driver.sketch(view) if self.error is None else Sketch(self.error)
+            return Sketch(
+                printable(str(sketch.label)),
+                None if sketch.target_speed is None else float(sketch.target_speed),
+                _places(sketch.points).tolist(),
+                [_places(line) for line in sketch.lines],
+            )
+        except Exception as error:
+            return Sketch(printable(f"sketch() failed with {type(error).__name__}: {error}"))
 
     def _checked_fan(self) -> Records:
         angles = np.array(self.driver.ray_angles, dtype=float)

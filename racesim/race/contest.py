@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from racesim.errors import require_within
-from racesim.race.driver import Driver
+from racesim.race.driver import Driver, Sketch
 from racesim.race.entrant import Entrant
 from racesim.race.events import Event
 from racesim.race.grid import MOST_CARS, grid_slots
@@ -45,9 +45,10 @@ class Contest:
         require_within("the number of laps", laps, LAPS)
         require_within("the seed", seed, SEEDS)
         self.track, self.car, self.laps, self.seed = track, car, int(laps), int(seed)
+        self.drivers = [driver for _, driver in field]
         self.events: list[Event] = []
         """What happened in the last step."""
-        self._options = options
+        self.options = options
         self._steps = -COUNTDOWN_STEPS
         self._closed = False
         self._world = World([track], car, physics, len(field))
@@ -97,7 +98,7 @@ class Contest:
                 self._entrants[index].result(position, max(0.0, self.time))
                 for position, index in enumerate(self._moment.order, start=1)
             ],
-            options=self._options,
+            options=self.options,
         )
 
     def rescue(self, index: int) -> None:
@@ -105,6 +106,10 @@ class Contest:
         if self._entrants[index].rescue(self.time):
             self._world.place(index, self._views[index].progress)
             self._look()
+
+    def sketch(self, index: int) -> Sketch:
+        """What a car's driver intends now."""
+        return self._entrants[index].cockpit.sketch(self._views[index])
 
     def close(self) -> None:
         """Shut the drivers down. A race does this itself when it ends."""

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from racesim.text import clock, counted
 from racesim.version import __version__
 
 Status = Literal["running", "finished", "wrecked", "out_of_fuel", "timed_out", "driver_error"]
@@ -39,6 +40,15 @@ class Results(msgspec.Struct, frozen=True):
     options: dict[str, Any]
     """What else it takes to make this race again."""
     version: str = __version__
+
+    def outcome(self, car: CarResult) -> str:
+        """The winner's time, another finisher's gap, or why a car did not finish."""
+        winner = self.cars[0]
+        if car.status != "finished":
+            return car.status.replace("_", " ")
+        if car.laps < winner.laps:
+            return f"+{counted(winner.laps - car.laps, 'lap')}"
+        return clock(car.time_s) if car is winner else f"+{car.time_s - winner.time_s:.3f}"
 
     def to_dict(self) -> dict[str, Any]:
         """The results as plain lists and dictionaries, ready for JSON."""

@@ -6,6 +6,7 @@ from functools import cached_property
 import msgspec
 import numpy as np
 
+from racesim.race.results import Status
 from racesim.race.sheet import Sheet
 from racesim.sim.car import Car
 from racesim.sim.sensors import SECTORS, SENSOR_RANGE, sense_cars
@@ -113,6 +114,8 @@ class View(msgspec.Struct, frozen=True, eq=False):
     in_pit_lane: bool
     wheels_off: int
     """How many are on the grass."""
+    solid: bool
+    """False while others pass through the car: after a rescue, and once its race is over."""
     time: float
     """Since the start; negative in the countdown."""
     _moment: Moment
@@ -166,6 +169,10 @@ class View(msgspec.Struct, frozen=True, eq=False):
         return self._sheet.name
 
     @property
+    def status(self) -> Status:
+        return self._sheet.status
+
+    @property
     def position(self) -> int:
         """In the race: 1 leads."""
         return self._moment.order.index(self._index) + 1
@@ -217,6 +224,11 @@ class View(msgspec.Struct, frozen=True, eq=False):
         """Until the crew lets the car go; 0 outside a stop."""
         ends = self._sheet.service_ends
         return 0.0 if ends is None else max(0.0, ends - self.time)
+
+    @property
+    def penalty(self) -> float:
+        """Seconds that will be added to its race time."""
+        return self._sheet.penalty
 
     @property
     def _sheet(self) -> Sheet:

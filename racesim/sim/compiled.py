@@ -24,6 +24,7 @@ def _fingerprint() -> str:
     return hashlib.sha256(b"".join(kernels)).hexdigest()[:16]
 
 
+FIRST_START_NOTICE = "Compiling the simulation. This takes a little while, the first time only."
 CACHE = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("racesim")) / _fingerprint()
 
 

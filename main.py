@@ -1,0 +1,8 @@
+"""Run racesim from a checkout: `python main.py`."""
+
+import sys
+
+from racesim.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

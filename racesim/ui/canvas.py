@@ -1,0 +1,71 @@
+"""Panels and text, laid out in units that grow with the window."""
+
+from functools import lru_cache
+
+import pygame
+
+from racesim.ui import theme
+from racesim.ui.theme import Color
+
+DESIGN_SIZE = (1180, 720)  # the least that a canvas measures, in its own units
+CORNER = 7
+
+Box = pygame.FRect
+
+
+@lru_cache(maxsize=64)
+def _panel(size: tuple[int, int], color: tuple[int, ...], radius: int) -> pygame.Surface:
+    panel = pygame.Surface(size, pygame.SRCALPHA)
+    pygame.draw.rect(panel, color, panel.get_rect(), border_radius=radius)
+    return panel
+
+
+class Canvas:
+    def __init__(self, surface: pygame.Surface) -> None:
+        self.surface = surface
+        self.unit = min(surface.width / DESIGN_SIZE[0], surface.height / DESIGN_SIZE[1])
+        self.box = Box(0, 0, surface.width / self.unit, surface.height / self.unit)
+
+    def place(self, width: float, height: float, **anchor: tuple[float, float]) -> Box:
+        """A box with one of its points, named as for a `Rect`, at a place."""
+        return Box(0, 0, width, height).move_to(**anchor)
+
+    def pixels(self, box: Box) -> pygame.Rect:
+        return pygame.Rect([round(value * self.unit) for value in box])
+
+    def panel(self, box: Box, color: tuple[int, ...] = theme.PANEL) -> None:
+        rect = self.pixels(box)
+        self.surface.blit(_panel(rect.size, color, round(CORNER * self.unit)), rect)
+
+    def bar(self, box: Box, color: Color) -> None:
+        pygame.draw.rect(self.surface, color, self.pixels(box), border_radius=round(2 * self.unit))
+
+    def gauge(self, box: Box, share: float, color: Color) -> None:
+        self.bar(box, theme.GAUGE)
+        self.bar(Box(box.topleft, (box.width * max(0.0, min(1.0, share)), box.height)), color)
+
+    def dot(self, center: tuple[float, float], radius: float, color: Color) -> None:
+        pygame.draw.aacircle(self.surface, color, pygame.Vector2(center) * self.unit, radius * self.unit)
+
+    def measure(self, text: str, size: float, bold: bool = False) -> float:
+        return theme.lettering(text, self._points(size), theme.TEXT, bold).width / self.unit
+
+    def text(
+        self,
+        text: str,
+        size: float,
+        color: Color = theme.TEXT,
+        *,
+        bold: bool = False,
+        room: float | None = None,
+        **anchor: tuple[float, float],
+    ) -> None:
+        """One line, anchored like a `Rect`, and cut short if it is wider than `room`."""
+        while room and len(text) > 1 and (width := self.measure(text, size, bold)) > room:
+            text = text[: min(len(text) - 2, int(len(text) * room / width))] + "…"
+        letters = theme.lettering(text, self._points(size), color, bold)
+        ((name, (x, y)),) = anchor.items()
+        self.surface.blit(letters, letters.get_rect(**{name: (x * self.unit, y * self.unit)}))
+
+    def _points(self, size: float) -> int:
+        return max(1, round(size * self.unit))

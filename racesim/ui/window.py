@@ -1,0 +1,97 @@
+"""The window itself: opening it, pacing its frames, and knowing when to close."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+import pygame
+
+from racesim.sim.compiled import FIRST_START_NOTICE, is_first_start
+from racesim.ui.canvas import Canvas
+from racesim.ui.cards import draw_splash
+
+Result = TypeVar("Result")
+
+FRAME_RATE = 60
+LONGEST_FRAME = 0.1  # s: after a longer stall, time is dropped and not caught up
+DESKTOP_SHARE, LEAST_SIZE = 0.8, (640, 400)
+INVISIBLE_DRIVERS = ("offscreen", "dummy")  # SDL falls back on these when there is no screen
+
+
+class WindowClosed(BaseException):
+    """Someone closed the window. Like Ctrl-C, this unwinds whatever was showing."""
+
+
+def has_display() -> bool:
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    driver = pygame.display.get_driver()
+    return driver not in INVISIBLE_DRIVERS or driver == os.environ.get("SDL_VIDEODRIVER")
+
+
+class Window:
+    def __init__(self) -> None:
+        pygame.display.init()
+        size = [round(side * DESKTOP_SHARE) for side in pygame.display.get_desktop_sizes()[0]]
+        self._window = pygame.Window("racesim", size, resizable=True)
+        self._window.minimum_size = LEAST_SIZE
+        self._clock = pygame.Clock()
+
+    @property
+    def surface(self) -> pygame.Surface:
+        return self._window.get_surface()
+
+    def set_title(self, title: str) -> None:
+        self._window.title = f"racesim · {title}"
+
+    def events(self) -> list[pygame.Event]:
+        events = pygame.event.get()
+        for event in events:
+            escape = event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
+            if escape or event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                raise WindowClosed
+        return events
+
+    def show(self) -> float:
+        """Put the frame on the screen and wait for the next. Returns the seconds that passed."""
+        self._window.flip()
+        return min(LONGEST_FRAME, self._clock.tick(FRAME_RATE) / 1000)
+
+    def wait_for(self, work: Callable[[], Result]) -> Result:
+        """Do slow work behind a splash screen that can still be moved and closed."""
+        outcome: Future[Result] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        message = FIRST_START_NOTICE if is_first_start() else "Laying out the track"
+        worker = threading.Thread(target=run, daemon=True)
+        worker.start()
+        while worker.is_alive():
+            self.events()
+            draw_splash(Canvas(self.surface), message)
+            self.show()
+            worker.join(LONGEST_FRAME)
+        return outcome.result()
+
+    def close(self) -> None:
+        self._window.destroy()
+
+
+@contextmanager
+def open_window() -> Iterator[Window]:
+    """A window for the length of a block, which ends quietly if someone closes it."""
+    window = Window()
+    try:
+        with suppress(WindowClosed):
+            yield window
+    finally:
+        window.close()
