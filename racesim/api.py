@@ -1,13 +1,14 @@
 """The public `Race`: it turns names and paths into tracks, cars and drivers."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 
-from racesim.drivers import BUILT_IN, DEFAULT_FIELD
+from racesim.drivers import DEFAULT_FIELD, make_driver
 from racesim.errors import InputError, require_within
-from racesim.race.contest import Contest
+from racesim.race.contest import Contest, Entry
 from racesim.race.driver import Driver
 from racesim.sim.car import DEFAULT_CAR, TANKS, Car, load_car
 from racesim.sim.world import Physics
@@ -19,8 +20,9 @@ from racesim.track.model import Track
 class Race(Contest):
     """A race, ready on the grid. `run` it to the end, or `step` it 0.02 s at a time.
 
-    `drivers` are built-in names or `Driver` objects, pole position first. `car` is a class's name
-    or a TOML file, and `fuel` the size of its tank in liters. `seed` feeds the drivers' `rng`.
+    `drivers` are built-in names or `Driver` objects, pole position first; `names` are what to call
+    their cars. `car` is a class's name or a TOML file, and `fuel` the size of its tank in liters.
+    `seed` feeds the drivers' `rng`.
     """
 
     def __init__(
@@ -34,34 +36,56 @@ class Race(Contest):
         car: Car | str | Path = DEFAULT_CAR,
         fuel: float | None = None,
         contact: bool = True,
+        names: Sequence[str] | None = None,
     ) -> None:
-        track = track if isinstance(track, Track) else load_track(track)
-        car_name = car.name if isinstance(car, Car) else str(car)
-        car = car if isinstance(car, Car) else load_car(car)
-        if fuel is not None:
-            require_within("the fuel", fuel, TANKS, " l")
-            car = msgspec.structs.replace(car, tank=float(fuel))
         if isinstance(drivers, str | Path | Driver):
             drivers = [drivers]
-        field = [_seat(driver) for driver in drivers]
-        if len({id(driver) for _, driver in field}) < len(field):
-            raise InputError("one Driver object cannot drive two cars: make one for each")
+        track = track if isinstance(track, Track) else load_track(track)
+        spec = car if isinstance(car, Car) else load_car(car)
+        if fuel is not None:
+            require_within("the fuel", fuel, TANKS, " l")
+            spec = msgspec.structs.replace(spec, tank=float(fuel))
+        field = _enter([make_driver(driver) for driver in drivers], names)
         options = {
-            "drivers": [kind for kind, _ in field],
-            "car": car_name,
-            "fuel": car.tank,
+            "drivers": [
+                entry.kind if isinstance(given, Driver) else str(given)
+                for given, entry in zip(drivers, field, strict=True)
+            ],
+            "car": car.name if isinstance(car, Car) else str(car),
+            "fuel": spec.tank,
             "contact": contact,
         }
         super().__init__(
-            track, field, car, laps=laps, physics=physics, seed=seed, contact=contact, options=options
+            track,
+            field,
+            spec,
+            laps=laps,
+            physics=physics,
+            seed=seed,
+            contact=contact,
+            options=options,
         )
 
 
-def _seat(driver: str | Path | Driver) -> tuple[str, Driver]:
-    if isinstance(driver, Driver):
-        return tidy_name(str(driver.name or type(driver).__name__)), driver
-    if not isinstance(driver, str | Path):
-        raise InputError(f"a driver must be a name or an instance of Driver, not {driver!r}")
-    if make := BUILT_IN.get(str(driver).lower()):
-        return _seat(make())
-    raise InputError(f"no driver {str(driver)!r}: choose from {', '.join(BUILT_IN)}")
+def numbered(kinds: Sequence[str]) -> list[str]:
+    """A name for each car: its driver's, and its number among those of that name."""
+    counts: Counter[str] = Counter()
+    names = []
+    for kind in kinds:
+        counts[kind] += 1
+        names.append(f"{kind} {counts[kind]}")
+    return names
+
+
+def _enter(drivers: list[Driver], names: Sequence[str] | None) -> list[Entry]:
+    if len(set(map(id, drivers))) < len(drivers):
+        raise InputError("one Driver object cannot drive two cars: make one for each")
+    kinds = [tidy_name(str(driver.name or type(driver).__name__)) for driver in drivers]
+    if names is None:
+        names = [
+            kind if driver.is_person and kinds.count(kind) == 1 else name
+            for driver, kind, name in zip(drivers, kinds, numbered(kinds), strict=True)
+        ]
+    if not len(names) == len(set(names)) == len(drivers):
+        raise InputError("names must hold a different name for each driver")
+    return list(map(Entry, names, kinds, drivers))

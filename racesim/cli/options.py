@@ -87,11 +87,18 @@ class Rules:
     no_contact: bool = False
     """Cars pass through each other."""
 
-    def race(self, track: Track, drivers: Sequence[str | Driver], options: TrackOptions) -> Race:
+    def race(
+        self,
+        track: Track,
+        options: TrackOptions,
+        drivers: Sequence[str | Driver],
+        names: Sequence[str] | None = None,
+    ) -> Race:
         """A race whose results record what it takes to make it again."""
         race = Race(
             track,
             drivers,
+            names=names,
             laps=self.laps,
             physics=self.physics,
             seed=options.seed or 0,
@@ -99,5 +106,7 @@ class Rules:
             fuel=self.fuel,
             contact=not self.no_contact,
         )
-        race.options |= {key: value for key, value in vars(options).items() if value and key != "seed"}
+        race.options |= {
+            key: value for key, value in vars(options).items() if value and key != "seed"
+        }
         return race

@@ -68,7 +68,9 @@ def race(
     if in_window:
         _race_in_window(meeting, report, stays=not json)
         return
-    photograph = screenshot and _Photograph(screenshot, DEFAULT_SCREENSHOT_TIME if at is None else at)
+    photograph = screenshot and _Photograph(
+        screenshot, DEFAULT_SCREENSHOT_TIME if at is None else at
+    )
     with meeting.running(meeting.prepare()) as (contest, after_step):
         if photograph:
             photograph.take(contest, after_step)
@@ -96,7 +98,7 @@ class Meeting:
         terminal.announce_compiling()
         field: list[str | Driver] = [*self.drivers, *([Person()] if self.drive else [])]
         with redirect_stdout(sys.stderr):
-            return self.rules.race(track, field, self.where)
+            return self.rules.race(track, self.where, field)
 
     @contextmanager
     def running(self, contest: Race) -> Iterator[tuple[Race, Callable[[], None]]]:

@@ -45,12 +45,18 @@ def track(
     if is_sheet and (where.track is not None or (stages and gallery is not None)):
         raise InputError("choose one of --track, --stages and --gallery")
     if is_sheet and out and out.suffix.lower() != ".png":
-        raise InputError(f"cannot write {out}: stages and galleries are pictures, so end it in .png")
+        raise InputError(
+            f"cannot write {out}: stages and galleries are pictures, so end it in .png"
+        )
 
     tracks = [where.build()] if gallery is None else _gallery(where, gallery)
     panels = []
     if is_sheet and (out or not json):
-        panels = pictures.stage_panels(*where.generate()) if stages else [*map(pictures.track_panel, tracks)]
+        panels = (
+            pictures.stage_panels(*where.generate())
+            if stages
+            else [*map(pictures.track_panel, tracks)]
+        )
     if out and is_sheet:
         with replacing(out) as temporary:
             pictures.draw_sheet(panels).save(temporary)

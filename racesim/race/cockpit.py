@@ -79,7 +79,11 @@ class Cockpit:
         controls = self.driver.drive(view)
         if not isinstance(controls, Controls):
             raise TypeError(f"drive() must return Controls, not {controls!r}")
-        steer, throttle, brake = float(controls.steer), float(controls.throttle), float(controls.brake)
+        steer, throttle, brake = (
+            float(controls.steer),
+            float(controls.throttle),
+            float(controls.brake),
+        )
         if math.isnan(steer) or math.isnan(throttle) or math.isnan(brake):
             raise ValueError(f"drive() returned {controls!r}")
         self.wants_pit = bool(controls.pit)

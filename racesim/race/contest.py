@@ -1,8 +1,7 @@
 """A race from the grid to the results, one fixed step at a time."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -25,13 +24,19 @@ COUNTDOWN_STEPS = 150
 CONTROLS = ROW[["steer", "throttle", "brake", "wanted_gear"]]
 
 
+class Entry(NamedTuple):
+    name: str
+    kind: str
+    driver: Driver
+
+
 class Contest:
     """A race among driver objects. `racesim.Race` makes one from names and paths."""
 
     def __init__(
         self,
         track: Track,
-        field: Sequence[tuple[str, Driver]],
+        field: Sequence[Entry],
         car: Car,
         *,
         laps: int,
@@ -40,12 +45,11 @@ class Contest:
         contact: bool,
         options: dict[str, Any],
     ) -> None:
-        """`field` is each driver with the name of its kind, in grid order."""
         require_within("the number of cars", len(field), (1, MOST_CARS))
         require_within("the number of laps", laps, LAPS)
         require_within("the seed", seed, SEEDS)
         self.track, self.car, self.laps, self.seed = track, car, int(laps), int(seed)
-        self.drivers = [driver for _, driver in field]
+        self.drivers = [entry.driver for entry in field]
         self.events: list[Event] = []
         """What happened in the last step."""
         self.options = options
@@ -124,16 +128,13 @@ class Contest:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _line_up(self, field: Sequence[tuple[str, Driver]], contact: bool) -> list[Entrant]:
+    def _line_up(self, field: Sequence[Entry], contact: bool) -> list[Entrant]:
         boxes = self.track.pit_lane.boxes[::-1] if self.track.pit_lane else (None,)
-        numbers: Counter[str] = Counter()
         entrants = []
         for index, slot in enumerate(grid_slots(self.track, len(field))):
-            kind, driver = field[index]
+            name, kind, driver = field[index]
             self._world.reset(index, group=0 if contact else None)
             self._world.place(index, *slot)
-            numbers[kind] += 1
-            name = kind if driver.is_person and numbers[kind] == 1 else f"{kind} {numbers[kind]}"
             sheet = Sheet(name, boxes[index % len(boxes)])
             entrants.append(Entrant(index, self._world.cars[index], kind, driver, sheet))
         return entrants

@@ -64,7 +64,9 @@ class Entrant:
         if self._rescued and view.time >= self._held_until:
             self._rejoin(view)
 
-        if view.progress > self._headway_mark + LEAST_HEADWAY or (view.in_pit_lane and pits_are_busy):
+        if view.progress > self._headway_mark + LEAST_HEADWAY or (
+            view.in_pit_lane and pits_are_busy
+        ):
             self._headway_mark, self._headway_time = view.progress, view.time
         if self.running and (status := self._reason_to_retire(view)):
             self._end(status, max(0.0, view.time), view.progress)

@@ -159,8 +159,7 @@ class View(msgspec.Struct, frozen=True, eq=False):
         return [
             Rival(gap, *fields)  # type: ignore[arg-type]
             for index, distance, fields in self._moment.traffic
-            if (gap := (distance - start) % lap - behind) < SENSOR_RANGE
-            and index != own
+            if (gap := (distance - start) % lap - behind) < SENSOR_RANGE and index != own
         ]
 
     @property

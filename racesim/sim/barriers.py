@@ -90,4 +90,8 @@ def _post_overlap(car: Row, spec: Spec, sample: Sample) -> Overlap:
     else:
         face, within = complex(math.copysign(1.0, outward.real)), sideways
         depth = spec.length / 2 - dot(inside, face)
-    return (depth if min(within, lengthways, sideways) > 0 else -math.inf), post, -face * car.heading
+    return (
+        (depth if min(within, lengthways, sideways) > 0 else -math.inf),
+        post,
+        -face * car.heading,
+    )

@@ -20,7 +20,9 @@ def _fingerprint() -> str:
     """
     sim = Path(__file__).parent
     sources = ((path, path.read_bytes()) for path in sorted(sim.parent.rglob("*.py")))
-    kernels = (source for path, source in sources if path.parent == sim or b"sim.compiled" in source)
+    kernels = (
+        source for path, source in sources if path.parent == sim or b"sim.compiled" in source
+    )
     return hashlib.sha256(b"".join(kernels)).hexdigest()[:16]
 
 
@@ -35,7 +37,9 @@ def kernel(function: Function) -> Function:
     """
     others_cache, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE)
     try:
-        return numba.njit(function, cache=True, nogil=True, no_cfunc_wrapper=True, error_model="numpy", _nrt=False)
+        return numba.njit(
+            function, cache=True, nogil=True, no_cfunc_wrapper=True, error_model="numpy", _nrt=False
+        )
     finally:
         numba.config.CACHE_DIR = others_cache
 

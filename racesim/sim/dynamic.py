@@ -46,7 +46,12 @@ def _axle_forces(car: Row, spec: Spec, push: float, steering: complex) -> tuple[
     ground = complex(car.speed, car.side_speed - car.yaw_rate * spec.rear_arm)
     hold = _tire_hold(ground, car.rear_wheel_speed, REAR_GRIP * grip * rear_load, REAR_PEAK_SLIP)
     car.rear_wheel_speed = _spin(
-        car.rear_wheel_speed, ground.real, hold, push, braking * (1 - spec.front_brake_share), inertia
+        car.rear_wheel_speed,
+        ground.real,
+        hold,
+        push,
+        braking * (1 - spec.front_brake_share),
+        inertia,
     )
     return front, hold * (car.rear_wheel_speed - ground)
 

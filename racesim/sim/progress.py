@@ -89,7 +89,13 @@ def lap_gap(car: Row, other: Row) -> float:
 
 @kernel
 def place_car(
-    car: Row, spec: Spec, samples: Records, progress: float, offset: float, speed: float, angle: float
+    car: Row,
+    spec: Spec,
+    samples: Records,
+    progress: float,
+    offset: float,
+    speed: float,
+    angle: float,
 ) -> None:
     """Set a car down at track coordinates, rolling straight. Fuel, damage and tallies stay."""
     road = road_of(car, samples)

@@ -174,7 +174,9 @@ def build_track(name: str, loop: Points, widths: Floats) -> Track:
     bare = Track(name, geometry.to_xy(loop), widths)
     free_ground = bare._room - widths
     for level in np.ravel(bare.bridges):
-        free_ground[abs(geometry.shorter_way(bare.distances - level, bare.length)) < BRIDGE_REACH] = 0
+        free_ground[
+            abs(geometry.shorter_way(bare.distances - level, bare.length)) < BRIDGE_REACH
+        ] = 0
     track = replace(bare, pit_lane=find_pit_lane(bare.curvature, free_ground, bare.spacing))
     vars(track).update(_room=bare._room)  # the costliest thing to measure, and the same for both
     return track

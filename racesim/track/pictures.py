@@ -61,7 +61,9 @@ def draw_sheet(panels: Sequence[Panel]) -> Image.Image:
         columns = math.isqrt(len(panels))
     width = max(SMALLEST_PANEL, SHEET_WIDTH // columns)
     height = round(width / PANEL_ASPECT)
-    sheet = Image.new("RGB", (columns * width, math.ceil(len(panels) / columns) * height), plan.PAPER)
+    sheet = Image.new(
+        "RGB", (columns * width, math.ceil(len(panels) / columns) * height), plan.PAPER
+    )
     for index, panel in enumerate(panels):
         row, column = divmod(index, columns)
         sheet.paste(draw_panel(panel, (width, height)), (column * width, row * height))

@@ -46,9 +46,7 @@ class PitLane(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """How far beyond the road's edge the lane's asphalt begins and ends at each place."""
         depth = self.depth(distances, lap_length)
         begins = np.interp(depth, [SLIP_ROAD, SLIP_ROAD + APRON], [0, VERGE])
-        ends = np.interp(
-            depth, [0, SLIP_ROAD / 2, SLIP_ROAD], [0, VERGE + LANE_WIDTH, PIT_WIDTH]
-        )
+        ends = np.interp(depth, [0, SLIP_ROAD / 2, SLIP_ROAD], [0, VERGE + LANE_WIDTH, PIT_WIDTH])
         return begins, ends
 
     def check(self, lap_length: float) -> None:

@@ -12,7 +12,7 @@ from racesim.text import clock
 from racesim.ui import cards, overlays, theme
 from racesim.ui.camera import Camera, Mode, Shot
 from racesim.ui.canvas import Canvas
-from racesim.ui.hud import draw_hud
+from racesim.ui.hud import Hud
 from racesim.ui.scenery import Scenery
 from racesim.ui.sprites import GHOST_ALPHA, draw_car
 
@@ -34,6 +34,7 @@ class Broadcast:
         self.shows_rays = self.shows_intent = False
         self._scenery = Scenery(race.track, len(race.drivers))
         self._gaps = Gaps()
+        self._hud = Hud(self._gaps)
         self._before = self._views = race.views
         self._notice, self._notice_ends = "", -math.inf
 
@@ -72,7 +73,7 @@ class Broadcast:
             sketch = self.race.sketch(self.followed)
             overlays.draw_sketch(surface, shot, sketch)
             bottom_line = overlays.describe(sketch)
-        draw_hud(canvas, self._views, self.followed, self._gaps)
+        self._hud.draw(canvas, self._views, self.followed)
         cards.draw_start_lights(canvas, self.race.time)
         if bottom_line and not self.race.finished:
             cards.draw_banner(canvas, bottom_line, canvas.box.bottom - 32)
@@ -88,7 +89,9 @@ class Broadcast:
         for index, (view, pose) in enumerate(zip(self._views, poses, strict=True)):
             if self._scenery.is_on_deck(view.distance) == on_deck:
                 braking, alpha = view.brake > BRAKE_LIGHT_PEDAL, 255 if view.solid else GHOST_ALPHA
-                draw_car(surface, shot, view.car, pose, theme.livery(index), braking=braking, alpha=alpha)
+                draw_car(
+                    surface, shot, view.car, pose, theme.livery(index), braking=braking, alpha=alpha
+                )
 
     def _report(self, event: Event) -> str | None:
         view = self._views[event.car]

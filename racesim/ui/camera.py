@@ -48,6 +48,10 @@ class Shot:
         middle = complex(*self.size) / 2
         return ((place - self.center) * (self.turn * self.scale)).conjugate() + middle
 
+    def pixels(self, places: Points) -> list[tuple[float, float]]:
+        on_screen = self.to_screen(places)
+        return list(zip(on_screen.real.tolist(), on_screen.imag.tolist(), strict=True))
+
     def pixel(self, x: float, y: float) -> tuple[float, float]:
         place = self.to_screen(complex(x, y))
         return place.real, place.imag

@@ -20,32 +20,47 @@ def _panel(size: tuple[int, int], color: tuple[int, ...], radius: int) -> pygame
     return panel
 
 
+@lru_cache(maxsize=128)
+def _dot(radius: int, color: Color) -> pygame.Surface:
+    dot = pygame.Surface((2 * radius + 3, 2 * radius + 3), pygame.SRCALPHA)
+    dot.fill((*color, 0))
+    pygame.draw.aacircle(dot, color, dot.get_rect().center, radius)
+    return dot
+
+
 class Canvas:
-    def __init__(self, surface: pygame.Surface) -> None:
+    def __init__(self, surface: pygame.Surface, unit: float | None = None) -> None:
         self.surface = surface
-        self.unit = min(surface.width / DESIGN_SIZE[0], surface.height / DESIGN_SIZE[1])
+        self.unit = unit or min(surface.width / DESIGN_SIZE[0], surface.height / DESIGN_SIZE[1])
         self.box = Box(0, 0, surface.width / self.unit, surface.height / self.unit)
+
+    def layer(self, width: float, height: float) -> "Canvas":
+        """A clear canvas with the same unit."""
+        size = self.pixels(Box(0, 0, width, height)).size
+        return Canvas(pygame.Surface(size, pygame.SRCALPHA), self.unit)
 
     def place(self, width: float, height: float, **anchor: tuple[float, float]) -> Box:
         """A box with one of its points, named as for a `Rect`, at a place."""
         return Box(0, 0, width, height).move_to(**anchor)
 
     def pixels(self, box: Box) -> pygame.Rect:
-        return pygame.Rect([round(value * self.unit) for value in box])
+        unit = self.unit
+        return pygame.Rect(box.x * unit, box.y * unit, round(box.w * unit), round(box.h * unit))
 
     def panel(self, box: Box, color: tuple[int, ...] = theme.PANEL) -> None:
         rect = self.pixels(box)
         self.surface.blit(_panel(rect.size, color, round(CORNER * self.unit)), rect)
 
     def bar(self, box: Box, color: Color) -> None:
-        pygame.draw.rect(self.surface, color, self.pixels(box), border_radius=round(2 * self.unit))
+        self.surface.fill(color, self.pixels(box))
 
     def gauge(self, box: Box, share: float, color: Color) -> None:
         self.bar(box, theme.GAUGE)
         self.bar(Box(box.topleft, (box.width * max(0.0, min(1.0, share)), box.height)), color)
 
     def dot(self, center: tuple[float, float], radius: float, color: Color) -> None:
-        pygame.draw.aacircle(self.surface, color, pygame.Vector2(center) * self.unit, radius * self.unit)
+        dot = _dot(round(radius * self.unit), color)
+        self.surface.blit(dot, dot.get_rect(center=(center[0] * self.unit, center[1] * self.unit)))
 
     def measure(self, text: str, size: float, bold: bool = False) -> float:
         return theme.lettering(text, self._points(size), theme.TEXT, bold).width / self.unit

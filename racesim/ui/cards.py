@@ -53,7 +53,9 @@ def advice(view: View) -> str | None:
     to_box = view.track.gap(view.distance, view.pit_box)
     if view.in_pit_lane and to_box > -view.car.length:
         return f"Limit {limit} · stop in the marked box, {max(0, to_box):.0f} m on"
-    if not view.in_pit_lane and (view.fuel < LOW_FUEL * view.car.tank or view.damage > HEAVY_DAMAGE):
+    if not view.in_pit_lane and (
+        view.fuel < LOW_FUEL * view.car.tank or view.damage > HEAVY_DAMAGE
+    ):
         to_entry = (lane.entry - view.distance) % view.track.length
         return f"Pit lane on the {lane.side} in {round(to_entry, -1):,.0f} m · enter at {limit}"
     return None
@@ -63,7 +65,9 @@ def _card(canvas: Canvas, title: str, footer: str, width: float, height: float) 
     """Draw a card's frame, and return the box for its content."""
     card = canvas.place(width + 48, height + 112, center=canvas.box.center)
     canvas.panel(card, CARD)
-    canvas.text(title, 30, theme.ACCENT, bold=True, room=width, midleft=(card.left + 24, card.top + 34))
+    canvas.text(
+        title, 30, theme.ACCENT, bold=True, room=width, midleft=(card.left + 24, card.top + 34)
+    )
     canvas.text(footer, 15, theme.FAINT_TEXT, center=(card.centerx, card.bottom - 24))
     return Box(card.left + 24, card.top + 64, width, height)
 

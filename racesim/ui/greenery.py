@@ -45,7 +45,7 @@ class Greenery:
         tiles = tiles[shot.sees(tiles + TUFT_TILE * (0.5 + 0.5j), TUFT_TILE)]
         for kind, color in enumerate(theme.TUFTS):
             places = (tiles[:, None] + self._tufts[kind :: len(theme.TUFTS)]).ravel()
-            pixels = to_xy(shot.to_screen(places[shot.sees(places, TUFT_SIZE)])).tolist()
+            pixels = shot.pixels(places[shot.sees(places, TUFT_SIZE)])
             sprite = _tuft(color, round(TUFT_SIZE * shot.scale))
             surface.fblits([(sprite, pixel) for pixel in pixels])
 

@@ -1,5 +1,7 @@
 """The panels round the edge of a race: leaderboard, times, instruments and map."""
 
+import pygame
+
 from racesim.race.gaps import Gaps
 from racesim.race.view import View
 from racesim.sim.body import WRECKED
@@ -11,26 +13,47 @@ from racesim.ui.theme import Color
 
 MARGIN, PADDING, COLUMN = 14, 12, 196
 ROW, MOST_ROWS = 22, 20
+BOARD_INTERVAL = 0.25  # s: gaps that changed in every frame would only flicker
 KMH = 3.6
 LOW_FUEL = 0.15  # share of the tank
 REV_LIGHTS = 14
-RETIREMENTS = {"wrecked": "WRECK", "out_of_fuel": "FUEL", "timed_out": "OUT", "driver_error": "ERROR"}
+RETIREMENTS = {
+    "wrecked": "WRECK",
+    "out_of_fuel": "FUEL",
+    "timed_out": "OUT",
+    "driver_error": "ERROR",
+}
 
 
-def draw_hud(canvas: Canvas, views: list[View], followed: int, gaps: Gaps) -> None:
-    frame = canvas.box.inflate(-2 * MARGIN, -2 * MARGIN)
-    _leaderboard(canvas, frame, views, followed, gaps)
-    _times(canvas, canvas.place(COLUMN, 138, topright=frame.topright), views[followed], len(views))
-    instruments = canvas.place(COLUMN, 150, bottomright=frame.bottomright)
-    _instruments(canvas, instruments, views[followed], theme.livery(followed))
-    draw_minimap(canvas, canvas.place(COLUMN, 150, bottomleft=frame.bottomleft), views, followed)
+class Hud:
+    def __init__(self, gaps: Gaps) -> None:
+        self._gaps = gaps
+        self._board = pygame.Surface((0, 0))
+        self._board_shows: object = None
+
+    def draw(self, canvas: Canvas, views: list[View], followed: int) -> None:
+        frame, view = canvas.box.inflate(-2 * MARGIN, -2 * MARGIN), views[followed]
+        shows = (view.time // BOARD_INTERVAL, followed, canvas.unit)
+        if shows != self._board_shows:
+            self._board, self._board_shows = (
+                _leaderboard(canvas, views, followed, self._gaps),
+                shows,
+            )
+        canvas.surface.blit(self._board, canvas.pixels(frame))
+        _times(canvas, canvas.place(COLUMN, 138, topright=frame.topright), view, len(views))
+        instruments = canvas.place(COLUMN, 150, bottomright=frame.bottomright)
+        _instruments(canvas, instruments, view, theme.livery(followed))
+        draw_minimap(
+            canvas, canvas.place(COLUMN, 150, bottomleft=frame.bottomleft), views, followed
+        )
 
 
-def _leaderboard(canvas: Canvas, frame: Box, views: list[View], followed: int, gaps: Gaps) -> None:
+def _leaderboard(window: Canvas, views: list[View], followed: int, gaps: Gaps) -> pygame.Surface:
     order = sorted(range(len(views)), key=lambda index: views[index].position)
     first = max(0, min(order.index(followed) - MOST_ROWS // 2, len(order) - MOST_ROWS))
     shown = order[first : first + MOST_ROWS]
-    box = canvas.place(COLUMN, 56 + ROW * len(shown), topleft=frame.topleft)
+    canvas = window.layer(COLUMN, 56 + ROW * len(shown))
+    box = canvas.box
     left, right, track = box.left + PADDING, box.right - PADDING, views[0].track
     canvas.panel(box)
     canvas.text(track.name.upper(), 19, bold=True, room=right - left, midleft=(left, box.top + 18))
@@ -44,6 +67,7 @@ def _leaderboard(canvas: Canvas, frame: Box, views: list[View], followed: int, g
         canvas.bar(Box(left + 21, y - 7, 5, 14), theme.livery(index))
         canvas.text(view.name, 16, room=84, midleft=(left + 33, y))
         canvas.text(*_gap(view, gaps), midright=(right, y))
+    return canvas.surface
 
 
 def _gap(view: View, gaps: Gaps) -> tuple[str, float, Color]:
@@ -62,12 +86,18 @@ def _times(canvas: Canvas, box: Box, view: View, cars: int) -> None:
     left, right = box.left + PADDING, box.right - PADDING
     canvas.panel(box)
     canvas.text("POSITION", 12, theme.FAINT_TEXT, midleft=(left, box.top + 15))
-    canvas.text(f"{view.position}/{cars}", 30, theme.ACCENT, bold=True, midleft=(left, box.top + 38))
+    canvas.text(
+        f"{view.position}/{cars}", 30, theme.ACCENT, bold=True, midleft=(left, box.top + 38)
+    )
     canvas.text("LAP", 12, theme.FAINT_TEXT, midright=(right, box.top + 15))
     size = 30 if view.laps < 100 else 19
     canvas.text(f"{view.lap}/{view.laps}", size, bold=True, midright=(right, box.top + 38))
     now = max(0.0, view.lap_time) if view.status == "running" else None
-    rows = ("NOW", now, theme.TEXT), ("LAST", view.last_lap, theme.TEXT), ("BEST", view.best_lap, theme.BEST)
+    rows = (
+        ("NOW", now, theme.TEXT),
+        ("LAST", view.last_lap, theme.TEXT),
+        ("BEST", view.best_lap, theme.BEST),
+    )
     for row, (label, seconds, color) in enumerate(rows):
         y = box.top + 74 + ROW * row
         canvas.text(label, 13, theme.FAINT_TEXT, midleft=(left, y))

@@ -5,7 +5,7 @@ from functools import lru_cache
 import pygame
 
 from racesim.race.view import View
-from racesim.track.geometry import from_xy, to_xy
+from racesim.track.geometry import from_xy
 from racesim.track.model import Track
 from racesim.ui import theme
 from racesim.ui.camera import Shot, whole_track
@@ -22,9 +22,12 @@ def draw_minimap(canvas: Canvas, box: Box, views: list[View], followed: int) -> 
     canvas.panel(box)
     canvas.surface.blit(picture, rect)
     for index in sorted(range(len(views)), key=lambda index: index == followed):
-        center = (pygame.Vector2(shot.pixel(views[index].x, views[index].y)) + rect.topleft) / canvas.unit
+        center = (
+            pygame.Vector2(shot.pixel(views[index].x, views[index].y)) + rect.topleft
+        ) / canvas.unit
         radius = 5.0 if index == followed else 3.2
-        canvas.dot((center.x, center.y), radius + 1.3, theme.TEXT if index == followed else theme.NIGHT)
+        if index == followed:
+            canvas.dot((center.x, center.y), radius + 1.5, theme.TEXT)
         canvas.dot((center.x, center.y), radius, theme.livery(index))
 
 
@@ -34,7 +37,7 @@ def _picture(track: Track, size: tuple[int, int]) -> tuple[pygame.Surface, Shot]
     large.fill((*theme.FAINT_TEXT, 0))
     shot = whole_track(track, large.size, FILL)
     radius = ROAD_RADIUS * large.height
-    for pixel in to_xy(shot.to_screen(from_xy(track.centerline))).tolist():
+    for pixel in shot.pixels(from_xy(track.centerline)):
         pygame.draw.circle(large, theme.FAINT_TEXT, pixel, radius)
     ends = [shot.pixel(*track.point_at(0, side * 3 * radius / shot.scale)) for side in (1, -1)]
     pygame.draw.line(large, theme.TEXT, ends[0], ends[1], round(1.5 * radius))

@@ -18,7 +18,9 @@ RAY, PATH = (120, 226, 255), (120, 255, 170)
 TAG_RISE = 3.4  # m above a car, on the screen
 
 
-def draw_rays(surface: pygame.Surface, shot: Shot, view: View, driver: Driver, place: complex) -> None:
+def draw_rays(
+    surface: pygame.Surface, shot: Shot, view: View, driver: Driver, place: complex
+) -> None:
     origin = shot.pixel(place.real, place.imag)
     for angle, reach in zip(driver.ray_angles, view.rays, strict=False):
         end = complex(view.x, view.y) + cmath.rect(reach, view.yaw + angle)
@@ -29,7 +31,7 @@ def draw_rays(surface: pygame.Surface, shot: Shot, view: View, driver: Driver, p
 def draw_sketch(surface: pygame.Surface, shot: Shot, sketch: Sketch) -> None:
     thickness = max(2, surface.height // 400)
     for line in sketch.lines:
-        pixels = to_xy(shot.to_screen(from_xy(np.asarray(line, dtype=float)))).tolist()
+        pixels = shot.pixels(from_xy(np.asarray(line)))
         for start, end in zip(pixels, pixels[1:], strict=False):
             pygame.draw.aaline(surface, PATH, start, end, thickness)
     for point in sketch.points:

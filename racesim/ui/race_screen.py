@@ -69,15 +69,21 @@ class RaceScreen:
         def keys(action: Callable[[], None], *codes: int) -> dict[int, Callable[[], None]]:
             return dict.fromkeys(codes, action)
 
-        zoom = keys(lambda: camera.zoom_by(ZOOM_STEP), pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS)
+        zoom = keys(
+            lambda: camera.zoom_by(ZOOM_STEP), pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS
+        )
         zoom |= keys(lambda: camera.zoom_by(1 / ZOOM_STEP), pygame.K_MINUS, pygame.K_KP_MINUS)
         pace = keys(lambda: self._change_pace(1), pygame.K_PERIOD, pygame.K_PAGEUP)
         pace |= keys(lambda: self._change_pace(-1), pygame.K_COMMA, pygame.K_PAGEDOWN)
         return [
             Command("Arrows, WASD, ZQSD", "Drive (with --drive)", {}),
-            Command("Backspace", "Back onto the road, for 3 s", keys(self._rescue, pygame.K_BACKSPACE)),
+            Command(
+                "Backspace", "Back onto the road, for 3 s", keys(self._rescue, pygame.K_BACKSPACE)
+            ),
             Command("C", "Camera: follow, chase, whole track", keys(camera.next_mode, pygame.K_c)),
-            Command("Tab", "Next car; with Shift, the one ahead", keys(self._next_car, pygame.K_TAB)),
+            Command(
+                "Tab", "Next car; with Shift, the one ahead", keys(self._next_car, pygame.K_TAB)
+            ),
             Command("+  −  wheel", "Zoom", zoom),
             Command("V", "Rays", keys(toggle(show, "shows_rays"), pygame.K_v)),
             Command("I", "What the driver intends", keys(toggle(show, "shows_intent"), pygame.K_i)),

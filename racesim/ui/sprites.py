@@ -69,7 +69,11 @@ def _large_car(paint: Color, open_wheeled: bool, braking: bool) -> pygame.Surfac
         pygame.draw.polygon(sprite, color, _pixels(half, 1) + _pixels(half[::-1], -1))
     lamp = BRAKE_LIGHT if braking else TAIL_LIGHT
     if open_wheeled:
-        pairs = [(TIRE, 0.1, 0.26, 0.6, 1.0), (TIRE, 0.7, 0.84, 0.64, 1.0), (lamp, -0.02, 0.04, 0, 0.25)]
+        pairs = [
+            (TIRE, 0.1, 0.26, 0.6, 1.0),
+            (TIRE, 0.7, 0.84, 0.64, 1.0),
+            (lamp, -0.02, 0.04, 0, 0.25),
+        ]
     else:
         pairs = [(HEADLIGHT, 0.91, 0.955, 0.42, 0.7), (lamp, -0.02 * braking, 0.04, 0.25, 0.8)]
     for color, tail, nose, inner, outer in pairs:
@@ -80,7 +84,9 @@ def _large_car(paint: Color, open_wheeled: bool, braking: bool) -> pygame.Surfac
 
 
 @lru_cache(maxsize=256)
-def _sized_car(paint: Color, open_wheeled: bool, braking: bool, size: tuple[int, int]) -> pygame.Surface:
+def _sized_car(
+    paint: Color, open_wheeled: bool, braking: bool, size: tuple[int, int]
+) -> pygame.Surface:
     return pygame.transform.smoothscale(_large_car(paint, open_wheeled, braking), size)
 
 
@@ -97,7 +103,11 @@ def draw_car(
     """`pose` is the car's place and yaw."""
     length = max(car.length * shot.scale, SMALLEST_CAR * min(shot.size))
     center = shot.to_screen(pose[0])
-    if not surface.get_rect().inflate(2 * length, 2 * length).collidepoint(center.real, center.imag):
+    if (
+        not surface.get_rect()
+        .inflate(2 * length, 2 * length)
+        .collidepoint(center.real, center.imag)
+    ):
         return
     # Turning smooths only a little, so start from a drawing that is at most half as large again.
     drawn = 1.5 ** math.ceil(math.log(length, 1.5))

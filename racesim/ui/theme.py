@@ -9,15 +9,15 @@ from racesim.files import bundled
 
 Color = tuple[int, int, int]
 
-MEADOW, MEADOW_STRIPE = (72, 126, 62), (67, 119, 58)
-RUN_OFF, RUN_OFF_STRIPE = (96, 152, 74), (88, 143, 69)
+MEADOW = (72, 126, 62)
+VERGE = (96, 152, 74), (88, 143, 69)
 TUFTS = ((56, 104, 50), (104, 158, 80), (62, 112, 54), (84, 140, 68))
 ASPHALT, RUBBER, PIT_ASPHALT, CONCRETE = (66, 69, 76), (60, 63, 69), (80, 84, 92), (150, 153, 156)
 PAINT, CURB_RED, BLACK = (236, 238, 235), (212, 52, 46), (24, 25, 28)
-BARRIER, BARRIER_SHADOW = (208, 214, 220), (40, 62, 42)
-ROOF, ROOF_SEAM = (222, 226, 230), (196, 202, 210)
+RAIL, WALL = (208, 214, 220), (40, 62, 42)
+ROOF = (222, 226, 230), (196, 202, 210)
 
-PANEL = (14, 18, 24, 216)
+PANEL = (14, 18, 24, 232)
 NIGHT, GAUGE, HIGHLIGHT = (14, 18, 24), (58, 66, 78), (255, 255, 255, 40)
 TEXT, FAINT_TEXT = (244, 246, 248), (156, 167, 180)
 ACCENT, GOOD, BAD, BEST = (255, 202, 58), (88, 214, 128), (255, 84, 72), (200, 140, 255)
@@ -32,7 +32,7 @@ FIRST_LIVERIES = (
     (40, 212, 200),
     (255, 116, 184),
     (156, 226, 60),
-    (36, 40, 52),
+    (176, 124, 84),
 )
 GOLDEN_RATIO = 0.618034
 
@@ -41,7 +41,7 @@ def livery(index: int) -> Color:
     """Each car's color: ten chosen ones, then hues that keep as far from the last as they can."""
     if index < len(FIRST_LIVERIES):
         return FIRST_LIVERIES[index]
-    saturation, value = ((0.45, 1.0), (0.9, 0.62), (0.7, 0.86))[index % 3]
+    saturation, value = ((0.45, 1.0), (0.85, 0.74), (0.7, 0.86))[index % 3]
     red, green, blue = colorsys.hsv_to_rgb(index * GOLDEN_RATIO % 1, saturation, value)
     return round(255 * red), round(255 * green), round(255 * blue)
 

@@ -80,7 +80,9 @@ def _nodes(line: Line, count: int) -> tuple[Floats, Floats]:
 
 def _find_apexes(speeds: Floats) -> np.ndarray:
     smooth = uniform_filter1d(speeds, 5, mode="wrap")
-    slowest = (smooth == minimum_filter1d(smooth, 2 * APEX_REACH, mode="wrap")) & (speeds < FLAT_OUT / 2)
+    slowest = (smooth == minimum_filter1d(smooth, 2 * APEX_REACH, mode="wrap")) & (
+        speeds < FLAT_OUT / 2
+    )
     slowest[smooth.argmin()] = True
     return np.flatnonzero(slowest)
 

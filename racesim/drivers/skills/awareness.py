@@ -89,12 +89,18 @@ class Awareness:
         if abs(change) < NEW_CAR:
             self._closing = change / STEP
         theirs = max(0.0, view.speed - self._closing)
-        room = ahead - view.car.length - (2 + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF)
+        room = (
+            ahead
+            - view.car.length
+            - (2 + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF)
+        )
         return math.sqrt(max(0.0, theirs**2 + 2 * BRAKING * view.car.grip * GRAVITY * room))
 
     def _plan_pass(self, view: View, ahead: float, leftward_room: float) -> None:
         is_parked = ahead < view.car.length + 2 * OBSTACLE_STANDOFF and view.speed < CREEP
-        is_slow = self._closing > PASS_CLOSING and ahead - view.car.length < PASS_TIME * self._closing
+        is_slow = (
+            self._closing > PASS_CLOSING and ahead - view.car.length < PASS_TIME * self._closing
+        )
         if view.time > 0 and (is_parked or is_slow):
             if view.time > self._passing_until:
                 self._passing_side = 1 if leftward_room > 0 else -1

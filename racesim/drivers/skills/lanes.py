@@ -61,18 +61,18 @@ class Profile:
         self._count = len(values[OWN])
         self._per_meter = self._count / lanes.track.length
         self._own, self._left, self._right = (
-            np.column_stack([each, np.roll(each, -1) - each]).tolist() for each in values
+            each.take(np.arange(len(each) + 1), mode="wrap").tolist() for each in values
         )
 
     def at(self, distance: float) -> float:
         """The value at a place along the lap, on the blend of lines that the car is following."""
         place = distance * self._per_meter
         sample, share = int(place) % self._count, place % 1.0
-        value, rise = self._own[sample]
-        value += share * rise
+        own = self._own
+        value = own[sample] + share * (own[sample + 1] - own[sample])
         if lane := self._lanes.lane:
-            side, rise = (self._left if lane > 0 else self._right)[sample]
-            value += abs(lane) * (side + share * rise - value)
+            side = self._left if lane > 0 else self._right
+            value += abs(lane) * (side[sample] + share * (side[sample + 1] - side[sample]) - value)
         return value
 
 
@@ -97,7 +97,9 @@ class Lanes:
     def move_toward(self, view: View, lane: int, seconds: float) -> None:
         sample = self._sample(view)
         side = self.lines[LEFT if (self.lane or lane) > 0 else RIGHT]
-        apart = max(PASSING_ROOM, abs(side.offsets.item(sample) - self.lines[OWN].offsets.item(sample)))
+        apart = max(
+            PASSING_ROOM, abs(side.offsets.item(sample) - self.lines[OWN].offsets.item(sample))
+        )
         most = min(DRIFT[0] + DRIFT_SLOPE * abs(view.speed), DRIFT[1]) * seconds / apart
         self.lane = max(self.lane - most, min(self.lane + most, lane))
 

@@ -9,7 +9,15 @@ from racesim.drivers.skills.pace import FLAT_OUT
 from racesim.race.driver import PitService
 from racesim.race.view import Rival, View
 from racesim.sim.state import GRAVITY
-from racesim.track.pit_lane import APRON, BOX_LENGTH, BOX_WIDTH, LANE_WIDTH, PIT_WIDTH, SLIP_ROAD, PitLane
+from racesim.track.pit_lane import (
+    APRON,
+    BOX_LENGTH,
+    BOX_WIDTH,
+    LANE_WIDTH,
+    PIT_WIDTH,
+    SLIP_ROAD,
+    PitLane,
+)
 
 FIRST_FUEL_GUESS = 0.0012  # l/m
 FUEL_RESERVE = 1.2  # times the fuel that a distance should take

@@ -56,7 +56,9 @@ class Recovery:
 
     def _maneuver(self, view: View, error: float, reversing: bool) -> Controls:
         way = -1 if reversing else 1
-        speed = REVERSE_SPEED if reversing else TURNING_SPEED if abs(error) > ASKEW else REJOIN_SPEED
+        speed = (
+            REVERSE_SPEED if reversing else TURNING_SPEED if abs(error) > ASKEW else REJOIN_SPEED
+        )
         if _is_blocked(view, reversing):
             speed = 0.0
         pedal = -1.0 if way * view.speed < -STALLED else PEDAL_GAIN * (speed - abs(view.speed))

@@ -128,5 +128,9 @@ class Traffic:
         # The planned path is clear, but the car may not be on it in time.
         astray = view.offset - path(view.distance)
         if abs(now + astray) < clear or now * (now + astray) < 0:
-            return max(following_speed, CREEP) if rival.gap > car.length + STANDOFF else following_speed
+            return (
+                max(following_speed, CREEP)
+                if rival.gap > car.length + STANDOFF
+                else following_speed
+            )
         return FLAT_OUT

@@ -1,0 +1,163 @@
+"""How well the built-in drivers race, on seeds that they were not tuned on."""
+
+from collections import Counter
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+import racesim
+from benchmarks.sweep import main, sweep
+from racesim.drivers import DEFAULT_FIELD
+from racesim.drivers.ars import Ars, Behaviors
+from racesim.drivers.skills.lanes import OWN
+from racesim.track.geometry import to_xy
+from tests.support import oracles
+from tests.support.player import ScriptedPlayer
+
+PHYSICS, CLASSES = ("kinematic", "dynamic"), ("gt", "touring", "formula")
+MAP_USERS = ("torcs", "ars", "ace")
+MIXED = ("sensor", "sensor", "torcs", "torcs", "torcs", "ars", "ars", "ace", "ace", "ace")
+PITTING = ("torcs", "torcs", "torcs", "ars", "ars", "ars", "ace", "ace", "ace", "ace")
+
+
+def _solo(driver, seed, **rules):
+    driver = driver() if callable(driver) else driver
+    return oracles.solo(racesim.generate_track(seed), driver, **rules)
+
+
+def _race(field, seed, **rules):
+    return racesim.Race(racesim.generate_track(seed), field, seed=seed, **rules).run().cars
+
+
+def _tally(cars):
+    finished = sum(car.status == "finished" for car in cars)
+    clean = sum(car.status == "finished" and car.off_track_s == 0 for car in cars)
+    return f"{finished} of {len(cars)} finish, {clean} never off the road"
+
+
+def alone(seed):
+    """one lap each of 200 seeds"""
+    for driver in ("torcs", "sensor"):
+        print(driver, _tally(sweep(partial(_solo, driver), range(seed, seed + 200))))
+
+
+def keyboard(seed):
+    """on-off keys and a reaction time of 0.2 s, on 30 seeds"""
+    for physics in PHYSICS:
+        print(
+            physics,
+            _tally(sweep(partial(_solo, ScriptedPlayer, physics=physics), range(seed, seed + 30))),
+        )
+
+
+def classes(seed):
+    """one lap each of 100 seeds, under both physics in every class"""
+    for physics, car, driver in product(PHYSICS, CLASSES, MAP_USERS):
+        cars = sweep(partial(_solo, driver, physics=physics, car=car), range(seed, seed + 100))
+        print(physics, car, driver, _tally(cars), flush=True)
+
+
+def _lap_circuit(driver, physics, circuit):
+    return oracles.solo(racesim.load_track(circuit[0], scale=circuit[1]), driver, physics=physics)
+
+
+def circuits(_):
+    """one lap of each file under RACESIM_CIRCUITS"""
+    for physics, driver in product(PHYSICS, ("sensor", *MAP_USERS)):
+        cars = sweep(partial(_lap_circuit, driver, physics), oracles.real_circuits())
+        print(physics, driver, _tally(cars), flush=True)
+
+
+def _flying_laps(car, seed):
+    track = racesim.generate_track(seed)
+    learning, unlearning = (
+        oracles.solo(track, Ars(Behaviors(learning=learns)), laps=5, car=car).lap_times_s
+        for learns in (True, False)
+    )
+    race = racesim.Race(track, ["ace"], laps=2, car=car)
+    ace = race.run().cars[0]
+    line = to_xy(race.drivers[0].lanes.lines[OWN].points)
+    ideal = oracles.quasi_steady_lap(line, race.car, ace.fuel_l)
+    torcs = oracles.solo(track, "torcs", laps=2, car=car).best_lap_s
+    return learning[1], learning[4], unlearning[4], torcs, ace.best_lap_s, ideal
+
+
+def pace(seed):
+    """flying laps under kinematic physics, on 100 seeds in each class"""
+    for car in CLASSES:
+        laps = np.array(sweep(partial(_flying_laps, car), range(seed, seed + 100)), dtype=float)
+        second, fifth, unlearned, torcs, ace, ideal = laps.T
+        gain = 1 - fifth / np.minimum(second, unlearned)
+        print(
+            f"{car}: ars gains 0.5 % on {(gain >= 0.005).sum()} (median {np.median(gain):.1%});",
+            f"ace is quickest on {(ace < np.minimum(torcs, fifth)).sum()};",
+            f"behind ace at the median: ars {np.median(fifth / ace) - 1:.1%},",
+            f"torcs {np.median(torcs / ace) - 1:.1%}; ace over its quasi-steady lap:",
+            f"median {np.median(ace / ideal) - 1:.1%}, worst {(ace / ideal).max() - 1:.1%}",
+            flush=True,
+        )
+
+
+def _print_races(label, races):
+    cars = [car for race in races for car in race]
+    contacts = sum(car.contacts for car in cars) / sum(car.laps for car in cars)
+    print(
+        label,
+        dict(Counter(car.status for car in cars)),
+        f"{contacts:.3f} contacts a car-lap",
+        flush=True,
+    )
+
+
+def default(seed):
+    """the default race, on 100 seeds"""
+    _print_races("default", sweep(partial(_race, DEFAULT_FIELD), range(seed, seed + 100)))
+
+
+def mixed(seed):
+    """ten cars for three laps, on 50 seeds"""
+    for physics in PHYSICS:
+        _print_races(physics, sweep(partial(_race, MIXED, physics=physics), range(seed, seed + 50)))
+
+
+def passing(seed):
+    """ace starts behind nine torcs, for five laps, on 30 seeds"""
+    races = sweep(partial(_race, ["torcs"] * 9 + ["ace"], laps=5), range(seed, seed + 30))
+    gains = [10 - car.position for race in races for car in race if car.driver == "ace"]
+    _print_races(f"gains {np.mean(gains):.1f} places;", races)
+
+
+def _pit_race(physics, seed):
+    race = racesim.Race(racesim.generate_track(seed), PITTING, laps=4, fuel=4.0, physics=physics)
+    waits, longest_wait = np.zeros(len(PITTING)), 0.0
+    while not race.finished:
+        race.step()
+        waiting = [
+            view.status == "running"
+            and view.in_pit_lane
+            and view.speed < 1
+            and not view.service_time_left
+            for view in race.views
+        ]
+        waits = (waits + 0.02) * waiting
+        longest_wait = max(longest_wait, waits.max())
+    return race.results().cars, longest_wait
+
+
+def pits(seed):
+    """ten cars for four laps on a 4 l tank, on 30 seeds"""
+    for physics in PHYSICS:
+        races, waits = zip(*sweep(partial(_pit_race, physics), range(seed, seed + 30)), strict=True)
+        cars = [car for race in races for car in race]
+        stopped, speeding = (
+            sum(car.pit_stops > 0 for car in cars),
+            sum(car.penalty_s > 0 for car in cars),
+        )
+        _print_races(
+            f"{physics}: {stopped} stop, {speeding} speed, longest wait {max(waits):.1f} s;", races
+        )
+
+
+if __name__ == "__main__":
+    main(alone, keyboard, classes, circuits, pace, default, mixed, passing, pits)

@@ -1,0 +1,1 @@
+"""Many races on all cores, and a table of who did best."""

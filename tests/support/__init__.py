@@ -1,0 +1,1 @@
+"""Oracles and scripted drivers that the tests and the benchmarks share."""

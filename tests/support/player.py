@@ -1,0 +1,66 @@
+"""A stand-in for someone at the keyboard."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from racesim.drivers.person import Keys, Person
+
+REACTION_STEPS = 10  # 0.2 s
+CORNERING, BRAKING = 0.55, 0.5  # shares of the grip
+DEAD_BAND = 0.12  # share of full steering
+
+
+def choose_keys(view, held):
+    """Which keys to press on seeing this, knowing which were `held` in the steps since."""
+    track, speed, grip = view.track, max(view.speed, 0.0), view.car.grip * 9.81
+    most_curve = min(
+        0.2,
+        (grip + view.car.grip * view.car.downforce * speed**2 / view.car.mass) / max(speed**2, 1),
+    )
+    # Like a person, it allows for where the keys that it has already pressed will take the car.
+    place, heading, wheel = (
+        complex(view.x, view.y),
+        view.yaw,
+        view.yaw_rate / max(speed, 1) / most_curve,
+    )
+    for keys in held:
+        wanted = keys.left - keys.right
+        wheel += np.clip(wanted - wheel, -0.13, 0.13) * (
+            0.45 if wanted * wheel >= 0 and wanted else 1
+        )
+        heading += wheel * most_curve * speed * 0.02
+        place += speed * 0.02 * complex(math.cos(heading), math.sin(heading))
+    here = view.distance + speed * 0.02 * len(held)
+    to_target = complex(*track.point_at(here + 7 + 0.45 * speed)) - place
+    curve = 2 * math.sin(np.angle(to_target) - heading) / abs(to_target) / most_curve
+
+    ahead = np.arange(150)
+    bends = abs(track.curvature.take(int(here / track.spacing) + ahead, mode="wrap"))
+    safe = np.sqrt(
+        (
+            CORNERING * grip / np.maximum(bends, 1e-5) + 2 * BRAKING * grip * ahead * track.spacing
+        ).min()
+    )
+    return Keys(
+        up=speed < safe - 1.5,
+        down=speed > safe + 0.5,
+        left=curve > max(wheel, DEAD_BAND),
+        right=curve < min(wheel, -DEAD_BAND),
+    )
+
+
+class ScriptedPlayer(Person):
+    """It has only on-off keys, and each reaches the car 0.2 s after what prompted it."""
+
+    is_person = False  # so that a race in which it is stuck still ends
+
+    def __init__(self):
+        super().__init__()
+        self._on_the_way = deque([Keys()] * REACTION_STEPS)
+
+    def drive(self, view):
+        self._on_the_way.append(choose_keys(view, self._on_the_way))
+        self.keys = self._on_the_way.popleft()
+        return super().drive(view)
