@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
         with warnings.catch_warnings():
             warnings.simplefilter("default", TrackWarning)
-            warnings.showwarning = lambda message, *_: terminal.say(f"Note: {message}.")  # type: ignore[misc]
+            warnings.showwarning = lambda message, *_: terminal.say(f"Note: {message}.")
             command(*bound.args, **bound.kwargs)
     except (InputError, cyclopts.CycloptsError) as error:
         terminal.say(f"racesim: {error}")

@@ -165,7 +165,7 @@ def _race_in_window(meeting: Meeting, report: Callable[[Results], None], stays: 
 
     def prepare() -> tuple[Race, Broadcast]:
         contest = meeting.prepare()
-        return contest, Broadcast(contest, last and last.camera)
+        return contest, Broadcast(contest, last.camera if last else None)
 
     last: Broadcast | None = None
     with open_window() as window:

@@ -64,8 +64,10 @@ def tournament(
     terminal.say(f"Seeds from {series.where.seed}")
     terminal.announce_compiling()
     # Bad options are refused here, and the kernels compiled once, before any worker starts.
-    with redirect_stdout(sys.stderr), series.line_up(heats[-1]) as rehearsal:
-        rehearsal.step()
+    with redirect_stdout(sys.stderr):
+        for heat in heats[: len(drivers) if solo else 1]:
+            with series.line_up(heat) as rehearsal:
+                rehearsal.step()
     if out:
         make_folder(out)
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:

@@ -10,14 +10,13 @@ from racesim.drivers.skills.pace import FLAT_OUT, Pedals
 from racesim.drivers.skills.pitting import Phase, Pitting
 from racesim.drivers.skills.recovery import ASKEW, Recovery
 from racesim.drivers.skills.steering import pursue
-from racesim.drivers.skills.traffic import Traffic
+from racesim.drivers.skills.traffic import HOLD_GRID_LANE, Traffic
 from racesim.race.driver import Controls, Driver, PitService, Sketch
 from racesim.race.view import View
 from racesim.sim.state import STEP
 
 GLANCE = 0.08  # s between looks at the other cars
 PACE_AHEAD = 15.0  # m: about where the car that it follows is
-HOLD_GRID_LANE = 2.5  # s after the start
 OVERSPEED = 1.04  # times its line's speed, above which a car has no grip to change lanes
 LAPPED_PACE = 0.93  # of its usual speed, while it lets a leader by
 GRASS_PACE = 0.75  # of its usual speed, with all wheels on the grass
@@ -105,7 +104,7 @@ class Racer(Driver):
         return Controls(steer_for(view, view.car, curvature, self.dynamic), throttle, brake)
 
     def _glance(self, view: View, pitting: Pitting | None) -> None:
-        """Look at the other cars, ease toward the lane that they call for, and set a speed limit."""
+        """Look at the other cars, ease toward the lane that they call for, and limit the speed."""
         self._next_glance = view.time + GLANCE - STEP / 2
         rivals = view.rivals
         pace = self.speeds.at(view.distance)

@@ -158,7 +158,7 @@ class Contest:
     def _judge(self) -> None:
         sheets = self._moment.sheets
         flag_is_out = "finished" in [sheet.status for sheet in sheets]
-        pits_are_busy = any([sheet.service_ends for sheet in sheets])
+        pits_are_busy = any(sheet.service_ends for sheet in sheets)
         self.events = []
         changed = False
         for entrant, view, sheet in zip(self._entrants, self._views, sheets, strict=True):

@@ -22,7 +22,7 @@ CLEAR_ROAD = (-30.0, 10.0)  # m behind and ahead free of cars, before a rescued 
 
 
 class Entrant:
-    """The marshal of one car. Every step it passes on the driver's orders, then applies the rules."""
+    """The marshal of one car. Each step it passes on the driver's orders, and applies the rules."""
 
     def __init__(self, index: int, row: Row, kind: str, driver: Driver, sheet: Sheet) -> None:
         self.index = index

@@ -54,7 +54,8 @@ class Moment:
         self.time = time
         self.sheets = sheets
         cars = setting.world.cars
-        self.cars = np.frombuffer(bytearray(cars), cars.dtype)  # a tenth of the cost of `copy`
+        # By way of bytes, because numpy copies records one field at a time.
+        self.cars: Records = np.frombuffer(bytearray(cars), cars.dtype)
 
     def views(self) -> list["View"]:
         rows = enumerate(self.cars.view(READINGS).tolist())

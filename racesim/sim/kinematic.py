@@ -1,4 +1,4 @@
-"""A bicycle that goes where its wheels point, as far as grip allows. It runs wide but never spins."""
+"""A bicycle that goes where its wheels point, as far as grip allows: it runs wide, never spins."""
 
 import math
 

@@ -74,7 +74,7 @@ def resample(loop: Points) -> Points:
     """Evenly spaced samples along a loop, from its first point."""
     along = distances_along(loop)
     wanted = np.linspace(0, along[-1], sample_count(along[-1]), endpoint=False)
-    return np.interp(wanted, along, np.append(loop, loop[0]))
+    return np.asarray(np.interp(wanted, along, np.append(loop, loop[0])), complex)
 
 
 def runs(mask: NDArray[np.bool_]) -> list[Indices]:

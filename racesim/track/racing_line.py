@@ -24,7 +24,7 @@ SPARE_MARGIN = 0.003  # m
 
 
 def racing_line(track: Track, margin: float = 1.0) -> Floats:
-    """The x and y of a fast line, a point for each of the track's, `margin` m inside both borders."""
+    """The x and y of a fast line, one for each sample, `margin` meters inside both borders."""
     return track.offset_line(fastest_offsets(track, *corridor(track, margin)))
 
 
@@ -100,7 +100,7 @@ def _linearize(line: Points, normals: Points) -> tuple[Floats, Floats]:
 
 
 def _solve(slopes: Floats, diagonal: Floats, right_side: Floats) -> Floats:
-    """Solve (JᵀJ + diagonal) x = right side. Folding the loop flat makes the matrix a plain band."""
+    """Solve (JᵀJ + diagonal) x = right side. The loop, folded flat, makes a banded matrix."""
     count = len(diagonal)
     samples = np.arange(count)
     place = np.minimum(2 * samples, 2 * (count - samples) - 1)

@@ -27,7 +27,7 @@ def find_crossovers(loop: Points) -> list[tuple[int, int]]:
     xy = to_xy(loop)
     if shapely.LinearRing(xy).is_simple:
         return []
-    pieces = shapely.linestrings(np.stack([xy, np.roll(xy, -1, axis=0)], axis=1))
+    pieces = np.asarray(shapely.linestrings(np.stack([xy, np.roll(xy, -1, axis=0)], axis=1)))
     first, second = shapely.STRtree(pieces).query(pieces, predicate="intersects")
     apart = (first < second) & (abs(shorter_way(second - first, len(loop))) > 1)
     return sorted(zip(first[apart].tolist(), second[apart].tolist(), strict=True))
@@ -44,7 +44,7 @@ def measure_room(loop: Points, widths: Floats, crossovers: list[tuple[int, int]]
     for lower, upper in crossovers:
         reach = min(BRIDGE_REACH / SAMPLE_SPACING, (upper - lower) / 3)
         below, above = (
-            abs(shorter_way(np.arange(len(loop)) - float(middle), len(loop))) < reach
+            abs(shorter_way(np.arange(len(loop), dtype=np.float64) - middle, len(loop))) < reach
             for middle in (lower, upper)
         )
         same_level = ~(below[first] & above[second] | above[first] & below[second])

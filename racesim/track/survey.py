@@ -161,7 +161,9 @@ def _unfold(loop: Points, widths: Floats) -> tuple[Points, Floats]:
 
     if loop is not original:
         shifts, _ = KDTree(geometry.to_xy(original)).query(geometry.to_xy(loop))
-        _warn_of("moved the center line", "to ease corners too tight for the road", shifts)
+        _warn_of(
+            "moved the center line", "to ease corners too tight for the road", np.asarray(shifts)
+        )
     return loop, widths
 
 

@@ -52,7 +52,7 @@ class Broadcast:
         self.camera.cut()
 
     def draw(self, surface: pygame.Surface, between: float = 1.0, seconds: float = 0.0) -> None:
-        """`between` runs from 0, the step before, to 1; `seconds` is race time since the last frame."""
+        """`between` is 0 at the step before and 1 at this; `seconds` is the race time drawn over."""
         poses = [_pose(*pair, between) for pair in zip(self._before, self._views, strict=True)]
         view, (place, _) = self._views[self.followed], poses[self.followed]
         shot = self.camera.shoot(view, place, surface.size, seconds)

@@ -1,6 +1,7 @@
 """Marks on the ground about the followed car: its rays, its intentions, and its pit box."""
 
 import cmath
+from itertools import pairwise
 
 import numpy as np
 import pygame
@@ -32,7 +33,7 @@ def draw_sketch(surface: pygame.Surface, shot: Shot, sketch: Sketch) -> None:
     thickness = max(2, surface.height // 400)
     for line in sketch.lines:
         pixels = shot.pixels(from_xy(np.asarray(line)))
-        for start, end in zip(pixels, pixels[1:], strict=False):
+        for start, end in pairwise(pixels):
             pygame.draw.aaline(surface, PATH, start, end, thickness)
     for point in sketch.points:
         pygame.draw.aacircle(surface, theme.ACCENT, shot.pixel(*point), 2.5 * thickness)

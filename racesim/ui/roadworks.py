@@ -80,8 +80,9 @@ class Roadworks:
             yield Shape(simplified(self._along(piece, offsets)), color, width)
 
     def _verges(self, samples: Indices) -> Iterator[Shape]:
+        left, right = self._barriers
         for number, stripe in enumerate(_pieces(samples, MOWING)):
-            yield from self._band(stripe, *self._barriers, theme.VERGE[number % 2])
+            yield from self._band(stripe, left, right, theme.VERGE[number % 2])
 
     def _road(self, samples: Indices) -> Iterator[Shape]:
         left, right = self._borders

@@ -34,15 +34,17 @@ FIRST_LIVERIES = (
     (156, 226, 60),
     (176, 124, 84),
 )
-GOLDEN_RATIO = 0.618034
+TONES = ((0.36, 1.0), (0.95, 0.66), (0.4, 0.64))  # saturation and value: pale, deep and dusty
+HUE_STRIDE = 0.3  # of the color wheel, which with ten hues to a tone visits each once
 
 
 def livery(index: int) -> Color:
-    """Each car's color: ten chosen ones, then hues that keep as far from the last as they can."""
-    if index < len(FIRST_LIVERIES):
-        return FIRST_LIVERIES[index]
-    saturation, value = ((0.45, 1.0), (0.85, 0.74), (0.7, 0.86))[index % 3]
-    red, green, blue = colorsys.hsv_to_rgb(index * GOLDEN_RATIO % 1, saturation, value)
+    """Each car's color: ten bright ones, and then ten hues in each of the other tones."""
+    round_of_ten, place = divmod(index, len(FIRST_LIVERIES))
+    if round_of_ten == 0:
+        return FIRST_LIVERIES[place]
+    tone = TONES[(round_of_ten - 1) % len(TONES)]
+    red, green, blue = colorsys.hsv_to_rgb((place + 0.5 * round_of_ten) * HUE_STRIDE % 1, *tone)
     return round(255 * red), round(255 * green), round(255 * blue)
 
 

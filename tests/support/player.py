@@ -46,8 +46,8 @@ def choose_keys(view, held):
     return Keys(
         up=speed < safe - 1.5,
         down=speed > safe + 0.5,
-        left=curve > max(wheel, DEAD_BAND),
-        right=curve < min(wheel, -DEAD_BAND),
+        left=bool(curve > max(wheel, DEAD_BAND)),
+        right=bool(curve < min(wheel, -DEAD_BAND)),
     )
 
 

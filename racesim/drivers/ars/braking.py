@@ -15,6 +15,7 @@ FIRST_BRAKING = 0.55  # how hard it dares to slow at first, as a share of its co
 BRAKING_RANGE = (0.15, 3.0)
 BOLDER, WARIER = 1.22, 0.88  # what one corner's experience does to its braking
 KEEPING_UP = 2.2  # m/s over the planned speed: any less, and the braking was easy
+STRUGGLING = 3.5  # m/s over the planned speed: any more, and it only just made the corner
 OVERSHOOT = 1.2  # m/s over a corner's speed at its apex
 LEAST_BRAKING_ROOM = 0.3  # share of its braking left at full cornering
 
@@ -48,7 +49,7 @@ class Braking:
                 self._worst_excess, self._braked = max(self._worst_excess, excess), True
             return
         if self._learns and self._braked:
-            overshot = excess > OVERSHOOT or view.wheels_off > 0
+            overshot = excess > OVERSHOOT or view.wheels_off > 0 or self._worst_excess > STRUGGLING
             self._revise(WARIER if overshot else BOLDER if self._worst_excess < KEEPING_UP else 1)
         self._corner, self._worst_excess, self._braked = corner, 0.0, False
 

@@ -1,110 +1,124 @@
 """Racing among other cars without a map, on nothing but the proximity sectors."""
 
 import math
-
-import numpy as np
+from typing import NamedTuple
 
 from racesim.drivers.skills.pace import FLAT_OUT
-from racesim.drivers.skills.traffic import CREEP, OBSTACLE_STANDOFF
+from racesim.drivers.skills.traffic import CREEP, HOLD_GRID_LANE
 from racesim.race.view import View
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import clamp
 from racesim.sim.sensors import SECTORS, SENSOR_RANGE
 from racesim.sim.state import GRAVITY, STEP, Records
 from racesim.track.geometry import Floats
 
 SECTOR = math.tau / SECTORS
-BEARINGS = [(sector + 0.5) * SECTOR - math.pi for sector in range(SECTORS)]
-BESIDE_AHEAD, BESIDE_BEHIND = 5.0, 6.0  # m from bumper to bumper
+MOST_BEND = 0.6  # rad between the nose and the arc that the car is on
+FRONT_CONE = math.radians(40)
+BESIDE_AHEAD, BESIDE_BEHIND = 3.0, 6.0  # m from bumper to bumper
 BESIDE_REACH = 9.0  # m between centers
 SIDE_ROOM = 0.9  # m between flanks
 NARROWEST_VIEW = 0.2  # share of the room on a side that a car there can leave
 NARROWING_RATE = 3.0  # of that share, each second
-PASS_TIME = 2.2  # s before catching a car
-PASS_MEMORY = 1.0  # s
-PASS_CLOSING = 4.0  # m/s; with no map, only a much slower car is worth passing
+
 BRAKING = 0.5  # share of the grip
-HEADWAY = 0.25  # s
-SIGHT_TIME = 2.5  # s of travel ahead that it watches
+STANDOFF, HEADWAY = 2.0, 0.25  # m and s
+OBSTACLE_STANDOFF = 7.0  # m from a car that has stopped, to leave room to steer round it
 NEW_CAR = 2.5  # m: a jump in the distance ahead that no one car could make
+PASS_ROOM, PASS_TIME = 25.0, 4.0  # m, and s of the other car's travel, of open road to pass in
+PASS_REACH, PASS_REACH_TIME = 16.0, 2.5  # m and s within which a car ahead is still being passed
+
+
+class Scan(NamedTuple):
+    """Meters to other cars; `SENSOR_RANGE` where there is none."""
+
+    left: float  # from flank to flank, less some room
+    right: float
+    in_the_way: float  # from center to center
+    its_side: float  # how far that one is to the left
+    in_front: float
+
+
+@kernel
+def scan(proximity: Records, curvature: float, length: float, width: float) -> Scan:
+    left = right = in_the_way = in_front = SENSOR_RANGE
+    its_side = 0.0
+    for sector in range(SECTORS):
+        distance = proximity[sector]
+        if distance >= SENSOR_RANGE:
+            continue
+        # Bearings are taken from the arc that the car is on, not from its nose.
+        bearing = (sector + 0.5) * SECTOR - math.pi
+        bearing -= clamp(curvature * distance / 2, MOST_BEND) * math.copysign(1, math.cos(bearing))
+        along, across = distance * math.cos(bearing), distance * math.sin(bearing)
+        if abs(bearing) < FRONT_CONE:
+            in_front = min(in_front, distance)
+        doubt = distance * SECTOR / 2
+        if along > length / 2 and abs(across) - doubt < width and distance < in_the_way:
+            in_the_way, its_side = distance, across
+        is_level = -length - BESIDE_BEHIND < along < length + BESIDE_AHEAD
+        if is_level and width / 2 < across < BESIDE_REACH:
+            left = min(left, across - width - SIDE_ROOM)
+        elif is_level and width / 2 < -across < BESIDE_REACH:
+            right = min(right, -across - width - SIDE_ROOM)
+    return Scan(left, right, in_the_way, its_side, in_front)
 
 
 class Awareness:
-    """A car alongside is a wall, so the rays on that side are cut short. One ahead sets the pace."""
+    """A car alongside is a wall that cuts the rays short. A car ahead sets the pace."""
 
     def __init__(self, fan: Records) -> None:
         self.reason = ""
         self._on_left, self._on_right = fan.imag > 1e-9, fan.imag < -1e-9
         self._leftmost, self._rightmost = int(fan.imag.argmax()), int(fan.imag.argmin())
         self._left_share = self._right_share = 1.0
-        self._ahead, self._closing = SENSOR_RANGE, 0.0
-        self._passing_side, self._passing_until = 0, 0.0
+        self._ahead, self._their_speed = SENSOR_RANGE, FLAT_OUT
+        self._passing_side = 0
 
     def adapt(self, view: View, rays: Floats) -> float:
         """Shorten `rays` where cars are, and return the most speed that runs into no one."""
-        left_wall, right_wall, ahead, bearing = self._scan(view)
+        curvature = view.yaw_rate / max(view.speed, CREEP)
+        cars = scan(view.proximity, curvature, view.car.length, view.car.width)
+        limit = self._follow(view, cars.in_the_way)
         left_room, right_room = rays.item(self._leftmost), rays.item(self._rightmost)
-        limit = self._follow(view, ahead)
-        self._plan_pass(view, ahead, left_room - right_room - 2 * ahead * math.sin(bearing))
+        if cars.in_front > PASS_REACH + PASS_REACH_TIME * view.speed:
+            self._passing_side = 0
+        elif limit < view.speed + 1 and self._may_start_pass(view, rays):
+            self._passing_side = 1 if left_room - right_room > 2 * cars.its_side else -1
 
-        left = min(1.0, left_wall / max(left_room, 0.1))
-        right = min(1.0, right_wall / max(right_room, 0.1))
+        left = min(1.0, cars.left / max(left_room, SIDE_ROOM))
+        right = min(1.0, cars.right / max(right_room, SIDE_ROOM))
         self.reason = "giving room" if min(left, right) < 1 else ""
-        if view.time < self._passing_until and not self.reason:
+        if self._passing_side and not self.reason:
             left, right = (1.0, 0.0) if self._passing_side > 0 else (0.0, 1.0)
-            self.reason, limit = "passing", max(limit, CREEP * (ahead > view.car.length + 1))
+            self.reason = "passing"
+        if self._passing_side and cars.in_the_way > view.car.length + STANDOFF / 2:
+            limit = max(limit, CREEP)
+        self._narrow(rays, left, right)
+        return limit
+
+    def _may_start_pass(self, view: View, rays: Floats) -> bool:
+        is_parked = self._their_speed < CREEP
+        is_open = is_parked or rays.max() > PASS_ROOM + PASS_TIME * self._their_speed
+        return view.time > HOLD_GRID_LANE and not self._passing_side and is_open
+
+    def _follow(self, view: View, ahead: float) -> float:
+        gained, self._ahead = self._ahead - ahead, ahead
+        if ahead == SENSOR_RANGE or abs(gained) > NEW_CAR:
+            self._their_speed = view.speed
+            return FLAT_OUT
+        self._their_speed = theirs = max(0.0, view.speed - gained / STEP)
+        standoff = STANDOFF + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
+        room = ahead - view.car.length - standoff
+        return math.sqrt(max(0.0, theirs**2 + 2 * BRAKING * view.car.grip * GRAVITY * room))
+
+    def _narrow(self, rays: Floats, left: float, right: float) -> None:
         self._left_share = _ease(self._left_share, left)
         self._right_share = _ease(self._right_share, right)
         if self._left_share < 1:
             rays[self._on_left] *= self._left_share
         if self._right_share < 1:
             rays[self._on_right] *= self._right_share
-        return limit
-
-    def _scan(self, view: View) -> tuple[float, float, float, float]:
-        """The room to cars on the left and right, and the distance and bearing of one in the way."""
-        car, proximity = view.car, view.proximity
-        left = right = ahead = SENSOR_RANGE
-        ahead_bearing = 0.0
-        sight = car.length + 3 * OBSTACLE_STANDOFF + SIGHT_TIME * abs(view.speed)
-        curvature = view.yaw_rate / max(view.speed, CREEP)
-        for sector in np.flatnonzero(proximity < min(sight, SENSOR_RANGE)).tolist():
-            distance = proximity.item(sector)
-            # Bearings are taken from the arc that the car is on, not from its nose.
-            bend = max(-0.6, min(0.6, curvature * distance / 2))
-            bearing = BEARINGS[sector] - (bend if abs(BEARINGS[sector]) < math.pi / 2 else -bend)
-            along, across = distance * math.cos(bearing), distance * math.sin(bearing)
-            doubt = distance * SECTOR / 2
-            if along > car.length / 2 and abs(across) - doubt < car.width and distance < ahead:
-                ahead, ahead_bearing = distance, bearing
-            beside = -car.length - BESIDE_BEHIND < along < car.length + BESIDE_AHEAD
-            if beside and car.width / 2 < abs(across) < BESIDE_REACH:
-                wall = abs(across) - car.width - SIDE_ROOM
-                left, right = (min(left, wall), right) if across > 0 else (left, min(right, wall))
-        return left, right, ahead, ahead_bearing
-
-    def _follow(self, view: View, ahead: float) -> float:
-        change, self._ahead = self._ahead - ahead, ahead
-        if ahead == SENSOR_RANGE:
-            self._closing = 0.0
-            return FLAT_OUT
-        if abs(change) < NEW_CAR:
-            self._closing = change / STEP
-        theirs = max(0.0, view.speed - self._closing)
-        room = (
-            ahead
-            - view.car.length
-            - (2 + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF)
-        )
-        return math.sqrt(max(0.0, theirs**2 + 2 * BRAKING * view.car.grip * GRAVITY * room))
-
-    def _plan_pass(self, view: View, ahead: float, leftward_room: float) -> None:
-        is_parked = ahead < view.car.length + 2 * OBSTACLE_STANDOFF and view.speed < CREEP
-        is_slow = (
-            self._closing > PASS_CLOSING and ahead - view.car.length < PASS_TIME * self._closing
-        )
-        if view.time > 0 and (is_parked or is_slow):
-            if view.time > self._passing_until:
-                self._passing_side = 1 if leftward_room > 0 else -1
-            self._passing_until = view.time + PASS_MEMORY
 
 
 def _ease(share: float, wanted: float) -> float:

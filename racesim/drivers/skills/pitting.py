@@ -80,7 +80,7 @@ class Pitting:
         return self.phase is not Phase.RACING and self._place > 0
 
     def offset_at(self, distance: float) -> float:
-        """The path: cubic pieces, level at each of p0 to p6, that leave and rejoin the car's line."""
+        """The path: cubic pieces, level at each of p0 to p6, from the car's line and back."""
         place = self._place + self._track.gap(self.lane.entry + self._place, distance)
         if not 0 < place < self._length:
             return self._lanes.offsets.at(distance)

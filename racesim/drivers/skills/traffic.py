@@ -9,6 +9,7 @@ from racesim.race.view import Rival, View
 from racesim.sim.car import Car
 from racesim.sim.state import GRAVITY
 
+HOLD_GRID_LANE = 2.5  # s after the start
 BESIDE_ROOM = 2.5  # m from bumper to bumper within which two cars count as side by side
 BESIDE_TIME = 0.7  # s: or if they will be that soon
 DISTINCT_SIDE = 1.0  # m of offset from which a car is to one side, not in line

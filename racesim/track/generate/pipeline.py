@@ -138,11 +138,11 @@ def _fit_to_length(layout: Layout, length: float, radius: float) -> Points | Non
     """Scale the layout, but not its corners, until the rounded lap has the right length."""
     polygon = layout.vertices
     for _ in range(FITTING_ROUNDS):
-        cuts = smoothing.plan_cuts(polygon, layout.radii, radius)
-        if cuts is None:
+        planned = smoothing.plan_cuts(polygon, layout.radii, radius)
+        if planned is None:
             return None
-        scale = length / smoothing.rounded_length(polygon, cuts)
-        polygon, cuts = polygon * scale, cuts * scale
+        scale = length / smoothing.rounded_length(polygon, planned)
+        polygon, cuts = polygon * scale, planned * scale
 
     main_straight = abs(polygon[1] - polygon[0]) - cuts[0] - cuts[1]
     if main_straight < lane_length(_least_boxes(length)):

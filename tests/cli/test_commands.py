@@ -1,0 +1,142 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from racesim.cli import main
+
+ROOT = Path(__file__).parents[2]
+SHORT = ["--seed", "7", "--length", "1000", "--laps", "1"]
+
+
+def launch(*arguments, **environment):
+    """A whole new process."""
+    options = {"capture_output": True, "encoding": "utf-8", "check": True, "cwd": ROOT}
+    environment = {key: value for key, value in (os.environ | environment).items() if value}
+    return subprocess.run([sys.executable, *arguments], env=environment, **options)
+
+
+def as_json(capsys, *arguments):
+    assert main([*map(str, arguments), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_two_processes_print_the_same_json():
+    arguments = [*SHORT, "--headless", "--json"]
+    first = launch("main.py", *arguments, PYTHONHASHSEED="1").stdout
+    assert first == launch("-m", "racesim", "race", *arguments, PYTHONHASHSEED="2").stdout
+    results = json.loads(first)
+    assert results["track"] == {"name": "seed 7", "length_m": 1000.0}
+    assert [car["position"] for car in results["cars"]] == list(range(1, len(results["cars"]) + 1))
+    assert results["options"]["length"] == 1000
+
+
+def test_importing_racesim_loads_no_pygame_and_works_uncompiled():
+    program = (
+        "import sys, racesim; race = racesim.Race('oval', ['sensor', 'torcs'], physics='dynamic');"
+        "[race.step() for _ in range(200)]; print(race.views[0].speed > 3, 'pygame' in sys.modules)"
+    )
+    assert launch("-c", program, NUMBA_DISABLE_JIT="1").stdout.split() == ["True", "False"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_it_says_so_and_races_in_the_terminal():
+    done = launch(
+        "main.py", *SHORT, "--cars", "1", SDL_VIDEODRIVER="", DISPLAY="", WAYLAND_DISPLAY=""
+    )
+    assert "no display" in done.stderr
+    assert "ace 1" in done.stdout
+
+
+def test_cars_cycle_through_the_drivers(capsys):
+    results = as_json(
+        capsys, *SHORT, "--headless", "--drivers", "torcs", "ace", "--cars", 3, "--no-contact"
+    )
+    assert sorted(car["name"] for car in results["cars"]) == ["ace 1", "torcs 1", "torcs 2"]
+
+
+def test_telemetry_has_a_row_for_each_car_and_step(capsys, tmp_path):
+    path = tmp_path / "laps.csv"
+    results = as_json(
+        capsys, *SHORT, "--headless", "--drivers", "ace", "torcs", "--telemetry", path
+    )
+    header, *rows = csv.reader(path.read_text(encoding="utf-8").splitlines())
+    assert ",".join(header) == (
+        "time_s,car,x_m,y_m,yaw_rad,speed_mps,progress_m,offset_m,steer,throttle,brake,gear,"
+        "fuel_l,damage,in_pit_lane"
+    )
+    assert len(rows) / 2 == pytest.approx((results["cars"][-1]["time_s"] + 3) / 0.02, abs=1.1)
+
+
+def test_a_screenshot_needs_no_window(tmp_path):
+    assert main([*SHORT, "--screenshot", str(tmp_path / "race.png"), "--at", "2"]) == 0
+    with Image.open(tmp_path / "race.png") as picture:
+        assert picture.size == (1920, 1080)
+        assert len(picture.getcolors(1 << 24)) > 1000
+
+
+@pytest.mark.parametrize("sheet", [["--stages"], ["--gallery", "4"]])
+def test_track_sheets(tmp_path, capsys, sheet):
+    assert main(["track", "--seed", "3", *sheet, "--out", str(tmp_path / "sheet.png")]) == 0
+    assert "seed 3: 3,000 m" in capsys.readouterr().out
+    with Image.open(tmp_path / "sheet.png") as picture:
+        assert len(picture.getcolors(1 << 24)) > 100
+
+
+def test_a_written_track_has_the_same_figures(capsys, tmp_path):
+    written = as_json(capsys, "track", "--seed", 3, "--reverse", "--out", tmp_path / "track.json")
+    assert as_json(capsys, "track", "--track", tmp_path / "track.json") == written
+
+
+def test_a_tournament_rotates_grids_whatever_the_workers(capsys, tmp_path):
+    arguments = ["tournament", *SHORT, "--drivers", "sensor", "ace", "--races", 2]
+    one = as_json(capsys, *arguments, "--workers", 1, "--out", tmp_path)
+    assert one == as_json(capsys, *arguments, "--workers", 2)
+    assert [(race["seed"], race["options"]["drivers"][0]) for race in one["races"]] == [
+        (7, "sensor"),
+        (8, "ace"),
+    ]
+    assert [(row["name"], row["points"], row["wins"]) for row in one["standings"]] == [
+        ("ace 1", 4, 2),
+        ("sensor 1", 2, 0),
+    ]
+    assert len((tmp_path / "standings.csv").read_text(encoding="utf-8").splitlines()) == 3
+
+
+def test_solo_drivers_are_ranked_by_time(capsys):
+    table = as_json(
+        capsys, "tournament", *SHORT, "--drivers", "sensor", "ace", "--races", 1, "--solo"
+    )
+    assert [len(race["cars"]) for race in table["races"]] == [1, 1]
+    assert [row["driver"] for row in table["standings"]] == ["ace", "sensor"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--headless --drivers nobody", "nobody"),
+        ("--headless --laps many", "laps"),
+        ("--headless --cars 41", "cars"),
+        ("--headless --length 50", "length"),
+        ("--headless --track missing.csv", "missing.csv"),
+        ("--headless --track oval --length 2000", "--track"),
+        ("--headless --drive", "window"),
+        ("--headless --telemetry no/such/folder.csv", "cannot write"),
+        ("--drivers nobody", "nobody"),
+        ("--at 3", "--screenshot"),
+        ("--frobnicate", "frobnicate"),
+        ("track --out track.txt", ".svg"),
+        ("track --gallery 0", "gallery"),
+        ("tournament --drivers nobody torcs --solo", "nobody"),
+    ],
+)
+def test_bad_input_exits_with_2_and_names_the_cause(capsys, arguments, cause):
+    assert main(arguments.split()) == 2
+    printed = capsys.readouterr()
+    assert cause in printed.err.splitlines()[-1]
+    assert printed.out == ""

@@ -1,0 +1,101 @@
+import math
+
+import pytest
+
+import racesim
+from racesim.drivers import DEFAULT_FIELD
+from racesim.drivers.person import Keys, Person
+from racesim.drivers.skills.lanes import OWN
+from racesim.track.geometry import to_xy
+from tests.support import oracles
+from tests.support.player import ScriptedPlayer
+from tests.support.rigs import Scripted, cruise, parked, staged, watch
+
+BOTH = pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
+RACERS = pytest.mark.parametrize("driver", ["sensor", "torcs", "ars", "ace"])
+
+
+@BOTH
+def test_the_follower_laps_the_oval_in_first_gear(oval, physics):
+    race = racesim.Race(oval, ["follower"], laps=1, physics=physics)
+    view = watch(race, 20)[-1]
+    assert (view.gear, view.throttle) == (1, 0.3)
+    assert (race.run().cars[0].status, race.results().cars[0].off_track_s) == ("finished", 0)
+
+
+@BOTH
+@RACERS
+@pytest.mark.parametrize(("car", "width"), [("gt", 8), ("touring", 12), ("formula", 20)])
+def test_every_driver_laps_cleanly_in_every_class(physics, driver, car, width):
+    track = racesim.generate_track(width, length=1500, width=width)
+    result = oracles.solo(track, driver, physics=physics, car=car)
+    assert (result.status, result.off_track_s, result.contacts) == ("finished", 0, 0)
+
+
+def test_ace_is_near_its_cars_limit():
+    race = racesim.Race(racesim.generate_track(6), ["ace"], laps=2)
+    result = race.run().cars[0]
+    ideal = oracles.quasi_steady_lap(
+        to_xy(race.drivers[0].lanes.lines[OWN].points), race.car, result.fuel_l
+    )
+    assert 1 < result.best_lap_s / ideal < 1.03
+
+
+@BOTH
+@RACERS
+@pytest.mark.parametrize(
+    "mishap",
+    [(60, -16.7, 0, math.pi / 2), (60, 0, 0, math.pi), (250, -14, 5, 2.2)],
+    ids=["nose in the barrier", "backward", "on the grass"],
+)
+def test_every_driver_gets_going_again(oval, physics, driver, mishap):
+    race = staged(oval, [driver], mishap, physics=physics)
+    view = watch(race, 22)[-1]
+    assert view.on_road
+    assert view.progress > mishap[0] + 100
+
+
+@RACERS
+@pytest.mark.parametrize("speed", [0, 12])
+def test_every_driver_gets_past_a_slow_car_without_touching(driver, speed):
+    track = racesim.generate_track(7)
+    slow = Scripted(lambda view: cruise(view, speed)) if speed else parked()
+    race = staged(track, [driver, slow], (-150, 0, 30), (-30, 0, speed))
+    watch(race, 25)
+    assert race.views[0].progress > race.views[1].progress + 50
+    assert race.results().cars[0].contacts == 0
+
+
+def test_a_lapped_car_lets_the_leader_by(oval):
+    race = staged(oval, ["torcs", "ace"], (-150, 0, 40), (oval.length - 180, 0, 40))
+    labels = {race.sketch(0).label for _ in range(100) if not race.step()}
+    assert "letting by" in labels
+    watch(race, 25)
+    assert race.views[1].progress - race.views[0].progress > oval.length
+
+
+@BOTH
+def test_the_default_field_finishes_and_the_quick_ones_come_through(physics):
+    cars = (
+        racesim.Race(racesim.generate_track(21, length=2000), DEFAULT_FIELD, physics=physics)
+        .run()
+        .cars
+    )
+    assert {car.status for car in cars} == {"finished"}
+    assert sum(car.contacts for car in cars) <= 4
+    assert [car.driver for car in cars[-2:]] == ["sensor", "sensor"]
+
+
+@BOTH
+def test_on_off_keys_and_a_slow_reaction_lap_cleanly(physics):
+    result = oracles.solo(racesim.generate_track(5), ScriptedPlayer(), physics=physics)
+    assert (result.status, result.off_track_s, result.contacts) == ("finished", 0, 0)
+
+
+def test_the_brake_key_stops_the_car_and_then_reverses(oval):
+    person = Person()
+    race = staged(oval, [person], (0, 0, 20))
+    person.keys = Keys(down=True)
+    views = watch(race, 3)
+    assert all(view.gear > 0 for view in views if view.speed > 1)
+    assert views[-1].speed < -2
