@@ -46,7 +46,8 @@ def speed(seed):
         peer.reset(seed=each)
         theirs.append(time.perf_counter() - start)
     print(
-        f"medians: racesim {np.median(ours) * 1e3:.1f} ms, CarRacing {np.median(theirs) * 1e3:.1f} ms"
+        f"medians: racesim {np.median(ours) * 1e3:.1f} ms,",
+        f"CarRacing {np.median(theirs) * 1e3:.1f} ms",
     )
 
 

@@ -56,6 +56,7 @@ class Contest:
         self._steps = -COUNTDOWN_STEPS
         self._closed = False
         self._world = World([track], car, physics, len(field))
+        self._world.warm_up()
         self._controls = self._world.cars.view(CONTROLS)
         self._setting = Setting(track, car, physics, self.laps, contact, self._world)
         self._entrants = self._line_up(field, contact)

@@ -63,6 +63,11 @@ class World:
         self.cars = np.zeros(rows, ROW)
         self._first_samples = np.cumsum([0, *(len(track.centerline) for track in tracks)])
 
+    def warm_up(self) -> None:
+        """Compile the kernels, or load them, now and not in the middle of the first step."""
+        step_cars(self.cars[:0], self.specs, self.samples, self.dynamic)
+        self.cast_rays(self.cars[:0], make_fan(np.empty((0, 0))))
+
     def reset(self, row: int, track: int = 0, *, group: int | None = None) -> None:
         """Give a row a new car at the start line of one of the tracks, alone unless in a group."""
         self.cars[row : row + 1] = np.zeros(1, ROW)

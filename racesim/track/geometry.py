@@ -40,13 +40,17 @@ def edges(loop: Points) -> Points:
     return np.concatenate([loop[1:], loop[:1]]) - loop
 
 
+def edge_lengths(loop: Points) -> Floats:
+    return np.abs(edges(loop))
+
+
 def perimeter(loop: Points) -> float:
-    return float(abs(edges(loop)).sum())
+    return float(edge_lengths(loop).sum())
 
 
 def distances_along(loop: Points) -> Floats:
     """How far along the loop each point lies, followed by the whole perimeter."""
-    return np.concatenate([[0.0], abs(edges(loop)).cumsum()])
+    return np.concatenate([[0.0], edge_lengths(loop).cumsum()])
 
 
 def turns(loop: Points) -> Floats:
@@ -57,7 +61,7 @@ def turns(loop: Points) -> Floats:
 
 def curvatures(loop: Points) -> Floats:
     """One over the radius at each point of a finely sampled loop, positive to the left."""
-    lengths = abs(edges(loop))
+    lengths = edge_lengths(loop)
     return 2 * turns(loop) / (lengths + np.roll(lengths, 1))
 
 

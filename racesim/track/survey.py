@@ -76,7 +76,7 @@ def tidy(points: Points, widths: Floats) -> tuple[Points, Floats]:
         points, widths = points[:-1], widths[:-1]
     _check_loop(points)
 
-    if abs(abs(geometry.edges(points)) / SAMPLE_SPACING - 1).max() > EVEN_SPACING:
+    if abs(geometry.edge_lengths(points) / SAMPLE_SPACING - 1).max() > EVEN_SPACING:
         loop = _smooth_loop(points)
         points, widths = loop, _carry_widths(points, widths, len(loop))
     points, widths = _unfold(points, widths)
@@ -102,7 +102,7 @@ def _check_numbers(points: Points, widths: Floats) -> None:
 
 
 def _check_loop(points: Points) -> None:
-    lengths = abs(geometry.edges(points))
+    lengths = geometry.edge_lengths(points)
     gap = lengths[-1]
     longest_other = lengths[:-1].max(initial=0)
     if gap > min(LONGEST_CLOSING_EDGE * longest_other, LONGEST_CLOSING_SHARE * lengths.sum()):
@@ -112,7 +112,7 @@ def _check_loop(points: Points) -> None:
 
 def _smooth_loop(points: Points) -> Points:
     """A spline through close points. It would swing wide of sparse ones, so round their corners."""
-    lengths = abs(geometry.edges(points))
+    lengths = geometry.edge_lengths(points)
     if lengths.max() <= DENSE_EDGE:
         from scipy.interpolate import CubicSpline  # slow to import, and most races do without
 

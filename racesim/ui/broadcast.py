@@ -52,7 +52,7 @@ class Broadcast:
         self.camera.cut()
 
     def draw(self, surface: pygame.Surface, between: float = 1.0, seconds: float = 0.0) -> None:
-        """`between` is 0 at the step before and 1 at this; `seconds` is the race time drawn over."""
+        """`between` is 0 at the step before and 1 at this; `seconds` is the race time passed."""
         poses = [_pose(*pair, between) for pair in zip(self._before, self._views, strict=True)]
         view, (place, _) = self._views[self.followed], poses[self.followed]
         shot = self.camera.shoot(view, place, surface.size, seconds)

@@ -41,7 +41,7 @@ class Greenery:
         reach = math.ceil(math.hypot(*shot.size) / 2 / shot.scale / TUFT_TILE)
         steps = np.arange(-reach, reach + 1)
         home = complex(shot.center.real // TUFT_TILE, shot.center.imag // TUFT_TILE)
-        tiles: Points = (home + steps[:, None] + 1j * steps).ravel() * TUFT_TILE
+        tiles = TUFT_TILE * np.ravel(home + np.add.outer(steps, 1j * steps))
         tiles = tiles[shot.sees(tiles + TUFT_TILE * (0.5 + 0.5j), TUFT_TILE)]
         for kind, color in enumerate(theme.TUFTS):
             places = (tiles[:, None] + self._tufts[kind :: len(theme.TUFTS)]).ravel()

@@ -47,7 +47,7 @@ def test_cars_that_share_boxes_all_stop_and_finish(physics):
     track = racesim.generate_track(2, length=1000)
     field = ["torcs", "ars", "ace"] * 4
     assert len(track.pit_lane.boxes) < len(field)
-    cars = Race(track, field, laps=4, fuel=1.2, physics=physics).run().cars
+    cars = Race(track, field, laps=4, fuel=1.0, physics=physics).run().cars
     assert {(car.status, car.pit_stops > 0, car.penalty_s) for car in cars} == {
         ("finished", True, 0)
     }

@@ -28,7 +28,7 @@ class Line:
         self.offsets = fastest_offsets(track, lowest, highest)
         self.points = geometry.from_xy(track.offset_line(self.offsets))
         self.curvature = geometry.curvatures(self.points)
-        self.steps: Floats = abs(geometry.edges(self.points))
+        self.steps = geometry.edge_lengths(self.points)
         track_normals = geometry.normals(geometry.from_xy(track.centerline))
         self.slant = np.angle(geometry.normals(self.points) / track_normals)
 

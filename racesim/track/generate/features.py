@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from racesim.track.geometry import Floats, Points, edges, turns
+from racesim.track.geometry import Floats, Points, edge_lengths, edges, turns
 
 # A vertex to add, as meters along the edge + i × meters to its side, and its corner's radius.
 Bend = tuple[complex, float]
@@ -73,7 +73,7 @@ def _corner_radii(rng: Random, polygon: Points, flow: float) -> Floats:
         pace = rng.random() + flow - bend / math.pi
         low, high = FAST if pace > FAST_PACE else MEDIUM if pace > MEDIUM_PACE else TIGHT
         radii[index] = low * (high / low) ** rng.random()
-    starts_u = (abs(edges(polygon)) < U_EDGE) & (abs(turn + np.roll(turn, -1)) > U_TURN)
+    starts_u = (edge_lengths(polygon) < U_EDGE) & (abs(turn + np.roll(turn, -1)) > U_TURN)
     radii[starts_u | np.roll(starts_u, 1)] = U_EDGE
     return radii
 

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import shapely
 
-from racesim.track.geometry import Points, edges, perimeter, to_xy, turns
+from racesim.track.geometry import Points, edge_lengths, edges, perimeter, to_xy, turns
 
 MOST_SECTIONS = 8
 SECTION_POINTS = (2, 4.6)  # how many points one section takes in
@@ -20,7 +20,7 @@ def lead_with_main_straight(polygon: Points, share: float) -> Points:
 
     That edge is the main straight, which later stages leave alone.
     """
-    polygon = np.roll(polygon, -int(abs(edges(polygon)).argmax()))
+    polygon = np.roll(polygon, -int(edge_lengths(polygon).argmax()))
     while len(polygon) > 4 and abs(polygon[1] - polygon[0]) < share * perimeter(polygon):
         without_end, without_start = np.delete(polygon, 1), np.roll(polygon[1:], 1)
         polygon = max(without_end, without_start, key=lambda rest: abs(rest[1] - rest[0]))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from racesim.track.geometry import Floats, Points, edges, turns, unit
+from racesim.track.geometry import Floats, Points, edge_lengths, edges, turns, unit
 
 FILLET_STEP = 0.2  # m between the points of a curve: much finer than a track's samples
 MOST_FILLET_POINTS = 400  # a curve that would need more is gentle enough without
@@ -14,7 +14,7 @@ def plan_cuts(polygon: Points, radii: Floats, least_radius: float) -> Floats | N
     Every corner gets its least radius, and neighbors share what is left of the edge between.
     """
     slopes = np.tan(abs(turns(polygon)) / 2)
-    lengths = abs(edges(polygon))
+    lengths = edge_lengths(polygon)
     needed = least_radius * slopes
     spare = lengths - needed - np.roll(needed, -1)
     if spare.min() < 0:
@@ -30,7 +30,7 @@ def rounded_length(polygon: Points, cuts: Floats) -> float:
     """The length of the polygon once rounded, taking each curve as a circular arc."""
     halves = abs(turns(polygon)) / 2
     arc_over_cuts = np.sinc(halves / np.pi) ** -1 * np.cos(halves)
-    return float(abs(edges(polygon)).sum() - (2 * cuts * (1 - arc_over_cuts)).sum())
+    return float(edge_lengths(polygon).sum() - (2 * cuts * (1 - arc_over_cuts)).sum())
 
 
 def round_corners(polygon: Points, cuts: Floats) -> Points:
