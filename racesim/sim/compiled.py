@@ -50,7 +50,7 @@ def shared(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A kernel's helper that returns a slice, which only its caller may do without the runtime."""
+    """Part of a kernel: one that returns a slice, as no callee may, or is called for every row."""
     return numba.njit(function, inline="always")
 
 

@@ -18,12 +18,12 @@ Spec: TypeAlias = Any
 Records: TypeAlias = NDArray[Any]
 
 
-def _record(**fields: Any) -> np.dtype[Any]:
+def record(**fields: Any) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
 # One car.
-ROW = _record(
+ROW = record(
     # Where it races
     first_sample=np.int64,  # of its track, among the packed samples
     sample_count=np.int64,
@@ -73,7 +73,7 @@ ROW = _record(
 )
 
 # One cross-section of a track. A cell is the ground between a sample and the next.
-SAMPLE = _record(
+SAMPLE = record(
     center=complex,
     tangent=complex,
     left=complex,  # points on the borders
@@ -89,7 +89,7 @@ SAMPLE = _record(
 )
 
 # A car's specification; `Car` explains the fields.
-SPEC = _record(
+SPEC = record(
     mass=float,
     length=float,
     width=float,

@@ -14,7 +14,7 @@ from racesim.ui.camera import Camera, Mode, Shot
 from racesim.ui.canvas import Canvas
 from racesim.ui.hud import Hud
 from racesim.ui.scenery import Scenery
-from racesim.ui.sprites import GHOST_ALPHA, draw_car
+from racesim.ui.sprites import GHOST_OPACITY, draw_car
 
 NOTICE_TIME = 3.0  # s of race time
 BRAKE_LIGHT_PEDAL = 0.08
@@ -88,9 +88,18 @@ class Broadcast:
     ) -> None:
         for index, (view, pose) in enumerate(zip(self._views, poses, strict=True)):
             if self._scenery.is_on_deck(view.distance) == on_deck:
-                braking, alpha = view.brake > BRAKE_LIGHT_PEDAL, 255 if view.solid else GHOST_ALPHA
+                braking, opacity = (
+                    view.brake > BRAKE_LIGHT_PEDAL,
+                    1 if view.solid else GHOST_OPACITY,
+                )
                 draw_car(
-                    surface, shot, view.car, pose, theme.livery(index), braking=braking, alpha=alpha
+                    surface,
+                    shot,
+                    view.car,
+                    pose,
+                    theme.livery(index),
+                    braking=braking,
+                    opacity=opacity,
                 )
 
     def _report(self, event: Event) -> str | None:

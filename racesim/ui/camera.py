@@ -13,6 +13,7 @@ from racesim.race.view import View
 from racesim.sim.state import GRAVITY
 from racesim.track.geometry import Points, from_xy
 from racesim.track.model import Track
+from racesim.ui.raster import Lens
 
 Place = TypeVar("Place", complex, Points)
 
@@ -42,6 +43,10 @@ class Shot:
     """Pixels for each meter."""
     turn: complex = 1
     """The unit vector that the world is turned by."""
+
+    @property
+    def lens(self) -> Lens:
+        return self.to_screen(0j), complex(self.turn * self.scale).conjugate()
 
     def to_screen(self, place: Place) -> Place:
         """Pixels, as x + iy with y downward."""

@@ -44,7 +44,7 @@ class Roadworks:
         self._barriers = (track.barriers * [1, -1]).T
 
     def ground(self, cars: int) -> list[Shape]:
-        lap, lane = np.arange(len(self._center) + 1), self._track.pit_lane
+        lap, lane = np.arange(len(self._center) + 2), self._track.pit_lane
         return [
             *self._verges(lap),
             *(self._pit_lane(lane) if lane else ()),
@@ -107,7 +107,7 @@ class Roadworks:
             yield from self._line(samples[run[0] : run[-1] + 2], border, theme.PAINT, CURB_WIDTH)
             for block in samples[run][samples[run] % 2 == 0]:
                 ends = self._along(block + np.arange(2), border)
-                yield Shape(ends, theme.CURB_RED, CURB_WIDTH + LINE / 2, DETAIL)
+                yield Shape(ends, theme.CURB_RED, CURB_WIDTH, DETAIL)
 
     def _walls(self, samples: Indices) -> Iterator[Shape]:
         for barrier, side in zip(self._barriers, (1, -1), strict=True):
@@ -166,4 +166,5 @@ class Roadworks:
 
 
 def _pieces(samples: Indices, size: int) -> Iterator[Indices]:
-    return (samples[first : first + size + 1] for first in range(0, len(samples) - 1, size))
+    """They overlap, since two smooth edges that only meet leave a seam."""
+    return (samples[first : first + size + 2] for first in range(0, len(samples) - 1, size))

@@ -7,7 +7,7 @@ from racesim.track.model import Track
 from racesim.ui.camera import Shot
 from racesim.ui.greenery import Greenery
 from racesim.ui.roadworks import Roadworks
-from racesim.ui.shapes import Painting
+from racesim.ui.shapes import Painting, warm_up
 
 DECK_REACH = 44.0  # m either side of a crossover
 DECK_APPROACH = 10.0  # m before a deck at which a car is drawn above it
@@ -15,6 +15,7 @@ DECK_APPROACH = 10.0  # m before a deck at which a car is drawn above it
 
 class Scenery:
     def __init__(self, track: Track, cars: int) -> None:
+        warm_up()
         self._track = track
         roadworks = Roadworks(track)
         self._greenery = Greenery(track)
@@ -34,13 +35,13 @@ class Scenery:
             surface.blit(self._still)
             return
         self._greenery.draw_meadow(surface, shot)
-        self._ground.draw(surface, shot)
+        self._ground.draw(surface, shot.lens)
         self._greenery.draw_trees(surface, shot)
         self._still = surface.copy() if camera_is_still else None
 
     def draw_decks(self, surface: pygame.Surface, shot: Shot) -> None:
         for deck in self._decks:
-            deck.draw(surface, shot)
+            deck.draw(surface, shot.lens)
 
     def is_on_deck(self, distance: float) -> bool:
         return any(

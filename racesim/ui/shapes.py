@@ -1,28 +1,36 @@
 """Flat shapes in meters, and drawing those that are in sight."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pygame
 import shapely
+from numpy.typing import ArrayLike
 
+from racesim.sim.state import Records
 from racesim.track.geometry import Points, from_xy, to_xy, unit
-from racesim.ui.camera import Shot
-from racesim.ui.theme import Color
+from racesim.ui import raster
+from racesim.ui.raster import Lens
 
 TOLERANCE = 0.03  # m that a simplified outline may stray
-HAIRLINE, TWO_HAIRLINES = 1.4, 2.0  # pixels: the widest lines that these alone can draw
 
 
 class Shape(NamedTuple):
-    """A filled polygon; or, with a width, a line with smooth edges."""
+    """A filled polygon; or, with a width, a line."""
 
     points: Points
-    color: Color
+    color: tuple[int, ...]
     width: float = 0.0
     least_scale: float = 0.0
     """Pixels for each meter below which it is too small to draw."""
+
+    def outline(self) -> Points:
+        if not self.width:
+            return self.points
+        side = 0.5j * self.width * unit(np.gradient(self.points))
+        return np.concatenate([self.points + side, (self.points - side)[::-1]])
 
 
 def simplified(points: Points) -> Points:
@@ -31,49 +39,51 @@ def simplified(points: Points) -> Points:
 
 
 class Painting:
-    """Shapes from the bottom up, packed so that a frame culls and places them all at once.
-
-    Pygame smooths only hairlines, so a line is a polygon with a hairline down each side.
-    """
+    """Shapes from the bottom up, packed so that one call culls, places and fills them all."""
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
-        outlines, insets = zip(*map(_outline, shapes), strict=True)
-        self._counts = np.array([len(outline) for outline in outlines])
-        self._points, self._insets = np.concatenate(outlines), np.concatenate(insets)
-        self._half_widths = np.repeat([shape.width / 2 for shape in shapes], self._counts)
-        self._least_scales = np.array([shape.least_scale for shape in shapes])
-        self._styles = [
-            (pygame.Color(shape.color), shape.width, len(outline))
-            for shape, outline in zip(shapes, outlines, strict=True)
-        ]
-        firsts = self._counts.cumsum() - self._counts
-        self._centers = np.add.reduceat(self._points, firsts) / self._counts
-        from_center = abs(self._points - np.repeat(self._centers, self._counts))
-        self._radii = np.maximum.reduceat(from_center + self._half_widths, firsts)
+        outlines = [shape.outline() for shape in shapes]
+        counts = np.array([len(outline) for outline in outlines])
+        if counts.max() > raster.MOST_CORNERS:
+            raise ValueError(f"a shape has {counts.max()} corners: draw it in pieces")
+        self._places = np.concatenate(outlines).astype(complex)
+        self._polygons = polygons = np.zeros(len(shapes), raster.POLYGON)
+        polygons["first"], polygons["count"] = counts.cumsum() - counts, counts
+        polygons["center"] = np.add.reduceat(self._places, polygons["first"]) / counts
+        from_center = abs(self._places - np.repeat(polygons["center"], counts))
+        polygons["radius"] = np.maximum.reduceat(from_center, polygons["first"])
+        polygons["least_scale"] = [shape.least_scale for shape in shapes]
+        polygons["color"] = [(*shape.color, 255)[:4] for shape in shapes]
 
-    def draw(self, surface: pygame.Surface, shot: Shot) -> None:
-        seen = shot.sees(self._centers, self._radii) & (self._least_scales <= shot.scale)
-        used = np.flatnonzero(np.repeat(seen, self._counts))
-        # A hairline is itself a pixel wide.
-        spread = np.maximum(0, self._half_widths[used] - 0.5 / shot.scale)
-        pixels = shot.to_screen(self._points[used] + self._insets[used] * spread)
-        exact = list(zip(pixels.real.tolist(), pixels.imag.tolist(), strict=True))
-        rounded = list(zip(pixels.real.round().tolist(), pixels.imag.round().tolist(), strict=True))
-        last = 0
-        for index in np.flatnonzero(seen).tolist():
-            color, width, count = self._styles[index]
-            first, last, thickness = last, last + count, width * shot.scale
-            if not width or thickness > TWO_HAIRLINES:
-                pygame.draw.polygon(surface, color, rounded[first:last])
-            if thickness > HAIRLINE:
-                pygame.draw.aalines(surface, color, True, exact[first:last])
-            elif width:
-                pygame.draw.aalines(surface, color, False, exact[first : first + count // 2])
+    def draw(self, surface: pygame.Surface, lens: Lens, opacity: float = 1.0) -> None:
+        raster.paint_polygons(_sheet(surface), lens, self._polygons, self._places, float(opacity))
 
 
-def _outline(shape: Shape) -> tuple[Points, Points]:
-    """A shape's points, there and back if it is a line, and the way that each moves to widen it."""
-    if not shape.width:
-        return shape.points, np.zeros_like(shape.points)
-    left = 1j * unit(np.gradient(shape.points))
-    return np.concatenate([shape.points, shape.points[::-1]]), np.concatenate([left, -left[::-1]])
+def strokes(starts: ArrayLike, ends: ArrayLike, width: ArrayLike, color: ArrayLike) -> Records:
+    """Straight lines. The rest may be one value for all, and a color may leave out its alpha."""
+    lines = np.zeros(np.size(ends), raster.STROKE)
+    lines["start"], lines["end"], lines["width"], lines["color"] = starts, ends, width, 255
+    lines["color"][:, : np.shape(color)[-1]] = color
+    return lines
+
+
+def draw_strokes(surface: pygame.Surface, lens: Lens, lines: Records) -> None:
+    raster.paint_strokes(_sheet(surface), lens, lines)
+
+
+def warm_up() -> None:
+    """Compile the kernels, or load them, now and not in the middle of the first frame."""
+    surface, line = pygame.Surface((1, 1), depth=32), np.array([0, 1j])
+    Painting([Shape(line, (0, 0, 0), 1.0)]).draw(surface, (0j, 1j))
+    draw_strokes(surface, (0j, 1j), strokes(0, line, 1, (0, 0, 0)))
+
+
+def _sheet(surface: pygame.Surface) -> raster.Sheet:
+    pixels = np.frombuffer(surface.get_buffer(), np.uint32).reshape(surface.height, -1)
+    return pixels, surface.get_shifts(), *_scratch(surface.height)
+
+
+@lru_cache(maxsize=4)
+def _scratch(rows: int) -> tuple[Records, Records, Records]:
+    crossings = np.zeros((raster.MOST_CORNERS, rows), raster.CROSSING)
+    return np.zeros(raster.MOST_CORNERS, complex), crossings, np.zeros(rows, np.int64)

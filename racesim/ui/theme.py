@@ -38,6 +38,7 @@ TONES = ((0.36, 1.0), (0.95, 0.66), (0.4, 0.64))  # saturation and value: pale, 
 HUE_STRIDE = 0.3  # of the color wheel, which with ten hues to a tone visits each once
 
 
+@lru_cache
 def livery(index: int) -> Color:
     """Each car's color: ten bright ones, and then ten hues in each of the other tones."""
     round_of_ten, place = divmod(index, len(FIRST_LIVERIES))

@@ -49,4 +49,6 @@ def show_slides(window: Window, slides: Sequence[Slide]) -> None:
             canvas = Canvas(window.surface)
             hint_place = (canvas.box.right - 16, canvas.box.bottom - 18)
             canvas.text("Left and right step · Esc quits", 15, midright=hint_place)
-        place = min(place + is_playing * window.show() / SLIDE_TIME, len(slides) - 1)
+        seconds = window.show()
+        if is_playing:
+            place = min(place + seconds / SLIDE_TIME, len(slides) - 1)

@@ -41,10 +41,17 @@ class Window:
         self._window = pygame.Window("racesim", size, resizable=True)
         self._window.minimum_size = LEAST_SIZE
         self._clock = pygame.Clock()
+        self._backing = pygame.Surface((0, 0))
 
     @property
     def surface(self) -> pygame.Surface:
-        return self._window.get_surface()
+        """What to draw on. It has 32 bits to a pixel even if the screen has not."""
+        screen = self._window.get_surface()
+        if screen.get_bytesize() == 4:
+            return screen
+        if self._backing.size != screen.size:
+            self._backing = pygame.Surface(screen.size, depth=32)
+        return self._backing
 
     def set_title(self, title: str) -> None:
         self._window.title = f"racesim · {title}"
@@ -59,6 +66,8 @@ class Window:
 
     def show(self) -> float:
         """Put the frame on the screen and wait for the next. Returns the seconds that passed."""
+        if self.surface is self._backing:
+            self._window.get_surface().blit(self._backing)
         self._window.flip()
         return min(LONGEST_FRAME, self._clock.tick(FRAME_RATE) / 1000)
 
