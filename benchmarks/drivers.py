@@ -72,7 +72,7 @@ def circuits(_):
 def _flying_laps(car, seed):
     track = racesim.generate_track(seed)
     learning, unlearning = (
-        oracles.solo(track, Ars(Behaviors(learning=learns)), laps=5, car=car).lap_times_s
+        oracles.solo(track, Ars(behaviors=Behaviors(learning=learns)), laps=5, car=car).lap_times_s
         for learns in (True, False)
     )
     race = racesim.Race(track, ["ace"], laps=2, car=car)

@@ -51,17 +51,6 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def check_format(document: dict[str, object], name: str, version: int) -> None:
-    """Refuse another kind of file, or one from a later racesim, before looking at the rest."""
-    if document.get("format") != name:
-        raise InputError(f"this is not a {name.replace('-', ' ')} file")
-    if document.get("version") != version:
-        raise InputError(
-            f"this racesim reads format version {version}, and the file has "
-            f"{document.get('version')!r}; a newer racesim may read it"
-        )
-
-
 @contextmanager
 def blaming(path: Path) -> Iterator[None]:
     """Put a file's name in front of any complaint about its content."""
@@ -84,6 +73,11 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def require_suffix(path: Path, suffix: str) -> None:
+    if path.suffix.lower() != suffix:
+        raise InputError(f"cannot write {path}: the name must end in {suffix}")
 
 
 def make_folder(path: Path) -> None:

@@ -1,5 +1,8 @@
 """Text for people to read."""
 
+import difflib
+from collections.abc import Iterable
+
 LONGEST_NAME = 60  # characters
 
 
@@ -10,6 +13,12 @@ def printable(text: str) -> str:
 
 def tidy_name(name: str) -> str:
     return printable(name[:LONGEST_NAME]).strip()
+
+
+def nearest(word: object, choices: Iterable[object]) -> str:
+    """The end of a complaint about a word: the choice most like it."""
+    (best,) = difflib.get_close_matches(str(word)[:LONGEST_NAME].lower(), map(str, choices), 1, 0)
+    return f"; the nearest is {best!r}"
 
 
 def clock(seconds: float | None) -> str:

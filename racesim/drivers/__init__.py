@@ -5,14 +5,14 @@ from pathlib import Path
 
 from racesim.drivers.ace import Ace
 from racesim.drivers.ars import Ars
-from racesim.drivers.brain_driver import Sensor
+from racesim.drivers.brain_driver import Neural, Sensor
 from racesim.drivers.follower import Follower
 from racesim.drivers.torcs import Torcs
 from racesim.errors import InputError
 from racesim.race.driver import Driver
 
 BUILT_IN: dict[str, Callable[[], Driver]] = {
-    kind.name: kind for kind in (Follower, Sensor, Torcs, Ars, Ace)
+    kind.name: kind for kind in (Follower, Sensor, Neural, Torcs, Ars, Ace)
 }
 
 # The quicker ones start behind, so that there is overtaking to watch.

@@ -27,7 +27,7 @@ class Ace(Racer):
         lines, car = self.lanes.lines, view.car
         darings = [DARING if line is lines[OWN] else BESIDE_DARING for line in lines]
         limits = [
-            speed_limits(line.curvature, line.steps, car, daring[view.physics])
+            speed_limits(line.curvature, line.steps, car, daring[view.physics].less(self.margin))
             for line, daring in zip(lines, darings, strict=True)
         ]
         self.speeds = Profile(self.lanes, limits)

@@ -1,29 +1,31 @@
 """A brain behind the wheel, with the skills for traffic and recovery that it lacks."""
 
-from collections.abc import Callable, Sequence
-
 import numpy as np
 
-from racesim.drivers.brains import sensor
+from racesim.drivers.brains.brain import Brain, decide, load_brain, make_neurons
+from racesim.drivers.brains.sensor import SensorGenes
 from racesim.drivers.skills.awareness import Awareness
-from racesim.drivers.skills.handling import grip_limit, split_pedal, steer_for
+from racesim.drivers.skills.handling import split_pedal, steer_for
 from racesim.drivers.skills.recovery import ASKEW, Recovery
+from racesim.files import bundled
 from racesim.race.driver import Controls, Driver, Sketch
 from racesim.race.view import View
-from racesim.sim.world import make_fan
+from racesim.sim.world import DEFAULT_RAY_ANGLES, make_fan
 
 FOLLOWING_GAIN = 0.4  # pedal for each m/s from the speed that traffic allows
+TRAFFIC_MARGIN = 0.12  # share of the grip left unused while another car keeps it off its line
 
 
 class BrainDriver(Driver):
     """Alone on a clear road, the skills change nothing."""
 
-    def __init__(self, think: Callable[..., complex], genes: Sequence[float]) -> None:
-        self._think = think
-        self._genes = np.array(genes, dtype=float)
+    def __init__(self, brain: Brain, margin: float = 0.0) -> None:
+        self._margin = margin
+        self.ray_angles = brain.ray_angles
+        self._genes, self._fan = np.array(brain.genes, float), make_fan(brain.ray_angles)
+        self._neurons = make_neurons(brain.kind, len(self._fan), len(self._genes))
 
     def new_race(self, view: View) -> None:
-        self._fan = make_fan(self.ray_angles)
         self._awareness = Awareness(self._fan)
         self._recovery = Recovery()
         self._dynamic = view.physics == "dynamic"
@@ -33,7 +35,10 @@ class BrainDriver(Driver):
             return controls
         car, rays = view.car, view.rays
         limit = self._awareness.adapt(view, rays)
-        wish = self._think(self._genes, self._fan, rays, view.speed, grip_limit(view, car))
+        margin = max(self._margin, TRAFFIC_MARGIN if self._awareness.reason else 0.0)
+        wish = decide(view, car, self._dynamic, margin, self._genes, self._fan, rays, self._neurons)
+        if view.time < 0:
+            return Controls()  # so that it starts as it did in training
         pedal = min(wish.imag, FOLLOWING_GAIN * (limit - view.speed))
         throttle, brake = split_pedal(view, car, pedal, self._dynamic)
         return Controls(steer_for(view, car, wish.real, self._dynamic), throttle, brake)
@@ -45,5 +50,12 @@ class BrainDriver(Driver):
 class Sensor(BrainDriver):
     name = "sensor"
 
-    def __init__(self, genes: Sequence[float] = sensor.SensorGenes()) -> None:
-        super().__init__(sensor.think, genes)
+    def __init__(self, margin: float = 0.0) -> None:
+        super().__init__(Brain("sensor", list(DEFAULT_RAY_ANGLES), list(SensorGenes())), margin)
+
+
+class Neural(BrainDriver):
+    name = "neural"
+
+    def __init__(self, margin: float = 0.0) -> None:
+        super().__init__(load_brain(bundled("assets") / "brains" / "neural.json"), margin)

@@ -5,7 +5,7 @@ from abc import abstractmethod
 import numpy as np
 
 from racesim.drivers.skills.handling import split_pedal, steer_for
-from racesim.drivers.skills.lanes import Lanes, Profile
+from racesim.drivers.skills.lanes import OWN, Lanes, Profile
 from racesim.drivers.skills.pace import FLAT_OUT, Pedals
 from racesim.drivers.skills.pitting import Phase, Pitting
 from racesim.drivers.skills.recovery import ASKEW, Recovery
@@ -30,7 +30,12 @@ class Racer(Driver):
 
     road_share: float
     """How much of the road's width its own line uses."""
+    home_lane = OWN
     speeds: Profile
+
+    def __init__(self, margin: float = 0.0) -> None:
+        """`margin` is a share of the grip that it leaves unused, besides what it always does."""
+        self.margin = margin
 
     @abstractmethod
     def plan(self, view: View) -> None:
@@ -109,7 +114,7 @@ class Racer(Driver):
         rivals = view.rivals
         pace = self.speeds.at(view.distance)
         lane = self._traffic.choose_lane(view, rivals, self.speeds.at(view.distance + PACE_AHEAD))
-        self._reason = self._traffic.reason
+        lane, self._reason = lane or self.home_lane, self._traffic.reason
         if pitting and (pitting.is_on_path or self._reason != "giving room"):
             lane, self._reason = pitting.lane.sign, pitting.phase.value
         wants_change = lane != self.lanes.lane and view.time > HOLD_GRID_LANE

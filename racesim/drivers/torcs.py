@@ -24,7 +24,7 @@ class Torcs(Racer):
     road_share = 0.45
 
     def plan(self, view: View) -> None:
-        car, daring = view.car, DARING[view.physics]
+        car, daring = view.car, DARING[view.physics].less(self.margin)
         limits = [
             speed_limits(_segment_curvature(view.track, line), line.steps, car, daring)
             for line in self.lanes.lines

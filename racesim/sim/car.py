@@ -9,9 +9,10 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from racesim.files import blaming, bundled, find_file, read_text
+from racesim.files import blaming, bundled, find_file
 from racesim.sim.state import MOST_GEARS, SPEC, TORQUE_SAMPLES, Records
 from racesim.text import tidy_name
+from racesim.validation import checked, read_toml
 
 DEFAULT_CAR = "gt"
 TANKS = (0.5, 1000)  # l
@@ -88,7 +89,7 @@ def load_car(path_or_name: str | Path = DEFAULT_CAR) -> Car:
     """`gt`, `touring`, `formula`, or a TOML file like theirs."""
     path = find_file(path_or_name, bundled("assets") / "cars", "car")
     with blaming(path):
-        car = msgspec.toml.decode(read_text(path), type=Car)
+        car = checked(read_toml(path), Car)
     return msgspec.structs.replace(car, name=tidy_name(car.name or path.stem))
 
 

@@ -17,7 +17,7 @@ SKID_PAD = ring(100, 24)
 
 
 def with_and_without(behavior, scenario, **others):
-    return (scenario(Ars(Behaviors(**others, **{behavior: on}))) for on in (True, False))
+    return (scenario(Ars(behaviors=Behaviors(**others, **{behavior: on}))) for on in (True, False))
 
 
 def upset(race, **state):

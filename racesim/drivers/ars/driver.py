@@ -57,11 +57,13 @@ class Ars(Racer):
     name = "ars"
     road_share = 0.7
 
-    def __init__(self, behaviors: Behaviors | None = None) -> None:
+    def __init__(self, margin: float = 0.0, behaviors: Behaviors | None = None) -> None:
+        super().__init__(margin)
         self.behaviors = behaviors or Behaviors()
 
     def plan(self, view: View) -> None:
-        self.braking = Braking(view, self.lanes, CONFIDENCE[view.physics], self.behaviors.learning)
+        confidence = (1 - self.margin) * CONFIDENCE[view.physics]
+        self.braking = Braking(view, self.lanes, confidence, self.behaviors.learning)
         self.speeds = self.braking.speeds
         self._understeer_time = 0.0
         self._turning_round = False

@@ -23,6 +23,9 @@ class Daring:
     cornering: float
     braking: float
 
+    def less(self, margin: float) -> "Daring":
+        return Daring((1 - margin) * self.cornering, (1 - margin) * self.braking)
+
 
 def corner_speeds(curvature: Floats, car: Car, share: float) -> Floats:
     """Where a share of the grip, which downforce raises with speed, just holds the curve."""

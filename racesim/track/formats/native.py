@@ -7,8 +7,8 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
+from racesim.documents import check_format
 from racesim.errors import InputError
-from racesim.files import check_format
 from racesim.track.formats import geojson
 from racesim.track.generate.pipeline import DEFAULT_WIDTH
 from racesim.track.geometry import from_xy
@@ -16,6 +16,7 @@ from racesim.track.model import Track
 from racesim.track.pieces import Piece, trace
 from racesim.track.pit_lane import PitLane
 from racesim.track.survey import Survey
+from racesim.validation import checked
 
 FORMAT, VERSION = "racesim-track", 1
 
@@ -58,7 +59,7 @@ def read(text: str) -> Survey:
     if "type" in document:  # GeoJSON is often saved as .json
         return geojson.read(text)
     check_format({"format": FORMAT, "version": VERSION} | document, FORMAT, VERSION)
-    file = msgspec.convert(document, TrackFile)
+    file = checked(document, TrackFile)
     if bool(file.segments) == bool(file.centerline):
         raise InputError('a track needs either "segments" or "centerline"')
 
@@ -73,6 +74,10 @@ def read(text: str) -> Survey:
 
 
 def write(track: Track, path: Path) -> None:
+    path.write_bytes(encode(track))
+
+
+def encode(track: Track) -> bytes:
     file = TrackFile(
         format=FORMAT,
         version=VERSION,
@@ -81,4 +86,4 @@ def write(track: Track, path: Path) -> None:
         centerline=track.centerline.tolist(),
         widths=track.widths.tolist(),
     )
-    path.write_bytes(msgspec.json.encode(file))
+    return msgspec.json.encode(file)

@@ -1,0 +1,73 @@
+"""A brain of either kind, and its file."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from racesim.drivers.brains import neural, sensor
+from racesim.drivers.skills.handling import grip_limit
+from racesim.documents import load_document, save_document
+from racesim.sim.compiled import shared
+from racesim.sim.state import Records
+from racesim.track.geometry import Floats
+
+Kind = Literal["neural", "sensor"]
+Gene = Annotated[float, Meta(ge=-1e6, le=1e6)]
+
+FORMAT, VERSION = "racesim-brain", 1
+MOST_RAYS = 181
+SLIPPING_GRIP = 0.8  # the share of the grip that a brain counts on where tires can slip
+
+
+class Brain(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    kind: Kind
+    ray_angles: Annotated[list[Gene], Meta(min_length=3, max_length=MOST_RAYS)]
+    genes: Annotated[list[Gene], Meta(min_length=1)]
+    origin: dict[str, Any] = {}
+    """What it takes to evolve this brain again."""
+
+    def __post_init__(self) -> None:
+        if self.kind == "sensor":
+            fits = len(self.genes) == len(sensor.SensorGenes()) and min(self.genes) > 0
+        else:
+            fits = len(self.genes) % neural.genes_per_neuron(len(self.ray_angles)) == 0
+        if not fits:
+            raise ValueError(f"these {len(self.genes)} genes do not make a {self.kind} brain")
+
+    def save(self, path: Path) -> None:
+        save_document(path, FORMAT, VERSION, self)
+
+
+def load_brain(path: Path) -> Brain:
+    return load_document(path, FORMAT, VERSION, Brain)
+
+
+def make_neurons(kind: Kind, rays: int, genes: int) -> Floats:
+    """The scratch space that `decide` needs: none for a brain without a network."""
+    hidden = genes // neural.genes_per_neuron(rays)
+    return np.zeros(rays + neural.MOTIONS + hidden if kind == "neural" else 0)
+
+
+@shared
+def decide(
+    state: Any,
+    car: Any,
+    dynamic: bool,
+    margin: float,
+    genes: Records,
+    fan: Records,
+    rays: Records,
+    neurons: Records,
+) -> complex:
+    """The curvature and, as the imaginary part, the pedal: in a race and in training alike.
+
+    `margin` is the share of the grip to leave unused.
+    """
+    grip = (1 - margin) * grip_limit(state, car)
+    if len(neurons):
+        grip *= SLIPPING_GRIP if dynamic else 1.0
+        return neural.think(genes, rays, state.speed, state.yaw_rate, grip, neurons)
+    return sensor.think(genes, fan, rays, state.speed, grip)

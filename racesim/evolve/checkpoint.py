@@ -1,0 +1,77 @@
+"""The files of a run. The checkpoint holds all of it, and the others are made from that."""
+
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from racesim.drivers.brains.brain import Brain, Gene
+from racesim.errors import InputError
+from racesim.evolve.breeding import genome_length
+from racesim.evolve.config import Config
+from racesim.documents import load_document, save_document, save_table
+from racesim.sim.car import Car
+from racesim.version import __version__
+
+FORMAT, VERSION = "racesim-checkpoint", 1
+CHECKPOINT, CHAMPION, HISTORY = "checkpoint.json", "champion.json", "history.csv"
+RUNS = Path("runs")
+
+
+class Record(msgspec.Struct, frozen=True, array_like=True):
+    """A generation's fitness."""
+
+    generation: int
+    best: float
+    median: float
+    finished: float
+    """The share of its laps that were completed."""
+    champion: float
+    """On the held-out tracks."""
+
+
+class Checkpoint(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    config: Config
+    car: Car
+    genomes: list[list[Gene]]
+    """Of the generation to come."""
+    history: list[Record] = []
+    champion: Brain | None = None
+    champion_marks: list[float] = []
+    """Its fitness on each held-out track."""
+    racesim: str = __version__
+
+    def __post_init__(self) -> None:
+        shape = [genome_length(self.config)] * self.config.population
+        if list(map(len, self.genomes)) != shape:
+            raise ValueError("the genomes do not fit the configuration")
+
+    def save(self, folder: Path) -> None:
+        save_document(folder / CHECKPOINT, FORMAT, VERSION, self)
+        if self.champion:
+            self.champion.save(folder / CHAMPION)
+        else:
+            (folder / CHAMPION).unlink(missing_ok=True)  # that of a run which was overwritten
+        save_table(folder / HISTORY, Record, self.history)
+
+
+def next_folder(brain: str) -> Path:
+    """A place for a run that was given none."""
+    return next(path for number in count(1) if not (path := RUNS / f"{brain}-{number}").exists())
+
+
+def latest_folder() -> Path:
+    checkpoints = list(RUNS.glob(f"*/{CHECKPOINT}"))
+    if not checkpoints:
+        raise InputError(f"there is no run to resume under {RUNS}: name its folder with --out")
+    return max(checkpoints, key=lambda path: path.stat().st_mtime).parent
+
+
+def holds_run(folder: Path) -> bool:
+    return any((folder / name).exists() for name in (CHECKPOINT, CHAMPION, HISTORY))
+
+
+def load_checkpoint(folder: Path) -> Checkpoint:
+    if not (folder / CHECKPOINT).is_file():
+        raise InputError(f"there is no run to resume in {folder}: it has no {CHECKPOINT}")
+    return load_document(folder / CHECKPOINT, FORMAT, VERSION, Checkpoint)

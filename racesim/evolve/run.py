@@ -1,0 +1,153 @@
+"""A run of evolution, one generation at a time, kept in a folder."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from racesim.drivers.brains.brain import Brain
+from racesim.errors import InputError, require_within
+from racesim.evolve import breeding
+from racesim.evolve.checkpoint import CHAMPION, Checkpoint, Record, holds_run, load_checkpoint
+from racesim.evolve.config import Config
+from racesim.evolve.proving_ground import ProvingGround
+from racesim.files import make_folder
+from racesim.sim.car import load_car
+from racesim.track.geometry import Floats
+from racesim.version import __version__
+
+THREADS = (1, 256)
+MOST_GENES = 700_000  # in a population: its checkpoint stays under the limit for a file
+FIRST_ROUND = 8  # held-out tracks on which a challenger must beat the champion, to see the rest
+
+
+class Generation(NamedTuple):
+    """One that has been tested and saved."""
+
+    number: int
+    genomes: Floats
+    """The fittest first."""
+    track_seed: int
+    """One of those that it drove."""
+    steps: int
+
+
+class Evolution:
+    def __init__(self, folder: Path, state: Checkpoint) -> None:
+        self.folder, self.state = folder, state
+        self.ground = ProvingGround(state.config, state.car)
+
+    @classmethod
+    def begin(cls, folder: Path, config: Config, overwrite: bool = False) -> "Evolution":
+        if holds_run(folder) and not overwrite:
+            raise InputError(f"{folder} already holds a run: resume it, or say to overwrite it")
+        genes = config.population * breeding.genome_length(config)
+        require_within("population × genes for each brain", genes, (1, MOST_GENES))
+        genomes = breeding.first_generation(config, np.random.default_rng([config.seed, 0]))
+        evolution = cls(folder, Checkpoint(config, load_car(config.car), genomes.tolist()))
+        # A track that cannot be had is refused before anything is overwritten.
+        evolution.ground.trial(genomes[:1], evolution.ground.held_out_seeds()[0])
+        make_folder(folder)
+        evolution.state.save(folder)
+        return evolution
+
+    @classmethod
+    def resume(cls, folder: Path, changes: dict[str, object]) -> "Evolution":
+        """Of the run's settings, only the number of generations may change."""
+        state = load_checkpoint(folder)
+        config = state.config.changed(changes)
+        for name in Config.__struct_fields__:
+            saved = getattr(state.config, name)
+            if name != "generations" and saved != getattr(config, name):
+                raise InputError(f"the run in {folder} has {name} = {saved!r}, which cannot change")
+        state = replace(state, config=config)
+        state.save(folder)  # a kill may have come between its files
+        return cls(folder, state)
+
+    @property
+    def generations_left(self) -> int:
+        return max(0, self.state.config.generations - len(self.state.history))
+
+    def generations(self, pool: Executor) -> Iterator[Generation]:
+        """Those that are left. The pool is shut down after them."""
+        try:
+            while self.generations_left:
+                yield self._advance(pool)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _advance(self, pool: Executor) -> Generation:
+        state, config = self.state, self.state.config
+        number, genomes = len(state.history) + 1, np.array(state.genomes)
+        # A generator for each generation, so that a checkpoint needs none of its own.
+        rng = np.random.default_rng([config.seed, number])
+        seeds = self.ground.training_seeds(rng)
+        marks = self.ground.test(genomes, seeds, pool)
+        fitness = marks.fitness.mean(axis=0)
+        ranked = genomes[np.argsort(-fitness, kind="stable")]
+        parents = breeding.select(config, ranked)
+
+        state, steps = self._challenge(state, parents.mean(axis=0), number, pool)
+        record = Record(
+            generation=number,
+            best=float(fitness.max()),
+            median=float(np.median(fitness)),
+            finished=float(marks.finished.mean()),
+            champion=float(np.mean(state.champion_marks)),
+        )
+        children = breeding.breed(config, parents, number, rng)
+        state = replace(state, genomes=children.tolist(), history=[*state.history, record])
+        state.save(self.folder)
+        self.state = state
+        return Generation(number, ranked, seeds[0], marks.steps + steps)
+
+    def _challenge(
+        self, state: Checkpoint, genome: Floats, number: int, pool: Executor
+    ) -> tuple[Checkpoint, int]:
+        """The child of all the parents takes on the champion, on tracks that neither trained on."""
+        seeds, steps = self.ground.held_out_seeds(), 0
+        fitness: list[float] = []
+        for group in filter(None, (seeds[:FIRST_ROUND], seeds[FIRST_ROUND:])):
+            marks = self.ground.test(genome[None], group, pool)
+            fitness, steps = fitness + marks.fitness[:, 0].tolist(), steps + marks.steps
+            if state.champion and sum(fitness) <= sum(state.champion_marks[: len(fitness)]):
+                return state, steps
+        config = state.config
+        settings = msgspec.to_builtins(replace(config, generations=number))
+        origin = {"racesim": __version__, "config": settings, "fitness": float(np.mean(fitness))}
+        genes = breeding.express(config, genome).tolist()
+        champion = Brain(config.brain, breeding.ray_angles(config), genes, origin)
+        return replace(state, champion=champion, champion_marks=fitness), steps
+
+
+def make_pool(threads: int | None = None) -> Executor:
+    threads = min(os.cpu_count() or 1, THREADS[1]) if threads is None else threads
+    require_within("the number of threads", threads, THREADS)
+    return ThreadPoolExecutor(threads)
+
+
+def train(
+    out: str | Path,
+    *,
+    resume: bool = False,
+    overwrite: bool = False,
+    threads: int | None = None,
+    **settings: object,
+) -> Path:
+    """Evolve a brain in the folder `out`, and return the path of its champion.
+
+    `settings` are those of a `--config` file. The result does not depend on `threads`.
+    """
+    folder, pool = Path(out), make_pool(threads)
+    if resume:
+        evolution = Evolution.resume(folder, settings)
+    else:
+        evolution = Evolution.begin(folder, Config().changed(settings), overwrite)
+    for _ in evolution.generations(pool):
+        pass
+    return folder / CHAMPION
