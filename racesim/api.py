@@ -6,10 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from racesim.drivers import DEFAULT_FIELD, make_driver
+from racesim.drivers import DEFAULT_FIELD, make_field
+from racesim.drivers.commuter import Commuter
 from racesim.errors import InputError, require_within
 from racesim.race.contest import Contest, Entry
 from racesim.race.driver import Driver
+from racesim.race.grid import MOST_TRAFFIC
 from racesim.sim.car import DEFAULT_CAR, TANKS, Car, load_car
 from racesim.sim.world import Physics
 from racesim.text import tidy_name
@@ -20,9 +22,10 @@ from racesim.track.model import Track
 class Race(Contest):
     """A race, ready on the grid. `run` it to the end, or `step` it 0.02 s at a time.
 
-    `drivers` are built-in names or `Driver` objects, pole position first; `names` are what to call
-    their cars. `car` is a class's name or a TOML file, and `fuel` the size of its tank in liters.
-    `seed` feeds the drivers' `rng`.
+    `drivers` are built-in names, bot files, brain files or `Driver` objects, pole position first;
+    `names` are what to call their cars. `car` is a class's name or a TOML file, and `fuel` the size
+    of its tank in liters. `seed` feeds the drivers' `rng`. `traffic` is a number of slow cars that
+    are not in the race.
     """
 
     def __init__(
@@ -36,6 +39,7 @@ class Race(Contest):
         car: Car | str | Path = DEFAULT_CAR,
         fuel: float | None = None,
         contact: bool = True,
+        traffic: int = 0,
         names: Sequence[str] | None = None,
     ) -> None:
         if isinstance(drivers, str | Path | Driver):
@@ -45,7 +49,8 @@ class Race(Contest):
         if fuel is not None:
             require_within("the fuel", fuel, TANKS, " l")
             spec = msgspec.structs.replace(spec, tank=float(fuel))
-        field = _enter([make_driver(driver) for driver in drivers], names)
+        require_within("the traffic", traffic, (0, MOST_TRAFFIC), " cars")
+        field = _enter(make_field(drivers), names)
         options = {
             "drivers": [
                 entry.kind if isinstance(given, Driver) else str(given)
@@ -54,6 +59,7 @@ class Race(Contest):
             "car": car.name if isinstance(car, Car) else str(car),
             "fuel": spec.tank,
             "contact": contact,
+            "traffic": traffic,
         }
         super().__init__(
             track,
@@ -64,6 +70,7 @@ class Race(Contest):
             seed=seed,
             contact=contact,
             options=options,
+            traffic=[Commuter() for _ in range(traffic)],
         )
 
 

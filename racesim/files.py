@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import charset_normalizer
@@ -19,9 +20,13 @@ def bundled(folder: str) -> Path:
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
 
+def shipped_files(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.iterdir())}
+
+
 def find_file(path_or_name: str | Path, shipped: Path, what: str) -> Path:
     """The file in the folder `shipped` that has this name, or else the user's own file."""
-    names = {path.stem: path for path in sorted(shipped.iterdir())}
+    names = shipped_files(shipped)
     path = names.get(str(path_or_name).lower(), Path(path_or_name))
     if not path.is_file():
         raise InputError(
@@ -78,6 +83,13 @@ def replacing(path: Path) -> Iterator[Path]:
 def require_suffix(path: Path, suffix: str) -> None:
     if path.suffix.lower() != suffix:
         raise InputError(f"cannot write {path}: the name must end in {suffix}")
+
+
+def free_path(folder: Path, stem: str, suffix: str = "") -> Path:
+    """A numbered name that nothing in the folder has yet. The folder is made if need be."""
+    make_folder(folder)
+    paths = (folder / f"{stem}-{number}{suffix}" for number in count(1))
+    return next(path for path in paths if not path.exists())
 
 
 def make_folder(path: Path) -> None:

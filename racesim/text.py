@@ -8,6 +8,8 @@ LONGEST_NAME = 60  # characters
 
 def printable(text: str) -> str:
     """Text without the control characters that a terminal would obey, or XML refuse."""
+    if text.isprintable():
+        return text
     return "".join(character if character.isprintable() else " " for character in text)
 
 

@@ -42,7 +42,7 @@ def _tidy(value: Any, expected: Type, place: str) -> Any:
             return [_tidy(item, item_type, place) for item in value]
         case UnionType(types=(StructType(tag_field=str(key)), *_) as kinds), dict():
             by_tag = {kind.tag: kind for kind in kinds if isinstance(kind, StructType)}
-            tag = {_spelling(name): each for name, each in value.items()}.get(key)
+            tag = {spelling(name): each for name, each in value.items()}.get(key)
             kind = by_tag[_choose(tag, by_tag, f"{place}{key} cannot be {tag!r}")]
             return _tidy_table(value, kind, place) | {key: kind.tag}
     return value
@@ -52,7 +52,7 @@ def _tidy_table(table: dict[str, Any], kind: StructType, place: str) -> dict[str
     fields = {field.name: field.type for field in kind.fields}
     tidy = {}
     for key, content in table.items():
-        if _spelling(key) != kind.tag_field:
+        if spelling(key) != kind.tag_field:
             name = _choose(key, fields, f"there is no key {place + key!r}")
             if name in tidy:
                 raise InputError(f"{place}{name} is given twice")
@@ -62,10 +62,10 @@ def _tidy_table(table: dict[str, Any], kind: StructType, place: str) -> dict[str
 
 def _choose(word: object, choices: Collection[Any], complaint: str) -> Any:
     for choice in choices:
-        if _spelling(word) == _spelling(choice):
+        if spelling(word) == spelling(choice):
             return choice
     raise InputError(complaint + nearest(word, choices))
 
 
-def _spelling(word: object) -> str:
+def spelling(word: object) -> str:
     return str(word).strip().lower().replace("-", "_").replace(" ", "_")

@@ -8,10 +8,14 @@ from collections.abc import Sequence
 import cyclopts
 
 from racesim.cli import terminal
+from racesim.cli.new_driver import new_driver
 from racesim.cli.race import race
+from racesim.cli.replay import replay
 from racesim.cli.tournament import tournament
 from racesim.cli.track import track
+from racesim.cli.train import train
 from racesim.errors import InputError, TrackWarning
+from racesim.game.settings import Logging
 from racesim.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -23,12 +27,13 @@ app = cyclopts.App(
     default_parameter=cyclopts.Parameter(negative=(), consume_multiple=True),
 )
 app.default(race)
-for command in (race, track, tournament):
+for command in (race, track, tournament, train, replay, new_driver):
     app.command(command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return the program's exit status."""
+    terminal.set_up_logging(Logging())
     try:
         command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
         with warnings.catch_warnings():

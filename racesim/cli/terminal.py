@@ -1,17 +1,24 @@
 """What commands print. Results go to standard output, and all else to standard error."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import logging
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any, TypeVar
 
 import rich.box
 import rich.progress
+import rich.prompt
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from racesim.errors import InputError
+from racesim.game.settings import Logging
 from racesim.race.results import Results
 from racesim.sim.compiled import FIRST_START_NOTICE, is_first_start
+from racesim.streams import STDERR, STDOUT, diverted
 from racesim.text import clock, counted, printable
 
 Item = TypeVar("Item")
@@ -32,6 +39,53 @@ def _write(content: Text | Table, *, stderr: bool = False) -> None:
 
 def say(message: str) -> None:
     _write(Text(printable(message)), stderr=True)
+
+
+def confirm(question: str) -> bool:
+    try:
+        return rich.prompt.Confirm.ask(
+            Text(printable(question)), console=Console(stderr=True), default=False
+        )
+    except EOFError:
+        return False
+
+
+class _Saying(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        for line in self.format(record).splitlines():
+            say(line)
+
+
+def set_up_logging(wanted: Logging) -> None:
+    log = logging.getLogger("racesim")
+    while log.handlers:
+        log.handlers.pop().close()
+    log.propagate = False  # a bot may set up logging of its own
+    log.setLevel(wanted.level.upper())
+    log.addHandler(_Saying())
+    try:
+        if wanted.file:
+            log.addHandler(logging.FileHandler(wanted.file, encoding="utf-8"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot write the log {wanted.file}: {error}") from error
+
+
+@contextmanager
+def results_only(report: Callable[[Item], None]) -> Iterator[Callable[[Item], None]]:
+    """Send whatever bots print, by any means, to standard error. Yields a way to still report."""
+
+    def divert() -> None:
+        diversion.enter_context(diverted(STDOUT, STDERR))
+        diversion.enter_context(redirect_stdout(sys.stderr))
+
+    def undiverted_report(item: Item) -> None:
+        diversion.close()
+        report(item)
+        divert()
+
+    with ExitStack() as diversion:
+        divert()
+        yield undiverted_report
 
 
 def print_line(line: str) -> None:

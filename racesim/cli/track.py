@@ -9,9 +9,10 @@ import msgspec
 from PIL import ImageOps
 
 from racesim.cli import terminal
-from racesim.cli.options import TrackOptions
 from racesim.errors import InputError, require_within
 from racesim.files import replacing
+from racesim.game.settings import Preferences
+from racesim.options import TrackOptions
 from racesim.track import pictures, plan
 from racesim.track.model import Track
 from racesim.track.pictures import Panel
@@ -96,7 +97,7 @@ def _show(track: Track, panels: list[Panel], one_by_one: bool) -> None:
     if not has_display():
         terminal.say("There is no display. To get a picture, add --out FILE.png.")
         return
-    with open_window() as window:
+    with open_window(Preferences()) as window:
         window.set_title(track.name)
         if one_by_one:
             show_slides(window, [partial(pictures.draw_panel, panel) for panel in panels])

@@ -1,8 +1,9 @@
-"""A person at the keyboard: on-off keys made into controls that can hold a line."""
+"""A person at the keyboard or a gamepad: their wishes made into controls that can hold a line."""
 
 import math
 from typing import NamedTuple
 
+from racesim.drivers.aids import SAFE_ROAD_SHARE, Aids, Guide, keep_on_road
 from racesim.drivers.skills.handling import grip_limit, split_pedal, steer_for
 from racesim.race.driver import Controls, Driver
 from racesim.race.view import View
@@ -10,17 +11,21 @@ from racesim.sim.state import STEP
 
 STEER_IN, STEER_OUT = 0.35, 0.15  # s from straight to full steering, and back
 FULL_STEERING = 1.05  # times the curve that the tires can hold at this speed
+SLIP_STEERING = 1.3  # times more, for tires that need to slip and have no aid to do that for them
 STOPPED = 0.5  # m/s
 REVERSE_DELAY = 0.25  # s on the brake at rest before it becomes reverse
 REVERSE_THROTTLE, REVERSE_SPEED = 0.35, 9.0  # and m/s
 LIMITER_MARGIN = 0.6  # m/s under the pit lane's limit
+AID_GAIN = 0.5  # pedal for each m/s from the braking aid's speed
 
 
 class Keys(NamedTuple):
-    up: bool = False
-    down: bool = False
-    left: bool = False
-    right: bool = False
+    """How far each is pressed, from 0 to 1."""
+
+    up: float = 0.0
+    down: float = 0.0
+    left: float = 0.0
+    right: float = 0.0
 
 
 class Person(Driver):
@@ -29,14 +34,23 @@ class Person(Driver):
     name = "you"
     is_person = True
 
-    def __init__(self) -> None:
-        self.keys = Keys()
+    def __init__(self, aids: Aids = Aids()) -> None:
+        self.keys, self.aids = Keys(), aids
         self._wheel = 0.0
         self._stopped_for = 0.0
 
+    def new_race(self, view: View) -> None:
+        self._guide = Guide(view, SAFE_ROAD_SHARE)
+
     def drive(self, view: View) -> Controls:
-        keys, car, dynamic = self.keys, view.car, view.physics == "dynamic"
-        steer = steer_for(view, car, self._turn_wheel(keys) * _tightest_curve(view), dynamic)
+        keys, car = self.keys, view.car
+        stabilized = view.physics == "dynamic" and self.aids.stability
+        curvature = self._turn_wheel(keys) * _tightest_curve(view)
+        if self.aids.steering and view.speed > STOPPED:
+            curvature = keep_on_road(view, curvature)
+        if view.physics == "dynamic" and not stabilized:
+            curvature *= SLIP_STEERING
+        steer = steer_for(view, car, curvature, stabilized)
 
         resting = keys.down and view.speed < STOPPED and view.time > 0
         in_service = view.service_time_left > 0
@@ -44,10 +58,16 @@ class Person(Driver):
         if self._stopped_for > REVERSE_DELAY:
             throttle = REVERSE_THROTTLE if view.speed > -REVERSE_SPEED else 0.0
             return Controls(steer, throttle, gear=-1)
+        return Controls(steer, *split_pedal(view, car, self._pedal(view), stabilized), pit=True)
 
-        brakes = keys.down or (keys.up and view.speed < -STOPPED)
-        pedal = -1.0 if brakes else float(keys.up and not _is_limited(view))
-        return Controls(steer, *split_pedal(view, car, pedal, dynamic), pit=True)
+    def _pedal(self, view: View) -> float:
+        keys = self.keys
+        if keys.up and view.speed < -STOPPED:
+            return -1.0
+        pedal = -keys.down if keys.down else 0.0 if _is_limited(view) else keys.up
+        if self.aids.braking:
+            return min(pedal, AID_GAIN * (self._guide.speed_at(view) - view.speed))
+        return pedal
 
     def _turn_wheel(self, keys: Keys) -> float:
         wanted = keys.left - keys.right

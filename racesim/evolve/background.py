@@ -14,7 +14,7 @@ class Background:
 
     def __init__(self, evolution: Evolution, pool: Executor) -> None:
         self.evolution = evolution
-        self.newest: Generation | None = None
+        self.newest = None if evolution.generations_left else evolution.upcoming()
         self._milestones: list[Generation] = []
         self._pool = pool
         self._error: Exception | None = None

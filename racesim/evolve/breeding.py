@@ -46,7 +46,7 @@ def breed(config: Config, parents: Floats, generation: int, rng: np.random.Gener
 
 
 def cross(parents: Floats, children: int, mates: int, rng: np.random.Generator) -> Floats:
-    """Each child is the mean of some parents, which keeps what they share and cancels their luck."""
+    """A child is the mean of some parents, which keeps what they share and cancels their luck."""
     return parents[rng.integers(len(parents), size=(children, mates))].mean(axis=1)
 
 

@@ -1,20 +1,21 @@
 """The files of a run. The checkpoint holds all of it, and the others are made from that."""
 
-from itertools import count
 from pathlib import Path
 
 import msgspec
 
+from racesim.documents import load_document, save_document, save_table
 from racesim.drivers.brains.brain import Brain, Gene
 from racesim.errors import InputError
 from racesim.evolve.breeding import genome_length
 from racesim.evolve.config import Config
-from racesim.documents import load_document, save_document, save_table
+from racesim.files import free_path
 from racesim.sim.car import Car
 from racesim.version import __version__
 
 FORMAT, VERSION = "racesim-checkpoint", 1
 CHECKPOINT, CHAMPION, HISTORY = "checkpoint.json", "champion.json", "history.csv"
+CHART = "history.png"
 RUNS = Path("runs")
 
 
@@ -57,7 +58,7 @@ class Checkpoint(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def next_folder(brain: str) -> Path:
     """A place for a run that was given none."""
-    return next(path for number in count(1) if not (path := RUNS / f"{brain}-{number}").exists())
+    return free_path(RUNS, brain)
 
 
 def latest_folder() -> Path:

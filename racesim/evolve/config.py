@@ -8,13 +8,10 @@ from msgspec import Meta
 from racesim.drivers.brains.brain import MOST_RAYS, Kind
 from racesim.sim.car import DEFAULT_CAR
 from racesim.sim.world import Physics
-from racesim.track.generate.pipeline import LENGTHS, SEEDS, WIDTHS, Hull
-from racesim.validation import checked
+from racesim.track.generate.pipeline import Hull, Length, Seed, Width
+from racesim.validation import checked, tidied
 
-Seed = Annotated[int, Meta(ge=SEEDS[0], le=SEEDS[1])]
 Share = Annotated[float, Meta(ge=0, le=1)]
-Length = Annotated[float, Meta(ge=LENGTHS[0], le=LENGTHS[1])]
-Width = Annotated[float, Meta(ge=WIDTHS[0], le=WIDTHS[1])]
 
 MOST_HELD_OUT = 500
 
@@ -63,4 +60,4 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
             raise ValueError(f"held_out_seeds may span {MOST_HELD_OUT} seeds at most")
 
     def changed(self, settings: dict[str, object]) -> "Config":
-        return checked(msgspec.to_builtins(self) | settings, Config)
+        return checked(msgspec.to_builtins(self) | tidied(settings, Config), Config)

@@ -68,7 +68,9 @@ class ProvingGround:
     def _build(self, seed: int) -> World:
         config, rng = self._config, Random(f"size {seed}")
         if config.track is not None:
-            track = load_track(config.track, scale=config.scale, width=config.width, reverse=config.reverse)
+            track = load_track(
+                config.track, scale=config.scale, width=config.width, reverse=config.reverse
+            )
         else:
             length, width = rng.uniform(*config.lengths), rng.uniform(*config.widths)
             track = generate_track(

@@ -16,6 +16,7 @@ from racesim.evolve import breeding
 from racesim.evolve.checkpoint import CHAMPION, Checkpoint, Record, holds_run, load_checkpoint
 from racesim.evolve.config import Config
 from racesim.evolve.proving_ground import ProvingGround
+from racesim.evolve.trials import Trial
 from racesim.files import make_folder
 from racesim.sim.car import load_car
 from racesim.track.geometry import Floats
@@ -27,14 +28,13 @@ FIRST_ROUND = 8  # held-out tracks on which a challenger must beat the champion,
 
 
 class Generation(NamedTuple):
-    """One that has been tested and saved."""
-
     number: int
     genomes: Floats
-    """The fittest first."""
+    """The fittest first, once they have been tested."""
     track_seed: int
     """One of those that it drove."""
     steps: int
+    """That its testing took, in all its cars together."""
 
 
 class Evolution:
@@ -50,8 +50,7 @@ class Evolution:
         require_within("population × genes for each brain", genes, (1, MOST_GENES))
         genomes = breeding.first_generation(config, np.random.default_rng([config.seed, 0]))
         evolution = cls(folder, Checkpoint(config, load_car(config.car), genomes.tolist()))
-        # A track that cannot be had is refused before anything is overwritten.
-        evolution.ground.trial(genomes[:1], evolution.ground.held_out_seeds()[0])
+        evolution._rehearsal()  # a track that cannot be had is refused before anything is lost
         make_folder(folder)
         evolution.state.save(folder)
         return evolution
@@ -69,6 +68,17 @@ class Evolution:
         state.save(folder)  # a kill may have come between its files
         return cls(folder, state)
 
+    def warm_up(self) -> None:
+        """Compile the kernels, or load them, now and not in the first generation."""
+        trial = self._rehearsal()
+        trial.advance(1)
+        trial.sense(0)
+
+    def upcoming(self) -> Generation:
+        """The generation that has been bred last, and not yet tested."""
+        seed = self.ground.held_out_seeds()[0]
+        return Generation(len(self.state.history) + 1, np.array(self.state.genomes), seed, 0)
+
     @property
     def generations_left(self) -> int:
         return max(0, self.state.config.generations - len(self.state.history))
@@ -80,6 +90,10 @@ class Evolution:
                 yield self._advance(pool)
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def _rehearsal(self) -> Trial:
+        generation = self.upcoming()
+        return self.ground.trial(generation.genomes[:1], generation.track_seed)
 
     def _advance(self, pool: Executor) -> Generation:
         state, config = self.state, self.state.config

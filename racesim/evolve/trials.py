@@ -27,7 +27,7 @@ SCORE = record(time=float, finished=bool)
 
 
 class Senses(NamedTuple):
-    """A fan of rays, and room to work in. After a step it holds the last car's readings."""
+    """A fan of rays, and room to work in."""
 
     fan: Records
     rays: Floats
@@ -60,6 +60,14 @@ class Trial:
         world = self.world
         setting = world.specs, world.samples, world.dynamic
         run_trials(self.cars, self.scores, self.genes, self.senses, *setting, steps)
+
+    def sense(self, index: int) -> Senses:
+        """What one car reads now, and what its neurons make of that."""
+        world, cars, senses = self.world, self.cars[index : index + 1], self.senses
+        senses.rays[:] = world.cast_rays(cars, senses.fan[None])[0]
+        readings = self.genes[index], senses.fan, senses.rays, senses.neurons
+        decide(cars[0], world.specs[0], world.dynamic, 0.0, *readings)
+        return senses
 
     def fitness(self) -> Floats:
         """The share of the lap driven, which is negative behind the line; and then its speed."""

@@ -1,5 +1,6 @@
 """The seat between a race and a driver's code, whose faults must cost no one else."""
 
+import logging
 import math
 import traceback
 from collections.abc import Callable
@@ -8,17 +9,29 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.race.driver import Controls, Driver, PitService, Sketch
+from racesim.race.driver import Controls, Driver, PitService, Sketch, Withdrawal
 from racesim.race.view import View
+from racesim.sim.car import Car
 from racesim.sim.state import AUTOMATIC, MOST_GEARS, Records
 from racesim.sim.world import make_fan
 from racesim.text import printable
 from racesim.track.geometry import Floats
+from racesim.track.model import Track
 
 MOST_RAYS = 720
+LONGEST_ERROR = 300  # characters kept in the results
 
 Answer = TypeVar("Answer")
 Orders = tuple[float, float, float, int]  # steer, throttle, brake and gear, as kernels take them
+HELD: Orders = (0.0, 0.0, 1.0, 0)
+
+log = logging.getLogger(__name__)
+
+
+def describe(error: BaseException) -> str:
+    """One line, which ends a traceback too."""
+    summary = traceback.TracebackException.from_exception(error)
+    return printable(f"{type(error).__name__}: {summary}")[:LONGEST_ERROR]
 
 
 def _places(places: ArrayLike) -> Floats:
@@ -28,8 +41,8 @@ def _places(places: ArrayLike) -> Floats:
 class Cockpit:
     """Calls a driver, checks what it answers, and keeps the first error that it makes."""
 
-    def __init__(self, driver: Driver) -> None:
-        self.driver = driver
+    def __init__(self, driver: Driver, name: str) -> None:
+        self.driver, self.name = driver, name
         self.error: str | None = None
         self.wants_pit = False
 
@@ -39,19 +52,22 @@ class Cockpit:
             return function(*arguments)
         except (Exception, SystemExit) as error:
             if self.error is None:
-                self.error = printable(f"{type(error).__name__}: {error}")
-                own_frames = error.__traceback__
-                while own_frames and own_frames.tb_frame.f_code.co_filename == __file__:
-                    own_frames = own_frames.tb_next
-                traceback.print_exception(type(error), error, own_frames)
+                self._report(error)
             return None
 
-    def fan(self) -> Records:
+    def prepare(self, track: Track, car: Car, rng: np.random.Generator) -> Records:
+        """All that comes before the first view. Returns the fan of the driver's rays."""
+        self.driver.rng = rng
+        self.call(self.driver.new_track, track, car)
         fan = self.call(self._checked_fan)
         return make_fan([[]]) if fan is None else fan
 
-    def orders(self, view: View) -> Orders | None:
-        return self.call(self._checked_orders, view)
+    def start(self, view: View) -> None:
+        if self.error is None:
+            self.call(self.driver.new_race, view)
+
+    def orders(self, view: View) -> Orders:
+        return (self.error is None and self.call(self._checked_orders, view)) or HELD
 
     def service(self, view: View) -> PitService | None:
         return self.call(self._checked_service, view)
@@ -66,8 +82,19 @@ class Cockpit:
                 _places(sketch.points).tolist(),
                 [_places(line) for line in sketch.lines],
             )
-        except Exception as error:
-            return Sketch(printable(f"sketch() failed with {type(error).__name__}: {error}"))
+        except (Exception, SystemExit) as error:
+            return Sketch(f"sketch() failed with {describe(error)}")
+
+    def _report(self, error: BaseException) -> None:
+        """Log the driver's own part of the traceback."""
+        self.error = describe(error)
+        frames = error.__traceback__
+        while frames and frames.tb_frame.f_code.co_filename == __file__:
+            frames = frames.tb_next
+        account = "".join(traceback.format_exception(type(error), error, frames))
+        if isinstance(error, Withdrawal):
+            self.error = account = printable(str(error))[:LONGEST_ERROR]
+        log.error("%s has failed:\n%s", self.name, account.rstrip())
 
     def _checked_fan(self) -> Records:
         angles = np.array(self.driver.ray_angles, dtype=float)

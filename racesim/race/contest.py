@@ -1,15 +1,16 @@
 """A race from the grid to the results, one fixed step at a time."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from racesim.errors import require_within
-from racesim.race.driver import Driver, Sketch
+from racesim.race.driver import Driver, Restart, Sketch
 from racesim.race.entrant import Entrant
 from racesim.race.events import Event
-from racesim.race.grid import MOST_CARS, grid_slots
+from racesim.race.grid import MOST_CARS, grid_slots, traffic_slots
 from racesim.race.results import Results
 from racesim.race.sheet import Sheet
 from racesim.race.view import Moment, Setting, View
@@ -22,6 +23,8 @@ from racesim.track.model import Track
 LAPS = (1, 10_000)
 COUNTDOWN_STEPS = 150
 CONTROLS = ROW[["steer", "throttle", "brake", "wanted_gear"]]
+
+log = logging.getLogger(__name__)
 
 
 class Entry(NamedTuple):
@@ -44,6 +47,7 @@ class Contest:
         seed: int,
         contact: bool,
         options: dict[str, Any],
+        traffic: Sequence[Driver] = (),
     ) -> None:
         require_within("the number of cars", len(field), (1, MOST_CARS))
         require_within("the number of laps", laps, LAPS)
@@ -53,14 +57,13 @@ class Contest:
         self.events: list[Event] = []
         """What happened in the last step."""
         self.options = options
-        self._steps = -COUNTDOWN_STEPS
+        self._field = [*field, *(Entry("traffic", "traffic", driver) for driver in traffic)]
         self._closed = False
-        self._world = World([track], car, physics, len(field))
+        self._world = World([track], car, physics, len(self._field))
         self._world.warm_up()
         self._controls = self._world.cars.view(CONTROLS)
-        self._setting = Setting(track, car, physics, self.laps, contact, self._world)
-        self._entrants = self._line_up(field, contact)
-        self._prepare_drivers()
+        self._setting = Setting(track, car, physics, self.laps, contact, self._world, len(field))
+        self._start()
 
     @property
     def time(self) -> float:
@@ -70,18 +73,34 @@ class Contest:
     @property
     def finished(self) -> bool:
         """Whether every car has finished or retired."""
-        return not any(entrant.running for entrant in self._entrants)
+        return not any(entrant.running for entrant in self._competitors)
+
+    @property
+    def person(self) -> int | None:
+        """The place on the grid, from 0, of the first car that a person drives."""
+        return next((index for index, each in enumerate(self.drivers) if each.is_person), None)
 
     @property
     def views(self) -> list[View]:
         """What each car sees now, in grid order."""
-        return list(self._views)
+        return self._views[: len(self.drivers)]
+
+    @property
+    def traffic(self) -> list[View]:
+        """The same for the slow cars that are not in the race."""
+        return self._views[len(self.drivers) :]
 
     def step(self) -> None:
         """Advance 0.02 s: all decide, then all move."""
-        self._controls[:] = list(map(Entrant.orders, self._entrants, self._views))
+        try:
+            self._controls[:] = list(map(Entrant.orders, self._entrants, self._views))
+        except Restart:
+            self._start()
+            return
         self._world.step()
         self._steps += 1
+        for entrant in self._entrants[len(self.drivers) :]:
+            entrant.refit(self.car)  # traffic that ran dry would block the road
         self._look()
         self._judge()
 
@@ -101,7 +120,7 @@ class Contest:
             physics=self._setting.physics,
             cars=[
                 self._entrants[index].result(position, max(0.0, self.time))
-                for position, index in enumerate(self._moment.order, start=1)
+                for position, index in enumerate(self.moment.order, start=1)
             ],
             options=self.options,
         )
@@ -129,52 +148,57 @@ class Contest:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _line_up(self, field: Sequence[Entry], contact: bool) -> list[Entrant]:
-        boxes = self.track.pit_lane.boxes[::-1] if self.track.pit_lane else (None,)
+    def _start(self) -> None:
+        self._steps, self.events = -COUNTDOWN_STEPS, []
+        self._entrants = self._line_up()
+        self._competitors = self._entrants[: len(self.drivers)]
+        cockpits = [entrant.cockpit for entrant in self._entrants]
+        self._setting.fans[:] = [
+            cockpit.prepare(self.track, self.car, np.random.default_rng([self.seed, index]))
+            for index, cockpit in enumerate(cockpits)
+        ]
+        self._look()
+        for cockpit, view in zip(cockpits, self._views, strict=True):
+            cockpit.start(view)
+
+    def _line_up(self) -> list[Entrant]:
+        track, racing = self.track, len(self.drivers)
+        boxes = track.pit_lane.boxes[::-1] if track.pit_lane else (None,)
+        slots = grid_slots(track, racing) + traffic_slots(track, racing, len(self._field) - racing)
         entrants = []
-        for index, slot in enumerate(grid_slots(self.track, len(field))):
-            name, kind, driver = field[index]
-            self._world.reset(index, group=0 if contact else None)
-            self._world.place(index, *slot)
-            sheet = Sheet(name, boxes[index % len(boxes)])
+        for index, (name, kind, driver) in enumerate(self._field):
+            self._world.reset(index, group=0 if self._setting.contact else None)
+            self._world.place(index, *slots[index])
+            sheet = Sheet(name, boxes[index % len(boxes)] if index < racing else None)
             entrants.append(Entrant(index, self._world.cars[index], kind, driver, sheet))
         return entrants
 
-    def _prepare_drivers(self) -> None:
-        cockpits = [entrant.cockpit for entrant in self._entrants]
-        for index, cockpit in enumerate(cockpits):
-            cockpit.driver.rng = np.random.default_rng([self.seed, index])
-            cockpit.call(cockpit.driver.new_track, self.track, self.car)
-            self._setting.fans.append(cockpit.fan())
-        self._look()
-        for cockpit, view in zip(cockpits, self._views, strict=True):
-            if cockpit.error is None:
-                cockpit.call(cockpit.driver.new_race, view)
-
     def _look(self) -> None:
         sheets = tuple([entrant.sheet for entrant in self._entrants])
-        self._moment = Moment(self._setting, self.time, sheets)
-        self._views = self._moment.views()
+        self.moment = Moment(self._setting, self.time, sheets, self._world.cars)
+        self._views = self.moment.views()
 
     def _judge(self) -> None:
-        sheets = self._moment.sheets
+        sheets = self.moment.sheets
         flag_is_out = "finished" in [sheet.status for sheet in sheets]
         pits_are_busy = any(sheet.service_ends for sheet in sheets)
         self.events = []
         changed = False
-        for entrant, view, sheet in zip(self._entrants, self._views, sheets, strict=True):
+        for entrant, view, sheet in zip(self._competitors, self._views, sheets, strict=False):
             if entrant.running:
                 entrant.judge(view, flag_is_out, pits_are_busy)
                 changed |= entrant.sheet is not sheet
                 self.events += entrant.events
                 entrant.events.clear()
+        for kind, index, amount in self.events:
+            log.info("%.2f s: %s: %s %.3f", self.time, sheets[index].name, kind, amount)
         if changed:
             self._look()
             if self.finished:
                 self._end()
 
     def _end(self) -> None:
-        for index, result in zip(self._moment.order, self.results().cars, strict=True):
+        for index, result in zip(self.moment.order, self.results().cars, strict=True):
             cockpit = self._entrants[index].cockpit
             if cockpit.error is None:
                 cockpit.call(cockpit.driver.end_race, result)

@@ -46,6 +46,14 @@ class Sketch(msgspec.Struct, frozen=True):
     lines: Sequence[ArrayLike] = ()
 
 
+class Withdrawal(Exception):  # noqa: N818
+    """Retires the driver that raises it, for a cause that a traceback would not explain."""
+
+
+class Restart(BaseException):
+    """Raised in `drive`, this puts every car back on the grid."""
+
+
 class Driver(ABC):
     """Subclass this and write `drive`. The other methods are optional hooks, as in TORCS."""
 

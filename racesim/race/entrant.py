@@ -12,10 +12,10 @@ from racesim.race.results import CarResult, Status
 from racesim.race.sheet import Sheet
 from racesim.race.view import View
 from racesim.sim.body import WRECKED
+from racesim.sim.car import Car
 from racesim.sim.state import STEP, Row
 
 LEAST_HEADWAY, HEADWAY_TIME = 50.0, 60.0  # a bot that gains fewer m in so many s times out
-HELD: Orders = (0.0, 0.0, 1.0, 0)
 COASTING_BRAKE = 0.25
 RESCUE_TIME = 3.0  # s that a rescued car stands still
 CLEAR_ROAD = (-30.0, 10.0)  # m behind and ahead free of cars, before a rescued one is solid again
@@ -27,7 +27,7 @@ class Entrant:
     def __init__(self, index: int, row: Row, kind: str, driver: Driver, sheet: Sheet) -> None:
         self.index = index
         self.kind = kind
-        self.cockpit = Cockpit(driver)
+        self.cockpit = Cockpit(driver, sheet.name)
         self.sheet = sheet
         self.running = True
         self.events: list[Event] = []
@@ -36,6 +36,7 @@ class Entrant:
         self._held_until = 0.0
         self._rescued = False
         self._lap_is_clean = True
+        self._contacts = 0
         self._progress = self._headway_mark = float(row.progress)
         self._headway_time = 0.0
         self._service: PitService | None = None
@@ -44,9 +45,7 @@ class Entrant:
     def orders(self, view: View) -> Orders:
         if not self.running:
             return self._coast(view)
-        orders = self.cockpit.orders(view) if self.cockpit.error is None else None
-        if orders is None:
-            return HELD
+        orders = self.cockpit.orders(view)
         if view.time < self._held_until:
             return orders[0], orders[1], 1.0, 0
         return orders
@@ -55,6 +54,9 @@ class Entrant:
         """Apply the rules to the step that has just been taken."""
         if view.wheels_off == 4:
             self._lap_is_clean = False
+        if view.contacts > self._contacts:
+            self._contacts = view.contacts
+            self.events.append(Event("contact", self.index, view.impact))
         line = (len(self.sheet.lap_ends) + 1) * view.track.length
         if view.progress >= line:
             self._complete_lap(view, line, flag_is_out)
@@ -79,6 +81,9 @@ class Entrant:
         self._rescued, self._lap_is_clean, self._row.solid = True, False, False
         self.events.append(Event("rescue", self.index, RESCUE_TIME))
         return True
+
+    def refit(self, car: Car) -> None:
+        self._row.fuel, self._row.damage = car.tank, 0.0
 
     def result(self, position: int, time: float) -> CarResult:
         sheet, row = self.sheet, self._row if self.running else self._final_row

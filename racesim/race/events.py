@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 
 class Event(NamedTuple):
-    kind: Literal["lap", "finish", "retirement", "pit_stop", "speeding", "rescue"]
+    kind: Literal["lap", "contact", "finish", "retirement", "pit_stop", "speeding", "rescue"]
     car: int
     """Its place on the grid, from 0."""
-    seconds: float = 0.0
-    """The lap's time, the stop's length, or the penalty."""
+    amount: float = 0.0
+    """The seconds of the lap, the stop or the penalty; for a contact, its speed in m/s."""

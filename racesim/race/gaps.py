@@ -1,7 +1,5 @@
 """Live gaps, as a timing screen shows them."""
 
-import math
-
 from racesim.race.view import View
 
 MARK_SPACING = 10.0  # m between the marks at which the leader's time is noted
@@ -14,9 +12,8 @@ class Gaps:
         self._first_times: list[float] = []
         self._front, self._time = 0.0, 0.0
 
-    def observe(self, views: list[View]) -> None:
-        """Call this after every step."""
-        front, time = max(view.progress for view in views), views[0].time
+    def observe(self, time: float, front: float) -> None:
+        """Call this for every step, with the first car's progress."""
         while (mark := len(self._first_times) * MARK_SPACING) < front:
             share = (mark - self._front) / (front - self._front)
             self._first_times.append(self._time + share * (time - self._time))
@@ -29,6 +26,3 @@ class Gaps:
         if not times:
             return None
         return max(0.0, view.time - times[0] - share * (times[-1] - times[0]))
-
-    def laps_behind(self, view: View) -> int:
-        return max(0, math.floor((self._front - view.progress) / view.track.length))

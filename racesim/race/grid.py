@@ -1,12 +1,13 @@
 """Where cars start."""
 
 from racesim.errors import InputError
-from racesim.track.model import Track
+from racesim.track.model import RIGHT, Track
 
-MOST_CARS = 40
+MOST_CARS, MOST_TRAFFIC = 40, 20
 POLE_SETBACK = 6.0  # m behind the line
 SLOT_SPACING = 8.0  # m from one car to the next, on alternate sides
 WIDEST_STAGGER = 3.0  # m either side of the road's middle
+TRAFFIC_GAP = 30.0  # m at the least between two slow cars, and between them and the grid
 
 
 def grid_slots(track: Track, cars: int) -> list[tuple[float, float]]:
@@ -20,3 +21,13 @@ def grid_slots(track: Track, cars: int) -> list[tuple[float, float]]:
         stagger = min(WIDEST_STAGGER, (left + right) / 4.5)
         slots.append((progress, (left - right) / 2 + stagger * (-1) ** slot))
     return slots
+
+
+def traffic_slots(track: Track, grid: int, cars: int) -> list[tuple[float, float]]:
+    """Spread round the lap. They count as behind the grid, so no one lets them by as leaders."""
+    tail = POLE_SETBACK + grid * SLOT_SPACING
+    gap = (track.length - tail) / (cars + 1)
+    if cars and gap < TRAFFIC_GAP:
+        raise InputError(f"{cars} slow cars do not fit on a lap of {track.length:.0f} m")
+    places = [-tail - gap * (car + 1) for car in range(cars)]
+    return [(place, -track.widths[round(place / track.spacing), RIGHT] / 2) for place in places]

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from racesim.sim.world import Physics
 from racesim.text import clock, counted
 from racesim.version import __version__
 
@@ -34,7 +35,7 @@ class Results(msgspec.Struct, frozen=True):
     track: dict[str, Any]
     seed: int
     laps: int
-    physics: str
+    physics: Physics
     cars: list[CarResult]
     """In finishing order."""
     options: dict[str, Any]

@@ -5,13 +5,14 @@ from functools import cached_property
 
 import msgspec
 import numpy as np
+from numpy.typing import ArrayLike
 
 from racesim.race.results import Status
 from racesim.race.sheet import Sheet
 from racesim.sim.car import Car
 from racesim.sim.sensors import SECTORS, SENSOR_RANGE, sense_cars
 from racesim.sim.state import ROW, Records
-from racesim.sim.world import Physics, World
+from racesim.sim.world import Physics, World, make_fan
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 from racesim.track.segments import Segment
@@ -43,17 +44,20 @@ class Setting:
     laps: int
     contact: bool
     world: World
+    competitors: int = 1
+    """How many of the cars are in the race. The rest are slow traffic."""
     fans: list[Records] = field(default_factory=list)
 
 
 class Moment:
     """A copy of the whole race at one step, from which views work out what drivers ask for."""
 
-    def __init__(self, setting: Setting, time: float, sheets: tuple[Sheet, ...]) -> None:
+    def __init__(
+        self, setting: Setting, time: float, sheets: tuple[Sheet, ...], cars: Records
+    ) -> None:
         self.setting = setting
         self.time = time
         self.sheets = sheets
-        cars = setting.world.cars
         # By way of bytes, because numpy copies records one field at a time.
         self.cars: Records = np.frombuffer(bytearray(cars), cars.dtype)
 
@@ -63,9 +67,9 @@ class Moment:
 
     @cached_property
     def order(self) -> list[int]:
-        """The cars' indices, the leader's first."""
+        """The competitors' indices, the leader's first."""
         ranks = list(map(Sheet.rank, self.sheets, self.cars["progress"].tolist()))
-        return sorted(range(len(ranks)), key=ranks.__getitem__)
+        return sorted(range(self.setting.competitors), key=ranks.__getitem__)
 
     @cached_property
     def traffic(self) -> list[tuple[int, float, tuple[float, ...]]]:
@@ -115,6 +119,10 @@ class View(msgspec.Struct, frozen=True, eq=False):
     in_pit_lane: bool
     wheels_off: int
     """How many are on the grass."""
+    contacts: int
+    """How many it has had, with cars and barriers."""
+    impact: float
+    """The speed at which it hit something in the last step, or 0."""
     solid: bool
     """False while others pass through the car: after a rescue, and once its race is over."""
     time: float
@@ -141,8 +149,11 @@ class View(msgspec.Struct, frozen=True, eq=False):
     @property
     def rays(self) -> Floats:
         """To the road's edge along each of `Driver.ray_angles`: 200 at most, 0 off the road."""
-        setting, index = self._moment.setting, self._index
-        return setting.world.cast_rays(self._moment.cars[index : index + 1], setting.fans[index])[0]
+        return self._cast(self._moment.setting.fans[self._index])
+
+    def rays_at(self, angles: ArrayLike) -> Floats:
+        """The same along any other directions."""
+        return self._cast(make_fan(np.asarray_chkfinite(angles, float).reshape(1, -1)))
 
     @property
     def proximity(self) -> Floats:
@@ -230,9 +241,18 @@ class View(msgspec.Struct, frozen=True, eq=False):
         """Seconds that will be added to its race time."""
         return self._sheet.penalty
 
+    def _cast(self, fan: Records) -> Floats:
+        moment, index = self._moment, self._index
+        return moment.setting.world.cast_rays(moment.cars[index : index + 1], fan)[0]
+
     @property
     def _sheet(self) -> Sheet:
         return self._moment.sheets[self._index]
+
+
+def practice_views(setting: Setting, time: float, cars: Records) -> list[View]:
+    """Views of cars for which no one keeps times or places, as in training."""
+    return Moment(setting, time, (Sheet("", None),) * len(cars), cars).views()
 
 
 # The parts of a row that views and rivals are made from, in the order of their fields.

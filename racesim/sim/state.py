@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 STEP = 0.02  # s of race time between two decisions
 GRAVITY = 9.81  # m/s²
+KMH = 3.6  # km/h for each m/s
 AUTOMATIC = -2  # as a wanted gear: let the gearbox choose
 MOST_GEARS = 10
 TORQUE_SAMPLES = 64

@@ -1,7 +1,7 @@
 """The arrays of a simulation, and the way into its kernels from Python."""
 
 from collections.abc import Sequence
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -37,6 +37,11 @@ def pack_track(track: Track) -> Records:
     return samples
 
 
+def pack_tracks(tracks: Sequence[Track]) -> Records:
+    packed = {track: pack_track(track) for track in set(tracks)}
+    return np.concatenate([packed[track] for track in tracks]).view(SAMPLE)
+
+
 def _bulge(border: Points) -> Floats:
     """How far a border strays from its chord, over a ray's leap ahead or behind."""
     spans = sliding_window_view(np.append(border, border[:LEAP]), LEAP + 1)
@@ -59,9 +64,21 @@ class World:
         self.tracks = list(tracks)
         self.dynamic = physics == "dynamic"
         self.specs = pack_car(car)
-        self.samples = np.concatenate([pack_track(track) for track in tracks]).view(SAMPLE)
+        self.samples = pack_tracks(self.tracks)
         self.cars = np.zeros(rows, ROW)
         self._first_samples = np.cumsum([0, *(len(track.centerline) for track in tracks)])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The samples are most of a world, and follow from its tracks."""
+        return vars(self) | {"samples": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, samples=pack_tracks(state["tracks"]))
+
+    def swap_track(self, index: int, track: Track) -> None:
+        """Put a track in the place of one with as many samples, that no car is on."""
+        first, end = self._first_samples[index : index + 2]
+        self.samples[first:end], self.tracks[index] = pack_track(track), track
 
     def warm_up(self) -> None:
         """Compile the kernels, or load them, now and not in the middle of the first step."""

@@ -28,6 +28,7 @@ TRACK_FILL = (0.62, 0.8)  # shares of the width and height; the rest is for the 
 
 
 class Mode(Enum):
+    DIRECTOR = "Director: the closest fight"
     FOLLOW = "Follow camera"
     CHASE = "Chase camera"
     TRACK = "Whole track"
@@ -108,7 +109,7 @@ class Camera:
 
         sight = braking_distance(view) + SPARE_SIGHT
         wanted = view.yaw
-        if self.mode is Mode.FOLLOW:
+        if self.mode is not Mode.CHASE:
             wanted = cmath.phase(complex(*view.track.point_at(view.distance + sight)) - place)
         lag = 0.0 if self._bearing is None else math.remainder(self._bearing - wanted, math.tau)
         self._bearing = wanted + lag * math.exp(-seconds / SWING_TIME)

@@ -2,13 +2,18 @@
 
 from functools import lru_cache
 
+import numpy as np
 import pygame
+from numpy.typing import ArrayLike
 
+from racesim.text import printable
 from racesim.ui import theme
+from racesim.ui.shapes import draw_strokes, strokes
 from racesim.ui.theme import Color
 
 DESIGN_SIZE = (1180, 720)  # the least that a canvas measures, in its own units
 CORNER = 7
+DIMMED = 70  # of 255
 
 Box = pygame.FRect
 
@@ -20,7 +25,7 @@ def _panel(size: tuple[int, int], color: tuple[int, ...], radius: int) -> pygame
     return panel
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def _dot(radius: int, color: Color) -> pygame.Surface:
     dot = pygame.Surface((2 * radius + 3, 2 * radius + 3), pygame.SRCALPHA)
     dot.fill((*color, 0))
@@ -47,6 +52,17 @@ class Canvas:
         unit = self.unit
         return pygame.Rect(box.x * unit, box.y * unit, round(box.w * unit), round(box.h * unit))
 
+    def point(self, pixel: tuple[int, int]) -> tuple[float, float]:
+        return pixel[0] / self.unit, pixel[1] / self.unit
+
+    def dim(self) -> None:
+        self.surface.fill((DIMMED,) * 3, special_flags=pygame.BLEND_MULT)
+
+    def lines(self, starts: ArrayLike, ends: ArrayLike, width: float, color: ArrayLike) -> None:
+        """Between places given as x + iy."""
+        lines = strokes(np.conj(starts), np.conj(ends), max(width, 1 / self.unit), color)
+        draw_strokes(self.surface, (0j, complex(self.unit)), lines)
+
     def panel(self, box: Box, color: tuple[int, ...] = theme.PANEL) -> None:
         rect = self.pixels(box)
         self.surface.blit(_panel(rect.size, color, round(CORNER * self.unit)), rect)
@@ -63,7 +79,9 @@ class Canvas:
         self.surface.blit(dot, dot.get_rect(center=(center[0] * self.unit, center[1] * self.unit)))
 
     def measure(self, text: str, size: float, bold: bool = False) -> float:
-        return theme.lettering(text, self._points(size), theme.TEXT, bold).width / self.unit
+        return (
+            theme.lettering(printable(text), self._points(size), theme.TEXT, bold).width / self.unit
+        )
 
     def text(
         self,
@@ -76,6 +94,7 @@ class Canvas:
         **anchor: tuple[float, float],
     ) -> None:
         """One line, anchored like a `Rect`, and cut short if it is wider than `room`."""
+        text = printable(text)
         while room and len(text) > 1 and (width := self.measure(text, size, bold)) > room:
             text = text[: min(len(text) - 2, int(len(text) * room / width))] + "…"
         letters = theme.lettering(text, self._points(size), color, bold)

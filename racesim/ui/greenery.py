@@ -1,7 +1,6 @@
 """The meadow round a track, with enough stripes, tufts and trees to show how fast it goes by."""
 
 import math
-import zlib
 from functools import lru_cache
 
 import numpy as np
@@ -19,18 +18,17 @@ TUFT_SIZE, LEAST_TUFT_SCALE = 0.9, 2.5  # m; pixels for each meter
 TREE_PITCH, TREE_RADII = 11.0, (3.0, 5.5)  # m
 WOODS_REACH, WOODS_SHARE, WOOD_SIZE = 130.0, 0.3, 3.0  # m from the road; of the ground; in pitches
 TREE_CLEARANCE = 15.0  # m from a barrier, which leaves room for the garages
+CLEARING = 28.0  # m round a grandstand
 MOST_TREE_SITES = 250_000
 LEAVES = ((44, 96, 50), (56, 112, 48), (38, 86, 58), (86, 122, 44))
 TREE_SPRITE = 192  # pixels
 
 
 class Greenery:
-    """The same track always grows the same woods."""
-
-    def __init__(self, track: Track) -> None:
-        rng = np.random.default_rng(zlib.crc32(track.centerline.round().astype(int).tobytes()))
+    def __init__(self, track: Track, clearings: list[complex], rng: np.random.Generator) -> None:
         self._tufts = from_xy(rng.uniform(0, TUFT_TILE, (TUFTS_PER_TILE, 2)))
-        self._trees = _plant_trees(track, rng)
+        trees = _plant_trees(track, rng)
+        self._trees = trees[(abs(np.subtract.outer(trees, clearings)) > CLEARING).all(axis=1)]
         self._radii = rng.uniform(*TREE_RADII, len(self._trees))
         self._kinds = rng.integers(len(LEAVES), size=len(self._trees))
 
@@ -42,7 +40,7 @@ class Greenery:
         steps = np.arange(-reach, reach + 1)
         home = complex(shot.center.real // TUFT_TILE, shot.center.imag // TUFT_TILE)
         tiles = TUFT_TILE * np.ravel(home + np.add.outer(steps, 1j * steps))
-        tiles = tiles[shot.sees(tiles + TUFT_TILE * (0.5 + 0.5j), TUFT_TILE)]
+        tiles = tiles[shot.sees(np.add(tiles, TUFT_TILE * (0.5 + 0.5j)), TUFT_TILE)]
         for kind, color in enumerate(theme.TUFTS):
             places = (tiles[:, None] + self._tufts[kind :: len(theme.TUFTS)]).ravel()
             pixels = shot.pixels(places[shot.sees(places, TUFT_SIZE)])

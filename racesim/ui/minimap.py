@@ -4,31 +4,32 @@ from functools import lru_cache
 
 import pygame
 
-from racesim.race.view import View
 from racesim.track.geometry import from_xy
 from racesim.track.model import Track
 from racesim.ui import theme
 from racesim.ui.camera import Shot, whole_track
 from racesim.ui.canvas import Box, Canvas
+from racesim.ui.stage import Figure
+from racesim.ui.theme import Color
 
 OVERSAMPLING = 3
 FILL = (0.88, 0.84)
 ROAD_RADIUS = 1 / 90  # of the map's height
 
 
-def draw_minimap(canvas: Canvas, box: Box, views: list[View], followed: int) -> None:
+def draw_minimap(canvas: Canvas, box: Box, figures: list[Figure], star: Figure) -> None:
+    def mark(car: Figure, radius: float, color: Color) -> None:
+        pixel = (shot.to_screen(car.pose[0]) + complex(*rect.topleft)) / canvas.unit
+        canvas.dot((pixel.real, pixel.imag), radius, color)
+
     rect = canvas.pixels(box)
-    picture, shot = _picture(views[0].track, rect.size)
+    picture, shot = _picture(star.view.track, rect.size)
     canvas.panel(box)
     canvas.surface.blit(picture, rect)
-    for index in sorted(range(len(views)), key=lambda index: index == followed):
-        center = (
-            pygame.Vector2(shot.pixel(views[index].x, views[index].y)) + rect.topleft
-        ) / canvas.unit
-        radius = 5.0 if index == followed else 3.2
-        if index == followed:
-            canvas.dot((center.x, center.y), radius + 1.5, theme.TEXT)
-        canvas.dot((center.x, center.y), radius, theme.livery(index))
+    for car in figures:
+        mark(car, 3.2, car.paint)
+    mark(star, 6.5, theme.TEXT)
+    mark(star, 5.0, star.paint)
 
 
 @lru_cache(maxsize=1)

@@ -1,42 +1,67 @@
-"""Marks on the ground about the followed car: its rays, its intentions, and its pit box."""
+"""Marks on the ground about the followed car: its rays, intentions, line and pit box."""
 
 import cmath
-from itertools import pairwise
 
 import numpy as np
 import pygame
 
-from racesim.race.driver import Driver, Sketch
+from racesim.drivers.aids import Guide
+from racesim.race.driver import Sketch
 from racesim.race.view import View
-from racesim.track.geometry import from_xy, to_xy
+from racesim.sim.state import KMH
+from racesim.track.geometry import Floats, Points, from_xy, to_xy, unit
 from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH
 from racesim.ui import theme
 from racesim.ui.camera import Shot
 from racesim.ui.canvas import Canvas
-from racesim.ui.hud import KMH
+from racesim.ui.shapes import draw_strokes, strokes
+from racesim.ui.sprites import Pose
 
-RAY, PATH = (120, 226, 255), (120, 255, 170)
+PATH = (120, 255, 170)
 TAG_RISE = 3.4  # m above a car, on the screen
+FARTHEST = 1e5  # m: a driver's drawing is kept within this, and its pixels within their type
+ARROWS, ARROW_SAMPLES = 45, 2  # on the racing line, and samples from one to the next
+ARROW, ARROW_WIDTH = -0.8 + 0.6j, 0.3  # m from an arrow's tip to its barb, and m
+TOO_FAST = (-4.0, -0.5, 3.0)  # m/s over the line's speed at which it is green, yellow and red
 
 
-def draw_rays(
-    surface: pygame.Surface, shot: Shot, view: View, driver: Driver, place: complex
-) -> None:
-    origin = shot.pixel(place.real, place.imag)
-    for angle, reach in zip(driver.ray_angles, view.rays, strict=False):
-        end = complex(view.x, view.y) + cmath.rect(reach, view.yaw + angle)
-        pygame.draw.aaline(surface, RAY, origin, shot.pixel(end.real, end.imag))
-        pygame.draw.aacircle(surface, RAY, shot.pixel(end.real, end.imag), surface.height / 360)
+def draw_rays(surface: pygame.Surface, shot: Shot, pose: Pose, fan: Points, rays: Floats) -> None:
+    place, yaw = pose
+    ends, pen = place + fan * rays * cmath.rect(1, yaw), _pen(surface)
+    draw_strokes(surface, shot.lens, strokes(place, ends, pen / 2 / shot.scale, (*theme.RAY, 150)))
+    for pixel in shot.pixels(ends):
+        pygame.draw.aacircle(surface, theme.RAY, pixel, 1.2 * pen)
 
 
 def draw_sketch(surface: pygame.Surface, shot: Shot, sketch: Sketch) -> None:
-    thickness = max(2, surface.height // 400)
+    pen = _pen(surface)
     for line in sketch.lines:
-        pixels = shot.pixels(from_xy(np.asarray(line)))
-        for start, end in pairwise(pixels):
-            pygame.draw.aaline(surface, PATH, start, end, thickness)
+        places = from_xy(np.clip(line, -FARTHEST, FARTHEST))
+        draw_strokes(surface, shot.lens, strokes(places[:-1], places[1:], pen / shot.scale, PATH))
     for point in sketch.points:
-        pygame.draw.aacircle(surface, theme.ACCENT, shot.pixel(*point), 2.5 * thickness)
+        if surface.get_rect().collidepoint(
+            pixel := shot.pixel(*np.clip(point, -FARTHEST, FARTHEST))
+        ):
+            pygame.draw.aacircle(surface, theme.ACCENT, pixel, 2.5 * pen)
+
+
+def draw_racing_line(surface: pygame.Surface, shot: Shot, view: View, guide: Guide) -> None:
+    """Arrows on the road ahead: green where the car's present speed would do, and red where not."""
+    first = (int(view.distance / view.track.spacing) // ARROW_SAMPLES + 2) * ARROW_SAMPLES
+    samples = first + ARROW_SAMPLES * np.arange(ARROWS)
+    tips = guide.points.take(samples, mode="wrap")
+    along = unit(tips - guide.points.take(samples - 1, mode="wrap"))
+    excess = view.speed - guide.speeds.take(samples, mode="wrap")
+    tones = np.transpose([theme.GOOD, theme.ACCENT, theme.BAD])
+    alphas = np.interp(np.arange(ARROWS), (0, 2, ARROWS / 2, ARROWS), (60, 210, 210, 0))
+    colors = np.column_stack([*(np.interp(excess, TOO_FAST, tone) for tone in tones), alphas])
+    for barb in (ARROW, ARROW.conjugate()):
+        draw_strokes(surface, shot.lens, strokes(tips, tips + barb * along, ARROW_WIDTH, colors))
+
+
+def _pen(surface: pygame.Surface) -> float:
+    """A line's width in pixels."""
+    return max(2.0, surface.height / 400)
 
 
 def describe(sketch: Sketch) -> str:

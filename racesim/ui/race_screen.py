@@ -1,156 +1,127 @@
-"""Watching or driving one race: its keys, and how the clock on the wall drives its steps."""
+"""Watching or driving one race."""
 
-import time
+import logging
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Literal, NamedTuple
+from datetime import datetime
 
 import pygame
 
-from racesim.drivers.person import Person
-from racesim.sim.state import STEP
-from racesim.ui import cards, theme
-from racesim.ui.broadcast import Broadcast
-from racesim.ui.canvas import Canvas
-from racesim.ui.keyboard import Keyboard
-from racesim.ui.window import Window, WindowClosed
+from racesim.drivers.person import Keys, Person
+from racesim.drivers.scr import Scr
+from racesim.errors import InputError
+from racesim.files import free_path
+from racesim.game.home import data_folder
+from racesim.race.replay.archive import SUFFIX
+from racesim.race.replay.recorder import Recorder
+from racesim.ui.broadcast_screen import BroadcastScreen
+from racesim.ui.live import LiveBroadcast
+from racesim.ui.screen import Command, on, toggle
+from racesim.ui.viewer import PACES
+from racesim.ui.window import Window
 
-Next = Literal["restart", "new track", "quit"]
-
-PACES = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
-STEPPING_BUDGET = 0.03  # s of a frame; a slow machine gets a slower race, not a frozen window
-ZOOM_STEP = 1.2
-
-
-class Command(NamedTuple):
-    label: str
-    effect: str
-    actions: dict[int, Callable[[], None]]
+log = logging.getLogger(__name__)
 
 
-class RaceScreen:
+class RaceScreen(BroadcastScreen):
     def __init__(
-        self, window: Window, broadcast: Broadcast, after_step: Callable[[], None], stays: bool
+        self,
+        window: Window,
+        live: LiveBroadcast,
+        recorder: Recorder,
+        after_step: Callable[[], None] = lambda: None,
+        stays: bool = True,
     ) -> None:
         """Unless the screen `stays`, it is done as soon as the race is."""
-        self.paused = False
-        self._window, self._broadcast, self._race = window, broadcast, broadcast.race
-        self._after_step, self._stays = after_step, stays
-        self._keyboard = Keyboard()
-        self._commands = self._make_commands()
-        self._pace = 1.0
-        self._shows_help = False
-        self._owed = 0.0  # s of race time not yet stepped
-        self._next: Next | None = None
+        super().__init__(window, live)
+        self._live, self._race = live, live.race
+        self._recorder, self._after_step, self._stays = recorder, after_step, stays
 
-    def run(self) -> Next:
-        seconds = 0.0
-        with suppress(WindowClosed):
-            while self._next is None:
-                self.frame(seconds)
-                seconds = self._window.show()
-        return self._next or "quit"
-
-    def frame(self, seconds: float) -> None:
-        """Read the keys, race on by some seconds of the wall clock, and draw."""
-        for event in self._window.events():
-            self._handle(event)
-        race_seconds = 0.0 if self.paused or self._shows_help else seconds * self._pace
-        self._advance(race_seconds)
-        self._broadcast.draw(self._window.surface, self._owed / STEP, race_seconds)
-        self._draw_state(Canvas(self._window.surface))
-
-    def _make_commands(self) -> list[Command]:
-        show, camera = self._broadcast, self._broadcast.camera
-
-        def toggle(owner: object, name: str) -> Callable[[], None]:
-            return lambda: setattr(owner, name, not getattr(owner, name))
-
-        def keys(action: Callable[[], None], *codes: int) -> dict[int, Callable[[], None]]:
-            return dict.fromkeys(codes, action)
-
-        zoom = keys(
-            lambda: camera.zoom_by(ZOOM_STEP), pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS
-        )
-        zoom |= keys(lambda: camera.zoom_by(1 / ZOOM_STEP), pygame.K_MINUS, pygame.K_KP_MINUS)
-        pace = keys(lambda: self._change_pace(1), pygame.K_PERIOD, pygame.K_PAGEUP)
-        pace |= keys(lambda: self._change_pace(-1), pygame.K_COMMA, pygame.K_PAGEDOWN)
+    def own_commands(self) -> list[Command]:
+        live = self._live
         return [
-            Command("Arrows, WASD, ZQSD", "Drive (with --drive)", {}),
+            Command("J", "Join the race as a driver", on(self._join, pygame.K_j)),
+            Command("M", "Menu", self.exit_key("menu", pygame.K_m)),
+            Command("Arrows, WASD, ZQSD", "Drive", {}),
             Command(
-                "Backspace", "Back onto the road, for 3 s", keys(self._rescue, pygame.K_BACKSPACE)
+                "Backspace", "Back onto the road, for 3 s", on(self._rescue, pygame.K_BACKSPACE)
             ),
-            Command("C", "Camera: follow, chase, whole track", keys(camera.next_mode, pygame.K_c)),
-            Command(
-                "Tab", "Next car; with Shift, the one ahead", keys(self._next_car, pygame.K_TAB)
-            ),
-            Command("+  −  wheel", "Zoom", zoom),
-            Command("V", "Rays", keys(toggle(show, "shows_rays"), pygame.K_v)),
-            Command("I", "What the driver intends", keys(toggle(show, "shows_intent"), pygame.K_i)),
-            Command("Space, P", "Pause", keys(toggle(self, "paused"), pygame.K_SPACE, pygame.K_p)),
-            Command("Comma, period", "Slower, faster", pace),
-            Command("Enter", "Skip to the results", keys(self._skip, pygame.K_RETURN)),
-            Command("R", "Restart", keys(lambda: self._leave("restart"), pygame.K_r)),
-            Command("N", "New track", keys(lambda: self._leave("new track"), pygame.K_n)),
-            Command("H, F1", "Help", keys(toggle(self, "_shows_help"), pygame.K_h, pygame.K_F1)),
-            Command("Esc", "Quit", {}),
+            Command("L", "Racing line", on(toggle(self.window.player, "racing_line"), pygame.K_l)),
+            Command("R", "Restart, and reload bot files", self.exit_key("restart", pygame.K_r)),
+            Command("N", "New track", self.exit_key("new track", pygame.K_n)),
+            Command("Enter", "Skip to the results", on(self._skip, pygame.K_RETURN)),
+            Command("B", "Play back the race so far", self.exit_key("replay", pygame.K_b)),
+            Command("K", "Keep its replay in a file", on(self._keep, pygame.K_k)),
+            Command("V", "Rays", on(toggle(live, "shows_rays"), pygame.K_v)),
+            Command("I", "What the driver intends", on(toggle(live, "shows_intent"), pygame.K_i)),
+            *super().own_commands(),
         ]
 
-    def _handle(self, event: pygame.Event) -> None:
-        self._keyboard.handle(event)
-        if event.type == pygame.KEYDOWN:
-            for command in self._commands:
-                if action := command.actions.get(event.key):
-                    action()
-        elif event.type == pygame.MOUSEWHEEL:
-            self._broadcast.camera.zoom_by(ZOOM_STEP**event.y)
-        elif event.type == pygame.WINDOWFOCUSLOST and self._person_is_racing:
-            self.paused = True
+    def handle(self, event: pygame.Event) -> None:
+        super().handle(event)
+        if event.type in (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED):
+            self.hold_for_person()
+
+    def hold_for_person(self) -> None:
+        self.paused |= self._person_is_racing
+
+    def state(self) -> str:
+        return self._awaited() or super().state()
+
+    def play(self, seconds: float) -> None:
+        race, race_seconds = self._race, 0.0 if self._awaited() else self.race_seconds(seconds)
+        self._pass_on_the_players_wishes()
+        for _ in self.due_steps(race_seconds):
+            was_over = race.finished
+            race.step()
+            self._live.observe()
+            if not was_over:
+                self._recorder.observe()
+                self._after_step()
+            if self._awaited():
+                break
+        if race.finished:
+            self.pace = 1.0
+            if not self._stays:
+                self.leave("quit")
+        self.present(race_seconds)
 
     @property
     def _person_is_racing(self) -> bool:
-        person = self._broadcast.person
+        person = self._race.person
         return person is not None and self._race.views[person].status == "running"
 
-    def _advance(self, seconds: float) -> None:
+    def _awaited(self) -> str | None:
+        """A race that stepped now would wait for an SCR client, and freeze the window."""
+        outside = [each for each in self._race.drivers if isinstance(each, Scr)]
+        absent = [each for each in outside if self._race.time < 0 and not each.is_connected()]
+        return absent[0].notice if absent else None
+
+    def _pass_on_the_players_wishes(self) -> None:
+        window = self.window
+        self._live.shows_line = window.player.racing_line
         for driver in self._race.drivers:
             if isinstance(driver, Person):
-                driver.keys = self._keyboard.keys
-        self._owed += seconds
-        deadline = time.perf_counter() + STEPPING_BUDGET
-        while self._owed >= STEP and time.perf_counter() < deadline:
-            self._owed -= STEP
-            was_over = self._race.finished
-            self._race.step()
-            self._broadcast.observe()
-            if not was_over:
-                self._after_step()
-        self._owed %= STEP
-        if self._race.finished:
-            self._pace = 1.0
-            self._next = self._next if self._stays else "quit"
+                driver.keys = Keys(*map(max, window.keyboard.keys, window.gamepads.keys))
+                driver.aids = window.player.aids
 
-    def _draw_state(self, canvas: Canvas) -> None:
-        if self._shows_help:
-            cards.draw_help(canvas, [(command.label, command.effect) for command in self._commands])
-        elif self.paused:
-            cards.draw_banner(canvas, "Paused · Space goes on", 108, theme.ACCENT)
-        elif self._pace != 1:
-            cards.draw_banner(canvas, f"{self._pace:g} × speed", 108, theme.ACCENT)
-
-    def _change_pace(self, steps: int) -> None:
-        self._pace = PACES[max(0, min(len(PACES) - 1, PACES.index(self._pace) + steps))]
+    def _join(self) -> None:
+        if self._race.person is None:
+            self.leave("join")
 
     def _skip(self) -> None:
         if not self._person_is_racing:
-            self._pace, self.paused = PACES[-1], False
-
-    def _next_car(self) -> None:
-        self._broadcast.follow_next(-1 if pygame.key.get_mods() & pygame.KMOD_SHIFT else 1)
+            self.pace, self.paused = PACES[-1], False
 
     def _rescue(self) -> None:
-        if self._broadcast.person is not None:
-            self._race.rescue(self._broadcast.person)
+        if self._race.person is not None:
+            self._race.rescue(self._race.person)
 
-    def _leave(self, choice: Next) -> None:
-        self._next = choice
+    def _keep(self) -> None:
+        try:
+            path = free_path(data_folder("replays"), f"{datetime.now():%Y-%m-%d}", SUFFIX)
+            self._recorder.save(path)
+        except InputError as error:
+            self.flash(str(error))
+        else:
+            log.warning("The replay is saved as %s", path)
+            self.flash(f"Saved as {path}")

@@ -1,4 +1,4 @@
-"""Filling polygons with smooth edges, which pygame cannot do. Pixels are x + iy, with y downward."""
+"""Filling polygons with smooth edges, which pygame cannot do. Pixels are x + iy, y downward."""
 
 import math
 

@@ -43,10 +43,11 @@ class Roadworks:
         self._borders = (track.widths * [1, -1]).T
         self._barriers = (track.barriers * [1, -1]).T
 
-    def ground(self, cars: int) -> list[Shape]:
+    def ground(self, cars: int, trackside: list[Shape]) -> list[Shape]:
         lap, lane = np.arange(len(self._center) + 2), self._track.pit_lane
         return [
             *self._verges(lap),
+            *trackside,
             *(self._pit_lane(lane) if lane else ()),
             *self._road(lap),
             *self._start(cars),

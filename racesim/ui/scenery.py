@@ -1,5 +1,7 @@
 """Everything about a track that stands still."""
 
+import zlib
+
 import numpy as np
 import pygame
 
@@ -8,6 +10,7 @@ from racesim.ui.camera import Shot
 from racesim.ui.greenery import Greenery
 from racesim.ui.roadworks import Roadworks
 from racesim.ui.shapes import Painting, warm_up
+from racesim.ui.trackside import Trackside
 
 DECK_REACH = 44.0  # m either side of a crossover
 DECK_APPROACH = 10.0  # m before a deck at which a car is drawn above it
@@ -18,8 +21,11 @@ class Scenery:
         warm_up()
         self._track = track
         roadworks = Roadworks(track)
-        self._greenery = Greenery(track)
-        self._ground = Painting(roadworks.ground(cars))
+        # The same track always gets the same woods and stands.
+        rng = np.random.default_rng(zlib.crc32(track.centerline.round().astype("<i8").tobytes()))
+        self._trackside = Trackside(track, rng)
+        self._greenery = Greenery(track, self._trackside.stands, rng)
+        self._ground = Painting(roadworks.ground(cars, self._trackside.shapes))
         span = np.arange(-DECK_REACH, DECK_REACH, track.spacing)
         self._decks = [
             Painting(roadworks.deck(((upper + span) / track.spacing).round().astype(int)))
@@ -36,6 +42,7 @@ class Scenery:
             return
         self._greenery.draw_meadow(surface, shot)
         self._ground.draw(surface, shot.lens)
+        self._trackside.draw_specks(surface, shot)
         self._greenery.draw_trees(surface, shot)
         self._still = surface.copy() if camera_is_still else None
 

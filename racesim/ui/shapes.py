@@ -79,7 +79,7 @@ def warm_up() -> None:
 
 
 def _sheet(surface: pygame.Surface) -> raster.Sheet:
-    pixels = np.frombuffer(surface.get_buffer(), np.uint32).reshape(surface.height, -1)
+    pixels = np.asarray(surface.get_buffer()).view(np.uint32).reshape(surface.height, -1)
     return pixels, surface.get_shifts(), *_scratch(surface.height)
 
 

@@ -21,6 +21,8 @@ GLASS, TIRE, CARBON = (26, 36, 52), (18, 18, 20), (34, 36, 42)
 HEADLIGHT, TAIL_LIGHT, BRAKE_LIGHT = (255, 250, 214), (120, 16, 16), (255, 48, 32)
 SHADOW, BRAKE_GLOW = (0, 0, 0, 60), (*BRAKE_LIGHT, 70)
 
+Pose = tuple[complex, float]  # a place and a yaw
+
 # The left half of a part, from tail to nose, as shares of the car's length and half width.
 Half = list[tuple[float, float]]
 Parts = list[tuple[tuple[int, ...], Half]]
@@ -96,13 +98,12 @@ def draw_car(
     surface: pygame.Surface,
     shot: Shot,
     car: Car,
-    pose: tuple[complex, float],
+    pose: Pose,
     paint: Color,
     *,
     braking: bool = False,
     opacity: float = 1.0,
 ) -> None:
-    """`pose` is the car's place and yaw."""
     scale = max(shot.scale, SMALLEST_CAR * min(shot.size) / car.length)
     center, reach = shot.to_screen(pose[0]), scale * car.length
     if -reach < center.real < shot.size[0] + reach and -reach < center.imag < shot.size[1] + reach:

@@ -15,12 +15,16 @@ TUFTS = ((56, 104, 50), (104, 158, 80), (62, 112, 54), (84, 140, 68))
 ASPHALT, RUBBER, PIT_ASPHALT, CONCRETE = (66, 69, 76), (60, 63, 69), (80, 84, 92), (150, 153, 156)
 PAINT, CURB_RED, BLACK = (236, 238, 235), (212, 52, 46), (24, 25, 28)
 RAIL, WALL = (208, 214, 220), (40, 62, 42)
+GRAVEL, PEBBLES = (206, 188, 142), ((180, 160, 116), (226, 212, 172))
 ROOF = (222, 226, 230), (196, 202, 210)
 
 PANEL = (14, 18, 24, 232)
 NIGHT, GAUGE, HIGHLIGHT = (14, 18, 24), (58, 66, 78), (255, 255, 255, 40)
+TILE, RULE = (255, 255, 255, 14), (48, 55, 66)
 TEXT, FAINT_TEXT = (244, 246, 248), (156, 167, 180)
 ACCENT, GOOD, BAD, BEST = (255, 202, 58), (88, 214, 128), (255, 84, 72), (200, 140, 255)
+
+RAY, GHOST, TRAFFIC = (120, 226, 255), (190, 232, 255), (126, 132, 140)
 
 FIRST_LIVERIES = (
     (232, 54, 48),
@@ -51,6 +55,11 @@ def livery(index: int) -> Color:
 
 def shade(color: Color, factor: float) -> Color:
     red, green, blue = (min(255, round(channel * factor)) for channel in color)
+    return red, green, blue
+
+
+def mix(first: Color, second: Color, share: float) -> Color:
+    red, green, blue = (round(a + share * (b - a)) for a, b in zip(first, second, strict=True))
     return red, green, blue
 
 

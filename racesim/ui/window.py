@@ -1,4 +1,4 @@
-"""The window itself: opening it, pacing its frames, and knowing when to close."""
+"""The window itself: its frames, its devices, and knowing when to close."""
 
 import os
 import threading
@@ -9,9 +9,13 @@ from typing import TypeVar
 
 import pygame
 
+from racesim.game.settings import Player, Preferences
 from racesim.sim.compiled import FIRST_START_NOTICE, is_first_start
 from racesim.ui.canvas import Canvas
 from racesim.ui.cards import draw_splash
+from racesim.ui.gamepads import Gamepads
+from racesim.ui.keyboard import Keyboard
+from racesim.ui.speaker import Speaker
 
 Result = TypeVar("Result")
 
@@ -35,13 +39,17 @@ def has_display() -> bool:
 
 
 class Window:
-    def __init__(self) -> None:
+    def __init__(self, player: Player | None = None) -> None:
         pygame.display.init()
+        self.player = player or Player()
+        self.keyboard, self.gamepads, self.speaker = Keyboard(), Gamepads(), Speaker(self.player)
         size = [round(side * DESKTOP_SHARE) for side in pygame.display.get_desktop_sizes()[0]]
         self._window = pygame.Window("racesim", size, resizable=True)
         self._window.minimum_size = LEAST_SIZE
         self._clock = pygame.Clock()
         self._backing = pygame.Surface((0, 0))
+        self._is_fullscreen = False
+        self.fit_screen()
 
     @property
     def surface(self) -> pygame.Surface:
@@ -56,22 +64,35 @@ class Window:
     def set_title(self, title: str) -> None:
         self._window.title = f"racesim · {title}"
 
-    def events(self) -> list[pygame.Event]:
-        events = pygame.event.get()
+    def toggle_fullscreen(self) -> None:
+        self.player.fullscreen = not self.player.fullscreen
+        self.fit_screen()
+
+    def fit_screen(self) -> None:
+        """Fill the screen or not, as the player has it."""
+        if self.player.fullscreen and not self._is_fullscreen:
+            self._window.set_fullscreen(desktop=True)
+        elif self._is_fullscreen and not self.player.fullscreen:
+            self._window.set_windowed()
+        self._is_fullscreen = self.player.fullscreen
+
+    def events(self, escape_closes: bool = True) -> list[pygame.Event]:
+        events = list(map(self.gamepads.handle, pygame.event.get()))
         for event in events:
+            self.keyboard.handle(event)
             escape = event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
-            if escape or event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            if (escape and escape_closes) or event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 raise WindowClosed
         return events
 
-    def show(self) -> float:
+    def show(self, rate: float = FRAME_RATE) -> float:
         """Put the frame on the screen and wait for the next. Returns the seconds that passed."""
         if self.surface is self._backing:
             self._window.get_surface().blit(self._backing)
         self._window.flip()
-        return min(LONGEST_FRAME, self._clock.tick(FRAME_RATE) / 1000)
+        return min(LONGEST_FRAME, self._clock.tick(rate) / 1000)
 
-    def wait_for(self, work: Callable[[], Result]) -> Result:
+    def wait_for(self, work: Callable[[], Result], doing: str) -> Result:
         """Do slow work behind a splash screen that can still be moved and closed."""
         outcome: Future[Result] = Future()
 
@@ -81,7 +102,7 @@ class Window:
             except BaseException as error:
                 outcome.set_exception(error)
 
-        message = FIRST_START_NOTICE if is_first_start() else "Laying out the track"
+        message = FIRST_START_NOTICE if is_first_start() else doing
         worker = threading.Thread(target=run, daemon=True)
         worker.start()
         while worker.is_alive():
@@ -92,15 +113,17 @@ class Window:
         return outcome.result()
 
     def close(self) -> None:
+        self.speaker.close()
         self._window.destroy()
 
 
 @contextmanager
-def open_window() -> Iterator[Window]:
+def open_window(preferences: Preferences) -> Iterator[Window]:
     """A window for the length of a block, which ends quietly if someone closes it."""
-    window = Window()
+    window = Window(preferences.player)
     try:
         with suppress(WindowClosed):
             yield window
     finally:
         window.close()
+        preferences.save()

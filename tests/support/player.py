@@ -5,6 +5,7 @@ from collections import deque
 
 import numpy as np
 
+from racesim.drivers.aids import Aids
 from racesim.drivers.person import Keys, Person
 
 REACTION_STEPS = 10  # 0.2 s
@@ -44,8 +45,8 @@ def choose_keys(view, held):
         ).min()
     )
     return Keys(
-        up=speed < safe - 1.5,
-        down=speed > safe + 0.5,
+        up=bool(speed < safe - 1.5),
+        down=bool(speed > safe + 0.5),
         left=bool(curve > max(wheel, DEAD_BAND)),
         right=bool(curve < min(wheel, -DEAD_BAND)),
     )
@@ -56,8 +57,8 @@ class ScriptedPlayer(Person):
 
     is_person = False  # so that a race in which it is stuck still ends
 
-    def __init__(self):
-        super().__init__()
+    def __init__(self, aids=Aids()):
+        super().__init__(aids)
         self._on_the_way = deque([Keys()] * REACTION_STEPS)
 
     def drive(self, view):

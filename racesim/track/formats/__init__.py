@@ -54,20 +54,20 @@ def load_track(
         if path.suffix.lower() not in READERS:
             raise InputError(f"a track file must end in one of {', '.join(READERS)}")
         survey = READERS[path.suffix.lower()](read_text(path))
-        track = _build(replace(survey, name=tidy_name(survey.name or path.stem)), scale, width)
+        track = from_survey(replace(survey, name=survey.name or path.stem), scale, width)
     if track.pit_lane is None:
         message = f"{track.name} has no room for a pit lane, so races on it have no stops"
         warnings.warn(message, TrackWarning, stacklevel=2)
     return track.reversed() if reverse else track
 
 
-def _build(survey: Survey, scale: float, width: float | None) -> Track:
+def from_survey(survey: Survey, scale: float = 1.0, width: float | None = None) -> Track:
     if width is None and survey.widths is not None:
         widths = survey.widths * scale
     else:
         widths = np.full((len(survey.points), 2), (width or DEFAULT_WIDTH) / 2)
     loop, widths = tidy(survey.points * scale, widths)
-    track = build_track(survey.name, loop, widths)
+    track = build_track(tidy_name(survey.name), loop, widths)
     if survey.pit_lane and np.array_equal(loop, survey.points) and width is None:
         survey.pit_lane.check(track.length)
         return replace(track, pit_lane=survey.pit_lane)

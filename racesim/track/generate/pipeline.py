@@ -4,9 +4,10 @@ import cmath
 import math
 from dataclasses import dataclass
 from random import Random
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 import numpy as np
+from msgspec import Meta
 from scipy.spatial import KDTree
 
 from racesim.errors import InputError, require_within
@@ -33,6 +34,10 @@ POINT_SPACING = 2.4  # in square roots of the lap's length
 TILT = 0.5  # rad by which the plot may lie off east-west, the way that screens are wide
 FITTING_ROUNDS = 3
 ATTEMPTS = 2000
+
+Seed = Annotated[int, Meta(ge=SEEDS[0], le=SEEDS[1])]
+Length = Annotated[float, Meta(ge=LENGTHS[0], le=LENGTHS[1])]
+Width = Annotated[float, Meta(ge=WIDTHS[0], le=WIDTHS[1])]
 
 # What depends on the lap's length has a value for each of these, and is interpolated between.
 LAPS = (1000, 3000, 5000, 10_000)  # m

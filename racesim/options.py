@@ -1,16 +1,16 @@
-"""Options that several commands share."""
+"""What the command line and the menu can ask for. `None` stands for not given."""
 
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Annotated, Any, Self
 
 from cyclopts import Parameter
 
 from racesim.api import Race
+from racesim.drivers.scr import Link
 from racesim.errors import InputError
 from racesim.race.driver import Driver
-from racesim.sim.car import DEFAULT_CAR
 from racesim.sim.world import Physics
 from racesim.track.formats import load_track
 from racesim.track.generate.pipeline import (
@@ -40,7 +40,7 @@ class TrackOptions:
     """A shipped track's name, or a JSON, CSV, GeoJSON or TORCS XML file."""
     scale: float | None = None
     """Multiplies a track file's positions and widths."""
-    reverse: bool = False
+    reverse: bool | None = None
     """Drive the lap the other way."""
 
     def settled(self) -> Self:
@@ -57,10 +57,16 @@ class TrackOptions:
         """Options for a new generated track of the same kind."""
         return (replace(self, seed=None) if self.track is None else type(self)()).settled()
 
+    def moved(self, track: str, seed: int) -> Self:
+        """To a named track, or with no name to a generated one, keeping what still applies."""
+        if (track or None) == self.track:
+            return replace(self, seed=seed)
+        return type(self)(track=track or None, seed=seed)
+
     def build(self) -> Track:
         if self.track is not None:
             scale = 1.0 if self.scale is None else self.scale
-            return load_track(self.track, scale=scale, width=self.width, reverse=self.reverse)
+            return load_track(self.track, scale=scale, width=self.width, reverse=bool(self.reverse))
         return self.generate()[0]
 
     def generate(self) -> tuple[Track, list[Stage]]:
@@ -76,37 +82,45 @@ class TrackOptions:
 @Parameter(name="*", group="Race")
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    laps: int = 3
-    """The length of the race."""
-    physics: Physics = "kinematic"
-    """Under dynamic physics, cars slide and spin."""
-    car: str = DEFAULT_CAR
-    """gt, touring, formula, or a TOML file."""
+    laps: int | None = None
+    """The length of the race; 3 if not given."""
+    physics: Physics | None = None
+    """Under dynamic physics, cars slide and spin; kinematic if not given."""
+    car: str | None = None
+    """gt, touring, formula, or a TOML file; gt if not given."""
     fuel: float | None = None
     """The size of the tank in liters, so that a short race can need stops."""
-    no_contact: bool = False
-    """Cars pass through each other."""
+    contact: Annotated[bool | None, Parameter(negative="--no-contact")] = None
+    """Without it, cars pass through each other."""
+    traffic: int | None = None
+    """How many slow cars to add that are not in the race, up to 20."""
 
     def race(
         self,
         track: Track,
-        options: TrackOptions,
-        drivers: Sequence[str | Driver],
+        where: TrackOptions,
+        drivers: Sequence[Driver],
         names: Sequence[str] | None = None,
     ) -> Race:
         """A race whose results record what it takes to make it again."""
-        race = Race(
-            track,
-            drivers,
-            names=names,
-            laps=self.laps,
-            physics=self.physics,
-            seed=options.seed or 0,
-            car=self.car,
-            fuel=self.fuel,
-            contact=not self.no_contact,
-        )
-        race.options |= {
-            key: value for key, value in vars(options).items() if value and key != "seed"
-        }
+        race = Race(track, drivers, names=names, seed=where.seed or 0, **given(self))
+        race.options |= given(replace(where, seed=None))
         return race
+
+
+@Parameter(name="*", group="SCR clients")
+@dataclass(frozen=True, kw_only=True)
+class ScrOptions:
+    scr_port: int = Link.port
+    """The first scr driver's UDP port. The others' count up from it."""
+    scr_host: str = Link.host
+    """The address to listen on. With 0.0.0.0, anyone who can reach this machine can connect."""
+    scr_timeout: float = Link.timeout
+    """Seconds of silence after which a client's car retires."""
+
+    def link(self, real_time: bool = False) -> Link:
+        return Link(self.scr_host, self.scr_port, self.scr_timeout, real_time)
+
+
+def given(options: TrackOptions | Rules) -> dict[str, Any]:
+    return {name: value for name, value in vars(options).items() if value is not None}

@@ -1,0 +1,25 @@
+"""`racesim new-driver`."""
+
+from pathlib import Path
+
+from racesim.cli import terminal
+from racesim.errors import InputError
+from racesim.files import bundled, make_folder, replacing, require_suffix
+
+
+def new_driver(file: Path, /) -> None:
+    """Write a short bot that already laps, for you to make faster.
+
+    Parameters
+    ----------
+    file
+        The Python file to make, such as my_bot.py.
+    """
+    require_suffix(file, ".py")
+    if file.exists():
+        raise InputError(f"{file} exists already, and is left as it is")
+    make_folder(file.parent)
+    with replacing(file) as temporary:
+        temporary.write_bytes((bundled("assets") / "my_bot.py").read_bytes())
+    name = f'"{file}"' if " " in str(file) else file
+    terminal.print_line(f"Wrote {file}. Race it with: racesim --drivers {name} torcs")

@@ -1,0 +1,71 @@
+"""`racesim replay`."""
+
+from pathlib import Path
+
+from racesim.cli import terminal
+from racesim.errors import InputError
+from racesim.files import require_suffix
+from racesim.game.settings import Preferences
+from racesim.race.replay.playback import Playback, open_replay
+
+
+def replay(
+    file: Path,
+    /,
+    *,
+    headless: bool = False,
+    json: bool = False,
+    export: Path | None = None,
+    at: float | None = None,
+    seconds: float | None = None,
+) -> None:
+    """Play a recorded race.
+
+    Parameters
+    ----------
+    file
+        What --record wrote, or the K key.
+    headless
+        No window: print the results.
+    json
+        The same, as JSON.
+    export
+        Write a clip to this GIF file, without a window.
+    at
+        When the clip or the window begins, in seconds of race time.
+    seconds
+        How long the clip is: up to 30, and 6 if not given.
+    """
+    if export:
+        require_suffix(export, ".gif")
+    elif seconds is not None:
+        raise InputError("--seconds is the length of a clip: give --export FILE.gif too")
+    with open_replay(file) as playback:
+        if at is not None:
+            playback.go_to(at)
+        if export:
+            _export(playback, export, 0.0 if at is None else at, seconds)
+        if json:
+            terminal.print_json(playback.results().to_dict())
+        elif headless or not (export or _show(playback)):
+            terminal.print_results(playback.results())
+
+
+def _export(playback: Playback, path: Path, start: float, seconds: float | None) -> None:
+    from racesim.ui.clips import CLIP_TIME, save_clip
+
+    start = min(start, playback.time_at(playback.last_step))
+    save_clip(playback, path, start, CLIP_TIME if seconds is None else seconds)
+
+
+def _show(playback: Playback) -> bool:
+    from racesim.ui.replay_screen import ReplayScreen
+    from racesim.ui.window import has_display, open_window
+
+    if not has_display():
+        terminal.say("There is no display, so here are the results.")
+        return False
+    with open_window(Preferences()) as window:
+        window.set_title(f"replay of {playback.track.name}")
+        window.wait_for(lambda: ReplayScreen(window, playback), "Laying out the track").run()
+    return True

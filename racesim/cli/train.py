@@ -1,0 +1,142 @@
+"""`racesim train`."""
+
+import secrets
+import sys
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Any
+
+from racesim.cli import terminal
+from racesim.drivers.brains.brain import Kind
+from racesim.errors import InputError
+from racesim.evolve.checkpoint import CHAMPION, CHART, holds_run, latest_folder, next_folder
+from racesim.evolve.config import Config
+from racesim.evolve.run import Evolution, make_pool
+from racesim.files import blaming
+from racesim.game.settings import Preferences
+from racesim.options import RANDOM_SEEDS, TrackOptions, given
+from racesim.sim.world import Physics
+from racesim.text import counted
+from racesim.validation import read_toml, tidied
+
+
+def train(
+    *,
+    where: TrackOptions = TrackOptions(),
+    brain: Kind | None = None,
+    population: int | None = None,
+    generations: int | None = None,
+    config: Path | None = None,
+    physics: Physics | None = None,
+    car: str | None = None,
+    out: Path | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    headless: bool = False,
+    threads: int | None = None,
+) -> None:
+    """Evolve a driver, and watch it learn.
+
+    Parameters
+    ----------
+    brain
+        A small network, or the sensor driver's factors; neural if not given.
+    population
+        Cars in each generation; 48 if not given.
+    generations
+        How many in all; 200 if not given.
+    config
+        A TOML file of further settings, which the flags override.
+    physics
+        Kinematic if not given.
+    car
+        gt, touring, formula, or a TOML file; gt if not given.
+    out
+        The run's folder; a new one under runs if not given.
+    resume
+        Go on with the run in --out, or with the latest under runs.
+    overwrite
+        Replace the run in --out without asking.
+    headless
+        No window: show a progress bar.
+    threads
+        One for each core if not given. The result does not depend on it.
+    """
+    if resume and overwrite:
+        raise InputError("choose one of --resume and --overwrite")
+    flags: dict[str, Any] = {"brain": brain, "population": population, "generations": generations}
+    flags |= {"physics": physics, "car": car}
+    settings = _read(config) | _of_tracks(where)
+    settings |= {name: value for name, value in flags.items() if value is not None}
+    pool = make_pool(threads)
+    if resume:
+        evolution = Evolution.resume(out or latest_folder(), settings)
+    else:
+        wanted = Config(seed=secrets.randbelow(RANDOM_SEEDS)).changed(settings)
+        folder = out or next_folder(wanted.brain)
+        evolution = Evolution.begin(folder, wanted, overwrite or _may_overwrite(folder))
+
+    terminal.say(f"Training in {evolution.folder}, with seed {evolution.state.config.seed}")
+    terminal.announce_compiling()
+    try:
+        if headless or not _train_in_window(evolution, pool):
+            running = evolution.generations(pool)
+            for _ in terminal.with_progress(running, evolution.generations_left, "Evolving"):
+                pass
+    finally:
+        _sum_up(evolution)
+
+
+def _read(config: Path | None) -> dict[str, Any]:
+    if config is None:
+        return {}
+    with blaming(config):
+        settings = tidied(read_toml(config), Config)
+        Config().changed(settings)
+    return settings
+
+
+def _of_tracks(where: TrackOptions) -> dict[str, Any]:
+    """A length or a width takes the place of the range that training draws from."""
+    where.settled()
+    settings = given(where)
+    for name in ("length", "width") if where.track is None else ():
+        if name in settings:
+            settings[f"{name}s"] = [settings.pop(name)] * 2
+    return settings
+
+
+def _may_overwrite(folder: Path) -> bool:
+    if not holds_run(folder):
+        return False
+    question = f"{folder} already holds a run. Overwrite it?"
+    if sys.stdin and sys.stdin.isatty() and terminal.confirm(question):
+        return True
+    raise InputError(f"{folder} already holds a run: add --resume, or --overwrite")
+
+
+def _train_in_window(evolution: Evolution, pool: Executor) -> bool:
+    from racesim.ui.game import Game
+    from racesim.ui.window import has_display, open_window
+
+    if not has_display():
+        terminal.say("There is no display, so training runs here in the terminal.")
+        return False
+    preferences = Preferences()
+    with open_window(preferences) as window:
+        Game(window, preferences, terminal.print_results).train(evolution, pool)
+    return True
+
+
+def _sum_up(evolution: Evolution) -> None:
+    from racesim.ui.training_charts import save_chart
+
+    folder, history = evolution.folder, evolution.state.history
+    if history:
+        save_chart(history, folder / CHART)
+        terminal.print_line(
+            f"After {counted(len(history), 'generation')}, the champion's fitness is "
+            f"{history[-1].champion:.3f}. Race it with: racesim --drivers {folder / CHAMPION} ace"
+        )
+    if evolution.generations_left:
+        terminal.say(f"To go on: racesim train --resume --out {folder}")

@@ -1,0 +1,60 @@
+"""Help for a person at the wheel."""
+
+import msgspec
+
+from racesim.drivers.skills.lanes import OWN, Lanes
+from racesim.drivers.skills.pace import Daring, speed_limits
+from racesim.drivers.skills.steering import course, pursue
+from racesim.race.view import View
+from racesim.track.pit_lane import SLIP_ROAD
+
+GUIDE_DARING = {"kinematic": Daring(0.85, 0.75), "dynamic": Daring(0.75, 0.62)}
+SAFE_ROAD_SHARE = 0.2  # the braking aid does not count on a person taking the racing line
+FORESIGHT = 0.7  # s
+EDGE_ROOM, EDGE_ZONE = 1.0, 2.0  # m from the border: where the aid is strongest, and begins before
+MOST_HELP = 0.7  # share of the steering
+LOOK_AHEAD = (6.0, 0.4)  # m, and s of travel
+WIDEST_ANGLE = 0.7  # rad from the track's direction; beyond it the person means something else
+
+
+class Aids(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    steering: bool = True
+    """Eases the car away from the edge of the road."""
+    braking: bool = True
+    """Slows it for corners."""
+    stability: bool = True
+    """Where tires can slip: anti-lock brakes, traction control and countersteer."""
+
+
+class Guide:
+    """A line round the track, and a speed at each sample that a person can manage on it."""
+
+    def __init__(self, view: View, road_share: float) -> None:
+        line = Lanes(view.track, view.car, road_share).lines[OWN]
+        self.points = line.points
+        self.speeds = speed_limits(line.curvature, line.steps, view.car, GUIDE_DARING[view.physics])
+
+    def speed_at(self, view: View) -> float:
+        return self.speeds.item(int(view.distance / view.track.spacing + 1) % len(self.speeds))
+
+
+def keep_on_road(view: View, curvature: float) -> float:
+    """The person's curve, bent back toward the road the more that they are about to leave it."""
+    if not view.on_road or abs(view.angle) > WIDEST_ANGLE or _is_at_pit_entry(view):
+        return curvature
+    track, travel = view.track, FORESIGHT * view.speed
+    sample = int(view.distance / track.spacing) % len(track.widths)
+    bend = track.curvature.item(int(sample + travel / 2 / track.spacing) % len(track.widths))
+    offset = view.offset + travel * (course(view) - view.angle + (curvature - bend) * travel / 2)
+    left, right = (track.widths[sample] - EDGE_ROOM).tolist()
+    danger = min(1.0, 1 + max(offset - left, -right - offset) / EDGE_ZONE)
+    if danger <= 0:
+        return curvature
+    ahead = view.distance + LOOK_AHEAD[0] + LOOK_AHEAD[1] * view.speed
+    safe = pursue(view, track.point_at(ahead, max(-right / 2, min(left / 2, view.offset))))
+    return curvature + MOST_HELP * danger * (safe - curvature)
+
+
+def _is_at_pit_entry(view: View) -> bool:
+    lane = view.track.pit_lane
+    return lane is not None and abs(view.track.gap(lane.entry, view.distance)) < 2 * SLIP_ROAD

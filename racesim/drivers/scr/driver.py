@@ -1,0 +1,90 @@
+"""The course of an SCR session: handshake, states and actions, restart and shutdown."""
+
+import logging
+import math
+
+from racesim.drivers.scr import wire
+from racesim.drivers.scr.port import LONGEST_WAIT, Link, Port
+from racesim.drivers.scr.readings import readings
+from racesim.race.driver import Controls, Driver, Restart, Withdrawal
+from racesim.race.view import View
+from racesim.sim.car import Car
+from racesim.sim.state import STEP
+from racesim.track.model import Track
+
+FULL_LOCK = math.radians(21)  # what a client means by steering of 1, whatever our car's lock
+FIRST_STATE = -1.0  # s of race time
+REAL_TIME_WAIT = 0.01  # s for an answer
+FOCUS_INTERVAL, WIDEST_FOCUS = 1.0, 90  # s of race time, and degrees
+
+log = logging.getLogger(__name__)
+
+
+class Scr(Driver):
+    name = "scr"
+
+    def __init__(self, link: Link = Link()) -> None:
+        self._link, self._port = link, Port(link)
+        self._degrees: list[float] | None = None
+        self.notice = f"Waiting for an SCR client on UDP {self._port.address}"
+
+    def new_track(self, track: Track, car: Car) -> None:
+        """A client that is here already is left from a race which has been restarted."""
+        self._port.dismiss(wire.RESTART)
+        self._degrees, self._action = None, wire.Action()
+        self._next_focus, self._missed = -math.inf, 0
+
+    def new_race(self, view: View) -> None:
+        self._grid_slot = view.progress
+        log.warning(self.notice)
+
+    def is_connected(self, patience: float = 0.0) -> bool:
+        """Whether a client has said hello, or does within some seconds."""
+        self._degrees = self._degrees or self._port.greet(patience)
+        return self._degrees is not None
+
+    def drive(self, view: View) -> Controls:
+        while not self.is_connected(LONGEST_WAIT):
+            pass
+        if self._degrees and view.time >= FIRST_STATE:
+            state = readings(view, self._degrees, self._focus(view), self._grid_slot)
+            self._port.send(wire.write_state(state))
+            self._action = self._await_action()
+        action = self._action
+        if int(action.meta) == 1:
+            raise Restart
+        return Controls(
+            steer=_clamp(action.steer, -1) * FULL_LOCK / view.car.steer_lock,
+            throttle=_clamp(action.accel, 0) * (1 - _clamp(action.clutch, 0)),
+            brake=action.brake,
+            gear=int(action.gear),
+        )
+
+    def shutdown(self) -> None:
+        self._port.dismiss(wire.SHUTDOWN)
+        self._port.close()
+
+    def _focus(self, view: View) -> int | None:
+        degrees = int(self._action.focus)
+        if abs(degrees) > WIDEST_FOCUS or view.time < self._next_focus:
+            return None
+        self._next_focus = view.time + FOCUS_INTERVAL - STEP / 2
+        return degrees
+
+    def _await_action(self) -> wire.Action:
+        link = self._link
+        action = next(self._port.actions(REAL_TIME_WAIT if link.real_time else link.timeout), None)
+        self._missed = 0 if action else self._missed + 1
+        if not action and (not link.real_time or self._missed * STEP > link.timeout):
+            raise Withdrawal(
+                f"the client on {self._port.address} was silent for {link.timeout:g} s"
+            )
+        # Late answers would otherwise queue up, and the car be driven ever further in the past.
+        backlog = self._port.actions(0.0) if link.real_time else ()
+        for newer in backlog:
+            action = action if action and action.meta else newer
+        return action or self._action
+
+
+def _clamp(value: float, low: float) -> float:
+    return max(low, min(1.0, value))

@@ -1,0 +1,18 @@
+"""Environments for reinforcement learning. Importing this registers `racesim/Race-v0`."""
+
+try:
+    import gymnasium
+    import pettingzoo  # noqa: F401
+except ModuleNotFoundError as error:
+    raise ImportError('racesim.envs needs the rl extra: pip install ".[rl]" in a clone') from error
+
+from racesim.envs.parallel import ParallelRaceEnv as parallel_env  # noqa: N813
+from racesim.envs.policy import PolicyDriver, observe
+
+__all__ = ["PolicyDriver", "observe", "parallel_env"]
+
+gymnasium.register(
+    "racesim/Race-v0",
+    entry_point="racesim.envs.single:RaceEnv",
+    vector_entry_point="racesim.envs.vector:VectorRaceEnv",
+)

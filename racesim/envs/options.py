@@ -1,0 +1,67 @@
+"""The keywords that all the environments take."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from racesim.errors import InputError, require_within
+from racesim.race.cockpit import MOST_RAYS
+from racesim.sim.car import DEFAULT_CAR
+from racesim.sim.state import STEP
+from racesim.sim.world import DEFAULT_RAY_ANGLES, Physics
+from racesim.track.generate.pipeline import DEFAULT_LENGTH, DEFAULT_WIDTH, SEEDS
+from racesim.track.model import Track
+
+RENDER_MODES = ["rgb_array", "human"]
+METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": round(1 / STEP)}
+ACTION_REPEATS = (1, 250)
+TIME_LIMITS = (STEP, 86_400)  # s
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """`docs/environments.md` explains each."""
+
+    physics: Physics = "kinematic"
+    car: str | Path = DEFAULT_CAR
+    track: Track | str | Path | None = None
+    track_seeds: range | tuple[int, int] = range(100)
+    length: float = DEFAULT_LENGTH
+    width: float = DEFAULT_WIDTH
+    rays: int = len(DEFAULT_RAY_ANGLES)
+    proximity: bool | None = None
+    discrete: bool = False
+    action_repeat: int = 1
+    opponents: Sequence[str | Path] = ()
+    time_limit: float | None = None
+    render_mode: str | None = None
+
+    def __post_init__(self) -> None:
+        require_within("rays", self.rays, (1, MOST_RAYS))
+        require_within("action_repeat", self.action_repeat, ACTION_REPEATS)
+        if self.time_limit is not None:
+            require_within("time_limit", self.time_limit, TIME_LIMITS, " s")
+        if self.render_mode not in (None, *RENDER_MODES):
+            raise InputError(f"render_mode must be one of {RENDER_MODES}, not {self.render_mode!r}")
+        if isinstance(self.opponents, str | int):
+            raise InputError('opponents must be a list of drivers, such as ["torcs", "ace"]')
+        for end in (self.seeds[0], self.seeds[-1]):
+            require_within("a track's seed", end, SEEDS)
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        return METADATA | {"render_fps": METADATA["render_fps"] / self.action_repeat}
+
+    @property
+    def seeds(self) -> range:
+        match self.track_seeds:
+            case range() as seeds if seeds:
+                return seeds
+            case (int(start), int(stop)) if start < stop and not isinstance(
+                self.track_seeds, range
+            ):
+                return range(start, stop)
+        raise InputError(
+            f"track_seeds must be a range, or its start and stop, not {self.track_seeds!r}"
+        )

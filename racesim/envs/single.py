@@ -1,0 +1,48 @@
+"""`racesim/Race-v0` from `gymnasium.make`."""
+
+from typing import Any
+
+import gymnasium
+
+from racesim.envs import coding
+from racesim.envs.arena import Arena
+from racesim.envs.episodes import INFO, OUTCOME
+from racesim.envs.options import METADATA, Options
+from racesim.envs.policy import Observation
+
+
+class RaceEnv(gymnasium.Env[Observation, Any]):
+    """One lap from the grid. The keywords are the fields of `Options`."""
+
+    metadata = METADATA
+
+    def __init__(self, **keywords: Any) -> None:
+        options = Options(**keywords)
+        self._arena = Arena(options)
+        self.metadata, self.render_mode = options.metadata, options.render_mode
+        self.observation_space = self._arena.observation_space
+        self.action_space = coding.action_space(options.discrete)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._arena.reset(0, self.np_random, (options or {}).get("track_seed"))
+        observation, *_, info = self._report(self._arena.observe())
+        return observation, info
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        return self._report(self._arena.step(action))
+
+    def render(self) -> Any:
+        return self._arena.render()
+
+    def close(self) -> None:
+        self._arena.close()
+
+    def _report(self, observations: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
+        outcome: Any = self._arena.episodes.view(OUTCOME).item()
+        reward, terminated, truncated, *info = outcome
+        return observations[0], reward, terminated, truncated, dict(zip(INFO, info, strict=True))

@@ -1,0 +1,87 @@
+"""`racesim/Race-v0` from `gymnasium.make_vec`: every car in one compiled call."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.utils import seeding
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from racesim.envs import coding
+from racesim.envs.arena import Arena
+from racesim.envs.episodes import INFO
+from racesim.envs.options import METADATA, Options
+from racesim.errors import InputError
+from racesim.sim.state import Records
+
+AUTORESET = {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+
+class VectorRaceEnv(VectorEnv[Records, Any, Records]):
+    """The same, step for step, as so many single environments."""
+
+    metadata = METADATA | AUTORESET
+
+    def __init__(
+        self, num_envs: int = 1, max_episode_steps: int | None = None, **keywords: Any
+    ) -> None:
+        options = Options(**keywords)
+        self._arena = Arena(options, races=num_envs, most_actions=max_episode_steps or math.inf)
+        self._rngs = [seeding.np_random()[0] for _ in range(num_envs)]
+        self.num_envs = num_envs
+        self.metadata, self.render_mode = options.metadata | AUTORESET, options.render_mode
+        self.single_observation_space = self._arena.observation_space
+        self.single_action_space = coding.action_space(options.discrete)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Records, dict[str, Any]]:
+        """Seeds count up from `seed`. A `reset_mask` among the options picks some of the races."""
+        options, seeds = options or {}, self._seeds(seed)
+        for race in np.flatnonzero(options.get("reset_mask", np.ones(self.num_envs))).tolist():
+            if seeds[race] is not None:
+                self._rngs[race] = seeding.np_random(seeds[race])[0]
+            self._arena.reset(race, self._rngs[race], options.get("track_seed"))
+        return self._arena.observe(), self._report()
+
+    def step(self, actions: Any) -> tuple[Records, Records, Records, Records, dict[str, Any]]:
+        episodes = self._arena.episodes
+        ended = np.flatnonzero(episodes["terminated"] | episodes["truncated"])
+        observations = self._arena.step(actions)
+        for race in ended.tolist():
+            self._arena.reset(race, self._rngs[race])
+            observations[race] = self._arena.observe(race)[0]
+        reward, terminated, truncated = (
+            episodes[name].copy() for name in ("reward", "terminated", "truncated")
+        )
+        return observations, reward, terminated, truncated, self._report()
+
+    def render(self) -> Any:
+        """A picture of each race; but the window shows only the first."""
+        if self.render_mode == "rgb_array":
+            return tuple(map(self._arena.render, range(self.num_envs)))
+        return self._arena.render()
+
+    def close_extras(self, **_: Any) -> None:
+        self._arena.close()
+
+    def _seeds(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        seeds = range(seed, seed + self.num_envs) if isinstance(seed, int | np.integer) else seed
+        if len(seeds) != self.num_envs:
+            raise InputError(f"{self.num_envs} environments need as many seeds, not {len(seeds)}")
+        return seeds
+
+    def _report(self) -> dict[str, Any]:
+        if self.render_mode == "human":
+            self.render()
+        info = {name: self._arena.episodes[name].copy() for name in INFO}
+        return info | {f"_{name}": np.ones(self.num_envs, bool) for name in INFO}

@@ -1,0 +1,76 @@
+"""A person's best laps: a file for each track, car and physics."""
+
+import hashlib
+import logging
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from racesim.documents import load_document, save_document
+from racesim.errors import InputError
+from racesim.files import free_path, make_folder
+from racesim.game.home import data_folder
+from racesim.sim.car import Car
+from racesim.sim.world import Physics
+from racesim.track.model import Track
+
+FORMAT, VERSION = "racesim-record", 1
+OFF_ROUND = 0.3777  # m, so that no typed figure lies where rounding could go either way
+
+log = logging.getLogger(__name__)
+
+
+class Lap(msgspec.Struct, frozen=True):
+    track: str
+    time: Annotated[float, Meta(gt=0)]
+    trace: Annotated[list[tuple[float, float, float, float, float]], Meta(min_length=2)]
+    """Seconds into the lap, meters along it, x, y and yaw."""
+
+
+class Record:
+    """The best lap for one combination. No trouble with its file stops anyone from driving."""
+
+    def __init__(self, track: Track, car: Car, physics: Physics) -> None:
+        self.path = data_folder("records") / f"{_digest(track, car)}-{physics}.json"
+        self.lap: Lap | None = None
+        self._is_writable = True
+        self._load()
+
+    def offer(self, lap: Lap) -> bool:
+        """Keep a lap if it is the best, and say whether it was."""
+        self._load()  # another window may have set a better one
+        if self.lap and self.lap.time <= lap.time:
+            return False
+        self.lap = lap
+        try:
+            if self._is_writable:
+                make_folder(self.path.parent)
+                save_document(self.path, FORMAT, VERSION, lap)
+        except InputError as error:
+            log.warning("Your best lap was not saved: %s", error)
+        return True
+
+    def _load(self) -> None:
+        try:
+            if self._is_writable and self.path.exists():
+                self.lap = load_document(self.path, FORMAT, VERSION, Lap)
+        except InputError as error:
+            self._set_aside(error)
+
+    def _set_aside(self, cause: InputError) -> None:
+        spare = free_path(self.path.parent, f"{self.path.name}.damaged")
+        try:
+            self.path.rename(spare)
+            log.warning("%s. It has been set aside as %s.", cause, spare.name)
+        except OSError:
+            self._is_writable = False
+            log.warning("%s. It is left as it is, and new laps are not saved.", cause)
+
+
+def _digest(track: Track, car: Car) -> str:
+    """Of the road's shape and the car's figures. Their names and the size of tank do not count."""
+    road = np.floor(np.hstack([track.centerline, 10 * track.widths]) + OFF_ROUND).astype("<i8")
+    figures = msgspec.json.encode(msgspec.structs.replace(car, name="", tank=1.0), order="sorted")
+    return hashlib.sha256(road.tobytes() + figures).hexdigest()[:16]

@@ -1,0 +1,171 @@
+"""The settings file. `assets/settings.toml` is how it begins, and explains each key."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import tomlkit
+from msgspec import Meta, Struct, field
+
+from racesim.drivers import DEFAULT_FIELD
+from racesim.drivers.aids import Aids
+from racesim.drivers.brains.brain import Kind
+from racesim.errors import InputError
+from racesim.files import blaming, bundled, make_folder, read_text, replacing
+from racesim.game.home import settings_path
+from racesim.game.meeting import Difficulty, Meeting, Role, line_up
+from racesim.options import Rules, TrackOptions, given
+from racesim.race.contest import LAPS
+from racesim.race.grid import MOST_CARS, MOST_TRAFFIC
+from racesim.sim.car import DEFAULT_CAR
+from racesim.sim.world import Physics
+from racesim.track.generate.pipeline import DEFAULT_LENGTH, DEFAULT_WIDTH, Hull, Length, Seed, Width
+from racesim.validation import checked, read_toml, spelling
+
+Margin = Annotated[float, Meta(ge=0, le=0.8)]
+Rivals = Literal["mixed", "sensor", "neural", "ars", "torcs", "ace"]
+
+log = logging.getLogger(__name__)
+
+
+class Player(Struct):
+    sound: bool = True
+    volume: Annotated[float, Meta(ge=0, le=1)] = 0.6
+    fullscreen: bool = False
+    racing_line: bool = True
+    steering_aid: bool = True
+    braking_aid: bool = True
+    stability_aid: bool = True
+
+    @property
+    def aids(self) -> Aids:
+        return Aids(self.steering_aid, self.braking_aid, self.stability_aid)
+
+
+class Choices(Struct):
+    mode: Literal[Role, "train"] = "race"
+    track: str = ""
+    seed: Seed | None = None
+    laps: Annotated[int, Meta(ge=LAPS[0], le=LAPS[1])] = 3
+    cars: Annotated[int, Meta(ge=1, le=MOST_CARS)] = len(DEFAULT_FIELD)
+    drivers: Rivals = "mixed"
+    difficulty: Difficulty = "easy"
+    car: str = DEFAULT_CAR
+    physics: Physics = "kinematic"
+    contact: bool = True
+    traffic: Annotated[int, Meta(ge=0, le=MOST_TRAFFIC)] = 0
+    brain: Kind = "neural"
+
+    @property
+    def field(self) -> list[str] | None:
+        return None if self.drivers == "mixed" else [self.drivers]
+
+    def rules(self, flags: Rules = Rules()) -> Rules:
+        own = Rules(
+            laps=self.laps,
+            physics=self.physics,
+            car=self.car,
+            contact=self.contact,
+            traffic=self.traffic,
+        )
+        return replace(own, **given(flags))
+
+    def meeting(self, role: Role, where: TrackOptions, last: Meeting) -> Meeting:
+        """What the menu does not offer, such as the drivers' tuning, stays as in the last race."""
+        return replace(
+            last.again(),
+            where=where,
+            rules=self.rules(),
+            drivers=line_up(self.field, self.cars, role),
+            role=role,
+            difficulty=self.difficulty if role == "race" else "expert",
+        )
+
+
+class Tuning(Struct):
+    sensor: Margin = 0.0
+    neural: Margin = 0.0
+    ars: Margin = 0.0
+    torcs: Margin = 0.0
+    ace: Margin = 0.0
+
+
+class Generator(Struct):
+    length: Length = DEFAULT_LENGTH
+    width: Width = DEFAULT_WIDTH
+    hull: Hull = "concave"
+
+
+class Logging(Struct):
+    level: Literal["error", "warning", "info"] = "warning"
+    file: str = ""
+
+
+class Settings(Struct):
+    player: Player = field(default_factory=Player)
+    race: Choices = field(default_factory=Choices)
+    drivers: Tuning = field(default_factory=Tuning)
+    generator: Generator = field(default_factory=Generator)
+    logging: Logging = field(default_factory=Logging)
+
+    def where(self, flags: TrackOptions) -> TrackOptions:
+        """Flags that ask for a generated track override a track named here."""
+        generates = (flags.seed, flags.length, flags.hull) != (None, None, None)
+        track = flags.track or (None if generates else self.race.track or None)
+        shape = {} if track else msgspec.structs.asdict(self.generator)
+        return replace(TrackOptions(seed=self.race.seed, track=track, **shape), **given(flags))
+
+
+def load_settings(path: Path) -> Settings:
+    with blaming(path):
+        return checked(read_toml(path), Settings)
+
+
+class Preferences:
+    """The part of the settings that the window uses and changes."""
+
+    def __init__(self, passed: Settings | None = None) -> None:
+        """A file that was `passed`, or that has a fault, is never written to."""
+        self._path = None if passed else settings_path()
+        settings = passed or Settings()
+        if self._path and self._path.exists():
+            try:
+                settings = load_settings(self._path)
+            except InputError as error:
+                log.warning("%s. The defaults are used until that is mended.", error)
+                self._path = None
+        self.player, self.choices = settings.player, settings.race
+        self._saved = self._tables()
+        self.save()
+
+    def save(self) -> None:
+        """Only what has changed, so that comments stay, and edits made in the meantime."""
+        if self._path is None or (self._tables() == self._saved and self._path.exists()):
+            return
+        try:
+            with blaming(self._path):
+                self._write(self._path)
+        except (InputError, tomlkit.exceptions.TOMLKitError) as error:
+            log.warning("The settings were not saved: %s", error)
+        self._saved = self._tables()
+
+    def _tables(self) -> dict[str, dict[str, object]]:
+        return msgspec.to_builtins({"player": self.player, "race": self.choices})
+
+    def _write(self, path: Path) -> None:
+        source = path if path.exists() else bundled("assets") / "settings.toml"
+        document = tomlkit.parse(read_text(source))
+        for name, values in self._tables().items():
+            table = document.setdefault(_as_typed(name, list(document)), tomlkit.table())
+            for key, value in values.items():
+                if value != self._saved[name][key] and value is not None:
+                    table[_as_typed(key, list(table))] = value
+        make_folder(path.parent)
+        with replacing(path.resolve()) as temporary:
+            temporary.write_bytes(tomlkit.dumps(document).encode())
+
+
+def _as_typed(name: str, typed: list[str]) -> str:
+    return next((each for each in typed if spelling(each) == name), name)

@@ -1,0 +1,112 @@
+"""Racing the ghost of one's best lap."""
+
+import cmath
+from typing import NamedTuple
+
+import numpy as np
+
+from racesim.game.records import Lap, Record
+from racesim.race.view import View
+
+SECTORS = 3
+TRACE_INTERVAL = 0.095  # s: every fifth step
+
+
+class Split(NamedTuple):
+    """One sector's time, and how much more that is than in the best lap."""
+
+    seconds: float
+    gap: float | None
+
+
+class Trace:
+    """A lap, read at any time or place."""
+
+    def __init__(self, lap: Lap) -> None:
+        self.time = lap.time
+        self._times, distances, x, y, yaws = np.array(lap.trace).T
+        self._distances = np.maximum.accumulate(distances)
+        self._places, self._yaws = x + 1j * y, np.unwrap(yaws)
+
+    def time_at(self, distance: float) -> float:
+        return float(np.interp(distance, self._distances, self._times)) if distance > 0 else 0.0
+
+    def pose_at(self, time: float) -> tuple[complex, float]:
+        place, yaw = (np.interp(time, self._times, each) for each in (self._places, self._yaws))
+        return complex(place), cmath.phase(cmath.rect(1, float(yaw)))
+
+
+class TimeTrial:
+    """Call `observe` after every step."""
+
+    def __init__(self, view: View) -> None:
+        self._record = Record(view.track, view.car, view.physics)
+        self.best = self._best()
+        self.splits: list[Split] = []
+        """Those of this lap; or of the last, until this one has any."""
+        self._laps, self._sector, self._sector_began = 0, 0, 0.0
+        self._trace: list[tuple[float, float, float, float, float]] = []
+        self._before = view
+
+    def observe(self, view: View) -> bool:
+        """Whether this step has set a record."""
+        before, self._before = self._before, view
+        if view.time < 0 or before.status != "running":
+            return False
+        if not self._trace or view.time - self._lap_start(before) > self._next_mark():
+            self._trace.append(self._mark(view, before))
+        line = (self._laps + (self._sector + 1) / SECTORS) * view.track.length
+        if view.progress < line:
+            return False
+        share = (line - before.progress) / (view.progress - before.progress)
+        self._split(before.lap_time + share * (view.time - before.time), view.track.length)
+        return self._sector == 0 and self._close_lap(view, before)
+
+    def gap(self, view: View) -> float | None:
+        """Seconds behind the best lap at this place."""
+        distance = self._distance(view)
+        if self.best and distance > 0 and view.status == "running":
+            return view.lap_time - self.best.time_at(distance)
+        return None
+
+    def _split(self, lap_time: float, length: float) -> None:
+        seconds, gap = lap_time - self._sector_began, None
+        if self.best:
+            start, end = (self.best.time_at((self._sector + n) * length / SECTORS) for n in (0, 1))
+            gap = seconds - (end - start)
+        self.splits = [*self.splits[: self._sector], Split(seconds, gap)]
+        self._sector = (self._sector + 1) % SECTORS
+        self._sector_began = lap_time if self._sector else 0.0
+
+    def _close_lap(self, view: View, before: View) -> bool:
+        trace = [*self._trace, self._mark(view, before)]
+        self._laps, self._trace = self._laps + 1, []
+        is_clean_best = view.best_lap is not None and view.best_lap != before.best_lap
+        lap = Lap(view.track.name, view.best_lap or 0.0, trace)
+        is_record = is_clean_best and self._record.offer(lap)
+        self.best = self._best()
+        return is_record
+
+    def _best(self) -> Trace | None:
+        return Trace(self._record.lap) if self._record.lap else None
+
+    def _next_mark(self) -> float:
+        return self._trace[-1][0] + TRACE_INTERVAL
+
+    def _mark(self, view: View, before: View) -> tuple[float, float, float, float, float]:
+        figures = (
+            view.time - self._lap_start(before),
+            self._distance(view),
+            view.x,
+            view.y,
+            view.yaw,
+        )
+        time, distance, x, y, yaw = (round(figure, 3) for figure in figures)
+        return time, distance, x, y, yaw
+
+    def _distance(self, view: View) -> float:
+        return view.progress - self._laps * view.track.length
+
+    @staticmethod
+    def _lap_start(view: View) -> float:
+        return view.time - view.lap_time

@@ -1,0 +1,102 @@
+"""A replay's file: a ZIP archive of JSON and whole numbers. `docs/formats.md` describes it."""
+
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from racesim.race.events import Event
+from racesim.race.grid import MOST_CARS, MOST_TRAFFIC
+from racesim.race.results import Results
+from racesim.race.sheet import Sheet
+from racesim.sim.car import Car
+from racesim.sim.state import ROW, Records
+
+FORMAT, VERSION = "racesim-replay", 1
+SUFFIX = ".replay"
+HEADER, TRACK = "race.json", "track.json"
+REEL = 100  # steps in one member: few enough to pack between two frames, or unpack to scrub
+
+# What is kept of a car, and how many counts make one of its units.
+COLUMNS = {
+    "x": 100,
+    "y": 100,
+    "yaw": 1000,
+    "speed": 20,
+    "side_speed": 10,
+    "yaw_rate": 50,
+    "front_wheel_speed": 5,
+    "rear_wheel_speed": 5,
+    "steer": 100,
+    "throttle": 10,
+    "brake": 20,
+    "gear": 1,
+    "rpm": 0.02,
+    "fuel": 20,
+    "damage": 1,
+    "progress": 50,
+    "offset": 10,
+    "angle": 50,
+    "width": 10,
+    "on_road": 1,
+    "in_pit_lane": 1,
+    "wheels_off": 1,
+    "contacts": 1,
+    "impact": 10,
+    "solid": 1,
+}
+
+
+class Change(msgspec.Struct, frozen=True):
+    """A car's sheet from a step on. Its `lap_ends` holds only those that are new."""
+
+    step: int
+    sheet: Sheet
+
+
+class Header(msgspec.Struct, frozen=True):
+    results: Results
+    car: Car
+    first_time: float
+    steps: Annotated[int, Meta(ge=1)]
+    sheets: Annotated[list[list[Change]], Meta(max_length=MOST_CARS + MOST_TRAFFIC)]
+    """For each car in grid order, and then the slow traffic."""
+    person: int | None
+    events: list[tuple[int, Event]]
+    """Each after its step."""
+
+    def __post_init__(self) -> None:
+        names = [each[0].sheet.name for each in self.sheets if each and each[0].step == 0]
+        racing = [car.name for car in self.results.cars]
+        cars = [self.person or 0, *(event.car for _, event in self.events)]
+        if len(names) != len(self.sheets) or sorted(names[: len(racing)]) != sorted(racing):
+            raise ValueError("its cars are not those of its results")
+        if not all(0 <= car < len(racing) for car in cars):
+            raise ValueError("it tells of a car that is not in the race")
+
+
+def reel_name(number: int) -> str:
+    return f"states/{number:06}"
+
+
+def reel_size(steps: int, cars: int) -> int:
+    """In bytes, before compression."""
+    return 4 * len(COLUMNS) * cars * steps
+
+
+def pack_reel(rows: Records) -> bytes:
+    """From rows by step and car. Differences, sorted by the weight of each byte, compress well."""
+    counts = np.stack([rows[name].T * scale for name, scale in COLUMNS.items()]).round()
+    changes: Records = np.diff(counts.astype(np.int64), prepend=0)
+    unsigned = ((changes << 1) ^ (changes >> 63)).astype("<u4", order="C")
+    return unsigned.reshape(-1, 1).view(np.uint8).T.tobytes()
+
+
+def unpack_reel(packed: bytes, cars: int) -> Records:
+    unsigned = np.frombuffer(packed, np.uint8).reshape(4, -1).T.copy().view("<u4").astype(np.int64)
+    counts = ((unsigned >> 1) ^ -(unsigned & 1)).reshape(len(COLUMNS), cars, -1).cumsum(axis=2)
+    rows = np.zeros((counts.shape[2], cars), ROW)
+    for column, (name, scale) in zip(counts, COLUMNS.items(), strict=True):
+        rows[name] = column.T / scale
+    return rows

@@ -1,0 +1,151 @@
+"""A replay, read as a race is: but it can go to any step."""
+
+import zlib
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import IO
+from zipfile import BadZipFile, ZipFile
+
+from msgspec.structs import replace
+
+from racesim.documents import decode_document
+from racesim.errors import InputError, require_within
+from racesim.files import MAX_FILE_SIZE, blaming
+from racesim.race.events import Event
+from racesim.race.gaps import Gaps
+from racesim.race.replay import archive
+from racesim.race.replay.archive import REEL, Change, Header
+from racesim.race.results import Results
+from racesim.race.sheet import Sheet
+from racesim.race.view import Moment, Setting, View
+from racesim.sim.state import STEP, Records
+from racesim.sim.world import World
+from racesim.track.formats import from_survey, native
+
+MOST_STEPS = 24 * 3600 * 50  # a day
+FASTEST = 400.0  # m/s: a replay in which anything goes faster is damaged
+
+
+@contextmanager
+def open_replay(file: Path | IO[bytes]) -> Iterator["Playback"]:
+    """All of the file is checked here, so none of it fails in the middle of playing."""
+    with _reading(file):
+        members = ZipFile(file)
+    with members:
+        with _reading(file):
+            playback = Playback(members)
+        yield playback
+
+
+@contextmanager
+def _reading(file: Path | IO[bytes]) -> Iterator[None]:
+    with blaming(file if isinstance(file, Path) else Path("the replay")):
+        try:
+            yield
+        except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+            raise InputError(f"cannot be read: {error.strerror}") from error
+        except (BadZipFile, KeyError, zlib.error, EOFError, OSError, RuntimeError) as error:
+            raise InputError("this is no racesim replay, or is damaged or cut short") from error
+
+
+class Playback:
+    def __init__(self, members: ZipFile) -> None:
+        self._members = members
+        self._header = header = decode_document(
+            self._read(archive.HEADER), archive.FORMAT, archive.VERSION, Header
+        )
+        if header.steps > MOST_STEPS:
+            raise InputError("a replay may last 24 hours at most")
+        self.track = from_survey(native.read(self._read(archive.TRACK).decode(errors="replace")))
+        self.person, self.last_step = header.person, header.steps - 1
+        self.events: list[Event] = []
+        results = header.results
+        world = World([self.track], header.car, results.physics, 0)
+        self._setting = Setting(
+            self.track, header.car, results.physics, results.laps, True, world, len(results.cars)
+        )
+        self._events = defaultdict(list)
+        for step, event in header.events:
+            self._events[step].append(event)
+        self._reel = lru_cache(maxsize=2)(self._unpack)
+        self._sheet = lru_cache(maxsize=2 * len(header.sheets))(self._fold)
+        self.gaps = self._time_the_leader()
+        self.seek(0)
+
+    @property
+    def time(self) -> float:
+        return self.time_at(self.place)
+
+    @property
+    def finished(self) -> bool:
+        return self.place == self.last_step
+
+    @property
+    def views(self) -> list[View]:
+        return self._views[: self._setting.competitors]
+
+    @property
+    def traffic(self) -> list[View]:
+        return self._views[self._setting.competitors :]
+
+    def results(self) -> Results:
+        return self._header.results
+
+    def time_at(self, step: int) -> float:
+        return self._header.first_time + step * STEP
+
+    def step_at(self, time: float) -> int:
+        return round((time - self._header.first_time) / STEP)
+
+    def go_to(self, time: float) -> None:
+        span = round(self.time_at(0), 2), round(self.time_at(self.last_step), 2)
+        require_within("a time in this replay", round(time, 2), span, " s")
+        self.seek(self.step_at(time))
+
+    def seek(self, step: int) -> None:
+        self.place = step = max(0, min(self.last_step, step))
+        sheets = tuple(
+            self._sheet(car, bisect_right(changes, step, key=_step_of))
+            for car, changes in enumerate(self._header.sheets)
+        )
+        rows = self._reel(step // REEL)[step % REEL]
+        self._views = Moment(self._setting, self.time, sheets, rows).views()
+        self.events = self._events.get(step, [])
+
+    def _read(self, name: str) -> bytes:
+        with self._members.open(name) as member:
+            return member.read(MAX_FILE_SIZE)
+
+    def _unpack(self, number: int) -> Records:
+        cars, steps = len(self._header.sheets), min(REEL, self._header.steps - number * REEL)
+        packed = self._read(archive.reel_name(number))
+        if len(packed) != archive.reel_size(steps, cars):
+            raise BadZipFile
+        rows = archive.unpack_reel(packed, cars)
+        reach = self.track.length + FASTEST * STEP * (number + 1) * REEL
+        if abs(rows["speed"]).max() > FASTEST or abs(rows["progress"]).max() > reach:
+            raise BadZipFile
+        rows["distance"] = rows["progress"] % self.track.length
+        return rows
+
+    def _fold(self, car: int, count: int) -> Sheet:
+        """A car's sheet after so many of its changes."""
+        changes = self._header.sheets[car][:count]
+        lap_ends = tuple(end for change in changes for end in change.sheet.lap_ends)
+        return replace(changes[-1].sheet, lap_ends=lap_ends)
+
+    def _time_the_leader(self) -> Gaps:
+        gaps = Gaps()
+        for first in range(0, self._header.steps, REEL):
+            fronts = self._reel(first // REEL)["progress"][:, : self._setting.competitors].max(1)
+            for step, front in enumerate(fronts.tolist(), start=first):
+                gaps.observe(self.time_at(step), front)
+        return gaps
+
+
+def _step_of(change: Change) -> int:
+    return change.step

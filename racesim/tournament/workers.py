@@ -1,0 +1,156 @@
+"""Heats in other processes, which can be killed when a bot hangs, and replaced when one crashes."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from logging.handlers import QueueHandler
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import Any
+
+from racesim.errors import InputError, TrackWarning
+from racesim.race.results import Results
+from racesim.tournament.schedule import Heat
+from racesim.tournament.series import Series
+
+NO_ONE = -1
+TICK = 0.05  # s between looks at a worker
+SPAWN = multiprocessing.get_context("spawn")
+
+
+def run_heats(
+    series: Series, heats: Sequence[Heat], workers: int, timeout: float
+) -> Iterator[Results]:
+    """In order. A bot that takes `timeout` seconds over one call is barred from that heat."""
+    crew = [Worker(series, timeout) for _ in range(workers)]
+    idle: SimpleQueue[Worker] = SimpleQueue()
+    for worker in crew:
+        idle.put(worker)
+
+    def run(heat: Heat) -> tuple[Results, list[logging.LogRecord]]:
+        worker = idle.get()
+        try:
+            return worker.run(heat)
+        finally:
+            idle.put(worker)
+
+    pool, told = ThreadPoolExecutor(workers), set()
+    try:
+        for results, records in pool.map(run, heats):
+            for record in records:
+                # The first line names the car, whose failure is told once and not for each heat.
+                if (headline := record.getMessage().partition("\n")[0]) not in told:
+                    told.add(headline)
+                    logging.getLogger(record.name).handle(record)
+            yield results
+    finally:
+        for worker in crew:
+            worker.is_wanted = False
+        pool.shutdown(cancel_futures=True)
+        for worker in crew:
+            worker.stop()
+
+
+class Worker:
+    """A process that runs one heat at a time."""
+
+    def __init__(self, series: Series, timeout: float) -> None:
+        self.is_wanted = True
+        self._series, self._timeout = series, timeout
+        self._pulse = SPAWN.RawArray("q", 2)  # whose code is running, and a count of such calls
+        self._process: Any = None
+
+    def run(self, heat: Heat) -> tuple[Results, list[logging.LogRecord]]:
+        """Each fault bars one more driver, and the heat starts over without it."""
+        barred: dict[int, str] = {}
+        while True:
+            self._start()
+            self._pipe.send((heat, barred))
+            if not (fault := self._wait()):
+                try:
+                    answer = self._pipe.recv()
+                except (EOFError, OSError):
+                    fault = "it ended the process that it ran in"
+                else:
+                    if isinstance(answer, InputError):
+                        raise answer
+                    return answer
+            self.stop()
+            if self._pulse[0] == NO_ONE or not self.is_wanted:
+                raise InputError(f"the process for {heat.name} was stopped")
+            barred[self._pulse[0]] = fault
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.join()
+            self._pipe.close()
+            self._process = None
+
+    def _start(self) -> None:
+        if not self._process:
+            self._pulse[0] = NO_ONE
+            self._pipe, far_end = SPAWN.Pipe()
+            self._process = SPAWN.Process(target=_serve, args=(self._series, far_end, self._pulse))
+            self._process.start()
+            far_end.close()
+
+    def _wait(self) -> str | None:
+        """Ticks are counted, not the clock read, so that a laptop's sleep condemns no one."""
+        last, ticks = None, 0
+        while not self._pipe.poll(TICK):
+            pulse = tuple(self._pulse)
+            last, ticks = pulse, ticks + 1 if pulse == last and pulse[0] != NO_ONE else 0
+            if ticks * TICK > self._timeout or not self.is_wanted:
+                return f"it did not return within {self._timeout:g} s"
+        return None
+
+
+def _serve(series: Series, pipe: Connection, pulse: Any) -> None:
+    def watch(driver: int, function: Callable[..., Any]) -> Callable[..., Any]:
+        def watched(*arguments: Any, **keywords: Any) -> Any:
+            outer, pulse[0], pulse[1] = pulse[0], driver, pulse[1] + 1
+            try:
+                return function(*arguments, **keywords)
+            except Exception:
+                raise
+            except BaseException as error:  # even Ctrl-C: here only the bot can have raised it
+                raise RuntimeError(repr(error)) from error
+            finally:
+                pulse[0] = outer
+
+        return watched
+
+    records = _detach()
+    while True:
+        heat, barred = pipe.recv()
+        try:
+            results = series.run(heat, barred, watch)
+            sys.stdout.flush()
+            pipe.send((results, [records.get() for _ in range(records.qsize())]))
+        except InputError as error:
+            pipe.send(error)
+
+
+def _detach() -> SimpleQueue[logging.LogRecord]:
+    """Leave standard output, Ctrl-C and reporting to the parent; and do not outlive it."""
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    warnings.simplefilter("ignore", TrackWarning)
+    records: SimpleQueue[logging.LogRecord] = SimpleQueue()
+    faults = logging.getLogger("racesim.race.cockpit")
+    faults.handlers, faults.propagate = [QueueHandler(records)], False
+    return records

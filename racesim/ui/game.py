@@ -1,0 +1,153 @@
+"""The way from screen to screen: races, the menu, replays and training."""
+
+import io
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import Literal, TypeVar
+
+from racesim.drivers import RACERS
+from racesim.errors import InputError
+from racesim.evolve.background import Background
+from racesim.evolve.checkpoint import CHAMPION, next_folder
+from racesim.evolve.config import Config
+from racesim.evolve.run import Evolution, make_pool
+from racesim.game.meeting import Meeting
+from racesim.game.settings import Preferences
+from racesim.options import Rules, TrackOptions
+from racesim.race.logbook import Logbook
+from racesim.race.replay.playback import open_replay
+from racesim.race.replay.recorder import Recorder
+from racesim.race.results import Results
+from racesim.ui.camera import Camera
+from racesim.ui.live import LiveBroadcast
+from racesim.ui.menu_screen import MenuScreen
+from racesim.ui.race_screen import RaceScreen
+from racesim.ui.replay_screen import ReplayScreen
+from racesim.ui.screen import Exit
+from racesim.ui.training_screen import TrainingScreen
+from racesim.ui.trial_broadcast import TrialBroadcast
+from racesim.ui.window import Window, WindowClosed
+
+Way = TypeVar("Way")
+
+
+class Game:
+    def __init__(
+        self,
+        window: Window,
+        preferences: Preferences,
+        report: Callable[[Results], None],
+        logbook: Logbook = Logbook(),
+        stays: bool = True,
+    ) -> None:
+        """The logbook is for the first race that is finished. Unless it `stays`, that is all."""
+        self._window, self._preferences = window, preferences
+        self._report, self._logbook, self._stays = report, logbook, stays
+        self._cameras: dict[bool, Camera] = {}  # by whether a person drives
+
+    def play(self, first: Meeting) -> None:
+        """Until someone leaves. Only what is wrong with the first race is raised."""
+        meeting: Meeting | None = first
+        while meeting:
+            try:
+                meeting = self._race(meeting)
+            except InputError as error:
+                if meeting is first or meeting is None:
+                    raise
+                meeting = _unless_quit(self._menu(meeting, str(error)))
+
+    def train(self, evolution: Evolution, pool: Executor) -> None:
+        self._window.set_title(f"training in {evolution.folder}")
+        self._window.wait_for(evolution.warm_up, "Laying out the tracks")
+        with Background(evolution, pool) as background:
+            screen = TrainingScreen(self._window, background)
+            while (way := _unless_quit(screen.run())) != "back":
+                if evolution.state.champion:
+                    self.play(self._for_champion(evolution, joins=way == "join"))
+
+    def _race(self, meeting: Meeting) -> Meeting | None:
+        """Returns the next."""
+        live = self._window.wait_for(lambda: self._prepare(meeting), "Laying out the track")
+        race = live.race
+        with race, self._logbook.keep(race) as after_step, Recorder(race) as recorder:
+            screen = RaceScreen(self._window, live, recorder, after_step, self._stays)
+            way = self._stay(screen, meeting, recorder)
+        if race.finished:
+            self._logbook = Logbook()
+        if race.finished or (not self._stays and way in ("quit", "back")):
+            self._report(race.results())
+        match _unless_quit(way):
+            case "restart":
+                return meeting.again()
+            case "new track":
+                return meeting.elsewhere()
+            case "join":
+                return meeting.joined(self._preferences.choices.difficulty)
+            case Meeting() as chosen:
+                return chosen
+        return None
+
+    def _prepare(self, meeting: Meeting) -> LiveBroadcast:
+        drives = meeting.role != "watch"
+        kind = TrialBroadcast if meeting.role == "time trial" else LiveBroadcast
+        live = kind(meeting.prepare(self._window.player.aids), self._cameras.get(drives))
+        self._cameras[drives] = live.camera
+        return live
+
+    def _stay(self, screen: RaceScreen, meeting: Meeting, recorder: Recorder) -> Exit | Meeting:
+        """The menu and the replay lead back to the race, which waits for them."""
+        while True:
+            self._window.set_title(screen.broadcast.feed.track.name)
+            if (way := screen.run()) not in ("menu", "replay"):
+                return way
+            onward = self._menu(meeting) if way == "menu" else self._replay(recorder)
+            if onward and onward != "back":
+                return onward
+            screen.hold_for_person()
+
+    def _replay(self, recorder: Recorder) -> Exit:
+        recorder.write(file := io.BytesIO())
+        with open_replay(file) as playback:
+            return ReplayScreen(self._window, playback).run()
+
+    def _menu(self, last: Meeting, trouble: str = "") -> Meeting | Literal["quit"] | None:
+        choices = self._preferences.choices
+        while True:
+            screen = MenuScreen(self._window, choices, last.where, trouble)
+            way = screen.run()
+            self._preferences.save()
+            if way != "start":
+                return "quit" if way == "quit" else None
+            if choices.mode != "train":
+                return choices.meeting(choices.mode, screen.where, last)
+            try:
+                self._train_as_chosen()
+            except InputError as error:
+                trouble = str(error)
+            except WindowClosed:
+                return "quit"
+
+    def _train_as_chosen(self) -> None:
+        choices = self._preferences.choices
+        config = Config(
+            brain=choices.brain, seed=choices.seed or 0, physics=choices.physics, car=choices.car
+        )
+        folder = next_folder(config.brain)
+        self.train(self._window.wait_for(lambda: Evolution.begin(folder, config), ""), make_pool())
+
+    def _for_champion(self, evolution: Evolution, joins: bool) -> Meeting:
+        config, champion = evolution.state.config, str(evolution.folder / CHAMPION)
+        where = TrackOptions()
+        if config.track:
+            where = TrackOptions(
+                track=config.track, scale=config.scale, width=config.width, reverse=config.reverse
+            )
+        rules = Rules(physics=config.physics, car=config.car)
+        rivals = [] if joins else list(RACERS)
+        return Meeting(where.settled(), rules, [champion, *rivals], "race" if joins else "watch")
+
+
+def _unless_quit(way: Way | Literal["quit"]) -> Way:
+    if way == "quit":
+        raise WindowClosed
+    return way

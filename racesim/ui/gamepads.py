@@ -1,0 +1,64 @@
+"""Gamepads, which may come and go at any time. SDL gives them all the layout of an Xbox pad."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+import pygame
+from pygame._sdl2 import controller
+
+from racesim.drivers.person import Keys
+
+FULL_TRAVEL = 32_767
+DEAD_ZONE = 0.12  # share of the travel
+STEERING_CURVE = 1.5  # a power, for finer control near the middle
+
+# The keys that buttons stand for.
+BUTTONS = {
+    pygame.CONTROLLER_BUTTON_A: pygame.K_RETURN,
+    pygame.CONTROLLER_BUTTON_B: pygame.K_BACKSPACE,
+    pygame.CONTROLLER_BUTTON_X: pygame.K_j,
+    pygame.CONTROLLER_BUTTON_Y: pygame.K_c,
+    pygame.CONTROLLER_BUTTON_START: pygame.K_SPACE,
+    pygame.CONTROLLER_BUTTON_BACK: pygame.K_m,
+    pygame.CONTROLLER_BUTTON_RIGHTSHOULDER: pygame.K_TAB,
+    pygame.CONTROLLER_BUTTON_DPAD_UP: pygame.K_UP,
+    pygame.CONTROLLER_BUTTON_DPAD_DOWN: pygame.K_DOWN,
+    pygame.CONTROLLER_BUTTON_DPAD_LEFT: pygame.K_LEFT,
+    pygame.CONTROLLER_BUTTON_DPAD_RIGHT: pygame.K_RIGHT,
+}
+
+
+class Gamepads:
+    def __init__(self) -> None:
+        self._pads: list[controller.Controller] = []
+        self._axes: defaultdict[int, float] = defaultdict(float)
+        with suppress(pygame.error):
+            controller.init()  # those that are plugged in already are announced as new ones
+
+    def handle(self, event: pygame.Event) -> pygame.Event:
+        """Returns the event; but for a button, that of its key."""
+        if event.type == pygame.CONTROLLERDEVICEADDED:
+            with suppress(pygame.error):  # it may have gone again
+                self._pads.append(controller.Controller(event.device_index))
+        elif event.type == pygame.CONTROLLERDEVICEREMOVED:
+            self._pads = [pad for pad in self._pads if pad.attached()]
+            self._axes.clear()
+        elif event.type == pygame.CONTROLLERAXISMOTION:
+            self._axes[event.axis] = event.value / FULL_TRAVEL
+        elif event.type == pygame.CONTROLLERBUTTONDOWN and event.button in BUTTONS:
+            return pygame.Event(pygame.KEYDOWN, key=BUTTONS[event.button], scancode=0, unicode="")
+        return event
+
+    @property
+    def keys(self) -> Keys:
+        stick = self._axes[pygame.CONTROLLER_AXIS_LEFTX]
+        return Keys(
+            up=_travel(self._axes[pygame.CONTROLLER_AXIS_TRIGGERRIGHT]),
+            down=_travel(self._axes[pygame.CONTROLLER_AXIS_TRIGGERLEFT]),
+            left=_travel(-stick) ** STEERING_CURVE,
+            right=_travel(stick) ** STEERING_CURVE,
+        )
+
+
+def _travel(share: float) -> float:
+    return max(0.0, min(1.0, (share - DEAD_ZONE) / (1 - DEAD_ZONE)))

@@ -1,0 +1,32 @@
+"""How hard a car's tires are worked, for its marks, smoke and sound."""
+
+import math
+
+from racesim.drivers.skills.handling import grip_limit, rear_slide
+from racesim.race.view import View
+
+LEAST_SPEED = 3.0  # m/s
+SLIDE, SLIP = (
+    (0.07, 0.25),
+    (0.12, 0.5),
+)  # rad, and shares of the speed: where a skid begins and is full
+DEMAND = (1.0, 1.9)  # the same in shares of the grip, under physics in which nothing slips
+
+
+def skid(view: View) -> float:
+    """From 0, rolling cleanly, to 1."""
+    speed, car = abs(view.speed), view.car
+    if max(speed, abs(view.rear_wheel_speed)) < LEAST_SPEED:
+        return 0.0
+    if view.physics == "kinematic":
+        turning = math.tan(view.steer * car.steer_lock) / car.wheelbase * speed * speed
+        braking = view.brake * car.brake_force / car.mass
+        return _share(math.hypot(turning, braking) / grip_limit(view, car), DEMAND)
+    slip = max(abs(wheel - view.speed) for wheel in (view.front_wheel_speed, view.rear_wheel_speed))
+    return max(
+        _share(abs(rear_slide(view, car)), SLIDE), _share(slip / max(speed, LEAST_SPEED), SLIP)
+    )
+
+
+def _share(value: float, span: tuple[float, float]) -> float:
+    return max(0.0, min(1.0, (value - span[0]) / (span[1] - span[0])))
