@@ -11,6 +11,7 @@ from racesim.files import bundled
 from racesim.race.driver import Controls, Driver, Sketch
 from racesim.race.view import View
 from racesim.sim.world import DEFAULT_RAY_ANGLES, make_fan
+from racesim.track.geometry import Floats
 
 FOLLOWING_GAIN = 0.4  # pedal for each m/s from the speed that traffic allows
 TRAFFIC_MARGIN = 0.12  # share of the grip left unused while another car keeps it off its line
@@ -34,9 +35,11 @@ class BrainDriver(Driver):
         if controls := self._recovery.controls(view, abs(view.angle) > ASKEW or not view.on_road):
             return controls
         car, rays = view.car, view.rays
-        limit = self._awareness.adapt(view, rays)
-        margin = max(self._margin, TRAFFIC_MARGIN if self._awareness.reason else 0.0)
-        wish = decide(view, car, self._dynamic, margin, self._genes, self._fan, rays, self._neurons)
+        limit = self._awareness.look(view, rays)
+        wish = self._decide(view, rays)
+        if self._awareness.is_hemmed_in:
+            # Only the steering minds the cars alongside: the pedal would take them for a corner.
+            wish = complex(self._decide(view, self._awareness.narrowed(rays)).real, wish.imag)
         if view.time < 0:
             return Controls()  # so that it starts as it did in training
         pedal = min(wish.imag, FOLLOWING_GAIN * (limit - view.speed))
@@ -45,6 +48,11 @@ class BrainDriver(Driver):
 
     def sketch(self, view: View) -> Sketch:
         return Sketch("recovering" if self._recovery.active else self._awareness.reason or "racing")
+
+    def _decide(self, view: View, rays: Floats) -> complex:
+        margin = max(self._margin, TRAFFIC_MARGIN if self._awareness.reason else 0.0)
+        mind = self._genes, self._fan, rays, self._neurons
+        return decide(view, view.car, self._dynamic, margin, *mind)
 
 
 class Sensor(BrainDriver):

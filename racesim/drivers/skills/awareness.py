@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from racesim.drivers.skills.pace import FLAT_OUT
 from racesim.drivers.skills.traffic import CREEP, HOLD_GRID_LANE
 from racesim.race.view import View
@@ -75,8 +77,17 @@ class Awareness:
         self._ahead, self._their_speed = SENSOR_RANGE, FLAT_OUT
         self._passing_side = 0
 
-    def adapt(self, view: View, rays: Floats) -> float:
-        """Shorten `rays` where cars are, and return the most speed that runs into no one."""
+    @property
+    def is_hemmed_in(self) -> bool:
+        return min(self._left_share, self._right_share) < 1
+
+    def narrowed(self, rays: Floats) -> Floats:
+        """The road that the other cars leave."""
+        right_share = np.where(self._on_right, self._right_share, 1.0)
+        return rays * np.where(self._on_left, self._left_share, right_share)
+
+    def look(self, view: View, rays: Floats) -> float:
+        """Find the other cars, and return the most speed that runs into none."""
         curvature = view.yaw_rate / max(view.speed, CREEP)
         cars = scan(view.proximity, curvature, view.car.length, view.car.width)
         limit = self._follow(view, cars.in_the_way)
@@ -94,7 +105,8 @@ class Awareness:
             self.reason = "passing"
         if self._passing_side and cars.in_the_way > view.car.length + STANDOFF / 2:
             limit = max(limit, CREEP)
-        self._narrow(rays, left, right)
+        self._left_share = _ease(self._left_share, left)
+        self._right_share = _ease(self._right_share, right)
         return limit
 
     def _may_start_pass(self, view: View, rays: Floats) -> bool:
@@ -111,14 +123,6 @@ class Awareness:
         standoff = STANDOFF + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
         room = ahead - view.car.length - standoff
         return math.sqrt(max(0.0, theirs**2 + 2 * BRAKING * view.car.grip * GRAVITY * room))
-
-    def _narrow(self, rays: Floats, left: float, right: float) -> None:
-        self._left_share = _ease(self._left_share, left)
-        self._right_share = _ease(self._right_share, right)
-        if self._left_share < 1:
-            rays[self._on_left] *= self._left_share
-        if self._right_share < 1:
-            rays[self._on_right] *= self._right_share
 
 
 def _ease(share: float, wanted: float) -> float:
