@@ -7,55 +7,44 @@ from itertools import product
 import numpy as np
 
 import racesim
-from benchmarks.sweep import main, sweep
-from racesim.drivers import DEFAULT_FIELD
+from benchmarks.sweep import main, solo, sweep, tally
+from racesim.drivers import DEFAULT_FIELD, RACERS
+from racesim.drivers.aids import Aids
 from racesim.drivers.ars import Ars, Behaviors
 from racesim.drivers.skills.lanes import OWN
+from racesim.game.meeting import MARGINS
 from racesim.track.geometry import to_xy
 from tests.support import oracles
-from tests.support.player import ScriptedPlayer
+from tests.support.player import ScriptedPlayer, race_the_bots
 
 PHYSICS, CLASSES = ("kinematic", "dynamic"), ("gt", "touring", "formula")
 MAP_USERS = ("torcs", "ars", "ace")
-MIXED = ("sensor", "sensor", "torcs", "torcs", "torcs", "ars", "ars", "ace", "ace", "ace")
 PITTING = ("torcs", "torcs", "torcs", "ars", "ars", "ars", "ace", "ace", "ace", "ace")
-
-
-def _solo(driver, seed, **rules):
-    driver = driver() if callable(driver) else driver
-    return oracles.solo(racesim.generate_track(seed), driver, **rules)
 
 
 def _race(field, seed, **rules):
     return racesim.Race(racesim.generate_track(seed), field, seed=seed, **rules).run().cars
 
 
-def _tally(cars):
-    finished = sum(car.status == "finished" for car in cars)
-    clean = sum(car.status == "finished" and car.off_track_s == 0 for car in cars)
-    return f"{finished} of {len(cars)} finish, {clean} never off the road"
-
-
 def alone(seed):
     """one lap each of 200 seeds"""
     for driver in ("torcs", "sensor"):
-        print(driver, _tally(sweep(partial(_solo, driver), range(seed, seed + 200))))
+        print(driver, tally(sweep(partial(solo, driver), range(seed, seed + 200))))
 
 
 def keyboard(seed):
-    """on-off keys and a reaction time of 0.2 s, on 30 seeds"""
+    """on-off keys, a reaction time of 0.2 s and no steering or braking aid, on 30 seeds"""
+    player = partial(ScriptedPlayer, Aids(steering=False, braking=False))
     for physics in PHYSICS:
-        print(
-            physics,
-            _tally(sweep(partial(_solo, ScriptedPlayer, physics=physics), range(seed, seed + 30))),
-        )
+        cars = sweep(partial(solo, player, physics=physics), range(seed, seed + 30))
+        print(physics, tally(cars))
 
 
 def classes(seed):
     """one lap each of 100 seeds, under both physics in every class"""
     for physics, car, driver in product(PHYSICS, CLASSES, MAP_USERS):
-        cars = sweep(partial(_solo, driver, physics=physics, car=car), range(seed, seed + 100))
-        print(physics, car, driver, _tally(cars), flush=True)
+        cars = sweep(partial(solo, driver, physics=physics, car=car), range(seed, seed + 100))
+        print(physics, car, driver, tally(cars), flush=True)
 
 
 def _lap_circuit(driver, physics, circuit):
@@ -64,9 +53,9 @@ def _lap_circuit(driver, physics, circuit):
 
 def circuits(_):
     """one lap of each file under RACESIM_CIRCUITS"""
-    for physics, driver in product(PHYSICS, ("sensor", *MAP_USERS)):
+    for physics, driver in product(PHYSICS, RACERS):
         cars = sweep(partial(_lap_circuit, driver, physics), oracles.real_circuits())
-        print(physics, driver, _tally(cars), flush=True)
+        print(physics, driver, tally(cars), flush=True)
 
 
 def _flying_laps(car, seed):
@@ -110,15 +99,19 @@ def _print_races(label, races):
     )
 
 
-def default(seed):
-    """the default race, on 100 seeds"""
-    _print_races("default", sweep(partial(_race, DEFAULT_FIELD), range(seed, seed + 100)))
-
-
 def mixed(seed):
-    """ten cars for three laps, on 50 seeds"""
-    for physics in PHYSICS:
-        _print_races(physics, sweep(partial(_race, MIXED, physics=physics), range(seed, seed + 50)))
+    """the default race on 100 seeds, and the same under dynamic physics on 50"""
+    for physics, count in zip(PHYSICS, (100, 50), strict=True):
+        race = partial(_race, DEFAULT_FIELD, physics=physics)
+        _print_races(physics, sweep(race, range(seed, seed + count)))
+
+
+def difficulty(seed):
+    """the keyboard player with the default aids, from the back of the default race, on 20 seeds"""
+    for level in MARGINS:
+        cars = sweep(partial(race_the_bots, level), range(seed, seed + 20))
+        places = [car.position for car in cars]
+        print(f"{level}: wins {places.count(1)}, median place {np.median(places):g}", flush=True)
 
 
 def passing(seed):
@@ -160,4 +153,4 @@ def pits(seed):
 
 
 if __name__ == "__main__":
-    main(alone, keyboard, classes, circuits, pace, default, mixed, passing, pits)
+    main(alone, keyboard, classes, circuits, pace, mixed, difficulty, passing, pits)

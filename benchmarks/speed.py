@@ -11,14 +11,14 @@ import pygame
 
 import racesim
 from benchmarks import peers
-from benchmarks.drivers import MIXED
-from benchmarks.sweep import main
+from benchmarks.sweep import main, resident
 from racesim.drivers import DEFAULT_FIELD
+from racesim.race.replay.recorder import Recorder
 from racesim.sim.car import load_car
 from racesim.sim.state import STEP
 from racesim.sim.world import DEFAULT_RAY_ANGLES, World, make_fan
-from racesim.ui.broadcast import Broadcast
 from racesim.ui.camera import Mode
+from racesim.ui.live import LiveBroadcast
 
 ROWS = 1024
 
@@ -56,37 +56,39 @@ def kernels(seed):
 
 
 def headless(seed):
-    """whole races with their set-up, the median of five seeds"""
+    """the default race with their set-up, the median of five seeds"""
     racesim.Race("oval", laps=1).run()
-    for label, field, physics in (
-        ("default", DEFAULT_FIELD, "kinematic"),
-        ("ten cars", MIXED, "kinematic"),
-        ("ten cars", MIXED, "dynamic"),
-    ):
+    for physics in ("kinematic", "dynamic"):
         ratios = []
         for each in range(seed, seed + 5):
             start = time.perf_counter()
-            race = racesim.Race(racesim.generate_track(each), field, physics=physics)
+            race = racesim.Race(racesim.generate_track(each), physics=physics)
             race.run()
             ratios.append(race.time / (time.perf_counter() - start))
-        print(f"{label}, {physics}: {np.median(ratios):.0f} times real time")
+        print(f"{physics}: {np.median(ratios):.0f} times real time")
 
 
 def frames(seed):
-    """drawing 20 cars at 1920 × 1080 through a lap, at 50 frames a second"""
+    """20 cars at 1920 × 1080 under dynamic physics, a frame for each step: drawing, and all of it"""
     surface = pygame.Surface((1920, 1080), depth=32)
     for mode in Mode:
-        race = racesim.Race(racesim.generate_track(seed), MIXED * 2, laps=1)
-        broadcast, costs = Broadcast(race), []
+        race = racesim.Race(racesim.generate_track(seed), DEFAULT_FIELD * 2, physics="dynamic")
+        broadcast, marks = LiveBroadcast(race), []
         broadcast.camera.mode = mode
-        while race.time < 70:
-            race.step()
-            broadcast.observe()
-            start = time.perf_counter()
-            broadcast.draw(surface, 1.0, STEP)
-            costs.append(1e3 * (time.perf_counter() - start))
-        median, worst = np.percentile(costs, [50, 99])
-        print(f"{mode.value}: median {median:.1f} ms, 99th percentile {worst:.1f} ms")
+        with Recorder(race) as recorder:
+            while race.time < 70:
+                began = time.perf_counter()
+                race.step()
+                recorder.observe()
+                broadcast.observe()
+                stepped = time.perf_counter()
+                broadcast.draw(surface, 1.0, STEP)
+                marks.append(1e3 * (time.perf_counter() - np.array([stepped, began])))
+        (drawing, whole), (slow_drawing, slow_whole) = np.percentile(marks, [50, 99], axis=0)
+        print(
+            f"{mode.value}: median {drawing:.1f} and {whole:.1f} ms,",
+            f"99th percentile {slow_drawing:.1f} and {slow_whole:.1f} ms",
+        )
 
 
 def start(seed):
@@ -103,27 +105,25 @@ def start(seed):
 
 
 def memory(seed):
-    """resident MB over 100 restarts on new tracks, then 100 laps, all drawn at 1920 × 1080"""
-    import psutil
-
-    def resident():
-        return round(psutil.Process().memory_info().rss / 1e6)
-
+    """resident MB over 100 restarts on new tracks, then 100 laps, recorded and drawn at 1080p"""
     surface, marks = pygame.Surface((1920, 1080), depth=32), []
     for restart in range(100):
-        Broadcast(racesim.Race(racesim.generate_track(seed + restart))).draw(surface)
+        LiveBroadcast(racesim.Race(racesim.generate_track(seed + restart))).draw(surface)
         marks += [resident()] * (restart % 20 == 19)
     print("every 20 restarts:", marks)
 
     race = racesim.Race(racesim.generate_track(seed, length=1000), laps=100)
-    broadcast, by_lap = Broadcast(race), {}
-    while not race.finished:
-        for _ in range(50):
-            race.step()
-            broadcast.observe()
-        broadcast.draw(surface, 1.0, 1.0)
-        by_lap[max(view.lap for view in race.views)] = resident()
-    print("every 20 laps:", [by_lap[lap] for lap in range(20, 101, 20)])
+    broadcast, by_lap = LiveBroadcast(race), {}
+    with Recorder(race) as recorder:
+        while not race.finished:
+            for _ in range(50):
+                race.step()
+                recorder.observe()
+                broadcast.observe()
+            broadcast.draw(surface, 1.0, 1.0)
+            by_lap[max(view.lap for view in race.views)] = resident()
+    marks = [by_lap[lap] for lap in range(20, 101, 20)]
+    print(f"every 20 laps of a race of {race.time / 60:.0f} minutes:", marks)
 
 
 if __name__ == "__main__":

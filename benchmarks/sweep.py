@@ -1,4 +1,4 @@
-"""What the benchmarks share: a pool of workers, and choosing parts from the command line."""
+"""What the benchmarks share: a pool of workers, some measures, and choosing parts to run."""
 
 import argparse
 import multiprocessing
@@ -6,6 +6,7 @@ import warnings
 from concurrent.futures import ProcessPoolExecutor
 
 import racesim
+from tests.support import oracles
 
 
 def sweep(function, *arguments):
@@ -14,6 +15,25 @@ def sweep(function, *arguments):
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(None, context, warnings.simplefilter, ("ignore",)) as pool:
         return list(pool.map(function, *arguments))
+
+
+def solo(driver, seed, **rules):
+    """`driver` may be a function that makes one."""
+    driver = driver() if callable(driver) else driver
+    return oracles.solo(racesim.generate_track(seed), driver, **rules)
+
+
+def tally(cars):
+    finished = sum(car.status == "finished" for car in cars)
+    clean = sum(car.status == "finished" and car.off_track_s == 0 for car in cars)
+    return f"{finished} of {len(cars)} finish, {clean} never off the road"
+
+
+def resident():
+    """This process's memory in MB. Needs psutil."""
+    import psutil
+
+    return round(psutil.Process().memory_info().rss / 1e6)
 
 
 def main(*parts):

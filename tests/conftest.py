@@ -1,3 +1,4 @@
+import logging
 import os
 
 import pytest
@@ -23,3 +24,13 @@ def oval():
 @pytest.fixture(scope="session")
 def short_track():
     return racesim.generate_track(3, length=1200)
+
+
+@pytest.fixture(autouse=True)
+def _fresh_logging():
+    """A command takes over racesim's logger for good, as it may in a process of its own."""
+    yield
+    log = logging.getLogger("racesim")
+    while log.handlers:
+        log.handlers.pop().close()
+    log.propagate, log.level = True, logging.NOTSET

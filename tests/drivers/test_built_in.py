@@ -4,6 +4,7 @@ import pytest
 
 import racesim
 from racesim.drivers import DEFAULT_FIELD
+from racesim.drivers.aids import Aids
 from racesim.drivers.person import Keys, Person
 from racesim.drivers.skills.lanes import OWN
 from racesim.track.geometry import to_xy
@@ -11,8 +12,9 @@ from tests.support import oracles
 from tests.support.player import ScriptedPlayer
 from tests.support.rigs import Scripted, cruise, parked, staged, watch
 
+NO_AIDS = Aids(steering=False, braking=False)
 BOTH = pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
-RACERS = pytest.mark.parametrize("driver", ["sensor", "torcs", "ars", "ace"])
+RACERS = pytest.mark.parametrize("driver", ["sensor", "neural", "torcs", "ars", "ace"])
 
 
 @BOTH
@@ -88,7 +90,7 @@ def test_the_default_field_finishes_and_the_quick_ones_come_through(physics):
 
 @BOTH
 def test_on_off_keys_and_a_slow_reaction_lap_cleanly(physics):
-    result = oracles.solo(racesim.generate_track(5), ScriptedPlayer(), physics=physics)
+    result = oracles.solo(racesim.generate_track(5), ScriptedPlayer(NO_AIDS), physics=physics)
     assert (result.status, result.off_track_s, result.contacts) == ("finished", 0, 0)
 
 

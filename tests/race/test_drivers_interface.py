@@ -67,11 +67,11 @@ def test_rivals_are_seen_across_the_start_line(oval):
         (lambda view: Controls(gear="top"), "ValueError"),
     ],
 )
-def test_a_faulty_driver_retires_alone_and_is_shown_once(oval, capsys, fault, error):
+def test_a_faulty_driver_retires_alone_and_is_shown_once(oval, caplog, fault, error):
     healthy, faulty = Race(oval, [Scripted(fault), "torcs"], laps=1).run().cars
     assert (healthy.status, faulty.status) == ("finished", "driver_error")
     assert error in faulty.error
-    assert capsys.readouterr().err.count(faulty.error) == 1
+    assert caplog.text.count(faulty.error) == 1
 
 
 def test_controls_out_of_range_are_clamped(oval):

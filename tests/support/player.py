@@ -2,11 +2,14 @@
 
 import math
 from collections import deque
+from unittest.mock import patch
 
 import numpy as np
 
 from racesim.drivers.aids import Aids
 from racesim.drivers.person import Keys, Person
+from racesim.game.meeting import Meeting
+from racesim.options import Rules, TrackOptions
 
 REACTION_STEPS = 10  # 0.2 s
 CORNERING, BRAKING = 0.55, 0.5  # shares of the grip
@@ -65,3 +68,11 @@ class ScriptedPlayer(Person):
         self._on_the_way.append(choose_keys(view, self._on_the_way))
         self.keys = self._on_the_way.popleft()
         return super().drive(view)
+
+
+def race_the_bots(difficulty, seed, physics="kinematic"):
+    """The player's result in the race that the J key starts."""
+    with patch("racesim.game.meeting.Person", ScriptedPlayer):
+        rules = Rules(physics=physics)
+        race = Meeting(TrackOptions(seed=seed), rules, role="race", difficulty=difficulty).prepare()
+    return next(car for car in race.run().cars if car.driver == Person.name)

@@ -1,34 +1,30 @@
 """Key presses through the real event loop, on SDL's invisible display."""
 
+from contextlib import ExitStack
+
 import numpy as np
 import pygame
 import pytest
 
 import racesim
-from racesim.drivers.person import Person
+from racesim.drivers.aids import Aids
+from racesim.drivers.person import Keys, Person
+from racesim.race.replay.recorder import Recorder
 from racesim.ui import theme
 from racesim.ui.broadcast import Broadcast
 from racesim.ui.camera import Camera, Mode
+from racesim.ui.live import LiveBroadcast
 from racesim.ui.race_screen import RaceScreen
-from racesim.ui.window import Window
+from tests.support.keys import press
 from tests.support.rigs import staged
 
 
 @pytest.fixture
-def window():
-    window = Window()
-    pygame.event.clear()
-    yield window
-    window.close()
-
-
-def screen_for(window, race):
-    broadcast = Broadcast(race)
-    return RaceScreen(window, broadcast, lambda: None, stays=True), broadcast
-
-
-def press(key=0, scancode=0):
-    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=key, scancode=scancode))
+def screen_for(window):
+    with ExitStack() as stack:
+        yield lambda race: RaceScreen(
+            window, LiveBroadcast(race), stack.enter_context(Recorder(race))
+        )
 
 
 def play(screen, seconds):
@@ -44,20 +40,32 @@ def play(screen, seconds):
         (pygame.KSCAN_Z, pygame.KSCAN_Q),
     ],
 )
-def test_keys_drive_the_car(window, oval, up, left):
+def test_keys_drive_the_car(screen_for, oval, up, left):
     race = staged(oval, [Person()])
-    screen, _ = screen_for(window, race)
+    screen = screen_for(race)
     press(scancode=up)
     press(scancode=left)
     play(screen, 1)
     assert race.views[0].speed > 4
-    assert race.views[0].yaw_rate > 0.3
+    assert race.views[0].yaw > 0.2
+
+
+def test_a_gamepad_drives_and_its_loss_pauses_the_race(screen_for, oval):
+    race = staged(oval, [Person(Aids(steering=False))])
+    screen = screen_for(race)
+    for axis, value in ((pygame.CONTROLLER_AXIS_TRIGGERRIGHT, 18_350), (0, 32_767)):
+        pygame.event.post(pygame.Event(pygame.CONTROLLERAXISMOTION, axis=axis, value=value))
+    play(screen, 1)
+    assert (race.views[0].throttle, race.views[0].steer) == pytest.approx((0.5, -1), abs=0.01)
+    pygame.event.post(pygame.Event(pygame.CONTROLLERDEVICEREMOVED, instance_id=0))
+    play(screen, 0.2)
+    assert (screen.paused, screen.window.gamepads.keys) == (True, Keys())
 
 
 @pytest.mark.parametrize(("driver", "pauses"), [(Person, True), (lambda: "torcs", False)])
-def test_losing_focus_pauses_only_a_persons_race(window, oval, driver, pauses):
+def test_losing_focus_pauses_only_a_persons_race(screen_for, oval, driver, pauses):
     race = racesim.Race(oval, [driver()])
-    screen, _ = screen_for(window, race)
+    screen = screen_for(race)
     pygame.event.post(pygame.Event(pygame.WINDOWFOCUSLOST))
     play(screen, 0.3)
     assert (race.time == -3) == pauses
@@ -65,20 +73,20 @@ def test_losing_focus_pauses_only_a_persons_race(window, oval, driver, pauses):
 
 @pytest.mark.parametrize(
     ("key", "choice"),
-    [(pygame.K_r, "restart"), (pygame.K_n, "new track"), (pygame.K_ESCAPE, "quit")],
+    [(pygame.K_r, "restart"), (pygame.K_n, "new track"), (pygame.K_ESCAPE, "back")],
 )
-def test_keys_that_leave_the_race(window, oval, key, choice):
-    screen, _ = screen_for(window, racesim.Race(oval, ["torcs"]))
+def test_keys_that_leave_the_race(screen_for, oval, key, choice):
+    screen = screen_for(racesim.Race(oval, ["torcs"]))
     press(key)
     assert screen.run() == choice
 
 
-def test_whatever_a_viewer_does_the_results_are_the_headless_ones(window):
+def test_whatever_a_viewer_does_the_results_are_the_headless_ones(screen_for):
     def make():
         return racesim.Race("crossover", ["sensor", "torcs", "ace"], laps=1)
 
     race = make()
-    screen, _ = screen_for(window, race)
+    screen = screen_for(race)
     keys = [
         pygame.K_c,
         pygame.K_v,
@@ -127,7 +135,7 @@ def test_the_picture_has_road_under_the_car_and_grass_beside_it(oval):
         )[:3]
 
     assert color(10, -5) == theme.ASPHALT
-    assert color(10, -13) in theme.VERGE
+    assert color(10, 13) in theme.VERGE
     assert color(1.5, 0.5) == pytest.approx(theme.livery(0), abs=45)
 
 

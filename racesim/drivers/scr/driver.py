@@ -35,7 +35,7 @@ class Scr(Driver):
         self._next_focus, self._missed = -math.inf, 0
 
     def new_race(self, view: View) -> None:
-        self._grid_slot = view.progress
+        self._on_grid, self._has_told = view, False
         log.warning(self.notice)
 
     def is_connected(self, patience: float = 0.0) -> bool:
@@ -46,9 +46,8 @@ class Scr(Driver):
     def drive(self, view: View) -> Controls:
         while not self.is_connected(LONGEST_WAIT):
             pass
-        if self._degrees and view.time >= FIRST_STATE:
-            state = readings(view, self._degrees, self._focus(view), self._grid_slot)
-            self._port.send(wire.write_state(state))
+        if view.time >= FIRST_STATE:
+            self._tell(view)
             self._action = self._await_action()
         action = self._action
         if int(action.meta) == 1:
@@ -61,8 +60,15 @@ class Scr(Driver):
         )
 
     def shutdown(self) -> None:
+        if self._degrees and not self._has_told:
+            self._tell(self._on_grid)  # snakeoil fails on a shutdown before its first state
         self._port.dismiss(wire.SHUTDOWN)
         self._port.close()
+
+    def _tell(self, view: View) -> None:
+        state = readings(view, self._degrees or (), self._focus(view), self._on_grid.progress)
+        self._port.send(wire.write_state(state))
+        self._has_told = True
 
     def _focus(self, view: View) -> int | None:
         degrees = int(self._action.focus)

@@ -3,6 +3,7 @@
 import select
 import socket
 import time
+import weakref
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -39,10 +40,11 @@ class Port:
         self.address = f"{link.host}:{link.port}"
         self.client: tuple[str, int] | None = None
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        # Also closed if the race that it was meant for never comes to be.
+        self.close = weakref.finalize(self, self._socket.close)
         try:
             self._socket.bind((link.host, link.port))
         except (OSError, TypeError) as error:
-            self._socket.close()
             raise InputError(f"cannot listen on {self.address}: {error}") from error
         self._socket.setblocking(False)
 
@@ -69,9 +71,6 @@ class Port:
     def dismiss(self, farewell: bytes) -> None:
         self.send(farewell)
         self.client = None
-
-    def close(self) -> None:
-        self._socket.close()
 
     def _receive(self, seconds: float) -> Iterator[tuple[bytes, tuple[str, int]]]:
         deadline, queued = time.monotonic() + seconds, 0

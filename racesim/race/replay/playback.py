@@ -60,7 +60,10 @@ class Playback:
         )
         if header.steps > MOST_STEPS:
             raise InputError("a replay may last 24 hours at most")
-        self.track = from_survey(native.read(self._read(archive.TRACK).decode(errors="replace")))
+        with blaming(Path(archive.TRACK)):
+            self.track = from_survey(
+                native.read(self._read(archive.TRACK).decode(errors="replace"))
+            )
         self.person, self.last_step = header.person, header.steps - 1
         self.events: list[Event] = []
         results = header.results

@@ -1,0 +1,70 @@
+"""The environments' speed and memory. Needs envpool, gymnasium[box2d] and psutil."""
+
+import warnings
+from itertools import cycle
+
+import gymnasium
+import numpy as np
+
+import racesim.envs  # noqa: F401
+from benchmarks import peers
+from benchmarks.sweep import main, resident
+from racesim.sim.state import STEP
+
+ID, ENVS, TRACKS = "racesim/Race-v0", 1024, 64
+SECONDS = 2.0  # for one measure: several episodes of random actions
+
+
+def _single_rate(env):
+    """A function that measures steps a second, with random actions drawn beforehand."""
+    env.reset(seed=0)
+    actions = cycle([env.action_space.sample() for _ in range(1009)])
+
+    def step():
+        if any(env.step(next(actions))[2:4]):
+            env.reset()
+
+    return lambda: peers.rate(step, SECONDS)
+
+
+def speed(seed):
+    """random actions on one core, resets included, on 64 tracks that are already built"""
+    seeds = range(seed, seed + TRACKS)
+    vector = gymnasium.make_vec(ID, ENVS, track_seeds=seeds)
+    single = gymnasium.make(ID, track_seeds=seeds)
+    for each in seeds:
+        single.reset(options={"track_seed": each})
+    vector.reset(seed=0)
+    rng = np.random.default_rng(0)
+
+    def step():
+        vector.step(rng.uniform(-1, 1, (ENVS, 2)))
+
+    with warnings.catch_warnings(action="ignore"):
+        car_racing = gymnasium.make("CarRacing-v3")
+    many, racetrack, one, pixels = peers.take_turns(
+        lambda: peers.rate(step, SECONDS) * ENVS,
+        peers.racetrack(),
+        _single_rate(single),
+        _single_rate(car_racing),
+    )
+    print(
+        f"vector: {many:,.0f} steps a second, {many * STEP:,.0f} car-seconds against",
+        f"Racetrack-v0's {racetrack:,.0f}: {many * STEP / racetrack:.1f} times",
+    )
+    print(f"single: {one:,.0f} against CarRacing-v3's {pixels:,.0f}: {one / pixels:.0f} times")
+
+
+def memory(seed):
+    """resident MB over 10,000 resets, nearly all on new tracks"""
+    env, marks = gymnasium.make(ID, track_seeds=range(seed, seed + 10**6)), []
+    env.reset(seed=0)
+    for reset in range(1, 10_001):
+        env.reset()
+        env.step([0, 1])
+        marks += [resident()] * (reset % 2000 == 0)
+    print("every 2,000 resets:", marks)
+
+
+if __name__ == "__main__":
+    main(speed, memory)

@@ -1,0 +1,154 @@
+import pickle
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+import racesim
+import racesim.envs
+from racesim.envs import shelf
+
+ID = "racesim/Race-v0"
+SHORT = {"length": 1000, "track_seeds": range(3)}
+SPEED, ANGLE, OFFSET = 19, 23, 24
+
+
+def follow(observation, speed=11.0):
+    """The first tutorial's steering, from the observation alone."""
+    steer = 1.6 * (np.pi * observation[ANGLE] - observation[OFFSET])
+    return np.clip([steer, (speed - 100 * observation[SPEED]) / 4], -1, 1).astype(np.float32)
+
+
+def episode(policy, seed=0, **options):
+    """Its return, and the last step's answers."""
+    env = gymnasium.make(ID, **SHORT | options)
+    (observation, _), total, over = env.reset(seed=seed), 0.0, False
+    while not over:
+        observation, reward, terminated, truncated, info = env.step(policy(observation))
+        assert reward == pytest.approx(sum(info[key] for key in info if key.endswith("_reward")))
+        total, over = total + reward, terminated or truncated
+    return total, terminated, info
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"discrete": True, "rays": 5}, {"opponents": ["torcs"], "physics": "dynamic"}],
+)
+def test_check_env_passes(options):
+    check_env(gymnasium.make(ID, **SHORT | options).unwrapped)
+
+
+def test_a_trajectory_is_pinned():
+    """A change to these figures needs a new version of the environment."""
+    env = gymnasium.make(ID)
+    observation, info = env.reset(seed=1)
+    total = 0.0
+    for step in range(3500):
+        weave = np.array([0.1 * np.sin(step / 20), 0], np.float32)
+        observation, reward, *_, info = env.step(follow(observation, 12) * 0.9 + weave)
+        total += reward
+    assert info["track_seed"] == 47
+    assert total == pytest.approx(75.2432, abs=1e-3)
+    assert observation[::3] == pytest.approx(
+        [0.174, 0.183, 0.231, 0.534, 0.262, 0.19, 0.173, 0.015, 0.0], abs=1e-3
+    )
+
+
+def test_a_lap_terminates_and_pays_for_its_length_less_its_time():
+    (slow, terminated, info), (quick, *_) = (
+        episode(lambda observation, speed=speed: follow(observation, speed)) for speed in (11, 13)
+    )
+    assert (terminated, info["finished"]) == (True, True)
+    assert slow == pytest.approx(0.1 * 1006 - 0.1 * 1006 / 11, abs=0.6)
+    assert quick > slow
+
+
+def test_circling_earns_nothing_and_giving_up_never_pays():
+    standing, terminated, _ = episode(lambda _: np.array([0, -1.0]))
+    circling, *_ = episode(lambda seen: np.array([1, follow(seen, 3)[1]]), width=20)
+    crawling, crawl_terminated, _ = episode(lambda seen: follow(seen, 1.5))
+    assert (terminated, crawl_terminated) == (True, False)
+    assert standing == pytest.approx(-0.1 * 100)
+    assert circling == pytest.approx(standing, abs=0.7)
+    assert crawling > standing + 10
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"discrete": True, "action_repeat": 3}, {"opponents": ["torcs"], "action_repeat": 2}],
+)
+def test_the_vector_env_matches_single_envs_through_resets(options):
+    options = SHORT | options | {"time_limit": 1.5}
+    native = gymnasium.make_vec(ID, 3, **options)
+    singles = gymnasium.make_vec(ID, 3, vectorization_mode="sync", **options)
+    np.testing.assert_equal(native.reset(seed=5), singles.reset(seed=5))
+    native.action_space.seed(0)
+    endings = 0
+    for _ in range(200):
+        actions = native.action_space.sample()
+        np.testing.assert_equal(answers := native.step(actions), singles.step(actions))
+        endings += answers[3].sum()
+    assert endings >= 6
+
+
+@pytest.mark.parametrize("options", [{}, {"opponents": ["ace", "neural"]}])
+def test_a_pickled_env_goes_on_the_same_and_shares_nothing(options):
+    env = gymnasium.make(ID, **SHORT | options)
+    env.reset(seed=2)
+    env.step([0, 1])
+    twin = pickle.loads(pickle.dumps(env))
+    runs = [[each.step([0.1, 1]) for _ in range(50)] + [each.reset()] for each in (env, twin)]
+    np.testing.assert_equal(*runs)
+
+
+def test_a_policy_drives_a_race_as_it_drove_the_env():
+    options = {"rays": 19, "action_repeat": 4}
+    total, _, info = episode(follow, **options)
+    track = racesim.generate_track(info["track_seed"], length=1000)
+    driver = racesim.envs.PolicyDriver(follow, **options)
+    (car,) = racesim.Race(track, [driver], laps=1).run().cars
+    assert car.time_s == pytest.approx((0.1 * 1006 - total) / 0.1, abs=0.03)
+
+
+def test_tracks_come_from_the_range_through_a_bounded_cache(monkeypatch):
+    monkeypatch.setattr(shelf, "SPARE_TRACKS", 2)
+    env = gymnasium.make(ID, length=1000, track_seeds=(50, 58))
+    first_seen = {}
+    for seed in range(40):
+        observation, info = env.reset(seed=seed)
+        assert (first_seen.setdefault(info["track_seed"], observation) == observation).all()
+    assert set(first_seen) == set(range(50, 58))
+    assert len(env.unwrapped._arena._shelf.world.tracks) == 4
+
+
+def test_the_picture_follows_the_car():
+    env = gymnasium.make(ID, track="oval", render_mode="rgb_array")
+    env.reset(seed=0)
+    before = env.render()
+    for _ in range(100):
+        env.step([0, 1])
+    assert (before.shape, before.dtype) == ((496, 800, 3), np.uint8)
+    assert (before != env.render()).any(axis=2).mean() > 0.05
+
+
+@pytest.mark.parametrize(
+    ("options", "action", "cause"),
+    [
+        ({}, [np.nan, 0], "NaN"),
+        ({}, [0, 0, 0], "steer, pedal"),
+        ({"discrete": True}, 15, "whole number"),
+        ({"rays": 0}, None, "rays"),
+        ({"track_seeds": (5, 5)}, None, "track_seeds"),
+        ({"opponents": "torcs"}, None, "list"),
+        ({"physics": "magic"}, None, "physics"),
+    ],
+)
+def test_bad_input_is_named(options, action, cause):
+    def use():
+        env = gymnasium.make(ID, disable_env_checker=True, **SHORT | options)
+        env.reset()
+        env.step(action)
+
+    with pytest.raises(racesim.InputError, match=cause):
+        use()

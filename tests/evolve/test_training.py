@@ -1,0 +1,144 @@
+import json
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+import racesim
+from racesim.cli import main
+from racesim.drivers.brain_driver import BrainDriver
+from racesim.drivers.brains.brain import load_brain
+from racesim.drivers.brains.sensor import SensorGenes
+from racesim.evolve import train
+from racesim.evolve.checkpoint import load_checkpoint
+from racesim.evolve.trials import Trial, make_senses, starting_world
+from racesim.files import bundled
+from racesim.sim.car import load_car
+from racesim.sim.world import DEFAULT_RAY_ANGLES, make_fan
+from tests.support import oracles
+
+SMALL = {
+    "population": 12,
+    "generations": 6,
+    "lengths": [1000, 1200],
+    "training_seeds": [0, 5],
+    "held_out_seeds": [6, 8],
+}
+SHIPPED = bundled("assets") / "brains" / "neural.json"
+
+
+def files(folder):
+    return {name: (folder / name).read_bytes() for name in ("champion.json", "history.csv")}
+
+
+def trial(track, kind, angles, genes, physics="kinematic"):
+    world = starting_world(track, load_car(), physics)
+    run = Trial(world, np.array([genes]), make_senses(kind, make_fan(angles), len(genes)))
+    run.advance()
+    return run
+
+
+@pytest.fixture
+def config(tmp_path):
+    path = tmp_path / "small.toml"
+    path.write_text("\n".join(f"{key} = {value}" for key, value in SMALL.items()), "utf-8")
+    return str(path)
+
+
+def test_crashing_cars_learn_to_lap_a_track_they_never_saw(tmp_path):
+    champion = train(tmp_path, generations=25)
+    history = load_checkpoint(tmp_path).history
+    assert (history[0].finished < 0.05, history[-1].finished > 0.3) == (True, True)
+    result = oracles.solo(racesim.generate_track(77), champion)
+    assert (result.status, result.off_track_s) == ("finished", 0)
+
+
+def test_an_evolved_sensor_beats_the_built_in_one(tmp_path):
+    champion = train(tmp_path, **SMALL | {"brain": "sensor", "population": 24, "generations": 12})
+    track = racesim.generate_track(77)
+    assert oracles.solo(track, champion).time_s < oracles.solo(track, "sensor").time_s
+
+
+def test_the_result_depends_on_the_seed_and_not_on_threads(tmp_path):
+    runs = [
+        files(train(tmp_path / f"{seed}-{threads}", seed=seed, threads=threads, **SMALL).parent)
+        for seed, threads in ((1, 1), (1, 3), (2, 1))
+    ]
+    assert runs[0] == runs[1] != runs[2]
+
+
+def test_a_killed_run_resumes_to_the_result_of_an_unbroken_one(tmp_path, config):
+    killed, generations = tmp_path / "killed", 60
+    flags = f"--headless --seed 4 --generations {generations} --config".split()
+    command = [sys.executable, "-m", "racesim", "train", *flags, config, "--out", str(killed)]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not (killed / "champion.json").exists():
+            time.sleep(0.002)
+        process.kill()
+    assert 0 < len(load_checkpoint(killed).history) < generations
+    assert main(["train", "--headless", "--resume", "--out", str(killed)]) == 0
+    unbroken = train(tmp_path / "unbroken", **SMALL | {"seed": 4, "generations": generations})
+    assert files(killed) == files(unbroken.parent)
+    assert (killed / "history.png").stat().st_size > 5000
+
+
+def test_a_run_is_not_overwritten_unasked_or_resumed_with_other_settings(tmp_path, config, capsys):
+    command = ["train", "--headless", "--config", config, "--out", str(tmp_path / "run")]
+    assert main([*command, "--seed", "1"]) == 0
+    before = files(tmp_path / "run")
+    assert main(command) == 2
+    assert "--resume" in capsys.readouterr().err
+    assert main([*command, "--resume", "--population", "20"]) == 2
+    assert "population = 12" in capsys.readouterr().err
+    assert files(tmp_path / "run") == before
+    assert main([*command, "--seed", "2", "--overwrite"]) == 0
+    assert files(tmp_path / "run") != before
+
+
+@pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
+def test_a_brain_drives_the_same_in_training_as_alone_in_a_race(short_track, physics):
+    brain = load_brain(SHIPPED)
+    run = trial(short_track, brain.kind, brain.ray_angles, brain.genes, physics)
+    result = oracles.solo(short_track, BrainDriver(brain), physics=physics)
+    assert run.scores["finished"][0]
+    assert result.time_s == pytest.approx(run.scores["time"][0], abs=0.05)
+
+
+def test_standing_still_and_turning_round_score_nothing(oval):
+    crawler = SensorGenes(corner_speed=0.01, braking=1e-9)
+    assert trial(oval, "sensor", DEFAULT_RAY_ANGLES, crawler).fitness()[0] <= 0
+    spinner = trial(oval, "sensor", [1.0, 1.2, 1.4], SensorGenes(steering=50, cornering=5))
+    assert abs(spinner.cars["angle"][0]) > 0.7
+    assert spinner.fitness()[0] < 0.005
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"populaton": 5}, "nearest is 'population'"),
+        ({"population": 1}, "population"),
+        ({"brain": "neurel"}, "nearest is 'neural'"),
+        ({"training_seeds": [0, 9], "held_out_seeds": [9, 12]}, "overlap"),
+    ],
+)
+def test_bad_settings_are_named(tmp_path, settings, cause):
+    with pytest.raises(racesim.InputError, match=cause):
+        train(tmp_path, **settings)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda brain: json.dumps(brain)[:200], "damaged"),
+        (lambda brain: json.dumps({"weights": [1, 2]}), "not a racesim brain"),
+        (lambda brain: json.dumps(brain | {"version": 2}), "newer racesim"),
+        (lambda brain: json.dumps(brain | {"genes": brain["genes"][1:]}), "do not make"),
+    ],
+)
+def test_a_damaged_or_foreign_brain_is_refused(tmp_path, damage, cause):
+    path = tmp_path / "brain.json"
+    path.write_text(damage(json.loads(SHIPPED.read_bytes())), "utf-8")
+    with pytest.raises(racesim.InputError, match=cause):
+        racesim.Race("oval", [path])

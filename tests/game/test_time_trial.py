@@ -1,0 +1,56 @@
+import pytest
+
+import racesim
+from racesim.game.records import Record
+from racesim.game.time_trial import TimeTrial
+from racesim.sim.car import load_car
+from tests.support.rigs import Scripted, cruise
+
+
+def run_trial(track, speed, offset=0.0):
+    """The trial after one lap, the car's result, and its view at half distance."""
+    race = racesim.Race(track, [Scripted(lambda view: cruise(view, speed, offset))], laps=1)
+    trial, halfway = TimeTrial(race.views[0]), None
+    while not race.finished:
+        race.step()
+        trial.observe(view := race.views[0])
+        if halfway is None and view.progress > track.length / 2:
+            halfway = view, trial.gap(view)
+    return trial, race.results().cars[0], halfway
+
+
+def best(track, car="gt", physics="kinematic"):
+    return Record(track, load_car(car), physics).lap
+
+
+def test_the_ghost_gap_and_sectors_come_from_the_best_lap(oval):
+    _, first, (then, no_gap) = run_trial(oval, 25)
+    trial, second, (now, gap) = run_trial(oval, 20)
+    assert (no_gap, gap) == (None, pytest.approx(now.time - then.time, abs=0.03))
+    assert trial.best.pose_at(then.time)[0] == pytest.approx(complex(then.x, then.y), abs=0.05)
+    assert sum(split.seconds for split in trial.splits) == pytest.approx(second.time_s, abs=0.01)
+    lost = sum(split.gap for split in trial.splits)
+    assert lost == pytest.approx(second.time_s - first.time_s, abs=0.01)
+    assert best(oval).time == pytest.approx(first.time_s, abs=0.001)
+
+
+def test_a_best_is_for_one_track_car_and_physics(oval, tmp_path):
+    run_trial(oval, 25)
+    oval.save(tmp_path / "copy.json")
+    assert best(racesim.load_track(tmp_path / "copy.json")) == best(oval) is not None
+    assert best(oval, "touring") is best(oval, physics="dynamic") is best(oval.reversed()) is None
+
+
+def test_a_lap_over_the_grass_sets_no_record(oval):
+    _, result, _ = run_trial(oval, 12, offset=-11)
+    assert (result.status, best(oval)) == ("finished", None)
+
+
+def test_a_damaged_file_is_set_aside_and_reported(oval, home, caplog):
+    run_trial(oval, 25)
+    (path,) = (home / "records").iterdir()
+    path.write_bytes(damaged := path.read_bytes()[:100])
+    _, slower, _ = run_trial(oval, 20)
+    (spare,) = set(path.parent.iterdir()) - {path}
+    assert (spare.read_bytes(), spare.name in caplog.text) == (damaged, True)
+    assert best(oval).time == pytest.approx(slower.time_s, abs=0.001)

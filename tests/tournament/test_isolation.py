@@ -1,0 +1,32 @@
+import csv
+import json
+
+from racesim.cli import main
+from tests.support.bots import write_bot
+
+FAULTS = {
+    "hangs": {"habit": "while True: pass"},
+    "hangs_on_loading": {"head": "import time; time.sleep(999)"},
+    "crashes": {"habit": "os._exit(1)"},
+    "raises": {"habit": "raise KeyboardInterrupt"},
+    "unloadable": {"head": "def broken(:"},
+}
+
+
+def test_bots_of_one_name_get_a_row_each_and_their_faults_cost_no_one_else(tmp_path, capfd):
+    entrants = FAULTS | {"=sound": {}, "loud": {"habit": "print('hello')"}}
+    bots = [write_bot(tmp_path / name / "my_bot.py", **habits) for name, habits in entrants.items()]
+    flags = "tournament --seed 7 --length 1000 --laps 1 --races 1 --timeout 1.5 --json --out"
+    assert main([*flags.split(), str(tmp_path), "--drivers", *bots]) == 0
+    printed = capfd.readouterr()
+    rows = {row["driver"].split("/")[0]: row for row in json.loads(printed.out)["standings"]}
+    assert {name: row["finishes"] for name, row in rows.items()} == {
+        name: int(name not in FAULTS) for name in entrants
+    }
+    assert "did not return" in rows["hangs"]["error"] == rows["hangs_on_loading"]["error"]
+    assert "ended the process" in rows["crashes"]["error"]
+    assert "SyntaxError" in rows["unloadable"]["error"]
+    table = csv.DictReader((tmp_path / "standings.csv").read_text("utf-8").splitlines())
+    assert "'=sound/my_bot 1" in [row["name"] for row in table]
+    assert main(["replay", str(tmp_path / "race-0001.replay"), "--json"]) == 0
+    assert json.loads(capfd.readouterr().out) == json.loads(printed.out)["races"][0]

@@ -1,0 +1,12 @@
+import pygame
+import pytest
+
+from racesim.ui.window import Window
+
+
+@pytest.fixture
+def window():
+    window = Window()
+    pygame.event.clear()
+    yield window
+    window.close()
