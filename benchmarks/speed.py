@@ -69,7 +69,7 @@ def headless(seed):
 
 
 def frames(seed):
-    """20 cars at 1920 × 1080 under dynamic physics, a frame for each step: drawing, and all of it"""
+    """20 cars at 1920 × 1080 with dynamic physics, a frame for each step: drawing, and all of it"""
     surface = pygame.Surface((1920, 1080), depth=32)
     for mode in Mode:
         race = racesim.Race(racesim.generate_track(seed), DEFAULT_FIELD * 2, physics="dynamic")

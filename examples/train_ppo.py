@@ -16,13 +16,23 @@ import racesim
 from racesim.envs import PolicyDriver
 
 ACTION_REPEAT = 5
+GRASS_PENALTY = 20.0  # as much as 200 m of progress
 TRAINING_SEEDS, UNSEEN_SEEDS = range(100), range(1000, 1020)
 
 
+class KeepToTheRoad(gymnasium.Wrapper):
+    """Ends an episode on the grass, where the rays read 0 and there is little to learn."""
+
+    def step(self, action):
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        if observation[0] == 0:
+            reward, terminated = reward - GRASS_PENALTY, True
+        return observation, reward, terminated, truncated, info
+
+
 def make_env() -> gymnasium.Env:
-    return gymnasium.make(
-        "racesim/Race-v0", track_seeds=TRAINING_SEEDS, action_repeat=ACTION_REPEAT
-    )
+    options = {"track_seeds": TRAINING_SEEDS, "action_repeat": ACTION_REPEAT}
+    return KeepToTheRoad(gymnasium.make("racesim/Race-v0", **options))
 
 
 def train(steps: int) -> tuple[PPO, VecNormalize]:
@@ -65,4 +75,4 @@ def examine(model: PPO, envs: VecNormalize) -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)  # the network is too small to gain from more
-    examine(*train(int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000))
+    examine(*train(int(sys.argv[1]) if len(sys.argv) > 1 else 2_000_000))

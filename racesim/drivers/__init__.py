@@ -19,7 +19,7 @@ Choice = str | Path | Driver
 
 # The slowest first. Each takes a margin: a share of the grip to leave unused.
 RACERS: dict[str, Callable[[float], Driver]] = {
-    kind.name: kind for kind in (Sensor, Neural, Ars, Torcs, Ace)
+    kind.name: kind for kind in (Sensor, Ars, Torcs, Neural, Ace)
 }
 BUILT_IN = (Follower.name, *RACERS, Scr.name)
 

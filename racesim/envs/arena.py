@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from racesim.ui.monitor import Monitor
 
 SLOWEST_LAP = 10.0  # m/s on average, which sets the default time limit
+NEW_EPISODE = np.zeros(1, EPISODE)
 RACES = (1, 65_536)
 
 
@@ -65,17 +66,17 @@ class Arena:
         slots = grid_slots(track, self._field)
         slots[first_agent:] = [slots[first_agent + each] for each in rng.permutation(self._agents)]
         for row, slot in enumerate(slots, start=rows.start):
-            world.reset(row, place, group=race)
-            world.place(row, *slot)
+            world.reset(row, place, slot, group=race)
 
-        limit = round((self.options.time_limit or track.length / SLOWEST_LAP) / STEP)
+        limit: float = round((self.options.time_limit or track.length / SLOWEST_LAP) / STEP)
+        limit = min(limit, self._most_actions * self.options.action_repeat)
         episodes = self.episodes[self._episodes(race)]
-        episodes[:] = 0
-        for agent, episode in enumerate(episodes):
-            episode.row, episode.track_seed = rows.start + first_agent + agent, seed
-            episode.first_row, episode.end_row = rows.start, rows.stop
-            episode.steps_left = min(limit, self._most_actions * self.options.action_repeat)
-            episode.progress_m = episode.headway_mark = slots[first_agent + agent][0]
+        episodes[:] = NEW_EPISODE
+        for slot, episode in enumerate(episodes, start=first_agent):
+            episode["row"], episode["track_seed"] = rows.start + slot, seed
+            episode["first_row"], episode["end_row"] = rows.start, rows.stop
+            episode["progress_m"] = episode["headway_mark"] = slots[slot][0]
+            episode["steps_left"] = limit
         self._places[race], self._steps[race], self._is_started = place, 0, True
         if self._opponents:
             self._opponents[race].start(self._setting(race), world.cars[rows], rng)

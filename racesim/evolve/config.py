@@ -26,7 +26,7 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     physics: Physics = "kinematic"
     car: str = DEFAULT_CAR
 
-    rays: Annotated[int, Meta(ge=3, le=MOST_RAYS)] = 13
+    rays: Annotated[int, Meta(ge=3, le=MOST_RAYS)] = 19
     hidden: Annotated[int, Meta(ge=1, le=128)] = 10
 
     selection: Annotated[float, Meta(gt=0, le=1)] = 0.25

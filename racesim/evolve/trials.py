@@ -43,8 +43,7 @@ def make_senses(kind: Kind, fan: Records, genes: int) -> Senses:
 def starting_world(track: Track, car: Car, physics: Physics) -> World:
     """One car on pole position, for trials to copy."""
     world = World([track], car, physics, 1)
-    world.reset(0)
-    world.place(0, *grid_slots(track, 1)[0])
+    world.reset(0, 0, grid_slots(track, 1)[0])
     return world
 
 

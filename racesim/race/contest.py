@@ -167,8 +167,7 @@ class Contest:
         slots = grid_slots(track, racing) + traffic_slots(track, racing, len(self._field) - racing)
         entrants = []
         for index, (name, kind, driver) in enumerate(self._field):
-            self._world.reset(index, group=0 if self._setting.contact else None)
-            self._world.place(index, *slots[index])
+            self._world.reset(index, 0, slots[index], group=0 if self._setting.contact else None)
             sheet = Sheet(name, boxes[index % len(boxes)] if index < racing else None)
             entrants.append(Entrant(index, self._world.cars[index], kind, driver, sheet))
         return entrants

@@ -1,6 +1,7 @@
 """Where cars start."""
 
 from racesim.errors import InputError
+from racesim.sim.world import Slot
 from racesim.track.model import RIGHT, Track
 
 MOST_CARS, MOST_TRAFFIC = 40, 20
@@ -10,8 +11,8 @@ WIDEST_STAGGER = 3.0  # m either side of the road's middle
 TRAFFIC_GAP = 30.0  # m at the least between two slow cars, and between them and the grid
 
 
-def grid_slots(track: Track, cars: int) -> list[tuple[float, float]]:
-    """The progress and offset of each slot, pole position first."""
+def grid_slots(track: Track, cars: int) -> list[Slot]:
+    """Pole position first."""
     if POLE_SETBACK + cars * SLOT_SPACING > track.length:
         raise InputError(f"{cars} cars do not fit on a lap of {track.length:.0f} m")
     slots = []
@@ -23,7 +24,7 @@ def grid_slots(track: Track, cars: int) -> list[tuple[float, float]]:
     return slots
 
 
-def traffic_slots(track: Track, grid: int, cars: int) -> list[tuple[float, float]]:
+def traffic_slots(track: Track, grid: int, cars: int) -> list[Slot]:
     """Spread round the lap. They count as behind the grid, so no one lets them by as leaders."""
     tail = POLE_SETBACK + grid * SLOT_SPACING
     gap = (track.length - tail) / (cars + 1)

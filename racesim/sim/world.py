@@ -20,6 +20,7 @@ from racesim.track.model import Track
 
 Physics = Literal["kinematic", "dynamic"]
 
+Slot = tuple[float, float]  # a progress and an offset
 DEFAULT_RAY_ANGLES = tuple(np.radians(np.linspace(-90, 90, 19)).tolist())
 
 
@@ -66,6 +67,9 @@ class World:
         self.specs = pack_car(car)
         self.samples = pack_tracks(self.tracks)
         self.cars = np.zeros(rows, ROW)
+        self._new_car = new = np.zeros(1, ROW)[0]
+        new.active = new.solid = True
+        new.wanted_gear, new.rpm, new.fuel = AUTOMATIC, car.idle_rpm, car.tank
         self._first_samples = np.cumsum([0, *(len(track.centerline) for track in tracks)])
 
     def __getstate__(self) -> dict[str, Any]:
@@ -85,17 +89,17 @@ class World:
         step_cars(self.cars[:0], self.specs, self.samples, self.dynamic)
         self.cast_rays(self.cars[:0], make_fan(np.empty((0, 0))))
 
-    def reset(self, row: int, track: int = 0, *, group: int | None = None) -> None:
-        """Give a row a new car at the start line of one of the tracks, alone unless in a group."""
-        self.cars[row : row + 1] = np.zeros(1, ROW)
-        car, spec = self.cars[row], self.specs[0]
-        car.first_sample = self._first_samples[track]
-        car.sample_count = len(self.tracks[track].centerline)
-        car.spacing = self.tracks[track].spacing
-        car.group = -1 - row if group is None else group
-        car.active = car.solid = True
-        car.wanted_gear, car.rpm, car.fuel = AUTOMATIC, spec.idle_rpm, spec.tank
-        self.place(row, 0.0)
+    def reset(
+        self, row: int, track: int = 0, slot: Slot = (0.0, 0.0), *, group: int | None = None
+    ) -> None:
+        """Give a row a new car on one of the tracks, alone unless in a group."""
+        self.cars[row] = self._new_car
+        car = self.cars[row]  # by key, which is many times quicker than by attribute
+        car["first_sample"] = self._first_samples[track]
+        car["sample_count"] = len(self.tracks[track].centerline)
+        car["spacing"] = self.tracks[track].spacing
+        car["group"] = -1 - row if group is None else group
+        self.place(row, *slot)
 
     def place(
         self, row: int, progress: float, offset: float = 0.0, speed: float = 0.0, angle: float = 0.0

@@ -23,6 +23,8 @@ SIDE_ROOM = 0.9  # m between flanks
 NARROWEST_VIEW = 0.2  # share of the room on a side that a car there can leave
 NARROWING_RATE = 3.0  # of that share, each second
 
+EDGE_ROOM, EDGE_ZONE = 0.8, 1.0  # m from the edge at which it gives no more room, and less
+EDGE_FORESIGHT = 1.2  # s
 BRAKING = 0.5  # share of the grip
 STANDOFF, HEADWAY = 2.0, 0.25  # m and s
 OBSTACLE_STANDOFF = 7.0  # m from a car that has stopped, to leave room to steer round it
@@ -76,6 +78,7 @@ class Awareness:
         self._left_share = self._right_share = 1.0
         self._ahead, self._their_speed = SENSOR_RANGE, FLAT_OUT
         self._passing_side = 0
+        self._rooms = 0.0, 0.0
 
     @property
     def is_hemmed_in(self) -> bool:
@@ -105,8 +108,9 @@ class Awareness:
             self.reason = "passing"
         if self._passing_side and cars.in_the_way > view.car.length + STANDOFF / 2:
             limit = max(limit, CREEP)
-        self._left_share = _ease(self._left_share, left)
-        self._right_share = _ease(self._right_share, right)
+        (left_before, right_before), self._rooms = self._rooms, (left_room, right_room)
+        self._left_share = _ease(self._left_share, max(left, _edge_near(right_room, right_before)))
+        self._right_share = _ease(self._right_share, max(right, _edge_near(left_room, left_before)))
         return limit
 
     def _may_start_pass(self, view: View, rays: Floats) -> bool:
@@ -123,6 +127,12 @@ class Awareness:
         standoff = STANDOFF + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
         room = ahead - view.car.length - standoff
         return math.sqrt(max(0.0, theirs**2 + 2 * BRAKING * view.car.grip * GRAVITY * room))
+
+
+def _edge_near(room: float, room_before: float) -> float:
+    """From 0 to 1, as the car has ever less road left to move over on."""
+    soon = room + EDGE_FORESIGHT * min(0.0, room - room_before) / STEP
+    return max(0.0, min(1.0, 1 - (soon - EDGE_ROOM) / EDGE_ZONE))
 
 
 def _ease(share: float, wanted: float) -> float:
