@@ -75,4 +75,4 @@ def examine(model: PPO, envs: VecNormalize) -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)  # the network is too small to gain from more
-    examine(*train(int(sys.argv[1]) if len(sys.argv) > 1 else 2_000_000))
+    examine(*train(int(sys.argv[1]) if len(sys.argv) > 1 else 4_000_000))

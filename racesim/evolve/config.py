@@ -39,7 +39,7 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
 
     tracks_per_generation: Annotated[int, Meta(ge=1, le=100)] = 3
     training_seeds: tuple[Seed, Seed] = (2_000_000, 2_000_119)
-    held_out_seeds: tuple[Seed, Seed] = (3_000_000, 3_000_031)
+    held_out_seeds: tuple[Seed, Seed] = (3_000_000, 3_000_127)
     lengths: tuple[Length, Length] = (1200.0, 3000.0)
     widths: tuple[Width, Width] = (9.0, 14.0)
     hull: Hull = "concave"

@@ -24,7 +24,7 @@ from racesim.version import __version__
 
 THREADS = (1, 256)
 MOST_GENES = 700_000  # in a population: its checkpoint stays under the limit for a file
-FIRST_ROUND = 8  # held-out tracks on which a challenger must beat the champion, to see the rest
+ROUND = 8  # held-out tracks that a challenger drives before it may be sent home
 
 
 class Generation(NamedTuple):
@@ -126,10 +126,10 @@ class Evolution:
         """The child of all the parents takes on the champion, on tracks that neither trained on."""
         seeds, steps = self.ground.held_out_seeds(), 0
         fitness: list[float] = []
-        for group in filter(None, (seeds[:FIRST_ROUND], seeds[FIRST_ROUND:])):
-            marks = self.ground.test(genome[None], group, pool)
+        for first in range(0, len(seeds), ROUND):
+            marks = self.ground.test(genome[None], seeds[first : first + ROUND], pool)
             fitness, steps = fitness + marks.fitness[:, 0].tolist(), steps + marks.steps
-            if state.champion and sum(fitness) <= sum(state.champion_marks[: len(fitness)]):
+            if state.champion and not _may_still_win(fitness, state.champion_marks):
                 return state, steps
         config = state.config
         settings = msgspec.to_builtins(replace(config, generations=number))
@@ -137,6 +137,12 @@ class Evolution:
         genes = breeding.express(config, genome).tolist()
         champion = Brain(config.brain, breeding.ray_angles(config), genes, origin)
         return replace(state, champion=champion, champion_marks=fitness), steps
+
+
+def _may_still_win(so_far: list[float], champions: list[float]) -> bool:
+    """A challenger that is behind can hope for the laps which the champion did not finish."""
+    hope = sum(max(champions) - mark for mark in champions[len(so_far) :] if mark < 1)
+    return sum(so_far) + hope > sum(champions[: len(so_far)])
 
 
 def make_pool(threads: int | None = None) -> Executor:
