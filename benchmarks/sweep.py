@@ -1,6 +1,7 @@
 """What the benchmarks share: a pool of workers, some measures, and choosing parts to run."""
 
 import argparse
+import logging
 import multiprocessing
 import warnings
 from concurrent.futures import ProcessPoolExecutor
@@ -13,8 +14,13 @@ def sweep(function, *arguments):
     """`map`, on all cores."""
     racesim.Race("oval", ["sensor"]).step()  # compile once, not in every worker
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(None, context, warnings.simplefilter, ("ignore",)) as pool:
+    with ProcessPoolExecutor(None, context, _hush) as pool:
         return list(pool.map(function, *arguments))
+
+
+def _hush():
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
 
 
 def solo(driver, seed, **rules):

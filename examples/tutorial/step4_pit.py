@@ -33,7 +33,7 @@ class Pitter(Overtaker):
         if not self.is_stopping:
             return super().offset(view, place)
         track, lane, box = view.track, view.track.pit_lane, view.pit_box
-        far = abs(track.pit_offsets[int(box / track.spacing), 1])
+        far = abs(track.pit_offsets[track.sample_at(box), 1])
         entry, end = track.gap(box, lane.entry), track.gap(box, lane.exit)
         places = [entry - 80, entry, entry + 50, -13, -3, 3, 13, end - 50, end]
         edge, fast, slow = view.width / 2 - 2, far - LANE, far - BOX

@@ -44,7 +44,7 @@ def race(
     Parameters
     ----------
     drivers
-        The field, pole position first: follower, sensor, neural, ars, torcs, ace, scr, a bot's
+        The field, pole position first: follower, sensor, ars, torcs, neural, ace, scr, a bot's
         Python file, or a brain's file.
     cars
         How many cars, from 1 to 40, cycling through the drivers. With --drive, one is yours.

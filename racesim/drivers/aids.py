@@ -35,7 +35,7 @@ class Guide:
         self.speeds = speed_limits(line.curvature, line.steps, view.car, GUIDE_DARING[view.physics])
 
     def speed_at(self, view: View) -> float:
-        return self.speeds.item(int(view.distance / view.track.spacing + 1) % len(self.speeds))
+        return self.speeds.item(view.track.sample_at(view.distance + view.track.spacing))
 
 
 def keep_on_road(view: View, curvature: float) -> float:
@@ -43,10 +43,9 @@ def keep_on_road(view: View, curvature: float) -> float:
     if not view.on_road or abs(view.angle) > WIDEST_ANGLE or _is_at_pit_entry(view):
         return curvature
     track, travel = view.track, FORESIGHT * view.speed
-    sample = int(view.distance / track.spacing) % len(track.widths)
-    bend = track.curvature.item(int(sample + travel / 2 / track.spacing) % len(track.widths))
+    bend = track.curvature.item(track.sample_at(view.distance + travel / 2))
     offset = view.offset + travel * (course(view) - view.angle + (curvature - bend) * travel / 2)
-    left, right = (track.widths[sample] - EDGE_ROOM).tolist()
+    left, right = (track.widths[track.sample_at(view.distance)] - EDGE_ROOM).tolist()
     danger = min(1.0, 1 + max(offset - left, -right - offset) / EDGE_ZONE)
     if danger <= 0:
         return curvature

@@ -38,8 +38,9 @@ class BrainDriver(Driver):
         limit = self._awareness.look(view, rays)
         wish = self._decide(view, rays)
         if self._awareness.is_hemmed_in:
-            # Only the steering minds the cars alongside: the pedal would take them for a corner.
-            wish = complex(self._decide(view, self._awareness.narrowed(rays)).real, wish.imag)
+            # A brain may mistake a narrowed road, or its own place on the whole one, for a corner.
+            hemmed_in = self._decide(view, self._awareness.narrowed(rays))
+            wish = complex(hemmed_in.real, max(hemmed_in.imag, wish.imag))
         if view.time < 0:
             return Controls()  # so that it starts as it did in training
         pedal = min(wish.imag, FOLLOWING_GAIN * (limit - view.speed))

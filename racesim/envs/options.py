@@ -58,9 +58,7 @@ class Options:
         match self.track_seeds:
             case range() as seeds if seeds:
                 return seeds
-            case (int(start), int(stop)) if start < stop and not isinstance(
-                self.track_seeds, range
-            ):
+            case tuple((int(start), int(stop))) | list((int(start), int(stop))) if start < stop:
                 return range(start, stop)
         raise InputError(
             f"track_seeds must be a range, or its start and stop, not {self.track_seeds!r}"

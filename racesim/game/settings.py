@@ -25,7 +25,7 @@ from racesim.track.generate.pipeline import DEFAULT_LENGTH, DEFAULT_WIDTH, Hull,
 from racesim.validation import checked, read_toml, spelling
 
 Margin = Annotated[float, Meta(ge=0, le=0.8)]
-Rivals = Literal["mixed", "sensor", "neural", "ars", "torcs", "ace"]
+Rivals = Literal["mixed", "sensor", "ars", "torcs", "neural", "ace"]
 
 log = logging.getLogger(__name__)
 
@@ -86,9 +86,9 @@ class Choices(Struct):
 
 class Tuning(Struct):
     sensor: Margin = 0.0
-    neural: Margin = 0.0
     ars: Margin = 0.0
     torcs: Margin = 0.0
+    neural: Margin = 0.0
     ace: Margin = 0.0
 
 

@@ -94,13 +94,8 @@ class TimeTrial:
         return self._trace[-1][0] + TRACE_INTERVAL
 
     def _mark(self, view: View, before: View) -> tuple[float, float, float, float, float]:
-        figures = (
-            view.time - self._lap_start(before),
-            self._distance(view),
-            view.x,
-            view.y,
-            view.yaw,
-        )
+        lap_time = view.time - self._lap_start(before)
+        figures = lap_time, self._distance(view), view.x, view.y, view.yaw
         time, distance, x, y, yaw = (round(figure, 3) for figure in figures)
         return time, distance, x, y, yaw
 

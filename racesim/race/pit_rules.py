@@ -24,7 +24,7 @@ def stands_in_box(view: View) -> bool:
     if view.pit_box is None or max(abs(view.speed), abs(view.side_speed)) > STANDSTILL:
         return False
     track = view.track
-    back_of_box = abs(track.pit_offsets[int(view.pit_box / track.spacing), 1])
+    back_of_box = abs(track.pit_offsets[track.sample_at(view.pit_box), 1])
     short_by = track.gap(view.distance, view.pit_box)
     return (
         abs(short_by) <= (BOX_LENGTH - view.car.length) / 2

@@ -112,6 +112,10 @@ class Track:
     def segment_at(self, distance: float) -> Segment:
         return self.segments[bisect_right(self._segment_starts, distance % self.length) - 1]
 
+    def sample_at(self, distance: float) -> int:
+        """The row of the arrays for a place along the lap: that of the last sample before it."""
+        return int(distance // self.spacing) % len(self.centerline)
+
     def gap(self, start: float, end: float) -> float:
         """How far one place along the lap is ahead of another, the shorter way round."""
         return geometry.shorter_way(end - start, self.length)

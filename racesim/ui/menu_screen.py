@@ -36,10 +36,8 @@ class MenuScreen(Screen):
         self._choices, self._last, self._trouble = choices, where, trouble
         if choices.seed is None:
             choices.seed, choices.track = where.seed or 0, choices.track or where.track or ""
-        self._race_rows, self._player_rows = (
-            race_rows(choices, where.track),
-            player_rows(window.player),
-        )
+        self._race_rows = race_rows(choices, where.track)
+        self._player_rows = player_rows(window.player)
         self._selected: Row | None = self._race_rows[0]  # or else the button
         self._is_typing = False
         self._preview: tuple[object, pygame.Surface, str] = None, pygame.Surface((0, 0)), ""
@@ -51,9 +49,8 @@ class MenuScreen(Screen):
 
     def own_commands(self) -> list[Command]:
         moves = on(lambda: self._move(-1), pygame.K_UP) | on(lambda: self._move(1), pygame.K_DOWN)
-        steps = on(lambda: self._step(-1), pygame.K_LEFT) | on(
-            lambda: self._step(1), pygame.K_RIGHT
-        )
+        steps = on(lambda: self._step(-1), pygame.K_LEFT)
+        steps |= on(lambda: self._step(1), pygame.K_RIGHT)
         starts = on(lambda: self.leave("start"), pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
         return [
             Command("Up, Down", "Choose a row", moves),

@@ -47,7 +47,7 @@ def draw_sketch(surface: pygame.Surface, shot: Shot, sketch: Sketch) -> None:
 
 def draw_racing_line(surface: pygame.Surface, shot: Shot, view: View, guide: Guide) -> None:
     """Arrows on the road ahead: green where the car's present speed would do, and red where not."""
-    first = (int(view.distance / view.track.spacing) // ARROW_SAMPLES + 2) * ARROW_SAMPLES
+    first = (view.track.sample_at(view.distance) // ARROW_SAMPLES + 2) * ARROW_SAMPLES
     samples = first + ARROW_SAMPLES * np.arange(ARROWS)
     tips = guide.points.take(samples, mode="wrap")
     along = unit(tips - guide.points.take(samples - 1, mode="wrap"))
@@ -74,7 +74,7 @@ def draw_own_box(surface: pygame.Surface, shot: Shot, view: View) -> None:
     track, box = view.track, view.pit_box
     if track.pit_lane is None or box is None:
         return
-    back = track.pit_offsets[int(box / track.spacing), 1]
+    back = track.pit_offsets[track.sample_at(box), 1]
     front, half = back - track.pit_lane.sign * BOX_WIDTH, BOX_LENGTH / 3
     corners = (box - half, front), (box + half, front), (box + half, back), (box - half, back)
     pixels = [shot.pixel(*track.point_at(*corner)) for corner in corners]

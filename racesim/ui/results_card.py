@@ -87,9 +87,7 @@ def _draw_lap_chart(canvas: Canvas, box: Box, places: list[list[int]]) -> None:
 def _draw_lap_times(canvas: Canvas, box: Box, car: CarResult) -> None:
     laps = list(enumerate(car.lap_times_s, start=1))[-LEAST_ROWS:]
     for row, (lap, seconds) in enumerate(laps, start=1):
-        y, color = (
-            box.top + ROW * (row + 0.5),
-            theme.BEST if seconds == car.best_lap_s else theme.TEXT,
-        )
+        y = box.top + ROW * (row + 0.5)
+        color = theme.BEST if seconds == car.best_lap_s else theme.TEXT
         canvas.text(f"Lap {lap}", 18, theme.FAINT_TEXT, midright=(box.centerx - 12, y))
         canvas.text(clock(seconds), 18, color, midleft=(box.centerx + 12, y))

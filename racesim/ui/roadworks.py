@@ -25,11 +25,7 @@ RUBBER_WIDTH, RUBBER_LEAN = 0.34, 0.2  # shares of the road
 RUBBER_SPREAD = 12  # samples
 DECK_SHADOW = 1.5  # m
 STOP_MARKS = (6.4, 3.0)  # m long and wide
-GARAGE = (
-    (1.2, 2.4),
-    (2.4, 5.6),
-    (5.6, 9.0),
-)  # m behind the boxes: the fascia, and the roof's halves
+GARAGE = ((1.2, 2.4), (2.4, 5.6), (5.6, 9.0))  # m behind the boxes: the fascia, the roof's halves
 DETAIL = 1.6  # pixels for each meter from which small things are drawn
 
 
@@ -144,9 +140,7 @@ class Roadworks:
             across = self._places(*((end * track.spacing, each[end]) for each in (near, far)))
             yield Shape(across, theme.ACCENT, 3 * LINE)
         for number, box in enumerate(reversed(lane.boxes)):
-            yield from self._box(
-                box, far[int(box / track.spacing)], lane.sign, theme.livery(number)
-            )
+            yield from self._box(box, far[track.sample_at(box)], lane.sign, theme.livery(number))
 
     def _box(self, box: float, back: float, side: int, color: Color) -> Iterator[Shape]:
         """The marks to stop between, and the garage behind the barrier, in their car's color."""

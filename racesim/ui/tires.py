@@ -6,11 +6,10 @@ from racesim.drivers.skills.handling import grip_limit, rear_slide
 from racesim.race.view import View
 
 LEAST_SPEED = 3.0  # m/s
-SLIDE, SLIP = (
-    (0.07, 0.25),
-    (0.12, 0.5),
-)  # rad, and shares of the speed: where a skid begins and is full
-DEMAND = (1.0, 1.9)  # the same in shares of the grip, under physics in which nothing slips
+# Where a skid begins, and where it is full.
+SLIDE = (0.07, 0.25)  # rad
+SLIP = (0.12, 0.5)  # shares of the speed
+DEMAND = (1.0, 1.9)  # shares of the grip, under physics in which nothing slips
 
 
 def skid(view: View) -> float:

@@ -18,13 +18,8 @@ TRAP_REACH, TRAP_LAG, TRAP_TAPER = 12, 5, 4  # samples beyond a corner, further 
 TRAP_SETBACKS = (2.0, 0.8)  # m from the road, and from the barrier
 NARROWEST_TRAP = 1.5  # m
 PEBBLE, PEBBLES_PER_SAMPLE = 0.22, 5  # m
-STAND_LENGTH, STAND_SETBACK, TIERS, TIER, ROOF = (
-    42.0,
-    3.5,
-    6,
-    1.1,
-    3.2,
-)  # m, but for the tiers' count
+STAND_LENGTH, STAND_SETBACK, TIER, ROOF = 42.0, 3.5, 1.1, 3.2  # m
+TIERS = 6
 STAND_SPACING = 420.0  # m of the lap for each stand away from the start
 MAIN_STANDS = (-70.0, -24.0, 22.0)  # m from the start line
 SEAT, FAN, ATTENDANCE = 0.8, 0.5, 0.78  # m, m, and the share of the seats taken

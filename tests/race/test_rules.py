@@ -115,7 +115,7 @@ def test_the_gap_is_the_time_since_the_leader_came_by(oval):
     times, progresses = [], []
     while race.time < 20:
         race.step()
-        gaps.observe(race.views)
+        gaps.observe(race.time, race.views[0].progress)
         times.append(race.time)
         progresses.append(race.views[0].progress)
     second = race.views[1]

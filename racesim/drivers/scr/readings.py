@@ -24,7 +24,7 @@ def readings(
 ) -> dict[str, Sequence[float]]:
     """In the order that TORCS sends them. `grid_slot` is the progress that the car began with."""
     car, track = view.car, view.track
-    left, right = track.widths[int(view.distance / track.spacing) % len(track.widths)].tolist()
+    left, right = track.widths[track.sample_at(view.distance)].tolist()
     front, rear = (
         each / car.wheel_radius for each in (view.front_wheel_speed, view.rear_wheel_speed)
     )

@@ -90,18 +90,15 @@ class Lanes:
 
     def start_from(self, view: View) -> None:
         """Take up the lane that the car stands in, as on the grid or after a spin."""
-        offsets = [line.offsets[self._sample(view)] for line in self.lines]
+        offsets = [line.offsets[self.track.sample_at(view.distance)] for line in self.lines]
         side = LEFT if view.offset > (offsets[LEFT] + offsets[RIGHT]) / 2 else RIGHT
         self.lane = float(side)
 
     def move_toward(self, view: View, lane: int, seconds: float) -> None:
-        sample = self._sample(view)
+        sample = self.track.sample_at(view.distance)
         side = self.lines[LEFT if (self.lane or lane) > 0 else RIGHT]
         apart = max(
             PASSING_ROOM, abs(side.offsets.item(sample) - self.lines[OWN].offsets.item(sample))
         )
         most = min(DRIFT[0] + DRIFT_SLOPE * abs(view.speed), DRIFT[1]) * seconds / apart
         self.lane = max(self.lane - most, min(self.lane + most, lane))
-
-    def _sample(self, view: View) -> int:
-        return int(view.distance / self.track.spacing) % len(self.track.centerline)

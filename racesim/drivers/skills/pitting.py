@@ -132,9 +132,8 @@ class Pitting:
     def _offset_of(self, inset: float | None, distance: float) -> float:
         if inset is None:
             return self._lanes.offsets.at(distance)
-        track = self._track
-        sample = int(distance / track.spacing) % len(track.widths)
-        border = track.widths.item(sample, 0 if self.lane.side == "left" else 1)
+        sample = self._track.sample_at(distance)
+        border = self._track.widths.item(sample, 0 if self.lane.side == "left" else 1)
         return self.lane.sign * (border + PIT_WIDTH - inset)
 
     def _place_of(self, distance: float) -> float:

@@ -1,0 +1,70 @@
+"""What the first release wrote must open, whole, for good. Never change the files in `v1`."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import msgspec
+import pytest
+
+import racesim
+from racesim.drivers.brains.brain import load_brain
+from racesim.evolve import train
+from racesim.evolve.checkpoint import load_checkpoint
+from racesim.game.records import Record
+from racesim.game.settings import load_settings
+from racesim.race.replay.playback import open_replay
+from racesim.sim.car import load_car
+
+STORED = Path(__file__).parent / "v1"
+
+
+def assert_whole(loaded, path):
+    """Every value in the file is in what was loaded, which may have more."""
+
+    def contains(new, old):
+        if isinstance(old, dict):
+            return all(contains(new[key], value) for key, value in old.items())
+        return new == old
+
+    stored = (tomllib.loads if path.suffix == ".toml" else json.loads)(path.read_text("utf-8"))
+    if "format" in stored:
+        del stored["format"], stored["version"]
+    assert contains(json.loads(msgspec.json.encode(loaded)), stored)
+
+
+def test_tracks():
+    saved, typed = (racesim.load_track(STORED / name) for name in ("track.json", "typed.json"))
+    fields = {"name": saved.name, "pit_lane": saved.pit_lane}
+    fields |= {"centerline": saved.centerline.tolist(), "widths": saved.widths.tolist()}
+    assert_whole(fields, STORED / "track.json")
+    assert typed.centerline == pytest.approx(saved.centerline, abs=0.001)
+
+
+def test_a_car_and_settings():
+    assert_whole(load_car(STORED / "car.toml"), STORED / "car.toml")
+    assert_whole(load_settings(STORED / "settings.toml"), STORED / "settings.toml")
+
+
+@pytest.mark.parametrize("kind", ["neural", "sensor"])
+def test_a_brain_and_its_run_which_goes_on(kind, tmp_path):
+    run = STORED / kind
+    assert_whole(load_brain(run / "champion.json"), run / "champion.json")
+    assert_whole(load_checkpoint(run), run / "checkpoint.json")
+    train(shutil.copytree(run, tmp_path / kind), resume=True, generations=3)
+    assert load_checkpoint(tmp_path / kind).history[:-1] == load_checkpoint(run).history
+
+
+def test_a_replay():
+    with open_replay(STORED / "race.replay") as playback:
+        assert_whole(playback.results(), STORED / "results.json")
+        playback.go_to(10)
+        cars = [(view.x, view.y, view.speed, view.position) for view in playback.views]
+    assert cars == [(127.33, 56.17, 23.25, 1), (134.8, 60.7, 25.1, 2)]
+
+
+def test_a_record_is_still_found_for_its_track_and_car(home):
+    shutil.copytree(STORED / "records", home / "records")
+    track, car = racesim.load_track(STORED / "track.json"), load_car(STORED / "car.toml")
+    assert_whole(Record(track, car, "kinematic").lap, *(STORED / "records").iterdir())

@@ -1,0 +1,55 @@
+"""The manual's samples work, and its links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import racesim
+from racesim.cli import app
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def samples(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if samples(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pages_with("python")
+def test_a_pages_python_runs_from_top_to_bottom(page, tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(samples(page, "python")), {"__name__": "sample"})
+    assert "has failed" not in caplog.text
+
+
+@pages_with("json")
+def test_a_typed_track_loads(page, tmp_path):
+    for sample in samples(page, "json"):
+        (tmp_path / "track.json").write_text(sample, "utf-8")
+        assert racesim.load_track(tmp_path / "track.json").pit_lane
+
+
+def test_commands_parse_and_name_examples_that_exist():
+    lines = "".join(sample for page in PAGES for sample in samples(page, "sh")).splitlines()
+    commands = [shlex.split(line, comments=True) for line in lines if line.startswith("racesim")]
+    assert commands
+    for _, *arguments in commands:
+        app.parse_args(arguments, exit_on_error=False)
+        assert all((ROOT / each).exists() for each in arguments if each.startswith("examples/"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w ]", "", h).lower().replace(" ", "-") for h in headings]
