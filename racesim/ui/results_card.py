@@ -22,8 +22,12 @@ def draw_results(canvas: Canvas, results: Results, grid: list[str], footer: str)
     """`grid` has the cars' names, pole position first."""
     cars = results.cars
     rows = max(LEAST_ROWS, min(PAGE_ROWS, len(cars)))
-    first = int(time.monotonic() / PAGE_TIME) % math.ceil(len(cars) / PAGE_ROWS) * PAGE_ROWS
-    title = f"RESULTS · {str(results.track.get('name')).upper()}"
+    if len(cars) == 1:
+        rows = max(1, min(rows, cars[0].laps))
+    pages = math.ceil(len(cars) / PAGE_ROWS)
+    page = int(time.monotonic() / PAGE_TIME) % pages
+    first, what = page * PAGE_ROWS, "RESULTS" if pages == 1 else f"RESULTS {page + 1}/{pages}"
+    title = f"{what} · {str(results.track.get('name')).upper()}"
     box = draw_card(canvas, title, footer, TABLE_WIDTH + CHART_WIDTH, ROW * (rows + 2))
     for heading, x in HEADINGS:
         canvas.text(heading, 13, theme.FAINT_TEXT, midright=(box.left + x, box.top + ROW / 2))
