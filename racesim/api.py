@@ -8,11 +8,11 @@ import msgspec
 
 from racesim.drivers import DEFAULT_FIELD, make_field
 from racesim.drivers.commuter import Commuter
-from racesim.errors import InputError, require_within
+from racesim.errors import InputError, require_within, whole_within
 from racesim.race.contest import Contest, Entry
 from racesim.race.driver import Driver
 from racesim.race.grid import MOST_TRAFFIC
-from racesim.sim.car import DEFAULT_CAR, TANKS, Car, load_car
+from racesim.sim.car import DEFAULT_CAR, TANKS, Car, is_shipped, load_car
 from racesim.sim.world import Physics
 from racesim.text import tidy_name
 from racesim.track.formats import load_track
@@ -49,7 +49,7 @@ class Race(Contest):
         if fuel is not None:
             require_within("the fuel", fuel, TANKS, " l")
             spec = msgspec.structs.replace(spec, tank=float(fuel))
-        require_within("the traffic", traffic, (0, MOST_TRAFFIC), " cars")
+        traffic = whole_within("the traffic", traffic, (0, MOST_TRAFFIC))
         field = _enter(make_field(drivers), names)
         options = {
             "drivers": [
@@ -58,9 +58,12 @@ class Race(Contest):
             ],
             "car": car.name if isinstance(car, Car) else str(car),
             "fuel": spec.tank,
-            "contact": contact,
+            "contact": bool(contact),
             "traffic": traffic,
+            **dict(track.recipe),
         }
+        if not is_shipped(car):
+            options["car_figures"] = msgspec.to_builtins(spec)
         super().__init__(
             track,
             field,

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
-from racesim.errors import InputError
+from racesim.errors import InputError, NewerFormatError
 from racesim.files import blaming, read_text, replacing
 from racesim.text import spreadsheet_safe
 
@@ -19,7 +19,7 @@ def check_format(document: dict[str, object], name: str, version: int) -> None:
     if document.get("format") != name:
         raise InputError(f"this is not a {_spoken(name)} file")
     if document.get("version") != version:
-        raise InputError(
+        raise NewerFormatError(
             f"this racesim reads format version {version}, and the file has "
             f"{document.get('version')!r}; a newer racesim may read it"
         )

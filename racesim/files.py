@@ -1,8 +1,9 @@
 """Finding the files that ship with racesim, and reading and writing users' files."""
 
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import msgspec
 from racesim.errors import InputError
 
 MAX_FILE_SIZE = 20_000_000  # bytes
+RENAME_TRIES, RENAME_PAUSE = 10, 0.05  # and s
 
 
 def bundled(folder: str) -> Path:
@@ -21,7 +23,7 @@ def bundled(folder: str) -> Path:
 
 
 def shipped_files(folder: Path) -> dict[str, Path]:
-    return {path.stem: path for path in sorted(folder.iterdir())}
+    return {path.stem: path for path in sorted(folder.glob("[!.]*"))}
 
 
 def find_file(path_or_name: str | Path, shipped: Path, what: str) -> Path:
@@ -61,7 +63,9 @@ def blaming(path: Path) -> Iterator[None]:
     """Put a file's name in front of any complaint about its content."""
     try:
         yield
-    except (InputError, msgspec.DecodeError, RecursionError) as error:
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from error
+    except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from error
 
 
@@ -70,14 +74,26 @@ def replacing(path: Path) -> Iterator[Path]:
     """A temporary path that becomes `path` on success, so no one ever sees half a file."""
     temporary = path.parent / f".{uuid.uuid4().hex}{path.suffix}"
     try:
+        if path.exists():
+            path.open("ab").close()  # a folder or a locked file is refused now, not after the work
         temporary.touch()
         try:
             yield temporary
-            temporary.replace(path)
+            _rename(temporary, path)
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _rename(source: Path, target: Path) -> None:
+    """On Windows, this fails for as long as anyone is reading the target."""
+    for _ in range(RENAME_TRIES - 1):
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(RENAME_PAUSE)
+    source.replace(target)
 
 
 def require_suffix(path: Path, suffix: str) -> None:

@@ -102,10 +102,7 @@ class Rules:
         drivers: Sequence[Driver],
         names: Sequence[str] | None = None,
     ) -> Race:
-        """A race whose results record what it takes to make it again."""
-        race = Race(track, drivers, names=names, seed=where.seed or 0, **given(self))
-        race.options |= given(replace(where, seed=None))
-        return race
+        return Race(track, drivers, names=names, seed=where.seed or 0, **given(self))
 
 
 @Parameter(name="*", group="SCR clients")

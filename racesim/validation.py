@@ -21,7 +21,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 def checked(typed: dict[str, Any], kind: type[Content]) -> Content:
     """What someone typed, as a `kind`. A stray key or word is told the nearest that would do."""
     try:
-        return msgspec.convert(tidied(typed, kind), kind)
+        return msgspec.convert(tidied(typed, kind), kind, strict=False)  # "3" will do for 3
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$.")
         raise InputError(f"{place[:-1]}: {problem}" if place else problem) from error
@@ -68,4 +68,4 @@ def _choose(word: object, choices: Collection[Any], complaint: str) -> Any:
 
 
 def spelling(word: object) -> str:
-    return str(word).strip().lower().replace("-", "_").replace(" ", "_")
+    return "_".join(str(word).lower().replace("-", " ").split())

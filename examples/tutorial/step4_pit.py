@@ -1,11 +1,11 @@
-"""Step 4: stop for fuel. Try it with --fuel 3."""
+"""Step 4: stop for fuel. Try it with --fuel 2."""
 
 import numpy as np
 from step3_overtake import Overtaker
 
 import racesim
 
-FUEL_USE = 0.0007  # l/m, with some to spare
+FUEL_USE = 0.0004  # l/m, with some to spare
 DECISION = 250.0  # m before the pit entry
 BOX, LANE = 2.25, 6.75  # m from the far edge of the pit lane to the middle of each
 

@@ -16,6 +16,7 @@ from racesim.cli.track import track
 from racesim.cli.train import train
 from racesim.errors import InputError, TrackWarning
 from racesim.game.settings import Logging
+from racesim.text import nearest
 from racesim.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -40,6 +41,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.simplefilter("default", TrackWarning)
             warnings.showwarning = lambda message, *_: terminal.say(f"Note: {message}.")
             command(*bound.args, **bound.kwargs)
+    except cyclopts.UnusedCliTokensError as error:
+        word = (error.unused_tokens or [""])[0]
+        hint = "; it belongs after a flag such as --drivers" if "." in word else nearest(word, app)
+        terminal.say(f"racesim: {word!r} is no command{hint}")
+        return BAD_INPUT
     except (InputError, cyclopts.CycloptsError) as error:
         terminal.say(f"racesim: {error}")
         return BAD_INPUT

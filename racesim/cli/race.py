@@ -155,8 +155,8 @@ def _race_unseen(
         while runs_on and not contest.finished:
             contest.step()
             after_step()
-    if contest.finished:
-        report(contest.results())
+        if contest.finished:
+            report(contest.results())
 
 
 def _race_in_window(

@@ -56,6 +56,7 @@ def _export(playback: Playback, path: Path, start: float, seconds: float | None)
 
     start = min(start, playback.time_at(playback.last_step))
     save_clip(playback, path, start, CLIP_TIME if seconds is None else seconds)
+    terminal.say(f"Wrote {path}")
 
 
 def _show(playback: Playback) -> bool:

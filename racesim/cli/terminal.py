@@ -116,7 +116,7 @@ def print_results(results: Results) -> None:
     track = results.track
     print_table(
         f"{track['name']}, {track['length_m']:,.0f} m, {counted(results.laps, 'lap')}",
-        ["", "Car", "Laps", "Time", "Best lap", "Stops", "Contacts", "Off road"],
+        ["", "Car", "Laps", "Time", "Best lap", "Stops", "Contacts", "Off road", "Penalty"],
         (
             [
                 car.position,
@@ -127,6 +127,7 @@ def print_results(results: Results) -> None:
                 car.pit_stops,
                 car.contacts,
                 f"{car.off_track_s:.1f} s",
+                f"{car.penalty_s:g} s" if car.penalty_s else "–",
             ]
             for car in results.cars
         ),

@@ -1,6 +1,7 @@
 """`racesim tournament`."""
 
 import os
+import re
 from pathlib import Path
 
 import msgspec
@@ -10,17 +11,17 @@ from racesim.documents import save_table
 from racesim.drivers import RACERS, require_known
 from racesim.drivers.follower import Follower
 from racesim.drivers.scr import Scr
-from racesim.errors import require_within
-from racesim.files import make_folder, replacing
+from racesim.errors import InputError, require_within
+from racesim.files import make_folder
 from racesim.options import Rules, ScrOptions, TrackOptions
-from racesim.race.results import Results
 from racesim.text import counted
-from racesim.tournament.schedule import Heat, schedule
+from racesim.tournament.schedule import schedule
 from racesim.tournament.series import Series
 from racesim.tournament.standings import Standing, rank
 from racesim.tournament.workers import run_heats
 
 RACES, WORKERS, TIMEOUTS = (1, 100_000), (1, 256), (0.1, 86_400)  # the last in s
+STANDINGS, RACE_FILES = "standings.csv", re.compile(r"race-\d{4,}\.(json|replay)")
 
 
 def tournament(
@@ -33,6 +34,7 @@ def tournament(
     workers: int | None = None,
     timeout: float = 10.0,
     out: Path | None = None,
+    overwrite: bool = False,
     json: bool = False,
     scr: ScrOptions = ScrOptions(),
 ) -> None:
@@ -52,6 +54,8 @@ def tournament(
         Seconds that a bot file may take to load, or over any one call, before it loses that race.
     out
         A folder for standings.csv and each race's results and replay.
+    overwrite
+        Replace a tournament that is in --out already.
     json
         Print the standings and all results as JSON.
     """
@@ -71,13 +75,13 @@ def tournament(
     # Bad options are refused here, and the simulation compiled once, before any worker starts.
     laps = rules.race(where.build(), where, [Follower() for _ in heats[0].grid]).laps
     if out:
-        make_folder(out)
+        _clear(out, overwrite)
     running = run_heats(Series(where, rules, drivers, scr.link(), out), heats, workers, timeout)
     results = list(terminal.with_progress(running, len(heats), "Racing"))
     standings = rank(results)
 
     if out:
-        _save(out, standings, heats, results)
+        save_table(out / STANDINGS, Standing, standings)
     if json:
         terminal.print_json(msgspec.to_builtins({"standings": standings, "races": results}))
     else:
@@ -102,8 +106,18 @@ def _print(standings: list[Standing], title: str) -> None:
     )
 
 
-def _save(folder: Path, standings: list[Standing], heats: list[Heat], races: list[Results]) -> None:
-    for heat, results in zip(heats, races, strict=True):
-        with replacing(folder / f"{heat.name}.json") as temporary:
-            temporary.write_bytes(msgspec.json.encode(results))
-    save_table(folder / "standings.csv", Standing, standings)
+def _clear(folder: Path, overwrite: bool) -> None:
+    """Two tournaments in one folder would mix their races."""
+    make_folder(folder)
+    old = [
+        path
+        for path in folder.iterdir()
+        if path.name == STANDINGS or RACE_FILES.fullmatch(path.name)
+    ]
+    if old and not overwrite:
+        raise InputError(f"{folder} already holds a tournament: choose another, or add --overwrite")
+    try:
+        for path in old:
+            path.unlink()
+    except OSError as error:
+        raise InputError(f"cannot remove {error.filename}: {error.strerror}") from error

@@ -9,14 +9,13 @@ from typing import Any
 from racesim.cli import terminal
 from racesim.drivers.brains.brain import Kind
 from racesim.errors import InputError
-from racesim.evolve.checkpoint import CHAMPION, CHART, holds_run, latest_folder, next_folder
+from racesim.evolve.checkpoint import holds_run, latest_folder, next_folder
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
 from racesim.files import blaming
 from racesim.game.settings import Preferences
 from racesim.options import RANDOM_SEEDS, TrackOptions, given
 from racesim.sim.world import Physics
-from racesim.text import counted
 from racesim.validation import read_toml, tidied
 
 
@@ -84,7 +83,10 @@ def train(
             for _ in terminal.with_progress(running, evolution.generations_left, "Evolving"):
                 pass
     finally:
-        _sum_up(evolution)
+        from racesim.ui.training_charts import sum_up
+
+        for line in sum_up(evolution):
+            terminal.print_line(line)
 
 
 def _read(config: Path | None) -> dict[str, Any]:
@@ -126,17 +128,3 @@ def _train_in_window(evolution: Evolution, pool: Executor) -> bool:
     with open_window(preferences) as window:
         Game(window, preferences, terminal.print_results).train(evolution, pool)
     return True
-
-
-def _sum_up(evolution: Evolution) -> None:
-    from racesim.ui.training_charts import save_chart
-
-    folder, history = evolution.folder, evolution.state.history
-    if history:
-        save_chart(history, folder / CHART)
-        terminal.print_line(
-            f"After {counted(len(history), 'generation')}, the champion's fitness is "
-            f"{history[-1].champion:.3f}. Race it with: racesim --drivers {folder / CHAMPION} ace"
-        )
-    if evolution.generations_left:
-        terminal.say(f"To go on: racesim train --resume --out {folder}")

@@ -56,7 +56,7 @@ def make_driver(choice: str, label: str, link: Link, margin: float, forgiving: b
             raise
         driver = NonStarter(str(error))
     if not driver.name:
-        driver.name = label
+        vars(driver)["name"] = label  # even if it is a frozen dataclass
     return driver
 
 
@@ -78,7 +78,7 @@ def is_bot_file(choice: str) -> bool:
 def require_known(choice: str) -> None:
     if choice.lower() not in BUILT_IN and not Path(choice).is_file():
         raise InputError(
-            f"no driver {choice!r}: give a Python file, a brain file, "
+            f"no driver or file {choice!r}: give a Python file, a brain file, "
             f"or one of {', '.join(BUILT_IN)}"
         )
 

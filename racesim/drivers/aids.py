@@ -17,7 +17,7 @@ LOOK_AHEAD = (6.0, 0.4)  # m, and s of travel
 WIDEST_ANGLE = 0.7  # rad from the track's direction; beyond it the person means something else
 
 
-class Aids(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Aids(msgspec.Struct, frozen=True):
     steering: bool = True
     """Eases the car away from the edge of the road."""
     braking: bool = True

@@ -35,7 +35,9 @@ def load_bot(path: Path) -> Driver:
         source = read_text(path)
         with _explaining(module.__file__), _importing_from(path.resolve().parent):
             exec(compile(source, module.__file__, "exec"), vars(module))
-            return _driver_class(module)()
+            driver = _driver_class(module)()
+            str(driver.name)  # a property that fails should do so here, where it is explained
+            return driver
 
 
 def _driver_class(module: ModuleType) -> type[Driver]:

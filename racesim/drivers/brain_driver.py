@@ -36,21 +36,21 @@ class BrainDriver(Driver):
             return controls
         car, rays = view.car, view.rays
         limit = self._awareness.look(view, rays)
-        wish = self._decide(view, rays)
+        curvature, pedal = self._decide(view, rays)
         if self._awareness.is_hemmed_in:
             # A brain may mistake a narrowed road, or its own place on the whole one, for a corner.
-            hemmed_in = self._decide(view, self._awareness.narrowed(rays))
-            wish = complex(hemmed_in.real, max(hemmed_in.imag, wish.imag))
+            curvature, narrow_pedal = self._decide(view, self._awareness.narrowed(rays))
+            pedal = max(pedal, narrow_pedal)
         if view.time < 0:
             return Controls()  # so that it starts as it did in training
-        pedal = min(wish.imag, FOLLOWING_GAIN * (limit - view.speed))
+        pedal = min(pedal, FOLLOWING_GAIN * (limit - view.speed))
         throttle, brake = split_pedal(view, car, pedal, self._dynamic)
-        return Controls(steer_for(view, car, wish.real, self._dynamic), throttle, brake)
+        return Controls(steer_for(view, car, curvature, self._dynamic), throttle, brake)
 
     def sketch(self, view: View) -> Sketch:
         return Sketch("recovering" if self._recovery.active else self._awareness.reason or "racing")
 
-    def _decide(self, view: View, rays: Floats) -> complex:
+    def _decide(self, view: View, rays: Floats) -> tuple[float, float]:
         margin = max(self._margin, TRAFFIC_MARGIN if self._awareness.reason else 0.0)
         mind = self._genes, self._fan, rays, self._neurons
         return decide(view, view.car, self._dynamic, margin, *mind)

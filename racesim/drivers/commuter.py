@@ -1,6 +1,6 @@
 """Slow traffic."""
 
-from racesim.drivers.skills.lanes import RIGHT
+from racesim.drivers.skills.lanes import RIGHT_LANE
 from racesim.drivers.torcs import Torcs
 from racesim.race.driver import Controls
 from racesim.race.view import View
@@ -13,7 +13,7 @@ class Commuter(Torcs):
     """Keeps right, and is in no hurry."""
 
     name = "traffic"
-    home_lane = RIGHT
+    home_lane = RIGHT_LANE
 
     def __init__(self) -> None:
         super().__init__(MARGIN)

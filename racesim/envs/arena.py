@@ -1,6 +1,5 @@
 """What the three environments share: some races, each with its agents and opponents."""
 
-import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,9 +11,9 @@ from racesim.envs.episodes import EPISODE, observe_episodes, run_episodes
 from racesim.envs.opponents import Opponents
 from racesim.envs.options import Options
 from racesim.envs.shelf import Shelf
-from racesim.errors import InputError, require_within
+from racesim.errors import InputError, require_within, whole_within
 from racesim.race.grid import MOST_CARS, grid_slots
-from racesim.race.view import Setting, practice_views
+from racesim.race.view import Venue, practice_views
 from racesim.sim.car import load_car
 from racesim.sim.sensors import SECTORS
 from racesim.sim.state import STEP, Records
@@ -31,13 +30,11 @@ RACES = (1, 65_536)
 class Arena:
     """`episodes` has a record for each agent, race after race."""
 
-    def __init__(
-        self, options: Options, races: int = 1, agents: int = 1, most_actions: float = math.inf
-    ) -> None:
-        self.options, self._agents, self._most_actions = options, agents, most_actions
+    def __init__(self, options: Options, races: int = 1, agents: int = 1) -> None:
+        whole_within("the number of environments", races, RACES)
+        self.options = options
+        self._agents = whole_within("the number of agents", agents, (1, MOST_CARS))
         self._field = agents + len(options.opponents)
-        require_within("the number of environments", races, RACES)
-        require_within("the number of agents", agents, (1, MOST_CARS))
         require_within("the number of cars", self._field, (1, MOST_CARS))
         self._car = load_car(options.car)
         self._shelf = Shelf(options, self._car, races, races * self._field)
@@ -68,18 +65,17 @@ class Arena:
         for row, slot in enumerate(slots, start=rows.start):
             world.reset(row, place, slot, group=race)
 
-        limit: float = round((self.options.time_limit or track.length / SLOWEST_LAP) / STEP)
-        limit = min(limit, self._most_actions * self.options.action_repeat)
+        limit = round((self.options.time_limit or track.length / SLOWEST_LAP) / STEP)
         episodes = self.episodes[self._episodes(race)]
         episodes[:] = NEW_EPISODE
-        for slot, episode in enumerate(episodes, start=first_agent):
-            episode["row"], episode["track_seed"] = rows.start + slot, seed
+        for car, episode in enumerate(episodes, start=first_agent):
+            episode["row"], episode["track_seed"] = rows.start + car, seed
             episode["first_row"], episode["end_row"] = rows.start, rows.stop
-            episode["progress_m"] = episode["headway_mark"] = slots[slot][0]
+            episode["progress_m"] = episode["headway_mark"] = slots[car][0]
             episode["steps_left"] = limit
         self._places[race], self._steps[race], self._is_started = place, 0, True
         if self._opponents:
-            self._opponents[race].start(self._setting(race), world.cars[rows], rng)
+            self._opponents[race].start(self._venue(race), world.cars[rows], rng)
 
     def observe(self, race: int | None = None) -> Records:
         """A row for each agent of one race, or of all."""
@@ -129,7 +125,7 @@ class Arena:
             self._monitors[race] = Monitor(in_window=self.options.render_mode == "human")
         cars = self._shelf.world.cars[self._rows(race)]
         followed = self._field - self._agents + int(cars["active"][-self._agents :].argmax())
-        views = practice_views(self._setting(race), 0.0, cars)
+        views = practice_views(self._venue(race), 0.0, cars)
         return self._monitors[race].show(views, followed, STEP * self.options.action_repeat)
 
     def close(self) -> None:
@@ -144,7 +140,7 @@ class Arena:
     def _episodes(self, race: int) -> slice:
         return slice(race * self._agents, (race + 1) * self._agents)
 
-    def _setting(self, race: int) -> Setting:
+    def _venue(self, race: int) -> Venue:
         world = self._shelf.world
         track = world.tracks[self._places[race]]
-        return Setting(track, self._car, self.options.physics, 1, True, world, self._field)
+        return Venue(track, self._car, self.options.physics, 1, True, world, self._field)

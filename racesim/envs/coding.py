@@ -64,5 +64,5 @@ def read_actions(actions: ArrayLike, count: int, discrete: bool) -> Floats:
         raise InputError(f"an action is a whole number under {len(MOVES)}, not {actions!r}")
     pairs = np.array(actions, float, order="C", ndmin=2)
     if pairs.shape != (count, 2):
-        raise InputError(f"an action is [steer, pedal], and {count} were due, not {pairs.shape}")
+        raise InputError(f"an action is [steer, pedal], so {(count, 2)} is due, not {pairs.shape}")
     return pairs

@@ -8,7 +8,7 @@ import numpy as np
 from racesim.drivers import make_field
 from racesim.race.cockpit import Cockpit
 from racesim.race.contest import CONTROLS
-from racesim.race.view import Setting, practice_views
+from racesim.race.view import Venue, practice_views
 from racesim.sim.state import Records
 
 
@@ -18,19 +18,17 @@ class Opponents:
     def __init__(self, choices: Sequence[str | Path]) -> None:
         self._cockpits = [Cockpit(driver, driver.name) for driver in make_field(choices)]
 
-    def start(self, setting: Setting, cars: Records, rng: np.random.Generator) -> None:
-        self._setting = setting
+    def start(self, venue: Venue, cars: Records, rng: np.random.Generator) -> None:
+        self._venue = venue
         for cockpit in self._cockpits:
             cockpit.error = None
             own_rng = np.random.default_rng(rng.integers(2**63))
-            setting.fans.append(cockpit.prepare(setting.track, setting.car, own_rng))
-        for cockpit, view in zip(self._cockpits, practice_views(setting, 0.0, cars), strict=False):
+            venue.fans.append(cockpit.prepare(venue.track, venue.car, own_rng))
+        for cockpit, view in zip(self._cockpits, practice_views(venue, 0.0, cars), strict=False):
             cockpit.start(view)
 
     def drive(self, time: float, cars: Records) -> None:
-        orders = list(
-            map(Cockpit.orders, self._cockpits, practice_views(self._setting, time, cars))
-        )
+        orders = list(map(Cockpit.orders, self._cockpits, practice_views(self._venue, time, cars)))
         cars.view(CONTROLS)[: len(orders)] = orders
 
     def close(self) -> None:

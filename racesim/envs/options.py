@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from racesim.errors import InputError, require_within
+from racesim.errors import InputError, require_within, whole_within
 from racesim.race.cockpit import MOST_RAYS
 from racesim.sim.car import DEFAULT_CAR
 from racesim.sim.state import STEP
@@ -38,8 +38,8 @@ class Options:
     render_mode: str | None = None
 
     def __post_init__(self) -> None:
-        require_within("rays", self.rays, (1, MOST_RAYS))
-        require_within("action_repeat", self.action_repeat, ACTION_REPEATS)
+        whole_within("rays", self.rays, (1, MOST_RAYS))
+        whole_within("action_repeat", self.action_repeat, ACTION_REPEATS)
         if self.time_limit is not None:
             require_within("time_limit", self.time_limit, TIME_LIMITS, " s")
         if self.render_mode not in (None, *RENDER_MODES):
@@ -56,9 +56,10 @@ class Options:
     @property
     def seeds(self) -> range:
         match self.track_seeds:
-            case range() as seeds if seeds:
-                return seeds
-            case tuple((int(start), int(stop))) | list((int(start), int(stop))) if start < stop:
+            case range() as seeds:
+                if seeds:
+                    return seeds
+            case (int(start), int(stop)) if start < stop:
                 return range(start, stop)
         raise InputError(
             f"track_seeds must be a range, or its start and stop, not {self.track_seeds!r}"

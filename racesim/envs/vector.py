@@ -28,7 +28,8 @@ class VectorRaceEnv(VectorEnv[Records, Any, Records]):
         self, num_envs: int = 1, max_episode_steps: int | None = None, **keywords: Any
     ) -> None:
         options = Options(**keywords)
-        self._arena = Arena(options, races=num_envs, most_actions=max_episode_steps or math.inf)
+        self._arena = Arena(options, races=num_envs)
+        self._most_actions, self._actions = max_episode_steps or math.inf, np.zeros(num_envs, int)
         self._rngs = [seeding.np_random()[0] for _ in range(num_envs)]
         self.num_envs = num_envs
         self.metadata, self.render_mode = options.metadata | AUTORESET, options.render_mode
@@ -49,15 +50,19 @@ class VectorRaceEnv(VectorEnv[Records, Any, Records]):
             if seeds[race] is not None:
                 self._rngs[race] = seeding.np_random(seeds[race])[0]
             self._arena.reset(race, self._rngs[race], options.get("track_seed"))
+            self._actions[race] = 0
         return self._arena.observe(), self._report()
 
     def step(self, actions: Any) -> tuple[Records, Records, Records, Records, dict[str, Any]]:
         episodes = self._arena.episodes
         ended = np.flatnonzero(episodes["terminated"] | episodes["truncated"])
         observations = self._arena.step(actions)
+        self._actions += 1
+        self._actions[ended] = 0
         for race in ended.tolist():
             self._arena.reset(race, self._rngs[race])
             observations[race] = self._arena.observe(race)[0]
+        episodes["truncated"] |= self._actions >= self._most_actions  # as `TimeLimit` would
         reward, terminated, truncated = (
             episodes[name].copy() for name in ("reward", "terminated", "truncated")
         )

@@ -1,5 +1,6 @@
-"""The files of a run. The checkpoint holds all of it, and the others are made from that."""
+"""The files of a run. It goes on from its checkpoint, and its copy of any fixed track."""
 
+import warnings
 from pathlib import Path
 
 import msgspec
@@ -15,11 +16,11 @@ from racesim.version import __version__
 
 FORMAT, VERSION = "racesim-checkpoint", 1
 CHECKPOINT, CHAMPION, HISTORY = "checkpoint.json", "champion.json", "history.csv"
-CHART = "history.png"
+CHART, TRACK = "history.png", "training-track.json"
 RUNS = Path("runs")
 
 
-class Record(msgspec.Struct, frozen=True, array_like=True):
+class HistoryRow(msgspec.Struct, frozen=True, array_like=True):
     """A generation's fitness."""
 
     generation: int
@@ -36,11 +37,11 @@ class Checkpoint(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     car: Car
     genomes: list[list[Gene]]
     """Of the generation to come."""
-    history: list[Record] = []
+    history: list[HistoryRow] = []
     champion: Brain | None = None
     champion_marks: list[float] = []
     """Its fitness on each held-out track."""
-    racesim: str = __version__
+    racesim_version: str = __version__
 
     def __post_init__(self) -> None:
         shape = [genome_length(self.config)] * self.config.population
@@ -53,7 +54,10 @@ class Checkpoint(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             self.champion.save(folder / CHAMPION)
         else:
             (folder / CHAMPION).unlink(missing_ok=True)  # that of a run which was overwritten
-        save_table(folder / HISTORY, Record, self.history)
+        try:
+            save_table(folder / HISTORY, HistoryRow, self.history)
+        except InputError as error:  # a spreadsheet may have it locked; the next save catches up
+            warnings.warn(str(error), stacklevel=1)
 
 
 def next_folder(brain: str) -> Path:

@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from racesim.drivers.brains.brain import MOST_RAYS, Kind
+from racesim.drivers.brains.brain import MOST_BRAIN_RAYS, Kind
 from racesim.sim.car import DEFAULT_CAR
 from racesim.sim.world import Physics
 from racesim.track.generate.pipeline import Hull, Length, Seed, Width
@@ -26,7 +26,7 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     physics: Physics = "kinematic"
     car: str = DEFAULT_CAR
 
-    rays: Annotated[int, Meta(ge=3, le=MOST_RAYS)] = 19
+    rays: Annotated[int, Meta(ge=3, le=MOST_BRAIN_RAYS)] = 19
     hidden: Annotated[int, Meta(ge=1, le=128)] = 10
 
     selection: Annotated[float, Meta(gt=0, le=1)] = 0.25
@@ -38,8 +38,8 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     mutation_half_life: Annotated[float, Meta(gt=0, le=1e6)] = 40.0
 
     tracks_per_generation: Annotated[int, Meta(ge=1, le=100)] = 3
-    training_seeds: tuple[Seed, Seed] = (2_000_000, 2_000_119)
-    held_out_seeds: tuple[Seed, Seed] = (3_000_000, 3_000_127)
+    training_seeds: tuple[Seed, Seed] = (2_000_000, 2_000_120)
+    held_out_seeds: tuple[Seed, Seed] = (3_000_000, 3_000_128)
     lengths: tuple[Length, Length] = (1200.0, 3000.0)
     widths: tuple[Width, Width] = (9.0, 14.0)
     hull: Hull = "concave"
@@ -49,15 +49,18 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     reverse: bool = False
 
     def __post_init__(self) -> None:
-        for name in ("training_seeds", "held_out_seeds", "lengths", "widths"):
-            first, last = getattr(self, name)
-            if first > last:
-                raise ValueError(f"{name} must be [first, last], with the smaller one first")
-        (first, last), (first_held, last_held) = self.training_seeds, self.held_out_seeds
-        if first <= last_held and first_held <= last:
+        for name, (least, most) in {"lengths": self.lengths, "widths": self.widths}.items():
+            if least > most:
+                raise ValueError(f"{name} must have the smaller one first")
+        training, held_out = range(*self.training_seeds), range(*self.held_out_seeds)
+        if not (training and held_out):
+            raise ValueError("seeds are [start, stop], where the stop is one more than the last")
+        if training.start < held_out.stop and held_out.start < training.stop:
             raise ValueError("training_seeds and held_out_seeds must not overlap")
-        if last_held - first_held >= MOST_HELD_OUT:
+        if len(held_out) > MOST_HELD_OUT:
             raise ValueError(f"held_out_seeds may span {MOST_HELD_OUT} seeds at most")
+        if self.track is None and (self.scale != 1 or self.width is not None):
+            raise ValueError("scale and width apply to a track; generated ones take widths")
 
     def changed(self, settings: dict[str, object]) -> "Config":
         return checked(msgspec.to_builtins(self) | tidied(settings, Config), Config)

@@ -14,9 +14,9 @@ from racesim.evolve.trials import Trial, make_senses, starting_world
 from racesim.sim.car import Car
 from racesim.sim.state import STEP
 from racesim.sim.world import World, make_fan
-from racesim.track.formats import load_track
 from racesim.track.generate.pipeline import generate_track
 from racesim.track.geometry import Floats
+from racesim.track.model import Track
 
 BATCH = 8  # cars in one job: few enough that no thread waits long for the last
 KEPT_TRACKS = MOST_HELD_OUT + 200
@@ -32,20 +32,19 @@ class Marks(NamedTuple):
 
 
 class ProvingGround:
-    def __init__(self, config: Config, car: Car) -> None:
-        self._config, self._car = config, car
+    def __init__(self, config: Config, car: Car, track: Track | None) -> None:
+        """With a `track`, that is the only one."""
+        self._config, self._car, self._track = config, car, track
         self._fan = make_fan(breeding.ray_angles(config))
         self._world = lru_cache(KEPT_TRACKS)(self._build)
 
     def training_seeds(self, rng: np.random.Generator) -> list[int]:
-        first, last = self._config.training_seeds
-        count = min(self._config.tracks_per_generation, last - first + 1)
-        seeds = [first + each for each in rng.choice(last - first + 1, count, False).tolist()]
-        return seeds if self._config.track is None else [0]
+        seeds = range(*self._config.training_seeds)
+        count = min(self._config.tracks_per_generation, len(seeds))
+        return [0] if self._track else [seeds[i] for i in rng.choice(len(seeds), count, False)]
 
     def held_out_seeds(self) -> Sequence[int]:
-        first, last = self._config.held_out_seeds
-        return range(first, last + 1) if self._config.track is None else [0]
+        return [0] if self._track else range(*self._config.held_out_seeds)
 
     def trial(self, genomes: Floats, seed: int) -> Trial:
         senses = make_senses(self._config.brain, self._fan, genomes.shape[1])
@@ -67,13 +66,8 @@ class ProvingGround:
 
     def _build(self, seed: int) -> World:
         config, rng = self._config, Random(f"size {seed}")
-        if config.track is not None:
-            track = load_track(
-                config.track, scale=config.scale, width=config.width, reverse=config.reverse
-            )
-        else:
-            length, width = rng.uniform(*config.lengths), rng.uniform(*config.widths)
-            track = generate_track(
-                seed, length=length, width=width, hull=config.hull, reverse=config.reverse
-            )
+        length, width = rng.uniform(*config.lengths), rng.uniform(*config.widths)
+        track = self._track or generate_track(
+            seed, length=length, width=width, hull=config.hull, reverse=config.reverse
+        )
         return starting_world(track, self._car, config.physics)

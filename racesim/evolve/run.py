@@ -13,13 +13,21 @@ from msgspec.structs import replace
 from racesim.drivers.brains.brain import Brain
 from racesim.errors import InputError, require_within
 from racesim.evolve import breeding
-from racesim.evolve.checkpoint import CHAMPION, Checkpoint, Record, holds_run, load_checkpoint
+from racesim.evolve.checkpoint import (
+    CHAMPION,
+    TRACK,
+    Checkpoint,
+    HistoryRow,
+    holds_run,
+    load_checkpoint,
+)
 from racesim.evolve.config import Config
 from racesim.evolve.proving_ground import ProvingGround
-from racesim.evolve.trials import Trial
 from racesim.files import make_folder
 from racesim.sim.car import load_car
+from racesim.track.formats import load_track
 from racesim.track.geometry import Floats
+from racesim.track.model import Track
 from racesim.version import __version__
 
 THREADS = (1, 256)
@@ -38,9 +46,9 @@ class Generation(NamedTuple):
 
 
 class Evolution:
-    def __init__(self, folder: Path, state: Checkpoint) -> None:
+    def __init__(self, folder: Path, state: Checkpoint, track: Track | None) -> None:
         self.folder, self.state = folder, state
-        self.ground = ProvingGround(state.config, state.car)
+        self.ground = ProvingGround(state.config, state.car, track)
 
     @classmethod
     def begin(cls, folder: Path, config: Config, overwrite: bool = False) -> "Evolution":
@@ -49,11 +57,12 @@ class Evolution:
         genes = config.population * breeding.genome_length(config)
         require_within("population × genes for each brain", genes, (1, MOST_GENES))
         genomes = breeding.first_generation(config, np.random.default_rng([config.seed, 0]))
-        evolution = cls(folder, Checkpoint(config, load_car(config.car), genomes.tolist()))
-        evolution._rehearsal()  # a track that cannot be had is refused before anything is lost
+        state, track = Checkpoint(config, load_car(config.car), genomes.tolist()), _track(config)
         make_folder(folder)
-        evolution.state.save(folder)
-        return evolution
+        if track:
+            track.save(folder / TRACK)
+        state.save(folder)
+        return cls(folder, state, track)
 
     @classmethod
     def resume(cls, folder: Path, changes: dict[str, object]) -> "Evolution":
@@ -64,13 +73,14 @@ class Evolution:
             saved = getattr(state.config, name)
             if name != "generations" and saved != getattr(config, name):
                 raise InputError(f"the run in {folder} has {name} = {saved!r}, which cannot change")
-        state = replace(state, config=config)
+        state = replace(state, config=config, racesim_version=__version__)
         state.save(folder)  # a kill may have come between its files
-        return cls(folder, state)
+        return cls(folder, state, load_track(folder / TRACK) if config.track else None)
 
     def warm_up(self) -> None:
         """Compile the kernels, or load them, now and not in the first generation."""
-        trial = self._rehearsal()
+        generation = self.upcoming()
+        trial = self.ground.trial(generation.genomes[:1], generation.track_seed)
         trial.advance(1)
         trial.sense(0)
 
@@ -91,10 +101,6 @@ class Evolution:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _rehearsal(self) -> Trial:
-        generation = self.upcoming()
-        return self.ground.trial(generation.genomes[:1], generation.track_seed)
-
     def _advance(self, pool: Executor) -> Generation:
         state, config = self.state, self.state.config
         number, genomes = len(state.history) + 1, np.array(state.genomes)
@@ -107,7 +113,7 @@ class Evolution:
         parents = breeding.select(config, ranked)
 
         state, steps = self._challenge(state, parents.mean(axis=0), number, pool)
-        record = Record(
+        record = HistoryRow(
             generation=number,
             best=float(fitness.max()),
             median=float(np.median(fitness)),
@@ -133,10 +139,16 @@ class Evolution:
                 return state, steps
         config = state.config
         settings = msgspec.to_builtins(replace(config, generations=number))
-        origin = {"racesim": __version__, "config": settings, "fitness": float(np.mean(fitness))}
+        origin = {"racesim_version": __version__, "config": settings}
         genes = breeding.express(config, genome).tolist()
         champion = Brain(config.brain, breeding.ray_angles(config), genes, origin)
         return replace(state, champion=champion, champion_marks=fitness), steps
+
+
+def _track(config: Config) -> Track | None:
+    if not config.track:
+        return None
+    return load_track(config.track, scale=config.scale, width=config.width, reverse=config.reverse)
 
 
 def _may_still_win(so_far: list[float], champions: list[float]) -> bool:

@@ -57,8 +57,8 @@ class Trial:
 
     def advance(self, steps: int = TO_THE_END) -> None:
         world = self.world
-        setting = world.specs, world.samples, world.dynamic
-        run_trials(self.cars, self.scores, self.genes, self.senses, *setting, steps)
+        ground = world.specs, world.samples, world.dynamic
+        run_trials(self.cars, self.scores, self.genes, self.senses, *ground, steps)
 
     def sense(self, index: int) -> Senses:
         """What one car reads now, and what its neurons make of that."""
@@ -101,9 +101,9 @@ def _drive(
     car: Row, spec: Spec, road: Records, dynamic: bool, genes: Records, senses: Senses
 ) -> None:
     cast_rays(car, road, senses.fan, senses.rays, senses.queue)
-    wish = decide(car, spec, dynamic, 0.0, genes, senses.fan, senses.rays, senses.neurons)
-    car.steer = steer_for(car, spec, wish.real, dynamic)
-    car.throttle, car.brake = split_pedal(car, spec, wish.imag, dynamic)
+    curve, pedal = decide(car, spec, dynamic, 0.0, genes, senses.fan, senses.rays, senses.neurons)
+    car.steer = steer_for(car, spec, curve, dynamic)
+    car.throttle, car.brake = split_pedal(car, spec, pedal, dynamic)
     step_alone(car, spec, road, dynamic)
 
 

@@ -54,6 +54,12 @@ class Meeting:
             race.options["tuning"] = dict(self.tuning)
         return race
 
+    @property
+    def guest(self) -> int | None:
+        """The place on the grid of the first driver that someone has brought to watch."""
+        brought = (place for place, name in enumerate(self.drivers) if name.lower() not in RACERS)
+        return next(brought, None) if self.role == "watch" else None
+
     def again(self) -> "Meeting":
         """A slip in a bot that is being edited should not close the window."""
         return replace(self, forgiving=True)

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Meta
 
 from racesim.documents import load_document, save_document
-from racesim.errors import InputError
+from racesim.errors import InputError, NewerFormatError
 from racesim.files import free_path, make_folder
 from racesim.game.home import data_folder
 from racesim.sim.car import Car
@@ -56,6 +56,8 @@ class Record:
         try:
             if self._is_writable and self.path.exists():
                 self.lap = load_document(self.path, FORMAT, VERSION, Lap)
+        except NewerFormatError as error:
+            self._leave_alone(error)
         except InputError as error:
             self._set_aside(error)
 
@@ -65,8 +67,11 @@ class Record:
             self.path.rename(spare)
             log.warning("%s. It has been set aside as %s.", cause, spare.name)
         except OSError:
-            self._is_writable = False
-            log.warning("%s. It is left as it is, and new laps are not saved.", cause)
+            self._leave_alone(cause)
+
+    def _leave_alone(self, cause: InputError) -> None:
+        self._is_writable = False
+        log.warning("%s. It is left as it is, and new laps are not saved.", cause)
 
 
 def _digest(track: Track, car: Car) -> str:

@@ -73,7 +73,7 @@ class Choices(Struct):
         return replace(own, **given(flags))
 
     def meeting(self, role: Role, where: TrackOptions, last: Meeting) -> Meeting:
-        """What the menu does not offer, such as the drivers' tuning, stays as in the last race."""
+        """The rules are the menu's alone. The drivers' tuning and the SCR link stay the same."""
         return replace(
             last.again(),
             where=where,

@@ -57,7 +57,7 @@ class Cockpit:
 
     def prepare(self, track: Track, car: Car, rng: np.random.Generator) -> Records:
         """All that comes before the first view. Returns the fan of the driver's rays."""
-        self.driver.rng = rng
+        vars(self.driver)["rng"] = rng  # even if it is a frozen dataclass
         self.call(self.driver.new_track, track, car)
         fan = self.call(self._checked_fan)
         return make_fan([[]]) if fan is None else fan
@@ -106,11 +106,11 @@ class Cockpit:
         controls = self.driver.drive(view)
         if not isinstance(controls, Controls):
             raise TypeError(f"drive() must return Controls, not {controls!r}")
-        steer, throttle, brake = (
-            float(controls.steer),
-            float(controls.throttle),
-            float(controls.brake),
-        )
+        try:
+            steer, throttle = float(controls.steer), float(controls.throttle)
+            brake = float(controls.brake)
+        except (TypeError, ValueError):
+            raise TypeError(f"each control must be one number, not as in {controls!r}") from None
         if math.isnan(steer) or math.isnan(throttle) or math.isnan(brake):
             raise ValueError(f"drive() returned {controls!r}")
         self.wants_pit = bool(controls.pit)

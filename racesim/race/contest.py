@@ -6,14 +6,14 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from racesim.errors import require_within
+from racesim.errors import require_within, whole_within
 from racesim.race.driver import Driver, Restart, Sketch
 from racesim.race.entrant import Entrant
 from racesim.race.events import Event
 from racesim.race.grid import MOST_CARS, grid_slots, traffic_slots
 from racesim.race.results import Results
 from racesim.race.sheet import Sheet
-from racesim.race.view import Moment, Setting, View
+from racesim.race.view import Moment, Venue, View
 from racesim.sim.car import Car
 from racesim.sim.state import ROW, STEP
 from racesim.sim.world import Physics, World
@@ -50,9 +50,9 @@ class Contest:
         traffic: Sequence[Driver] = (),
     ) -> None:
         require_within("the number of cars", len(field), (1, MOST_CARS))
-        require_within("the number of laps", laps, LAPS)
-        require_within("the seed", seed, SEEDS)
-        self.track, self.car, self.laps, self.seed = track, car, int(laps), int(seed)
+        self.laps = whole_within("the number of laps", laps, LAPS)
+        self.seed = whole_within("the seed", seed, SEEDS)
+        self.track, self.car = track, car
         self.drivers = [entry.driver for entry in field]
         self.events: list[Event] = []
         """What happened in the last step."""
@@ -62,7 +62,7 @@ class Contest:
         self._world = World([track], car, physics, len(self._field))
         self._world.warm_up()
         self._controls = self._world.cars.view(CONTROLS)
-        self._setting = Setting(track, car, physics, self.laps, contact, self._world, len(field))
+        self._venue = Venue(track, car, physics, self.laps, contact, self._world, len(field))
         self._start()
 
     @property
@@ -86,8 +86,8 @@ class Contest:
         return self._views[: len(self.drivers)]
 
     @property
-    def traffic(self) -> list[View]:
-        """The same for the slow cars that are not in the race."""
+    def slow_cars(self) -> list[View]:
+        """The same for the traffic that is not in the race."""
         return self._views[len(self.drivers) :]
 
     def step(self) -> None:
@@ -117,7 +117,7 @@ class Contest:
             track={"name": self.track.name, "length_m": round(self.track.length, 1)},
             seed=self.seed,
             laps=self.laps,
-            physics=self._setting.physics,
+            physics=self._venue.physics,
             cars=[
                 self._entrants[index].result(position, max(0.0, self.time))
                 for position, index in enumerate(self.moment.order, start=1)
@@ -153,7 +153,7 @@ class Contest:
         self._entrants = self._line_up()
         self._competitors = self._entrants[: len(self.drivers)]
         cockpits = [entrant.cockpit for entrant in self._entrants]
-        self._setting.fans[:] = [
+        self._venue.fans[:] = [
             cockpit.prepare(self.track, self.car, np.random.default_rng([self.seed, index]))
             for index, cockpit in enumerate(cockpits)
         ]
@@ -167,25 +167,25 @@ class Contest:
         slots = grid_slots(track, racing) + traffic_slots(track, racing, len(self._field) - racing)
         entrants = []
         for index, (name, kind, driver) in enumerate(self._field):
-            self._world.reset(index, 0, slots[index], group=0 if self._setting.contact else None)
+            self._world.reset(index, 0, slots[index], group=0 if self._venue.contact else None)
             sheet = Sheet(name, boxes[index % len(boxes)] if index < racing else None)
             entrants.append(Entrant(index, self._world.cars[index], kind, driver, sheet))
         return entrants
 
     def _look(self) -> None:
         sheets = tuple([entrant.sheet for entrant in self._entrants])
-        self.moment = Moment(self._setting, self.time, sheets, self._world.cars)
+        self.moment = Moment(self._venue, self.time, sheets, self._world.cars)
         self._views = self.moment.views()
 
     def _judge(self) -> None:
         sheets = self.moment.sheets
         flag_is_out = "finished" in [sheet.status for sheet in sheets]
-        pits_are_busy = any(sheet.service_ends for sheet in sheets)
+        busy_boxes = [sheet.pit_box for sheet in sheets if sheet.service_ends]
         self.events = []
         changed = False
         for entrant, view, sheet in zip(self._competitors, self._views, sheets, strict=False):
             if entrant.running:
-                entrant.judge(view, flag_is_out, pits_are_busy)
+                entrant.judge(view, flag_is_out, busy_boxes)
                 changed |= entrant.sheet is not sheet
                 self.events += entrant.events
                 entrant.events.clear()

@@ -1,5 +1,6 @@
 """One car's race: its laps, its stops, and how it ends."""
 
+from collections.abc import Collection
 from typing import Any
 
 from msgspec.structs import replace
@@ -35,7 +36,6 @@ class Entrant:
         self._final_row: Row = None
         self._held_until = 0.0
         self._rescued = False
-        self._lap_is_clean = True
         self._contacts = 0
         self._progress = self._headway_mark = float(row.progress)
         self._headway_time = 0.0
@@ -50,10 +50,10 @@ class Entrant:
             return orders[0], orders[1], 1.0, 0
         return orders
 
-    def judge(self, view: View, flag_is_out: bool, pits_are_busy: bool) -> None:
+    def judge(self, view: View, flag_is_out: bool, busy_boxes: Collection[float | None]) -> None:
         """Apply the rules to the step that has just been taken."""
-        if view.wheels_off == 4:
-            self._lap_is_clean = False
+        if view.wheels_off == 4 and self.sheet.lap_is_clean:
+            self._note(lap_is_clean=False)
         if view.contacts > self._contacts:
             self._contacts = view.contacts
             self.events.append(Event("contact", self.index, view.impact))
@@ -62,13 +62,11 @@ class Entrant:
             self._complete_lap(view, line, flag_is_out)
         self._progress = view.progress
         if view.in_pit_lane or self._served or self._penalized:
-            self._judge_pit_lane(view)
+            self._judge_pit_lane(view, busy_boxes)
         if self._rescued and view.time >= self._held_until:
             self._rejoin(view)
 
-        if view.progress > self._headway_mark + LEAST_HEADWAY or (
-            view.in_pit_lane and pits_are_busy
-        ):
+        if view.progress > self._headway_mark + LEAST_HEADWAY or (view.in_pit_lane and busy_boxes):
             self._headway_mark, self._headway_time = view.progress, view.time
         if self.running and (status := self._reason_to_retire(view)):
             self._end(status, max(0.0, view.time), view.progress)
@@ -78,7 +76,8 @@ class Entrant:
         if not self.running or time < self._held_until:
             return False
         self._held_until = time + RESCUE_TIME
-        self._rescued, self._lap_is_clean, self._row.solid = True, False, False
+        self._rescued, self._row.solid = True, False
+        self._note(lap_is_clean=False)
         self.events.append(Event("rescue", self.index, RESCUE_TIME))
         return True
 
@@ -111,15 +110,14 @@ class Entrant:
     def _complete_lap(self, view: View, line: float, flag_is_out: bool) -> None:
         crossed = view.time - STEP * (view.progress - line) / (view.progress - self._progress)
         lap_time = crossed - self.sheet.lap_start
-        self._note(lap_ends=(*self.sheet.lap_ends, crossed))
-        if self._lap_is_clean:
+        if self.sheet.lap_is_clean:
             self._note(best_lap=min(lap_time, self.sheet.best_lap or lap_time))
-        self._lap_is_clean = True
+        self._note(lap_ends=(*self.sheet.lap_ends, crossed), lap_is_clean=True)
         self.events.append(Event("lap", self.index, lap_time))
         if flag_is_out or len(self.sheet.lap_ends) == view.laps:
             self._end("finished", crossed, line)
 
-    def _judge_pit_lane(self, view: View) -> None:
+    def _judge_pit_lane(self, view: View, busy_boxes: Collection[float | None]) -> None:
         lane = view.track.pit_lane
         if lane is None or not self.running:
             return
@@ -134,14 +132,11 @@ class Entrant:
             self._row.damage -= self._service.repair
             self._service = None
             self._note(service_ends=None)
-        elif self.cockpit.wants_pit and not self._served and self._may_be_served(view):
+        elif self._asks_for_service(view) and self.sheet.pit_box not in busy_boxes:
             self._begin_service(view)
 
-    def _may_be_served(self, view: View) -> bool:
-        return pit_rules.stands_in_box(view) and not any(
-            sheet.service_ends is not None and sheet.pit_box == self.sheet.pit_box
-            for sheet in view._moment.sheets
-        )
+    def _asks_for_service(self, view: View) -> bool:
+        return self.cockpit.wants_pit and not self._served and pit_rules.stands_in_box(view)
 
     def _begin_service(self, view: View) -> None:
         self._service = self.cockpit.service(view)

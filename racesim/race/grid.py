@@ -8,6 +8,7 @@ MOST_CARS, MOST_TRAFFIC = 40, 20
 POLE_SETBACK = 6.0  # m behind the line
 SLOT_SPACING = 8.0  # m from one car to the next, on alternate sides
 WIDEST_STAGGER = 3.0  # m either side of the road's middle
+STAGGER_SHARE = 1 / 4.5  # of a road too narrow for that
 TRAFFIC_GAP = 30.0  # m at the least between two slow cars, and between them and the grid
 
 
@@ -19,7 +20,7 @@ def grid_slots(track: Track, cars: int) -> list[Slot]:
     for slot in range(cars):
         progress = -POLE_SETBACK - slot * SLOT_SPACING
         left, right = track.widths[round(progress / track.spacing)].tolist()
-        stagger = min(WIDEST_STAGGER, (left + right) / 4.5)
+        stagger = min(WIDEST_STAGGER, STAGGER_SHARE * (left + right))
         slots.append((progress, (left - right) / 2 + stagger * (-1) ** slot))
     return slots
 

@@ -40,7 +40,7 @@ class Results(msgspec.Struct, frozen=True):
     """In finishing order."""
     options: dict[str, Any]
     """What else it takes to make this race again."""
-    version: str = __version__
+    racesim_version: str = __version__
 
     def outcome(self, car: CarResult) -> str:
         """The winner's time, another finisher's gap, or why a car did not finish."""

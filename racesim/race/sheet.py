@@ -15,6 +15,8 @@ class Sheet(msgspec.Struct, frozen=True):
     lap_ends: tuple[float, ...] = ()
     """The race time at each crossing of the line that completed a lap."""
     best_lap: float | None = None
+    lap_is_clean: bool = True
+    """Whether the lap being driven can still be the best."""
     pit_stops: int = 0
     service_ends: float | None = None
     """The race time at which the crew lets the car go, while they work on it."""

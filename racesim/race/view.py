@@ -35,7 +35,7 @@ class Rival(msgspec.Struct, frozen=True, gc=False):
 
 
 @dataclass(frozen=True)
-class Setting:
+class Venue:
     """What stays the same through a race."""
 
     track: Track
@@ -52,10 +52,8 @@ class Setting:
 class Moment:
     """A copy of the whole race at one step, from which views work out what drivers ask for."""
 
-    def __init__(
-        self, setting: Setting, time: float, sheets: tuple[Sheet, ...], cars: Records
-    ) -> None:
-        self.setting = setting
+    def __init__(self, venue: Venue, time: float, sheets: tuple[Sheet, ...], cars: Records) -> None:
+        self.venue = venue
         self.time = time
         self.sheets = sheets
         # By way of bytes, because numpy copies records one field at a time.
@@ -69,12 +67,12 @@ class Moment:
     def order(self) -> list[int]:
         """The competitors' indices, the leader's first."""
         ranks = list(map(Sheet.rank, self.sheets, self.cars["progress"].tolist()))
-        return sorted(range(self.setting.competitors), key=ranks.__getitem__)
+        return sorted(range(self.venue.competitors), key=ranks.__getitem__)
 
     @cached_property
     def traffic(self) -> list[tuple[int, float, tuple[float, ...]]]:
         """The index and distance of each car that others can touch, and its fields as a `Rival`."""
-        rows = self.cars.view(TRAFFIC).tolist() if self.setting.contact else []
+        rows = self.cars.view(TRAFFIC).tolist() if self.venue.contact else []
         return [(index, row[1], row[2:]) for index, row in enumerate(rows) if row[0]]
 
 
@@ -132,15 +130,15 @@ class View(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def track(self) -> Track:
-        return self._moment.setting.track
+        return self._moment.venue.track
 
     @property
     def car(self) -> Car:
-        return self._moment.setting.car
+        return self._moment.venue.car
 
     @property
     def physics(self) -> Physics:
-        return self._moment.setting.physics
+        return self._moment.venue.physics
 
     @property
     def segment(self) -> Segment:
@@ -149,7 +147,7 @@ class View(msgspec.Struct, frozen=True, eq=False):
     @property
     def rays(self) -> Floats:
         """To the road's edge along each of `Driver.ray_angles`: 200 at most, 0 off the road."""
-        return self._cast(self._moment.setting.fans[self._index])
+        return self._cast(self._moment.venue.fans[self._index])
 
     def rays_at(self, angles: ArrayLike) -> Floats:
         """The same along any other directions."""
@@ -185,13 +183,13 @@ class View(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def position(self) -> int:
-        """In the race: 1 leads."""
-        return self._moment.order.index(self._index) + 1
+        """In the race: 1 leads. Slow traffic comes after the last."""
+        return [*self._moment.order, self._index].index(self._index) + 1
 
     @property
     def laps(self) -> int:
         """The length of the race."""
-        return self._moment.setting.laps
+        return self._moment.venue.laps
 
     @property
     def lap(self) -> int:
@@ -201,6 +199,11 @@ class View(msgspec.Struct, frozen=True, eq=False):
     @property
     def lap_time(self) -> float:
         return self.time - self._sheet.lap_start
+
+    @property
+    def lap_is_clean(self) -> bool:
+        """False once all four wheels have left the road in this lap, so that it sets no best."""
+        return self._sheet.lap_is_clean
 
     @property
     def last_lap(self) -> float | None:
@@ -243,16 +246,16 @@ class View(msgspec.Struct, frozen=True, eq=False):
 
     def _cast(self, fan: Records) -> Floats:
         moment, index = self._moment, self._index
-        return moment.setting.world.cast_rays(moment.cars[index : index + 1], fan)[0]
+        return moment.venue.world.cast_rays(moment.cars[index : index + 1], fan)[0]
 
     @property
     def _sheet(self) -> Sheet:
         return self._moment.sheets[self._index]
 
 
-def practice_views(setting: Setting, time: float, cars: Records) -> list[View]:
+def practice_views(venue: Venue, time: float, cars: Records) -> list[View]:
     """Views of cars for which no one keeps times or places, as in training."""
-    return Moment(setting, time, (Sheet("", None),) * len(cars), cars).views()
+    return Moment(venue, time, (Sheet("", None),) * len(cars), cars).views()
 
 
 # The parts of a row that views and rivals are made from, in the order of their fields.

@@ -3,7 +3,7 @@
 import math
 
 from racesim.sim.car import FUEL_DENSITY
-from racesim.sim.compiled import kernel
+from racesim.sim.compiled import kernel, shared
 from racesim.sim.maths import blend
 from racesim.sim.state import GRAVITY, Row, Spec
 
@@ -15,9 +15,15 @@ GRASS_DAMPING = 0.14  # m/s² for each m/s
 INERTIA_INDEX = 1.1  # yaw inertia over that of two masses at the axles
 
 
-@kernel
+@shared
 def total_mass(car: Row, spec: Spec) -> float:
     return spec.mass + FUEL_DENSITY * car.fuel
+
+
+@shared
+def load_per_mass(car: Row, spec: Spec) -> float:
+    """What presses the car onto the ground, in m/s²: gravity and downforce."""
+    return GRAVITY + spec.downforce * car.speed * car.speed / total_mass(car, spec)
 
 
 @kernel

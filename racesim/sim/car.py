@@ -9,11 +9,12 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from racesim.files import blaming, bundled, find_file
+from racesim.files import blaming, bundled, find_file, shipped_files
 from racesim.sim.state import MOST_GEARS, SPEC, TORQUE_SAMPLES, Records
 from racesim.text import tidy_name
 from racesim.validation import checked, read_toml
 
+SHIPPED_CARS = bundled("assets") / "cars"
 DEFAULT_CAR = "gt"
 TANKS = (0.5, 1000)  # l
 FUEL_DENSITY = 0.75  # kg/l
@@ -87,10 +88,14 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
 
 def load_car(path_or_name: str | Path = DEFAULT_CAR) -> Car:
     """`gt`, `touring`, `formula`, or a TOML file like theirs."""
-    path = find_file(path_or_name, bundled("assets") / "cars", "car")
+    path = find_file(path_or_name, SHIPPED_CARS, "car")
     with blaming(path):
         car = checked(read_toml(path), Car)
     return msgspec.structs.replace(car, name=tidy_name(car.name or path.stem))
+
+
+def is_shipped(car: Car | str | Path) -> bool:
+    return str(car).lower() in shipped_files(SHIPPED_CARS)
 
 
 def pack_car(car: Car) -> Records:

@@ -13,17 +13,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _fingerprint() -> str:
-    """A digest of every module that a kernel can draw on.
+    """A digest of the whole package, since a kernel may use a constant from any module.
 
     Numba rebuilds a cached function only when its own file changes, not when a callee's does.
     A cache folder for each state of the sources rules out stale kernels.
     """
-    sim = Path(__file__).parent
-    sources = ((path, path.read_bytes()) for path in sorted(sim.parent.rglob("*.py")))
-    kernels = (
-        source for path, source in sources if path.parent == sim or b"sim.compiled" in source
-    )
-    return hashlib.sha256(b"".join(kernels)).hexdigest()[:16]
+    modules = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in modules)).hexdigest()[:16]
 
 
 FIRST_START_NOTICE = "Compiling the simulation. This takes a little while, the first time only."

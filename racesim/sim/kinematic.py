@@ -2,10 +2,10 @@
 
 import math
 
-from racesim.sim.body import friction, move_body, resistance, total_mass
+from racesim.sim.body import friction, load_per_mass, move_body, resistance, total_mass
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import approach, clamp, norm
-from racesim.sim.state import GRAVITY, STEP, Row, Spec
+from racesim.sim.state import STEP, Row, Spec
 
 TRACTION = 0.62  # the share of the grip that the driven wheels have
 YAW_AGILITY = 0.9  # rad/s² for each m/s² of grip
@@ -15,7 +15,7 @@ YAW_AGILITY = 0.9  # rad/s² for each m/s² of grip
 def move_kinematic(car: Row, spec: Spec, push: float) -> None:
     mass = total_mass(car, spec)
     speed = car.speed
-    grip = friction(car, spec) * (GRAVITY + spec.downforce * speed * speed / mass)
+    grip = friction(car, spec) * load_per_mass(car, spec)
 
     drive = clamp(push / mass, TRACTION * grip)
     braking = min(car.brake * spec.brake_force / mass, grip)

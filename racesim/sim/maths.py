@@ -3,17 +3,14 @@
 import math
 
 from racesim.sim.compiled import kernel
+from racesim.track import geometry
+
+cross = kernel(geometry.cross)
 
 
 @kernel
 def dot(first: complex, second: complex) -> float:
     return first.real * second.real + first.imag * second.imag
-
-
-@kernel
-def cross(first: complex, second: complex) -> float:
-    """Positive when `second` points to the left of `first`."""
-    return first.real * second.imag - first.imag * second.real
 
 
 @kernel

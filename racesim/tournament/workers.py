@@ -118,7 +118,7 @@ def _serve(series: Series, pipe: Connection, pulse: Any) -> None:
             outer, pulse[0], pulse[1] = pulse[0], driver, pulse[1] + 1
             try:
                 return function(*arguments, **keywords)
-            except Exception:
+            except (Exception, SystemExit):
                 raise
             except BaseException as error:  # even Ctrl-C: here only the bot can have raised it
                 raise RuntimeError(repr(error)) from error

@@ -74,10 +74,10 @@ def sample_count(length: float) -> int:
     return round(length / SAMPLE_SPACING)
 
 
-def resample(loop: Points) -> Points:
-    """Evenly spaced samples along a loop, from its first point."""
+def resample(loop: Points, length: float | None = None) -> Points:
+    """Evenly spaced samples from a loop's first point: as many as suit its length, or another."""
     along = distances_along(loop)
-    wanted = np.linspace(0, along[-1], sample_count(along[-1]), endpoint=False)
+    wanted = np.linspace(0, along[-1], sample_count(length or along[-1]), endpoint=False)
     return np.asarray(np.interp(wanted, along, np.append(loop, loop[0])), complex)
 
 

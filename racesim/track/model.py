@@ -1,6 +1,7 @@
 """The track itself."""
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -36,6 +37,8 @@ class Track:
     widths: Floats
     """From the center line to the left border, and to the right one."""
     pit_lane: PitLane | None = None
+    recipe: tuple[tuple[str, Any], ...] = ()
+    """The options that made it, for results to record."""
 
     def __post_init__(self) -> None:
         for field in ("centerline", "widths"):
@@ -45,7 +48,7 @@ class Track:
         return f"<Track {self.name!r}, {self.length:,.0f} m>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Track, (self.name, self.centerline, self.widths, self.pit_lane)
+        return Track, (self.name, self.centerline, self.widths, self.pit_lane, self.recipe)
 
     @cached_property
     def length(self) -> float:
@@ -139,7 +142,8 @@ class Track:
         order = -np.arange(len(self.centerline))
         pit_lane = self.pit_lane and self.pit_lane.reversed(self.length)
         name = f"{self.name} reversed"
-        return Track(name, self.centerline[order], self.widths[order, ::-1], pit_lane)
+        recipe = (*self.recipe, ("reverse", not dict(self.recipe).get("reverse")))
+        return Track(name, self.centerline[order], self.widths[order, ::-1], pit_lane, recipe)
 
     def save(self, path: str | Path) -> None:
         """Write the track as .json, .csv, .svg or .png."""
@@ -173,9 +177,9 @@ class Track:
         return measure_room(self._points, self.widths, self._crossovers)
 
 
-def build_track(name: str, loop: Points, widths: Floats) -> Track:
+def build_track(name: str, loop: Points, widths: Floats, recipe: Mapping[str, Any]) -> Track:
     """A track on an evenly sampled loop, with a pit lane if there is room for one."""
-    bare = Track(name, geometry.to_xy(loop), widths)
+    bare = Track(name, geometry.to_xy(loop), widths, recipe=tuple(recipe.items()))
     free_ground = bare._room - widths
     for level in np.ravel(bare.bridges):
         free_ground[

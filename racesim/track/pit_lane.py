@@ -37,9 +37,12 @@ class PitLane(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """The sign of offsets in the lane."""
         return 1 if self.side == "left" else -1
 
+    def length(self, lap_length: float) -> float:
+        return (self.exit - self.entry) % lap_length
+
     def depth(self, distances: Amount, lap_length: float) -> Amount:
         """How far each place is inside the lane from its nearer end; negative outside it."""
-        length = (self.exit - self.entry) % lap_length
+        length = self.length(lap_length)
         return length / 2 - abs(shorter_way(distances - self.entry - length / 2, lap_length))
 
     def paving(self, distances: Floats, lap_length: float) -> tuple[Floats, Floats]:

@@ -43,7 +43,7 @@ def plan_shapes(track: Track) -> list[Shape]:
 
     shapes = grounds(lap)
     if lane := track.pit_lane:
-        ends = np.array([lane.entry, lane.entry + (lane.exit - lane.entry) % track.length])
+        ends = np.array([lane.entry, lane.entry + lane.length(track.length)])
         first, last = (ends / track.spacing).astype(int)
         near, far = track.pit_offsets.T
         shapes.append(band(near, far, np.arange(first + 2, last - 1), PIT_LANE))

@@ -19,7 +19,7 @@ from racesim.ui.leaderboard import Leaderboard
 from racesim.ui.results_card import draw_results
 from racesim.ui.stage import Figure, Stage, figure
 
-NOTICE_LINES = (32, 72)  # from the top
+NOTICE_LINES, NOTICE_LINES_UNDER_LIGHTS = (32, 72), (152, 192)  # from the top
 
 
 class Feed(Protocol):
@@ -37,7 +37,7 @@ class Feed(Protocol):
     @property
     def views(self) -> list[View]: ...
     @property
-    def traffic(self) -> list[View]: ...
+    def slow_cars(self) -> list[View]: ...
     def results(self) -> Results: ...
 
 
@@ -53,7 +53,7 @@ class Broadcast:
         self.gaps = gaps or Gaps()
         self._stage = Stage(feed.track, len(self.views))
         self._paints = [*map(theme.livery, range(len(self.views)))]
-        self._paints += [theme.TRAFFIC] * len(feed.traffic)
+        self._paints += [theme.TRAFFIC] * len(feed.slow_cars)
         self._director, self._leaderboard = Director(), Leaderboard()
         self._hardest_hit = 0.0
         self.cut()
@@ -61,7 +61,7 @@ class Broadcast:
     def cut(self) -> None:
         """Begin afresh, after the feed has jumped."""
         self.views = self.feed.views
-        self._before = self._after = self.views + self.feed.traffic
+        self._before = self._after = self.views + self.feed.slow_cars
         self._commentary = Commentary()
         self._stage.effects.clear()
         self.camera.cut()
@@ -69,7 +69,7 @@ class Broadcast:
     def observe(self) -> None:
         feed = self.feed
         self.views = feed.views
-        self._before, self._after = self._after, self.views + feed.traffic
+        self._before, self._after = self._after, self.views + feed.slow_cars
         self._stage.effects.observe(self._after)
         self._commentary.observe(self.views, feed.events, self.followed)
         self._hardest_hit = max(self._hardest_hit, self.views[self.followed].impact)
@@ -109,7 +109,8 @@ class Broadcast:
         hud.draw_instruments(canvas, star.view, star.view.name, star.paint)
         hud.draw_map(canvas, figures, star)
         cards.draw_start_lights(canvas, self.feed.time)
-        for notice, y in zip(self._commentary.notices(time), NOTICE_LINES, strict=False):
+        lines = NOTICE_LINES if self.feed.time > cards.GREEN_TIME else NOTICE_LINES_UNDER_LIGHTS
+        for notice, y in zip(self._commentary.notices(time), lines, strict=False):
             cards.draw_banner(canvas, notice, y)
 
     def _follow(self, index: int) -> None:

@@ -1,6 +1,7 @@
 """The way from screen to screen: races, the menu, replays and training."""
 
 import io
+import logging
 from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import Literal, TypeVar
@@ -8,7 +9,7 @@ from typing import Literal, TypeVar
 from racesim.drivers import RACERS
 from racesim.errors import InputError
 from racesim.evolve.background import Background
-from racesim.evolve.checkpoint import CHAMPION, next_folder
+from racesim.evolve.checkpoint import CHAMPION, TRACK, next_folder
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
 from racesim.game.meeting import Meeting
@@ -18,17 +19,20 @@ from racesim.race.logbook import Logbook
 from racesim.race.replay.playback import open_replay
 from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Results
-from racesim.ui.camera import Camera
+from racesim.ui.camera import Camera, Mode
 from racesim.ui.live import LiveBroadcast
 from racesim.ui.menu_screen import MenuScreen
 from racesim.ui.race_screen import RaceScreen
 from racesim.ui.replay_screen import ReplayScreen
 from racesim.ui.screen import Exit
+from racesim.ui.training_charts import sum_up
 from racesim.ui.training_screen import TrainingScreen
 from racesim.ui.trial_broadcast import TrialBroadcast
 from racesim.ui.window import Window, WindowClosed
 
 Way = TypeVar("Way")
+
+log = logging.getLogger(__name__)
 
 
 class Game:
@@ -43,7 +47,7 @@ class Game:
         """The logbook is for the first race that is finished. Unless it `stays`, that is all."""
         self._window, self._preferences = window, preferences
         self._report, self._logbook, self._stays = report, logbook, stays
-        self._cameras: dict[bool, Camera] = {}  # by whether a person drives
+        self._cameras: dict[Mode, Camera] = {}  # by the mode that each began in
 
     def play(self, first: Meeting) -> None:
         """Until someone leaves. Only what is wrong with the first race is raised."""
@@ -57,11 +61,13 @@ class Game:
                 meeting = _unless_quit(self._menu(meeting, str(error)))
 
     def train(self, evolution: Evolution, pool: Executor) -> None:
-        self._window.set_title(f"training in {evolution.folder}")
         self._window.wait_for(evolution.warm_up, "Laying out the tracks")
         with Background(evolution, pool) as background:
             screen = TrainingScreen(self._window, background)
-            while (way := _unless_quit(screen.run())) != "back":
+            while True:
+                self._window.set_title(f"training in {evolution.folder}")
+                if (way := _unless_quit(screen.run())) == "back":
+                    return
                 if evolution.state.champion:
                     self.play(self._for_champion(evolution, joins=way == "join"))
 
@@ -88,10 +94,13 @@ class Game:
         return None
 
     def _prepare(self, meeting: Meeting) -> LiveBroadcast:
-        drives = meeting.role != "watch"
+        mode = Mode.DIRECTOR if meeting.guest is None else Mode.FOLLOW
+        mode = mode if meeting.role == "watch" else Mode.CHASE
         kind = TrialBroadcast if meeting.role == "time trial" else LiveBroadcast
-        live = kind(meeting.prepare(self._window.player.aids), self._cameras.get(drives))
-        self._cameras[drives] = live.camera
+        camera = self._cameras.setdefault(mode, Camera(mode))
+        live = kind(meeting.prepare(self._window.player.aids), camera)
+        if meeting.guest is not None:
+            live.followed = meeting.guest
         return live
 
     def _stay(self, screen: RaceScreen, meeting: Meeting, recorder: Recorder) -> Exit | Meeting:
@@ -113,6 +122,7 @@ class Game:
     def _menu(self, last: Meeting, trouble: str = "") -> Meeting | Literal["quit"] | None:
         choices = self._preferences.choices
         while True:
+            self._window.set_title("menu")
             screen = MenuScreen(self._window, choices, last.where, trouble)
             way = screen.run()
             self._preferences.save()
@@ -133,15 +143,16 @@ class Game:
             brain=choices.brain, seed=choices.seed or 0, physics=choices.physics, car=choices.car
         )
         folder = next_folder(config.brain)
-        self.train(self._window.wait_for(lambda: Evolution.begin(folder, config), ""), make_pool())
+        evolution = self._window.wait_for(lambda: Evolution.begin(folder, config), "")
+        try:
+            self.train(evolution, make_pool())
+        finally:
+            for line in sum_up(evolution):
+                log.warning(line)
 
     def _for_champion(self, evolution: Evolution, joins: bool) -> Meeting:
         config, champion = evolution.state.config, str(evolution.folder / CHAMPION)
-        where = TrackOptions()
-        if config.track:
-            where = TrackOptions(
-                track=config.track, scale=config.scale, width=config.width, reverse=config.reverse
-            )
+        where = TrackOptions(track=str(evolution.folder / TRACK) if config.track else None)
         rules = Rules(physics=config.physics, car=config.car)
         rivals = [] if joins else list(RACERS)
         return Meeting(where.settled(), rules, [champion, *rivals], "race" if joins else "watch")

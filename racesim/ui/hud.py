@@ -48,7 +48,7 @@ def draw_times(canvas: Canvas, view: View, cars: int) -> None:
     canvas.text(f"{view.lap}/{view.laps}", size, bold=True, midright=(right, box.top + 38))
     now = max(0.0, view.lap_time) if view.status == "running" else None
     rows = (
-        ("NOW", now, theme.TEXT),
+        ("NOW", now, theme.TEXT) if view.lap_is_clean else ("WENT OFF", now, theme.BAD),
         ("LAST", view.last_lap, theme.TEXT),
         ("BEST", view.best_lap, theme.BEST),
     )

@@ -8,6 +8,7 @@ UP = {pygame.KSCAN_UP, pygame.KSCAN_W, pygame.KSCAN_Z}
 DOWN = {pygame.KSCAN_DOWN, pygame.KSCAN_S}
 LEFT = {pygame.KSCAN_LEFT, pygame.KSCAN_A, pygame.KSCAN_Q}
 RIGHT = {pygame.KSCAN_RIGHT, pygame.KSCAN_D}
+DRIVING = UP | DOWN | LEFT | RIGHT
 
 
 class Keyboard:

@@ -47,10 +47,10 @@ class LiveBroadcast(Broadcast):
     def _draw_over_cars(self, canvas: Canvas, shot: Shot, star: Figure) -> None:
         race, view = self.race, star.view
         if self.shows_rays:
-            fan = race.moment.setting.fans[self.followed][0]
+            fan = race.moment.venue.fans[self.followed][0]
             overlays.draw_rays(canvas.surface, shot, star.pose, fan, view.rays)
         line = advice(view) if self.followed == race.person else None
-        if self.shows_intent:
+        if self.shows_intent or view.status == "driver_error":  # whose sketch is its error
             sketch = race.sketch(self.followed)
             overlays.draw_sketch(canvas.surface, shot, sketch)
             line = line or overlays.describe(sketch)

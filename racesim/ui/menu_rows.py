@@ -9,6 +9,7 @@ from racesim.game.meeting import Difficulty
 from racesim.game.settings import Choices, Player, Rivals
 from racesim.options import RANDOM_SEEDS
 from racesim.race.grid import MOST_CARS, MOST_TRAFFIC
+from racesim.sim.car import SHIPPED_CARS
 from racesim.sim.world import Physics
 
 SWITCH = (False, True)
@@ -49,7 +50,7 @@ class Row(NamedTuple):
 def race_rows(choices: Choices, own_track: str | None) -> list[Row]:
     """A user's own track, car and number of laps stay on offer among the usual ones."""
     tracks = ["", *shipped_files(bundled("tracks")), choices.track, own_track or ""]
-    cars = [*shipped_files(bundled("assets") / "cars"), choices.car]
+    cars = [*shipped_files(SHIPPED_CARS), choices.car]
     rows = (
         ("mode", MODES, "Race, watch the bots, chase your own ghost, or evolve a driver"),
         (

@@ -4,7 +4,7 @@ import numpy as np
 import pygame
 
 from racesim.evolve.run import Evolution, Generation
-from racesim.race.view import Setting, View, practice_views
+from racesim.race.view import Venue, View, practice_views
 from racesim.sim.state import STEP
 from racesim.ui import brain_diagram, overlays, theme
 from racesim.ui.camera import Shot
@@ -24,7 +24,7 @@ class Parade:
         shown = np.linspace(0, len(genomes) - 1, min(len(genomes), MOST_CARS)).round().astype(int)
         self._trial = trial = evolution.ground.trial(genomes[shown], generation.track_seed)
         self._stage = Stage(trial.world.tracks[0], 1)
-        self._setting = Setting(
+        self._venue = Venue(
             self._stage.track, state.car, state.config.physics, 1, False, trial.world
         )
         self._before = self._after = self._look()
@@ -74,4 +74,4 @@ class Parade:
             brain_diagram.draw_factors(canvas, box, genes)
 
     def _look(self) -> list[View]:
-        return practice_views(self._setting, self.time, self._trial.cars)
+        return practice_views(self._venue, self.time, self._trial.cars)

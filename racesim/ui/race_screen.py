@@ -14,6 +14,7 @@ from racesim.game.home import data_folder
 from racesim.race.replay.archive import SUFFIX
 from racesim.race.replay.recorder import Recorder
 from racesim.ui.broadcast_screen import BroadcastScreen
+from racesim.ui.keyboard import DRIVING
 from racesim.ui.live import LiveBroadcast
 from racesim.ui.screen import Command, on, toggle
 from racesim.ui.viewer import PACES
@@ -57,7 +58,10 @@ class RaceScreen(BroadcastScreen):
         ]
 
     def handle(self, event: pygame.Event) -> None:
-        super().handle(event)
+        # On some layouts, a driving key types the letter of a command.
+        drives = event.type == pygame.KEYDOWN and event.scancode in DRIVING
+        if not (drives and self._person_is_racing):
+            super().handle(event)
         if event.type in (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED):
             self.hold_for_person()
 

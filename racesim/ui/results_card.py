@@ -60,7 +60,9 @@ def _draw_row(
     fastest = min((each.best_lap_s for each in results.cars if each.best_lap_s), default=0)
     canvas.text(str(car.position), 18, theme.FAINT_TEXT, midright=(left + 22, y))
     canvas.bar(Box(left + 32, y - 8, 6, 16), theme.livery(grid.index(car.name)))
-    canvas.text(car.name, 18, room=180, midleft=(left + 46, y))
+    canvas.text(car.name, 18, room=130 if car.penalty_s else 180, midleft=(left + 46, y))
+    if car.penalty_s:
+        canvas.text(f"{car.penalty_s:g} s penalty", 13, theme.BAD, midright=(left + 250, y))
     cells = (
         (results.outcome(car), theme.TEXT if car.status == "finished" else theme.BAD),
         (clock(car.best_lap_s), theme.BEST if car.best_lap_s == fastest else theme.TEXT),

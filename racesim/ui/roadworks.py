@@ -10,10 +10,9 @@ from racesim.track.geometry import Floats, Indices, Points, from_xy, runs
 from racesim.track.model import Track
 from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH, SLIP_ROAD, PitLane
 from racesim.ui import theme
-from racesim.ui.shapes import Shape, simplified
+from racesim.ui.shapes import Shape, pieces, simplified
 from racesim.ui.theme import Color
 
-PIECE = 32  # samples in one shape, so that most of the lap can be culled
 MOWING = 6  # samples in one stripe of the verge
 LINE = 0.2  # m of paint
 CURB_RADIUS, CURB_OVERRUN = 170.0, 4  # m, and samples beyond a corner
@@ -66,19 +65,19 @@ class Roadworks:
         return np.array([complex(*self._track.point_at(*each)) for each in coordinates])
 
     def _band(self, samples: Indices, one: Floats, other: Floats, color: Color) -> Iterator[Shape]:
-        for piece in _pieces(samples, PIECE):
+        for piece in pieces(samples):
             sides = [simplified(self._along(piece, offsets)) for offsets in (one, other)]
             yield Shape(np.concatenate([sides[0], sides[1][::-1]]), color)
 
     def _line(
         self, samples: Indices, offsets: Floats, color: Color, width: float
     ) -> Iterator[Shape]:
-        for piece in _pieces(samples, PIECE):
+        for piece in pieces(samples):
             yield Shape(simplified(self._along(piece, offsets)), color, width)
 
     def _verges(self, samples: Indices) -> Iterator[Shape]:
         left, right = self._barriers
-        for number, stripe in enumerate(_pieces(samples, MOWING)):
+        for number, stripe in enumerate(pieces(samples, MOWING)):
             yield from self._band(stripe, left, right, theme.VERGE[number % 2])
 
     def _road(self, samples: Indices) -> Iterator[Shape]:
@@ -158,8 +157,3 @@ class Roadworks:
             yield Shape(
                 self._places((box - half, offset), (box + half, offset)), paint, last - first
             )
-
-
-def _pieces(samples: Indices, size: int) -> Iterator[Indices]:
-    """They overlap, since two smooth edges that only meet leave a seam."""
-    return (samples[first : first + size + 2] for first in range(0, len(samples) - 1, size))

@@ -1,6 +1,6 @@
 """Flat shapes in meters, and drawing those that are in sight."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,10 +10,11 @@ import shapely
 from numpy.typing import ArrayLike
 
 from racesim.sim.state import Records
-from racesim.track.geometry import Points, from_xy, to_xy, unit
+from racesim.track.geometry import Indices, Points, from_xy, to_xy, unit
 from racesim.ui import raster
 from racesim.ui.raster import Lens
 
+PIECE = 32  # samples in one shape, so that most of the lap can be culled
 TOLERANCE = 0.03  # m that a simplified outline may stray
 
 
@@ -31,6 +32,11 @@ class Shape(NamedTuple):
             return self.points
         side = 0.5j * self.width * unit(np.gradient(self.points))
         return np.concatenate([self.points + side, (self.points - side)[::-1]])
+
+
+def pieces(samples: Indices, size: int = PIECE) -> Iterator[Indices]:
+    """They overlap, since two smooth edges that only meet leave a seam."""
+    return (samples[first : first + size + 2] for first in range(0, len(samples) - 1, size))
 
 
 def simplified(points: Points) -> Points:

@@ -11,7 +11,7 @@ from racesim.track.geometry import Floats, Points, from_xy, runs, to_xy, unit
 from racesim.track.model import Track
 from racesim.ui import theme
 from racesim.ui.camera import Shot
-from racesim.ui.shapes import Shape, draw_strokes, strokes
+from racesim.ui.shapes import Shape, draw_strokes, pieces, strokes
 
 TRAP_RADIUS = 110.0  # m: corners this tight have gravel outside them
 TRAP_REACH, TRAP_LAG, TRAP_TAPER = 12, 5, 4  # samples beyond a corner, further on, and of its ends
@@ -59,8 +59,8 @@ class Trackside:
             edges = [
                 self._center[run] + self._normals[run] * side * each[run] for each in (near, far)
             ]
-            for first in range(0, len(run) - 1, 32):
-                inner, outer = (edge[first : first + 34] for edge in edges)
+            for piece in pieces(np.arange(len(run))):
+                inner, outer = (edge[piece] for edge in edges)
                 yield Shape(np.concatenate([inner, outer[::-1]]), theme.GRAVEL)
             self._scatter_pebbles(*edges)
 

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pygame
 
-from racesim.evolve.checkpoint import Record
+from racesim.evolve.checkpoint import CHAMPION, CHART, HistoryRow
+from racesim.evolve.run import Evolution
 from racesim.files import replacing
+from racesim.text import counted
 from racesim.ui import theme
 from racesim.ui.canvas import Box, Canvas
 from racesim.ui.charts import Plot, ticks
@@ -19,7 +21,7 @@ FITNESS = {"best": theme.ACCENT, "median": theme.RAY, "champion": theme.BEST}
 LEAST_GENERATIONS = 10  # that the axis shows
 
 
-def draw_history(canvas: Canvas, box: Box, history: Sequence[Record], marked: int = 0) -> None:
+def draw_history(canvas: Canvas, box: Box, history: Sequence[HistoryRow], marked: int = 0) -> None:
     """Fitness above, and the share of laps finished below. `marked` points at a generation."""
     shown = history[:: max(1, math.ceil(len(history) / MOST_POINTS))]
     numbers, last = [each.generation for each in shown], max(LEAST_GENERATIONS, len(history))
@@ -41,7 +43,21 @@ def draw_history(canvas: Canvas, box: Box, history: Sequence[Record], marked: in
     finished.line(numbers, [each.finished for each in shown], theme.GOOD, 1.6)
 
 
-def save_chart(history: Sequence[Record], path: Path) -> None:
+def sum_up(evolution: Evolution) -> list[str]:
+    """Leave the chart in the run's folder, and say what can be done next."""
+    folder, history, lines = evolution.folder, evolution.state.history, []
+    if history:
+        _save_chart(history, folder / CHART)
+        lines.append(
+            f"After {counted(len(history), 'generation')}, the champion's fitness is "
+            f"{history[-1].champion:.3f}. Race it with: racesim --drivers {folder / CHAMPION} ace"
+        )
+    if evolution.generations_left:
+        lines.append(f"To go on: racesim train --resume --out {folder}")
+    return lines
+
+
+def _save_chart(history: Sequence[HistoryRow], path: Path) -> None:
     canvas = Canvas(pygame.Surface(PICTURE_SIZE, depth=32), PICTURE_UNIT)
     canvas.surface.fill(theme.NIGHT)
     draw_history(canvas, canvas.box.inflate(-48, -56).move(0, -8), history)

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from racesim.cli import main
+from tests.support.bots import write_bot
 
 ROOT = Path(__file__).parents[2]
 SHORT = ["--seed", "7", "--length", "1000", "--laps", "1"]
@@ -129,6 +130,8 @@ def test_solo_drivers_are_ranked_by_time(capsys):
         ("--headless --telemetry no/such/folder.csv", "cannot write"),
         ("--drivers nobody", "nobody"),
         ("--at 3", "--screenshot"),
+        ("tournamnet", "nearest is 'tournament'"),
+        ("my_bot.py", "--drivers"),
         ("--frobnicate", "frobnicate"),
         ("track --out track.txt", ".svg"),
         ("track --gallery 0", "gallery"),
@@ -140,3 +143,32 @@ def test_bad_input_exits_with_2_and_names_the_cause(capsys, arguments, cause):
     printed = capsys.readouterr()
     assert cause in printed.err.splitlines()[-1]
     assert printed.out == ""
+
+
+def test_no_slip_overwrites_a_bot_or_an_earlier_tournament(capsys, tmp_path):
+    (bot := tmp_path / "bot.py").write_bytes(b"precious")
+    for flag in ("--record", "--telemetry"):
+        assert main([*SHORT, "--headless", flag, str(bot)]) == 2
+    assert bot.read_bytes() == b"precious"
+
+    tournament = ["tournament", *SHORT, "--drivers", "ace", "--out", str(tmp_path), "--races"]
+    assert (main([*tournament, "2"]), main([*tournament, "1"])) == (0, 2)
+    assert main([*tournament, "1", "--overwrite"]) == 0
+    kept = {"bot.py", "standings.csv", "race-0001.json", "race-0001.replay"}
+    assert {path.name for path in tmp_path.iterdir()} == kept
+
+
+def test_ctrl_c_keeps_the_race_so_far(capsys, tmp_path):
+    bot = write_bot(tmp_path / "bot.py", "raise KeyboardInterrupt")
+    replay, log = tmp_path / "race.replay", tmp_path / "race.csv"
+    flags = ["--drivers", bot, "--record", str(replay), "--telemetry", str(log)]
+    assert main([*SHORT, "--headless", *flags]) == 130
+    assert as_json(capsys, "replay", replay)["cars"][0]["time_s"] == 1
+    assert log.read_text("utf-8").splitlines()[-1].startswith("1.00,")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the C library has another name there")
+def test_what_c_code_prints_stays_out_of_the_results(tmp_path):
+    bot = write_bot(tmp_path / "bot.py", "ctypes.CDLL(None).puts(b'native')", "import ctypes")
+    done = launch("main.py", *SHORT, "--headless", "--json", "--drivers", bot)
+    assert (json.loads(done.stdout)["laps"], "native" in done.stderr) == (1, True)

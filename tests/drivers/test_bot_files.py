@@ -73,5 +73,5 @@ def test_each_step_of_the_tutorial_does_what_it_says():
     assert quick.time_s < slow.time_s / 2
     winner, _ = racesim.Race(track, [follow, overtake], laps=1).run().cars
     assert (winner.driver, winner.contacts) == (overtake.stem, 0)
-    dry, refueled = (oracles.solo(track, step, laps=5, fuel=3) for step in (overtake, pit))
+    dry, refueled = (oracles.solo(track, step, laps=4, fuel=2) for step in (overtake, pit))
     assert (dry.status, refueled.status, refueled.penalty_s) == ("out_of_fuel", "finished", 0)

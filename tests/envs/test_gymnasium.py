@@ -152,3 +152,20 @@ def test_bad_input_is_named(options, action, cause):
 
     with pytest.raises(racesim.InputError, match=cause):
         use()
+
+
+@pytest.mark.parametrize("most", [100, 250, 400])
+def test_max_episode_steps_acts_on_the_vector_env_as_on_single_ones(most):
+    pair = [
+        gymnasium.make_vec(ID, 2, mode, max_episode_steps=most, **SHORT)
+        for mode in ("vector_entry_point", "sync")
+    ]
+    np.testing.assert_equal(*(envs.reset(seed=0) for envs in pair))
+    for _ in range(450):
+        np.testing.assert_equal(*(envs.step(np.array([[0, -1.0], [0, 0.1]])) for envs in pair))
+
+
+def test_tracks_of_any_length_take_each_others_places():
+    env = gymnasium.make(ID, length=1000.8, track_seeds=range(20))
+    seeds = [env.reset(options={"track_seed": seed})[1]["track_seed"] for seed in range(20)]
+    assert seeds == list(range(20))

@@ -23,8 +23,8 @@ SMALL = {
     "population": 12,
     "generations": 6,
     "lengths": [1000, 1200],
-    "training_seeds": [0, 5],
-    "held_out_seeds": [6, 8],
+    "training_seeds": [0, 6],
+    "held_out_seeds": [6, 9],
 }
 SHIPPED = bundled("assets") / "brains" / "neural.json"
 
@@ -120,7 +120,7 @@ def test_standing_still_and_turning_round_score_nothing(oval):
         ({"populaton": 5}, "nearest is 'population'"),
         ({"population": 1}, "population"),
         ({"brain": "neurel"}, "nearest is 'neural'"),
-        ({"training_seeds": [0, 9], "held_out_seeds": [9, 12]}, "overlap"),
+        ({"training_seeds": [0, 10], "held_out_seeds": [9, 12]}, "overlap"),
     ],
 )
 def test_bad_settings_are_named(tmp_path, settings, cause):
@@ -142,3 +142,22 @@ def test_a_damaged_or_foreign_brain_is_refused(tmp_path, damage, cause):
     path.write_text(damage(json.loads(SHIPPED.read_bytes())), "utf-8")
     with pytest.raises(racesim.InputError, match=cause):
         racesim.Race("oval", [path])
+
+
+def test_a_run_on_one_track_resumes_without_that_file(tmp_path, short_track):
+    short_track.save(track := tmp_path / "mine.json")
+    settings = {"population": 6, "track": str(track), "reverse": True}
+    train(tmp_path / "whole", generations=3, **settings)
+    train(tmp_path / "broken", generations=1, **settings)
+    track.unlink()
+    train(tmp_path / "broken", resume=True, generations=3)
+    assert files(tmp_path / "broken") == files(tmp_path / "whole")
+
+
+def test_a_locked_history_does_not_stop_a_run(tmp_path):
+    train(tmp_path, **SMALL | {"generations": 1})
+    (tmp_path / "history.csv").unlink()
+    (tmp_path / "history.csv").mkdir()
+    with pytest.warns(UserWarning, match="history.csv"):
+        train(tmp_path, resume=True, generations=2)
+    assert len(load_checkpoint(tmp_path).history) == 2

@@ -54,3 +54,11 @@ def test_a_damaged_file_is_set_aside_and_reported(oval, home, caplog):
     (spare,) = set(path.parent.iterdir()) - {path}
     assert (spare.read_bytes(), spare.name in caplog.text) == (damaged, True)
     assert best(oval).time == pytest.approx(slower.time_s, abs=0.001)
+
+
+def test_a_later_releases_record_is_left_alone(oval, home):
+    run_trial(oval, 20)
+    (path,) = (home / "records").iterdir()
+    path.write_bytes(newer := path.read_bytes().replace(b'"version":1', b'"version":2'))
+    run_trial(oval, 25)
+    assert [each.read_bytes() for each in path.parent.iterdir()] == [newer]

@@ -18,7 +18,7 @@ def recorded(tmp_path_factory):
     race = racesim.Race(racesim.generate_track(7), seed=7, traffic=2)
     with Logbook(replay=path).keep(race) as after_step:
         while not race.finished:
-            views += [(race.time, race.views + race.traffic)] * (round(race.time * 50) % 997 == 0)
+            views += [(race.time, race.views + race.slow_cars)] * (round(race.time * 50) % 997 == 0)
             race.step()
             after_step()
     return path, race.results(), views
@@ -39,7 +39,7 @@ def test_any_moment_in_any_order_is_as_it_was(recorded):
     with open_replay(path) as playback:
         for time, views in reversed(moments):
             playback.go_to(time)
-            for then, now in zip(views, playback.views + playback.traffic, strict=True):
+            for then, now in zip(views, playback.views + playback.slow_cars, strict=True):
                 assert (now.x, now.y, now.yaw) == pytest.approx(
                     (then.x, then.y, then.yaw), abs=6e-3
                 )

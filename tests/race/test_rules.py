@@ -1,3 +1,4 @@
+import json
 import math
 
 import numpy as np
@@ -5,7 +6,9 @@ import pytest
 
 import racesim
 from racesim import Controls, Race
+from racesim.files import bundled
 from racesim.race.gaps import Gaps
+from racesim.sim.car import load_car
 from tests.support import oracles
 from tests.support.rigs import Scripted, cruise, parked, staged, watch
 
@@ -129,4 +132,21 @@ def test_the_gap_is_the_time_since_the_leader_came_by(oval):
 )
 def test_bad_rules_are_refused(oval, bad):
     with pytest.raises(racesim.InputError):
+        Race(oval, **bad)
+
+
+def test_results_record_what_shaped_a_race_made_from_python():
+    track = racesim.generate_track(7, length=1000, width=18, hull="convex", reverse=True)
+    car = bundled("assets") / "cars" / "touring.toml"
+    results = Race(track, ["ace"], car=car, traffic=np.int64(1)).results()
+    options = json.loads(json.dumps(results.to_dict()))["options"]
+    again = {name: options[name] for name in ("length", "width", "hull", "reverse")}
+    again = racesim.generate_track(options["track_seed"], **again)
+    assert (again.left_border == track.left_border).all()
+    assert options["car_figures"]["grip"] == load_car("touring").grip
+
+
+@pytest.mark.parametrize("bad", [{"laps": 2.9}, {"seed": None}, {"fuel": "lots"}])
+def test_the_wrong_kind_of_number_is_refused(oval, bad):
+    with pytest.raises(racesim.InputError, match=next(iter(bad))):
         Race(oval, **bad)

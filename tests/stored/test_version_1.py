@@ -4,18 +4,21 @@ import json
 import shutil
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import msgspec
+import numpy as np
 import pytest
 
 import racesim
-from racesim.drivers.brains.brain import load_brain
+from racesim.drivers.brains.brain import decide, load_brain, make_neurons
 from racesim.evolve import train
 from racesim.evolve.checkpoint import load_checkpoint
 from racesim.game.records import Record
 from racesim.game.settings import load_settings
 from racesim.race.replay.playback import open_replay
 from racesim.sim.car import load_car
+from racesim.sim.world import make_fan
 
 STORED = Path(__file__).parent / "v1"
 
@@ -54,6 +57,18 @@ def test_a_brain_and_its_run_which_goes_on(kind, tmp_path):
     assert_whole(load_checkpoint(run), run / "checkpoint.json")
     train(shutil.copytree(run, tmp_path / kind), resume=True, generations=3)
     assert load_checkpoint(tmp_path / kind).history[:-1] == load_checkpoint(run).history
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer"), [("neural", (0.0015902, 0.7364182)), ("sensor", (0.0096705, -0.7677121))]
+)
+def test_a_brain_still_thinks_the_same(kind, answer):
+    brain = load_brain(STORED / kind / "champion.json")
+    genes, fan = np.array(brain.genes), make_fan(brain.ray_angles)
+    state = SimpleNamespace(speed=16.0, yaw_rate=0.1, fuel=50.0)
+    rays, neurons = 4 + fan.imag + 9 * fan.real, make_neurons(kind, len(fan), len(genes))
+    thought = decide(state, load_car(STORED / "car.toml"), True, 0.0, genes, fan, rays, neurons)
+    assert thought == pytest.approx(answer, abs=1e-6)
 
 
 def test_a_replay():

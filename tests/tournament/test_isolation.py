@@ -15,6 +15,7 @@ FAULTS = {
 
 def test_bots_of_one_name_get_a_row_each_and_their_faults_cost_no_one_else(tmp_path, capfd):
     entrants = FAULTS | {"=sound": {}, "loud": {"habit": "print('hello')"}}
+    entrants["frozen"] = {"head": "from dataclasses import dataclass\n@dataclass(frozen=True)"}
     bots = [write_bot(tmp_path / name / "my_bot.py", **habits) for name, habits in entrants.items()]
     flags = "tournament --seed 7 --length 1000 --laps 1 --races 1 --timeout 1.5 --json --out"
     assert main([*flags.split(), str(tmp_path), "--drivers", *bots]) == 0

@@ -97,6 +97,7 @@ BROKEN = {
     "--scale": rows(table=TABLE / 10),
     "3 columns": rows(table=TABLE[:, :3]),
     "only one side": "x,y,left\n" + rows(table=TABLE[:, :3]),
+    "degrees": "Lat,Lon\n" + rows(table=TABLE[:, :2] / 1e5),
     "no rows of numbers": "",
     "at least 3 points": "1,1\n500,1",
     "50 km": rows(table=TABLE * [100, 100, 1, 1]),

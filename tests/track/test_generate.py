@@ -54,6 +54,13 @@ def test_a_seed_keeps_its_track_to_the_millimeter(recipe, places, pit_entry):
     assert track.pit_lane.entry == pytest.approx(pit_entry, abs=1e-3)
 
 
+def test_many_seeds_keep_their_tracks():
+    """A change that rejects one draft in a hundred would pass the pins above."""
+    tracks = (racesim.generate_track(**oracles.track_recipe(seed)) for seed in range(60, 200))
+    reach = sum(abs(track.centerline).mean() for track in tracks)
+    assert reach == pytest.approx(72703.5766, abs=1e-3)
+
+
 def test_seeds_run_both_ways_round():
     ways = {
         shapely.LinearRing(racesim.generate_track(seed).centerline).is_ccw for seed in range(12)

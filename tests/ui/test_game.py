@@ -111,6 +111,7 @@ def test_restarting_reloads_a_bot_and_survives_a_slip_in_it(play, tmp_path):
         yield from until(RaceScreen)
         path.write_text("def broken(:", "utf-8")
         broken = yield from until(RaceScreen, pygame.K_r)
+        assert broken.broadcast.followed == 0
         assert "SyntaxError" in broken.broadcast.feed.results().cars[-1].error
         write_bot(path, head="NAME = 'mended'")
         assert names((yield from until(RaceScreen, pygame.K_r))) == ["mended 1", "ace 1"]

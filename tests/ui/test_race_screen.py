@@ -143,3 +143,10 @@ def test_forty_cars_have_forty_colors():
     colors = np.array([theme.livery(index) for index in range(40)])
     differences = np.linalg.norm(colors[:, None] - colors, axis=2) + 999 * np.eye(40)
     assert differences.min() > 20
+
+
+def test_a_driving_key_is_no_command_whatever_letter_it_types(screen_for, oval):
+    screen = screen_for(staged(oval, [Person()]))
+    press(pygame.K_COMMA, pygame.KSCAN_W)  # as on a Dvorak keyboard
+    play(screen, 1)
+    assert (screen.pace, screen.broadcast.views[0].throttle) == (1, 1)

@@ -18,13 +18,13 @@ Kind = Literal["neural", "sensor"]
 Gene = Annotated[float, Meta(ge=-1e6, le=1e6)]
 
 FORMAT, VERSION = "racesim-brain", 1
-MOST_RAYS = 181
+MOST_BRAIN_RAYS = 181
 SLIPPING_GRIP = 0.8  # the share of the grip that a brain counts on where tires can slip
 
 
 class Brain(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     kind: Kind
-    ray_angles: Annotated[list[Gene], Meta(min_length=3, max_length=MOST_RAYS)]
+    ray_angles: Annotated[list[Gene], Meta(min_length=3, max_length=MOST_BRAIN_RAYS)]
     genes: Annotated[list[Gene], Meta(min_length=1)]
     origin: dict[str, Any] = {}
     """What it takes to evolve this brain again."""
@@ -61,8 +61,8 @@ def decide(
     fan: Records,
     rays: Records,
     neurons: Records,
-) -> complex:
-    """The curvature and, as the imaginary part, the pedal: in a race and in training alike.
+) -> tuple[float, float]:
+    """The curvature and the pedal: in a race and in training alike.
 
     `margin` is the share of the grip to leave unused.
     """

@@ -2,6 +2,7 @@
 
 The network looks at the road and at its mirror image. It steers by the difference of the two
 answers and works the pedal by their sum, so what it learns in left turns holds in right ones.
+Stored brains rely on every figure here: a different network needs a new kind.
 """
 
 import math
@@ -35,8 +36,8 @@ def genes_per_neuron(rays: int) -> int:
 @kernel
 def think(
     genes: Records, rays: Records, speed: float, yaw_rate: float, grip: float, neurons: Records
-) -> complex:
-    """The curvature to drive, and as the imaginary part a pedal from −1 to 1.
+) -> tuple[float, float]:
+    """The curvature to drive, and a pedal from −1 to 1.
 
     `neurons` is left with the inputs, and after them each hidden neuron's activity.
     """
@@ -56,7 +57,7 @@ def think(
         steer += weights[inputs] * (seen - mirrored)
         pedal += weights[inputs + 1] * (seen + mirrored)
     curvature = FULL_STEERING * clamp(steer, 1.0) / max(radius, TIGHTEST_TURN)
-    return complex(curvature, clamp(pedal, 1.0))
+    return curvature, clamp(pedal, 1.0)
 
 
 @kernel

@@ -20,8 +20,10 @@ class SensorGenes(NamedTuple):
 
 
 @kernel
-def think(genes: Records, fan: Records, rays: Records, speed: float, grip: float) -> complex:
-    """The curvature to drive, and as the imaginary part a pedal from −1 to 1."""
+def think(
+    genes: Records, fan: Records, rays: Records, speed: float, grip: float
+) -> tuple[float, float]:
+    """The curvature to drive, and a pedal from −1 to 1."""
     near_sight, far_sight, steering, corner_speed, braking, cornering, pedal = genes
     sight = near_sight + far_sight * abs(speed)
     leftward = total = room = 0.0
@@ -35,4 +37,4 @@ def think(genes: Records, fan: Records, rays: Records, speed: float, grip: float
 
     stoppable = corner_speed**2 + 2 * braking * grip * room
     holdable = cornering * grip / max(abs(curvature), 1e-6)
-    return complex(curvature, pedal * (math.sqrt(min(stoppable, holdable)) - speed))
+    return curvature, pedal * (math.sqrt(min(stoppable, holdable)) - speed)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from racesim.drivers.skills.pace import FLAT_OUT
-from racesim.drivers.skills.traffic import CREEP, HOLD_GRID_LANE
+from racesim.drivers.skills.traffic import CREEP, HOLD_GRID_LANE, speed_behind
 from racesim.race.view import View
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import clamp
 from racesim.sim.sensors import SECTORS, SENSOR_RANGE
-from racesim.sim.state import GRAVITY, STEP, Records
+from racesim.sim.state import STEP, Records
 from racesim.track.geometry import Floats
 
 SECTOR = math.tau / SECTORS
@@ -25,7 +25,6 @@ NARROWING_RATE = 3.0  # of that share, each second
 
 EDGE_ROOM, EDGE_ZONE = 0.8, 1.0  # m from the edge at which it gives no more room, and less
 EDGE_FORESIGHT = 1.2  # s
-BRAKING = 0.5  # share of the grip
 STANDOFF, HEADWAY = 2.0, 0.25  # m and s
 OBSTACLE_STANDOFF = 7.0  # m from a car that has stopped, to leave room to steer round it
 NEW_CAR = 2.5  # m: a jump in the distance ahead that no one car could make
@@ -125,8 +124,7 @@ class Awareness:
             return FLAT_OUT
         self._their_speed = theirs = max(0.0, view.speed - gained / STEP)
         standoff = STANDOFF + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
-        room = ahead - view.car.length - standoff
-        return math.sqrt(max(0.0, theirs**2 + 2 * BRAKING * view.car.grip * GRAVITY * room))
+        return speed_behind(view.car, ahead, theirs, standoff)
 
 
 def _edge_near(room: float, room_before: float) -> float:

@@ -8,10 +8,9 @@ they add nothing.
 import math
 from typing import Any
 
-from racesim.sim.car import FUEL_DENSITY
+from racesim.sim.body import load_per_mass
 from racesim.sim.compiled import shared
 from racesim.sim.dynamic import FRONT_PEAK_SLIP, REAR_PEAK_SLIP
-from racesim.sim.state import GRAVITY
 
 ROLLING = 4.0  # m/s: any slower, slip means little
 UNDERSTEER = 0.03  # rad more steering at the limit of grip
@@ -26,8 +25,7 @@ PEDAL_RESPONSE = 0.2  # pedal travel in a step, for each peak slip of error
 @shared
 def grip_limit(state: Any, car: Any) -> float:
     """The most acceleration, in m/s², that the tires give on the road at this speed."""
-    mass = car.mass + FUEL_DENSITY * state.fuel
-    return car.grip * (GRAVITY + car.downforce * state.speed * state.speed / mass)
+    return car.grip * load_per_mass(state, car)
 
 
 @shared

@@ -12,7 +12,7 @@ from racesim.track.geometry import Floats
 from racesim.track.model import Track
 from racesim.track.racing_line import corridor, fastest_offsets
 
-RIGHT, OWN, LEFT = -1, 0, 1
+RIGHT_LANE, OWN, LEFT_LANE = -1, 0, 1
 EDGE_ROOM = 0.4  # m between the car and the border
 PASSING_ROOM = 1.3  # m between two cars in the side lanes
 NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
@@ -85,18 +85,18 @@ class Lanes:
         self.lane = 0.0
         right, left = _side_lines(track, car.width)
         self.lines = (_own_line(track, car.width, road_share), left, right)
-        """Indexed by `OWN`, `LEFT` and `RIGHT`."""
+        """Indexed by `OWN`, `LEFT_LANE` and `RIGHT_LANE`."""
         self.offsets = Profile(self, [line.offsets for line in self.lines])
 
     def start_from(self, view: View) -> None:
         """Take up the lane that the car stands in, as on the grid or after a spin."""
         offsets = [line.offsets[self.track.sample_at(view.distance)] for line in self.lines]
-        side = LEFT if view.offset > (offsets[LEFT] + offsets[RIGHT]) / 2 else RIGHT
-        self.lane = float(side)
+        middle = (offsets[LEFT_LANE] + offsets[RIGHT_LANE]) / 2
+        self.lane = float(LEFT_LANE if view.offset > middle else RIGHT_LANE)
 
     def move_toward(self, view: View, lane: int, seconds: float) -> None:
         sample = self.track.sample_at(view.distance)
-        side = self.lines[LEFT if (self.lane or lane) > 0 else RIGHT]
+        side = self.lines[LEFT_LANE if (self.lane or lane) > 0 else RIGHT_LANE]
         apart = max(
             PASSING_ROOM, abs(side.offsets.item(sample) - self.lines[OWN].offsets.item(sample))
         )

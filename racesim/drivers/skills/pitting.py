@@ -50,7 +50,7 @@ class Pitting:
         self.lane = lane
         self._lanes = lanes
         self._track = view.track
-        self._length = (lane.exit - lane.entry) % view.track.length
+        self._length = lane.length(view.track.length)
         self._box = (box - lane.entry) % view.track.length
         self._approach = min(
             DECISION_DISTANCE, SHORTEST_DECISION * (view.track.length - self._length)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from racesim.drivers.skills.lanes import LEFT, OWN, RIGHT
+from racesim.drivers.skills.lanes import LEFT_LANE, OWN, RIGHT_LANE
 from racesim.drivers.skills.pace import FLAT_OUT
 from racesim.race.view import Rival, View
 from racesim.sim.car import Car
@@ -28,6 +28,12 @@ HEADWAY = 0.15  # s
 FOLLOWING_BRAKES = 0.5  # share of the grip
 NEAR = 22.0  # m along the lap; round a tight corner, the direct way is shorter than that
 CREEP = 3.0  # m/s
+
+
+def speed_behind(car: Car, gap: float, their_speed: float, standoff: float) -> float:
+    """From this speed, gentle braking comes down to a rival's at the standoff behind it."""
+    braking = FOLLOWING_BRAKES * car.grip * GRAVITY
+    return math.sqrt(max(0.0, their_speed**2 + 2 * braking * (gap - car.length - standoff)))
 
 
 class Traffic:
@@ -65,7 +71,7 @@ class Traffic:
         closing = view.speed - rival.speed * math.cos(rival.angle)
         between = abs(gap) - self._car.length
         side = view.offset - rival.offset
-        own_side = LEFT if side > 0 else RIGHT
+        own_side = LEFT_LANE if side > 0 else RIGHT_LANE
         approach = max(0.0, closing if gap > 0 else -closing)
         headway = HEADWAY * view.speed
         beside = BESIDE_ROOM + BESIDE_TIME * approach + (headway if gap < 0 else 0.0)
@@ -83,7 +89,7 @@ class Traffic:
     def _passing_side(self, rival: Rival) -> int:
         if self._lane != OWN and self._lane * rival.offset < DISTINCT_SIDE / 2:
             return self._lane
-        return RIGHT if rival.offset > 0 else LEFT
+        return RIGHT_LANE if rival.offset > 0 else LEFT_LANE
 
     def _wish_for_merge(self, view: View, rival: Rival) -> tuple[float, int, str] | None:
         lane = view.track.pit_lane
@@ -105,15 +111,12 @@ class Traffic:
         return limit
 
     def _following_speed(self, view: View, rival: Rival) -> float:
-        """From this speed, gentle braking comes down to the rival's just behind it."""
         gap = rival.gap
         if gap < NEAR:
             gap = min(gap, math.hypot(rival.x - view.x, rival.y - view.y))
         theirs = max(0.0, rival.speed * math.cos(rival.angle))
         standoff = STANDOFF + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
-        room = gap - self._car.length - standoff
-        braking = FOLLOWING_BRAKES * self._car.grip * GRAVITY
-        return math.sqrt(max(0.0, theirs * theirs + 2 * braking * room))
+        return speed_behind(self._car, gap, theirs, standoff)
 
     def _limit_for(
         self, view: View, rival: Rival, path: Callable[[float], float], following_speed: float

@@ -21,7 +21,7 @@ from racesim.race.replay import archive
 from racesim.race.replay.archive import REEL, Change, Header
 from racesim.race.results import Results
 from racesim.race.sheet import Sheet
-from racesim.race.view import Moment, Setting, View
+from racesim.race.view import Moment, Venue, View
 from racesim.sim.state import STEP, Records
 from racesim.sim.world import World
 from racesim.track.formats import from_survey, native
@@ -68,7 +68,7 @@ class Playback:
         self.events: list[Event] = []
         results = header.results
         world = World([self.track], header.car, results.physics, 0)
-        self._setting = Setting(
+        self._venue = Venue(
             self.track, header.car, results.physics, results.laps, True, world, len(results.cars)
         )
         self._events = defaultdict(list)
@@ -89,11 +89,11 @@ class Playback:
 
     @property
     def views(self) -> list[View]:
-        return self._views[: self._setting.competitors]
+        return self._views[: self._venue.competitors]
 
     @property
-    def traffic(self) -> list[View]:
-        return self._views[self._setting.competitors :]
+    def slow_cars(self) -> list[View]:
+        return self._views[self._venue.competitors :]
 
     def results(self) -> Results:
         return self._header.results
@@ -116,7 +116,7 @@ class Playback:
             for car, changes in enumerate(self._header.sheets)
         )
         rows = self._reel(step // REEL)[step % REEL]
-        self._views = Moment(self._setting, self.time, sheets, rows).views()
+        self._views = Moment(self._venue, self.time, sheets, rows).views()
         self.events = self._events.get(step, [])
 
     def _read(self, name: str) -> bytes:
@@ -144,7 +144,7 @@ class Playback:
     def _time_the_leader(self) -> Gaps:
         gaps = Gaps()
         for first in range(0, self._header.steps, REEL):
-            fronts = self._reel(first // REEL)["progress"][:, : self._setting.competitors].max(1)
+            fronts = self._reel(first // REEL)["progress"][:, : self._venue.competitors].max(1)
             for step, front in enumerate(fronts.tolist(), start=first):
                 gaps.observe(self.time_at(step), front)
         return gaps

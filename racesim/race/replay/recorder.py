@@ -63,7 +63,7 @@ class Recorder:
                 archive.HEADER, encode_document(archive.FORMAT, archive.VERSION, header)
             )
             replay.writestr(archive.TRACK, native.encode(race.track))
-            for name in self._reels.namelist():
+            for name in map(archive.reel_name, range(self._full_reels)):
                 replay.writestr(name, self._reels.read(name))
             if self._rows:
                 self._write_reel(replay)
@@ -72,7 +72,7 @@ class Recorder:
         """Also when the race has been restarted."""
         self._file.truncate(self._file.seek(0))
         self._reels = ZipFile(self._file, "w", ZIP_DEFLATED, compresslevel=1)
-        self._rows = bytearray()
+        self._rows, self._full_reels = bytearray(), 0
         self._steps, self._first_time = 0, self._race.time
         self._sheets = (Sheet("", None),) * len(self._race.moment.sheets)
         self._changes: list[list[Change]] = [[] for _ in self._sheets]
@@ -90,8 +90,8 @@ class Recorder:
         self._steps, self._time, self._sheets = self._steps + 1, moment.time, moment.sheets
         if self._steps % REEL == 0:
             self._write_reel(self._reels)
-            self._rows = bytearray()
+            self._rows, self._full_reels = bytearray(), self._full_reels + 1
 
     def _write_reel(self, into: ZipFile) -> None:
         rows = np.frombuffer(self._rows, ROW).reshape(-1, len(self._sheets))
-        into.writestr(archive.reel_name((self._steps - 1) // REEL), archive.pack_reel(rows))
+        into.writestr(archive.reel_name(self._full_reels), archive.pack_reel(rows))

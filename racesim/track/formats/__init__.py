@@ -54,23 +54,30 @@ def load_track(
         if path.suffix.lower() not in READERS:
             raise InputError(f"a track file must end in one of {', '.join(READERS)}")
         survey = READERS[path.suffix.lower()](read_text(path))
-        track = from_survey(replace(survey, name=survey.name or path.stem), scale, width)
+        survey = replace(survey, name=survey.name or path.stem)
+        track = from_survey(survey, scale, width, source=str(path_or_name))
     if track.pit_lane is None:
         message = f"{track.name} has no room for a pit lane, so races on it have no stops"
         warnings.warn(message, TrackWarning, stacklevel=2)
     return track.reversed() if reverse else track
 
 
-def from_survey(survey: Survey, scale: float = 1.0, width: float | None = None) -> Track:
+def from_survey(
+    survey: Survey, scale: float = 1.0, width: float | None = None, source: str = ""
+) -> Track:
     if width is None and survey.widths is not None:
         widths = survey.widths * scale
     else:
         widths = np.full((len(survey.points), 2), (width or DEFAULT_WIDTH) / 2)
     loop, widths = tidy(survey.points * scale, widths)
-    track = build_track(tidy_name(survey.name), loop, widths)
+    recipe = {"track": source, "scale": float(scale)} | ({"width": float(width)} if width else {})
+    track = build_track(tidy_name(survey.name), loop, widths, recipe)
     if survey.pit_lane and np.array_equal(loop, survey.points) and width is None:
         survey.pit_lane.check(track.length)
         return replace(track, pit_lane=survey.pit_lane)
+    if survey.pit_lane:
+        message = f"{track.name} has its pit lane laid anew: only an unchanged saved track keeps it"
+        warnings.warn(message, TrackWarning, stacklevel=3)
     return track
 
 

@@ -18,6 +18,7 @@ HEADER = "x_m,y_m,w_tr_right_m,w_tr_left_m"
 UNNAMED_COLUMNS = {2: ("x", "y"), 4: ("x", "y", "right", "left")}
 COLUMN_NAMES = ("right", "left", "width", "x", "y")  # a title takes the first that it holds
 SEPARATORS = "\t;|, "
+DEGREES = re.compile(r"^(lat|latitude) (lon|lng|long|longitude)\b|^(lon|lng|long|longitude) lat")
 SAMPLE_ROWS = 100
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
@@ -89,6 +90,8 @@ def _find_columns(rows: Iterator[Row]) -> tuple[dict[str, int], Iterator[Row]]:
             data = chain([(number, cells)], (row for row in rows if not _is_comment(row[1])))
             return header or _unnamed_columns(number, cells), data
         header = _named_columns(cells) or header
+        if not header and DEGREES.search(" ".join(cells).lower()):
+            raise InputError("the columns are degrees, not meters: save the line as GeoJSON")
     raise InputError("found no rows of numbers: a track needs columns x and y")
 
 

@@ -1,4 +1,8 @@
-"""From a seed to a track: the stages in order, and the checks that a draft must pass."""
+"""From a seed to a track: the stages in order, and the checks that a draft must pass.
+
+A seed keeps its track for good. So no figure that a draft depends on may change: those of this
+folder, and those of the pit lane and the room beside the road.
+"""
 
 import cmath
 import math
@@ -10,7 +14,7 @@ import numpy as np
 from msgspec import Meta
 from scipy.spatial import KDTree
 
-from racesim.errors import InputError, require_within
+from racesim.errors import InputError, require_within, whole_within
 from racesim.track import geometry
 from racesim.track.generate import hulls, infield, repair, smoothing
 from racesim.track.generate.features import Layout, add_features
@@ -30,6 +34,7 @@ LEAST_INNER_RADIUS = 3.0  # m at the inside border
 RADIUS_MARGIN = 1.10  # a Bezier curve is a little tighter in places than the arc that it imitates
 RADIUS_SLACK = 1.02  # so that the least radius holds however someone measures it
 LEAST_GRASS = 14.0  # m between two stretches of road
+HAIRPIN_REACH = 4  # gaps along the lap within which two close stretches are the legs of one hairpin
 POINT_SPACING = 2.4  # in square roots of the lap's length
 TILT = 0.5  # rad by which the plot may lie off east-west, the way that screens are wide
 FITTING_ROUNDS = 3
@@ -76,22 +81,23 @@ def generate_track(
 def generate_with_stages(
     seed: int, length: float, width: float, hull: Hull
 ) -> tuple[Track, list[Stage]]:
-    require_within("the seed", seed, SEEDS)
+    seed = whole_within("the seed", seed, SEEDS)
     require_within("the length", length, LENGTHS, " m")
     require_within("the width", width, WIDTHS, " m")
     if hull not in get_args(Hull):
         raise InputError(f"the hull must be concave or convex, not {hull!r}")
 
     # Python promises this generator's stream for good, which numpy does not for its own.
-    rng = Random(int(seed))
+    rng = Random(seed)
     clockwise = rng.random() < 0.5
+    recipe = {"track_seed": seed, "length": float(length), "width": float(width), "hull": hull}
     for _ in range(ATTEMPTS):
         stages = _draft(rng, length, width, hull)
         if not stages or not _is_drivable(loop := stages[-1].outline, width):
             continue
         if (geometry.turns(loop).sum() < 0) != clockwise:
             loop = loop[-np.arange(len(loop))]
-        track = build_track(f"seed {seed}", loop, np.full((len(loop), 2), width / 2))
+        track = build_track(f"seed {seed}", loop, np.full((len(loop), 2), width / 2), recipe)
         if not track.bridges and _has_pits_at_start(track, _least_boxes(length)):
             return track, stages
     raise RuntimeError(f"no track for seed {seed} in {ATTEMPTS} attempts")
@@ -155,7 +161,7 @@ def _fit_to_length(layout: Layout, length: float, radius: float) -> Points | Non
     heading = geometry.unit(geometry.edges(polygon))[0]
     start = polygon[0] + heading * (cuts[0] + main_straight / 2)
     curves = smoothing.round_corners(np.roll(polygon, -1), np.roll(cuts, -1))
-    loop = geometry.resample(np.r_[start, curves]) - start
+    loop = geometry.resample(np.r_[start, curves], length) - start
     return loop * (length / geometry.perimeter(loop))
 
 
@@ -185,4 +191,4 @@ def _crowds_itself(loop: Points, gap: float) -> bool:
     coarse = loop[::stride]
     first, second = KDTree(geometry.to_xy(coarse)).query_pairs(gap, output_type="ndarray").T
     apart = abs(geometry.shorter_way(second - first, len(coarse))) * stride
-    return bool((apart * geometry.SAMPLE_SPACING > 4 * gap).any())
+    return bool((apart * geometry.SAMPLE_SPACING > HAIRPIN_REACH * gap).any())
