@@ -11,15 +11,21 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+OUTER_LAYERS = ("cli", "ui", "game", "tournament")  # a kernel here draws only on itself and `sim`
+
 
 def _fingerprint() -> str:
-    """A digest of the whole package, since a kernel may use a constant from any module.
+    """A digest of every module from which a kernel could take a function or a constant.
 
     Numba rebuilds a cached function only when its own file changes, not when a callee's does.
     A cache folder for each state of the sources rules out stale kernels.
     """
-    modules = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in modules)).hexdigest()[:16]
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        source = path.read_bytes()
+        if path.parent.name not in OUTER_LAYERS or b"sim.compiled" in source:
+            digest.update(source)
+    return digest.hexdigest()[:16]
 
 
 FIRST_START_NOTICE = "Compiling the simulation. This takes a little while, the first time only."
