@@ -1,10 +1,11 @@
-"""Time and memory. `kernels` needs envpool, and `memory` psutil."""
+"""Time, memory and size. `kernels` needs envpool, and `memory` psutil."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -13,6 +14,7 @@ import racesim
 from benchmarks import peers
 from benchmarks.sweep import main, resident
 from racesim.drivers import DEFAULT_FIELD
+from racesim.race.logbook import Logbook
 from racesim.race.replay.recorder import Recorder
 from racesim.sim.car import load_car
 from racesim.sim.state import STEP
@@ -56,7 +58,7 @@ def kernels(seed):
 
 
 def headless(seed):
-    """the default race with their set-up, the median of five seeds"""
+    """the default race with its set-up, the median of five seeds"""
     racesim.Race("oval", laps=1).run()
     for physics in ("kinematic", "dynamic"):
         ratios = []
@@ -126,5 +128,21 @@ def memory(seed):
     print(f"every 20 laps of a race of {race.time / 60:.0f} minutes:", marks)
 
 
+def replay(seed):
+    """the size of the default race's replay, the largest of five seeds"""
+    for physics in ("kinematic", "dynamic"):
+        sizes = []
+        for each in range(seed, seed + 5):
+            race = racesim.Race(racesim.generate_track(each), physics=physics)
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder) / "race.replay"
+                with Logbook(replay=path).keep(race) as after_step:
+                    while not race.finished:
+                        race.step()
+                        after_step()
+                sizes.append(path.stat().st_size)
+        print(f"{physics}: {max(sizes) / 1e6:.2f} MB")
+
+
 if __name__ == "__main__":
-    main(kernels, headless, frames, start, memory)
+    main(kernels, headless, frames, start, memory, replay)

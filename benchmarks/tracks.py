@@ -1,4 +1,4 @@
-"""The generator's validity and speed. `export` writes laps for an outside measure of shape."""
+"""Generated tracks, real ones and racing lines. `export` is for an outside measure of shape."""
 
 import tempfile
 import time
@@ -6,10 +6,14 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from scipy.interpolate import CubicSpline
 
 import racesim
 from benchmarks.sweep import main, sweep
+from racesim.sim.car import load_car
 from tests.support import oracles
+
+LINE_MARGIN = 0.7  # m
 
 
 def _timed_track(**recipe):
@@ -59,5 +63,49 @@ def export(seed):
     print(folder)
 
 
+def _real_tracks():
+    with warnings.catch_warnings(action="ignore", category=racesim.TrackWarning):
+        return [
+            (path, scale, racesim.load_track(path, scale=scale))
+            for path, scale in oracles.real_circuits()
+        ]
+
+
+def lengths(_):
+    """each file under RACESIM_CIRCUITS against its source's length"""
+    errors = [
+        abs(track.length / scale / oracles.source_length(path) - 1)
+        for path, scale, track in _real_tracks()
+    ]
+    print(f"{len(errors)} load, within {max(errors):.2%}")
+
+
+def _lap_time(line):
+    """Through evenly spaced points, so that the spacing of a file's favors neither line."""
+    closed = np.r_[line, line[:1]]
+    along = np.r_[0, np.linalg.norm(np.diff(closed, axis=0), axis=1).cumsum()]
+    places = np.linspace(0, along[-1], round(along[-1] / 2), endpoint=False)
+    points = CubicSpline(along, closed, bc_type="periodic")(places)
+    return oracles.quasi_steady_lap(points, load_car(), fuel=50)
+
+
+def lines(_):
+    """racing_line against the lines that TUM publishes beside its tracks, as a gt's lap"""
+    rows = []
+    for path, _, track in _real_tracks():
+        published = path.parent.parent / "racelines" / path.name
+        if published.exists():
+            start = time.perf_counter()
+            line = racesim.racing_line(track, LINE_MARGIN)
+            seconds = time.perf_counter() - start
+            lap = _lap_time(line) / _lap_time(np.loadtxt(published, delimiter=",")) - 1
+            rows.append((lap, seconds, oracles.border_clearance(track, line)))
+    laps, seconds, clearances = np.transpose(rows)
+    print(
+        f"{len(rows)} circuits: mean {laps.mean():+.2%}, worst {laps.max():+.2%};",
+        f"at most {seconds.max():.2f} s each; {clearances.min():.3f} m from a border at least",
+    )
+
+
 if __name__ == "__main__":
-    main(validity, speed, export)
+    main(validity, speed, export, lengths, lines)

@@ -9,6 +9,9 @@ import shapely
 
 import racesim
 
+TORCS_LENGTHS = {"a-speedway": 1908.3, "aalborg": 2587.5, "g-track-1": 2057.6, "michigan": 2311.8}
+TORCS_LENGTHS |= {"street-1": 3823.0, "wheel-2": 6205.5}
+
 
 def real_circuits():
     """The circuit files under RACESIM_CIRCUITS, each with the scale that it needs."""
@@ -16,6 +19,16 @@ def real_circuits():
     patterns = ("tum/tracks/*.csv", "f1tenth/*.csv", "geojson/*.geojson", "torcs/*.xml")
     paths = [path for each in patterns for path in Path(folder).glob(each)] if folder else []
     return [(path, 10 if path.parent.name == "f1tenth" else 1) for path in sorted(paths)]
+
+
+def source_length(path):
+    """Of a real circuit, as published or as the polyline in its file."""
+    if path.suffix == ".xml":
+        return TORCS_LENGTHS[path.stem]
+    if path.suffix == ".csv":
+        return shapely.LinearRing(np.loadtxt(path, delimiter=",")[:, :2]).length
+    places = np.radians(shapely.get_coordinates(shapely.from_geojson(path.read_bytes())))
+    return 6_371_000 * shapely.LineString(places * [np.cos(places[0, 1]), 1]).length
 
 
 def track_recipe(seed):

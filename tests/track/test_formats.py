@@ -220,25 +220,12 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, oval, monkeypatch):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-TORCS_LENGTHS = {"a-speedway": 1908.3, "aalborg": 2587.5, "g-track-1": 2057.6, "michigan": 2311.8}
-TORCS_LENGTHS |= {"street-1": 3823.0, "wheel-2": 6205.5}
-
-
-def source_length(path):
-    if path.suffix == ".xml":
-        return TORCS_LENGTHS[path.stem]
-    if path.suffix == ".csv":
-        return shapely.LinearRing(np.loadtxt(path, delimiter=",")[:, :2]).length
-    places = np.radians(shapely.get_coordinates(shapely.from_geojson(path.read_bytes())))
-    return 6_371_000 * shapely.LineString(places * [np.cos(places[0, 1]), 1]).length
-
-
 @pytest.mark.parametrize(
     ("path", "scale"), oracles.real_circuits(), ids=lambda each: getattr(each, "stem", "")
 )
 def test_real_circuits_keep_their_length_and_can_be_lapped(path, scale):
     track = load_track(path, scale=scale)
-    assert track.length == pytest.approx(scale * source_length(path), rel=0.01)
+    assert track.length == pytest.approx(scale * oracles.source_length(path), rel=0.01)
     assert bool(track.bridges) == (path.stem in ("Suzuka", "wheel-2"))
     assert track.bridges or shapely.LinearRing(track.left_border).is_simple
     assert oracles.border_clearance(track, racesim.racing_line(track, 0.7)) >= 0.7
