@@ -34,6 +34,12 @@ def test_every_driver_laps_cleanly_in_every_class(physics, driver, car, width):
     assert (result.status, result.off_track_s, result.contacts) == ("finished", 0, 0)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_network_bred_in_a_gt_brakes_in_time_with_a_formula_cars_downforce(seed):
+    result = oracles.solo(racesim.generate_track(seed, length=2000), "neural", car="formula")
+    assert (result.status, result.off_track_s) == ("finished", 0)
+
+
 def test_ace_is_near_its_cars_limit():
     race = racesim.Race(racesim.generate_track(6), ["ace"], laps=2)
     result = race.run().cars[0]

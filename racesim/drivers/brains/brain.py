@@ -11,7 +11,7 @@ from racesim.documents import load_document, save_document
 from racesim.drivers.brains import neural, sensor
 from racesim.drivers.skills.handling import grip_limit
 from racesim.sim.compiled import shared
-from racesim.sim.state import Records
+from racesim.sim.state import GRAVITY, Records
 from racesim.track.geometry import Floats
 
 Kind = Literal["neural", "sensor"]
@@ -20,6 +20,7 @@ Gene = Annotated[float, Meta(ge=-1e6, le=1e6)]
 FORMAT, VERSION = "racesim-brain", 1
 MOST_BRAIN_RAYS = 181
 SLIPPING_GRIP = 0.8  # the share of the grip that a brain counts on where tires can slip
+TRUSTED_LOAD = 1.4 * GRAVITY  # m/s²: a network counts on no more, for downforce fades in braking
 
 
 class Brain(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -66,8 +67,8 @@ def decide(
 
     `margin` is the share of the grip to leave unused.
     """
-    grip = (1 - margin) * grip_limit(state, car)
+    grip, share = grip_limit(state, car), 1 - margin
     if len(neurons):
-        grip *= SLIPPING_GRIP if dynamic else 1.0
-        return neural.think(genes, rays, state.speed, state.yaw_rate, grip, neurons)
-    return sensor.think(genes, fan, rays, state.speed, grip)
+        grip = min(grip, car.grip * TRUSTED_LOAD) * (SLIPPING_GRIP if dynamic else 1.0)
+        return neural.think(genes, rays, state.speed, state.yaw_rate, share * grip, neurons)
+    return sensor.think(genes, fan, rays, state.speed, share * grip)
