@@ -1,14 +1,13 @@
-"""Generated tracks, real ones and racing lines. `export` is for an outside measure of shape."""
+"""Generated tracks, real ones and racing lines."""
 
-import tempfile
 import time
 import warnings
-from pathlib import Path
 
 import numpy as np
 from scipy.interpolate import CubicSpline
 
 import racesim
+from benchmarks.shape import describe
 from benchmarks.sweep import main, sweep
 from racesim.sim.car import load_car
 from tests.support import oracles
@@ -55,12 +54,16 @@ def speed(seed):
     )
 
 
-def export(seed):
-    """500 laps of 5,000 m as CSV files"""
-    folder = Path(tempfile.mkdtemp(prefix="racesim-laps-"))
-    for each in range(seed, seed + 500):
-        racesim.generate_track(each, length=5000).save(folder / f"{each}.csv")
-    print(folder)
+def _describe_seed(seed):
+    return describe(racesim.generate_track(seed, length=5000))
+
+
+def shapes(seed):
+    """500 laps of 5,000 m"""
+    laps = sweep(_describe_seed, range(seed, seed + 500))
+    print(f"star-shaped: {np.mean([lap.pop('star-shaped') for lap in laps]):.1%}")
+    for name in laps[0]:
+        print(f"median {name}: {np.median([lap[name] for lap in laps]):.3g}")
 
 
 def _real_tracks():
@@ -108,4 +111,4 @@ def lines(_):
 
 
 if __name__ == "__main__":
-    main(validity, speed, export, lengths, lines)
+    main(validity, speed, shapes, lengths, lines)
