@@ -54,6 +54,4 @@ def _is_seen_whole_from_one_point(loop):
     along = LENGTH * geometry.unit(geometry.edges(loop))
     inward = 1j * along * np.sign(geometry.turns(loop).sum())
     sides = loop + np.array([-along, along, along + inward, inward - along])
-    return not shapely.intersection_all(
-        shapely.polygons(np.dstack([sides.T.real, sides.T.imag]))
-    ).is_empty
+    return not shapely.intersection_all(shapely.polygons(geometry.to_xy(sides.T))).is_empty

@@ -7,9 +7,10 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 import racesim
-from benchmarks.shape import describe
+from benchmarks.shape import LENGTH, describe
 from benchmarks.sweep import main, sweep
 from racesim.sim.car import load_car
+from racesim.track import geometry
 from tests.support import oracles
 
 LINE_MARGIN = 0.7  # m
@@ -55,7 +56,7 @@ def speed(seed):
 
 
 def _describe_seed(seed):
-    return describe(racesim.generate_track(seed, length=5000))
+    return describe(racesim.generate_track(seed, length=LENGTH))
 
 
 def shapes(seed):
@@ -86,8 +87,8 @@ def lengths(_):
 def _lap_time(line):
     """Through evenly spaced points, so that the spacing of a file's favors neither line."""
     closed = np.r_[line, line[:1]]
-    along = np.r_[0, np.linalg.norm(np.diff(closed, axis=0), axis=1).cumsum()]
-    places = np.linspace(0, along[-1], round(along[-1] / 2), endpoint=False)
+    along = geometry.distances_along(geometry.from_xy(line))
+    places = np.linspace(0, along[-1], geometry.sample_count(along[-1]), endpoint=False)
     points = CubicSpline(along, closed, bc_type="periodic")(places)
     return oracles.quasi_steady_lap(points, load_car(), fuel=50)
 
