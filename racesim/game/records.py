@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from racesim.documents import load_document, save_document
 from racesim.errors import InputError, NewerFormatError
-from racesim.files import free_path, make_folder
+from racesim.files import free_path, is_file, make_folder
 from racesim.game.home import data_folder
 from racesim.sim.car import Car
 from racesim.sim.world import Physics
@@ -18,6 +18,14 @@ from racesim.track.model import Track
 
 FORMAT, VERSION = "racesim-record", 1
 OFF_ROUND = 0.3777  # m, so that no typed figure lies where rounding could go either way
+
+# What tells cars apart in a record's name. A change to this list would orphan every stored record.
+CAR_FIGURES = (
+    *("mass", "length", "width", "wheelbase", "front_weight_share", "mass_height"),
+    *("steer_lock_degrees", "grip", "wheel_radius", "brake_force", "front_brake_share"),
+    *("drag", "downforce", "idle_rpm", "redline_rpm", "torque", "gears", "reverse_gear"),
+    *("final_drive", "fuel_per_joule"),
+)
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +62,7 @@ class Record:
 
     def _load(self) -> None:
         try:
-            if self._is_writable and self.path.exists():
+            if self._is_writable and is_file(self.path):
                 self.lap = load_document(self.path, FORMAT, VERSION, Lap)
         except NewerFormatError as error:
             self._leave_alone(error)
@@ -77,5 +85,6 @@ class Record:
 def _digest(track: Track, car: Car) -> str:
     """Of the road's shape and the car's figures. Their names and the size of tank do not count."""
     road = np.floor(np.hstack([track.centerline, 10 * track.widths]) + OFF_ROUND).astype("<i8")
-    figures = msgspec.json.encode(msgspec.structs.replace(car, name="", tank=1.0), order="sorted")
+    named = {name: getattr(car, name) for name in CAR_FIGURES} | {"name": "", "tank": 1.0}
+    figures = msgspec.json.encode(named, order="sorted")
     return hashlib.sha256(road.tobytes() + figures).hexdigest()[:16]

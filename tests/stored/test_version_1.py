@@ -83,3 +83,17 @@ def test_a_record_is_still_found_for_its_track_and_car(home):
     shutil.copytree(STORED / "records", home / "records")
     track, car = racesim.load_track(STORED / "track.json"), load_car(STORED / "car.toml")
     assert_whole(Record(track, car, "kinematic").lap, *(STORED / "records").iterdir())
+
+
+@pytest.mark.parametrize(("car", "time"), [("gt", 35.815), ("touring", 44.69), ("formula", 31.694)])
+def test_a_record_is_still_found_for_a_seed_and_a_shipped_car(home, car, time):
+    shutil.copytree(STORED / "records-of-seed-11", home / "records")
+    record = Record(racesim.generate_track(11, length=1000), load_car(car), "kinematic")
+    assert record.lap.time == pytest.approx(time, abs=0.001)
+
+
+def test_files_whose_pit_box_lies_a_rounding_error_past_the_lap():
+    track = racesim.load_track(STORED / "seed-11.json")
+    assert max(track.pit_lane.boxes) > track.length
+    with open_replay(STORED / "seed-11.replay") as playback:
+        assert [(car.name, car.time_s) for car in playback.results().cars] == [("ace 1", 35.815)]
