@@ -1,7 +1,9 @@
 """Generated tracks, real ones and racing lines."""
 
+import tempfile
 import time
 import warnings
+from pathlib import Path
 
 import numpy as np
 from scipy.interpolate import CubicSpline
@@ -35,6 +37,20 @@ def validity(seed):
     faults, seconds = zip(*sweep(_check, seeds), strict=True)
     broken = {seed: each for seed, each in zip(seeds, faults, strict=True) if each}
     print(f"{len(seeds) - len(broken)} valid, the slowest in {max(seconds):.2f} s", broken or "")
+
+
+def _survives_saving(seed):
+    track = racesim.generate_track(**oracles.track_recipe(seed), reverse=seed % 4 > 1)
+    with tempfile.TemporaryDirectory() as folder:
+        track.save(path := Path(folder) / "track.json")
+        again = racesim.load_track(path)
+    same_road = np.array_equal([again.centerline, again.widths], [track.centerline, track.widths])
+    return same_road and (again.name, again.pit_lane) == (track.name, track.pit_lane)
+
+
+def saving(seed):
+    """10,000 seeds over both hulls, both directions and all lengths and widths, saved and loaded"""
+    print(f"{sum(sweep(_survives_saving, range(seed, seed + 10_000)))} load back the same")
 
 
 def speed(seed):
@@ -112,4 +128,4 @@ def lines(_):
 
 
 if __name__ == "__main__":
-    main(validity, speed, shapes, lengths, lines)
+    main(validity, saving, speed, shapes, lengths, lines)

@@ -1,6 +1,7 @@
 """Files that racesim writes: JSON that says what it is, and tables."""
 
 import csv
+import io
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -8,7 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from racesim.errors import InputError, NewerFormatError
-from racesim.files import blaming, read_text, replacing
+from racesim.files import blaming, read_text, write_file
 from racesim.text import spreadsheet_safe
 
 Content = TypeVar("Content")
@@ -40,8 +41,7 @@ def decode_document(text: str | bytes, name: str, version: int, kind: type[Conte
 
 
 def save_document(path: Path, name: str, version: int, content: msgspec.Struct) -> None:
-    with replacing(path) as temporary:
-        temporary.write_bytes(encode_document(name, version, content))
+    write_file(path, encode_document(name, version, content))
 
 
 def load_document(path: Path, name: str, version: int, kind: type[Content]) -> Content:
@@ -51,13 +51,12 @@ def load_document(path: Path, name: str, version: int, kind: type[Content]) -> C
 
 def save_table(path: Path, kind: type[msgspec.Struct], rows: Iterable[msgspec.Struct]) -> None:
     """A CSV file with a column for each field."""
-    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(kind.__struct_fields__)
-        for row in map(msgspec.structs.astuple, rows):
-            writer.writerow(
-                spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row
-            )
+    table = io.StringIO()
+    writer = csv.writer(table)
+    writer.writerow(kind.__struct_fields__)
+    for row in map(msgspec.structs.astuple, rows):
+        writer.writerow(spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row)
+    write_file(path, table.getvalue().encode())
 
 
 def _spoken(name: str) -> str:

@@ -1,5 +1,7 @@
 """How racesim tells users about their input."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Integral, Real
 
 
@@ -30,3 +32,22 @@ def whole_within(name: str, value: int, limits: tuple[int, int]) -> int:
         raise InputError(f"{name} must be a whole number, not {value!r}")
     require_within(name, value, limits)
     return int(value)
+
+
+class Failures:
+    """Files that could not be written, which must not end the work that they were to keep."""
+
+    def __init__(self) -> None:
+        self._first: InputError | None = None
+
+    @contextmanager
+    def noted(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self._first = self._first or error
+
+    def report(self) -> None:
+        """Call this once the work is done."""
+        if self._first:
+            raise self._first

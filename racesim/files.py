@@ -1,16 +1,22 @@
 """Finding the files that ship with racesim, and reading and writing users' files."""
 
+import os
 import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import IO, TYPE_CHECKING
 
 import charset_normalizer
 import msgspec
 
+from racesim import interrupts
 from racesim.errors import InputError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 MAX_FILE_SIZE = 20_000_000  # bytes
 RENAME_TRIES, RENAME_PAUSE = 10, 0.05  # and s
@@ -26,11 +32,16 @@ def shipped_files(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("[!.]*"))}
 
 
+def is_file(path: str | Path) -> bool:
+    """Unlike `Path.is_file`, this does not raise for a name that is too long."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
 def find_file(path_or_name: str | Path, shipped: Path, what: str) -> Path:
     """The file in the folder `shipped` that has this name, or else the user's own file."""
     names = shipped_files(shipped)
     path = names.get(str(path_or_name).lower(), Path(path_or_name))
-    if not path.is_file():
+    if not is_file(path):
         raise InputError(
             f"no {what} {str(path_or_name)!r}: give a file, or one of {', '.join(names)}"
         )
@@ -70,20 +81,47 @@ def blaming(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path that becomes `path` on success, so no one ever sees half a file."""
-    temporary = path.parent / f".{uuid.uuid4().hex}{path.suffix}"
-    try:
-        if path.exists():
-            path.open("ab").close()  # a folder or a locked file is refused now, not after the work
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A temporary file that becomes `path` on success, so no one ever sees half a file."""
+    with interrupts.held(), _temporary_beside(path) as (temporary, target):
+        with temporary.open("wb") as file:
+            yield file
+        _rename(temporary, target)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+def write_picture(path: Path, picture: "Image", **options: object) -> None:
+    """In the format that the name ends in."""
+    with replacing(path) as file:
+        picture.save(file, path.suffix[1:], **options)
+
+
+def require_writable(path: Path) -> None:
+    """Refuse a file now, and not after the work that is to fill it."""
+    with interrupts.held(), _temporary_beside(path) as (temporary, _):
         temporary.touch()
+
+
+@contextmanager
+def _temporary_beside(path: Path) -> Iterator[tuple[Path, Path]]:
+    """A free name, and the file that `path` leads to through any links."""
+    try:
+        target = Path(os.path.realpath(path))
+        if target.exists():
+            if not target.is_file():
+                raise InputError(f"cannot write {path}: it is a folder or a device")
+            target.open("ab").close()  # a locked file would not stop the rename
+        temporary = target.parent / f".{uuid.uuid4().hex}.tmp"
         try:
-            yield temporary
-            _rename(temporary, path)
+            yield temporary, target
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from error
 
 
 def _rename(source: Path, target: Path) -> None:

@@ -15,7 +15,15 @@ Content = TypeVar("Content")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    return msgspec.toml.decode(read_text(path))
+    text = read_text(path)
+    try:
+        document = msgspec.toml.decode(text)
+        repr(document)  # a hexadecimal number can be read, and still be too long to quote
+    except msgspec.DecodeError:
+        raise
+    except ValueError as error:
+        raise InputError("a number in it has thousands of digits") from error
+    return document
 
 
 def checked(typed: dict[str, Any], kind: type[Content]) -> Content:

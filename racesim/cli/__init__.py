@@ -1,31 +1,34 @@
 """The command line: a module for each command."""
 
-import os
-import sys
+import traceback
 import warnings
 from collections.abc import Sequence
 
 import cyclopts
 
-from racesim.cli import terminal
+from racesim import interrupts
+from racesim.cli import terminal, whole_numbers
 from racesim.cli.new_driver import new_driver
 from racesim.cli.race import race
 from racesim.cli.replay import replay
 from racesim.cli.tournament import tournament
 from racesim.cli.track import track
 from racesim.cli.train import train
+from racesim.drivers.bot_file import place_in_bot, place_in_running_bot
 from racesim.errors import InputError, TrackWarning
 from racesim.game.settings import Logging
 from racesim.text import nearest
 from racesim.version import __version__
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT, INTERRUPTED, TERMINATED = 2, 130, 143
 
 app = cyclopts.App(
     name="racesim",
     help="A 2D racing simulator. With no command, it runs a race.",
     version=__version__,
-    default_parameter=cyclopts.Parameter(negative=(), consume_multiple=True),
+    default_parameter=cyclopts.Parameter(
+        negative=(), consume_multiple=True, converter=whole_numbers.convert
+    ),
 )
 app.default(race)
 for command in (race, track, tournament, train, replay, new_driver):
@@ -37,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     terminal.set_up_logging(Logging())
     try:
         command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
-        with warnings.catch_warnings():
+        with interrupts.unwinding(), warnings.catch_warnings():
             warnings.simplefilter("default", TrackWarning)
             warnings.showwarning = lambda message, *_: terminal.say(f"Note: {message}.")
             command(*bound.args, **bound.kwargs)
@@ -49,9 +52,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (InputError, cyclopts.CycloptsError) as error:
         terminal.say(f"racesim: {error}")
         return BAD_INPUT
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:
-        # The reader left, as `head` does. Python would complain again on flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt as error:
+        if place := place_in_bot(traceback.walk_tb(error.__traceback__)) or place_in_running_bot():
+            terminal.say(f"Stopped in {place}")
+        return TERMINATED if isinstance(error, interrupts.Terminated) else INTERRUPTED
+    except BrokenPipeError:  # the reader left, as `head` does
+        terminal.give_up_output()
+    except OSError as error:
+        terminal.say(f"racesim: {error.filename or 'standard output'}: {error.strerror or error}")
+        terminal.give_up_output()
+        return BAD_INPUT
     return 0

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from racesim.cli import terminal
 from racesim.errors import InputError
-from racesim.files import bundled, make_folder, replacing, require_suffix
+from racesim.files import bundled, make_folder, require_suffix, write_file
 
 
 def new_driver(file: Path, /) -> None:
@@ -19,7 +19,6 @@ def new_driver(file: Path, /) -> None:
     if file.exists():
         raise InputError(f"{file} exists already, and is left as it is")
     make_folder(file.parent)
-    with replacing(file) as temporary:
-        temporary.write_bytes((bundled("assets") / "my_bot.py").read_bytes())
+    write_file(file, (bundled("assets") / "my_bot.py").read_bytes())
     name = f'"{file}"' if " " in str(file) else file
     terminal.print_line(f"Wrote {file}. Race it with: racesim --drivers {name} torcs")

@@ -8,8 +8,8 @@ from msgspec.structs import asdict
 
 from racesim.api import Race
 from racesim.cli import terminal
-from racesim.errors import InputError, require_within
-from racesim.files import require_suffix
+from racesim.errors import Failures, InputError, require_within
+from racesim.files import require_suffix, require_writable
 from racesim.game.meeting import Difficulty, Meeting, Role, line_up
 from racesim.game.settings import Preferences, Settings, load_settings
 from racesim.options import Rules, ScrOptions, TrackOptions
@@ -114,6 +114,7 @@ class _Photograph:
     def __post_init__(self) -> None:
         require_within("--at", self.time, SCREENSHOT_TIMES, " s")
         require_suffix(self.path, ".png")
+        require_writable(self.path)
 
     def take(self, contest: Race, after_step: Callable[[], None]) -> None:
         from racesim.ui.clips import save_screenshot
@@ -149,14 +150,17 @@ def _race_unseen(
     photograph: _Photograph | None,
     runs_on: bool,
 ) -> None:
+    failures = Failures()
     with contest, logbook.keep(contest) as after_step:
         if photograph:
-            photograph.take(contest, after_step)
+            with failures.noted():
+                photograph.take(contest, after_step)
         while runs_on and not contest.finished:
             contest.step()
             after_step()
         if contest.finished:
             report(contest.results())
+    failures.report()
 
 
 def _race_in_window(
@@ -170,4 +174,6 @@ def _race_in_window(
     from racesim.ui.window import open_window
 
     with open_window(preferences) as window:
-        Game(window, preferences, report, logbook, stays).play(meeting)
+        game = Game(window, preferences, report, logbook, stays)
+        game.play(meeting)
+    game.failures.report()

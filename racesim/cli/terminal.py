@@ -2,9 +2,10 @@
 
 import json
 import logging
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import Any, TypeVar
 
 import rich.box
@@ -17,7 +18,7 @@ from rich.text import Text
 from racesim.errors import InputError
 from racesim.game.settings import Logging
 from racesim.race.results import Results
-from racesim.sim.compiled import FIRST_START_NOTICE, is_first_start
+from racesim.sim.kernel_cache import FIRST_START_NOTICE, is_first_start
 from racesim.streams import STDERR, STDOUT, diverted
 from racesim.text import clock, counted, printable
 
@@ -38,7 +39,16 @@ def _write(content: Text | Table, *, stderr: bool = False) -> None:
 
 
 def say(message: str) -> None:
-    _write(Text(printable(message)), stderr=True)
+    with suppress(OSError):  # there is nowhere left to complain
+        _write(Text(printable(message)), stderr=True)
+
+
+def give_up_output() -> None:
+    """If standard output has failed, Python would complain again on flushing it at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), STDOUT)
 
 
 def confirm(question: str) -> bool:
@@ -56,6 +66,14 @@ class _Saying(logging.Handler):
             say(line)
 
 
+class _LogFile(logging.FileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:  # noqa: N802
+        say(f"The log {self.baseFilename} ends here, as it cannot be written: {sys.exception()}")
+        logging.getLogger("racesim").removeHandler(self)
+        with suppress(OSError):
+            self.close()
+
+
 def set_up_logging(wanted: Logging) -> None:
     log = logging.getLogger("racesim")
     while log.handlers:
@@ -65,7 +83,7 @@ def set_up_logging(wanted: Logging) -> None:
     log.addHandler(_Saying())
     try:
         if wanted.file:
-            log.addHandler(logging.FileHandler(wanted.file, encoding="utf-8"))
+            log.addHandler(_LogFile(wanted.file, encoding="utf-8"))
     except (OSError, ValueError) as error:
         raise InputError(f"cannot write the log {wanted.file}: {error}") from error
 

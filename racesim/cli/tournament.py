@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
@@ -11,7 +12,7 @@ from racesim.documents import save_table
 from racesim.drivers import RACERS, require_known
 from racesim.drivers.follower import Follower
 from racesim.drivers.scr import Scr
-from racesim.errors import InputError, require_within
+from racesim.errors import Failures, InputError, require_within
 from racesim.files import make_folder
 from racesim.options import Rules, ScrOptions, TrackOptions
 from racesim.text import counted
@@ -76,16 +77,25 @@ def tournament(
     laps = rules.race(where.build(), where, [Follower() for _ in heats[0].grid]).laps
     if out:
         _clear(out, overwrite)
-    running = run_heats(Series(where, rules, drivers, scr.link(), out), heats, workers, timeout)
-    results = list(terminal.with_progress(running, len(heats), "Racing"))
+    failures = Failures()
+    series, results = Series(where, rules, drivers, scr.link(), records=bool(out)), []
+    with closing(run_heats(series, heats, workers, timeout)) as running:
+        outcomes = terminal.with_progress(running, len(heats), "Racing")
+        for heat, outcome in zip(heats, outcomes, strict=True):
+            results.append(outcome.results)
+            if out:
+                with failures.noted():
+                    outcome.save(out, heat)
     standings = rank(results)
 
     if out:
-        save_table(out / STANDINGS, Standing, standings)
+        with failures.noted():
+            save_table(out / STANDINGS, Standing, standings)
     if json:
         terminal.print_json(msgspec.to_builtins({"standings": standings, "races": results}))
     else:
         _print(standings, f"{counted(races, 'race')} of {counted(laps, 'lap')}")
+    failures.report()
 
 
 def _print(standings: list[Standing], title: str) -> None:

@@ -10,7 +10,7 @@ from PIL import ImageOps
 
 from racesim.cli import terminal
 from racesim.errors import InputError, require_within
-from racesim.files import replacing
+from racesim.files import write_picture
 from racesim.game.settings import Preferences
 from racesim.options import TrackOptions
 from racesim.track import pictures, plan
@@ -59,8 +59,7 @@ def track(
             else [*map(pictures.track_panel, tracks)]
         )
     if out and is_sheet:
-        with replacing(out) as temporary:
-            pictures.draw_sheet(panels).save(temporary)
+        write_picture(out, pictures.draw_sheet(panels))
     elif out:
         tracks[0].save(out)
 

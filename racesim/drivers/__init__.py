@@ -12,6 +12,7 @@ from racesim.drivers.follower import Follower
 from racesim.drivers.scr import Link, Scr
 from racesim.drivers.torcs import Torcs
 from racesim.errors import InputError
+from racesim.files import is_file
 from racesim.race.driver import Driver
 from racesim.text import tidy_name
 
@@ -76,7 +77,7 @@ def is_bot_file(choice: str) -> bool:
 
 
 def require_known(choice: str) -> None:
-    if choice.lower() not in BUILT_IN and not Path(choice).is_file():
+    if choice.lower() not in BUILT_IN and not is_file(choice):
         raise InputError(
             f"no driver or file {choice!r}: give a Python file, a brain file, "
             f"or one of {', '.join(BUILT_IN)}"

@@ -1,19 +1,25 @@
 """A driver from a user's Python file. The code is trusted: it runs as any import would."""
 
 import inspect
+import linecache
 import sys
 import traceback
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 
 from racesim.errors import InputError
 from racesim.files import blaming, read_text
+from racesim.interrupts import interruptible
 from racesim.race.cockpit import describe
 from racesim.race.driver import Controls, Driver, Withdrawal
 from racesim.race.view import View
+from racesim.race.working_folder import WorkingFolder
+from racesim.text import printable
+
+MODULE_PREFIX = "racesim_bot_"
 
 
 class NonStarter(Driver):
@@ -26,18 +32,48 @@ class NonStarter(Driver):
         raise Withdrawal(self._cause)
 
 
+@interruptible
 def load_bot(path: Path) -> Driver:
     """Runs the file afresh each time, so an edit takes effect and two cars share no globals."""
-    module = ModuleType(f"racesim_bot_{uuid.uuid5(uuid.NAMESPACE_URL, str(path.resolve())).hex}")
-    module.__file__ = str(path.resolve())
+    file, folder = path.resolve(), WorkingFolder()
+    module = ModuleType(f"{MODULE_PREFIX}{uuid.uuid5(uuid.NAMESPACE_URL, str(file)).hex}")
+    module.__file__ = str(file)
     sys.modules[module.__name__] = module  # where dataclasses and pickle look for it
     with blaming(path):
         source = read_text(path)
-        with _explaining(module.__file__), _importing_from(path.resolve().parent):
-            exec(compile(source, module.__file__, "exec"), vars(module))
-            driver = _driver_class(module)()
-            str(driver.name)  # a property that fails should do so here, where it is explained
-            return driver
+        with _explaining(str(file)), _importing_from(file.parent):
+            driver = folder.call(_run, source, module)
+    vars(driver)["_working_folder"] = folder
+    return driver
+
+
+def place_in_bot(frames: Iterable[tuple[FrameType, int]]) -> str | None:
+    """The last line of a bot file among some frames, which begin with the outermost."""
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in frames
+        if str(frame.f_globals.get("__name__")).startswith(MODULE_PREFIX)
+    ]
+    if not places:
+        return None
+    file, line = places[-1]
+    return printable(
+        f"{Path(file).name}, line {line}: {linecache.getline(file, line or 0).strip()}"
+    )
+
+
+def place_in_running_bot() -> str | None:
+    """The same, for whichever thread is in a bot now."""
+    stacks = (list(traceback.walk_stack(frame)) for frame in sys._current_frames().values())
+    return place_in_bot(frame for stack in stacks for frame in reversed(stack))
+
+
+def _run(source: str, module: ModuleType) -> Driver:
+    exec(compile(source, str(module.__file__), "exec"), vars(module))
+    driver = _driver_class(module)()
+    # A property that fails should do so here, where it is explained.
+    str(driver.name), bool(driver.is_person)
+    return driver
 
 
 def _driver_class(module: ModuleType) -> type[Driver]:
@@ -59,9 +95,9 @@ def _explaining(filename: str) -> Iterator[None]:
     """Turn whatever the file raises into a complaint that names the line."""
     try:
         yield
-    except InputError:
+    except (InputError, KeyboardInterrupt):
         raise
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == filename]
         if isinstance(error, SyntaxError) and error.filename == filename:
@@ -77,7 +113,8 @@ def _importing_from(folder: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        sys.path.remove(str(folder))
+        with suppress(ValueError):  # the bot may have changed the path
+            sys.path.remove(str(folder))
         for name in sys.modules.keys() - known:
             top = name.partition(".")[0]
             origin = Path(getattr(sys.modules[name], "__file__", None) or folder / top)

@@ -14,7 +14,7 @@ from racesim.envs.shelf import Shelf
 from racesim.errors import InputError, require_within, whole_within
 from racesim.race.grid import MOST_CARS, grid_slots
 from racesim.race.view import Venue, practice_views
-from racesim.sim.car import load_car
+from racesim.sim.car import Car, load_car
 from racesim.sim.sensors import SECTORS
 from racesim.sim.state import STEP, Records
 from racesim.sim.world import make_fan
@@ -36,7 +36,7 @@ class Arena:
         self._agents = whole_within("the number of agents", agents, (1, MOST_CARS))
         self._field = agents + len(options.opponents)
         require_within("the number of cars", self._field, (1, MOST_CARS))
-        self._car = load_car(options.car)
+        self._car = options.car if isinstance(options.car, Car) else load_car(options.car)
         self._shelf = Shelf(options, self._car, races, races * self._field)
         self._opponents = [Opponents(options.opponents) for _ in range(races) if options.opponents]
         self._places = [0] * races

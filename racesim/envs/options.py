@@ -1,5 +1,6 @@
 """The keywords that all the environments take."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,9 +8,10 @@ from typing import Any
 
 from racesim.errors import InputError, require_within, whole_within
 from racesim.race.cockpit import MOST_RAYS
-from racesim.sim.car import DEFAULT_CAR
+from racesim.sim.car import DEFAULT_CAR, Car
 from racesim.sim.state import STEP
 from racesim.sim.world import DEFAULT_RAY_ANGLES, Physics
+from racesim.text import nearest
 from racesim.track.generate.pipeline import DEFAULT_LENGTH, DEFAULT_WIDTH, SEEDS
 from racesim.track.model import Track
 
@@ -24,7 +26,7 @@ class Options:
     """`docs/environments.md` explains each."""
 
     physics: Physics = "kinematic"
-    car: str | Path = DEFAULT_CAR
+    car: Car | str | Path = DEFAULT_CAR
     track: Track | str | Path | None = None
     track_seeds: range | tuple[int, int] = range(100)
     length: float = DEFAULT_LENGTH
@@ -48,6 +50,11 @@ class Options:
             raise InputError('opponents must be a list of drivers, such as ["torcs", "ace"]')
         for end in (self.seeds[0], self.seeds[-1]):
             require_within("a track's seed", end, SEEDS)
+        shaping = ("length", "width", "track_seeds") if self.track is not None else ()
+        for name in shaping:
+            if getattr(self, name) != getattr(Options, name):
+                advice = "; racesim.load_track takes a width" if name == "width" else ""
+                warnings.warn(f"{name} is ignored, since track is given{advice}", stacklevel=2)
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -59,8 +66,19 @@ class Options:
             case range() as seeds:
                 if seeds:
                     return seeds
+            case {"start": int(start), "stop": int(stop), "step": int(step)} if step:
+                if seeds := range(start, stop, step):
+                    return seeds
             case (int(start), int(stop)) if start < stop:
                 return range(start, stop)
         raise InputError(
             f"track_seeds must be a range, or its start and stop, not {self.track_seeds!r}"
         )
+
+
+def wanted_track_seed(options: dict[str, Any] | None, others: Sequence[str] = ()) -> int | None:
+    """From the options of `reset`. Version 0 has always taken any, so a stray one only warns."""
+    known = ["track_seed", *others]
+    for name in (options or {}).keys() - set(known):
+        warnings.warn(f"reset ignores the option {name!r}{nearest(name, known)}", stacklevel=3)
+    return (options or {}).get("track_seed")

@@ -11,7 +11,7 @@ from pettingzoo import ParallelEnv
 from racesim.envs import coding
 from racesim.envs.arena import Arena
 from racesim.envs.episodes import INFO
-from racesim.envs.options import METADATA, Options
+from racesim.envs.options import METADATA, Options, wanted_track_seed
 from racesim.errors import InputError
 
 NAME = {"name": "racesim_race_v0"}
@@ -49,7 +49,7 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
     ) -> tuple[ByAgent, ByAgent]:
         if seed is not None:
             self._rng = seeding.np_random(seed)[0]
-        self._arena.reset(0, self._rng, (options or {}).get("track_seed"))
+        self._arena.reset(0, self._rng, wanted_track_seed(options))
         self.agents = list(self.possible_agents)
         observations, *_, infos = self._report(self._arena.observe())
         return observations, infos

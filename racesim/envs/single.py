@@ -7,11 +7,12 @@ import gymnasium
 from racesim.envs import coding
 from racesim.envs.arena import Arena
 from racesim.envs.episodes import INFO, OUTCOME
-from racesim.envs.options import METADATA, Options
+from racesim.envs.options import METADATA, Options, wanted_track_seed
 from racesim.envs.policy import Observation
+from racesim.envs.registration import PlainSpec
 
 
-class RaceEnv(gymnasium.Env[Observation, Any]):
+class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
     """One lap from the grid. The keywords are the fields of `Options`."""
 
     metadata = METADATA
@@ -27,7 +28,7 @@ class RaceEnv(gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self._arena.reset(0, self.np_random, (options or {}).get("track_seed"))
+        self._arena.reset(0, self.np_random, wanted_track_seed(options))
         observation, *_, info = self._report(self._arena.observe())
         return observation, info
 

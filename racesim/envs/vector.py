@@ -12,14 +12,15 @@ from gymnasium.vector.utils import batch_space
 from racesim.envs import coding
 from racesim.envs.arena import Arena
 from racesim.envs.episodes import INFO
-from racesim.envs.options import METADATA, Options
+from racesim.envs.options import METADATA, Options, wanted_track_seed
+from racesim.envs.registration import PlainSpec
 from racesim.errors import InputError
 from racesim.sim.state import Records
 
 AUTORESET = {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
 
-class VectorRaceEnv(VectorEnv[Records, Any, Records]):
+class VectorRaceEnv(PlainSpec, VectorEnv[Records, Any, Records]):
     """The same, step for step, as so many single environments."""
 
     metadata = METADATA | AUTORESET
@@ -45,13 +46,18 @@ class VectorRaceEnv(VectorEnv[Records, Any, Records]):
         options: dict[str, Any] | None = None,
     ) -> tuple[Records, dict[str, Any]]:
         """Seeds count up from `seed`. A `reset_mask` among the options picks some of the races."""
-        options, seeds = options or {}, self._seeds(seed)
-        for race in np.flatnonzero(options.get("reset_mask", np.ones(self.num_envs))).tolist():
+        seeds, track_seed = self._seeds(seed), wanted_track_seed(options, ["reset_mask"])
+        mask = np.array((options or {}).get("reset_mask", np.ones(self.num_envs)), bool)
+        if mask.shape != (self.num_envs,):
+            raise InputError(f"reset_mask must have {self.num_envs} entries, not {mask.size}")
+        if seeds[0] is not None:
+            super().reset(seed=int(seeds[0]))
+        for race in np.flatnonzero(mask).tolist():
             if seeds[race] is not None:
                 self._rngs[race] = seeding.np_random(seeds[race])[0]
-            self._arena.reset(race, self._rngs[race], options.get("track_seed"))
+            self._arena.reset(race, self._rngs[race], track_seed)
             self._actions[race] = 0
-        return self._arena.observe(), self._report()
+        return self._arena.observe(), self._report(mask)
 
     def step(self, actions: Any) -> tuple[Records, Records, Records, Records, dict[str, Any]]:
         episodes = self._arena.episodes
@@ -66,7 +72,13 @@ class VectorRaceEnv(VectorEnv[Records, Any, Records]):
         reward, terminated, truncated = (
             episodes[name].copy() for name in ("reward", "terminated", "truncated")
         )
-        return observations, reward, terminated, truncated, self._report()
+        return (
+            observations,
+            reward,
+            terminated,
+            truncated,
+            self._report(np.ones(self.num_envs, bool)),
+        )
 
     def render(self) -> Any:
         """A picture of each race; but the window shows only the first."""
@@ -85,8 +97,9 @@ class VectorRaceEnv(VectorEnv[Records, Any, Records]):
             raise InputError(f"{self.num_envs} environments need as many seeds, not {len(seeds)}")
         return seeds
 
-    def _report(self) -> dict[str, Any]:
+    def _report(self, mask: Records) -> dict[str, Any]:
+        """`mask` says which of the races there is news of."""
         if self.render_mode == "human":
             self.render()
-        info = {name: self._arena.episodes[name].copy() for name in INFO}
-        return info | {f"_{name}": np.ones(self.num_envs, bool) for name in INFO}
+        info = {name: self._arena.episodes[name] * mask for name in INFO}
+        return info | {f"_{name}": mask.copy() for name in INFO}

@@ -10,7 +10,7 @@ from racesim.drivers.brains.brain import Brain, Gene
 from racesim.errors import InputError
 from racesim.evolve.breeding import genome_length
 from racesim.evolve.config import Config
-from racesim.files import free_path
+from racesim.files import free_path, is_file
 from racesim.sim.car import Car
 from racesim.version import __version__
 
@@ -73,10 +73,10 @@ def latest_folder() -> Path:
 
 
 def holds_run(folder: Path) -> bool:
-    return any((folder / name).exists() for name in (CHECKPOINT, CHAMPION, HISTORY))
+    return any(is_file(folder / name) for name in (CHECKPOINT, CHAMPION, HISTORY))
 
 
 def load_checkpoint(folder: Path) -> Checkpoint:
-    if not (folder / CHECKPOINT).is_file():
+    if not is_file(folder / CHECKPOINT):
         raise InputError(f"there is no run to resume in {folder}: it has no {CHECKPOINT}")
     return load_document(folder / CHECKPOINT, FORMAT, VERSION, Checkpoint)

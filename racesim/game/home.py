@@ -1,16 +1,25 @@
 """Where a user's own files are. RACESIM_HOME puts them all in one folder."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 
+from racesim.errors import InputError
+
 
 def settings_path() -> Path:
-    home = os.environ.get("RACESIM_HOME") or platformdirs.user_config_path("racesim", False)
-    return Path(home, "settings.toml")
+    return _home(platformdirs.user_config_path) / "settings.toml"
 
 
 def data_folder(name: str) -> Path:
-    home = os.environ.get("RACESIM_HOME") or platformdirs.user_data_path("racesim", False)
-    return Path(home, name)
+    return _home(platformdirs.user_data_path) / name
+
+
+def _home(usual: Callable[[str, Literal[False]], Path]) -> Path:
+    try:
+        return Path(os.environ.get("RACESIM_HOME") or usual("racesim", False))
+    except RuntimeError as error:
+        raise InputError("there is no home folder: name one with RACESIM_HOME") from error

@@ -13,7 +13,7 @@ from racesim.drivers import DEFAULT_FIELD
 from racesim.drivers.aids import Aids
 from racesim.drivers.brains.brain import Kind
 from racesim.errors import InputError
-from racesim.files import blaming, bundled, make_folder, read_text, replacing
+from racesim.files import blaming, bundled, is_file, make_folder, read_text, write_file
 from racesim.game.home import settings_path
 from racesim.game.meeting import Difficulty, Meeting, Role, line_up
 from racesim.options import Rules, TrackOptions, given
@@ -128,21 +128,21 @@ class Preferences:
 
     def __init__(self, passed: Settings | None = None) -> None:
         """A file that was `passed`, or that has a fault, is never written to."""
-        self._path = None if passed else settings_path()
+        self._path: Path | None = None
         settings = passed or Settings()
-        if self._path and self._path.exists():
-            try:
-                settings = load_settings(self._path)
-            except InputError as error:
-                log.warning("%s. The defaults are used until that is mended.", error)
-                self._path = None
+        try:
+            if not passed:
+                path = settings_path()
+                settings, self._path = load_settings(path) if is_file(path) else settings, path
+        except InputError as error:
+            log.warning("%s. The defaults are used until that is mended.", error)
         self.player, self.choices = settings.player, settings.race
         self._saved = self._tables()
         self.save()
 
     def save(self) -> None:
         """Only what has changed, so that comments stay, and edits made in the meantime."""
-        if self._path is None or (self._tables() == self._saved and self._path.exists()):
+        if self._path is None or (self._tables() == self._saved and is_file(self._path)):
             return
         try:
             with blaming(self._path):
@@ -155,7 +155,7 @@ class Preferences:
         return msgspec.to_builtins({"player": self.player, "race": self.choices})
 
     def _write(self, path: Path) -> None:
-        source = path if path.exists() else bundled("assets") / "settings.toml"
+        source = path if is_file(path) else bundled("assets") / "settings.toml"
         document = tomlkit.parse(read_text(source))
         for name, values in self._tables().items():
             table = document.setdefault(_as_typed(name, list(document)), tomlkit.table())
@@ -163,8 +163,7 @@ class Preferences:
                 if value != self._saved[name][key] and value is not None:
                     table[_as_typed(key, list(table))] = value
         make_folder(path.parent)
-        with replacing(path.resolve()) as temporary:
-            temporary.write_bytes(tomlkit.dumps(document).encode())
+        write_file(path, tomlkit.dumps(document).encode())
 
 
 def _as_typed(name: str, typed: list[str]) -> str:

@@ -4,12 +4,14 @@ import logging
 import math
 import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.race.driver import Controls, Driver, PitService, Sketch, Withdrawal
+from racesim.interrupts import interruptible
+from racesim.race.driver import NO_FAULTS, Controls, Driver, PitService, Sketch, Withdrawal
 from racesim.race.view import View
 from racesim.sim.car import Car
 from racesim.sim.state import AUTOMATIC, MOST_GEARS, Records
@@ -18,6 +20,7 @@ from racesim.text import printable
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
+PACKAGE = Path(__file__).parents[1]
 MOST_RAYS = 720
 LONGEST_ERROR = 300  # characters kept in the results
 
@@ -31,7 +34,7 @@ log = logging.getLogger(__name__)
 def describe(error: BaseException) -> str:
     """One line, which ends a traceback too."""
     summary = traceback.TracebackException.from_exception(error)
-    return printable(f"{type(error).__name__}: {summary}")[:LONGEST_ERROR]
+    return printable(f"{type(error).__name__}: {summary}".removesuffix(": "))[:LONGEST_ERROR]
 
 
 def _places(places: ArrayLike) -> Floats:
@@ -45,12 +48,16 @@ class Cockpit:
         self.driver, self.name = driver, name
         self.error: str | None = None
         self.wants_pit = False
+        self._folder = driver._working_folder
 
+    @interruptible
     def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer | None:
         """The answer, or `None` if the driver failed."""
         try:
-            return function(*arguments)
-        except (Exception, SystemExit) as error:
+            return self._folder.call(function, *arguments)
+        except NO_FAULTS:
+            raise
+        except BaseException as error:
             if self.error is None:
                 self._report(error)
             return None
@@ -72,24 +79,29 @@ class Cockpit:
     def service(self, view: View) -> PitService | None:
         return self.call(self._checked_service, view)
 
+    @interruptible
     def sketch(self, view: View) -> Sketch:
         """A fault here is shown and not punished: looking at a race must not change it."""
         try:
-            sketch = self.driver.sketch(view) if self.error is None else Sketch(self.error)
+            if self.error is not None:
+                return Sketch(self.error)
+            sketch = self._folder.call(self.driver.sketch, view)
             return Sketch(
                 printable(str(sketch.label)),
                 None if sketch.target_speed is None else float(sketch.target_speed),
                 _places(sketch.points).tolist(),
                 [_places(line) for line in sketch.lines],
             )
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             return Sketch(f"sketch() failed with {describe(error)}")
 
     def _report(self, error: BaseException) -> None:
         """Log the driver's own part of the traceback."""
         self.error = describe(error)
         frames = error.__traceback__
-        while frames and frames.tb_frame.f_code.co_filename == __file__:
+        while frames and Path(frames.tb_frame.f_code.co_filename).is_relative_to(PACKAGE):
             frames = frames.tb_next
         account = "".join(traceback.format_exception(type(error), error, frames))
         if isinstance(error, Withdrawal):

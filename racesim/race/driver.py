@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from racesim.race.results import CarResult
 from racesim.race.view import View
+from racesim.race.working_folder import WorkingFolder
 from racesim.sim.car import Car
 from racesim.sim.world import DEFAULT_RAY_ANGLES
 from racesim.track.model import Track
@@ -54,6 +55,9 @@ class Restart(BaseException):
     """Raised in `drive`, this puts every car back on the grid."""
 
 
+NO_FAULTS = (KeyboardInterrupt, Restart)  # all else that a driver raises is its own fault
+
+
 class Driver(ABC):
     """Subclass this and write `drive`. The other methods are optional hooks, as in TORCS."""
 
@@ -67,6 +71,10 @@ class Driver(ABC):
     def rng(self) -> np.random.Generator:
         """The race replaces this with one seeded from its own seed, before any hook."""
         return np.random.default_rng()
+
+    @cached_property
+    def _working_folder(self) -> WorkingFolder:
+        return WorkingFolder()
 
     def new_track(self, track: Track, car: Car) -> None:
         """Called first: the place to work things out ahead."""

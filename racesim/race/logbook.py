@@ -1,15 +1,18 @@
 """The files that are written as a race runs."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from racesim import interrupts
 from racesim.errors import InputError
-from racesim.files import replacing
+from racesim.files import require_writable
 from racesim.race.contest import Contest
+from racesim.race.replay.archive import is_replay
 from racesim.race.replay.recorder import Recorder
-from racesim.race.telemetry import telemetry_log
+from racesim.race.spool import Spool
+from racesim.race.telemetry import Telemetry, is_telemetry
 
 
 @dataclass(frozen=True)
@@ -18,48 +21,37 @@ class Logbook:
     replay: Path | None = None
 
     def __post_init__(self) -> None:
-        """A slip on the command line must not turn a bot or a track into a log."""
+        """A slip on the command line must not turn a bot or a model into a log."""
         if self.telemetry:
-            _require_own_kind(self.telemetry, b"time_s", "telemetry")
+            _require_own_kind(self.telemetry, is_telemetry, "telemetry")
         if self.replay:
-            _require_own_kind(self.replay, b"PK", "replay")
-        if self.replay and self.replay == self.telemetry:
+            _require_own_kind(self.replay, is_replay, "replay")
+        if self.replay and self.telemetry and self.replay.resolve() == self.telemetry.resolve():
             raise InputError("the telemetry and the replay need a file each")
 
     @contextmanager
     def keep(self, race: Contest) -> Iterator[Callable[[], None]]:
-        """What to call after each step. After Ctrl-C, the files have the race so far."""
-        observers: list[Callable[[], None]] = []
-        interruption = None
+        """What to call after each step. However the block ends, the files have the race so far.
+
+        A file that cannot be written does not end the race: it is complained of afterward.
+        """
+        logs: list[Spool] = []
 
         def after_step() -> None:
-            for observe in observers:
-                observe()
+            for log in logs:
+                log.observe()
+            interrupts.check()
 
-        with ExitStack() as stack:
-            if self.telemetry:
-                log = stack.enter_context(telemetry_log(self.telemetry))
-                observers.append(lambda: log(race.views))
-            if self.replay:
-                temporary = stack.enter_context(replacing(self.replay))
-                recorder = stack.enter_context(Recorder(race))
-                observers.append(recorder.observe)
-            try:
-                yield after_step
-            except KeyboardInterrupt as caught:
-                interruption = caught
-            if self.replay:
-                recorder.write(temporary)
-        if interruption:
-            raise interruption
+        with interrupts.held(), ExitStack() as stack:
+            for kind, path in ((Telemetry, self.telemetry), (Recorder, self.replay)):
+                if path:
+                    logs.append(stack.enter_context(kind(race)))
+                    stack.callback(logs[-1].save, path.absolute())
+            yield after_step
 
 
-def _require_own_kind(path: Path, beginning: bytes, kind: str) -> None:
-    """Only an empty file, or one that begins as ours do, may be replaced."""
-    with suppress(OSError):  # one that cannot be read is refused when it is to be written
-        if path.is_file():
-            with path.open("rb") as file:
-                if file.read(len(beginning)) in (b"", beginning):
-                    return
-        if path.exists():
-            raise InputError(f"cannot write {path}: it exists already, and is no {kind}")
+def _require_own_kind(path: Path, is_own: Callable[[Path], bool], kind: str) -> None:
+    """Only an empty file, or one that racesim wrote for the same purpose, may be replaced."""
+    require_writable(path)
+    if path.exists() and path.stat().st_size and not is_own(path):
+        raise InputError(f"cannot write {path}: it exists already, and is no racesim {kind}")

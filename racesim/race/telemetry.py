@@ -1,13 +1,15 @@
 """A CSV row for every car at every step."""
 
 import csv
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import io
+import shutil
+from collections.abc import Iterable
 from operator import attrgetter
 from pathlib import Path
+from typing import IO
 
-from racesim.files import replacing
-from racesim.race.view import View
+from racesim.race.contest import Contest
+from racesim.race.spool import Spool
 from racesim.text import spreadsheet_safe
 
 READINGS = {
@@ -26,19 +28,34 @@ READINGS = {
     "in_pit_lane": "in_pit_lane",
 }
 DECIMALS = 4
+HEADINGS = ("time_s", "car", *READINGS)
 
 
-@contextmanager
-def telemetry_log(path: Path) -> Iterator[Callable[[list[View]], None]]:
-    """A function that logs one step's views. The file appears when the block ends."""
-    read = attrgetter(*READINGS.values())
-    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["time_s", "car", *READINGS])
+def is_telemetry(path: Path) -> bool:
+    beginning = ",".join(HEADINGS).encode()
+    with path.open("rb") as file:
+        return file.read(len(beginning)) == beginning
 
-        def log(views: list[View]) -> None:
-            for view in views:
-                values = (round(value, DECIMALS) for value in read(view))
-                writer.writerow([f"{view.time:.2f}", spreadsheet_safe(view.name), *values])
 
-        yield log
+class Telemetry(Spool):
+    def __init__(self, race: Contest) -> None:
+        self._race = race
+
+    def _begin(self) -> None:
+        self._add([HEADINGS])
+
+    def _note(self) -> None:
+        read = attrgetter(*READINGS.values())
+        self._add(
+            [f"{view.time:.2f}", spreadsheet_safe(view.name)]
+            + [round(value, DECIMALS) for value in read(view)]
+            for view in self._race.views
+        )
+
+    def _write(self, file: IO[bytes]) -> None:
+        self._file.seek(0)
+        shutil.copyfileobj(self._file, file)
+
+    def _add(self, rows: Iterable[Iterable[object]]) -> None:
+        csv.writer(text := io.StringIO()).writerows(rows)
+        self._file.write(text.getvalue().encode())

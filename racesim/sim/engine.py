@@ -34,7 +34,8 @@ def _change_gear(car: Row, spec: Spec) -> None:
     wanted = _best_gear(car, spec) if car.wanted_gear == AUTOMATIC else car.wanted_gear
     wanted = max(-1, min(spec.top_gear, wanted))
     if wanted != car.gear:
-        car.shifting = SHIFT_TIME if car.gear != 0 else 0.0
+        if car.gear != 0:  # out of neutral, only what is left of the change into it counts
+            car.shifting = SHIFT_TIME
         car.gear = wanted
 
 

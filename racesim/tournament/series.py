@@ -1,10 +1,12 @@
 """Running one heat of a tournament."""
 
+import io
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -12,17 +14,30 @@ from racesim.api import numbered
 from racesim.drivers import is_bot_file, labels, links, make_driver
 from racesim.drivers.bot_file import NonStarter
 from racesim.drivers.scr import Link
-from racesim.files import replacing
+from racesim.errors import InputError
+from racesim.files import write_file
 from racesim.options import Rules, TrackOptions
 from racesim.race.driver import Driver
-from racesim.race.logbook import Logbook
+from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Results
 from racesim.tournament.schedule import Heat
+from racesim.tournament.watched import Watched
 
-HOOKS = ("new_track", "new_race", "drive", "pit_command", "end_race", "shutdown")
+Watcher = Callable[[int, Callable[[], Any]], Any]
+"""A `Watch`, for the driver with that index."""
 
-Watch = Callable[[int, Callable[..., Any]], Callable[..., Any]]
-"""Wraps a function so that a hang or a crash in it can be traced to the driver with that index."""
+
+class Outcome(NamedTuple):
+    """Workers write no files, since one may be killed at any moment."""
+
+    results: Results
+    replay: bytes
+
+    def save(self, folder: Path, heat: Heat) -> None:
+        write_file(folder / f"{heat.name}.json", msgspec.json.encode(self.results))
+        if not self.replay:
+            raise InputError(f"the replay of {heat.name} found no room in the temporary folder")
+        write_file(folder / f"{heat.name}.replay", self.replay)
 
 
 @dataclass(frozen=True)
@@ -31,10 +46,10 @@ class Series:
     rules: Rules
     drivers: list[str]
     link: Link
-    folder: Path | None
-    """For each heat's results and replay."""
+    records: bool
+    """Whether each heat is to have a replay."""
 
-    def run(self, heat: Heat, barred: Mapping[int, str], watch: Watch) -> Results:
+    def run(self, heat: Heat, barred: Mapping[int, str], watch: Watcher) -> Outcome:
         """`barred` says why some of the drivers may not start."""
         where = replace(self.where, seed=(self.where.seed or 0) + heat.round)
         names = numbered(labels(self.drivers))
@@ -45,17 +60,18 @@ class Series:
             [names[index] for index in heat.grid],
         )
         race.options["drivers"] = [self.drivers[index] for index in heat.grid]
-        replay = self.folder and self.folder / f"{heat.name}.replay"
-        with race, Logbook(replay=replay).keep(race) as after_step:
+        replay = io.BytesIO()
+        with race, Recorder(race) as recorder:
             while not race.finished:
                 race.step()
-                after_step()
-        if self.folder:
-            with replacing(self.folder / f"{heat.name}.json") as temporary:
-                temporary.write_bytes(msgspec.json.encode(race.results()))
-        return race.results()
+                if self.records:
+                    recorder.observe()
+            if self.records:
+                with suppress(InputError):
+                    recorder.write(replay)
+        return Outcome(race.results(), replay.getvalue())
 
-    def _enter(self, index: int, bar: str | None, watch: Watch) -> Driver:
+    def _enter(self, index: int, bar: str | None, watch: Watcher) -> Driver:
         choice, label = self.drivers[index], labels(self.drivers)[index]
         link = links(self.drivers, self.link)[index]
         make = partial(make_driver, choice, label, link, margin=0.0, forgiving=True)
@@ -63,9 +79,4 @@ class Series:
             stand_in = NonStarter(bar)
             stand_in.name = label
             return stand_in
-        if not is_bot_file(choice):
-            return make()
-        driver: Driver = watch(index, make)()
-        for hook in HOOKS:
-            object.__setattr__(driver, hook, watch(index, getattr(driver, hook)))
-        return driver
+        return Watched(make, partial(watch, index)) if is_bot_file(choice) else make()

@@ -6,34 +6,39 @@ import os
 import signal
 import sys
 import threading
+import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any
 
+from racesim.drivers.bot_file import place_in_running_bot
 from racesim.errors import InputError, TrackWarning
-from racesim.race.results import Results
+from racesim.race.driver import Restart
 from racesim.tournament.schedule import Heat
-from racesim.tournament.series import Series
+from racesim.tournament.series import Outcome, Series
 
 NO_ONE = -1
 TICK = 0.05  # s between looks at a worker
+LONGEST_PLACE = 200  # bytes
 SPAWN = multiprocessing.get_context("spawn")
+
+log = logging.getLogger(__name__)
 
 
 def run_heats(
     series: Series, heats: Sequence[Heat], workers: int, timeout: float
-) -> Iterator[Results]:
+) -> Generator[Outcome, None, None]:
     """In order. A bot that takes `timeout` seconds over one call is barred from that heat."""
     crew = [Worker(series, timeout) for _ in range(workers)]
     idle: SimpleQueue[Worker] = SimpleQueue()
     for worker in crew:
         idle.put(worker)
 
-    def run(heat: Heat) -> tuple[Results, list[logging.LogRecord]]:
+    def run(heat: Heat) -> tuple[Outcome, list[logging.LogRecord]]:
         worker = idle.get()
         try:
             return worker.run(heat)
@@ -42,13 +47,17 @@ def run_heats(
 
     pool, told = ThreadPoolExecutor(workers), set()
     try:
-        for results, records in pool.map(run, heats):
+        for outcome, records in pool.map(run, heats):
             for record in records:
                 # The first line names the car, whose failure is told once and not for each heat.
                 if (headline := record.getMessage().partition("\n")[0]) not in told:
                     told.add(headline)
                     logging.getLogger(record.name).handle(record)
-            yield results
+            yield outcome
+    except KeyboardInterrupt:
+        for place in filter(None, (worker.stuck_at for worker in crew)):
+            log.warning("Stopped in %s", place)
+        raise
     finally:
         for worker in crew:
             worker.is_wanted = False
@@ -64,9 +73,15 @@ class Worker:
         self.is_wanted = True
         self._series, self._timeout = series, timeout
         self._pulse = SPAWN.RawArray("q", 2)  # whose code is running, and a count of such calls
+        self._place = SPAWN.RawArray("c", LONGEST_PLACE)
         self._process: Any = None
 
-    def run(self, heat: Heat) -> tuple[Results, list[logging.LogRecord]]:
+    @property
+    def stuck_at(self) -> str:
+        """The line of a bot that is taking long over one call, if one is."""
+        return self._place.value.decode(errors="ignore")
+
+    def run(self, heat: Heat) -> tuple[Outcome, list[logging.LogRecord]]:
         """Each fault bars one more driver, and the heat starts over without it."""
         barred: dict[int, str] = {}
         while True:
@@ -95,9 +110,10 @@ class Worker:
 
     def _start(self) -> None:
         if not self._process:
-            self._pulse[0] = NO_ONE
+            self._pulse[0], self._place.value = NO_ONE, b""
             self._pipe, far_end = SPAWN.Pipe()
-            self._process = SPAWN.Process(target=_serve, args=(self._series, far_end, self._pulse))
+            arguments = self._series, far_end, self._pulse, self._place
+            self._process = SPAWN.Process(target=_serve, args=arguments)
             self._process.start()
             far_end.close()
 
@@ -108,34 +124,39 @@ class Worker:
             pulse = tuple(self._pulse)
             last, ticks = pulse, ticks + 1 if pulse == last and pulse[0] != NO_ONE else 0
             if ticks * TICK > self._timeout or not self.is_wanted:
-                return f"it did not return within {self._timeout:g} s"
+                where = f"; it was in {self.stuck_at}" if self.stuck_at else ""
+                return f"it did not return within {self._timeout:g} s{where}"
         return None
 
 
-def _serve(series: Series, pipe: Connection, pulse: Any) -> None:
-    def watch(driver: int, function: Callable[..., Any]) -> Callable[..., Any]:
-        def watched(*arguments: Any, **keywords: Any) -> Any:
-            outer, pulse[0], pulse[1] = pulse[0], driver, pulse[1] + 1
-            try:
-                return function(*arguments, **keywords)
-            except (Exception, SystemExit):
-                raise
-            except BaseException as error:  # even Ctrl-C: here only the bot can have raised it
-                raise RuntimeError(repr(error)) from error
-            finally:
-                pulse[0] = outer
+def _serve(series: Series, pipe: Connection, pulse: Any, place: Any) -> None:
+    def watch(driver: int, function: Callable[[], Any]) -> Any:
+        pulse[0], pulse[1] = driver, pulse[1] + 1
+        try:
+            return function()
+        except (KeyboardInterrupt, Restart) as error:  # here only the bot can have raised it
+            raise RuntimeError(repr(error)) from error
+        finally:
+            pulse[0] = NO_ONE
 
-        return watched
-
+    threading.Thread(target=_tell_where_stuck, args=(pulse, place), daemon=True).start()
     records = _detach()
     while True:
         heat, barred = pipe.recv()
         try:
-            results = series.run(heat, barred, watch)
+            outcome = series.run(heat, barred, watch)
             sys.stdout.flush()
-            pipe.send((results, [records.get() for _ in range(records.qsize())]))
+            pipe.send((outcome, [records.get() for _ in range(records.qsize())]))
         except InputError as error:
             pipe.send(error)
+
+
+def _tell_where_stuck(pulse: Any, place: Any) -> None:
+    while True:
+        calls = pulse[1]
+        time.sleep(TICK / 2)
+        line = place_in_running_bot() if pulse[1] == calls else None
+        place.value = (line or "").encode()[: LONGEST_PLACE - 1]
 
 
 def _detach() -> SimpleQueue[logging.LogRecord]:

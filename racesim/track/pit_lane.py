@@ -18,6 +18,7 @@ SLIP_ROAD = 45.0  # m over which the lane leaves the road, and rejoins it
 APRON = 12.0  # m of limited lane before the first box and after the last
 LEAST_BOXES, MOST_BOXES = 5, 20
 TIGHTEST_RADIUS = 250.0  # m of any bend that the lane follows
+ROUNDING = 1e-3  # m by which a place on the start line may lie past the lap's end
 BRAKING_ROOM = 120.0  # m of a straight left free after the exit, where it can spare them
 
 
@@ -55,7 +56,7 @@ class PitLane(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def check(self, lap_length: float) -> None:
         """Refuse a lane, from a file, that cars could not use."""
         places = np.array([self.entry, self.exit, *self.boxes])
-        on_lap = ((places >= 0) & (places <= lap_length)).all()
+        on_lap = ((places >= 0) & (places <= lap_length + ROUNDING)).all()
         if not on_lap or self.depth(places[2:], lap_length).min() < SLIP_ROAD + APRON:
             raise InputError(
                 f"the pit lane must lie on the lap, with every box {SLIP_ROAD + APRON:.0f} m or "

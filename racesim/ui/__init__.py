@@ -4,3 +4,5 @@ import os
 
 # Standard output belongs to results.
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+# Otherwise SDL takes SIGTERM for itself, even where no window will ever ask it for events.
+os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")

@@ -8,7 +8,7 @@ import pygame
 from PIL import Image
 
 from racesim.errors import require_within
-from racesim.files import replacing
+from racesim.files import require_writable, write_picture
 from racesim.race.replay.playback import Playback
 from racesim.sim.state import STEP
 from racesim.ui.broadcast import Broadcast
@@ -24,8 +24,12 @@ PALETTE_FRAMES = 6
 def save_screenshot(broadcast: Broadcast, path: Path) -> None:
     surface = pygame.Surface(SCREENSHOT_SIZE, depth=32)
     broadcast.draw(surface)
-    with replacing(path) as temporary:
-        pygame.image.save(surface, temporary)
+    write_picture(path, as_image(surface))
+
+
+def as_image(surface: pygame.Surface) -> Image.Image:
+    """For Pillow to save: pygame does not notice when a write fails."""
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
 
 
 def save_clip(
@@ -37,14 +41,12 @@ def save_clip(
 ) -> None:
     """A GIF, from the director's camera or from that of a broadcast."""
     require_within("the clip's length", seconds, CLIP_TIMES, " s")
-    with replacing(path) as temporary:
-        frames = list(_film(playback, start, seconds, like))
-        palette = _palette(frames)
-        frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
-        milliseconds = round(1000 * STEP * STEPS_PER_FRAME)
-        frames[0].save(
-            temporary, save_all=True, append_images=frames[1:], duration=milliseconds, loop=0
-        )
+    require_writable(path)
+    frames = list(_film(playback, start, seconds, like))
+    palette = _palette(frames)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    milliseconds = round(1000 * STEP * STEPS_PER_FRAME)
+    write_picture(path, first, save_all=True, append_images=rest, duration=milliseconds, loop=0)
 
 
 def _film(
@@ -61,7 +63,7 @@ def _film(
         broadcast.observe()
         if step >= first and (step - first) % STEPS_PER_FRAME == 0:
             broadcast.draw(surface, 1.0, STEP * STEPS_PER_FRAME)
-            yield Image.frombytes("RGB", CLIP_SIZE, pygame.image.tobytes(surface, "RGB"))
+            yield as_image(surface)
 
 
 def _palette(frames: list[Image.Image]) -> Image.Image:

@@ -4,10 +4,11 @@ import io
 import logging
 from collections.abc import Callable
 from concurrent.futures import Executor
+from contextlib import ExitStack
 from typing import Literal, TypeVar
 
 from racesim.drivers import RACERS
-from racesim.errors import InputError
+from racesim.errors import Failures, InputError
 from racesim.evolve.background import Background
 from racesim.evolve.checkpoint import CHAMPION, TRACK, next_folder
 from racesim.evolve.config import Config
@@ -47,6 +48,7 @@ class Game:
         """The logbook is for the first race that is finished. Unless it `stays`, that is all."""
         self._window, self._preferences = window, preferences
         self._report, self._logbook, self._stays = report, logbook, stays
+        self.failures = Failures()
         self._cameras: dict[Mode, Camera] = {}  # by the mode that each began in
 
     def play(self, first: Meeting) -> None:
@@ -75,9 +77,12 @@ class Game:
         """Returns the next."""
         live = self._window.wait_for(lambda: self._prepare(meeting), "Laying out the track")
         race = live.race
-        with race, self._logbook.keep(race) as after_step, Recorder(race) as recorder:
+        with race, ExitStack() as files, Recorder(race) as recorder:
+            after_step = files.enter_context(self._logbook.keep(race))
             screen = RaceScreen(self._window, live, recorder, after_step, self._stays)
             way = self._stay(screen, meeting, recorder)
+            with self.failures.noted():
+                files.close()
         if race.finished:
             self._logbook = Logbook()
         if race.finished or (not self._stays and way in ("quit", "back")):
@@ -109,7 +114,11 @@ class Game:
             self._window.set_title(screen.broadcast.feed.track.name)
             if (way := screen.run()) not in ("menu", "replay"):
                 return way
-            onward = self._menu(meeting) if way == "menu" else self._replay(recorder)
+            try:
+                onward = self._menu(meeting) if way == "menu" else self._replay(recorder)
+            except InputError as error:
+                onward = None
+                screen.flash(str(error))
             if onward and onward != "back":
                 return onward
             screen.hold_for_person()

@@ -26,6 +26,9 @@ class Monitor:
             self._draw(self._surface, views, followed)
             return np.ascontiguousarray(pygame.surfarray.array3d(self._surface).swapaxes(0, 1))
         if self._window:
+            if self._window.is_lost:
+                self._window.close()  # first, for the new one may be given its address
+                self._window = Window()
             try:
                 self._window.events()
                 self._draw(self._window.surface, views, followed)

@@ -66,6 +66,8 @@ def mix(first: Color, second: Color, share: float) -> Color:
 @lru_cache(maxsize=64)
 def _font(size: int, bold: bool) -> pygame.Font:
     pygame.font.init()
+    if not _font.cache_info().currsize:
+        pygame.register_quit(_font.cache_clear)  # a font does not outlive `pygame.quit`
     style = "BoldItalic" if bold else "SemiBold"
     return pygame.Font(bundled("assets") / "fonts" / f"BarlowSemiCondensed-{style}.ttf", size)
 

@@ -6,13 +6,15 @@ from pathlib import Path
 
 import pygame
 
+from racesim.errors import InputError
 from racesim.evolve.checkpoint import CHAMPION, CHART, HistoryRow
 from racesim.evolve.run import Evolution
-from racesim.files import replacing
+from racesim.files import write_picture
 from racesim.text import counted
 from racesim.ui import theme
 from racesim.ui.canvas import Box, Canvas
 from racesim.ui.charts import Plot, ticks
+from racesim.ui.clips import as_image
 from racesim.ui.theme import Color
 
 PICTURE_SIZE, PICTURE_UNIT = (1280, 800), 1.6  # pixels, and those for each unit
@@ -47,7 +49,10 @@ def sum_up(evolution: Evolution) -> list[str]:
     """Leave the chart in the run's folder, and say what can be done next."""
     folder, history, lines = evolution.folder, evolution.state.history, []
     if history:
-        _save_chart(history, folder / CHART)
+        try:
+            _save_chart(history, folder / CHART)
+        except InputError as error:
+            lines.append(f"The chart was not saved: {error}")
         lines.append(
             f"After {counted(len(history), 'generation')}, the champion's fitness is "
             f"{history[-1].champion:.3f}. Race it with: racesim --drivers {folder / CHAMPION} ace"
@@ -64,8 +69,7 @@ def _save_chart(history: Sequence[HistoryRow], path: Path) -> None:
     canvas.text(
         "generation", 13, theme.FAINT_TEXT, center=(canvas.box.centerx, canvas.box.bottom - 22)
     )
-    with replacing(path) as temporary:
-        pygame.image.save(canvas.surface, temporary)
+    write_picture(path, as_image(canvas.surface))
 
 
 def _draw_title(canvas: Canvas, box: Box, y: float, title: str, legend: dict[str, Color]) -> None:

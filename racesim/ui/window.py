@@ -9,12 +9,13 @@ from typing import TypeVar
 
 import pygame
 
+from racesim import interrupts
 from racesim.game.settings import Player, Preferences
-from racesim.sim.compiled import FIRST_START_NOTICE, is_first_start
+from racesim.sim.kernel_cache import FIRST_START_NOTICE, is_first_start
 from racesim.ui.canvas import Canvas
 from racesim.ui.cards import draw_splash
 from racesim.ui.gamepads import Gamepads
-from racesim.ui.keyboard import Keyboard
+from racesim.ui.keyboard import Keyboard, as_command
 from racesim.ui.speaker import Speaker
 
 Result = TypeVar("Result")
@@ -61,6 +62,15 @@ class Window:
             self._backing = pygame.Surface(screen.size, depth=32)
         return self._backing
 
+    @property
+    def is_lost(self) -> bool:
+        """Whether other code has shut pygame down, which takes every window with it."""
+        try:
+            self._window.get_surface()
+        except pygame.error:
+            return True
+        return False
+
     def set_title(self, title: str) -> None:
         self._window.title = f"racesim · {title}"
 
@@ -77,7 +87,8 @@ class Window:
         self._is_fullscreen = self.player.fullscreen
 
     def events(self, escape_closes: bool = True) -> list[pygame.Event]:
-        events = list(map(self.gamepads.handle, pygame.event.get()))
+        interrupts.check()
+        events = [self.gamepads.handle(as_command(event)) for event in pygame.event.get()]
         for event in events:
             self.keyboard.handle(event)
             escape = event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE

@@ -1,36 +1,22 @@
 import csv
 import json
-import os
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from racesim.cli import main
 from tests.support.bots import write_bot
-
-ROOT = Path(__file__).parents[2]
-SHORT = ["--seed", "7", "--length", "1000", "--laps", "1"]
-
-
-def launch(*arguments, **environment):
-    """A whole new process."""
-    options = {"capture_output": True, "encoding": "utf-8", "check": True, "cwd": ROOT}
-    environment = {key: value for key, value in (os.environ | environment).items() if value}
-    return subprocess.run([sys.executable, *arguments], env=environment, **options)
-
-
-def as_json(capsys, *arguments):
-    assert main([*map(str, arguments), "--json"]) == 0
-    return json.loads(capsys.readouterr().out)
+from tests.support.commands import NO_DISPLAY, SHORT, as_json, launch
 
 
 def test_two_processes_print_the_same_json():
     arguments = [*SHORT, "--headless", "--json"]
-    first = launch("main.py", *arguments, PYTHONHASHSEED="1").stdout
-    assert first == launch("-m", "racesim", "race", *arguments, PYTHONHASHSEED="2").stdout
+    first = launch("main.py", *arguments, environment={"PYTHONHASHSEED": "1"}).stdout
+    assert (
+        first
+        == launch("-m", "racesim", "race", *arguments, environment={"PYTHONHASHSEED": "2"}).stdout
+    )
     results = json.loads(first)
     assert results["track"] == {"name": "seed 7", "length_m": 1000.0}
     assert [car["position"] for car in results["cars"]] == list(range(1, len(results["cars"]) + 1))
@@ -42,14 +28,15 @@ def test_importing_racesim_loads_no_pygame_and_works_uncompiled():
         "import sys, racesim; race = racesim.Race('oval', ['sensor', 'torcs'], physics='dynamic');"
         "[race.step() for _ in range(200)]; print(race.views[0].speed > 3, 'pygame' in sys.modules)"
     )
-    assert launch("-c", program, NUMBA_DISABLE_JIT="1").stdout.split() == ["True", "False"]
+    assert launch("-c", program, environment={"NUMBA_DISABLE_JIT": "1"}).stdout.split() == [
+        "True",
+        "False",
+    ]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_it_says_so_and_races_in_the_terminal():
-    done = launch(
-        "main.py", *SHORT, "--cars", "1", SDL_VIDEODRIVER="", DISPLAY="", WAYLAND_DISPLAY=""
-    )
+    done = launch("main.py", *SHORT, "--cars", "1", environment=NO_DISPLAY)
     assert "no display" in done.stderr
     assert "ace 1" in done.stdout
 

@@ -45,6 +45,7 @@ def test_a_bots_own_traceback_is_shown_once(tmp_path, capfd):
         ("def broken(:", "line 1: SyntaxError"),
         ("\nimport no_such_thing", "line 2: ModuleNotFoundError"),
         ("raise SystemExit", "SystemExit"),
+        ("import asyncio; raise asyncio.CancelledError", "line 1: CancelledError"),
         ("import racesim", "has none"),
         ("from racesim import Driver\nclass A(Driver): ...\nclass B(Driver): ...", "A, B"),
         ("from racesim import Driver\nclass A(Driver): ...", "drive"),
@@ -75,3 +76,22 @@ def test_each_step_of_the_tutorial_does_what_it_says():
     assert (winner.driver, winner.contacts) == (overtake.stem, 0)
     dry, refueled = (oracles.solo(track, step, laps=4, fuel=2) for step in (overtake, pit))
     assert (dry.status, refueled.status, refueled.penalty_s) == ("out_of_fuel", "finished", 0)
+
+
+@pytest.mark.parametrize(
+    ("command", "replay"),
+    [
+        ("--headless --record r", "r"),
+        ("tournament --races 2 --workers 1 --out o", "o/race-0002.replay"),
+    ],
+)
+def test_a_bot_that_changes_folder_changes_only_its_own(
+    tmp_path, monkeypatch, capfd, command, replay
+):
+    monkeypatch.chdir(tmp_path)
+    write_bot(tmp_path / "far" / "mover.py", "open('mover.py').close()", "os.chdir('far')")
+    write_bot(tmp_path / "stayer.py", "open('stayer.py').close(); os.chdir('far')")
+    assert main([*command.split(), *SHORT, "--drivers", "far/mover.py", "stayer.py"]) == 0
+    capfd.readouterr()
+    assert main(["replay", str(tmp_path / replay), "--json"]) == 0
+    assert [car["status"] for car in json.loads(capfd.readouterr().out)["cars"]] == ["finished"] * 2

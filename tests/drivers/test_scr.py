@@ -45,10 +45,10 @@ def read_as_snakeoil_does(message):
 class Session:
     """A race and its client on one thread: each action is sent before the step that reads it."""
 
-    def __init__(self, stack, track, rivals=(), **link):
+    def __init__(self, stack, track, rivals=(), car="gt", **link):
         self._stack, self.address = stack, ("127.0.0.1", free_port())
         driver = Scr(Link(port=self.address[1], **{"timeout": 0.3} | link))
-        self.race = stack.enter_context(racesim.Race(track, [driver, *rivals], laps=1))
+        self.race = stack.enter_context(racesim.Race(track, [driver, *rivals], laps=1, car=car))
         self.client = self.new_socket()
 
     def new_socket(self):
@@ -119,14 +119,22 @@ def test_units_and_signs_are_those_of_torcs(session):
     assert state["track"][::18] == pytest.approx([4 / math.cos(0.1), 12 / math.cos(0.1)], abs=0.01)
     assert state["opponents"].index(8) == 26
     assert state["wheelSpinVel"] == pytest.approx([10 / 0.32] * 4, rel=0.05)
-    assert state["rpm"][0] == pytest.approx(1.047 * view.rpm, rel=1e-3)
+    assert state["rpm"][0] == pytest.approx(9584 * view.rpm / 8800, rel=1e-3)
     scr.place(0, 100, 10)
     assert scr.act()["track"] == [-1] * 19
 
 
-def test_the_reference_drivers_shift_points_lie_within_the_engines_range(session):
+@pytest.mark.parametrize("car", ["gt", "touring", "formula"])
+def test_every_red_line_reads_as_that_of_the_competitions_car(session, car):
+    scr = session(car=car).join()
+    assert max(scr.act(b"(accel 1)(gear 1)")["rpm"][0] for _ in range(300)) == 9584
+
+
+@pytest.mark.parametrize(("clutch", "torque"), [(0.5, 1), (0.66, 1), (0.9, 0.3), (7, 0)])
+def test_the_clutch_slips_only_in_the_last_third_of_its_travel(session, clutch, torque):
     scr = session().join()
-    assert scr.act(b"(accel 1)(gear 1)", steps=350)["rpm"][0] > 7000
+    scr.act(b"(accel 1)(clutch %f)" % clutch, steps=60)
+    assert scr.race.views[0].throttle == pytest.approx(torque)
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,13 @@ import pickle
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.env_checker import check_env
 
 import racesim
 import racesim.envs
 from racesim.envs import shelf
+from tests.support.commands import launch
 
 ID = "racesim/Race-v0"
 SHORT = {"length": 1000, "track_seeds": range(3)}
@@ -169,3 +171,56 @@ def test_tracks_of_any_length_take_each_others_places():
     env = gymnasium.make(ID, length=1000.8, track_seeds=range(20))
     seeds = [env.reset(options={"track_seed": seed})[1]["track_seed"] for seed in range(20)]
     assert seeds == list(range(20))
+
+
+def test_a_masked_reset_reports_only_the_races_that_it_reset():
+    native, singles = (
+        gymnasium.make_vec(ID, 3, mode, **SHORT) for mode in ("vector_entry_point", "sync")
+    )
+    for envs in (native, singles):
+        envs.reset(seed=5)
+        envs.step(np.ones((3, 2), np.float32))
+    mask = np.array([True, False, False])
+    np.testing.assert_equal(
+        *(envs.reset(options={"reset_mask": mask}) for envs in (native, singles))
+    )
+    assert native.np_random_seed == 5
+
+
+@pytest.mark.parametrize("seeds", [range(3, 9), range(0, 90, 7)])
+def test_a_spec_goes_through_json(seeds):
+    env = gymnasium.make(ID, length=1000, track_seeds=seeds)
+    again = gymnasium.make(EnvSpec.from_json(env.spec.to_json()))
+    np.testing.assert_equal(again.reset(seed=4), env.reset(seed=4))
+    assert gymnasium.make_vec(ID, 2, length=1000, track_seeds=seeds).spec.to_json()
+
+
+def test_a_car_may_be_given_as_an_object():
+    car = racesim.Race("oval", ["ace"], car="formula").views[0].car
+    assert episode(follow, car=car) == episode(follow, car="formula")
+
+
+def test_options_that_do_nothing_are_warned_of():
+    with pytest.warns(UserWarning, match="width is ignored"):
+        env = gymnasium.make(ID, track="oval", width=9)
+    others = gymnasium.make_vec(ID, 2, track="oval"), racesim.envs.parallel_env(track="oval")
+    for each in (env, *others):
+        with pytest.warns(UserWarning, match="'trackseed'; the nearest is 'track_seed'"):
+            each.reset(options={"trackseed": 1})
+
+
+def test_rendering_outlives_another_environments_pygame_quit():
+    program = f"""
+import gymnasium, pygame, racesim.envs
+for mode in ("human", "rgb_array"):
+    env = gymnasium.make({ID!r}, track="oval", render_mode=mode)
+    env.reset()
+    for _ in range(3):
+        env.render()
+        pygame.quit()
+        for _ in range(10):
+            env.step([0, 1])
+    env.close()
+print("survived")
+"""
+    assert launch("-c", program).stdout.endswith("survived\n")

@@ -12,6 +12,7 @@ with warnings.catch_warnings(action="ignore"):  # it imports deprecated games of
 SPEED, SECTORS = 19, slice(25, None)
 
 
+@pytest.mark.filterwarnings("ignore:reset ignores the option 'options'")
 @pytest.mark.parametrize("options", [{}, {"discrete": True, "opponents": ["sensor"]}])
 def test_pettingzoos_own_tests_pass(options):
     make = partial(parallel_env, length=1000, track_seeds=range(2), **options)

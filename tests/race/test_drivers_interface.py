@@ -1,3 +1,4 @@
+import asyncio
 import math
 import sys
 
@@ -57,11 +58,17 @@ def test_rivals_are_seen_across_the_start_line(oval):
     ]
 
 
+def throw(error):
+    raise error
+
+
 @pytest.mark.parametrize(
     ("fault", "error"),
     [
         (lambda view: 1 / 0, "ZeroDivisionError"),
         (lambda view: sys.exit(3), "SystemExit"),
+        (lambda view: throw(asyncio.CancelledError("late")), "CancelledError"),
+        (lambda view: throw(GeneratorExit("early")), "GeneratorExit"),
         (lambda view: None, "must return Controls"),
         (lambda view: Controls(steer=math.nan), "nan"),
         (lambda view: Controls(gear="top"), "ValueError"),

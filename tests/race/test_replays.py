@@ -1,4 +1,5 @@
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -63,6 +64,10 @@ def rewritten(source, target, name, change):
                 new.writestr(member, content)
 
 
+def huge(key):
+    return lambda content: re.sub(b'"%s":-?[0-9.]+' % key, b'"%s":1e308' % key, content)
+
+
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
@@ -74,6 +79,11 @@ def rewritten(source, target, name, change):
         ("race.json", lambda content: content.replace(b'"version":1', b'"version":2'), "newer"),
         ("states/000050", lambda content: content[:-4], "damaged"),
         ("track.json", lambda content: b"[]", "track.json"),
+        ("track.json", lambda content: None, "damaged"),
+        ("race.json", huge(b"time_s"), "figure"),
+        ("race.json", huge(b"best_lap"), "figure"),
+        ("race.json", huge(b"first_time"), "figure"),
+        ("race.json", lambda content: content.replace(b'"length_m"', b'"yards"'), "length"),
     ],
 )
 def test_a_truncated_or_foreign_file_is_refused(recorded, tmp_path, capsys, name, change, cause):

@@ -1,8 +1,10 @@
 import csv
 import json
+from pathlib import Path
 
 from racesim.cli import main
 from tests.support.bots import write_bot
+from tests.support.commands import SHORT, launch
 
 FAULTS = {
     "hangs": {"habit": "while True: pass"},
@@ -24,10 +26,21 @@ def test_bots_of_one_name_get_a_row_each_and_their_faults_cost_no_one_else(tmp_p
     assert {name: row["finishes"] for name, row in rows.items()} == {
         name: int(name not in FAULTS) for name in entrants
     }
-    assert "did not return" in rows["hangs"]["error"] == rows["hangs_on_loading"]["error"]
+    assert rows["hangs"]["error"].endswith("1.5 s; it was in my_bot.py, line 13: while True: pass")
+    assert "1.5 s; it was in my_bot.py, line 6" in rows["hangs_on_loading"]["error"]
     assert "ended the process" in rows["crashes"]["error"]
     assert "SyntaxError" in rows["unloadable"]["error"]
     table = csv.DictReader((tmp_path / "standings.csv").read_text("utf-8").splitlines())
     assert "'=sound/my_bot 1" in [row["name"] for row in table]
     assert main(["replay", str(tmp_path / "race-0001.replay"), "--json"]) == 0
     assert json.loads(capfd.readouterr().out) == json.loads(printed.out)["races"][0]
+
+
+def test_a_property_that_hangs_is_timed_too(tmp_path):
+    bot = write_bot(tmp_path / "bot.py")
+    with Path(bot).open("a", encoding="utf-8") as file:
+        file.write("\n    @property\n    def ray_angles(self):\n        while True: pass\n")
+    flags = ["--races", 1, "--timeout", 0.5, "--json", "--drivers", bot, "ace"]
+    table = json.loads(launch("main.py", "tournament", *SHORT, *flags).stdout)["standings"]
+    assert [row["finishes"] for row in table] == [1, 0]
+    assert "while True" in table[1]["error"]

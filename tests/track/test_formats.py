@@ -209,8 +209,8 @@ def test_png_shows_a_road(tmp_path, oval):
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, oval, monkeypatch):
-    def fail(path, *_, **__):
-        path.write_text("half")
+    def fail(file, *_, **__):
+        file.write(b"half")
         raise OSError(28, "No space left on device")
 
     (tmp_path / "track.csv").write_text("old")
@@ -230,3 +230,26 @@ def test_real_circuits_keep_their_length_and_can_be_lapped(path, scale):
     assert track.bridges or shapely.LinearRing(track.left_border).is_simple
     assert oracles.border_clearance(track, racesim.racing_line(track, 0.7)) >= 0.7
     assert oracles.solo(track, "torcs").status == "finished"
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#N/A", "#NAME?", "#WERT!", "#NV", "######"])
+@pytest.mark.parametrize(("header", "row"), [("x,y\n", 0), ("x,y\n", 50), ("", 0), ("", 50)])
+def test_a_failed_formula_is_refused_by_its_row_and_is_no_comment(load, error, header, row):
+    lines = rows(table=TABLE[:, :2]).splitlines()
+    lines[row] = f"{error},{TABLE[row, 1]}"
+    with pytest.raises(InputError, match=f"row {row + 1 + bool(header)}: x"):
+        load(header + "\n".join(lines))
+
+
+@pytest.mark.parametrize("comment", ["#1.5,2,5,5", "# turn 3!", "######", "### pits ###", "#TODO!"])
+def test_comments_among_the_rows_are_still_skipped(load, comment):
+    lines = rows().splitlines()
+    commented = load("\n".join([*lines[:50], comment, *lines[50:]]))
+    assert commented.length == load(rows()).length
+
+
+def test_a_multipolygon_of_one_ring_is_a_lap(load):
+    ring = (TABLE[[*range(len(TABLE)), 0], :2] / 111_000).tolist()
+    polygon = load({"type": "Polygon", "coordinates": [ring]}, "a.geojson")
+    several = load({"type": "MultiPolygon", "coordinates": [[ring]]}, "b.geojson")
+    assert several.length == polygon.length

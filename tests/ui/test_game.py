@@ -1,6 +1,7 @@
 """Whole commands in a window, with a script in place of the person."""
 
 import json
+import tempfile
 import time
 
 import pygame
@@ -146,3 +147,15 @@ def test_training_starts_from_the_first_generation_and_its_champion_races(play, 
 
     play(script, "train", "--seed", 1, "--population", 8, "--generations", 5, "--out", "run")
     assert json.loads((tmp_path / "run" / "champion.json").read_bytes())["kind"] == "neural"
+
+
+def test_a_replay_that_cannot_be_kept_or_shown_does_not_end_the_race(play, monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+
+    def script():
+        race = yield from until(RaceScreen)
+        for key in (pygame.K_b, pygame.K_k):
+            assert (yield from until(RaceScreen, key)) is race
+            assert "temporary folder" in race.state()
+
+    play(script, *SHORT)

@@ -13,6 +13,7 @@ from racesim.sim.state import STEP
 from racesim.track.model import Track
 
 FULL_LOCK = math.radians(21)  # what a client means by steering of 1, whatever our car's lock
+CLUTCH_BITE = 3.0  # share of the torque passed, for each unit of pedal let up
 FIRST_STATE = -1.0  # s of race time
 REAL_TIME_WAIT = 0.01  # s for an answer
 FOCUS_INTERVAL, WIDEST_FOCUS = 1.0, 90  # s of race time, and degrees
@@ -54,7 +55,7 @@ class Scr(Driver):
             raise Restart
         return Controls(
             steer=_clamp(action.steer, -1) * FULL_LOCK / view.car.steer_lock,
-            throttle=_clamp(action.accel, 0) * (1 - _clamp(action.clutch, 0)),
+            throttle=_clamp(action.accel, 0) * _clamp(CLUTCH_BITE * (1 - action.clutch), 0),
             brake=action.brake,
             gear=int(action.gear),
         )

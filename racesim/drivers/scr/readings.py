@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from racesim.race.view import View
-from racesim.sim.car import RPM
 from racesim.sim.state import KMH
 
 FOCUS_SPREAD = np.arange(-2, 3)  # degrees
 NO_READING = -1.0
+LIMITER_READING = 9584.0  # the `rpm` at which the competition's car is limited; clients count on it
 
 
 def ranges(view: View, degrees: Sequence[float]) -> list[float]:
@@ -40,7 +40,7 @@ def readings(
         "lastLapTime": [view.last_lap or 0.0],
         "opponents": view.proximity[::-1].tolist(),
         "racePos": [view.position],
-        "rpm": [10 * RPM * view.rpm],
+        "rpm": [LIMITER_READING * view.rpm / car.redline_rpm],
         "speedX": [KMH * view.speed],
         "speedY": [KMH * view.side_speed],
         "speedZ": [0.0],

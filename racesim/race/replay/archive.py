@@ -1,11 +1,15 @@
 """A replay's file: a ZIP archive of JSON and whole numbers. `docs/formats.md` describes it."""
 
+import zlib
+from pathlib import Path
 from typing import Annotated
+from zipfile import BadZipFile, ZipFile
 
 import msgspec
 import numpy as np
 from msgspec import Meta
 
+from racesim.errors import require_within
 from racesim.race.events import Event
 from racesim.race.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.race.results import Results
@@ -16,6 +20,9 @@ from racesim.sim.state import ROW, Records
 FORMAT, VERSION = "racesim-replay", 1
 SUFFIX = ".replay"
 HEADER, TRACK = "race.json", "track.json"
+SIGNATURE_REACH = 100  # bytes of the header within which it names its format
+DAMAGE = (BadZipFile, KeyError, zlib.error, EOFError, OSError, RuntimeError, UnicodeError)
+MOST_FIGURE = 1e12  # no time, distance or count in a sound replay comes near it
 REEL = 100  # steps in one member: few enough to pack between two frames, or unpack to scrub
 
 # What is kept of a car, and how many counts make one of its units.
@@ -74,6 +81,29 @@ class Header(msgspec.Struct, frozen=True):
             raise ValueError("its cars are not those of its results")
         if not all(0 <= car < len(racing) for car in cars):
             raise ValueError("it tells of a car that is not in the race")
+        results = self.results
+        require_within("its track's length", results.track.get("length_m", ""), (0, MOST_FIGURE))
+        if "name" not in results.track:
+            raise ValueError("its results name no track")
+        _check_figures(msgspec.to_builtins([results.laps, results.cars, self.first_time]))
+        _check_figures(msgspec.to_builtins([self.sheets, self.events]))
+
+
+def _check_figures(content: object) -> None:
+    if isinstance(content, dict | list | tuple):
+        for each in content.values() if isinstance(content, dict) else content:
+            _check_figures(each)
+    elif isinstance(content, int | float) and abs(content) > MOST_FIGURE:
+        raise ValueError(f"it has a figure of over {MOST_FIGURE:g}")
+
+
+def is_replay(path: Path) -> bool:
+    """Of any version."""
+    try:
+        with ZipFile(path) as members, members.open(HEADER) as header:
+            return FORMAT.encode() in header.read(SIGNATURE_REACH)
+    except DAMAGE:
+        return False
 
 
 def reel_name(number: int) -> str:

@@ -1,6 +1,5 @@
 """A replay, read as a race is: but it can go to any step."""
 
-import zlib
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -46,9 +45,9 @@ def _reading(file: Path | IO[bytes]) -> Iterator[None]:
     with blaming(file if isinstance(file, Path) else Path("the replay")):
         try:
             yield
-        except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-            raise InputError(f"cannot be read: {error.strerror}") from error
-        except (BadZipFile, KeyError, zlib.error, EOFError, OSError, RuntimeError) as error:
+        except archive.DAMAGE as error:
+            if isinstance(error, OSError) and error.filename:
+                raise InputError(f"cannot be read: {error.strerror}") from error
             raise InputError("this is no racesim replay, or is damaged or cut short") from error
 
 
@@ -60,10 +59,9 @@ class Playback:
         )
         if header.steps > MOST_STEPS:
             raise InputError("a replay may last 24 hours at most")
+        track = self._read(archive.TRACK).decode(errors="replace")
         with blaming(Path(archive.TRACK)):
-            self.track = from_survey(
-                native.read(self._read(archive.TRACK).decode(errors="replace"))
-            )
+            self.track = from_survey(native.read(track))
         self.person, self.last_step = header.person, header.steps - 1
         self.events: list[Event] = []
         results = header.results

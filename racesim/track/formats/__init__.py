@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
@@ -26,11 +27,13 @@ READERS: dict[str, Callable[[str], Survey]] = {
     ".geojson": geojson.read,
     ".xml": torcs_xml.read,
 }
-WRITERS: dict[str, Callable[[Track, Path], None]] = {
+WRITERS: dict[str, Callable[[Track, IO[bytes]], object]] = {
     ".json": native.write,
     ".csv": csv_table.write,
     ".svg": svg.write,
-    ".png": lambda track, path: pictures.draw_sheet([pictures.track_panel(track)]).save(path),
+    ".png": lambda track, file: pictures.draw_sheet([pictures.track_panel(track)]).save(
+        file, "png"
+    ),
 }
 
 
@@ -84,5 +87,5 @@ def from_survey(
 def save_track(track: Track, path: Path) -> None:
     if path.suffix.lower() not in WRITERS:
         raise InputError(f"cannot write {path}: the name must end in one of {', '.join(WRITERS)}")
-    with replacing(path) as temporary:
-        WRITERS[path.suffix.lower()](track, temporary)
+    with replacing(path) as file:
+        WRITERS[path.suffix.lower()](track, file)

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from pathlib import Path
+from typing import IO
 
 import numpy as np
 
@@ -19,6 +19,8 @@ UNNAMED_COLUMNS = {2: ("x", "y"), 4: ("x", "y", "right", "left")}
 COLUMN_NAMES = ("right", "left", "width", "x", "y")  # a title takes the first that it holds
 SEPARATORS = "\t;|, "
 DEGREES = re.compile(r"^(lat|latitude) (lon|lng|long|longitude)\b|^(lon|lng|long|longitude) lat")
+# In any language: #DIV/0!, #NAME?, #WERT!, #N/A, #NV, Err:502, and the #### of a narrow column.
+FORMULA_ERROR = re.compile(r"#\S+[!?]|#\w/\w|#N[VBD]|Err:\d+|#{3,}", re.IGNORECASE)
 SAMPLE_ROWS = 100
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
@@ -43,9 +45,9 @@ def read(text: str) -> Survey:
     return Survey("", from_xy(np.column_stack([values["x"], values["y"]])), widths)
 
 
-def write(track: Track, path: Path) -> None:
+def write(track: Track, file: IO[bytes]) -> None:
     table = np.column_stack([track.centerline, track.widths[:, ::-1]])
-    np.savetxt(path, table, fmt="%.6f", delimiter=",", header=HEADER, encoding="utf-8")
+    np.savetxt(file, table, fmt="%.6f", delimiter=",", header=HEADER, encoding="utf-8")
 
 
 def _split(lines: list[tuple[int, str]], separator: str) -> Iterator[Row]:
@@ -76,7 +78,14 @@ def _share_of_numbers(rows: Iterable[Row]) -> float:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("#")
+    return cells[0].startswith("#") and not _has_failed_formula(cells)
+
+
+def _has_failed_formula(cells: list[str]) -> bool:
+    """Whether this is a row of figures in which a spreadsheet has left an error."""
+    filled = [cell for cell in cells if cell]
+    words = [cell for cell in filled if _number(cell) is None]
+    return len(filled) > 1 and bool(words) and all(map(FORMULA_ERROR.fullmatch, words))
 
 
 def _find_columns(rows: Iterator[Row]) -> tuple[dict[str, int], Iterator[Row]]:
@@ -86,7 +95,9 @@ def _find_columns(rows: Iterator[Row]) -> tuple[dict[str, int], Iterator[Row]]:
         numeric = _numeric_columns(cells)
         mostly_numbers = len(numeric) >= 2 and 2 * len(numeric) > sum(map(bool, cells))
         under_header = header and any(index in numeric for index in (header["x"], header["y"]))
-        if (mostly_numbers or under_header) and not _is_comment(cells):
+        if (mostly_numbers or under_header or _has_failed_formula(cells)) and not _is_comment(
+            cells
+        ):
             data = chain([(number, cells)], (row for row in rows if not _is_comment(row[1])))
             return header or _unnamed_columns(number, cells), data
         header = _named_columns(cells) or header

@@ -47,6 +47,9 @@ def _lines(node: GeoObject, name: str) -> Iterator[tuple[str, Line]]:
         yield name, msgspec.convert(node.coordinates, Line)
     elif node.type in ("MultiLineString", "Polygon"):
         yield from ((name, line) for line in msgspec.convert(node.coordinates, list[Line]))
+    elif node.type == "MultiPolygon":
+        polygons = msgspec.convert(node.coordinates, list[list[Line]])
+        yield from ((name, ring) for polygon in polygons for ring in polygon)
     for child in filter(None, [*node.features, *node.geometries, node.geometry]):
         yield from _lines(child, name)
 

@@ -1,8 +1,7 @@
 """racesim's own JSON: a track's samples as saved, or a typed list of straights and turns."""
 
 import math
-from pathlib import Path
-from typing import Annotated
+from typing import IO, Annotated
 
 import msgspec
 import numpy as np
@@ -73,8 +72,8 @@ def read(text: str) -> Survey:
     return Survey(file.name, points, widths, file.pit_lane)
 
 
-def write(track: Track, path: Path) -> None:
-    path.write_bytes(encode(track))
+def write(track: Track, file: IO[bytes]) -> None:
+    file.write(encode(track))
 
 
 def encode(track: Track) -> bytes:

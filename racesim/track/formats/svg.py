@@ -1,6 +1,6 @@
 """A map of the track as SVG."""
 
-from pathlib import Path
+from typing import IO
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
 import numpy as np
@@ -13,7 +13,7 @@ from racesim.track.pictures import fit_shapes
 WIDTH, HEIGHT, MARGIN, HEADING = 1200, 900, 50, 130  # pixels
 
 
-def write(track: Track, path: Path) -> None:
+def write(track: Track, file: IO[bytes]) -> None:
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {WIDTH} {HEIGHT}")
     SubElement(svg, "title").text = printable(track.name)
     SubElement(svg, "rect", width="100%", height="100%", fill=plan.PAPER)
@@ -27,4 +27,4 @@ def write(track: Track, path: Path) -> None:
     ):
         style = f"font: 600 {size}px sans-serif"
         SubElement(svg, "text", x=str(MARGIN), y=str(top), fill=color, style=style).text = text
-    ElementTree(svg).write(path, encoding="utf-8", xml_declaration=True)
+    ElementTree(svg).write(file, encoding="utf-8", xml_declaration=True)

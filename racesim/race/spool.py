@@ -1,0 +1,55 @@
+"""A log of a race that waits in a nameless file, so that memory stays flat and nothing is left."""
+
+import tempfile
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Self
+
+from racesim.errors import InputError
+from racesim.files import blaming, replacing
+
+
+class Spool(ABC):
+    """For the length of a `with` block. A full disk ends the log, and never the race."""
+
+    def __enter__(self) -> Self:
+        self._failure: OSError | None = None
+        try:
+            self._file = tempfile.TemporaryFile()
+            self._begin()
+        except OSError as error:
+            self._failure = error
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError, AttributeError):
+            self._file.close()
+
+    def observe(self) -> None:
+        """Call this after every step."""
+        try:
+            if not self._failure:
+                self._note()
+        except OSError as error:
+            self._failure = error
+
+    def write(self, file: IO[bytes]) -> None:
+        """The race so far."""
+        if self._failure:
+            cause = self._failure.strerror
+            raise InputError(f"the race could not be kept in the temporary folder: {cause}")
+        self._write(file)
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as file, blaming(path):
+            self.write(file)
+
+    @abstractmethod
+    def _begin(self) -> None: ...
+
+    @abstractmethod
+    def _note(self) -> None: ...
+
+    @abstractmethod
+    def _write(self, file: IO[bytes]) -> None: ...

@@ -1,0 +1,37 @@
+"""Each driver has a working folder of its own, so that one's `os.chdir` misleads no one else."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+Answer = TypeVar("Answer")
+
+
+class WorkingFolder:
+    def __init__(self) -> None:
+        self._own: str | None = None  # while it differs from the program's
+
+    def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
+        programs = _current()
+        try:
+            if self._own:
+                _enter(self._own)
+            return function(*arguments)
+        finally:
+            now = _current()
+            self._own = None if now == programs else now
+            if programs and now != programs:
+                _enter(programs)
+
+
+def _current() -> str | None:
+    try:
+        return os.getcwd()  # noqa: PTH109
+    except OSError:  # it has been deleted
+        return None
+
+
+def _enter(folder: str) -> None:
+    with suppress(OSError):
+        os.chdir(folder)

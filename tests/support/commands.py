@@ -1,0 +1,62 @@
+"""racesim's commands, in this process or in a new one."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from racesim.cli import main
+
+ROOT = Path(__file__).parents[2]
+SHORT = ["--seed", "7", "--length", "1000", "--laps", "1"]
+NO_DISPLAY = {"SDL_VIDEODRIVER": "", "DISPLAY": "", "WAYLAND_DISPLAY": ""}
+PATIENCE = 120  # s
+
+
+def as_json(capsys, *arguments):
+    assert main([*map(str, arguments), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def start(*arguments, environment=None, **options):
+    """A new Python process. An empty variable is taken out of its environment."""
+    variables = {key: value for key, value in (os.environ | (environment or {})).items() if value}
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.Popen(command, env=variables, cwd=ROOT, encoding="utf-8", **options)
+
+
+def finish(process):
+    """Its status, and what it printed to each stream."""
+    with process:
+        try:
+            out, err = process.communicate(timeout=PATIENCE)
+        finally:
+            process.kill()
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+
+def launch(*arguments, **options):
+    return finish(start(*arguments, **options))
+
+
+def start_interruptible(*arguments, **options):
+    """A shell's background job, which a test run may be, would pass on its deafness to Ctrl-C."""
+    listen = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    return start(*arguments, preexec_fn=listen, **options)
+
+
+def wait_for(path, process):
+    deadline = time.monotonic() + PATIENCE
+    while not path.exists() and process.poll() is None and time.monotonic() < deadline:
+        time.sleep(0.01)
+
+
+def full_disk(size):
+    """Options for a process in which no file can grow past so many bytes."""
+    import resource
+
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
