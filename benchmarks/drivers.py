@@ -12,7 +12,7 @@ from racesim.drivers import DEFAULT_FIELD, RACERS
 from racesim.drivers.aids import Aids
 from racesim.drivers.ars import Ars, Behaviors
 from racesim.drivers.skills.lanes import OWN
-from racesim.game.meeting import MARGINS
+from racesim.game.request import MARGINS
 from racesim.track.geometry import to_xy
 from tests.support import oracles
 from tests.support.player import ScriptedPlayer, race_the_bots

@@ -19,15 +19,15 @@ from racesim.race.replay.recorder import Recorder
 from racesim.sim.car import load_car
 from racesim.sim.state import STEP
 from racesim.sim.world import DEFAULT_RAY_ANGLES, World, make_fan
-from racesim.ui.camera import Mode
-from racesim.ui.live import LiveBroadcast
+from racesim.ui.broadcast.live import LiveBroadcast
+from racesim.ui.draw.camera import Mode
 
 ROWS = 1024
 
 FIRST_FRAME = """
 import os, sys
 from racesim.cli import main
-from racesim.ui.race_screen import RaceScreen
+from racesim.ui.screens.race import RaceScreen
 frame = RaceScreen.frame
 RaceScreen.frame = lambda screen, seconds: (frame(screen, seconds), os._exit(0))
 main(sys.argv[1:])

@@ -8,14 +8,14 @@ import msgspec
 
 from racesim.drivers import DEFAULT_FIELD, make_field
 from racesim.drivers.commuter import Commuter
-from racesim.errors import InputError, require_within, whole_within
 from racesim.race.contest import Contest, Entry
 from racesim.race.driver import Driver
 from racesim.race.grid import MOST_TRAFFIC
 from racesim.sim.car import DEFAULT_CAR, TANKS, Car, is_shipped, load_car
 from racesim.sim.world import Physics
-from racesim.text import tidy_name
-from racesim.track.formats import load_track
+from racesim.support.errors import InputError, require_within, whole_within
+from racesim.support.text import tidy_name
+from racesim.track.formats.loading import load_track
 from racesim.track.model import Track
 
 

@@ -9,18 +9,18 @@ from cyclopts import Parameter
 
 from racesim.api import Race
 from racesim.drivers.scr import Link
-from racesim.errors import InputError
 from racesim.race.driver import Driver
 from racesim.sim.world import Physics
-from racesim.track.formats import load_track
+from racesim.support.errors import InputError
+from racesim.track.formats.loading import load_track
 from racesim.track.generate.pipeline import (
     DEFAULT_LENGTH,
-    DEFAULT_WIDTH,
     Hull,
-    Stage,
     generate_with_stages,
 )
+from racesim.track.generate.stage import Stage
 from racesim.track.model import Track
+from racesim.track.shape import DEFAULT_WIDTH
 
 RANDOM_SEEDS = 1_000_000  # few enough to remember one
 

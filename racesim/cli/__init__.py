@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import cyclopts
 
-from racesim import interrupts
 from racesim.cli import terminal, whole_numbers
 from racesim.cli.new_driver import new_driver
 from racesim.cli.race import race
@@ -15,10 +14,11 @@ from racesim.cli.tournament import tournament
 from racesim.cli.track import track
 from racesim.cli.train import train
 from racesim.drivers.bot_file import place_in_bot, place_in_running_bot
-from racesim.errors import InputError, TrackWarning
 from racesim.game.settings import Logging
-from racesim.text import nearest
-from racesim.version import __version__
+from racesim.support import interrupts
+from racesim.support.errors import InputError, TrackWarning
+from racesim.support.text import nearest
+from racesim.support.version import __version__
 
 BAD_INPUT, INTERRUPTED, TERMINATED = 2, 130, 143
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from racesim.cli import terminal
-from racesim.errors import InputError
-from racesim.files import bundled, make_folder, require_suffix, write_file
+from racesim.support.errors import InputError
+from racesim.support.files import bundled, make_folder, require_suffix, write_file
 
 
 def new_driver(file: Path, /) -> None:

@@ -8,14 +8,14 @@ from msgspec.structs import asdict
 
 from racesim.api import Race
 from racesim.cli import terminal
-from racesim.errors import Failures, InputError, require_within
-from racesim.files import require_suffix, require_writable
-from racesim.game.meeting import Difficulty, Meeting, Role, line_up
+from racesim.game.request import Difficulty, RaceRequest, Role, line_up
 from racesim.game.settings import Preferences, Settings, load_settings
 from racesim.options import Rules, ScrOptions, TrackOptions
 from racesim.race.logbook import Logbook
 from racesim.race.results import Results
 from racesim.sim.state import STEP
+from racesim.support.errors import Failures, InputError, require_within
+from racesim.support.files import require_suffix, require_writable
 
 SCREENSHOT_TIMES = (-3, 100_000)  # s
 DEFAULT_SCREENSHOT_TIME = 10.0  # s
@@ -87,7 +87,7 @@ def race(
     chosen = passed or Settings()
 
     in_window = not (headless or screenshot) and _has_display(role)
-    meeting = Meeting(
+    request = RaceRequest(
         where.settled(),
         rules,
         line_up(drivers, cars, role),
@@ -100,10 +100,10 @@ def race(
     terminal.announce_compiling()
     with terminal.results_only(_as_json if json else terminal.print_results) as report:
         if in_window:
-            _race_in_window(meeting, Preferences(passed), report, logbook, stays=not json)
+            _race_in_window(request, Preferences(passed), report, logbook, stays=not json)
         else:
             runs_on = headless or json or not photograph
-            _race_unseen(meeting.prepare(), report, logbook, photograph, runs_on)
+            _race_unseen(request.prepare(), report, logbook, photograph, runs_on)
 
 
 @dataclass(frozen=True)
@@ -117,8 +117,8 @@ class _Photograph:
         require_writable(self.path)
 
     def take(self, contest: Race, after_step: Callable[[], None]) -> None:
-        from racesim.ui.clips import save_screenshot
-        from racesim.ui.live import LiveBroadcast
+        from racesim.ui.broadcast.clips import save_screenshot
+        from racesim.ui.broadcast.live import LiveBroadcast
 
         broadcast = LiveBroadcast(contest)
         while contest.time < self.time - STEP / 2 and not contest.finished:
@@ -133,7 +133,7 @@ def _as_json(results: Results) -> None:
 
 
 def _has_display(role: Role) -> bool:
-    from racesim.ui.window import has_display
+    from racesim.ui.platform.window import has_display
 
     if has_display():
         return True
@@ -164,16 +164,16 @@ def _race_unseen(
 
 
 def _race_in_window(
-    meeting: Meeting,
+    request: RaceRequest,
     preferences: Preferences,
     report: Callable[[Results], None],
     logbook: Logbook,
     stays: bool,
 ) -> None:
-    from racesim.ui.game import Game
-    from racesim.ui.window import open_window
+    from racesim.ui.platform.window import open_window
+    from racesim.ui.screens.app import App
 
     with open_window(preferences) as window:
-        game = Game(window, preferences, report, logbook, stays)
-        game.play(meeting)
-    game.failures.report()
+        app = App(window, preferences, report, logbook, stays)
+        app.play(request)
+    app.failures.report()

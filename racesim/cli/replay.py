@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from racesim.cli import terminal
-from racesim.errors import InputError
-from racesim.files import require_suffix
 from racesim.game.settings import Preferences
 from racesim.race.replay.playback import Playback, open_replay
+from racesim.support.errors import InputError
+from racesim.support.files import require_suffix
 
 
 def replay(
@@ -52,7 +52,7 @@ def replay(
 
 
 def _export(playback: Playback, path: Path, start: float, seconds: float | None) -> None:
-    from racesim.ui.clips import CLIP_TIME, save_clip
+    from racesim.ui.broadcast.clips import CLIP_TIME, save_clip
 
     start = min(start, playback.time_at(playback.last_step))
     save_clip(playback, path, start, CLIP_TIME if seconds is None else seconds)
@@ -60,8 +60,8 @@ def _export(playback: Playback, path: Path, start: float, seconds: float | None)
 
 
 def _show(playback: Playback) -> bool:
-    from racesim.ui.replay_screen import ReplayScreen
-    from racesim.ui.window import has_display, open_window
+    from racesim.ui.platform.window import has_display, open_window
+    from racesim.ui.screens.replay import ReplayScreen
 
     if not has_display():
         terminal.say("There is no display, so here are the results.")

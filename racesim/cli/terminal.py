@@ -15,12 +15,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from racesim.errors import InputError
 from racesim.game.settings import Logging
 from racesim.race.results import Results
 from racesim.sim.kernel_cache import FIRST_START_NOTICE, is_first_start
-from racesim.streams import STDERR, STDOUT, diverted
-from racesim.text import clock, counted, printable
+from racesim.support.errors import InputError
+from racesim.support.streams import STDERR, STDOUT, diverted
+from racesim.support.text import clock, counted, printable
 
 Item = TypeVar("Item")
 

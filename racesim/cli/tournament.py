@@ -8,17 +8,17 @@ from pathlib import Path
 import msgspec
 
 from racesim.cli import terminal
-from racesim.documents import save_table
 from racesim.drivers import RACERS, require_known
 from racesim.drivers.follower import Follower
 from racesim.drivers.scr import Scr
-from racesim.errors import Failures, InputError, require_within
-from racesim.files import make_folder
 from racesim.options import Rules, ScrOptions, TrackOptions
-from racesim.text import counted
+from racesim.support.documents import save_table
+from racesim.support.errors import Failures, InputError, require_within
+from racesim.support.files import make_folder
+from racesim.support.text import counted
 from racesim.tournament.schedule import schedule
-from racesim.tournament.series import Series
 from racesim.tournament.standings import Standing, rank
+from racesim.tournament.tournament import Tournament
 from racesim.tournament.workers import run_heats
 
 RACES, WORKERS, TIMEOUTS = (1, 100_000), (1, 256), (0.1, 86_400)  # the last in s
@@ -78,8 +78,8 @@ def tournament(
     if out:
         _clear(out, overwrite)
     failures = Failures()
-    series, results = Series(where, rules, drivers, scr.link(), records=bool(out)), []
-    with closing(run_heats(series, heats, workers, timeout)) as running:
+    tournament, results = Tournament(where, rules, drivers, scr.link(), records=bool(out)), []
+    with closing(run_heats(tournament, heats, workers, timeout)) as running:
         outcomes = terminal.with_progress(running, len(heats), "Racing")
         for heat, outcome in zip(heats, outcomes, strict=True):
             results.append(outcome.results)

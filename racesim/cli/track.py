@@ -9,10 +9,10 @@ import msgspec
 from PIL import ImageOps
 
 from racesim.cli import terminal
-from racesim.errors import InputError, require_within
-from racesim.files import write_picture
 from racesim.game.settings import Preferences
 from racesim.options import TrackOptions
+from racesim.support.errors import InputError, require_within
+from racesim.support.files import write_picture
 from racesim.track import pictures, plan
 from racesim.track.model import Track
 from racesim.track.pictures import Panel
@@ -42,24 +42,24 @@ def track(
         Print the track's figures as JSON, without a window.
     """
     where = where.settled()
-    is_sheet = stages or gallery is not None
-    if is_sheet and (where.track is not None or (stages and gallery is not None)):
+    has_panels = stages or gallery is not None
+    if has_panels and (where.track is not None or (stages and gallery is not None)):
         raise InputError("choose one of --track, --stages and --gallery")
-    if is_sheet and out and out.suffix.lower() != ".png":
+    if has_panels and out and out.suffix.lower() != ".png":
         raise InputError(
             f"cannot write {out}: stages and galleries are pictures, so end it in .png"
         )
 
     tracks = [where.build()] if gallery is None else _gallery(where, gallery)
     panels = []
-    if is_sheet and (out or not json):
+    if has_panels and (out or not json):
         panels = (
             pictures.stage_panels(*where.generate())
             if stages
             else [*map(pictures.track_panel, tracks)]
         )
-    if out and is_sheet:
-        write_picture(out, pictures.draw_sheet(panels))
+    if out and has_panels:
+        write_picture(out, pictures.draw_panels(panels))
     elif out:
         tracks[0].save(out)
 
@@ -90,8 +90,8 @@ def _figures(track: Track) -> dict[str, Any]:
 
 
 def _show(track: Track, panels: list[Panel], one_by_one: bool) -> None:
-    from racesim.ui.track_screens import show_slides, show_track
-    from racesim.ui.window import has_display, open_window
+    from racesim.ui.platform.window import has_display, open_window
+    from racesim.ui.screens.tracks import show_slides, show_track
 
     if not has_display():
         terminal.say("There is no display. To get a picture, add --out FILE.png.")
@@ -101,6 +101,6 @@ def _show(track: Track, panels: list[Panel], one_by_one: bool) -> None:
         if one_by_one:
             show_slides(window, [partial(pictures.draw_panel, panel) for panel in panels])
         elif panels:
-            show_slides(window, [partial(ImageOps.contain, pictures.draw_sheet(panels))])
+            show_slides(window, [partial(ImageOps.contain, pictures.draw_panels(panels))])
         else:
             show_track(window, track)

@@ -8,15 +8,15 @@ from typing import Any
 
 from racesim.cli import terminal
 from racesim.drivers.brains.brain import Kind
-from racesim.errors import InputError
 from racesim.evolve.checkpoint import holds_run, latest_folder, next_folder
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
-from racesim.files import blaming
 from racesim.game.settings import Preferences
 from racesim.options import RANDOM_SEEDS, TrackOptions, given
 from racesim.sim.world import Physics
-from racesim.validation import read_toml, tidied
+from racesim.support.errors import InputError
+from racesim.support.files import naming_file
+from racesim.support.validation import read_toml, tidied
 
 
 def train(
@@ -83,7 +83,7 @@ def train(
             for _ in terminal.with_progress(running, evolution.generations_left, "Evolving"):
                 pass
     finally:
-        from racesim.ui.training_charts import sum_up
+        from racesim.ui.hud.training_charts import sum_up
 
         for line in sum_up(evolution):
             terminal.print_line(line)
@@ -92,7 +92,7 @@ def train(
 def _read(config: Path | None) -> dict[str, Any]:
     if config is None:
         return {}
-    with blaming(config):
+    with naming_file(config):
         settings = tidied(read_toml(config), Config)
         Config().changed(settings)
     return settings
@@ -118,13 +118,13 @@ def _may_overwrite(folder: Path) -> bool:
 
 
 def _train_in_window(evolution: Evolution, pool: Executor) -> bool:
-    from racesim.ui.game import Game
-    from racesim.ui.window import has_display, open_window
+    from racesim.ui.platform.window import has_display, open_window
+    from racesim.ui.screens.app import App
 
     if not has_display():
         terminal.say("There is no display, so training runs here in the terminal.")
         return False
     preferences = Preferences()
     with open_window(preferences) as window:
-        Game(window, preferences, terminal.print_results).train(evolution, pool)
+        App(window, preferences, terminal.print_results).train(evolution, pool)
     return True

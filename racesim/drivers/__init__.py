@@ -11,10 +11,10 @@ from racesim.drivers.brains.brain import load_brain
 from racesim.drivers.follower import Follower
 from racesim.drivers.scr import Link, Scr
 from racesim.drivers.torcs import Torcs
-from racesim.errors import InputError
-from racesim.files import is_file
 from racesim.race.driver import Driver
-from racesim.text import tidy_name
+from racesim.support.errors import InputError
+from racesim.support.files import is_file
+from racesim.support.text import tidy_name
 
 Choice = str | Path | Driver
 

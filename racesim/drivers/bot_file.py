@@ -10,14 +10,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType, ModuleType
 
-from racesim.errors import InputError
-from racesim.files import blaming, read_text
-from racesim.interrupts import interruptible
 from racesim.race.cockpit import describe
 from racesim.race.driver import Controls, Driver, Withdrawal
 from racesim.race.view import View
-from racesim.race.working_folder import WorkingFolder
-from racesim.text import printable
+from racesim.support.errors import InputError
+from racesim.support.files import naming_file, read_text
+from racesim.support.interrupts import interruptible
+from racesim.support.text import printable
+from racesim.support.working_folder import WorkingFolder
 
 MODULE_PREFIX = "racesim_bot_"
 
@@ -39,7 +39,7 @@ def load_bot(path: Path) -> Driver:
     module = ModuleType(f"{MODULE_PREFIX}{uuid.uuid5(uuid.NAMESPACE_URL, str(file)).hex}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module  # where dataclasses and pickle look for it
-    with blaming(path):
+    with naming_file(path):
         source = read_text(path)
         with _explaining(str(file)), _importing_from(file.parent):
             driver = folder.call(_run, source, module)

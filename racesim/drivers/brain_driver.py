@@ -7,10 +7,10 @@ from racesim.drivers.brains.sensor import SensorGenes
 from racesim.drivers.skills.awareness import Awareness
 from racesim.drivers.skills.handling import split_pedal, steer_for
 from racesim.drivers.skills.recovery import ASKEW, Recovery
-from racesim.files import bundled
 from racesim.race.driver import Controls, Driver, Sketch
 from racesim.race.view import View
 from racesim.sim.world import DEFAULT_RAY_ANGLES, make_fan
+from racesim.support.files import bundled
 from racesim.track.geometry import Floats
 
 FOLLOWING_GAIN = 0.4  # pedal for each m/s from the speed that traffic allows

@@ -11,16 +11,16 @@ from racesim.envs.episodes import EPISODE, observe_episodes, run_episodes
 from racesim.envs.opponents import Opponents
 from racesim.envs.options import Options
 from racesim.envs.shelf import Shelf
-from racesim.errors import InputError, require_within, whole_within
 from racesim.race.grid import MOST_CARS, grid_slots
 from racesim.race.view import Venue, practice_views
 from racesim.sim.car import Car, load_car
 from racesim.sim.sensors import SECTORS
 from racesim.sim.state import STEP, Records
 from racesim.sim.world import make_fan
+from racesim.support.errors import InputError, require_within, whole_within
 
 if TYPE_CHECKING:
-    from racesim.ui.monitor import Monitor
+    from racesim.ui.broadcast.monitor import Monitor
 
 SLOWEST_LAP = 10.0  # m/s on average, which sets the default time limit
 NEW_EPISODE = np.zeros(1, EPISODE)
@@ -115,7 +115,7 @@ class Arena:
 
     def render(self, race: int = 0) -> Records | None:
         """From behind the first agent that is still driving."""
-        from racesim.ui.monitor import Monitor
+        from racesim.ui.broadcast.monitor import Monitor
 
         if self.options.render_mode is None:
             return None

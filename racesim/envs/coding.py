@@ -8,10 +8,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike
 
-from racesim.errors import InputError
 from racesim.sim.compiled import shared
 from racesim.sim.sensors import SECTORS, SENSOR_RANGE
 from racesim.sim.state import Records
+from racesim.support.errors import InputError
 from racesim.track.geometry import Floats
 
 MOTIONS = 6  # entries between the rays and the sectors

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from racesim.errors import InputError, require_within, whole_within
 from racesim.race.cockpit import MOST_RAYS
 from racesim.sim.car import DEFAULT_CAR, Car
 from racesim.sim.state import STEP
 from racesim.sim.world import DEFAULT_RAY_ANGLES, Physics
-from racesim.text import nearest
-from racesim.track.generate.pipeline import DEFAULT_LENGTH, DEFAULT_WIDTH, SEEDS
+from racesim.support.errors import InputError, require_within, whole_within
+from racesim.support.text import nearest
+from racesim.track.generate.pipeline import DEFAULT_LENGTH, SEEDS
 from racesim.track.model import Track
+from racesim.track.shape import DEFAULT_WIDTH
 
 RENDER_MODES = ["rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": round(1 / STEP)}

@@ -12,7 +12,7 @@ from racesim.envs import coding
 from racesim.envs.arena import Arena
 from racesim.envs.episodes import INFO
 from racesim.envs.options import METADATA, Options, wanted_track_seed
-from racesim.errors import InputError
+from racesim.support.errors import InputError
 
 NAME = {"name": "racesim_race_v0"}
 

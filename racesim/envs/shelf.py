@@ -7,7 +7,7 @@ import numpy as np
 from racesim.envs.options import Options
 from racesim.sim.car import Car
 from racesim.sim.world import World
-from racesim.track.formats import load_track
+from racesim.track.formats.loading import load_track
 from racesim.track.generate.pipeline import generate_track
 from racesim.track.model import Track
 

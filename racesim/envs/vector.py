@@ -14,8 +14,8 @@ from racesim.envs.arena import Arena
 from racesim.envs.episodes import INFO
 from racesim.envs.options import METADATA, Options, wanted_track_seed
 from racesim.envs.registration import PlainSpec
-from racesim.errors import InputError
 from racesim.sim.state import Records
+from racesim.support.errors import InputError
 
 AUTORESET = {"autoreset_mode": AutoresetMode.NEXT_STEP}
 

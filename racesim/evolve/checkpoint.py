@@ -5,14 +5,14 @@ from pathlib import Path
 
 import msgspec
 
-from racesim.documents import load_document, save_document, save_table
 from racesim.drivers.brains.brain import Brain, Gene
-from racesim.errors import InputError
 from racesim.evolve.breeding import genome_length
 from racesim.evolve.config import Config
-from racesim.files import free_path, is_file
 from racesim.sim.car import Car
-from racesim.version import __version__
+from racesim.support.documents import load_document, save_document, save_table
+from racesim.support.errors import InputError
+from racesim.support.files import free_path, is_file
+from racesim.support.version import __version__
 
 FORMAT, VERSION = "racesim-checkpoint", 1
 CHECKPOINT, CHAMPION, HISTORY = "checkpoint.json", "champion.json", "history.csv"

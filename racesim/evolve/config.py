@@ -8,8 +8,8 @@ from msgspec import Meta
 from racesim.drivers.brains.brain import MOST_BRAIN_RAYS, Kind
 from racesim.sim.car import DEFAULT_CAR
 from racesim.sim.world import Physics
+from racesim.support.validation import checked, tidied
 from racesim.track.generate.pipeline import Hull, Length, Seed, Width
-from racesim.validation import checked, tidied
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 

@@ -11,7 +11,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from racesim.drivers.brains.brain import Brain
-from racesim.errors import InputError, require_within
 from racesim.evolve import breeding
 from racesim.evolve.checkpoint import (
     CHAMPION,
@@ -22,13 +21,14 @@ from racesim.evolve.checkpoint import (
     load_checkpoint,
 )
 from racesim.evolve.config import Config
-from racesim.evolve.proving_ground import ProvingGround
-from racesim.files import make_folder
+from racesim.evolve.evaluation import Evaluator
 from racesim.sim.car import load_car
-from racesim.track.formats import load_track
+from racesim.support.errors import InputError, require_within
+from racesim.support.files import make_folder
+from racesim.support.version import __version__
+from racesim.track.formats.loading import load_track
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
-from racesim.version import __version__
 
 THREADS = (1, 256)
 MOST_GENES = 700_000  # in a population: its checkpoint stays under the limit for a file
@@ -48,7 +48,7 @@ class Generation(NamedTuple):
 class Evolution:
     def __init__(self, folder: Path, state: Checkpoint, track: Track | None) -> None:
         self.folder, self.state = folder, state
-        self.ground = ProvingGround(state.config, state.car, track)
+        self.evaluator = Evaluator(state.config, state.car, track)
 
     @classmethod
     def begin(cls, folder: Path, config: Config, overwrite: bool = False) -> "Evolution":
@@ -80,13 +80,13 @@ class Evolution:
     def warm_up(self) -> None:
         """Compile the kernels, or load them, now and not in the first generation."""
         generation = self.upcoming()
-        trial = self.ground.trial(generation.genomes[:1], generation.track_seed)
+        trial = self.evaluator.trial(generation.genomes[:1], generation.track_seed)
         trial.advance(1)
         trial.sense(0)
 
     def upcoming(self) -> Generation:
         """The generation that has been bred last, and not yet tested."""
-        seed = self.ground.held_out_seeds()[0]
+        seed = self.evaluator.held_out_seeds()[0]
         return Generation(len(self.state.history) + 1, np.array(self.state.genomes), seed, 0)
 
     @property
@@ -106,8 +106,8 @@ class Evolution:
         number, genomes = len(state.history) + 1, np.array(state.genomes)
         # A generator for each generation, so that a checkpoint needs none of its own.
         rng = np.random.default_rng([config.seed, number])
-        seeds = self.ground.training_seeds(rng)
-        marks = self.ground.test(genomes, seeds, pool)
+        seeds = self.evaluator.training_seeds(rng)
+        marks = self.evaluator.test(genomes, seeds, pool)
         fitness = marks.fitness.mean(axis=0)
         ranked = genomes[np.argsort(-fitness, kind="stable")]
         parents = breeding.select(config, ranked)
@@ -130,10 +130,10 @@ class Evolution:
         self, state: Checkpoint, genome: Floats, number: int, pool: Executor
     ) -> tuple[Checkpoint, int]:
         """The child of all the parents takes on the champion, on tracks that neither trained on."""
-        seeds, steps = self.ground.held_out_seeds(), 0
+        seeds, steps = self.evaluator.held_out_seeds(), 0
         fitness: list[float] = []
         for first in range(0, len(seeds), ROUND):
-            marks = self.ground.test(genome[None], seeds[first : first + ROUND], pool)
+            marks = self.evaluator.test(genome[None], seeds[first : first + ROUND], pool)
             fitness, steps = fitness + marks.fitness[:, 0].tolist(), steps + marks.steps
             if state.champion and not _may_still_win(fitness, state.champion_marks):
                 return state, steps

@@ -7,7 +7,7 @@ from typing import Literal
 
 import platformdirs
 
-from racesim.errors import InputError
+from racesim.support.errors import InputError
 
 
 def settings_path() -> Path:

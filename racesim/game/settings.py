@@ -12,17 +12,18 @@ from msgspec import Meta, Struct, field
 from racesim.drivers import DEFAULT_FIELD
 from racesim.drivers.aids import Aids
 from racesim.drivers.brains.brain import Kind
-from racesim.errors import InputError
-from racesim.files import blaming, bundled, is_file, make_folder, read_text, write_file
 from racesim.game.home import settings_path
-from racesim.game.meeting import Difficulty, Meeting, Role, line_up
+from racesim.game.request import Difficulty, RaceRequest, Role, line_up
 from racesim.options import Rules, TrackOptions, given
 from racesim.race.contest import LAPS
 from racesim.race.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.sim.car import DEFAULT_CAR
 from racesim.sim.world import Physics
-from racesim.track.generate.pipeline import DEFAULT_LENGTH, DEFAULT_WIDTH, Hull, Length, Seed, Width
-from racesim.validation import checked, read_toml, spelling
+from racesim.support.errors import InputError
+from racesim.support.files import bundled, is_file, make_folder, naming_file, read_text, write_file
+from racesim.support.validation import checked, read_toml, spelling
+from racesim.track.generate.pipeline import DEFAULT_LENGTH, Hull, Length, Seed, Width
+from racesim.track.shape import DEFAULT_WIDTH
 
 Margin = Annotated[float, Meta(ge=0, le=0.8)]
 Rivals = Literal["mixed", "sensor", "ars", "torcs", "neural", "ace"]
@@ -72,7 +73,7 @@ class Choices(Struct):
         )
         return replace(own, **given(flags))
 
-    def meeting(self, role: Role, where: TrackOptions, last: Meeting) -> Meeting:
+    def request(self, role: Role, where: TrackOptions, last: RaceRequest) -> RaceRequest:
         """The rules are the menu's alone. The drivers' tuning and the SCR link stay the same."""
         return replace(
             last.again(),
@@ -119,7 +120,7 @@ class Settings(Struct):
 
 
 def load_settings(path: Path) -> Settings:
-    with blaming(path):
+    with naming_file(path):
         return checked(read_toml(path), Settings)
 
 
@@ -145,7 +146,7 @@ class Preferences:
         if self._path is None or (self._tables() == self._saved and is_file(self._path)):
             return
         try:
-            with blaming(self._path):
+            with naming_file(self._path):
                 self._write(self._path)
         except (InputError, tomlkit.exceptions.TOMLKitError) as error:
             log.warning("The settings were not saved: %s", error)

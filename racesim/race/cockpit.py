@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.interrupts import interruptible
 from racesim.race.driver import NO_FAULTS, Controls, Driver, PitService, Sketch, Withdrawal
 from racesim.race.view import View
 from racesim.sim.car import Car
 from racesim.sim.state import AUTOMATIC, MOST_GEARS, Records
 from racesim.sim.world import make_fan
-from racesim.text import printable
+from racesim.support.interrupts import interruptible
+from racesim.support.text import printable
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 

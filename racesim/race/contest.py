@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from racesim.errors import require_within, whole_within
 from racesim.race.driver import Driver, Restart, Sketch
 from racesim.race.entrant import Entrant
 from racesim.race.events import Event
@@ -17,6 +16,7 @@ from racesim.race.view import Moment, Venue, View
 from racesim.sim.car import Car
 from racesim.sim.state import ROW, STEP
 from racesim.sim.world import Physics, World
+from racesim.support.errors import require_within, whole_within
 from racesim.track.generate.pipeline import SEEDS
 from racesim.track.model import Track
 

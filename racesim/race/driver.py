@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from racesim.race.results import CarResult
 from racesim.race.view import View
-from racesim.race.working_folder import WorkingFolder
 from racesim.sim.car import Car
 from racesim.sim.world import DEFAULT_RAY_ANGLES
+from racesim.support.working_folder import WorkingFolder
 from racesim.track.model import Track
 
 

@@ -1,8 +1,9 @@
 """Where cars start."""
 
-from racesim.errors import InputError
 from racesim.sim.world import Slot
-from racesim.track.model import RIGHT, Track
+from racesim.support.errors import InputError
+from racesim.track.model import Track
+from racesim.track.shape import RIGHT
 
 MOST_CARS, MOST_TRAFFIC = 40, 20
 POLE_SETBACK = 6.0  # m behind the line

@@ -5,14 +5,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from racesim import interrupts
-from racesim.errors import InputError
-from racesim.files import require_writable
 from racesim.race.contest import Contest
 from racesim.race.replay.archive import is_replay
 from racesim.race.replay.recorder import Recorder
 from racesim.race.spool import Spool
 from racesim.race.telemetry import Telemetry, is_telemetry
+from racesim.support import interrupts
+from racesim.support.errors import InputError
+from racesim.support.files import require_writable
 
 
 @dataclass(frozen=True)

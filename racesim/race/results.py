@@ -5,8 +5,8 @@ from typing import Any, Literal
 import msgspec
 
 from racesim.sim.world import Physics
-from racesim.text import clock, counted
-from racesim.version import __version__
+from racesim.support.text import clock, counted
+from racesim.support.version import __version__
 
 Status = Literal["running", "finished", "wrecked", "out_of_fuel", "timed_out", "driver_error"]
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Self
 
-from racesim.errors import InputError
-from racesim.files import blaming, replacing
+from racesim.support.errors import InputError
+from racesim.support.files import atomic_write, naming_file
 
 
 class Spool(ABC):
@@ -42,7 +42,7 @@ class Spool(ABC):
         self._write(file)
 
     def save(self, path: Path) -> None:
-        with replacing(path) as file, blaming(path):
+        with atomic_write(path) as file, naming_file(path):
             self.write(file)
 
     @abstractmethod

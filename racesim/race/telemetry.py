@@ -10,7 +10,7 @@ from typing import IO
 
 from racesim.race.contest import Contest
 from racesim.race.spool import Spool
-from racesim.text import spreadsheet_safe
+from racesim.support.text import spreadsheet_safe
 
 READINGS = {
     "x_m": "x",

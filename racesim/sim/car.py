@@ -9,10 +9,10 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from racesim.files import blaming, bundled, find_file, shipped_files
 from racesim.sim.state import MOST_GEARS, SPEC, TORQUE_SAMPLES, Records
-from racesim.text import tidy_name
-from racesim.validation import checked, read_toml
+from racesim.support.files import bundled, find_file, naming_file, shipped_files
+from racesim.support.text import tidy_name
+from racesim.support.validation import checked, read_toml
 
 SHIPPED_CARS = bundled("assets") / "cars"
 DEFAULT_CAR = "gt"
@@ -89,7 +89,7 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
 def load_car(path_or_name: str | Path = DEFAULT_CAR) -> Car:
     """`gt`, `touring`, `formula`, or a TOML file like theirs."""
     path = find_file(path_or_name, SHIPPED_CARS, "car")
-    with blaming(path):
+    with naming_file(path):
         car = checked(read_toml(path), Car)
     return msgspec.structs.replace(car, name=tidy_name(car.name or path.stem))
 

@@ -8,13 +8,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from scipy.ndimage import minimum_filter1d
 
-from racesim.errors import InputError
 from racesim.sim.barriers import POST_REACH
 from racesim.sim.car import Car, pack_car
 from racesim.sim.progress import place_car
 from racesim.sim.sensors import LEAP, cast_all_rays
 from racesim.sim.state import AUTOMATIC, ROW, SAMPLE, Records
 from racesim.sim.step import step_cars
+from racesim.support.errors import InputError
 from racesim.track.geometry import Floats, Points, from_xy, normals
 from racesim.track.model import Track
 

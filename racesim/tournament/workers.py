@@ -16,10 +16,10 @@ from queue import SimpleQueue
 from typing import Any
 
 from racesim.drivers.bot_file import place_in_running_bot
-from racesim.errors import InputError, TrackWarning
 from racesim.race.driver import Restart
+from racesim.support.errors import InputError, TrackWarning
 from racesim.tournament.schedule import Heat
-from racesim.tournament.series import Outcome, Series
+from racesim.tournament.tournament import Outcome, Tournament
 
 NO_ONE = -1
 TICK = 0.05  # s between looks at a worker
@@ -30,10 +30,10 @@ log = logging.getLogger(__name__)
 
 
 def run_heats(
-    series: Series, heats: Sequence[Heat], workers: int, timeout: float
+    tournament: Tournament, heats: Sequence[Heat], workers: int, timeout: float
 ) -> Generator[Outcome, None, None]:
     """In order. A bot that takes `timeout` seconds over one call is barred from that heat."""
-    crew = [Worker(series, timeout) for _ in range(workers)]
+    crew = [Worker(tournament, timeout) for _ in range(workers)]
     idle: SimpleQueue[Worker] = SimpleQueue()
     for worker in crew:
         idle.put(worker)
@@ -69,9 +69,9 @@ def run_heats(
 class Worker:
     """A process that runs one heat at a time."""
 
-    def __init__(self, series: Series, timeout: float) -> None:
+    def __init__(self, tournament: Tournament, timeout: float) -> None:
         self.is_wanted = True
-        self._series, self._timeout = series, timeout
+        self._tournament, self._timeout = tournament, timeout
         self._pulse = SPAWN.RawArray("q", 2)  # whose code is running, and a count of such calls
         self._place = SPAWN.RawArray("c", LONGEST_PLACE)
         self._process: Any = None
@@ -112,7 +112,7 @@ class Worker:
         if not self._process:
             self._pulse[0], self._place.value = NO_ONE, b""
             self._pipe, far_end = SPAWN.Pipe()
-            arguments = self._series, far_end, self._pulse, self._place
+            arguments = self._tournament, far_end, self._pulse, self._place
             self._process = SPAWN.Process(target=_serve, args=arguments)
             self._process.start()
             far_end.close()
@@ -129,7 +129,7 @@ class Worker:
         return None
 
 
-def _serve(series: Series, pipe: Connection, pulse: Any, place: Any) -> None:
+def _serve(tournament: Tournament, pipe: Connection, pulse: Any, place: Any) -> None:
     def watch(driver: int, function: Callable[[], Any]) -> Any:
         pulse[0], pulse[1] = driver, pulse[1] + 1
         try:
@@ -144,7 +144,7 @@ def _serve(series: Series, pipe: Connection, pulse: Any, place: Any) -> None:
     while True:
         heat, barred = pipe.recv()
         try:
-            outcome = series.run(heat, barred, watch)
+            outcome = tournament.run(heat, barred, watch)
             sys.stdout.flush()
             pipe.send((outcome, [records.get() for _ in range(records.qsize())]))
         except InputError as error:

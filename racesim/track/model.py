@@ -1,180 +1,26 @@
 """The track itself."""
 
-from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from racesim.track import geometry
+from racesim.track.formats.saving import save_track
 from racesim.track.geometry import Floats, Points
-from racesim.track.pit_lane import PitLane, find_pit_lane
-from racesim.track.room import BRIDGE_REACH, find_crossovers, measure_room, place_barriers
-from racesim.track.segments import Segment, count_corners, fit_segments
-
-LEFT, RIGHT = 0, 1  # the columns of arrays that have one for each side of the road
+from racesim.track.pit_lane import find_pit_lane
+from racesim.track.room import BRIDGE_REACH
+from racesim.track.shape import TrackShape
 
 
-def _frozen(array: Any) -> Any:
-    """A copy that cannot be changed: over `bytes`, not even its flag can make it writable."""
-    return np.frombuffer(array.tobytes(), array.dtype).reshape(array.shape)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Track:
-    """A closed circuit, sampled evenly in driving order from the start line.
-
-    Get one from `generate_track` or `load_track`. Lengths are in meters, and offsets and
-    curvatures are positive to the left. Arrays have a row per sample, and are read-only.
-    """
-
-    name: str
-    centerline: Floats
-    """x and y."""
-    widths: Floats
-    """From the center line to the left border, and to the right one."""
-    pit_lane: PitLane | None = None
-    recipe: tuple[tuple[str, Any], ...] = ()
-    """The options that made it, for results to record."""
-
-    def __post_init__(self) -> None:
-        for field in ("centerline", "widths"):
-            object.__setattr__(self, field, _frozen(np.asarray(getattr(self, field), float)))
-
-    def __repr__(self) -> str:
-        return f"<Track {self.name!r}, {self.length:,.0f} m>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Track, (self.name, self.centerline, self.widths, self.pit_lane, self.recipe)
-
-    @cached_property
-    def length(self) -> float:
-        return geometry.perimeter(self._points)
-
-    @cached_property
-    def spacing(self) -> float:
-        """The distance from one sample to the next."""
-        return self.length / len(self.centerline)
-
-    @cached_property
-    def curvature(self) -> Floats:
-        """One over the center line's radius."""
-        return _frozen(geometry.curvatures(self._points))
-
-    @cached_property
-    def left_border(self) -> Floats:
-        return _frozen(self.offset_line(self.widths[:, LEFT]))
-
-    @cached_property
-    def right_border(self) -> Floats:
-        return _frozen(self.offset_line(-self.widths[:, RIGHT]))
-
-    @cached_property
-    def barriers(self) -> Floats:
-        """From the center line to the left barrier, and to the right one."""
-        paved = np.maximum(self.widths, self.pit_offsets.max(axis=1)[:, None] * [1, 0])
-        paved = np.maximum(paved, self.pit_offsets.min(axis=1)[:, None] * [0, -1])
-        return _frozen(place_barriers(self.widths, self._room, paved))
-
-    @cached_property
-    def pit_offsets(self) -> Floats:
-        """The offsets of the pit lane's near and far edges; both 0 where there is no lane."""
-        if self.pit_lane is None:
-            return _frozen(np.zeros_like(self.widths))
-        begins, ends = self.pit_lane.paving(self.distances, self.length)
-        border = self.widths[:, LEFT if self.pit_lane.side == "left" else RIGHT]
-        reach = np.column_stack([border + begins, border + ends]) * (ends > 0)[:, None]
-        return _frozen(self.pit_lane.sign * reach)
-
-    @cached_property
-    def distances(self) -> Floats:
-        """How far along the lap each sample lies."""
-        return _frozen(np.arange(len(self.centerline)) * self.spacing)
-
-    @cached_property
-    def bridges(self) -> tuple[tuple[float, float], ...]:
-        """Where along the lap the road passes under itself, and where it passes over."""
-        return tuple((low * self.spacing, high * self.spacing) for low, high in self._crossovers)
-
-    @cached_property
-    def segments(self) -> tuple[Segment, ...]:
-        return fit_segments(self._points, self.widths.sum(axis=1), self.spacing)
-
-    @property
-    def corners(self) -> int:
-        """How many bends turn 20° or more at a radius under 200 m."""
-        return count_corners(self.curvature, self.spacing)
-
-    @property
-    def tightest_radius(self) -> float:
-        return float(1 / abs(self.curvature).max())
-
-    def segment_at(self, distance: float) -> Segment:
-        return self.segments[bisect_right(self._segment_starts, distance % self.length) - 1]
-
-    def sample_at(self, distance: float) -> int:
-        """The row of the arrays for a place along the lap: that of the last sample before it."""
-        return int(distance // self.spacing) % len(self.centerline)
-
-    def gap(self, start: float, end: float) -> float:
-        """How far one place along the lap is ahead of another, the shorter way round."""
-        return geometry.shorter_way(end - start, self.length)
-
-    def point_at(self, distance: float, offset: float = 0.0) -> tuple[float, float]:
-        """The x and y of a place `distance` along the lap and `offset` from the center line."""
-        whole, fraction = divmod(distance / self.spacing, 1)
-        frames = self._frames
-        center, normal = frames[int(whole) % len(frames)]
-        next_center, next_normal = frames[int(whole + 1) % len(frames)]
-        point = center + offset * normal
-        point += fraction * (next_center + offset * next_normal - point)
-        return point.real, point.imag
-
-    def offset_line(self, offsets: Floats | float) -> Floats:
-        """The x and y of a line that keeps an offset, or one for each sample."""
-        return geometry.to_xy(self._points + offsets * self._normals)
-
-    def reversed(self) -> "Track":
-        """The same road and start line, driven the other way."""
-        order = -np.arange(len(self.centerline))
-        pit_lane = self.pit_lane and self.pit_lane.reversed(self.length)
-        name = f"{self.name} reversed"
-        recipe = (*self.recipe, ("reverse", not dict(self.recipe).get("reverse")))
-        return Track(name, self.centerline[order], self.widths[order, ::-1], pit_lane, recipe)
+class Track(TrackShape):
+    """A closed circuit. Get one from `generate_track` or `load_track`; it never changes."""
 
     def save(self, path: str | Path) -> None:
         """Write the track as .json, .csv, .svg or .png."""
-        from racesim.track.formats import save_track  # the formats are built on this module
-
         save_track(self, Path(path))
-
-    @cached_property
-    def _points(self) -> Points:
-        return geometry.from_xy(self.centerline)
-
-    @cached_property
-    def _normals(self) -> Points:
-        return geometry.normals(self._points)
-
-    @cached_property
-    def _frames(self) -> tuple[tuple[complex, complex], ...]:
-        """Plain Python numbers, which are much quicker than arrays to read one at a time."""
-        return tuple(zip(self._points.tolist(), self._normals.tolist(), strict=True))
-
-    @cached_property
-    def _segment_starts(self) -> tuple[float, ...]:
-        return tuple(segment.start for segment in self.segments)
-
-    @cached_property
-    def _crossovers(self) -> list[tuple[int, int]]:
-        return find_crossovers(self._points)
-
-    @cached_property
-    def _room(self) -> Floats:
-        return measure_room(self._points, self.widths, self._crossovers)
 
 
 def build_track(name: str, loop: Points, widths: Floats, recipe: Mapping[str, Any]) -> Track:

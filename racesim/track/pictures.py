@@ -8,15 +8,15 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFont
 
-from racesim.files import bundled
+from racesim.support.files import bundled
 from racesim.track import plan
-from racesim.track.generate.pipeline import Stage
+from racesim.track.generate.stage import Stage
 from racesim.track.geometry import Floats, to_xy
-from racesim.track.model import Track
 from racesim.track.plan import Shape
+from racesim.track.shape import TrackShape
 
 OVERSAMPLING = 3  # Pillow draws no smooth edges, so draw large and shrink
-SHEET_WIDTH, SHEET_ASPECT = 1600, 1.5  # pixels; about how much wider than high
+PICTURE_WIDTH, PICTURE_ASPECT = 1600, 1.5  # pixels; about how much wider than high
 PANEL_ASPECT = 4 / 3
 SMALLEST_PANEL = 260  # pixels wide
 MARGIN, TITLE_SIZE = 0.07, 0.065  # as shares of a panel's height
@@ -30,11 +30,11 @@ class Panel(NamedTuple):
     shapes: list[Shape]
 
 
-def track_panel(track: Track) -> Panel:
+def track_panel(track: TrackShape) -> Panel:
     return Panel(track.name, plan.caption(track), plan.plan_shapes(track))
 
 
-def stage_panels(track: Track, stages: list[Stage]) -> list[Panel]:
+def stage_panels(track: TrackShape, stages: list[Stage]) -> list[Panel]:
     panels = [
         Panel(f"{number}. {stage.title}", "", _stage_shapes(stage))
         for number, stage in enumerate(stages, start=1)
@@ -54,20 +54,20 @@ def _stage_shapes(stage: Stage) -> list[Shape]:
     ]
 
 
-def draw_sheet(panels: Sequence[Panel]) -> Image.Image:
+def draw_panels(panels: Sequence[Panel]) -> Image.Image:
     """The panels in a grid."""
-    columns = min(len(panels), math.ceil(math.sqrt(len(panels) * SHEET_ASPECT / PANEL_ASPECT)))
+    columns = min(len(panels), math.ceil(math.sqrt(len(panels) * PICTURE_ASPECT / PANEL_ASPECT)))
     if math.isqrt(len(panels)) ** 2 == len(panels):
         columns = math.isqrt(len(panels))
-    width = max(SMALLEST_PANEL, SHEET_WIDTH // columns)
+    width = max(SMALLEST_PANEL, PICTURE_WIDTH // columns)
     height = round(width / PANEL_ASPECT)
-    sheet = Image.new(
+    picture = Image.new(
         "RGB", (columns * width, math.ceil(len(panels) / columns) * height), plan.PAPER
     )
     for index, panel in enumerate(panels):
         row, column = divmod(index, columns)
-        sheet.paste(draw_panel(panel, (width, height)), (column * width, row * height))
-    return sheet
+        picture.paste(draw_panel(panel, (width, height)), (column * width, row * height))
+    return picture
 
 
 def draw_panel(panel: Panel, size: tuple[int, int]) -> Image.Image:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.errors import InputError, TrackWarning
+from racesim.support.errors import InputError, TrackWarning
 from racesim.track.geometry import Floats, Points, to_xy
 from racesim.track.survey import BIG_CORRECTION, check_length, check_point_count
 

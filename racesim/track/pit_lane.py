@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 import numpy as np
 
-from racesim.errors import InputError
+from racesim.support.errors import InputError
 from racesim.track.geometry import Amount, Floats, runs, shorter_way
 from racesim.track.room import BARRIER_SETBACK
 

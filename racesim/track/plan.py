@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.text import counted
+from racesim.support.text import counted
 from racesim.track.geometry import Floats
-from racesim.track.model import LEFT, RIGHT, Track
 from racesim.track.room import BRIDGE_REACH
+from racesim.track.shape import LEFT, RIGHT, TrackShape
 
 PAPER, INK, FAINT_INK = "#16211c", "#f2f4f0", "#9db0a4"
 GRASS, ASPHALT, PIT_LANE, ACCENT = "#27412f", "#e9ece6", "#7f9488", "#ff5a3c"
@@ -20,12 +20,12 @@ class Shape(NamedTuple):
     color: str
 
 
-def caption(track: Track) -> str:
+def caption(track: TrackShape) -> str:
     corners = counted(track.corners, "corner")
     return f"{track.length:,.0f} m · {corners} · tightest {track.tightest_radius:.0f} m"
 
 
-def plan_shapes(track: Track) -> list[Shape]:
+def plan_shapes(track: TrackShape) -> list[Shape]:
     """Polygons in meters, from the bottom up."""
     size = np.ptp(track.centerline, axis=0).max()
     widths = np.maximum(track.widths, THINNEST_ROAD * size / 2)
@@ -55,7 +55,7 @@ def plan_shapes(track: Track) -> list[Shape]:
     return shapes + _start_marks(track, float(widths[0].sum()))
 
 
-def _start_marks(track: Track, width: float) -> list[Shape]:
+def _start_marks(track: TrackShape, width: float) -> list[Shape]:
     """A bar across the start line, and an arrow after it."""
     bar = [(-0.25, -1.0), (0.25, -1.0), (0.25, 1.0), (-0.25, 1.0)]
     arrow = [(ARROW_AHEAD, -1.0), (ARROW_AHEAD + ARROW_SIZE, 0.0), (ARROW_AHEAD, 1.0)]

@@ -5,10 +5,11 @@ import shapely
 from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d
 
-from racesim.errors import require_within
+from racesim.support.errors import require_within
 from racesim.track import geometry
 from racesim.track.geometry import Floats, Points
-from racesim.track.model import LEFT, RIGHT, Track
+from racesim.track.model import Track
+from racesim.track.shape import LEFT, RIGHT
 
 ROUNDS = 30
 FIRST_BARRIER, LAST_BARRIER = 1e-4, 1e-9  # the weight that keeps the line off its bounds

@@ -1,5 +1,7 @@
 """How much ground there is beside the road, and where the barriers stand on it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import shapely
 from scipy.ndimage import minimum_filter1d, uniform_filter1d
@@ -33,7 +35,7 @@ def find_crossovers(loop: Points) -> list[tuple[int, int]]:
     return sorted(zip(first[apart].tolist(), second[apart].tolist(), strict=True))
 
 
-def measure_room(loop: Points, widths: Floats, crossovers: list[tuple[int, int]]) -> Floats:
+def measure_room(loop: Points, widths: Floats, crossovers: Sequence[tuple[int, int]]) -> Floats:
     """How far to the left and right of each sample the ground is nearest to that sample.
 
     That is the radius of the largest circle that touches the center line there and holds no

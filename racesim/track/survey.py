@@ -11,13 +11,13 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d, uniform_filter1d
 from scipy.spatial import KDTree
 
-from racesim.errors import InputError, TrackWarning
+from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
 from racesim.track.generate.smoothing import round_corners
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
-from racesim.track.model import LEFT, RIGHT
 from racesim.track.pit_lane import PitLane
 from racesim.track.room import LEAST_RUN_OFF, find_crossovers, measure_room
+from racesim.track.shape import LEFT, RIGHT
 
 MOST_POINTS = 200_000
 SHORTEST_LAP, LONGEST_LAP = 150.0, 50_000.0  # m

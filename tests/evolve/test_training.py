@@ -14,9 +14,9 @@ from racesim.drivers.brains.sensor import SensorGenes
 from racesim.evolve import train
 from racesim.evolve.checkpoint import load_checkpoint
 from racesim.evolve.trials import Trial, make_senses, starting_world
-from racesim.files import bundled
 from racesim.sim.car import load_car
 from racesim.sim.world import DEFAULT_RAY_ANGLES, make_fan
+from racesim.support.files import bundled
 from tests.support import oracles
 
 SMALL = {

@@ -6,9 +6,9 @@ import pytest
 
 import racesim
 from racesim import Controls, Race
-from racesim.files import bundled
 from racesim.race.gaps import Gaps
 from racesim.sim.car import load_car
+from racesim.support.files import bundled
 from tests.support import oracles
 from tests.support.rigs import Scripted, cruise, parked, staged, watch
 

@@ -97,14 +97,15 @@ def test_a_car_leaving_the_pits_waits_for_one_on_its_side_of_the_road(oval, offs
         if not leaver.pit_stops:
             return stop_at(view, oval.pit_lane.boxes[-1], offset)
         gap = oval.gap(view.distance, leaver.distance)
-        return cruise(view, leaver.speed + gap - 2.5, offset)
+        too_slow = leaver.speed + 3 * (gap - 2) - view.speed
+        return Controls(cruise(view, 0, offset).steer, throttle=too_slow, brake=-too_slow / 4)
 
     other = Scripted(shadow)
     other.is_person = True
     race = Race(oval, ["torcs", other], laps=5, fuel=1.2)
     until(race, lambda: race.views[0].pit_stops)
-    until(race, lambda: race.views[0].distance > oval.pit_lane.exit - 45)
-    assert (min(view.speed for view in watch(race, 1)) < 12) == waits
+    until(race, lambda: not race.views[0].in_pit_lane)
+    assert (race.views[0].speed < 15) == waits
 
 
 def test_traffic_never_runs_dry(oval):

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from racesim import InputError
-from racesim.files import bundled
 from racesim.sim.car import load_car
 from racesim.sim.world import World
+from racesim.support.files import bundled
 from tests.support.rigs import ring, run, world_on
 
 BOTH = pytest.mark.parametrize("physics", ["kinematic", "dynamic"])

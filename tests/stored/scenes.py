@@ -29,9 +29,7 @@ DRIVERS = ("bot.py", "neural/trained.json", "sensor/champion.json", "neural/cham
 
 
 def center_line(name):
-    track = racesim.generate_track(**TRACKS[name])
-    lane = track.pit_lane
-    return [*track.centerline[::40].ravel().tolist(), lane.entry, lane.exit, len(lane.boxes)]
+    return racesim.generate_track(**TRACKS[name]).centerline[::40]
 
 
 def hold(observation, offset, speed):

@@ -8,7 +8,7 @@ import numpy as np
 
 from racesim.drivers.aids import Aids
 from racesim.drivers.person import Keys, Person
-from racesim.game.meeting import Meeting
+from racesim.game.request import RaceRequest
 from racesim.options import Rules, TrackOptions
 
 REACTION_STEPS = 10  # 0.2 s
@@ -72,7 +72,9 @@ class ScriptedPlayer(Person):
 
 def race_the_bots(difficulty, seed, physics="kinematic"):
     """The player's result in the race that the J key starts."""
-    with patch("racesim.game.meeting.Person", ScriptedPlayer):
+    with patch("racesim.game.request.Person", ScriptedPlayer):
         rules = Rules(physics=physics)
-        race = Meeting(TrackOptions(seed=seed), rules, role="race", difficulty=difficulty).prepare()
+        race = RaceRequest(
+            TrackOptions(seed=seed), rules, role="race", difficulty=difficulty
+        ).prepare()
     return next(car for car in race.run().cars if car.driver == Person.name)

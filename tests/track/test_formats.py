@@ -9,7 +9,7 @@ from PIL import Image
 
 import racesim
 from racesim import InputError, TrackWarning, load_track
-from racesim.files import bundled
+from racesim.support.files import bundled
 from racesim.track.model import Track
 from tests.support import oracles
 

@@ -1,7 +1,7 @@
 import pygame
 import pytest
 
-from racesim.ui.window import Window
+from racesim.ui.platform.window import Window
 
 
 @pytest.fixture

@@ -11,11 +11,11 @@ from pygame import K_DOWN, K_END, K_ESCAPE, K_LEFT, K_RETURN, K_RIGHT
 from racesim.cli import main
 from racesim.game.settings import load_settings
 from racesim.race.replay.playback import open_replay
-from racesim.ui.menu_screen import MenuScreen
-from racesim.ui.race_screen import RaceScreen
-from racesim.ui.replay_screen import ReplayScreen
-from racesim.ui.screen import Screen
-from racesim.ui.training_screen import TrainingScreen
+from racesim.ui.screens.menu import MenuScreen
+from racesim.ui.screens.race import RaceScreen
+from racesim.ui.screens.replay import ReplayScreen
+from racesim.ui.screens.screen import Screen
+from racesim.ui.screens.training import TrainingScreen
 from tests.support.bots import write_bot
 from tests.support.keys import press
 
@@ -139,9 +139,9 @@ def test_a_race_is_kept_and_played_back(play, home):
 
 def test_training_starts_from_the_first_generation_and_its_champion_races(play, tmp_path):
     def script():
-        first = yield from until(TrainingScreen, ready=lambda it: it.parade)
-        assert first.parade.generation.number == 1
-        while first.parade.generation.number < 5:
+        first = yield from until(TrainingScreen, ready=lambda it: it.shown)
+        assert first.shown.generation.number == 1
+        while first.shown.generation.number < 5:
             yield from until(TrainingScreen, pygame.K_n)
         assert names((yield from until(RaceScreen, pygame.K_j))) == ["champion 1", "you"]
 

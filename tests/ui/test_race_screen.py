@@ -10,11 +10,11 @@ import racesim
 from racesim.drivers.aids import Aids
 from racesim.drivers.person import Keys, Person
 from racesim.race.replay.recorder import Recorder
-from racesim.ui import theme
-from racesim.ui.broadcast import Broadcast
-from racesim.ui.camera import Camera, Mode
-from racesim.ui.live import LiveBroadcast
-from racesim.ui.race_screen import RaceScreen
+from racesim.ui.broadcast.broadcast import Broadcast
+from racesim.ui.broadcast.live import LiveBroadcast
+from racesim.ui.draw import theme
+from racesim.ui.draw.camera import Camera, Mode
+from racesim.ui.screens.race import RaceScreen
 from tests.support.keys import press
 from tests.support.rigs import staged
 

@@ -7,12 +7,12 @@ import shapely
 
 import racesim
 from racesim.game.settings import Player
-from racesim.ui import synth
-from racesim.ui.commentary import Commentary
-from racesim.ui.director import Director
-from racesim.ui.results_card import lap_chart
-from racesim.ui.shapes import Painting, Shape
-from racesim.ui.speaker import Speaker
+from racesim.ui.audio import synth
+from racesim.ui.audio.speaker import Speaker
+from racesim.ui.broadcast.commentary import Commentary
+from racesim.ui.broadcast.director import Director
+from racesim.ui.draw.shapes import Painting, Shape
+from racesim.ui.hud.results_card import lap_chart
 from tests.support.rigs import Scripted, cruise, parked, staged, watch
 
 

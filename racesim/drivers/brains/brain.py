@@ -7,11 +7,11 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from racesim.documents import load_document, save_document
 from racesim.drivers.brains import neural, sensor
 from racesim.drivers.skills.handling import grip_limit
 from racesim.sim.compiled import shared
 from racesim.sim.state import GRAVITY, Records
+from racesim.support.documents import load_document, save_document
 from racesim.track.geometry import Floats
 
 Kind = Literal["neural", "sensor"]

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from racesim.drivers.scr import wire
-from racesim.errors import InputError, require_within
+from racesim.support.errors import InputError, require_within
 
 PORTS = (1, 65_535)
 TIMEOUTS = (0.01, 86_400)  # s

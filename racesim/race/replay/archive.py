@@ -9,13 +9,13 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from racesim.errors import require_within
 from racesim.race.events import Event
 from racesim.race.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.race.results import Results
 from racesim.race.sheet import Sheet
 from racesim.sim.car import Car
 from racesim.sim.state import ROW, Records
+from racesim.support.errors import require_within
 
 FORMAT, VERSION = "racesim-replay", 1
 SUFFIX = ".replay"

@@ -11,9 +11,6 @@ from zipfile import BadZipFile, ZipFile
 
 from msgspec.structs import replace
 
-from racesim.documents import decode_document
-from racesim.errors import InputError, require_within
-from racesim.files import MAX_FILE_SIZE, blaming
 from racesim.race.events import Event
 from racesim.race.gaps import Gaps
 from racesim.race.replay import archive
@@ -23,7 +20,11 @@ from racesim.race.sheet import Sheet
 from racesim.race.view import Moment, Venue, View
 from racesim.sim.state import STEP, Records
 from racesim.sim.world import World
-from racesim.track.formats import from_survey, native
+from racesim.support.documents import decode_document
+from racesim.support.errors import InputError, require_within
+from racesim.support.files import MAX_FILE_SIZE, naming_file
+from racesim.track.formats import native
+from racesim.track.formats.loading import from_survey
 
 MOST_STEPS = 24 * 3600 * 50  # a day
 FASTEST = 400.0  # m/s: a replay in which anything goes faster is damaged
@@ -42,7 +43,7 @@ def open_replay(file: Path | IO[bytes]) -> Iterator["Playback"]:
 
 @contextmanager
 def _reading(file: Path | IO[bytes]) -> Iterator[None]:
-    with blaming(file if isinstance(file, Path) else Path("the replay")):
+    with naming_file(file if isinstance(file, Path) else Path("the replay")):
         try:
             yield
         except archive.DAMAGE as error:
@@ -60,7 +61,7 @@ class Playback:
         if header.steps > MOST_STEPS:
             raise InputError("a replay may last 24 hours at most")
         track = self._read(archive.TRACK).decode(errors="replace")
-        with blaming(Path(archive.TRACK)):
+        with naming_file(Path(archive.TRACK)):
             self.track = from_survey(native.read(track))
         self.person, self.last_step = header.person, header.steps - 1
         self.events: list[Event] = []

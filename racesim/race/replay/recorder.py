@@ -9,7 +9,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 from msgspec.structs import replace
 
-from racesim.documents import encode_document
 from racesim.race.contest import Contest
 from racesim.race.events import Event
 from racesim.race.replay import archive
@@ -17,6 +16,7 @@ from racesim.race.replay.archive import REEL, Change, Header
 from racesim.race.sheet import Sheet
 from racesim.race.spool import Spool
 from racesim.sim.state import ROW
+from racesim.support.documents import encode_document
 from racesim.track.formats import native
 
 

@@ -9,9 +9,9 @@ from typing import IO
 
 import numpy as np
 
-from racesim.errors import InputError
+from racesim.support.errors import InputError
 from racesim.track.geometry import from_xy
-from racesim.track.model import Track
+from racesim.track.shape import TrackShape
 from racesim.track.survey import MOST_POINTS, Survey, check_point_count
 
 HEADER = "x_m,y_m,w_tr_right_m,w_tr_left_m"
@@ -45,7 +45,7 @@ def read(text: str) -> Survey:
     return Survey("", from_xy(np.column_stack([values["x"], values["y"]])), widths)
 
 
-def write(track: Track, file: IO[bytes]) -> None:
+def write(track: TrackShape, file: IO[bytes]) -> None:
     table = np.column_stack([track.centerline, track.widths[:, ::-1]])
     np.savetxt(file, table, fmt="%.6f", delimiter=",", header=HEADER, encoding="utf-8")
 

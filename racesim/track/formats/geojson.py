@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from racesim.errors import InputError
+from racesim.support.errors import InputError
 from racesim.track.geometry import Floats, Points, shorter_way
 from racesim.track.survey import Survey
 

@@ -6,16 +6,15 @@ from typing import IO, Annotated
 import msgspec
 import numpy as np
 
-from racesim.documents import check_format
-from racesim.errors import InputError
+from racesim.support.documents import check_format
+from racesim.support.errors import InputError
+from racesim.support.validation import checked
 from racesim.track.formats import geojson
-from racesim.track.generate.pipeline import DEFAULT_WIDTH
 from racesim.track.geometry import from_xy
-from racesim.track.model import Track
 from racesim.track.pieces import Piece, trace
 from racesim.track.pit_lane import PitLane
+from racesim.track.shape import DEFAULT_WIDTH, TrackShape
 from racesim.track.survey import Survey
-from racesim.validation import checked
 
 FORMAT, VERSION = "racesim-track", 1
 
@@ -72,11 +71,11 @@ def read(text: str) -> Survey:
     return Survey(file.name, points, widths, file.pit_lane)
 
 
-def write(track: Track, file: IO[bytes]) -> None:
+def write(track: TrackShape, file: IO[bytes]) -> None:
     file.write(encode(track))
 
 
-def encode(track: Track) -> bytes:
+def encode(track: TrackShape) -> bytes:
     file = TrackFile(
         format=FORMAT,
         version=VERSION,

@@ -5,15 +5,15 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement
 
 import numpy as np
 
-from racesim.text import printable
+from racesim.support.text import printable
 from racesim.track import plan
-from racesim.track.model import Track
 from racesim.track.pictures import fit_shapes
+from racesim.track.shape import TrackShape
 
 WIDTH, HEIGHT, MARGIN, HEADING = 1200, 900, 50, 130  # pixels
 
 
-def write(track: Track, file: IO[bytes]) -> None:
+def write(track: TrackShape, file: IO[bytes]) -> None:
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {WIDTH} {HEIGHT}")
     SubElement(svg, "title").text = printable(track.name)
     SubElement(svg, "rect", width="100%", height="100%", fill=plan.PAPER)

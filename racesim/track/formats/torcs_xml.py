@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 import numpy as np
 
-from racesim.errors import InputError
+from racesim.support.errors import InputError
 from racesim.track.pieces import Piece, trace
 from racesim.track.survey import Survey, check_point_count
 

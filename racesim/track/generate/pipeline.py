@@ -6,7 +6,6 @@ folder, and those of the pit lane and the room beside the road.
 
 import cmath
 import math
-from dataclasses import dataclass
 from random import Random
 from typing import Annotated, Literal, get_args
 
@@ -14,21 +13,23 @@ import numpy as np
 from msgspec import Meta
 from scipy.spatial import KDTree
 
-from racesim.errors import InputError, require_within, whole_within
+from racesim.support.errors import InputError, require_within, whole_within
 from racesim.track import geometry
 from racesim.track.generate import hulls, infield, repair, smoothing
 from racesim.track.generate.features import Layout, add_features
 from racesim.track.generate.points import scatter_points
 from racesim.track.generate.spacing import relax_spacing
+from racesim.track.generate.stage import Stage
 from racesim.track.geometry import Points
 from racesim.track.model import Track, build_track
 from racesim.track.pit_lane import lane_length
+from racesim.track.shape import DEFAULT_WIDTH
 
 Hull = Literal["concave", "convex"]
 
 SEEDS = (0, 2**63 - 1)
 LENGTHS, DEFAULT_LENGTH = (1000, 10_000), 3000.0  # m
-WIDTHS, DEFAULT_WIDTH = (8, 20), 12.0  # m
+WIDTHS = (8, 20)  # m
 LEAST_RADIUS = 9.0  # m at the center line
 LEAST_INNER_RADIUS = 3.0  # m at the inside border
 RADIUS_MARGIN = 1.10  # a Bezier curve is a little tighter in places than the arc that it imitates
@@ -51,15 +52,6 @@ LEAST_TURNING = (1.6, 2.45, 2.85, 3.6)  # full turns, left and right together, b
 INFIELD_GRASS = (14, 32, 36, 40)  # m that infield sections leave for features to come
 HAIRPINS = (2, 2.5, 3, 5)  # the most that a lap may have without looking spiky
 PIT_BOXES = (5, 10, 10, 10)  # the fewest
-
-
-@dataclass(frozen=True)
-class Stage:
-    """What one step of the generator left: loose points, and an outline. Either may be empty."""
-
-    title: str
-    points: Points
-    outline: Points
 
 
 def generate_track(

@@ -1,0 +1,73 @@
+"""The tracks of a run, and driving many brains round them on all cores."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from racesim.evolve import breeding
+from racesim.evolve.config import MOST_HELD_OUT, Config
+from racesim.evolve.trials import Trial, make_senses, starting_world
+from racesim.sim.car import Car
+from racesim.sim.state import STEP
+from racesim.sim.world import World, make_fan
+from racesim.track.generate.pipeline import generate_track
+from racesim.track.geometry import Floats
+from racesim.track.model import Track
+
+BATCH = 8  # cars in one job: few enough that no thread waits long for the last
+KEPT_TRACKS = MOST_HELD_OUT + 200
+
+
+class Marks(NamedTuple):
+    """A row for each track, and a column for each genome."""
+
+    fitness: Floats
+    finished: Floats
+    steps: int
+    """How many all the cars took."""
+
+
+class Evaluator:
+    def __init__(self, config: Config, car: Car, track: Track | None) -> None:
+        """With a `track`, that is the only one."""
+        self._config, self._car, self._track = config, car, track
+        self._fan = make_fan(breeding.ray_angles(config))
+        self._world = lru_cache(KEPT_TRACKS)(self._build)
+
+    def training_seeds(self, rng: np.random.Generator) -> list[int]:
+        seeds = range(*self._config.training_seeds)
+        count = min(self._config.tracks_per_generation, len(seeds))
+        return [0] if self._track else [seeds[i] for i in rng.choice(len(seeds), count, False)]
+
+    def held_out_seeds(self) -> Sequence[int]:
+        return [0] if self._track else range(*self._config.held_out_seeds)
+
+    def trial(self, genomes: Floats, seed: int) -> Trial:
+        senses = make_senses(self._config.brain, self._fan, genomes.shape[1])
+        return Trial(self._world(seed), breeding.express(self._config, genomes), senses)
+
+    def test(self, genomes: Floats, seeds: Sequence[int], pool: Executor) -> Marks:
+        """Threads share nothing, and the sums come after, so their number changes no result."""
+        jobs = [
+            (trial := self.trial(genomes[first : first + BATCH], seed), pool.submit(trial.advance))
+            for seed in seeds
+            for first in range(0, len(genomes), BATCH)
+        ]
+        for _, job in jobs:
+            job.result()
+        scores = np.concatenate([trial.scores for trial, _ in jobs]).reshape(len(seeds), -1)
+        fitness = np.concatenate([trial.fitness() for trial, _ in jobs]).reshape(scores.shape)
+        steps = round(scores["time"].sum() / STEP)
+        return Marks(fitness, scores["finished"], steps)
+
+    def _build(self, seed: int) -> World:
+        config, rng = self._config, Random(f"size {seed}")
+        length, width = rng.uniform(*config.lengths), rng.uniform(*config.widths)
+        track = self._track or generate_track(
+            seed, length=length, width=width, hull=config.hull, reverse=config.reverse
+        )
+        return starting_world(track, self._car, config.physics)

@@ -1,0 +1,74 @@
+"""From a file of any format to a track."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from racesim.support.errors import InputError, TrackWarning, require_within
+from racesim.support.files import bundled, find_file, naming_file, read_text
+from racesim.support.text import tidy_name
+from racesim.track.formats import csv_table, geojson, native, torcs_xml
+from racesim.track.model import Track, build_track
+from racesim.track.shape import DEFAULT_WIDTH
+from racesim.track.survey import NARROWEST_ROAD, WIDEST_ROAD, Survey, tidy
+
+SCALES = (0.001, 1000)
+
+READERS: dict[str, Callable[[str], Survey]] = {
+    ".json": native.read,
+    ".csv": csv_table.read,
+    ".tsv": csv_table.read,
+    ".txt": csv_table.read,
+    ".geojson": geojson.read,
+    ".xml": torcs_xml.read,
+}
+
+
+def load_track(
+    path_or_name: str | Path,
+    *,
+    scale: float = 1.0,
+    width: float | None = None,
+    reverse: bool = False,
+) -> Track:
+    """A shipped track by name, or a JSON, CSV, GeoJSON or TORCS XML file.
+
+    `scale` multiplies the file's positions and widths. `width`, in meters, replaces its widths.
+    Raises `InputError` for a file that is no track, and warns of any big correction.
+    """
+    require_within("the scale", scale, SCALES)
+    if width is not None:
+        require_within("the width", width, (NARROWEST_ROAD, WIDEST_ROAD), " m")
+    path = find_file(path_or_name, bundled("tracks"), "track")
+    with naming_file(path):
+        if path.suffix.lower() not in READERS:
+            raise InputError(f"a track file must end in one of {', '.join(READERS)}")
+        survey = READERS[path.suffix.lower()](read_text(path))
+        survey = replace(survey, name=survey.name or path.stem)
+        track = from_survey(survey, scale, width, source=str(path_or_name))
+    if track.pit_lane is None:
+        message = f"{track.name} has no room for a pit lane, so races on it have no stops"
+        warnings.warn(message, TrackWarning, stacklevel=2)
+    return track.reversed() if reverse else track
+
+
+def from_survey(
+    survey: Survey, scale: float = 1.0, width: float | None = None, source: str = ""
+) -> Track:
+    if width is None and survey.widths is not None:
+        widths = survey.widths * scale
+    else:
+        widths = np.full((len(survey.points), 2), (width or DEFAULT_WIDTH) / 2)
+    loop, widths = tidy(survey.points * scale, widths)
+    recipe = {"track": source, "scale": float(scale)} | ({"width": float(width)} if width else {})
+    track = build_track(tidy_name(survey.name), loop, widths, recipe)
+    if survey.pit_lane and np.array_equal(loop, survey.points) and width is None:
+        survey.pit_lane.check(track.length)
+        return replace(track, pit_lane=survey.pit_lane)
+    if survey.pit_lane:
+        message = f"{track.name} has its pit lane laid anew: only an unchanged saved track keeps it"
+        warnings.warn(message, TrackWarning, stacklevel=3)
+    return track

@@ -1,0 +1,27 @@
+"""From a track to a file of any format."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+from racesim.support.errors import InputError
+from racesim.support.files import atomic_write
+from racesim.track import pictures
+from racesim.track.formats import csv_table, native, svg
+from racesim.track.shape import TrackShape
+
+WRITERS: dict[str, Callable[[TrackShape, IO[bytes]], object]] = {
+    ".json": native.write,
+    ".csv": csv_table.write,
+    ".svg": svg.write,
+    ".png": lambda track, file: pictures.draw_panels([pictures.track_panel(track)]).save(
+        file, "png"
+    ),
+}
+
+
+def save_track(track: TrackShape, path: Path) -> None:
+    if path.suffix.lower() not in WRITERS:
+        raise InputError(f"cannot write {path}: the name must end in one of {', '.join(WRITERS)}")
+    with atomic_write(path) as file:
+        WRITERS[path.suffix.lower()](track, file)

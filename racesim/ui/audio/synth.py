@@ -1,0 +1,99 @@
+"""The sounds of a race, made from sines and noise. Samples run from −1 to 1."""
+
+import math
+
+import numpy as np
+
+from racesim.race.view import View
+from racesim.track.geometry import Floats
+from racesim.ui.world.tires import skid
+
+RATE = 44_100  # samples a second
+BLOCK = 2048  # samples made at a time: about three frames' worth
+# The strength of each overtone of one turn of the camshaft. The sixth is the note of six cylinders.
+COASTING = {3: 0.3, 6: 1.0, 9: 0.15, 12: 0.3, 18: 0.08}
+PULLING = {1: 0.12, 3: 0.45, 5: 0.15, 6: 1.0, 7: 0.15, 9: 0.35, 12: 0.7, 15: 0.2, 18: 0.4, 24: 0.22}
+ENGINE_LEVELS = (0.07, 0.12)  # off the throttle and on it
+RIVAL_REACH = 12.0  # m at which the nearest other car is at half its level
+SQUEAL, RUMBLE, WIND = (1050, 70), (90, 70), (500, 500)  # Hz: middle and spread
+SQUEAL_LEVEL, RUMBLE_LEVEL, WIND_LEVEL = 0.12, 0.16, 0.035
+LOUD_SPEED = 60.0  # m/s
+THUD, CRUNCH, HIT_DECAY = (70, 50), (1800, 1500), 0.07  # Hz as above, and s
+BEEP_TIME = 0.16  # s
+
+
+class Voice:
+    """A repeating wave whose pitch and level glide from block to block, so that it never clicks."""
+
+    def __init__(self, wave: Floats) -> None:
+        self._wave = wave
+        self._phase = self._frequency = self._level = 0.0
+
+    def block(self, frequency: float, level: float) -> Floats:
+        """`frequency` is how often the whole wave plays each second."""
+        phases = self._phase + np.linspace(self._frequency, frequency, BLOCK).cumsum() / RATE
+        levels = np.linspace(self._level, level, BLOCK)
+        self._phase, self._frequency, self._level = phases[-1] % 1, frequency, level
+        return levels * self._wave.take((phases * len(self._wave)).astype(int), mode="wrap")
+
+
+class Synth:
+    def __init__(self) -> None:
+        self._coasting, self._pulling, self._rival = map(
+            Voice, map(_tone, (COASTING, PULLING, PULLING))
+        )
+        self._squeal, self._rumble, self._wind = (
+            Voice(_noise(*band)) for band in (SQUEAL, RUMBLE, WIND)
+        )
+
+    def block(self, views: list[View], followed: int) -> Floats:
+        view = views[followed]
+        others = (each for each in views if each is not view)
+        rival = min(others, key=lambda each: _distance(view, each), default=view)
+        rival_level = (
+            (rival is not view) * ENGINE_LEVELS[0] / (1 + _distance(view, rival) / RIVAL_REACH)
+        )
+        speed, grass = min(1.0, abs(view.speed) / LOUD_SPEED), view.wheels_off / 4
+        return np.tanh(
+            self._coasting.block(_cam_turns(view), ENGINE_LEVELS[0] * (1 - view.throttle))
+            + self._pulling.block(_cam_turns(view), ENGINE_LEVELS[1] * view.throttle)
+            + self._rival.block(_cam_turns(rival), rival_level)
+            + self._squeal.block(1, SQUEAL_LEVEL * skid(view) * (1 - grass))
+            + self._rumble.block(1, RUMBLE_LEVEL * grass * math.sqrt(speed))
+            + self._wind.block(1, WIND_LEVEL * speed**2)
+        )
+
+
+def hit() -> Floats:
+    times = np.arange(round(6 * HIT_DECAY * RATE)) / RATE
+    clatter = (_noise(*THUD) + 0.4 * _noise(*CRUNCH))[: len(times)]
+    return np.tanh(0.6 * clatter * np.exp(-times / HIT_DECAY))
+
+
+def beep(frequency: float) -> Floats:
+    times = np.arange(round(BEEP_TIME * RATE)) / RATE
+    return 0.2 * np.sin(math.tau * frequency * times) * np.sin(math.pi * times / BEEP_TIME) ** 0.5
+
+
+def _cam_turns(view: View) -> float:
+    return view.rpm / 60 / 2
+
+
+def _distance(view: View, other: View) -> float:
+    return math.hypot(view.x - other.x, view.y - other.y)
+
+
+def _tone(overtones: dict[int, float]) -> Floats:
+    angles = np.linspace(0, math.tau, 8192, endpoint=False)
+    # Phases that differ keep the overtones from all peaking at once.
+    return np.sum(
+        [level * np.sin(order * angles + order**2) for order, level in overtones.items()], 0
+    )
+
+
+def _noise(middle: float, spread: float) -> Floats:
+    """One second of it, which joins up with itself."""
+    hertz = np.arange(RATE // 2 + 1)
+    phases = np.random.default_rng(0).uniform(0, math.tau, len(hertz))
+    wave = np.fft.irfft(np.exp(-(((hertz - middle) / spread) ** 2) + 1j * phases))
+    return wave / wave.std()

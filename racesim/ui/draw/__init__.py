@@ -1,0 +1,1 @@
+"""Tools for drawing: polygons, panels, text, colors and the camera."""

@@ -1,0 +1,111 @@
+"""Panels and text, laid out in units that grow with the window."""
+
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from racesim.support.text import printable
+from racesim.ui.draw import theme
+from racesim.ui.draw.shapes import draw_strokes, strokes
+from racesim.ui.draw.theme import Color
+
+DESIGN_SIZE = (1180, 720)  # the least that a canvas measures, in its own units
+CORNER = 7
+DIMMED = 70  # of 255
+
+Box = pygame.FRect
+
+
+@lru_cache(maxsize=64)
+def _panel(size: tuple[int, int], color: tuple[int, ...], radius: int) -> pygame.Surface:
+    panel = pygame.Surface(size, pygame.SRCALPHA)
+    pygame.draw.rect(panel, color, panel.get_rect(), border_radius=radius)
+    return panel
+
+
+@lru_cache(maxsize=256)
+def _dot(radius: int, color: Color) -> pygame.Surface:
+    dot = pygame.Surface((2 * radius + 3, 2 * radius + 3), pygame.SRCALPHA)
+    dot.fill((*color, 0))
+    pygame.draw.aacircle(dot, color, dot.get_rect().center, radius)
+    return dot
+
+
+class Canvas:
+    def __init__(self, surface: pygame.Surface, unit: float | None = None) -> None:
+        self.surface = surface
+        self.unit = unit or min(surface.width / DESIGN_SIZE[0], surface.height / DESIGN_SIZE[1])
+        self.box = Box(0, 0, surface.width / self.unit, surface.height / self.unit)
+
+    def layer(self, width: float, height: float) -> "Canvas":
+        """A clear canvas with the same unit."""
+        size = self.pixels(Box(0, 0, width, height)).size
+        return Canvas(pygame.Surface(size, pygame.SRCALPHA), self.unit)
+
+    def place(self, width: float, height: float, **anchor: tuple[float, float]) -> Box:
+        """A box with one of its points, named as for a `Rect`, at a place."""
+        return Box(0, 0, width, height).move_to(**anchor)
+
+    def pixels(self, box: Box) -> pygame.Rect:
+        unit = self.unit
+        return pygame.Rect(box.x * unit, box.y * unit, round(box.w * unit), round(box.h * unit))
+
+    def point(self, pixel: tuple[int, int]) -> tuple[float, float]:
+        return pixel[0] / self.unit, pixel[1] / self.unit
+
+    def dim(self) -> None:
+        self.surface.fill((DIMMED,) * 3, special_flags=pygame.BLEND_MULT)
+
+    def lines(self, starts: ArrayLike, ends: ArrayLike, width: float, color: ArrayLike) -> None:
+        """Between places given as x + iy."""
+        lines = strokes(np.conj(starts), np.conj(ends), max(width, 1 / self.unit), color)
+        draw_strokes(self.surface, (0j, complex(self.unit)), lines)
+
+    def panel(self, box: Box, color: tuple[int, ...] = theme.PANEL) -> None:
+        rect = self.pixels(box)
+        self.surface.blit(_panel(rect.size, color, round(CORNER * self.unit)), rect)
+
+    def bar(self, box: Box, color: Color) -> None:
+        self.surface.fill(color, self.pixels(box))
+
+    def gauge(self, box: Box, share: float, color: Color) -> None:
+        self.bar(box, theme.GAUGE)
+        self.bar(Box(box.topleft, (box.width * max(0.0, min(1.0, share)), box.height)), color)
+
+    def dot(self, center: tuple[float, float], radius: float, color: Color) -> None:
+        dot = _dot(round(radius * self.unit), color)
+        self.surface.blit(dot, dot.get_rect(center=(center[0] * self.unit, center[1] * self.unit)))
+
+    def measure(self, text: str, size: float, bold: bool = False) -> float:
+        return (
+            theme.lettering(printable(text), self._points(size), theme.TEXT, bold).width / self.unit
+        )
+
+    def text(
+        self,
+        text: str,
+        size: float,
+        color: Color = theme.TEXT,
+        *,
+        bold: bool = False,
+        room: float | None = None,
+        **anchor: tuple[float, float],
+    ) -> None:
+        """One line, anchored like a `Rect`, and cut short if it is wider than `room`."""
+        text = printable(text)
+        while room and len(text) > 1 and (width := self.measure(text, size, bold)) > room:
+            text = text[: min(len(text) - 2, int(len(text) * room / width))] + "…"
+        letters = theme.lettering(text, self._points(size), color, bold)
+        ((name, (x, y)),) = anchor.items()
+        self.surface.blit(letters, letters.get_rect(**{name: (x * self.unit, y * self.unit)}))
+
+    def _points(self, size: float) -> int:
+        return max(1, round(size * self.unit))
+
+
+def as_image(surface: pygame.Surface) -> Image.Image:
+    """For Pillow to save: pygame does not notice when a write fails."""
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))

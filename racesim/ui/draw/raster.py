@@ -1,0 +1,147 @@
+"""Filling polygons with smooth edges, which pygame cannot do. Pixels are x + iy, y downward."""
+
+import math
+
+import numpy as np
+
+from racesim.sim.compiled import inlined, kernel
+from racesim.sim.state import Records, record
+
+MOST_CORNERS = 160  # of one polygon
+OPAQUE = 256
+
+POLYGON = record(
+    first=np.int64,  # of its corners, among those of all polygons
+    count=np.int64,
+    center=complex,  # with the radius, a circle round it
+    radius=float,
+    least_scale=float,  # pixels for each meter below which it is too small to draw
+    color=(np.int64, 4),  # red, green, blue and alpha
+)
+STROKE = record(start=complex, end=complex, width=float, color=(np.int64, 4))
+
+# Where an edge crosses a row, the cover rises from `start`, by `rise` for each pixel and `height`
+# in all. The pixels from `first` to before `end` lie on that ramp.
+CROSSING = record(
+    start=np.float32, rise=np.float32, height=np.float32, first=np.int32, end=np.int32
+)
+
+Lens = tuple[complex, complex]  # a place's pixel is the first + the second × its conjugate
+Target = tuple[Records, tuple[int, ...], Records, Records, Records]
+"""Pixels, the shifts of their channels, and room for corners, crossings and a count of those."""
+
+
+@kernel
+def paint_polygons(
+    target: Target, lens: Lens, polygons: Records, places: Records, opacity: float
+) -> None:
+    origin, zoom = lens
+    corners, scale = target[2], abs(zoom)
+    for polygon in polygons:
+        center = origin + zoom * polygon.center.conjugate()
+        if polygon.least_scale <= scale and _is_in_frame(target, center, polygon.radius * scale):
+            for corner in range(polygon.count):
+                corners[corner] = origin + zoom * places[polygon.first + corner].conjugate()
+            _fill(target, polygon.count, polygon.color, opacity)
+
+
+@kernel
+def paint_strokes(target: Target, lens: Lens, strokes: Records) -> None:
+    """Straight lines with square ends."""
+    origin, zoom = lens
+    corners, scale = target[2], abs(zoom)
+    for stroke in strokes:
+        start, along = origin + zoom * stroke.start.conjugate(), stroke.end - stroke.start
+        along = zoom * along.conjugate()
+        reach = abs(along.real) + abs(along.imag)
+        if reach > 0 and _is_in_frame(target, start, reach + stroke.width * scale):
+            side = along * (0.5j * stroke.width * scale / abs(along))
+            corners[0], corners[1] = start + side, start + along + side
+            corners[2], corners[3] = start + along - side, start - side
+            _fill(target, 4, stroke.color, 1.0)
+
+
+@kernel
+def _is_in_frame(target: Target, center: complex, radius: float) -> bool:
+    height, width = target[0].shape
+    return -radius < center.real < width + radius and -radius < center.imag < height + radius
+
+
+@kernel
+def _fill(target: Target, count: int, color: Records, opacity: float) -> None:
+    pixels, shifts, corners, crossings, counts = target
+    top, bottom = len(pixels), 0
+    for corner in range(count):
+        previous = corners[corner - 1 if corner else count - 1]
+        first, last = _cross_rows(previous, corners[corner], crossings, counts)
+        top, bottom = min(top, first), max(bottom, last)
+    ink = 0xFFFFFFFF
+    for channel in range(3):
+        ink ^= (255 - color[channel]) << shifts[channel]
+    for row in range(top, bottom):
+        _fill_row(pixels[row], crossings[: counts[row], row], ink, opacity * color[3] / 255)
+        counts[row] = 0
+
+
+@kernel
+def _cross_rows(
+    start: complex, end: complex, crossings: Records, counts: Records
+) -> tuple[int, int]:
+    """Note an edge in each row that it crosses, and return the range of those rows."""
+    sign = 1.0 if start.imag < end.imag else -1.0
+    upper, lower = (start, end) if sign > 0 else (end, start)
+    top, bottom = max(0.0, upper.imag), min(float(len(counts)), lower.imag)
+    if not top < bottom:
+        return len(counts), 0
+    slope = (lower.real - upper.real) / (lower.imag - upper.imag)
+    for row in range(int(top), math.ceil(bottom)):
+        enters, leaves = max(top, row), min(bottom, row + 1)
+        width = max(1.0, abs(slope) * (leaves - enters))
+        crossing = crossings[counts[row], row]
+        left = upper.real + slope * ((enters + leaves) / 2 - upper.imag) - (width + 1) / 2
+        crossing.start, crossing.first, crossing.end = (
+            left,
+            math.ceil(left),
+            math.ceil(left + width),
+        )
+        crossing.height = sign * (leaves - enters)
+        crossing.rise = crossing.height / width
+        counts[row] += 1
+    return int(top), math.ceil(bottom)
+
+
+@inlined
+def _fill_row(pixels: Records, crossings: Records, ink: int, opacity: float) -> None:
+    """Pixel by pixel through an edge, and in one run from there to the next."""
+    column, end = len(pixels), 0
+    for index in range(len(crossings)):
+        column, end = min(column, crossings[index].first), max(end, crossings[index].end)
+    column, end = max(0, column), min(len(pixels), end)
+    while column < end:
+        cover, until = 0.0, end
+        for index in range(len(crossings)):
+            crossing = crossings[index]
+            if column >= crossing.end:
+                cover += crossing.height
+            elif column >= crossing.first:
+                cover += (column - crossing.start) * crossing.rise
+                until = column + 1
+            else:
+                until = min(until, crossing.first)
+        weight = int(min(1.0, abs(cover)) * opacity * OPAQUE + 0.5)
+        # Unsigned indices cannot wrap round, which lets the compiler vectorize.
+        if weight == OPAQUE:
+            for pixel in range(np.uint64(column), np.uint64(until)):
+                pixels[pixel] = ink
+        elif weight > 0:
+            for pixel in range(np.uint64(column), np.uint64(until)):
+                pixels[pixel] = _blend(int(pixels[pixel]), ink, weight)
+        column = until
+
+
+@kernel
+def _blend(pixel: int, ink: int, weight: int) -> int:
+    """Every other byte at once: the gaps between them take the overflow."""
+    even = (ink & 0xFF00FF) * weight + (pixel & 0xFF00FF) * (OPAQUE - weight)
+    odd = (ink >> 8 & 0xFF00FF) * weight + (pixel >> 8 & 0xFF00FF) * (OPAQUE - weight)
+    return even >> 8 & 0xFF00FF | odd & 0xFF00FF00

@@ -1,0 +1,95 @@
+"""Flat shapes in meters, and drawing those that are in sight."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+import shapely
+from numpy.typing import ArrayLike
+
+from racesim.sim.state import Records
+from racesim.track.geometry import Indices, Points, from_xy, to_xy, unit
+from racesim.ui.draw import raster
+from racesim.ui.draw.raster import Lens
+
+PIECE = 32  # samples in one shape, so that most of the lap can be culled
+TOLERANCE = 0.03  # m that a simplified outline may stray
+
+
+class Shape(NamedTuple):
+    """A filled polygon; or, with a width, a line."""
+
+    points: Points
+    color: tuple[int, ...]
+    width: float = 0.0
+    least_scale: float = 0.0
+    """Pixels for each meter below which it is too small to draw."""
+
+    def outline(self) -> Points:
+        if not self.width:
+            return self.points
+        side = 0.5j * self.width * unit(np.gradient(self.points))
+        return np.concatenate([self.points + side, (self.points - side)[::-1]])
+
+
+def pieces(samples: Indices, size: int = PIECE) -> Iterator[Indices]:
+    """They overlap, since two smooth edges that only meet leave a seam."""
+    return (samples[first : first + size + 2] for first in range(0, len(samples) - 1, size))
+
+
+def simplified(points: Points) -> Points:
+    line = shapely.simplify(shapely.linestrings(to_xy(points)), TOLERANCE, preserve_topology=False)
+    return from_xy(shapely.get_coordinates(line))
+
+
+class Painting:
+    """Shapes from the bottom up, packed so that one call culls, places and fills them all."""
+
+    def __init__(self, shapes: Sequence[Shape]) -> None:
+        outlines = [shape.outline() for shape in shapes]
+        counts = np.array([len(outline) for outline in outlines])
+        if counts.max() > raster.MOST_CORNERS:
+            raise ValueError(f"a shape has {counts.max()} corners: draw it in pieces")
+        self._places = np.concatenate(outlines).astype(complex)
+        self._polygons = polygons = np.zeros(len(shapes), raster.POLYGON)
+        polygons["first"], polygons["count"] = counts.cumsum() - counts, counts
+        polygons["center"] = np.add.reduceat(self._places, polygons["first"]) / counts
+        from_center = abs(self._places - np.repeat(polygons["center"], counts))
+        polygons["radius"] = np.maximum.reduceat(from_center, polygons["first"])
+        polygons["least_scale"] = [shape.least_scale for shape in shapes]
+        polygons["color"] = [(*shape.color, 255)[:4] for shape in shapes]
+
+    def draw(self, surface: pygame.Surface, lens: Lens, opacity: float = 1.0) -> None:
+        raster.paint_polygons(_target(surface), lens, self._polygons, self._places, float(opacity))
+
+
+def strokes(starts: ArrayLike, ends: ArrayLike, width: ArrayLike, color: ArrayLike) -> Records:
+    """Straight lines. The rest may be one value for all, and a color may leave out its alpha."""
+    lines = np.zeros(np.size(ends), raster.STROKE)
+    lines["start"], lines["end"], lines["width"], lines["color"] = starts, ends, width, 255
+    lines["color"][:, : np.shape(color)[-1]] = color
+    return lines
+
+
+def draw_strokes(surface: pygame.Surface, lens: Lens, lines: Records) -> None:
+    raster.paint_strokes(_target(surface), lens, lines)
+
+
+def warm_up() -> None:
+    """Compile the kernels, or load them, now and not in the middle of the first frame."""
+    surface, line = pygame.Surface((1, 1), depth=32), np.array([0, 1j])
+    Painting([Shape(line, (0, 0, 0), 1.0)]).draw(surface, (0j, 1j))
+    draw_strokes(surface, (0j, 1j), strokes(0, line, 1, (0, 0, 0)))
+
+
+def _target(surface: pygame.Surface) -> raster.Target:
+    pixels = np.asarray(surface.get_buffer()).view(np.uint32).reshape(surface.height, -1)
+    return pixels, surface.get_shifts(), *_scratch(surface.height)
+
+
+@lru_cache(maxsize=4)
+def _scratch(rows: int) -> tuple[Records, Records, Records]:
+    crossings = np.zeros((raster.MOST_CORNERS, rows), raster.CROSSING)
+    return np.zeros(raster.MOST_CORNERS, complex), crossings, np.zeros(rows, np.int64)

@@ -1,0 +1,1 @@
+"""What is laid over the world: panels, cards and charts."""

@@ -1,0 +1,99 @@
+"""The results, and beside them a chart of the order lap by lap."""
+
+import math
+import time
+from itertools import accumulate
+
+from racesim.race.results import CarResult, Results
+from racesim.support.text import clock
+from racesim.ui.draw import theme
+from racesim.ui.draw.canvas import Box, Canvas
+from racesim.ui.draw.charts import Plot, ticks
+from racesim.ui.hud.cards import draw_card
+
+ROW, PAGE_ROWS, LEAST_ROWS = 23, 20, 8
+PAGE_TIME = 5.0  # s for which each page of a long field stays
+TABLE_WIDTH, CHART_WIDTH = 570, 450
+HEADINGS = (("TIME", 330), ("BEST LAP", 425), ("STOPS", 485), ("HITS", 535))
+MOST_CHARTED_LAPS = 60
+
+
+def draw_results(canvas: Canvas, results: Results, grid: list[str], footer: str) -> None:
+    """`grid` has the cars' names, pole position first."""
+    cars = results.cars
+    rows = max(LEAST_ROWS, min(PAGE_ROWS, len(cars)))
+    if len(cars) == 1:
+        rows = max(1, min(rows, cars[0].laps))
+    pages = math.ceil(len(cars) / PAGE_ROWS)
+    page = int(time.monotonic() / PAGE_TIME) % pages
+    first, what = page * PAGE_ROWS, "RESULTS" if pages == 1 else f"RESULTS {page + 1}/{pages}"
+    title = f"{what} · {str(results.track.get('name')).upper()}"
+    box = draw_card(canvas, title, footer, TABLE_WIDTH + CHART_WIDTH, ROW * (rows + 2))
+    for heading, x in HEADINGS:
+        canvas.text(heading, 13, theme.FAINT_TEXT, midright=(box.left + x, box.top + ROW / 2))
+    for row, car in enumerate(cars[first : first + PAGE_ROWS], start=1):
+        _draw_row(canvas, (box.left, box.top + ROW * (row + 0.5)), results, car, grid)
+
+    chart = Box(box.left + TABLE_WIDTH, box.top, CHART_WIDTH, box.height)
+    if len(cars) > 1:
+        _draw_lap_chart(canvas, chart, lap_chart(results, grid))
+    else:
+        _draw_lap_times(canvas, chart, cars[0])
+
+
+def lap_chart(results: Results, grid: list[str]) -> list[list[int]]:
+    """For each car in grid order, its place at the start and at the end of each of its laps."""
+    by_name = {car.name: car for car in results.cars}
+    crossings = [list(accumulate(by_name[name].lap_times_s)) for name in grid]
+    places = [[slot] for slot in range(1, len(grid) + 1)]
+    for lap in range(max(map(len, crossings))):
+        order = sorted((times[lap], car) for car, times in enumerate(crossings) if lap < len(times))
+        for place, (_, car) in enumerate(order, start=1):
+            places[car].append(place)
+    return places
+
+
+def _draw_row(
+    canvas: Canvas, start: tuple[float, float], results: Results, car: CarResult, grid: list[str]
+) -> None:
+    left, y = start
+    fastest = min((each.best_lap_s for each in results.cars if each.best_lap_s), default=0)
+    canvas.text(str(car.position), 18, theme.FAINT_TEXT, midright=(left + 22, y))
+    canvas.bar(Box(left + 32, y - 8, 6, 16), theme.livery(grid.index(car.name)))
+    canvas.text(car.name, 18, room=130 if car.penalty_s else 180, midleft=(left + 46, y))
+    if car.penalty_s:
+        canvas.text(f"{car.penalty_s:g} s penalty", 13, theme.BAD, midright=(left + 250, y))
+    cells = (
+        (results.outcome(car), theme.TEXT if car.status == "finished" else theme.BAD),
+        (clock(car.best_lap_s), theme.BEST if car.best_lap_s == fastest else theme.TEXT),
+        (str(car.pit_stops), theme.TEXT),
+        (str(car.contacts), theme.TEXT),
+    )
+    for (text, color), (_, x) in zip(cells, HEADINGS, strict=True):
+        canvas.text(text, 18, color, midright=(left + x, y))
+
+
+def _draw_lap_chart(canvas: Canvas, box: Box, places: list[list[int]]) -> None:
+    """With a row for each car, a line ends level with that car's result."""
+    laps, cars = max(1, max(map(len, places)) - 1), len(places)
+    height = ROW * (min(PAGE_ROWS, max(cars, LEAST_ROWS)) - 1)
+    area = Box(box.left + 30, box.top + 1.5 * ROW, box.width - 44, height)
+    canvas.text("LAP CHART", 13, theme.FAINT_TEXT, midleft=(area.left, box.top + ROW / 2))
+    plot = Plot(canvas, area, (0, laps), (cars, 1))
+    plot.rule_rows({place: str(place) for place in ticks(1, cars, 20)})
+    plot.label_columns({lap: str(lap or "Grid") for lap in ticks(0, laps, 10)})
+    for car, line in enumerate(places):
+        stride = math.ceil(laps / MOST_CHARTED_LAPS)
+        marked = sorted({*range(0, len(line), stride), len(line) - 1})
+        plot.line(marked, [line[lap] for lap in marked], theme.livery(car))
+        for lap in (0, len(line) - 1):
+            canvas.dot(plot.point(lap, line[lap]), 4, theme.livery(car))
+
+
+def _draw_lap_times(canvas: Canvas, box: Box, car: CarResult) -> None:
+    laps = list(enumerate(car.lap_times_s, start=1))[-LEAST_ROWS:]
+    for row, (lap, seconds) in enumerate(laps, start=1):
+        y = box.top + ROW * (row + 0.5)
+        color = theme.BEST if seconds == car.best_lap_s else theme.TEXT
+        canvas.text(f"Lap {lap}", 18, theme.FAINT_TEXT, midright=(box.centerx - 12, y))
+        canvas.text(clock(seconds), 18, color, midleft=(box.centerx + 12, y))

@@ -1,0 +1,140 @@
+"""The window itself: its frames, its devices, and knowing when to close."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+import pygame
+
+from racesim.game.settings import Player, Preferences
+from racesim.sim.kernel_cache import FIRST_START_NOTICE, is_first_start
+from racesim.support import interrupts
+from racesim.ui.audio.speaker import Speaker
+from racesim.ui.draw.canvas import Canvas
+from racesim.ui.hud.cards import draw_splash
+from racesim.ui.platform.gamepads import Gamepads
+from racesim.ui.platform.keyboard import Keyboard, as_command
+
+Result = TypeVar("Result")
+
+FRAME_RATE = 60
+LONGEST_FRAME = 0.1  # s: after a longer stall, time is dropped and not caught up
+DESKTOP_SHARE, LEAST_SIZE = 0.8, (640, 400)
+INVISIBLE_DRIVERS = ("offscreen", "dummy")  # SDL falls back on these when there is no screen
+
+
+class WindowClosed(BaseException):
+    """Someone closed the window. Like Ctrl-C, this unwinds whatever was showing."""
+
+
+def has_display() -> bool:
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    driver = pygame.display.get_driver()
+    return driver not in INVISIBLE_DRIVERS or driver == os.environ.get("SDL_VIDEODRIVER")
+
+
+class Window:
+    def __init__(self, player: Player | None = None) -> None:
+        pygame.display.init()
+        self.player = player or Player()
+        self.keyboard, self.gamepads, self.speaker = Keyboard(), Gamepads(), Speaker(self.player)
+        size = [round(side * DESKTOP_SHARE) for side in pygame.display.get_desktop_sizes()[0]]
+        self._window = pygame.Window("racesim", size, resizable=True)
+        self._window.minimum_size = LEAST_SIZE
+        self._clock = pygame.Clock()
+        self._backing = pygame.Surface((0, 0))
+        self._is_fullscreen = False
+        self.fit_screen()
+
+    @property
+    def surface(self) -> pygame.Surface:
+        """What to draw on. It has 32 bits to a pixel even if the screen has not."""
+        screen = self._window.get_surface()
+        if screen.get_bytesize() == 4:
+            return screen
+        if self._backing.size != screen.size:
+            self._backing = pygame.Surface(screen.size, depth=32)
+        return self._backing
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether other code has shut pygame down, which takes every window with it."""
+        try:
+            self._window.get_surface()
+        except pygame.error:
+            return True
+        return False
+
+    def set_title(self, title: str) -> None:
+        self._window.title = f"racesim · {title}"
+
+    def toggle_fullscreen(self) -> None:
+        self.player.fullscreen = not self.player.fullscreen
+        self.fit_screen()
+
+    def fit_screen(self) -> None:
+        """Fill the screen or not, as the player has it."""
+        if self.player.fullscreen and not self._is_fullscreen:
+            self._window.set_fullscreen(desktop=True)
+        elif self._is_fullscreen and not self.player.fullscreen:
+            self._window.set_windowed()
+        self._is_fullscreen = self.player.fullscreen
+
+    def events(self, escape_closes: bool = True) -> list[pygame.Event]:
+        interrupts.check()
+        events = [self.gamepads.handle(as_command(event)) for event in pygame.event.get()]
+        for event in events:
+            self.keyboard.handle(event)
+            escape = event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
+            if (escape and escape_closes) or event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                raise WindowClosed
+        return events
+
+    def show(self, rate: float = FRAME_RATE) -> float:
+        """Put the frame on the screen and wait for the next. Returns the seconds that passed."""
+        if self.surface is self._backing:
+            self._window.get_surface().blit(self._backing)
+        self._window.flip()
+        return min(LONGEST_FRAME, self._clock.tick(rate) / 1000)
+
+    def wait_for(self, work: Callable[[], Result], doing: str) -> Result:
+        """Do slow work behind a splash screen that can still be moved and closed."""
+        outcome: Future[Result] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        message = FIRST_START_NOTICE if is_first_start() else doing
+        worker = threading.Thread(target=run, daemon=True)
+        worker.start()
+        while worker.is_alive():
+            self.events()
+            draw_splash(Canvas(self.surface), message)
+            self.show()
+            worker.join(LONGEST_FRAME)
+        return outcome.result()
+
+    def close(self) -> None:
+        self.speaker.close()
+        self._window.destroy()
+
+
+@contextmanager
+def open_window(preferences: Preferences) -> Iterator[Window]:
+    """A window for the length of a block, which ends quietly if someone closes it."""
+    window = Window(preferences.player)
+    try:
+        with suppress(WindowClosed):
+            yield window
+    finally:
+        window.close()
+        preferences.save()

@@ -1,0 +1,108 @@
+"""Watching a replay, and scrubbing through it."""
+
+import logging
+
+import pygame
+
+from racesim.game.home import data_folder
+from racesim.race.replay.playback import Playback
+from racesim.sim.state import STEP
+from racesim.support.errors import InputError
+from racesim.support.files import free_path
+from racesim.support.text import clock
+from racesim.ui.broadcast.broadcast import Broadcast
+from racesim.ui.broadcast.clips import CLIP_TIME, save_clip
+from racesim.ui.draw import theme
+from racesim.ui.draw.canvas import Box, Canvas
+from racesim.ui.hud.panels import COLUMN, MARGIN
+from racesim.ui.platform.window import Window
+from racesim.ui.screens.broadcast import BroadcastScreen
+from racesim.ui.screens.screen import Command, on
+
+JUMP = round(5 / STEP)
+HINT = "Drag, or Left and Right · Space pauses · G saves a GIF · H for help"
+
+log = logging.getLogger(__name__)
+
+
+class ReplayScreen(BroadcastScreen):
+    def __init__(self, window: Window, playback: Playback) -> None:
+        super().__init__(window, Broadcast(playback, gaps=playback.gaps))
+        self._playback = playback
+        self._is_dragging = False
+
+    def own_commands(self) -> list[Command]:
+        playback = self._playback
+        jumps = on(lambda: self._seek(playback.place - JUMP), pygame.K_LEFT)
+        jumps |= on(lambda: self._seek(playback.place + JUMP), pygame.K_RIGHT)
+        ends = on(lambda: self._seek(0), pygame.K_HOME, pygame.K_r)
+        ends |= on(lambda: self._seek(playback.last_step), pygame.K_END, pygame.K_RETURN)
+        return [
+            Command("Left, Right", "5 s back and on; or drag the time line", jumps),
+            Command("Home, End", "The start, the results", ends),
+            Command("G", f"Save the next {CLIP_TIME:g} s as a GIF", on(self._clip, pygame.K_g)),
+            *super().own_commands(),
+        ]
+
+    def handle(self, event: pygame.Event) -> None:
+        super().handle(event)
+        canvas = Canvas(self.window.surface)
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._is_dragging = _panel(canvas).collidepoint(canvas.point(event.pos))
+        elif event.type == pygame.MOUSEBUTTONUP:
+            self._is_dragging = False
+        if self._is_dragging and event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):
+            line = _time_line(canvas)
+            share = (canvas.point(event.pos)[0] - line.left) / line.width
+            self._seek(round(share * self._playback.last_step))
+
+    def play(self, seconds: float) -> None:
+        playback = self._playback
+        race_seconds = 0.0 if self._is_dragging or playback.finished else self.race_seconds(seconds)
+        for _ in self.due_steps(race_seconds):
+            playback.seek(playback.place + 1)
+            self.broadcast.observe()
+        self.present(race_seconds)
+        self._draw_time_line(Canvas(self.window.surface))
+
+    def _seek(self, step: int) -> None:
+        self._playback.seek(step)
+        self.broadcast.cut()
+
+    def _clip(self) -> None:
+        playback, place, show = self._playback, self._playback.place, self.broadcast
+        try:
+            path = free_path(data_folder("clips"), "clip", ".gif")
+            self.window.wait_for(
+                lambda: save_clip(playback, path, playback.time, like=show), "Saving a GIF"
+            )
+        except InputError as error:
+            self.flash(str(error))
+        else:
+            log.warning("The clip is saved as %s", path)
+            self.flash(f"Saved as {path}")
+        self._seek(place)
+
+    def _draw_time_line(self, canvas: Canvas) -> None:
+        playback, panel, line = self._playback, _panel(canvas), _time_line(canvas)
+        share = playback.place / max(1, playback.last_step)
+        canvas.panel(panel)
+        canvas.gauge(line, share, theme.ACCENT)
+        canvas.dot((line.left + share * line.width, line.centery), 7, theme.TEXT)
+        y = panel.bottom - 14
+        now, end = (
+            max(0.0, each) for each in (playback.time, playback.time_at(playback.last_step))
+        )
+        canvas.text(clock(now)[:-2], 15, midleft=(line.left, y))
+        canvas.text(HINT, 14, theme.FAINT_TEXT, center=(line.centerx, y))
+        canvas.text(clock(end)[:-2], 15, midright=(line.right, y))
+
+
+def _panel(canvas: Canvas) -> Box:
+    width = canvas.box.width - 2 * COLUMN - 4 * MARGIN
+    return canvas.place(width, 48, midbottom=(canvas.box.centerx, canvas.box.bottom - MARGIN))
+
+
+def _time_line(canvas: Canvas) -> Box:
+    panel = _panel(canvas)
+    return Box(panel.left + 18, panel.top + 12, panel.width - 36, 5)

@@ -1,0 +1,1 @@
+"""What is on the ground: the road, scenery, cars and their marks."""

@@ -1,0 +1,132 @@
+"""Skid marks, dust, smoke and sparks. Each kind has a fixed store, in which new replaces old."""
+
+import cmath
+import math
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+import numpy as np
+import pygame
+
+from racesim.race.view import View
+from racesim.sim.state import Records, record
+from racesim.track.geometry import Points, to_xy
+from racesim.ui.draw import raster
+from racesim.ui.draw.camera import Shot
+from racesim.ui.draw.shapes import draw_strokes, strokes
+from racesim.ui.draw.theme import Color
+from racesim.ui.world.tires import skid
+
+MARKS, PUFFS, SPARKS = 5000, 140, 160  # kept at once
+MARK_STEPS = 3  # from one piece of a mark to the next
+MARK_WIDTH, LEAST_MARK_SCALE = 0.28, 2.0  # m; pixels for each meter
+RUBBER, RUT = (16, 16, 18), (78, 74, 44, 110)
+RUBBER_ALPHAS = (22, 130)  # of the lightest skid and the heaviest
+SMOKING_SKID, DUSTY_SPEED = 0.6, 5.0  # and m/s
+SMOKE, DUST, SPARK = 0, 1, (255, 214, 110)
+PUFF_COLORS = ((226, 228, 232), (196, 178, 132))
+PUFF_LIFE, PUFF_SIZES, PUFF_ALPHA, LARGEST_PUFF = 1.1, (1.2, 5.0), 110, 96  # s, m, and pixels
+SPARK_LIFE, SPARK_SPEED, SPARK_TRAIL, SPARK_WIDTH = 0.45, 14.0, 0.04, 0.12  # s, m/s, s and m
+SPARKING_IMPACT = 0.4  # m/s
+AIR_DRAG = 3.5  # 1/s
+
+PARTICLE = record(dies=float, place=complex, velocity=complex, kind=np.int64)
+
+
+class Ring:
+    def __init__(self, size: int, dtype: np.dtype[Any]) -> None:
+        self.items, self._count = np.zeros(size, dtype), 0
+
+    def add(self, *fields: object) -> None:
+        self.items[self._count % len(self.items)] = fields
+        self._count += 1
+
+
+class Effects:
+    def __init__(self) -> None:
+        self._rng = Random(0)
+        self.clear()
+
+    def clear(self) -> None:
+        self._marks = Ring(MARKS, raster.STROKE)
+        self._puffs, self._sparks = Ring(PUFFS, PARTICLE), Ring(SPARKS, PARTICLE)
+        self._puffs.items["dies"] = self._sparks.items["dies"] = -math.inf
+        self._wheels: dict[int, tuple[complex, complex]] = {}
+        self._steps = 0
+
+    def observe(self, views: list[View]) -> None:
+        """Call this after every step."""
+        self._steps += 1
+        for index, view in enumerate(views):
+            if view.impact > SPARKING_IMPACT:
+                self._strike(view, views)
+            if (self._steps + index) % MARK_STEPS == 0:
+                self._roll(index, view)
+
+    def draw_marks(self, surface: pygame.Surface, shot: Shot) -> None:
+        if shot.scale > LEAST_MARK_SCALE:
+            draw_strokes(surface, shot.lens, self._marks.items)
+
+    def draw_particles(self, surface: pygame.Surface, shot: Shot, time: float) -> None:
+        puffs, places, ages = _drift(self._puffs.items, PUFF_LIFE, time)
+        sizes = np.minimum(np.interp(ages, (0, 1), PUFF_SIZES) * shot.scale, LARGEST_PUFF)
+        halves, fades = (sizes / 4).astype(int) * 2 + 2, ((1 - ages) * 8).astype(int)
+        corners = to_xy(shot.to_screen(places) - halves * (1 + 1j)).tolist()
+        sprites = map(_puff, puffs["kind"].tolist(), halves.tolist(), fades.tolist())
+        surface.fblits(zip(sprites, corners, strict=True))
+
+        sparks, places, ages = _drift(self._sparks.items, SPARK_LIFE, time)
+        tails = places - sparks["velocity"] * SPARK_TRAIL * (1 - ages)
+        width = max(SPARK_WIDTH, 1 / shot.scale)
+        draw_strokes(surface, shot.lens, strokes(tails, places, width, SPARK))
+
+    def _roll(self, index: int, view: View) -> None:
+        on_grass = view.wheels_off >= 2 and abs(view.speed) > DUSTY_SPEED
+        last, strength = self._wheels.pop(index, None), skid(view)
+        if not (on_grass or strength) or not view.solid:
+            return
+        heading, car = cmath.rect(1, view.yaw), view.car
+        axle, side = complex(view.x, view.y) - car.rear_arm * heading, 0.42j * car.width * heading
+        self._wheels[index] = wheels = axle + side, axle - side
+        faintest, darkest = RUBBER_ALPHAS
+        color = RUT if on_grass else (*RUBBER, round(faintest + strength * (darkest - faintest)))
+        for start, end in zip(last or (), wheels, strict=False):
+            self._marks.add(start, end, MARK_WIDTH, color)
+        if on_grass or strength > SMOKING_SKID:
+            velocity = view.speed * heading / 4 + self._scatter(2.0)
+            kind = DUST if on_grass else SMOKE
+            self._puffs.add(view.time + PUFF_LIFE, self._rng.choice(wheels), velocity, kind)
+
+    def _strike(self, view: View, views: list[View]) -> None:
+        """Sparks fly from between two cars that touch, or else from the side toward the barrier."""
+        place, heading = complex(view.x, view.y), cmath.rect(1, view.yaw)
+        others = (complex(each.x, each.y) for each in views if each.impact and each is not view)
+        other = next((each for each in others if abs(each - place) < 2 * view.car.length), None)
+        outward = cmath.rect(math.copysign(view.car.width / 2, view.offset), view.yaw + view.angle)
+        point = place + 1j * outward if other is None else (place + other) / 2
+        for _ in range(min(SPARKS // 8, 3 + round(2 * view.impact))):
+            velocity = view.speed * heading * 0.6 + self._scatter(SPARK_SPEED)
+            self._sparks.add(view.time + SPARK_LIFE * self._rng.uniform(0.6, 1), point, velocity, 0)
+
+    def _scatter(self, most: float) -> complex:
+        return cmath.rect(self._rng.uniform(0, most), self._rng.uniform(0, math.tau))
+
+
+def _drift(particles: Records, life: float, time: float) -> tuple[Records, Points, Records]:
+    """The living ones, where the air has let them get to, and the share of their life gone."""
+    living = particles[particles["dies"] > time]
+    ages = np.maximum(0, 1 - (living["dies"] - time) / life)
+    travel = -np.expm1(-AIR_DRAG * ages * life) / AIR_DRAG
+    return living, living["place"] + living["velocity"] * travel, ages
+
+
+@lru_cache(maxsize=512)
+def _puff(kind: int, half: int, eighths: int) -> pygame.Surface:
+    color: Color = PUFF_COLORS[kind]
+    sprite = pygame.Surface((2 * half, 2 * half), pygame.SRCALPHA)
+    sprite.fill(color)
+    across = np.linspace(-1, 1, 2 * half) ** 2
+    density = np.maximum(0, 1 - np.add.outer(across, across)) ** 2
+    pygame.surfarray.pixels_alpha(sprite)[:] = density * PUFF_ALPHA * eighths / 8
+    return sprite

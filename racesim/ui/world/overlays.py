@@ -1,0 +1,89 @@
+"""Marks on the ground about the followed car: its rays, intentions, line and pit box."""
+
+import cmath
+
+import numpy as np
+import pygame
+
+from racesim.drivers.aids import Guide
+from racesim.race.driver import Sketch
+from racesim.race.view import View
+from racesim.sim.state import KMH
+from racesim.track.geometry import Floats, Points, from_xy, to_xy, unit
+from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH
+from racesim.ui.draw import theme
+from racesim.ui.draw.camera import Shot
+from racesim.ui.draw.canvas import Canvas
+from racesim.ui.draw.shapes import draw_strokes, strokes
+from racesim.ui.world.sprites import Pose
+
+PATH = (120, 255, 170)
+TAG_RISE = 3.4  # m above a car, on the screen
+FARTHEST = 1e5  # m: a driver's drawing is kept within this, and its pixels within their type
+ARROWS, ARROW_SAMPLES = 45, 2  # on the racing line, and samples from one to the next
+ARROW, ARROW_WIDTH = -0.8 + 0.6j, 0.3  # m from an arrow's tip to its barb, and m
+TOO_FAST = (-4.0, -0.5, 3.0)  # m/s over the line's speed at which it is green, yellow and red
+
+
+def draw_rays(surface: pygame.Surface, shot: Shot, pose: Pose, fan: Points, rays: Floats) -> None:
+    place, yaw = pose
+    ends, pen = place + fan * rays * cmath.rect(1, yaw), _pen(surface)
+    draw_strokes(surface, shot.lens, strokes(place, ends, pen / 2 / shot.scale, (*theme.RAY, 150)))
+    for pixel in shot.pixels(ends):
+        pygame.draw.aacircle(surface, theme.RAY, pixel, 1.2 * pen)
+
+
+def draw_sketch(surface: pygame.Surface, shot: Shot, sketch: Sketch) -> None:
+    pen = _pen(surface)
+    for line in sketch.lines:
+        places = from_xy(np.clip(line, -FARTHEST, FARTHEST))
+        draw_strokes(surface, shot.lens, strokes(places[:-1], places[1:], pen / shot.scale, PATH))
+    for point in sketch.points:
+        if surface.get_rect().collidepoint(
+            pixel := shot.pixel(*np.clip(point, -FARTHEST, FARTHEST))
+        ):
+            pygame.draw.aacircle(surface, theme.ACCENT, pixel, 2.5 * pen)
+
+
+def draw_racing_line(surface: pygame.Surface, shot: Shot, view: View, guide: Guide) -> None:
+    """Arrows on the road ahead: green where the car's present speed would do, and red where not."""
+    first = (view.track.sample_at(view.distance) // ARROW_SAMPLES + 2) * ARROW_SAMPLES
+    samples = first + ARROW_SAMPLES * np.arange(ARROWS)
+    tips = guide.points.take(samples, mode="wrap")
+    along = unit(tips - guide.points.take(samples - 1, mode="wrap"))
+    excess = view.speed - guide.speeds.take(samples, mode="wrap")
+    tones = np.transpose([theme.GOOD, theme.ACCENT, theme.BAD])
+    alphas = np.interp(np.arange(ARROWS), (0, 2, ARROWS / 2, ARROWS), (60, 210, 210, 0))
+    colors = np.column_stack([*(np.interp(excess, TOO_FAST, tone) for tone in tones), alphas])
+    for barb in (ARROW, ARROW.conjugate()):
+        draw_strokes(surface, shot.lens, strokes(tips, tips + barb * along, ARROW_WIDTH, colors))
+
+
+def _pen(surface: pygame.Surface) -> float:
+    """A line's width in pixels."""
+    return max(2.0, surface.height / 400)
+
+
+def describe(sketch: Sketch) -> str:
+    speed = sketch.target_speed
+    parts = (sketch.label, "" if speed is None else f"target {speed * KMH:.0f} km/h")
+    return " · ".join(filter(None, parts)) or "This driver draws nothing"
+
+
+def draw_own_box(surface: pygame.Surface, shot: Shot, view: View) -> None:
+    track, box = view.track, view.pit_box
+    if track.pit_lane is None or box is None:
+        return
+    back = track.pit_offsets[track.sample_at(box), 1]
+    front, half = back - track.pit_lane.sign * BOX_WIDTH, BOX_LENGTH / 3
+    corners = (box - half, front), (box + half, front), (box + half, back), (box - half, back)
+    pixels = [shot.pixel(*track.point_at(*corner)) for corner in corners]
+    pygame.draw.lines(surface, theme.ACCENT, True, pixels, max(2, round(0.4 * shot.scale)))
+
+
+def draw_pointer(canvas: Canvas, shot: Shot, place: complex) -> None:
+    """A small arrow over the followed car."""
+    tip = shot.to_screen(place) - 1j * max(TAG_RISE * shot.scale, 10 * canvas.unit)
+    corners = to_xy(tip + canvas.unit * np.array([0, -6 - 9j, 6 - 9j])).tolist()
+    pygame.draw.polygon(canvas.surface, theme.TEXT, corners)
+    pygame.draw.aalines(canvas.surface, theme.NIGHT, True, corners)

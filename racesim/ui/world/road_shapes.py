@@ -1,0 +1,159 @@
+"""The shapes of a track: verges, asphalt, curbs, paint, barriers and the pits."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
+
+from racesim.race.grid import grid_slots
+from racesim.track.geometry import Floats, Indices, Points, from_xy, runs
+from racesim.track.model import Track
+from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH, SLIP_ROAD, PitLane
+from racesim.ui.draw import theme
+from racesim.ui.draw.shapes import Shape, pieces, simplified
+from racesim.ui.draw.theme import Color
+
+MOWING = 6  # samples in one stripe of the verge
+LINE = 0.2  # m of paint
+CURB_RADIUS, CURB_OVERRUN = 170.0, 4  # m, and samples beyond a corner
+CURB_WIDTH = 1.0  # m
+RAIL_WIDTH, WALL_WIDTH = 0.25, 1.0  # m: a barrier's bright face, and the whole of it
+CHECK = 0.75  # m: a square of the start line
+BRACKET = (2.9, 1.4, 1.4)  # m from a grid slot to its mark, to the mark's open end, and sideways
+RUBBER_WIDTH, RUBBER_LEAN = 0.34, 0.2  # shares of the road
+RUBBER_SPREAD = 12  # samples
+DECK_SHADOW = 1.5  # m
+STOP_MARKS = (6.4, 3.0)  # m long and wide
+GARAGE = ((1.2, 2.4), (2.4, 5.6), (5.6, 9.0))  # m behind the boxes: the fascia, the roof's halves
+DETAIL = 1.6  # pixels for each meter from which small things are drawn
+
+
+class RoadShapes:
+    """Each private method gives the shapes of one layer, for some stretch of samples."""
+
+    def __init__(self, track: Track) -> None:
+        self._track = track
+        self._center = from_xy(track.centerline)
+        self._normals = from_xy(track.offset_line(1.0)) - self._center
+        self._borders = (track.widths * [1, -1]).T
+        self._barriers = (track.barriers * [1, -1]).T
+
+    def ground(self, cars: int, trackside: list[Shape]) -> list[Shape]:
+        lap, lane = np.arange(len(self._center) + 2), self._track.pit_lane
+        return [
+            *self._verges(lap),
+            *trackside,
+            *(self._pit_lane(lane) if lane else ()),
+            *self._road(lap),
+            *self._start(cars),
+            *self._walls(lap),
+        ]
+
+    def deck(self, samples: Indices) -> list[Shape]:
+        """A bridge, to go over the ground and the cars on it."""
+        left, right = self._barriers
+        reach = WALL_WIDTH + DECK_SHADOW
+        shadow = self._band(samples[1:-1], left + reach, right - reach, theme.BLACK)
+        floor = self._band(samples[1:-1], left, right, theme.CONCRETE)
+        return [*shadow, *floor, *self._road(samples), *self._walls(samples)]
+
+    def _along(self, samples: Indices, offsets: Floats) -> Points:
+        samples = samples % len(self._center)
+        return self._center[samples] + self._normals[samples] * offsets[samples]
+
+    def _places(self, *coordinates: tuple[float, float]) -> Points:
+        return np.array([complex(*self._track.point_at(*each)) for each in coordinates])
+
+    def _band(self, samples: Indices, one: Floats, other: Floats, color: Color) -> Iterator[Shape]:
+        for piece in pieces(samples):
+            sides = [simplified(self._along(piece, offsets)) for offsets in (one, other)]
+            yield Shape(np.concatenate([sides[0], sides[1][::-1]]), color)
+
+    def _line(
+        self, samples: Indices, offsets: Floats, color: Color, width: float
+    ) -> Iterator[Shape]:
+        for piece in pieces(samples):
+            yield Shape(simplified(self._along(piece, offsets)), color, width)
+
+    def _verges(self, samples: Indices) -> Iterator[Shape]:
+        left, right = self._barriers
+        for number, stripe in enumerate(pieces(samples, MOWING)):
+            yield from self._band(stripe, left, right, theme.VERGE[number % 2])
+
+    def _road(self, samples: Indices) -> Iterator[Shape]:
+        left, right = self._borders
+        yield from self._band(samples, left, right, theme.ASPHALT)
+        # Tires darken the road toward the inside of each corner.
+        bend = gaussian_filter1d(self._track.curvature, RUBBER_SPREAD, mode="wrap") * CURB_RADIUS
+        middle = (left + right) / 2 + RUBBER_LEAN * np.tanh(bend / 2) * (left - right)
+        half = RUBBER_WIDTH * (left - right) / 2
+        yield from self._band(samples, middle + half, middle - half, theme.RUBBER)
+        for border, side in ((left, 1), (right, -1)):
+            yield from self._edge(samples, border, side)
+
+    def _edge(self, samples: Indices, border: Floats, side: int) -> Iterator[Shape]:
+        """A white line; but a curb inside each corner, and outside where cars run out of it."""
+        bend, reach = side * self._track.curvature * CURB_RADIUS, 2 * CURB_OVERRUN + 1
+        inside = maximum_filter1d(bend > 1, reach, mode="wrap")
+        outside = np.roll(maximum_filter1d(bend < -2, reach, mode="wrap"), CURB_OVERRUN)
+        curbed = (inside | outside).take(samples[:-1], mode="wrap")
+        for run in runs(np.append(~curbed, False)):
+            yield from self._line(samples[run[0] : run[-1] + 2], border, theme.PAINT, LINE)
+        for run in runs(np.append(curbed, False)):
+            yield from self._line(samples[run[0] : run[-1] + 2], border, theme.PAINT, CURB_WIDTH)
+            for block in samples[run][samples[run] % 2 == 0]:
+                ends = self._along(block + np.arange(2), border)
+                yield Shape(ends, theme.CURB_RED, CURB_WIDTH, DETAIL)
+
+    def _walls(self, samples: Indices) -> Iterator[Shape]:
+        for barrier, side in zip(self._barriers, (1, -1), strict=True):
+            face = barrier + side * RAIL_WIDTH / 2
+            yield from self._band(samples, face, barrier + side * WALL_WIDTH, theme.WALL)
+            yield from self._line(samples, face, theme.RAIL, RAIL_WIDTH)
+
+    def _start(self, cars: int) -> Iterator[Shape]:
+        left, right = self._borders[:, 0]
+        yield Shape(self._places((0, left), (0, right)), theme.PAINT, 2 * CHECK)
+        edges = np.linspace(left, right, round((left - right) / CHECK) + 1)
+        for column in range(len(edges) - 1):
+            row = CHECK / 2 * (-1) ** column
+            square = self._places((row, edges[column]), (row, edges[column + 1]))
+            yield Shape(square, theme.BLACK, CHECK, DETAIL)
+        closed, opened, half = BRACKET
+        for progress, offset in grid_slots(self._track, cars):
+            corners = (opened, half), (closed, half), (closed, -half), (opened, -half)
+            bracket = self._places(*((progress + x, offset + y) for x, y in corners))
+            yield Shape(bracket, theme.PAINT, LINE / 2, DETAIL)
+
+    def _pit_lane(self, lane: PitLane) -> Iterator[Shape]:
+        track = self._track
+        near, far = track.pit_offsets.T
+        (paved,) = runs(far != 0)
+        (limited,) = runs(lane.depth(track.distances, track.length) >= SLIP_ROAD)
+        yield from self._band(paved, near, far, theme.PIT_ASPHALT)
+        yield from self._band(limited, far - lane.sign * BOX_WIDTH, far, theme.CONCRETE)
+        yield from self._line(paved, far, theme.PAINT, LINE)
+        yield from self._line(limited, near, theme.PAINT, LINE)
+        yield from self._line(limited, far - lane.sign * BOX_WIDTH, theme.PAINT, LINE)
+        for end in limited[[0, -1]]:
+            across = self._places(*((end * track.spacing, each[end]) for each in (near, far)))
+            yield Shape(across, theme.ACCENT, 3 * LINE)
+        for number, box in enumerate(reversed(lane.boxes)):
+            yield from self._box(box, far[track.sample_at(box)], lane.sign, theme.livery(number))
+
+    def _box(self, box: float, back: float, side: int, color: Color) -> Iterator[Shape]:
+        """The marks to stop between, and the garage behind the barrier, in their car's color."""
+        length, width = STOP_MARKS
+        middle = back - side * BOX_WIDTH / 2
+        for end in (box - length / 2, box + length / 2):
+            mark = self._places((end, middle - width / 2), (end, middle + width / 2))
+            yield Shape(mark, color, 2 * LINE, DETAIL)
+        rear_wall = self._places((box, back + side * GARAGE[-1][-1]))
+        if (abs(self._center - rear_wall) < self._track.barriers.max(axis=1)).any():
+            return  # another stretch of the lap runs there
+        half = BOX_LENGTH / 2 - LINE
+        for (first, last), paint in zip(GARAGE, (color, *theme.ROOF), strict=True):
+            offset = back + side * (first + last) / 2
+            yield Shape(
+                self._places((box - half, offset), (box + half, offset)), paint, last - first
+            )
