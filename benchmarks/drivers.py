@@ -8,9 +8,9 @@ import numpy as np
 
 import racesim
 from benchmarks.sweep import main, solo, sweep, tally
-from racesim.drivers import DEFAULT_FIELD, RACERS
 from racesim.drivers.aids import Aids
-from racesim.drivers.ars import Ars, Behaviors
+from racesim.drivers.ars.judgment import Ars, Behaviors
+from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
 from racesim.drivers.skills.lanes import OWN
 from racesim.game.request import MARGINS
 from racesim.track.geometry import to_xy

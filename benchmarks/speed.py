@@ -9,16 +9,17 @@ from pathlib import Path
 
 import numpy as np
 import pygame
+from racesim.sim.world import World
 
 import racesim
 from benchmarks import peers
 from benchmarks.sweep import main, resident
-from racesim.drivers import DEFAULT_FIELD
-from racesim.race.logbook import Logbook
+from racesim.drivers.catalog import DEFAULT_FIELD
+from racesim.race.files import RaceFiles
 from racesim.race.replay.recorder import Recorder
 from racesim.sim.car import load_car
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES, make_fan
 from racesim.sim.state import STEP
-from racesim.sim.world import DEFAULT_RAY_ANGLES, World, make_fan
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw.camera import Mode
 
@@ -136,7 +137,7 @@ def replay(seed):
             race = racesim.Race(racesim.generate_track(each), physics=physics)
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder) / "race.replay"
-                with Logbook(replay=path).keep(race) as after_step:
+                with RaceFiles(replay=path).keep(race) as after_step:
                     while not race.finished:
                         race.step()
                         after_step()

@@ -1,10 +1,11 @@
 """A 2D racing simulator: seeded circuits, racing bots, and races with or without a window."""
 
-from racesim.api import Race
-from racesim.race.driver import Controls, Driver, PitService, Sketch
-from racesim.race.events import Event
-from racesim.race.results import CarResult, Results
-from racesim.race.view import Rival, View
+from racesim.drivers.interface import Controls, Driver, PitService, Sketch
+from racesim.drivers.view import Rival, View
+from racesim.race.race import Race
+from racesim.race.results import Results
+from racesim.rules.events import Event
+from racesim.rules.result import CarResult
 from racesim.sim.car import Car
 from racesim.support.errors import InputError, TrackWarning
 from racesim.support.version import __version__
@@ -36,4 +37,13 @@ __all__ = [
     "generate_track",
     "load_track",
     "racing_line",
+    "watch",
 ]
+
+
+def watch(race: Race) -> Results:
+    """Show a race in the window until someone leaves, and return its results so far."""
+    from racesim.ui.screens.watch import show_race  # only now, as it loads pygame
+
+    show_race(race)
+    return race.results()

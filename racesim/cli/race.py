@@ -6,16 +6,17 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from racesim.api import Race
 from racesim.cli import terminal
+from racesim.cli.flags import RaceFlags, ScrFlags, TrackFlags
 from racesim.game.request import Difficulty, RaceRequest, Role, line_up
 from racesim.game.settings import Preferences, Settings, load_settings
-from racesim.options import Rules, ScrOptions, TrackOptions
-from racesim.race.logbook import Logbook
+from racesim.race.files import RaceFiles
+from racesim.race.race import Race
 from racesim.race.results import Results
 from racesim.sim.state import STEP
 from racesim.support.errors import Failures, InputError, require_within
 from racesim.support.files import require_suffix, require_writable
+from racesim.track.options import TrackOptions
 
 SCREENSHOT_TIMES = (-3, 100_000)  # s
 DEFAULT_SCREENSHOT_TIME = 10.0  # s
@@ -23,8 +24,8 @@ DEFAULT_SCREENSHOT_TIME = 10.0  # s
 
 def race(
     *,
-    where: TrackOptions = TrackOptions(),
-    rules: Rules = Rules(),
+    where: TrackFlags = TrackOptions(),
+    race_flags: RaceFlags = RaceFlags(),
     drivers: list[str] | None = None,
     cars: int | None = None,
     drive: bool = False,
@@ -37,7 +38,7 @@ def race(
     screenshot: Path | None = None,
     at: float | None = None,
     settings: Path | None = None,
-    scr: ScrOptions = ScrOptions(),
+    scr: ScrFlags = ScrFlags(),
 ) -> None:
     """Watch a race, drive in one, or run one without a window.
 
@@ -78,10 +79,11 @@ def race(
         raise InputError("a time trial is driven alone, so not with --drivers or --cars")
     at = DEFAULT_SCREENSHOT_TIME if at is None else at
     photograph = _Photograph(screenshot, at) if screenshot else None
+    rules = race_flags.given()
     passed = load_settings(settings) if settings else None
     if passed:
         terminal.set_up_logging(passed.logging)
-        where, rules = passed.where(where), passed.race.rules(rules)
+        where, rules = passed.where(where), passed.race.rules() | rules
         if not drivers:
             drivers, cars = passed.race.field, passed.race.cars if cars is None else cars
     chosen = passed or Settings()
@@ -96,14 +98,14 @@ def race(
         asdict(chosen.drivers),
         scr.link(real_time=in_window),
     )
-    logbook = Logbook(telemetry, record)
+    files = RaceFiles(telemetry, record)
     terminal.announce_compiling()
     with terminal.results_only(_as_json if json else terminal.print_results) as report:
         if in_window:
-            _race_in_window(request, Preferences(passed), report, logbook, stays=not json)
+            _race_in_window(request, Preferences(passed), report, files, stays=not json)
         else:
             runs_on = headless or json or not photograph
-            _race_unseen(request.prepare(), report, logbook, photograph, runs_on)
+            _race_unseen(request.prepare(), report, files, photograph, runs_on)
 
 
 @dataclass(frozen=True)
@@ -116,15 +118,14 @@ class _Photograph:
         require_suffix(self.path, ".png")
         require_writable(self.path)
 
-    def take(self, contest: Race, after_step: Callable[[], None]) -> None:
+    def take(self, race: Race) -> None:
         from racesim.ui.broadcast.clips import save_screenshot
         from racesim.ui.broadcast.live import LiveBroadcast
 
-        broadcast = LiveBroadcast(contest)
-        while contest.time < self.time - STEP / 2 and not contest.finished:
-            contest.step()
+        broadcast = LiveBroadcast(race)
+        while race.time < self.time - STEP / 2 and not race.finished:
+            race.step()
             broadcast.observe()
-            after_step()
         save_screenshot(broadcast, self.path)
 
 
@@ -144,22 +145,22 @@ def _has_display(role: Role) -> bool:
 
 
 def _race_unseen(
-    contest: Race,
+    race: Race,
     report: Callable[[Results], None],
-    logbook: Logbook,
+    files: RaceFiles,
     photograph: _Photograph | None,
     runs_on: bool,
 ) -> None:
     failures = Failures()
-    with contest, logbook.keep(contest) as after_step:
-        if photograph:
-            with failures.noted():
-                photograph.take(contest, after_step)
-        while runs_on and not contest.finished:
-            contest.step()
-            after_step()
-        if contest.finished:
-            report(contest.results())
+    with race:
+        with failures.noted(), files.writing(race):
+            if photograph:
+                with failures.noted():
+                    photograph.take(race)
+            if runs_on:
+                race.run()
+        if race.finished:
+            report(race.results())
     failures.report()
 
 
@@ -167,13 +168,13 @@ def _race_in_window(
     request: RaceRequest,
     preferences: Preferences,
     report: Callable[[Results], None],
-    logbook: Logbook,
+    files: RaceFiles,
     stays: bool,
 ) -> None:
     from racesim.ui.platform.window import open_window
     from racesim.ui.screens.app import App
 
     with open_window(preferences) as window:
-        app = App(window, preferences, report, logbook, stays)
+        app = App(window, preferences, report, files, stays)
         app.play(request)
     app.failures.report()

@@ -1,6 +1,5 @@
 """`racesim tournament`."""
 
-import os
 import re
 from contextlib import closing
 from pathlib import Path
@@ -8,18 +7,21 @@ from pathlib import Path
 import msgspec
 
 from racesim.cli import terminal
-from racesim.drivers import RACERS, require_known
-from racesim.drivers.follower import Follower
+from racesim.cli.flags import RaceFlags, ScrFlags, TrackFlags
+from racesim.drivers.catalog import RACERS
+from racesim.drivers.field import require_known
 from racesim.drivers.scr import Scr
-from racesim.options import Rules, ScrOptions, TrackOptions
+from racesim.race.race import Race
 from racesim.support.documents import save_table
 from racesim.support.errors import Failures, InputError, require_within
 from racesim.support.files import make_folder
 from racesim.support.text import counted
+from racesim.support.threads import usable_cores
 from racesim.tournament.schedule import schedule
 from racesim.tournament.standings import Standing, rank
 from racesim.tournament.tournament import Tournament
 from racesim.tournament.workers import run_heats
+from racesim.track.options import TrackOptions
 
 RACES, WORKERS, TIMEOUTS = (1, 100_000), (1, 256), (0.1, 86_400)  # the last in s
 STANDINGS, RACE_FILES = "standings.csv", re.compile(r"race-\d{4,}\.(json|replay)")
@@ -27,8 +29,8 @@ STANDINGS, RACE_FILES = "standings.csv", re.compile(r"race-\d{4,}\.(json|replay)
 
 def tournament(
     *,
-    where: TrackOptions = TrackOptions(),
-    rules: Rules = Rules(),
+    where: TrackFlags = TrackOptions(),
+    race_flags: RaceFlags = RaceFlags(),
     drivers: list[str] | None = None,
     races: int = 10,
     solo: bool = False,
@@ -37,7 +39,7 @@ def tournament(
     out: Path | None = None,
     overwrite: bool = False,
     json: bool = False,
-    scr: ScrOptions = ScrOptions(),
+    scr: ScrFlags = ScrFlags(),
 ) -> None:
     """Rank drivers over many tracks.
 
@@ -62,7 +64,7 @@ def tournament(
     """
     require_within("--races", races, RACES)
     require_within("--timeout", timeout, TIMEOUTS, " s")
-    workers = min(os.cpu_count() or 1, WORKERS[1]) if workers is None else workers
+    workers = usable_cores() if workers is None else workers
     require_within("--workers", workers, WORKERS)
     drivers = drivers or list(RACERS)
     for driver in drivers:
@@ -74,12 +76,15 @@ def tournament(
     terminal.say(f"Seeds from {where.seed}")
     terminal.announce_compiling()
     # Bad options are refused here, and the simulation compiled once, before any worker starts.
-    laps = rules.race(where.build(), where, [Follower() for _ in heats[0].grid]).laps
+    rules = race_flags.given()
+    laps = Race(
+        where.build(), ["follower"] * len(heats[0].grid), seed=where.seed or 0, **rules
+    ).laps
     if out:
         _clear(out, overwrite)
     failures = Failures()
-    tournament, results = Tournament(where, rules, drivers, scr.link(), records=bool(out)), []
-    with closing(run_heats(tournament, heats, workers, timeout)) as running:
+    plan, results = Tournament(where, rules, drivers, scr.link(), records=bool(out)), []
+    with closing(run_heats(plan, heats, workers, timeout)) as running:
         outcomes = terminal.with_progress(running, len(heats), "Racing")
         for heat, outcome in zip(heats, outcomes, strict=True):
             results.append(outcome.results)

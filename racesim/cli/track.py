@@ -9,12 +9,13 @@ import msgspec
 from PIL import ImageOps
 
 from racesim.cli import terminal
+from racesim.cli.flags import TrackFlags
 from racesim.game.settings import Preferences
-from racesim.options import TrackOptions
 from racesim.support.errors import InputError, require_within
 from racesim.support.files import write_picture
 from racesim.track import pictures, plan
 from racesim.track.model import Track
+from racesim.track.options import TrackOptions
 from racesim.track.pictures import Panel
 
 GALLERY_SIZES = (1, 400)
@@ -22,7 +23,7 @@ GALLERY_SIZES = (1, 400)
 
 def track(
     *,
-    where: TrackOptions = TrackOptions(),
+    where: TrackFlags = TrackOptions(),
     out: Path | None = None,
     stages: bool = False,
     gallery: int | None = None,

@@ -7,21 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from racesim.cli import terminal
+from racesim.cli.flags import TrackFlags
 from racesim.drivers.brains.brain import Kind
 from racesim.evolve.checkpoint import holds_run, latest_folder, next_folder
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
 from racesim.game.settings import Preferences
-from racesim.options import RANDOM_SEEDS, TrackOptions, given
-from racesim.sim.world import Physics
+from racesim.sim.state import Physics
 from racesim.support.errors import InputError
 from racesim.support.files import naming_file
 from racesim.support.validation import read_toml, tidied
+from racesim.track.options import RANDOM_SEEDS, TrackOptions
 
 
 def train(
     *,
-    where: TrackOptions = TrackOptions(),
+    where: TrackFlags = TrackOptions(),
     brain: Kind | None = None,
     population: int | None = None,
     generations: int | None = None,
@@ -101,7 +102,7 @@ def _read(config: Path | None) -> dict[str, Any]:
 def _of_tracks(where: TrackOptions) -> dict[str, Any]:
     """A length or a width takes the place of the range that training draws from."""
     where.settled()
-    settings = given(where)
+    settings = where.given()
     for name in ("length", "width") if where.track is None else ():
         if name in settings:
             settings[f"{name}s"] = [settings.pop(name)] * 2

@@ -2,47 +2,62 @@
 
 import math
 
-from racesim.drivers.racer import Racer
-from racesim.drivers.skills.lanes import OWN, Profile
-from racesim.drivers.skills.pace import SPEED_RESPONSE, Daring, speed_limits
-from racesim.drivers.skills.steering import course
-from racesim.race.driver import Controls
-from racesim.race.view import View
+import numpy as np
 
-DARING = {"kinematic": Daring(0.985, 0.98), "dynamic": Daring(0.90, 0.80)}
-BESIDE_DARING = {"kinematic": Daring(0.96, 0.95), "dynamic": Daring(0.87, 0.78)}
-PREVIEW = {"kinematic": 0.02, "dynamic": 0.12}  # s that the car takes to answer the wheel
-SETTLING = (4.0, 0.35)  # m, and s of travel, in which to return to the line
+from racesim.drivers.built_in import BuiltIn, Plan
+from racesim.drivers.memory import Memory
+from racesim.drivers.readings import Readings
+from racesim.drivers.skills import racer
+from racesim.drivers.skills.lanes import Lines, line_at, plan_lines, point_at
+from racesim.drivers.skills.pace import SPEED_RESPONSE, GripUse
+from racesim.drivers.skills.steering import course
+from racesim.rules.records import Orders
+from racesim.sim.car import Car
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import clamp
+from racesim.sim.state import Physics
+from racesim.track.model import Track
+
+GRIP_USE = {"kinematic": GripUse(0.985, 0.98), "dynamic": GripUse(0.90, 0.80)}
+SIDE_GRIP_USE = {"kinematic": GripUse(0.96, 0.95), "dynamic": GripUse(0.87, 0.78)}
+PREVIEW, SLIPPING_PREVIEW = 0.02, 0.12  # s that the car takes to answer the wheel, by physics
+SETTLING, SETTLING_TIME = 4.0, 0.35  # m, and s of travel, in which to return to the line
 DAMPING = 1.8
 STEEPEST_RETURN = 0.5  # rad to the line
 
 
-class Ace(Racer):
-    """Steers the line's own curvature, and corrects what is left of the error."""
+@kernel
+def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
+    own, lines = memory.racer, plan.lines
+    if not racer.use_skills(view, lines, own, orders, racer.is_lost(view, own)):
+        allowed = racer.planned_speed(view, own, SPEED_RESPONSE * abs(view.speed))
+        racer.control(view, own, orders, _curvature(view, lines, own), min(own.limit, allowed))
 
+
+@kernel
+def _curvature(view: Readings, lines: Lines, own: racer.Racer) -> float:
+    """The line's own, and a correction for what is left of the error."""
+    track, place, speed = view.track, view.distance, abs(view.speed)
+    settling = SETTLING + SETTLING_TIME * speed
+    preview = SLIPPING_PREVIEW if view.dynamic else PREVIEW
+    here = line_at(lines, track, own.lane, place)
+    soon = line_at(lines, track, own.lane, place + preview * speed)
+    settled = line_at(lines, track, own.lane, place + settling)
+    own.target = point_at(lines, track, place + settling, settled.offset)
+
+    return_angle = clamp((here.offset - view.offset) / settling / DAMPING, STEEPEST_RETURN)
+    misdirection = view.angle + here.slant + return_angle - course(view)
+    return soon.curvature + DAMPING * math.sin(misdirection) / settling
+
+
+class Ace(BuiltIn):
     name = "ace"
-    road_share = 1.0
+    drive = drive
 
-    def plan(self, view: View) -> None:
-        lines, car = self.lanes.lines, view.car
-        darings = [DARING if line is lines[OWN] else BESIDE_DARING for line in lines]
-        limits = [
-            speed_limits(line.curvature, line.steps, car, daring[view.physics].less(self.margin))
-            for line, daring in zip(lines, darings, strict=True)
-        ]
-        self.speeds = Profile(self.lanes, limits)
-        self._curvature = Profile(self.lanes, [line.curvature for line in lines])
-        self._slant = Profile(self.lanes, [line.slant for line in lines])
-        self._preview = PREVIEW[view.physics]
+    @staticmethod
+    def plan(track: Track, car: Car) -> Lines:
+        return plan_lines(track, car.width, road_share=1.0)
 
-    def race(self, view: View, limit: float) -> Controls:
-        place, speed = view.distance, abs(view.speed)
-        settling = SETTLING[0] + SETTLING[1] * speed
-        astray = self.lanes.offsets.at(place) - view.offset
-        return_angle = max(-STEEPEST_RETURN, min(STEEPEST_RETURN, astray / settling / DAMPING))
-        misdirection = view.angle + self._slant.at(place) + return_angle - course(view)
-        curvature = self._curvature.at(place + self._preview * speed)
-        curvature += DAMPING * math.sin(misdirection) / settling
-        allowed = self.speeds.at(place + SPEED_RESPONSE * speed)
-        self.target = view.track.point_at(place + settling, self.lanes.offsets.at(place + settling))
-        return self.control(view, curvature, min(limit, allowed))
+    def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
+        own, beside = (each[physics].less(self.margin) for each in (GRIP_USE, SIDE_GRIP_USE))
+        racer.prepare(memory.racer, car, own, beside)

@@ -2,13 +2,14 @@
 
 import msgspec
 
-from racesim.drivers.skills.lanes import OWN, Lanes
-from racesim.drivers.skills.pace import Daring, speed_limits
+from racesim.drivers.skills.lanes import plan_lines
+from racesim.drivers.skills.pace import GripUse, lap_speeds
 from racesim.drivers.skills.steering import course, pursue
-from racesim.race.view import View
+from racesim.drivers.view import View
+from racesim.sim.maths import between
 from racesim.track.pit_lane import SLIP_ROAD
 
-GUIDE_DARING = {"kinematic": Daring(0.85, 0.75), "dynamic": Daring(0.75, 0.62)}
+GUIDE_GRIP_USE = {"kinematic": GripUse(0.85, 0.75), "dynamic": GripUse(0.75, 0.62)}
 SAFE_ROAD_SHARE = 0.2  # the braking aid does not count on a person taking the racing line
 FORESIGHT = 0.7  # s
 EDGE_ROOM, EDGE_ZONE = 1.0, 2.0  # m from the border: where the aid is strongest, and begins before
@@ -30,9 +31,9 @@ class Guide:
     """A line round the track, and a speed at each sample that a person can manage on it."""
 
     def __init__(self, view: View, road_share: float) -> None:
-        line = Lanes(view.track, view.car, road_share).lines[OWN]
-        self.points = line.points
-        self.speeds = speed_limits(line.curvature, line.steps, view.car, GUIDE_DARING[view.physics])
+        lines = plan_lines(view.track, view.car.width, road_share)
+        self.points = lines["center"] + lines["own"]["offset"] * lines["normal"]
+        self.speeds = lap_speeds(lines, view.car, GUIDE_GRIP_USE[view.physics])
 
     def speed_at(self, view: View) -> float:
         return self.speeds.item(view.track.sample_at(view.distance + view.track.spacing))
@@ -50,7 +51,7 @@ def keep_on_road(view: View, curvature: float) -> float:
     if danger <= 0:
         return curvature
     ahead = view.distance + LOOK_AHEAD[0] + LOOK_AHEAD[1] * view.speed
-    safe = pursue(view, track.point_at(ahead, max(-right / 2, min(left / 2, view.offset))))
+    safe = pursue(view, complex(*track.point_at(ahead, between(view.offset, -right / 2, left / 2))))
     return curvature + MOST_HELP * danger * (safe - curvature)
 
 

@@ -1,5 +1,6 @@
 """A driver from a user's Python file. The code is trusted: it runs as any import would."""
 
+import copy
 import inspect
 import linecache
 import sys
@@ -9,11 +10,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType, ModuleType
+from typing import Any
 
-from racesim.race.cockpit import describe
-from racesim.race.driver import Controls, Driver, Withdrawal
-from racesim.race.view import View
-from racesim.support.errors import InputError
+import cloudpickle
+
+from racesim.drivers.interface import Controls, Driver, Withdrawal
+from racesim.drivers.view import View
+from racesim.support.errors import InputError, describe_error
 from racesim.support.files import naming_file, read_text
 from racesim.support.interrupts import interruptible
 from racesim.support.text import printable
@@ -45,6 +48,26 @@ def load_bot(path: Path) -> Driver:
             driver = folder.call(_run, source, module)
     vars(driver)["_working_folder"] = folder
     return driver
+
+
+def portable(driver: object) -> object:
+    """A stand-in that comes back as the driver from a pickle or a deep copy."""
+    return _BotFromFile(driver) if type(driver).__module__.startswith(MODULE_PREFIX) else driver
+
+
+class _BotFromFile:
+    """Its class cannot be imported by name, so a pickle has to carry the code."""
+
+    def __init__(self, bot: object) -> None:
+        self._bot = bot
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if module := sys.modules.get(type(self._bot).__module__):
+            cloudpickle.register_pickle_by_value(module)
+        return cloudpickle.loads, (cloudpickle.dumps(self._bot),)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> object:
+        return copy.deepcopy(self._bot, memo)
 
 
 def place_in_bot(frames: Iterable[tuple[FrameType, int]]) -> str | None:
@@ -102,7 +125,9 @@ def _explaining(filename: str) -> Iterator[None]:
         lines = [frame.lineno for frame in frames if frame.filename == filename]
         if isinstance(error, SyntaxError) and error.filename == filename:
             lines = [error.lineno]
-        raise InputError((f"line {lines[-1]}: " if lines else "") + describe(error)) from error
+        raise InputError(
+            (f"line {lines[-1]}: " if lines else "") + describe_error(error)
+        ) from error
 
 
 @contextmanager

@@ -1,14 +1,41 @@
 """The first robot of the TORCS tutorial."""
 
-from racesim.race.driver import Controls, Driver
-from racesim.race.view import View
+import numpy as np
+
+from racesim.drivers.built_in import BuiltIn, Plan
+from racesim.drivers.interface import Sketch
+from racesim.drivers.memory import Memory
+from racesim.drivers.readings import Readings
+from racesim.drivers.skills.lanes import Lines, plain_lines
+from racesim.drivers.view import View
+from racesim.rules.records import Orders
+from racesim.sim.car import Car
+from racesim.sim.compiled import kernel
+from racesim.sim.state import Physics
+from racesim.track.model import Track
+
+THROTTLE = 0.3
 
 
-class Follower(Driver):
+@kernel
+def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
+    orders.steer = (view.angle - view.offset / view.width) / view.car.steer_lock
+    orders.throttle, orders.gear = THROTTLE, 1
+
+
+class Follower(BuiltIn):
     """Steers for the middle of the road, in first gear at 30 % throttle. It never brakes."""
 
     name = "follower"
+    drive = drive
+    drives_by_map = False
 
-    def drive(self, view: View) -> Controls:
-        steer = (view.angle - view.offset / view.width) / view.car.steer_lock
-        return Controls(steer=steer, throttle=0.3, gear=1)
+    @staticmethod
+    def plan(track: Track, car: Car) -> Lines:
+        return plain_lines(track)
+
+    def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
+        """It remembers nothing."""
+
+    def sketch(self, view: View, lines: Lines, memory: Memory) -> Sketch:
+        return Sketch()

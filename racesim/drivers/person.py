@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 from racesim.drivers.aids import SAFE_ROAD_SHARE, Aids, Guide, keep_on_road
+from racesim.drivers.interface import Controls, Driver
 from racesim.drivers.skills.handling import grip_limit, split_pedal, steer_for
-from racesim.race.driver import Controls, Driver
-from racesim.race.view import View
+from racesim.drivers.view import View
 from racesim.sim.state import STEP
 
 STEER_IN, STEER_OUT = 0.35, 0.15  # s from straight to full steering, and back

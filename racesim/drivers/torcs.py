@@ -2,58 +2,77 @@
 
 import numpy as np
 
-from racesim.drivers.racer import Racer
-from racesim.drivers.skills.lanes import Line, Profile
-from racesim.drivers.skills.pace import SPEED_RESPONSE, Daring, speed_limits
-from racesim.race.driver import Controls
-from racesim.race.view import View
-from racesim.track.geometry import Floats
+from racesim.drivers.built_in import BuiltIn, Plan
+from racesim.drivers.memory import Memory
+from racesim.drivers.readings import Readings
+from racesim.drivers.skills import racer
+from racesim.drivers.skills.lanes import LANES, Lines, plan_lines
+from racesim.drivers.skills.pace import SPEED_RESPONSE, GripUse
+from racesim.rules.records import Orders
+from racesim.sim.car import RPM, Car
+from racesim.sim.compiled import kernel
+from racesim.sim.records import Array
+from racesim.sim.state import Physics, Spec
+from racesim.track.geometry import Floats, from_xy
 from racesim.track.model import Track
 from racesim.track.segments import fit_segments
 
-DARING = {"kinematic": Daring(0.86, 0.78), "dynamic": Daring(0.80, 0.68)}
-LOOK_AHEAD = (4.0, 0.25)  # m, and s of travel
+GRIP_USE = {"kinematic": GripUse(0.86, 0.78), "dynamic": GripUse(0.80, 0.68)}
+ROAD_SHARE = 0.45
+LOOK_AHEAD, LOOK_AHEAD_TIME = 4.0, 0.25  # m, and s of travel
 UPSHIFT = 0.95  # share of a gear's top speed
 DOWNSHIFT_MARGIN = 4.0  # m/s
 
 
-class Torcs(Racer):
+@kernel
+def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
+    own, lines = memory.racer, plan.lines
+    if not racer.use_skills(view, lines, own, orders, racer.is_lost(view, own)):
+        curvature = racer.aim(view, lines, own, LOOK_AHEAD + LOOK_AHEAD_TIME * abs(view.speed))
+        here = racer.planned_speed(view, own, 0.0)
+        soon = racer.planned_speed(view, own, SPEED_RESPONSE * abs(view.speed))
+        racer.control(view, own, orders, curvature, min(own.limit, here, soon))
+        orders.gear = _gear(view)
+
+
+@kernel
+def _gear(view: Readings) -> int:
+    gear = max(1, view.gear)
+    if gear < view.car.top_gear and view.speed > _shift_speed(view.car, gear):
+        return gear + 1
+    if gear > 1 and view.speed + DOWNSHIFT_MARGIN < _shift_speed(view.car, gear - 1):
+        return gear - 1
+    return gear
+
+
+@kernel
+def _shift_speed(car: Spec, gear: int) -> float:
+    return UPSHIFT * car.redline_rpm * RPM / car.gearing[gear + 1]
+
+
+class Torcs(BuiltIn):
     """Corner speeds from the segments' radii, braking distances, and look-ahead steering."""
 
     name = "torcs"
-    road_share = 0.45
+    drive = drive
 
-    def plan(self, view: View) -> None:
-        car, daring = view.car, DARING[view.physics].less(self.margin)
-        limits = [
-            speed_limits(_segment_curvature(view.track, line), line.steps, car, daring)
-            for line in self.lanes.lines
-        ]
-        self.speeds = Profile(self.lanes, limits)
-        gears = range(1, len(car.gears))
-        self._shift_speeds = [0.0, *(UPSHIFT * car.redline_speed(gear) for gear in gears), np.inf]
+    @staticmethod
+    def plan(track: Track, car: Car) -> Lines:
+        lines = plan_lines(track, car.width, ROAD_SHARE)
+        for lane in LANES:
+            lines[lane]["bend"] = _segment_curvature(track, lines[lane])
+        return lines
 
-    def race(self, view: View, limit: float) -> Controls:
-        curvature = self.aim(view, LOOK_AHEAD[0] + LOOK_AHEAD[1] * abs(view.speed))
-        here = self.speeds.at(view.distance)
-        soon = self.speeds.at(view.distance + SPEED_RESPONSE * view.speed)
-        controls = self.control(view, curvature, min(limit, here, soon))
-        controls.gear = self._gear(view)
-        return controls
-
-    def _gear(self, view: View) -> int:
-        gear = max(1, view.gear)
-        if view.speed > self._shift_speeds[gear]:
-            return gear + 1
-        if gear > 1 and view.speed + DOWNSHIFT_MARGIN < self._shift_speeds[gear - 1]:
-            return gear - 1
-        return gear
+    def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
+        grip_use = GRIP_USE[physics].less(self.margin)
+        racer.prepare(memory.racer, car, grip_use, grip_use)
 
 
-def _segment_curvature(track: Track, line: Line) -> Floats:
+def _segment_curvature(track: Track, line: Array) -> Floats:
     """One over the radius of the segment that each sample of a line lies in."""
-    segments = fit_segments(line.points, track.widths.sum(axis=1), spacing=track.spacing)
+    points = from_xy(track.offset_line(line["offset"]))
+    segments = fit_segments(points, track.widths.sum(axis=1), spacing=track.spacing)
     firsts = [round(segment.start / track.spacing) for segment in segments]
-    lengths = np.add.reduceat(line.steps, firsts)
+    lengths = np.add.reduceat(line["step"], firsts)
     arcs = np.array([segment.arc for segment in segments])
-    return np.repeat(arcs / lengths, np.diff([*firsts, len(line.steps)]))
+    return np.repeat(arcs / lengths, np.diff([*firsts, len(line)]))

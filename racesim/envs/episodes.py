@@ -1,122 +1,117 @@
-"""Stepping, rewarding, ending and observing many episodes in one compiled call."""
+"""From actions to orders, and from what the referee found to rewards and observations."""
 
-import math
+from typing import NamedTuple
 
 import numpy as np
 
-from racesim.envs.coding import write_observation
-from racesim.sim.body import WRECKED
-from racesim.sim.compiled import kernel
-from racesim.sim.maths import clamp
-from racesim.sim.progress import road_of
-from racesim.sim.sensors import cast_rays, sense_cars
-from racesim.sim.state import STEP, Records, Row, record
-from racesim.sim.step import step_cars
+from racesim.drivers.observation import write_observation
+from racesim.race.advance import advance_race
+from racesim.race.model import RaceModel
+from racesim.race.state import RaceState
+from racesim.rules.records import FINISHED, OUT_OF_TIME, RUNNING, Clock, Notes, Orders, Timing
+from racesim.rules.retirement import BOT_LIMITS
+from racesim.sim.compiled import entry_point, inlined, kernel
+from racesim.sim.records import Array, Record, Table, changed
+from racesim.sim.sensors import SECTORS, cast_rays, sense_cars
+from racesim.sim.state import AUTOMATIC, STEP, CarState
+from racesim.track.geometry import Floats, Points
 
 PROGRESS_REWARD = 0.1  # for each m
 TIME_COST = 0.1  # for each s
-LEAST_HEADWAY, HEADWAY_STEPS = 5.0, 250  # a car that gains fewer m in so many steps has stalled
 
-# One agent's episode.
-EPISODE = record(
-    # What its last action led to
-    reward=float,
-    terminated=bool,
-    truncated=bool,
-    progress_reward=float,
-    time_reward=float,
-    stall_reward=float,
-    progress_m=float,
-    finished=bool,
-    track_seed=np.int64,
-    # Bookkeeping
-    row=np.int64,  # of its car
-    first_row=np.int64,  # with the next, the rows of its race
-    end_row=np.int64,
-    steps_left=np.int64,
-    headway_mark=float,  # the progress when it last gained enough
-    headway_steps=np.int64,  # since then
+# An agent has stalled if it gains under 5 m in 5 s, and that is all that an empty tank does to it.
+AGENT_LIMITS = changed(
+    BOT_LIMITS, least_headway=5.0, headway_steps=250, retires_dry=False, coasts=False
 )
+
+
+class Episode(Record):
+    """What one agent's last action led to."""
+
+    reward: float
+    terminated: bool
+    truncated: bool
+    progress_reward: float
+    time_reward: float
+    stall_reward: float
+    progress_m: float
+    finished: bool
+    track_seed: int
+    steps: int  # that it has been charged for
+
+
 INFO = ("progress_reward", "time_reward", "stall_reward", "progress_m", "finished", "track_seed")
-OUTCOME = EPISODE[["reward", "terminated", "truncated", *INFO]]
-
-Scratch = tuple[Records, Records, Records, Records]
-"""A fan of rays, and room for their ranges, their queue and the proximity sectors."""
+OUTCOME = Episode.dtype[["reward", "terminated", "truncated", *INFO]]
 
 
-@kernel
+class Agents(NamedTuple):
+    """They drive the last cars of each race."""
+
+    episodes: Table[Episode]  # by race and agent
+    fan: Points
+    has_proximity: bool
+
+
+@entry_point
 def run_episodes(
-    episodes: Records,
-    actions: Records,
-    cars: Records,
-    specs: Records,
-    samples: Records,
-    dynamic: bool,
+    model: RaceModel,
+    state: RaceState,
+    agents: Agents,
+    races: tuple[int, int],
+    actions: Floats,
     steps: int,
-    is_new_action: bool,
-    scratch: Scratch,
-    observations: Records,
-) -> bool:
-    """Says whether the actions could be taken. With a NaN among them, nothing is done."""
-    for value in actions.flat:
-        if math.isnan(value):
-            return False
-    if is_new_action:
-        for index in range(len(episodes)):
-            _take_action(episodes[index], cars[episodes[index].row], actions[index])
-    for _ in range(steps):
-        step_cars(cars, specs, samples, dynamic)
-        for episode in episodes:
-            if cars[episode.row].active:
-                _judge(episode, cars[episode.row])
-    observe_episodes(episodes, cars, samples, scratch, observations)
-    return True
-
-
-@kernel
-def observe_episodes(
-    episodes: Records, cars: Records, samples: Records, scratch: Scratch, observations: Records
+    observations: Array,
 ) -> None:
-    fan, rays, queue, sectors = scratch
-    for index in range(len(episodes)):
-        episode = episodes[index]
-        car = cars[episode.row]
-        cast_rays(car, road_of(car, samples), fan, rays, queue)
-        if len(sectors):
-            race = cars[episode.first_row : episode.end_row]
-            sense_cars(race, episode.row - episode.first_row, sectors)
-        write_observation(car, rays, sectors, observations[index])
+    """For a range of the races. Rewards add up until the next call that has any `actions`."""
+    count = agents.episodes.shape[1]
+    first_agent = len(model.seats) - count
+    for race in range(races[0], races[1]):
+        for agent in range(count if len(actions) else 0):
+            orders, episode = state.orders[race, first_agent + agent], agents.episodes[race, agent]
+            _take_action(orders, episode, actions[race * count + agent])
+        advance_race(model, state, race, steps)
+        for agent in range(count):
+            at, episode = (race, first_agent + agent), agents.episodes[race, agent]
+            _score(episode, state.cars[at], state.timings[at], state.notes[at], state.clocks[race])
+            _observe(model, state, agents, race, at[1], observations[race * count + agent])
 
 
-@kernel
-def _take_action(episode: Row, car: Row, action: Records) -> None:
-    pedal = clamp(action[1], 1.0)
-    car.steer, car.throttle, car.brake = clamp(action[0], 1.0), max(0.0, pedal), max(0.0, -pedal)
+@inlined
+def _take_action(orders: Orders, episode: Episode, action: Floats) -> None:
+    orders.steer, orders.throttle, orders.brake = action[0], action[1], -action[1]
+    orders.gear = AUTOMATIC
     episode.reward = episode.progress_reward = episode.time_reward = episode.stall_reward = 0.0
 
 
 @kernel
-def _judge(episode: Row, car: Row) -> None:
-    lap = car.sample_count * car.spacing
-    progress = min(car.progress, lap)
-    episode.progress_reward += PROGRESS_REWARD * (progress - episode.progress_m)
-    episode.time_reward -= TIME_COST * STEP
-    episode.progress_m, episode.finished = progress, progress == lap
-    episode.steps_left -= 1
-
-    if _has_stalled(episode, car) and not episode.finished:
+def _score(episode: Episode, car: CarState, timing: Timing, notes: Notes, clock: Clock) -> None:
+    if episode.terminated or episode.truncated:
+        return
+    progress = min(car.progress, car.lap_length)
+    steps = clock.step if timing.status == RUNNING else notes.end_step
+    if steps:
+        episode.progress_reward += PROGRESS_REWARD * (progress - episode.progress_m)
+        episode.time_reward -= TIME_COST * STEP * (steps - episode.steps)
+    episode.progress_m, episode.steps = progress, steps
+    episode.finished, episode.truncated = timing.status == FINISHED, timing.status == OUT_OF_TIME
+    episode.terminated = timing.status != RUNNING and not episode.truncated
+    if episode.terminated and not episode.finished:
         # It is charged for all the time that it had left, so that giving up saves nothing.
-        episode.stall_reward = -TIME_COST * STEP * episode.steps_left
-        episode.terminated = True
-    episode.terminated |= episode.finished
-    episode.truncated = episode.steps_left <= 0 and not episode.terminated
+        episode.stall_reward = -TIME_COST * STEP * (clock.last_step - steps)
     episode.reward = episode.progress_reward + episode.time_reward + episode.stall_reward
-    car.active = car.solid = not (episode.terminated or episode.truncated)
 
 
-@kernel
-def _has_stalled(episode: Row, car: Row) -> bool:
-    episode.headway_steps += 1
-    if car.progress >= episode.headway_mark + LEAST_HEADWAY:
-        episode.headway_mark, episode.headway_steps = car.progress, 0
-    return episode.headway_steps >= HEADWAY_STEPS or car.damage >= WRECKED
+@inlined
+def _observe(
+    model: RaceModel, state: RaceState, agents: Agents, race: int, index: int, observation: Array
+) -> None:
+    workspace, car = state.workspace[0], state.cars[race, index]
+    rays = workspace.ranges[: len(agents.fan)]
+    sectors = workspace.readings.proximity[: SECTORS if agents.has_proximity else 0]
+    cast_rays(car, model.roads[state.clocks[race].track], agents.fan, rays, workspace.ray_queue)
+    if agents.has_proximity:
+        sense_cars(state.cars[race], index, model.rules[0].contact, sectors)
+    write_observation(car, rays, sectors, observation)
+
+
+NO_ACTIONS = np.zeros((0, 2))

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from racesim.race.cockpit import MOST_RAYS
 from racesim.sim.car import DEFAULT_CAR, Car
-from racesim.sim.state import STEP
-from racesim.sim.world import DEFAULT_RAY_ANGLES, Physics
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS
+from racesim.sim.state import STEP, Physics
 from racesim.support.errors import InputError, require_within, whole_within
 from racesim.support.text import nearest
 from racesim.track.generate.pipeline import DEFAULT_LENGTH, SEEDS

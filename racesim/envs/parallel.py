@@ -8,10 +8,10 @@ from gymnasium import spaces
 from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
-from racesim.envs import coding
-from racesim.envs.arena import Arena
+from racesim.envs.batch import RaceBatch
 from racesim.envs.episodes import INFO
 from racesim.envs.options import METADATA, Options, wanted_track_seed
+from racesim.envs.spaces import action_space
 from racesim.support.errors import InputError
 
 NAME = {"name": "racesim_race_v0"}
@@ -26,16 +26,16 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
 
     def __init__(self, agents: int = 4, **keywords: Any) -> None:
         options = Options(**keywords)
-        self._arena = Arena(options, agents=agents)
+        self._batch = RaceBatch(options, agents=agents)
         self._rng = seeding.np_random()[0]
         self.metadata, self.render_mode = options.metadata | NAME, options.render_mode
         self.possible_agents = [f"car_{index}" for index in range(agents)]
         self.agents = []
         self.observation_spaces = {
-            agent: deepcopy(self._arena.observation_space) for agent in self.possible_agents
+            agent: deepcopy(self._batch.observation_space) for agent in self.possible_agents
         }
         self.action_spaces = {
-            agent: coding.action_space(options.discrete) for agent in self.possible_agents
+            agent: action_space(options.discrete) for agent in self.possible_agents
         }
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -49,25 +49,25 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
     ) -> tuple[ByAgent, ByAgent]:
         if seed is not None:
             self._rng = seeding.np_random(seed)[0]
-        self._arena.reset(0, self._rng, wanted_track_seed(options))
+        self._batch.reset(0, self._rng, wanted_track_seed(options))
         self.agents = list(self.possible_agents)
-        observations, *_, infos = self._report(self._arena.observe())
+        observations, *_, infos = self._report(self._batch.observe())
         return observations, infos
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         if missing := [agent for agent in self.agents if agent not in actions]:
             raise InputError(f"there is no action for {', '.join(missing)}")
-        idle = 0 if self._arena.options.discrete else np.zeros(2)
+        idle = 0 if self._batch.options.discrete else np.zeros(2)
         in_order: list[Any] = [
             actions[agent] if agent in self.agents else idle for agent in self.possible_agents
         ]
-        return self._report(self._arena.step(in_order))
+        return self._report(self._batch.step(in_order))
 
     def render(self) -> Any:
-        return self._arena.render()
+        return self._batch.render()
 
     def close(self) -> None:
-        self._arena.close()
+        self._batch.close()
 
     def _report(self, observations: Any) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         def by_agent(values: Any) -> ByAgent:
@@ -76,7 +76,7 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
 
         if self.render_mode == "human":
             self.render()
-        live, episodes = self.agents, self._arena.episodes
+        live, episodes = self.agents, self._batch.episodes
         rewards, terminated, truncated = (
             by_agent(episodes[name].tolist()) for name in ("reward", "terminated", "truncated")
         )

@@ -5,10 +5,15 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from racesim.envs import coding
+from racesim.drivers.interface import Controls, Driver
+from racesim.drivers.observation import (
+    observation_size,
+    ray_angles,
+    read_actions,
+    write_observation,
+)
+from racesim.drivers.view import View
 from racesim.envs.options import Options
-from racesim.race.driver import Controls, Driver
-from racesim.race.view import View
 from racesim.sim.state import STEP
 
 Observation = NDArray[np.float32]
@@ -17,8 +22,8 @@ Observation = NDArray[np.float32]
 def observe(view: View, rays: int = Options.rays, proximity: bool = False) -> Observation:
     """What an environment with these options would give its agent in this car's place."""
     sectors = view.proximity if proximity else np.empty(0)
-    observation = np.empty(coding.observation_size(rays, proximity), np.float32)
-    coding.write_observation(view, view.rays_at(coding.ray_angles(rays)), sectors, observation)
+    observation = np.empty(observation_size(rays, proximity), np.float32)
+    write_observation(view, view.rays_at(ray_angles(rays)), sectors, observation)
     return observation
 
 
@@ -34,7 +39,7 @@ class PolicyDriver(Driver):
         discrete: bool = False,
         action_repeat: int = 1,
     ) -> None:
-        self.ray_angles = coding.ray_angles(rays).tolist()
+        self.ray_angles = ray_angles(rays).tolist()
         self._policy, self._proximity = policy, proximity
         self._discrete, self._action_repeat = discrete, action_repeat
         self._controls = Controls()
@@ -44,6 +49,6 @@ class PolicyDriver(Driver):
             return Controls()  # an episode has no countdown
         if round(view.time / STEP) % self._action_repeat == 0:
             action = self._policy(observe(view, len(self.ray_angles), self._proximity))
-            steer, pedal = coding.read_actions(action, 1, self._discrete)[0].tolist()
+            steer, pedal = read_actions(action, 1, self._discrete)[0].tolist()
             self._controls = Controls(steer, throttle=pedal, brake=-pedal)
         return self._controls

@@ -6,7 +6,7 @@ import numpy as np
 
 from racesim.drivers.brains import neural, sensor
 from racesim.evolve.config import Config
-from racesim.sim.world import DEFAULT_RAY_ANGLES
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.track.geometry import Floats
 
 FIRST_SPREAD = 0.5  # of the first generation's genomes

@@ -5,9 +5,10 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from racesim.drivers.brains.brain import MOST_BRAIN_RAYS, Kind
+from racesim.drivers.brains.brain import Kind
+from racesim.drivers.readings import MOST_BRAIN_RAYS
 from racesim.sim.car import DEFAULT_CAR
-from racesim.sim.world import Physics
+from racesim.sim.state import Physics
 from racesim.support.validation import checked, tidied
 from racesim.track.generate.pipeline import Hull, Length, Seed, Width
 

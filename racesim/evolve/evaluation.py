@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racesim.drivers.brains.brain import Brain
 from racesim.evolve import breeding
 from racesim.evolve.config import MOST_HELD_OUT, Config
-from racesim.evolve.trials import Trial, make_senses, starting_world
+from racesim.evolve.trials import Trial, TrialTrack
 from racesim.sim.car import Car
 from racesim.sim.state import STEP
-from racesim.sim.world import World, make_fan
 from racesim.track.generate.pipeline import generate_track
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
@@ -35,8 +35,9 @@ class Evaluator:
     def __init__(self, config: Config, car: Car, track: Track | None) -> None:
         """With a `track`, that is the only one."""
         self._config, self._car, self._track = config, car, track
-        self._fan = make_fan(breeding.ray_angles(config))
-        self._world = lru_cache(KEPT_TRACKS)(self._build)
+        genes = [1.0] * breeding.genome_length(config)
+        self._shape = Brain(config.brain, breeding.ray_angles(config), genes)
+        self._ground = lru_cache(KEPT_TRACKS)(self._build)
 
     def training_seeds(self, rng: np.random.Generator) -> list[int]:
         seeds = range(*self._config.training_seeds)
@@ -47,8 +48,7 @@ class Evaluator:
         return [0] if self._track else range(*self._config.held_out_seeds)
 
     def trial(self, genomes: Floats, seed: int) -> Trial:
-        senses = make_senses(self._config.brain, self._fan, genomes.shape[1])
-        return Trial(self._world(seed), breeding.express(self._config, genomes), senses)
+        return Trial(self._ground(seed), breeding.express(self._config, genomes))
 
     def test(self, genomes: Floats, seeds: Sequence[int], pool: Executor) -> Marks:
         """Threads share nothing, and the sums come after, so their number changes no result."""
@@ -59,15 +59,17 @@ class Evaluator:
         ]
         for _, job in jobs:
             job.result()
-        scores = np.concatenate([trial.scores for trial, _ in jobs]).reshape(len(seeds), -1)
-        fitness = np.concatenate([trial.fitness() for trial, _ in jobs]).reshape(scores.shape)
-        steps = round(scores["time"].sum() / STEP)
-        return Marks(fitness, scores["finished"], steps)
+        trials, shape = [trial for trial, _ in jobs], (len(seeds), -1)
+        return Marks(
+            fitness=np.concatenate([trial.fitness() for trial in trials]).reshape(shape),
+            finished=np.concatenate([trial.finished for trial in trials]).reshape(shape),
+            steps=round(sum(trial.end_times.sum() for trial in trials) / STEP),
+        )
 
-    def _build(self, seed: int) -> World:
+    def _build(self, seed: int) -> TrialTrack:
         config, rng = self._config, Random(f"size {seed}")
         length, width = rng.uniform(*config.lengths), rng.uniform(*config.widths)
         track = self._track or generate_track(
             seed, length=length, width=width, hull=config.hull, reverse=config.reverse
         )
-        return starting_world(track, self._car, config.physics)
+        return TrialTrack(track, self._car, config.physics, self._shape)

@@ -1,6 +1,5 @@
 """A run of evolution, one generation at a time, kept in a folder."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
@@ -25,12 +24,12 @@ from racesim.evolve.evaluation import Evaluator
 from racesim.sim.car import load_car
 from racesim.support.errors import InputError, require_within
 from racesim.support.files import make_folder
+from racesim.support.threads import checked_threads, usable_cores
 from racesim.support.version import __version__
 from racesim.track.formats.loading import load_track
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
-THREADS = (1, 256)
 MOST_GENES = 700_000  # in a population: its checkpoint stays under the limit for a file
 ROUND = 8  # held-out tracks that a challenger drives before it may be sent home
 
@@ -82,7 +81,7 @@ class Evolution:
         generation = self.upcoming()
         trial = self.evaluator.trial(generation.genomes[:1], generation.track_seed)
         trial.advance(1)
-        trial.sense(0)
+        _ = trial.views()[0].rays
 
     def upcoming(self) -> Generation:
         """The generation that has been bred last, and not yet tested."""
@@ -158,9 +157,7 @@ def _may_still_win(so_far: list[float], champions: list[float]) -> bool:
 
 
 def make_pool(threads: int | None = None) -> Executor:
-    threads = min(os.cpu_count() or 1, THREADS[1]) if threads is None else threads
-    require_within("the number of threads", threads, THREADS)
-    return ThreadPoolExecutor(threads)
+    return ThreadPoolExecutor(usable_cores() if threads is None else checked_threads(threads))
 
 
 def train(

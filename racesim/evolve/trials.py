@@ -1,120 +1,94 @@
-"""One lap, alone and from the grid, for each of many brains. All of it is compiled."""
+"""One lap, alone and from the grid, for each of many brains."""
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from racesim.drivers.brains.brain import Kind, decide, make_neurons
-from racesim.drivers.skills.handling import split_pedal, steer_for
-from racesim.drivers.skills.recovery import ASKEW, STALLED
-from racesim.race.grid import grid_slots
+from racesim.drivers.brains.brain import Brain
+from racesim.drivers.brains.driver import BrainDriver
+from racesim.drivers.frame import RaceInfo
+from racesim.drivers.skills.recovery import ASKEW
+from racesim.drivers.view import View, views_of
+from racesim.race.advance import advance
+from racesim.race.model import build_model
+from racesim.race.setup import Entry, RaceSetup
+from racesim.race.state import line_up, new_state, take_frame
+from racesim.rules.records import FINISHED, RUNNING
+from racesim.rules.retirement import BOT_LIMITS, NEVER
 from racesim.sim.car import Car
-from racesim.sim.compiled import kernel
-from racesim.sim.progress import road_of
-from racesim.sim.sensors import cast_rays
-from racesim.sim.state import STEP, Records, Row, Spec, record
-from racesim.sim.step import step_alone
-from racesim.sim.world import Physics, World
+from racesim.sim.records import Array, changed
+from racesim.sim.state import Physics
+from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
-GRACE = 3.0  # s to get going
-LEAST_PACE = 6.0  # m/s on average since then: any slower is a stall
 PAR_SPEED = 40.0  # m/s: a lap at this speed is worth as much again as finishing it
-TO_THE_END = 2**62  # steps
 
-SCORE = record(time=float, finished=bool)
-
-
-class Senses(NamedTuple):
-    """A fan of rays, and room to work in."""
-
-    fan: Records
-    rays: Floats
-    queue: Records
-    neurons: Floats
+# One wheel off is out, so that a champion has a margin before its center leaves the road.
+TRIAL_LIMITS = changed(
+    BOT_LIMITS,
+    least_headway=25.0,
+    headway_steps=250,
+    most_wheels_off=0,
+    widest_angle=ASKEW,
+    coasts=False,
+)
 
 
-def make_senses(kind: Kind, fan: Records, genes: int) -> Senses:
-    rays = len(fan)
-    return Senses(fan, np.zeros(rays), np.zeros(rays, np.int64), make_neurons(kind, rays, genes))
+class TrialTrack:
+    """A race for one brain, which trials copy for any number of others of its shape."""
 
-
-def starting_world(track: Track, car: Car, physics: Physics) -> World:
-    """One car on pole position, for trials to copy."""
-    world = World([track], car, physics, 1)
-    world.reset(0, 0, grid_slots(track, 1)[0])
-    return world
+    def __init__(self, track: Track, car: Car, physics: Physics, brain: Brain) -> None:
+        entry = Entry("", brain.kind, car, BrainDriver(brain=brain), TRIAL_LIMITS)
+        self.setup = RaceSetup(track, (entry,), 1, physics, contact=False, is_practice=True)
+        self.model, self.ray_angles = build_model(self.setup), tuple(brain.ray_angles)
 
 
 class Trial:
-    """A car for each row of `genes`, on the track of a starting world."""
+    """A car for each row of `genes`. All start from pole position, and pass through each other."""
 
-    def __init__(self, world: World, genes: Floats, senses: Senses) -> None:
-        self.world, self.genes, self.senses = world, genes, senses
-        self.cars = np.repeat(world.cars, len(genes))
-        self.scores = np.zeros(len(genes), SCORE)
+    def __init__(self, ground: TrialTrack, genes: Floats) -> None:
+        self.track, self.genes, self._ground = ground.setup.track, genes, ground
+        copies: dict[str, Any] = {
+            name: frozen(getattr(ground.model, name), copies=len(genes))
+            for name in ("seats", "specs", "limits", "memories", "fans")
+        }
+        self._model = ground.model._replace(genes=frozen(genes), **copies)
+        self._state = new_state(self._model)
+        line_up(self._model, self._state, 0, 0, np.zeros(len(genes), np.int64), NEVER)
 
-    def advance(self, steps: int = TO_THE_END) -> None:
-        world = self.world
-        ground = world.specs, world.samples, world.dynamic
-        run_trials(self.cars, self.scores, self.genes, self.senses, *ground, steps)
+    def advance(self, steps: int = NEVER) -> None:
+        advance(self._model, self._state, steps)
 
-    def sense(self, index: int) -> Senses:
-        """What one car reads now, and what its neurons make of that."""
-        world, cars, senses = self.world, self.cars[index : index + 1], self.senses
-        senses.rays[:] = world.cast_rays(cars, senses.fan[None])[0]
-        readings = self.genes[index], senses.fan, senses.rays, senses.neurons
-        decide(cars[0], world.specs[0], world.dynamic, 0.0, *readings)
-        return senses
+    @property
+    def running(self) -> Array:
+        return self._state.timings[0]["status"] == RUNNING
+
+    @property
+    def finished(self) -> Array:
+        return self._state.timings[0]["status"] == FINISHED
+
+    @property
+    def end_times(self) -> Floats:
+        """Of the cars that are no longer running."""
+        return self._state.timings[0]["end_time"]
+
+    @property
+    def progress(self) -> Floats:
+        return self._state.cars[0]["progress"]
 
     def fitness(self) -> Floats:
         """The share of the lap driven, which is negative behind the line; and then its speed."""
-        finished, length = self.scores["finished"], self.world.tracks[0].length
-        speed = length / np.maximum(self.scores["time"], STEP)
-        return np.where(finished, 1 + speed / PAR_SPEED, self.cars["progress"] / length)
+        speed = self.track.length / np.where(self.finished, self.end_times, np.inf)
+        return np.where(self.finished, 1 + speed / PAR_SPEED, self.progress / self.track.length)
 
+    def neurons(self, index: int) -> Floats:
+        """What one car's network made of the last step; nothing, if its brain is no network."""
+        brain = self._state.memories[0, index].brain
+        return brain.neurons[: brain.neuron_count]
 
-@kernel
-def run_trials(
-    cars: Records,
-    scores: Records,
-    genes: Records,
-    senses: Senses,
-    specs: Records,
-    samples: Records,
-    dynamic: bool,
-    steps: int,
-) -> None:
-    for index in range(len(cars)):
-        car, road = cars[index], road_of(cars[index], samples)
-        for _ in range(steps):
-            if not car.active:
-                break
-            before = car.progress
-            _drive(car, specs[0], road, dynamic, genes[index], senses)
-            _judge(car, scores[index], before)
-
-
-@kernel
-def _drive(
-    car: Row, spec: Spec, road: Records, dynamic: bool, genes: Records, senses: Senses
-) -> None:
-    cast_rays(car, road, senses.fan, senses.rays, senses.queue)
-    curve, pedal = decide(car, spec, dynamic, 0.0, genes, senses.fan, senses.rays, senses.neurons)
-    car.steer = steer_for(car, spec, curve, dynamic)
-    car.throttle, car.brake = split_pedal(car, spec, pedal, dynamic)
-    step_alone(car, spec, road, dynamic)
-
-
-@kernel
-def _judge(car: Row, score: Row, before: float) -> None:
-    score.time += STEP
-    beyond = car.progress - car.sample_count * car.spacing
-    if beyond >= 0:
-        score.time -= STEP * beyond / (car.progress - before)
-        score.finished = True
-    late = score.time - GRACE
-    stalled = late > 0 and (car.speed < STALLED or car.progress < LEAST_PACE * (late - 1))
-    # One wheel off is out, so that a champion has a margin before its center leaves the road.
-    car.active = not (score.finished or stalled or car.wheels_off or abs(car.angle) > ASKEW)
+    def views(self) -> list[View]:
+        setup, count = self._ground.setup, len(self.genes)
+        cars, fans = (setup.field[0].car,) * count, (self._ground.ray_angles,) * count
+        info = RaceInfo(self.track, setup.physics, 1, False, count, ("",) * count, cars, fans)
+        return views_of(take_frame(info, self._state))

@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from racesim.game.home import data_folder
 from racesim.sim.car import Car
-from racesim.sim.world import Physics
+from racesim.sim.state import Physics
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError, NewerFormatError
 from racesim.support.files import free_path, is_file, make_folder

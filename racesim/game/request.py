@@ -1,4 +1,4 @@
-"""Everything that it takes to start a race, and to start it again."""
+"""What a player asked for, by name: enough to start a race, and to start it afresh."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -6,14 +6,16 @@ from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 from typing import Literal
 
-from racesim.api import Race
-from racesim.drivers import DEFAULT_FIELD, RACERS, make_field
 from racesim.drivers.aids import Aids
+from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
+from racesim.drivers.field import make_field
 from racesim.drivers.person import Person
 from racesim.drivers.scr import Link
-from racesim.options import Rules, TrackOptions
-from racesim.race.grid import MOST_CARS
+from racesim.race.race import Race
+from racesim.race.setup import RaceKeywords
+from racesim.rules.grid import MOST_CARS
 from racesim.support.errors import require_within
+from racesim.track.options import TrackOptions
 
 Role = Literal["watch", "race", "time trial"]
 Difficulty = Literal["easy", "medium", "hard", "expert"]
@@ -27,7 +29,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class RaceRequest:
     where: TrackOptions
-    rules: Rules = Rules()
+    rules: RaceKeywords = field(default_factory=dict)
     drivers: Sequence[str] = DEFAULT_FIELD
     role: Role = "watch"
     """The person's."""
@@ -47,7 +49,7 @@ class RaceRequest:
         bots = [] if self.role == "time trial" else list(self.drivers)
         people = [] if self.role == "watch" else [Person(aids)]
         drivers = [*make_field(bots, self.link, margins, self.forgiving), *people]
-        race = self.rules.race(track, self.where, drivers)
+        race = Race(track, drivers, seed=self.where.seed or 0, **self.rules)
         race.options["drivers"] = bots + [person.name for person in people]
         race.options["difficulty"] = self.difficulty
         if any(self.tuning.values()):

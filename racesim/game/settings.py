@@ -3,30 +3,32 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 import tomlkit
 from msgspec import Meta, Struct, field
 
-from racesim.drivers import DEFAULT_FIELD
 from racesim.drivers.aids import Aids
 from racesim.drivers.brains.brain import Kind
+from racesim.drivers.catalog import DEFAULT_FIELD
 from racesim.game.home import settings_path
 from racesim.game.request import Difficulty, RaceRequest, Role, line_up
-from racesim.options import Rules, TrackOptions, given
-from racesim.race.contest import LAPS
-from racesim.race.grid import MOST_CARS, MOST_TRAFFIC
+from racesim.race.setup import LAPS
+from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.sim.car import DEFAULT_CAR
-from racesim.sim.world import Physics
+from racesim.sim.state import Physics
 from racesim.support.errors import InputError
 from racesim.support.files import bundled, is_file, make_folder, naming_file, read_text, write_file
 from racesim.support.validation import checked, read_toml, spelling
 from racesim.track.generate.pipeline import DEFAULT_LENGTH, Hull, Length, Seed, Width
+from racesim.track.options import TrackOptions
 from racesim.track.shape import DEFAULT_WIDTH
 
 Margin = Annotated[float, Meta(ge=0, le=0.8)]
 Rivals = Literal["mixed", "sensor", "ars", "torcs", "neural", "ace"]
+
+RACE_KEYWORDS = ("laps", "physics", "car", "contact", "traffic")  # among the fields of `Choices`
 
 log = logging.getLogger(__name__)
 
@@ -63,15 +65,9 @@ class Choices(Struct):
     def field(self) -> list[str] | None:
         return None if self.drivers == "mixed" else [self.drivers]
 
-    def rules(self, flags: Rules = Rules()) -> Rules:
-        own = Rules(
-            laps=self.laps,
-            physics=self.physics,
-            car=self.car,
-            contact=self.contact,
-            traffic=self.traffic,
-        )
-        return replace(own, **given(flags))
+    def rules(self) -> dict[str, Any]:
+        """Those that are keywords of `Race`."""
+        return {name: getattr(self, name) for name in RACE_KEYWORDS}
 
     def request(self, role: Role, where: TrackOptions, last: RaceRequest) -> RaceRequest:
         """The rules are the menu's alone. The drivers' tuning and the SCR link stay the same."""
@@ -116,7 +112,7 @@ class Settings(Struct):
         generates = (flags.seed, flags.length, flags.hull) != (None, None, None)
         track = flags.track or (None if generates else self.race.track or None)
         shape = {} if track else msgspec.structs.asdict(self.generator)
-        return replace(TrackOptions(seed=self.race.seed, track=track, **shape), **given(flags))
+        return replace(TrackOptions(seed=self.race.seed, track=track, **shape), **flags.given())
 
 
 def load_settings(path: Path) -> Settings:

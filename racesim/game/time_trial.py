@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racesim.drivers.view import View
 from racesim.game.records import Lap, Record
-from racesim.race.view import View
 
 SECTORS = 3
 TRACE_INTERVAL = 0.095  # s: every fifth step

@@ -1,1 +1,1 @@
-"""The rules of a race: grid, timing, pit service and results; and the `Driver` interface."""
+"""One race under everything: its setup, model and state, the compiled loop, and its files."""

@@ -1,6 +1,6 @@
 """Live gaps, as a timing screen shows them."""
 
-from racesim.race.view import View
+from racesim.drivers.view import View
 
 MARK_SPACING = 10.0  # m between the marks at which the leader's time is noted
 

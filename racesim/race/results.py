@@ -1,34 +1,13 @@
 """How a race ended."""
 
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
-from racesim.sim.world import Physics
+from racesim.rules.result import CarResult
+from racesim.sim.state import Physics
 from racesim.support.text import clock, counted
 from racesim.support.version import __version__
-
-Status = Literal["running", "finished", "wrecked", "out_of_fuel", "timed_out", "driver_error"]
-
-
-class CarResult(msgspec.Struct, frozen=True, omit_defaults=True):
-    position: int
-    name: str
-    driver: str
-    status: Status
-    laps: int
-    time_s: float
-    """From the start to the car's finish or retirement, with any penalty."""
-    lap_times_s: list[float]
-    best_lap_s: float | None
-    """The fastest lap in which the car never had all four wheels off the road."""
-    off_track_s: float
-    contacts: int
-    damage: int
-    fuel_l: float
-    pit_stops: int
-    penalty_s: float
-    error: str | None = None
 
 
 class Results(msgspec.Struct, frozen=True):

@@ -6,14 +6,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Self
 
+from racesim.race.feed import LiveFeed
 from racesim.support.errors import InputError
 from racesim.support.files import atomic_write, naming_file
 
 
 class Spool(ABC):
-    """For the length of a `with` block. A full disk ends the log, and never the race."""
+    """It follows a race through a `with` block. A full disk ends the log, and never the race."""
+
+    def __init__(self, race: LiveFeed) -> None:
+        self._race = race
 
     def __enter__(self) -> Self:
+        self._race.observers.append(self._observe)
         self._failure: OSError | None = None
         try:
             self._file = tempfile.TemporaryFile()
@@ -23,16 +28,9 @@ class Spool(ABC):
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._race.observers.remove(self._observe)
         with suppress(OSError, AttributeError):
             self._file.close()
-
-    def observe(self) -> None:
-        """Call this after every step."""
-        try:
-            if not self._failure:
-                self._note()
-        except OSError as error:
-            self._failure = error
 
     def write(self, file: IO[bytes]) -> None:
         """The race so far."""
@@ -44,6 +42,13 @@ class Spool(ABC):
     def save(self, path: Path) -> None:
         with atomic_write(path) as file, naming_file(path):
             self.write(file)
+
+    def _observe(self) -> None:
+        try:
+            if not self._failure:
+                self._note()
+        except OSError as error:
+            self._failure = error
 
     @abstractmethod
     def _begin(self) -> None: ...

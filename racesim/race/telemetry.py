@@ -8,7 +8,6 @@ from operator import attrgetter
 from pathlib import Path
 from typing import IO
 
-from racesim.race.contest import Contest
 from racesim.race.spool import Spool
 from racesim.support.text import spreadsheet_safe
 
@@ -38,9 +37,6 @@ def is_telemetry(path: Path) -> bool:
 
 
 class Telemetry(Spool):
-    def __init__(self, race: Contest) -> None:
-        self._race = race
-
     def _begin(self) -> None:
         self._add([HEADINGS])
 

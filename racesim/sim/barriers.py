@@ -3,10 +3,11 @@
 import math
 
 from racesim.sim import impacts
-from racesim.sim.compiled import kernel
-from racesim.sim.maths import dot, norm
+from racesim.sim.compiled import inlined, kernel
+from racesim.sim.maths import cross, dot
 from racesim.sim.progress import find_cell, locate, neighbor
-from racesim.sim.state import Records, Row, Sample, Spec
+from racesim.sim.records import Rows
+from racesim.sim.state import Barrier, CarState, Sample, Spec
 
 BARRIER_BIT = 1 << 62
 POST_REACH = 8  # samples either side of a car; they crowd together inside a tight corner
@@ -17,7 +18,7 @@ Overlap = tuple[float, complex, complex]
 
 
 @kernel
-def meet_barriers(car: Row, spec: Spec, road: Records) -> None:
+def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
     if abs(car.offset) + spec.length < road[car.cell].clearance:
         car.touching &= ~BARRIER_BIT
         return
@@ -33,7 +34,7 @@ def meet_barriers(car: Row, spec: Spec, road: Records) -> None:
 
 
 @kernel
-def _rebound(car: Row, spec: Spec, arm: complex, normal: complex) -> None:
+def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex) -> None:
     velocity = impacts.point_velocity(car, arm)
     impacts.suffer(car, -dot(velocity, normal), 1.0)
     pressing = impacts.bounce(velocity, normal, impacts.mobility(car, spec, arm, normal))
@@ -46,7 +47,7 @@ def _rebound(car: Row, spec: Spec, arm: complex, normal: complex) -> None:
 
 
 @kernel
-def _deepest_overlap(car: Row, spec: Spec, road: Records) -> Overlap:
+def _deepest_overlap(car: CarState, spec: Spec, road: Rows[Sample]) -> Overlap:
     """Of the car's corners in the barriers, and of the barriers' posts in the car."""
     deepest = (-math.inf, 0j, 0j)
     nose, flank = car.heading * (spec.length / 2), 1j * car.heading * (spec.width / 2)
@@ -54,44 +55,40 @@ def _deepest_overlap(car: Row, spec: Spec, road: Records) -> Overlap:
         overlap = _corner_overlap(road, car.cell, complex(car.x, car.y) + arm)
         deepest = overlap if overlap[0] > deepest[0] else deepest
     for steps in range(-POST_REACH, POST_REACH + 1):
-        overlap = _post_overlap(car, spec, road[neighbor(road, car.cell, steps)])
-        deepest = overlap if overlap[0] > deepest[0] else deepest
+        sample = road[neighbor(road, car.cell, steps)]
+        post = _barrier(sample, car.offset).post
+        inside = (post - complex(car.x, car.y)) * car.heading.conjugate()
+        if abs(inside.real) < spec.length / 2 and abs(inside.imag) < spec.width / 2:
+            depth, way_out = _post_overlap(car, spec, sample, inside)
+            deepest = (depth, post, way_out) if depth > deepest[0] else deepest
     return deepest
 
 
 @kernel
-def _post(sample: Sample, side: float) -> complex:
-    distance = sample.left_barrier if side > 0 else -sample.right_barrier
-    return sample.center + 1j * sample.tangent * distance
+def _barrier(sample: Sample, offset: float) -> Barrier:
+    """The one on the side of an offset."""
+    return sample.left_barrier if offset >= 0 else sample.right_barrier
+
+
+@inlined
+def _corner_overlap(road: Rows[Sample], near_cell: int, corner: complex) -> Overlap:
+    sample = road[find_cell(road, near_cell, corner)[0]]
+    barrier = _barrier(sample, cross(sample.tangent, corner - sample.center))
+    return dot(barrier.post - corner, barrier.inward), corner, barrier.inward
 
 
 @kernel
-def _corner_overlap(road: Records, near_cell: int, corner: complex) -> Overlap:
-    cell, _ = find_cell(road, near_cell, corner)
-    side = math.copysign(1.0, dot(corner - road[cell].center, 1j * road[cell].tangent))
-    post = _post(road[cell], side)
-    rail = _post(road[neighbor(road, cell, 1)], side) - post
-    inward = -1j * rail * (side / norm(rail))
-    return dot(post - corner, inward), corner, inward
+def _post_overlap(
+    car: CarState, spec: Spec, sample: Sample, inside: complex
+) -> tuple[float, complex]:
+    """Round the inside of a corner, the barrier can meet a car's side between its corners.
 
-
-@kernel
-def _post_overlap(car: Row, spec: Spec, sample: Sample) -> Overlap:
-    """Round the inside of a corner, the barrier can meet a car's side between its corners."""
-    side = math.copysign(1.0, car.offset)
-    post = _post(sample, side)
-    inside = (post - complex(car.x, car.y)) * car.heading.conjugate()
-    lengthways, sideways = spec.length / 2 - abs(inside.real), spec.width / 2 - abs(inside.imag)
-    outward = 1j * sample.tangent * side * car.heading.conjugate()
-    # The way out is through the face that looks at the barrier, however far in the post has come.
+    `inside` is the post in the car's frame. The way out is through the face that looks at the
+    barrier, however far in the post has come.
+    """
+    outward = 1j * sample.tangent * math.copysign(1.0, car.offset) * car.heading.conjugate()
     if abs(outward.imag) > abs(outward.real):
-        face, within = 1j * math.copysign(1.0, outward.imag), lengthways
-        depth = spec.width / 2 - dot(inside, face)
+        face, half_size = 1j * math.copysign(1.0, outward.imag), spec.width / 2
     else:
-        face, within = complex(math.copysign(1.0, outward.real)), sideways
-        depth = spec.length / 2 - dot(inside, face)
-    return (
-        (depth if min(within, lengthways, sideways) > 0 else -math.inf),
-        post,
-        -face * car.heading,
-    )
+        face, half_size = complex(math.copysign(1.0, outward.real)), spec.length / 2
+    return half_size - dot(inside, face), -face * car.heading

@@ -1,11 +1,12 @@
 """What both models of motion share: mass, air, the ground, and moving the body."""
 
 import math
+from typing import Protocol
 
-from racesim.sim.car import FUEL_DENSITY
-from racesim.sim.compiled import kernel, shared
+from racesim.sim.car import FUEL_DENSITY, Car
+from racesim.sim.compiled import kernel
 from racesim.sim.maths import blend
-from racesim.sim.state import GRAVITY, Row, Spec
+from racesim.sim.state import GRAVITY, CarState, Spec
 
 WRECKED = 10_000  # points of damage; they also double the drag
 ROLLING_RESISTANCE = 0.015  # g
@@ -15,30 +16,39 @@ GRASS_DAMPING = 0.14  # m/s² for each m/s
 INERTIA_INDEX = 1.1  # yaw inertia over that of two masses at the axles
 
 
-@shared
-def total_mass(car: Row, spec: Spec) -> float:
+class Loaded(Protocol):
+    """A car's state, or a driver's view of it."""
+
+    @property
+    def speed(self) -> float: ...
+    @property
+    def fuel(self) -> float: ...
+
+
+@kernel
+def total_mass(car: Loaded, spec: Spec | Car) -> float:
     return spec.mass + FUEL_DENSITY * car.fuel
 
 
-@shared
-def load_per_mass(car: Row, spec: Spec) -> float:
+@kernel
+def load_per_mass(car: Loaded, spec: Spec | Car) -> float:
     """What presses the car onto the ground, in m/s²: gravity and downforce."""
     return GRAVITY + spec.downforce * car.speed * car.speed / total_mass(car, spec)
 
 
 @kernel
-def yaw_inertia(car: Row, spec: Spec) -> float:
+def yaw_inertia(car: CarState, spec: Spec) -> float:
     return INERTIA_INDEX * total_mass(car, spec) * spec.front_arm * spec.rear_arm
 
 
 @kernel
-def friction(car: Row, spec: Spec) -> float:
+def friction(car: CarState, spec: Spec) -> float:
     """The tires' coefficient of friction on what they stand on."""
     return spec.grip * blend(1.0, GRASS_GRIP, car.wheels_off / 4)
 
 
 @kernel
-def resistance(car: Row, spec: Spec) -> float:
+def resistance(car: CarState, spec: Spec) -> float:
     """How hard air and ground slow the car, in m/s²."""
     air = spec.drag * (1 + car.damage / WRECKED) * car.speed**2 / total_mass(car, spec)
     grass = GRASS_RESISTANCE * GRAVITY + GRASS_DAMPING * abs(car.speed)
@@ -46,7 +56,7 @@ def resistance(car: Row, spec: Spec) -> float:
 
 
 @kernel
-def move_body(car: Row, shift: complex, turn: float) -> None:
+def move_body(car: CarState, shift: complex, turn: float) -> None:
     """Shift the car in its own frame, as that stands halfway through the turn."""
     travel = shift * car.heading * complex(1 - turn * turn / 8, turn / 2)
     car.x += travel.real

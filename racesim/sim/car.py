@@ -1,6 +1,7 @@
 """A class of car, as a TOML file specifies it."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
@@ -9,10 +10,13 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from racesim.sim.state import MOST_GEARS, SPEC, TORQUE_SAMPLES, Records
+from racesim.sim.records import Rows, field_names, rows
+from racesim.sim.state import MOST_GEARS, TORQUE_SAMPLES, Spec
+from racesim.support.arrays import frozen
 from racesim.support.files import bundled, find_file, naming_file, shipped_files
 from racesim.support.text import tidy_name
 from racesim.support.validation import checked, read_toml
+from racesim.track.geometry import Floats
 
 SHIPPED_CARS = bundled("assets") / "cars"
 DEFAULT_CAR = "gt"
@@ -52,6 +56,8 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     fuel_per_joule: Annotated[float, Meta(ge=0, le=1e-5)]
 
     def __post_init__(self) -> None:
+        for name in ("torque", "gears"):  # a list would make the car unhashable
+            msgspec.structs.force_setattr(self, name, tuple(getattr(self, name)))
         if any(low <= high for low, high in pairwise(self.gears)):
             raise ValueError("each of the gears must have a smaller ratio than the one before")
         if self.wheelbase > self.length:
@@ -82,7 +88,7 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
         rpm = np.maximum(speed * gearing / RPM, self.idle_rpm)
         return float((self._torque_at(rpm) * gearing * (rpm < self.redline_rpm)).max())
 
-    def _torque_at(self, rpm: Records) -> Records:
+    def _torque_at(self, rpm: Floats) -> Floats:
         return np.interp(rpm, np.linspace(0, self.redline_rpm, len(self.torque)), self.torque)
 
 
@@ -98,8 +104,9 @@ def is_shipped(car: Car | str | Path) -> bool:
     return str(car).lower() in shipped_files(SHIPPED_CARS)
 
 
-def pack_car(car: Car) -> Records:
-    """The car as kernels read it: an array of one `SPEC`."""
+@lru_cache(maxsize=64)
+def pack_car(car: Car) -> Rows[Spec]:
+    """The car as kernels read it: an array of one `Spec`."""
     ratios = np.array([-car.reverse_gear, 0, *car.gears])
     gearing = ratios * car.final_drive / car.wheel_radius
     derived = {
@@ -108,7 +115,7 @@ def pack_car(car: Car) -> Records:
         "gearing": np.pad(gearing, (0, MOST_GEARS - len(car.gears))),
         "torque": car._torque_at(np.linspace(0, car.redline_rpm, TORQUE_SAMPLES + 1)),
     }
-    specs = np.zeros(1, SPEC)
-    for field in SPEC.names or ():
+    specs = rows(Spec, 1)
+    for field in field_names(Spec):
         specs[field] = derived[field] if field in derived else getattr(car, field)
-    return specs
+    return frozen(specs)

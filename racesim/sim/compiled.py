@@ -1,4 +1,4 @@
-"""Compiling kernels with numba."""
+"""Compiling with numba. Kernels allocate nothing, so arrays pass between them at no cost."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -10,25 +10,27 @@ from racesim.sim.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
 
 def kernel(function: Function) -> Function:
-    """Compile a function that allocates nothing and lets other threads run.
-
-    Without numba's runtime (`_nrt`), passing arrays between kernels costs no reference counting.
-    """
-    compiled = numba.njit(
-        function, nogil=True, no_cfunc_wrapper=True, error_model="numpy", _nrt=False
-    )
-    if not numba.config.DISABLE_JIT:
-        compiled._cache = KernelCache(function)
-    return compiled
-
-
-def shared(function: Function) -> Function:
-    """A plain Python function that kernels can call too."""
-    return register_jitable(error_model="numpy", _nrt=False)(function)
+    """A function that is compiled into its callers. Called from Python, it is plain Python."""
+    return register_jitable(**OPTIONS)(function)
 
 
 def inlined(function: Function) -> Function:
-    """Part of a kernel: one that returns a slice, as no callee may, or is called for every row."""
-    return numba.njit(function, inline="always")
+    """A kernel whose call would cost more than its work, for the many arrays that it is passed."""
+    return register_jitable(forceinline=True, **OPTIONS)(function)
+
+
+def pasted(function: Function) -> Function:
+    """A kernel that returns a tuple of records or a slice, which only a paste of its text can."""
+    return register_jitable(inline="always", **OPTIONS)(function)
+
+
+def entry_point(function: Function) -> Function:
+    """A way into compiled code from Python. It lets other threads run, and is kept on disk."""
+    compiled = numba.njit(function, nogil=True, **OPTIONS)
+    if not numba.config.DISABLE_JIT:
+        compiled._cache = KernelCache(function)
+    return compiled

@@ -6,39 +6,51 @@ from racesim.sim import impacts
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import cross, dot, norm
 from racesim.sim.progress import lap_gap
-from racesim.sim.state import Row, Spec
+from racesim.sim.state import CarState, Spec
 
-GROUP_BITS = 62  # a group of more cars would share bits, and count some contacts twice
 SAME_LEVEL = 40.0  # m along the lap: cars farther apart are on a bridge or across a barrier
+FAR = 30.0  # m: no two cars that end a step this far apart can have met in it
 
 
 @kernel
-def meet(car: Row, car_index: int, other: Row, other_index: int, spec: Spec) -> bool:
+def may_meet(car: CarState, other: CarState) -> bool:
+    """Whether a contact could begin or end, which for most pairs is quick to rule out."""
+    is_near = abs(other.x - car.x) + abs(other.y - car.y) < FAR or car.touching != 0
+    return is_near and car.active and car.solid and other.active and other.solid
+
+
+@kernel
+def meet(
+    car: CarState, spec: Spec, index: int, other: CarState, other_spec: Spec, other_index: int
+) -> bool:
     """Resolve any contact between two cars. Returns whether it moved them."""
     apart = complex(other.x - car.x, other.y - car.y)
-    reach = spec.length + spec.width + norm(other.travel - car.travel)
+    sizes = spec.length + spec.width + other_spec.length + other_spec.width
     gap, normal = math.inf, 0j
-    if norm(apart) < reach and abs(lap_gap(car, other)) < SAME_LEVEL:
-        gap, normal = _separation(car, other, spec, apart)
-    impacts.track_contact(car, 1 << other_index % GROUP_BITS, gap)
-    impacts.track_contact(other, 1 << car_index % GROUP_BITS, gap)
+    in_reach = norm(apart) < sizes / 2 + norm(other.travel - car.travel)
+    if in_reach and abs(lap_gap(car, other)) < SAME_LEVEL:
+        gap, normal = _separation(car, spec, other, other_spec, apart)
+    impacts.track_contact(car, 1 << other_index, gap)
+    impacts.track_contact(other, 1 << index, gap)
     if gap >= 0:
         return False
     impacts.shove(car, normal * (gap / 2))
     impacts.shove(other, normal * (-gap / 2))
-    _collide(car, other, spec, normal)
+    _collide(car, spec, other, other_spec, normal)
     return True
 
 
 @kernel
-def _extent(car: Row, spec: Spec, axis: complex) -> float:
+def _extent(car: CarState, spec: Spec, axis: complex) -> float:
     """How far the box reaches from its center along an axis."""
     along, across = abs(dot(car.heading, axis)), abs(cross(car.heading, axis))
     return (along * spec.length + across * spec.width) / 2
 
 
 @kernel
-def _separation(car: Row, other: Row, spec: Spec, apart: complex) -> tuple[float, complex]:
+def _separation(
+    car: CarState, spec: Spec, other: CarState, other_spec: Spec, apart: complex
+) -> tuple[float, complex]:
     """The gap between two boxes, negative if they met, and the direction from `car` to `other`.
 
     Boxes overlap while their shadows do on all four of their axes. If that began in this step,
@@ -48,7 +60,7 @@ def _separation(car: Row, other: Row, spec: Spec, apart: complex) -> tuple[float
     widest = hit = (-math.inf, 0j)
     first_touch, last_touch = 0.0, 1.0  # as shares of the step
     for axis in (car.heading, 1j * car.heading, other.heading, 1j * other.heading):
-        reach = _extent(car, spec, axis) + _extent(other, spec, axis)
+        reach = _extent(car, spec, axis) + _extent(other, other_spec, axis)
         end = dot(apart, axis)
         if abs(end) - reach > widest[0]:
             widest = (abs(end) - reach, axis * math.copysign(1.0, end))
@@ -66,18 +78,22 @@ def _separation(car: Row, other: Row, spec: Spec, apart: complex) -> tuple[float
 
 
 @kernel
-def _contact_point(car: Row, other: Row, spec: Spec, normal: complex) -> complex:
+def _contact_point(
+    car: CarState, spec: Spec, other: CarState, other_spec: Spec, normal: complex
+) -> complex:
     """The middle of where the two boxes' nearest corners or sides meet."""
     tangent = 1j * normal
     car_low, car_high = _leading_span(car, spec, normal, tangent)
-    other_low, other_high = _leading_span(other, spec, -normal, tangent)
+    other_low, other_high = _leading_span(other, other_spec, -normal, tangent)
     along = (max(car_low, other_low) + min(car_high, other_high)) / 2
     depth = dot(complex(car.x, car.y), normal) + _extent(car, spec, normal)
     return along * tangent + depth * normal
 
 
 @kernel
-def _leading_span(car: Row, spec: Spec, toward: complex, tangent: complex) -> tuple[float, float]:
+def _leading_span(
+    car: CarState, spec: Spec, toward: complex, tangent: complex
+) -> tuple[float, float]:
     """The stretch along `tangent` of the corners that lead in a direction, or nearly do."""
     nose, flank = car.heading * (spec.length / 2), 1j * car.heading * (spec.width / 2)
     front = _extent(car, spec, toward) - impacts.PARTED
@@ -90,14 +106,14 @@ def _leading_span(car: Row, spec: Spec, toward: complex, tangent: complex) -> tu
 
 
 @kernel
-def _collide(car: Row, other: Row, spec: Spec, normal: complex) -> None:
-    point = _contact_point(car, other, spec, normal)
+def _collide(car: CarState, spec: Spec, other: CarState, other_spec: Spec, normal: complex) -> None:
+    point = _contact_point(car, spec, other, other_spec, normal)
     arm, other_arm = point - complex(car.x, car.y), point - complex(other.x, other.y)
     pressing = 0.0
     for direction in (normal, 1j * normal):
         velocity = impacts.point_velocity(other, other_arm) - impacts.point_velocity(car, arm)
         give = impacts.mobility(car, spec, arm, direction)
-        give += impacts.mobility(other, spec, other_arm, direction)
+        give += impacts.mobility(other, other_spec, other_arm, direction)
         if direction == normal:
             impulse = pressing = impacts.bounce(velocity, normal, give)
             impacts.suffer(car, -dot(velocity, normal), 0.5)
@@ -105,4 +121,4 @@ def _collide(car: Row, other: Row, spec: Spec, normal: complex) -> None:
         else:
             impulse = impacts.scrape(velocity, direction, give, pressing)
         impacts.apply_impulse(car, spec, arm, -impulse * direction)
-        impacts.apply_impulse(other, spec, other_arm, impulse * direction)
+        impacts.apply_impulse(other, other_spec, other_arm, impulse * direction)

@@ -5,7 +5,7 @@ import math
 from racesim.sim.body import friction, move_body, resistance, total_mass, yaw_inertia
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import approach, blend, clamp, norm
-from racesim.sim.state import GRAVITY, STEP, Row, Spec
+from racesim.sim.state import GRAVITY, STEP, CarState, Spec
 
 SUBSTEPS = 5
 SUBSTEP = STEP / SUBSTEPS
@@ -20,7 +20,7 @@ PITCH_RESPONSE = 0.06  # share of a change in acceleration that the springs pass
 
 
 @kernel
-def move_dynamic(car: Row, spec: Spec, push: float) -> None:
+def move_dynamic(car: CarState, spec: Spec, push: float) -> None:
     steering = complex(math.cos(car.steer_angle), math.sin(car.steer_angle))
     for _ in range(SUBSTEPS):
         front, rear = _axle_forces(car, spec, push, steering)
@@ -28,7 +28,9 @@ def move_dynamic(car: Row, spec: Spec, push: float) -> None:
 
 
 @kernel
-def _axle_forces(car: Row, spec: Spec, push: float, steering: complex) -> tuple[complex, complex]:
+def _axle_forces(
+    car: CarState, spec: Spec, push: float, steering: complex
+) -> tuple[complex, complex]:
     """Spin the wheels, and find the ground's force on each axle in the car's frame."""
     front_load, rear_load = _axle_loads(car, spec)
     grip = friction(car, spec)
@@ -57,7 +59,7 @@ def _axle_forces(car: Row, spec: Spec, push: float, steering: complex) -> tuple[
 
 
 @kernel
-def _axle_loads(car: Row, spec: Spec) -> tuple[float, float]:
+def _axle_loads(car: CarState, spec: Spec) -> tuple[float, float]:
     mass = total_mass(car, spec)
     weight, downforce = mass * GRAVITY, spec.downforce * car.speed**2
     share = spec.rear_arm / spec.wheelbase
@@ -89,7 +91,7 @@ def _spin(
 
 
 @kernel
-def _accelerate(car: Row, spec: Spec, front: complex, rear: complex) -> None:
+def _accelerate(car: CarState, spec: Spec, front: complex, rear: complex) -> None:
     before = complex(car.speed, car.side_speed)
     velocity = before + (front + rear) * (SUBSTEP / total_mass(car, spec))
     forward = approach(velocity.real, 0.0, resistance(car, spec) * SUBSTEP)

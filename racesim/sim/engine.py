@@ -3,14 +3,14 @@
 from racesim.sim.car import RPM
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import blend
-from racesim.sim.state import AUTOMATIC, STEP, TORQUE_SAMPLES, Row, Spec
+from racesim.sim.state import AUTOMATIC, STEP, TORQUE_SAMPLES, CarState, Spec
 
 SHIFT_TIME = 0.07  # s without drive
 UPSHIFT, DOWNSHIFT = 0.96, 0.84  # of the red line: in this gear, and in the one below
 
 
 @kernel
-def run_engine(car: Row, spec: Spec) -> float:
+def run_engine(car: CarState, spec: Spec) -> float:
     """Change gear and burn fuel for one step. Returns the push at the rear tires, in newtons."""
     _change_gear(car, spec)
     gearing = spec.gearing[car.gear + 1]
@@ -29,7 +29,7 @@ def run_engine(car: Row, spec: Spec) -> float:
 
 
 @kernel
-def _change_gear(car: Row, spec: Spec) -> None:
+def _change_gear(car: CarState, spec: Spec) -> None:
     car.shifting = max(0.0, car.shifting - STEP)
     wanted = _best_gear(car, spec) if car.wanted_gear == AUTOMATIC else car.wanted_gear
     wanted = max(-1, min(spec.top_gear, wanted))
@@ -40,7 +40,7 @@ def _change_gear(car: Row, spec: Spec) -> None:
 
 
 @kernel
-def _best_gear(car: Row, spec: Spec) -> int:
+def _best_gear(car: CarState, spec: Spec) -> int:
     """Goes by the speed over the ground, so that wheelspin does not make it hunt."""
     gear = max(1, car.gear)
     revs_per_gearing = car.speed / (spec.redline_rpm * RPM)

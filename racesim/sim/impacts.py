@@ -3,7 +3,7 @@
 from racesim.sim.body import total_mass, yaw_inertia
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import clamp, cross, dot
-from racesim.sim.state import Row, Spec
+from racesim.sim.state import CarState, Spec
 
 RESTITUTION = 0.2
 SCRAPE = 0.15  # friction of bodywork on what it hits
@@ -12,19 +12,19 @@ PARTED = 0.1  # m: a contact counts once, until the gap has been this wide
 
 
 @kernel
-def point_velocity(car: Row, arm: complex) -> complex:
+def point_velocity(car: CarState, arm: complex) -> complex:
     """The velocity of the point of the body that lies `arm` from its center."""
     return complex(car.speed, car.side_speed) * car.heading + 1j * car.yaw_rate * arm
 
 
 @kernel
-def mobility(car: Row, spec: Spec, arm: complex, direction: complex) -> float:
+def mobility(car: CarState, spec: Spec, arm: complex, direction: complex) -> float:
     """The m/s that a point of the body gains along a direction, for each N·s along it."""
     return 1 / total_mass(car, spec) + cross(arm, direction) ** 2 / yaw_inertia(car, spec)
 
 
 @kernel
-def apply_impulse(car: Row, spec: Spec, arm: complex, impulse: complex) -> None:
+def apply_impulse(car: CarState, spec: Spec, arm: complex, impulse: complex) -> None:
     change = impulse * car.heading.conjugate() * (1 / total_mass(car, spec))
     car.speed += change.real
     car.side_speed += change.imag
@@ -44,7 +44,7 @@ def scrape(velocity: complex, tangent: complex, give: float, pressing: float) ->
 
 
 @kernel
-def suffer(car: Row, closing_speed: float, share: float) -> None:
+def suffer(car: CarState, closing_speed: float, share: float) -> None:
     """Take a share of the damage from a hit."""
     if closing_speed > 0:
         car.damage += share * DAMAGE * closing_speed**2
@@ -52,7 +52,7 @@ def suffer(car: Row, closing_speed: float, share: float) -> None:
 
 
 @kernel
-def track_contact(car: Row, bit: int, gap: float) -> None:
+def track_contact(car: CarState, bit: int, gap: float) -> None:
     """Count a contact when it begins. `bit` stands for the other party in `car.touching`."""
     if gap < 0 and not car.touching & bit:
         car.touching |= bit
@@ -62,6 +62,6 @@ def track_contact(car: Row, bit: int, gap: float) -> None:
 
 
 @kernel
-def shove(car: Row, shift: complex) -> None:
+def shove(car: CarState, shift: complex) -> None:
     car.x += shift.real
     car.y += shift.imag

@@ -88,5 +88,5 @@ def _warn_once(cause: str) -> None:
 def is_first_start() -> bool:
     """Whether the kernels have yet to be compiled."""
     with suppress(OSError):
-        return not numba.config.DISABLE_JIT and not any(CACHE.rglob("*step_cars*.nbc"))
+        return not numba.config.DISABLE_JIT and not any(CACHE.rglob("*advance*.nbc"))
     return True

@@ -5,14 +5,14 @@ import math
 from racesim.sim.body import friction, load_per_mass, move_body, resistance, total_mass
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import approach, clamp, norm
-from racesim.sim.state import STEP, Row, Spec
+from racesim.sim.state import STEP, CarState, Spec
 
 TRACTION = 0.62  # the share of the grip that the driven wheels have
 YAW_AGILITY = 0.9  # rad/s² for each m/s² of grip
 
 
 @kernel
-def move_kinematic(car: Row, spec: Spec, push: float) -> None:
+def move_kinematic(car: CarState, spec: Spec, push: float) -> None:
     mass = total_mass(car, spec)
     speed = car.speed
     grip = friction(car, spec) * load_per_mass(car, spec)
@@ -32,7 +32,7 @@ def move_kinematic(car: Row, spec: Spec, push: float) -> None:
 
 
 @kernel
-def _turn(car: Row, spec: Spec, yaw_rate: float, grip: float) -> None:
+def _turn(car: CarState, spec: Spec, yaw_rate: float, grip: float) -> None:
     """Take up a yaw rate. Grip needs a moment to end the slide and the twist from a knock."""
     slide = car.side_speed - car.yaw_rate * spec.rear_arm
     car.yaw_rate = approach(car.yaw_rate, yaw_rate, YAW_AGILITY * grip * STEP)

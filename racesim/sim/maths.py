@@ -33,3 +33,14 @@ def approach(value: float, target: float, most: float) -> float:
 @kernel
 def blend(first: float, second: float, share: float) -> float:
     return first + share * (second - first)
+
+
+@kernel
+def between(value: float, low: float, high: float) -> float:
+    return max(low, min(high, value))
+
+
+@kernel
+def wrapped(difference: float, period: float) -> float:
+    """The same place on a loop, from minus half the period to under plus half."""
+    return difference - period * math.floor(difference / period + 0.5)

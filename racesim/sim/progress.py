@@ -2,29 +2,24 @@
 
 import math
 
-from racesim.sim.compiled import inlined, kernel
-from racesim.sim.maths import blend, cross, dot
-from racesim.sim.state import Records, Row, Sample, Spec
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import blend, cross, dot, wrapped
+from racesim.sim.records import Rows
+from racesim.sim.state import CarState, Sample, Spec
 
 LONGEST_WALK = 32  # cells
 WHEEL_INSET = 0.85  # how far out the wheels are, as a share of the car's half width
 
 
-@inlined
-def road_of(car: Row, samples: Records) -> Records:
-    """The samples of a car's own track."""
-    return samples[car.first_sample : car.first_sample + car.sample_count]
-
-
 @kernel
-def neighbor(road: Records, cell: int, steps: int) -> int:
+def neighbor(road: Rows[Sample], cell: int, steps: int) -> int:
     """The index a few steps on from another, round the lap."""
     cell += steps
     return cell - len(road) if cell >= len(road) else cell + len(road) if cell < 0 else cell
 
 
 @kernel
-def find_cell(road: Records, cell: int, point: complex) -> tuple[int, float]:
+def find_cell(road: Rows[Sample], cell: int, point: complex) -> tuple[int, float]:
     """The cell that holds a point near `cell`, and the share of it that lies behind the point."""
     behind = ahead = 0.0
     for _ in range(LONGEST_WALK):
@@ -41,13 +36,13 @@ def find_cell(road: Records, cell: int, point: complex) -> tuple[int, float]:
 
 
 @kernel
-def locate(car: Row, spec: Spec, road: Records) -> None:
+def locate(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
     """Bring all of a car's track coordinates up to date with its position."""
     position = complex(car.x, car.y)
     car.cell, share = find_cell(road, car.cell, position)
     here, there = road[car.cell], road[neighbor(road, car.cell, 1)]
 
-    distance, lap = (car.cell + share) * car.spacing, len(road) * car.spacing
+    distance, lap = (car.cell + share) * car.spacing, car.lap_length
     gained = distance - car.distance
     car.progress += gained - math.copysign(lap, gained) if abs(gained) > lap / 2 else gained
     car.distance = distance
@@ -70,7 +65,7 @@ def locate(car: Row, spec: Spec, road: Records) -> None:
 
 @kernel
 def _wheels_on_grass(
-    car: Row, spec: Spec, here: Sample, bearing: complex, left: float, right: float
+    car: CarState, spec: Spec, here: Sample, bearing: complex, left: float, right: float
 ) -> int:
     along, across = bearing.imag * spec.wheelbase / 2, bearing.real * WHEEL_INSET * spec.width / 2
     count = 0
@@ -81,24 +76,22 @@ def _wheels_on_grass(
 
 
 @kernel
-def lap_gap(car: Row, other: Row) -> float:
+def lap_gap(car: CarState, other: CarState) -> float:
     """How far ahead along the lap another car is, taken the shorter way round."""
-    lap = car.sample_count * car.spacing
-    return (other.distance - car.distance + lap / 2) % lap - lap / 2
+    return wrapped(other.distance - car.distance, car.lap_length)
 
 
 @kernel
 def place_car(
-    car: Row,
+    car: CarState,
     spec: Spec,
-    samples: Records,
+    road: Rows[Sample],
     progress: float,
     offset: float,
     speed: float,
     angle: float,
 ) -> None:
     """Set a car down at track coordinates, rolling straight. Fuel, damage and tallies stay."""
-    road = road_of(car, samples)
     place = (progress / car.spacing) % len(road)
     car.cell = min(int(place), len(road) - 1)
     share = place - car.cell

@@ -2,18 +2,26 @@
 
 import math
 
-from racesim.sim.compiled import kernel
+import numpy as np
+from numpy.typing import ArrayLike
+
+from racesim.sim.compiled import entry_point, kernel
 from racesim.sim.maths import cross, dot, norm
-from racesim.sim.progress import lap_gap, neighbor, road_of
-from racesim.sim.state import Records, Row
+from racesim.sim.progress import lap_gap, neighbor
+from racesim.sim.records import Ints, Rows
+from racesim.sim.state import CarState, Sample
+from racesim.support.arrays import frozen
+from racesim.track.geometry import Floats, Points
 
 SENSOR_RANGE = 200.0  # m
 SECTORS = 36
+MOST_RAYS = 720
+DEFAULT_RAY_ANGLES = tuple(np.radians(np.linspace(-90, 90, 19)).tolist())
 LEAP = 8  # cells that rays skip at once where no border comes near them
 
 
 @kernel
-def cast_rays(car: Row, road: Records, fan: Records, ranges: Records, queue: Records) -> None:
+def cast_rays(car: CarState, road: Rows[Sample], fan: Points, ranges: Floats, queue: Ints) -> None:
     """Fill `ranges` for the unit vectors in `fan`, given in the car's frame and in any order.
 
     `queue` is scratch space, of integers, as long as the fan.
@@ -44,7 +52,7 @@ def cast_rays(car: Row, road: Records, fan: Records, ranges: Records, queue: Rec
 
 
 @kernel
-def _seen_from(car: Row, point: complex) -> complex:
+def _seen_from(car: CarState, point: complex) -> complex:
     return (point - complex(car.x, car.y)) * car.heading.conjugate()
 
 
@@ -55,7 +63,7 @@ def _range_to(direction: complex, start: complex, end: complex) -> float:
 
 
 @kernel
-def _sort_right_to_left(fan: Records, rays: Records) -> None:
+def _sort_right_to_left(fan: Points, rays: Ints) -> None:
     """Rays through one end of a cell span under 180°, so a cross product orders them."""
     for last in range(1, len(rays)):
         ray, slot = rays[last], last
@@ -67,7 +75,7 @@ def _sort_right_to_left(fan: Records, rays: Records) -> None:
 
 @kernel
 def _sweep(
-    car: Row, road: Records, gate: int, way: int, fan: Records, ranges: Records, rays: Records
+    car: CarState, road: Rows[Sample], gate: int, way: int, fan: Points, ranges: Floats, rays: Ints
 ) -> None:
     """Follow rays down the road from a sample that they all cross, forward (1) or back (-1).
 
@@ -108,7 +116,7 @@ def _sweep(
 
 @kernel
 def _can_leap(
-    road: Records, gate: int, way: int, origin: complex, left_ray: complex, right_ray: complex
+    road: Rows[Sample], gate: int, way: int, origin: complex, left_ray: complex, right_ray: complex
 ) -> bool:
     """Whether the outermost rays clear the borders of the next `LEAP` cells, bulge and all."""
     left, right = _sides(road, gate, way, origin)
@@ -119,7 +127,7 @@ def _can_leap(
 
 
 @kernel
-def _sides(road: Records, gate: int, way: int, origin: complex) -> tuple[complex, complex]:
+def _sides(road: Rows[Sample], gate: int, way: int, origin: complex) -> tuple[complex, complex]:
     """A sample's border points on the left and the right of someone looking that way."""
     left, right = road[gate].left - origin, road[gate].right - origin
     return (left, right) if way > 0 else (right, left)
@@ -131,26 +139,31 @@ def _out_of_range(left: complex, right: complex) -> bool:
     return not min(dot(left, right), dot(left, left), dot(right, right)) <= SENSOR_RANGE**2
 
 
-@kernel
-def cast_all_rays(
-    cars: Records, samples: Records, fans: Records, ranges: Records, queue: Records
+@entry_point
+def measure_rays(
+    car: CarState, road: Rows[Sample], fan: Points, ranges: Floats, queue: Ints
 ) -> None:
-    """`fans` and `ranges` have a row for each car."""
-    for index in range(len(cars)):
-        if cars[index].active:
-            cast_rays(cars[index], road_of(cars[index], samples), fans[index], ranges[index], queue)
+    cast_rays(car, road, fan, ranges, queue)
+
+
+def make_fan(angles: ArrayLike) -> Points:
+    """Ray angles as the unit vectors that kernels take."""
+    return frozen(np.exp(1j * np.asarray(angles, dtype=float)))
 
 
 @kernel
-def sense_cars(cars: Records, index: int, sectors: Records) -> None:
+def sense_cars(cars: Rows[CarState], index: int, contact: bool, sectors: Floats) -> None:
     """Center to center, the nearest car in each sector, anticlockwise from straight behind."""
     car = cars[index]
     sectors.fill(SENSOR_RANGE)
-    for other_index in range(len(cars)):
+    for other_index in range(len(cars) if contact else 0):
         other = cars[other_index]
-        if other_index == index or other.group != car.group or not other.solid:
-            continue
-        if abs(lap_gap(car, other)) < SENSOR_RANGE:
+        if other_index != index and other.solid and abs(lap_gap(car, other)) < SENSOR_RANGE:
             place = _seen_from(car, complex(other.x, other.y))
             sector = int((math.atan2(place.imag, place.real) / math.tau + 0.5) * SECTORS) % SECTORS
             sectors[sector] = min(sectors[sector], norm(place))
+
+
+@entry_point
+def measure_proximity(cars: Rows[CarState], index: int, contact: bool, sectors: Floats) -> None:
+    sense_cars(cars, index, contact, sectors)

@@ -1,9 +1,11 @@
-"""The records that kernels work on. SI units; angles and offsets are positive to the left."""
+"""The records that the physics works on. SI units; angles and offsets are positive to the left."""
 
-from typing import Any, TypeAlias
+from typing import Annotated, Literal
 
-import numpy as np
-from numpy.typing import NDArray
+from racesim.sim.records import Record
+from racesim.track.geometry import Floats
+
+Physics = Literal["kinematic", "dynamic"]
 
 STEP = 0.02  # s of race time between two decisions
 GRAVITY = 9.81  # m/s²
@@ -12,103 +14,97 @@ AUTOMATIC = -2  # as a wanted gear: let the gearbox choose
 MOST_GEARS = 10
 TORQUE_SAMPLES = 64
 
-# One element of each array below. Its fields read and write as attributes, compiled or not.
-Row: TypeAlias = Any
-Sample: TypeAlias = Any
-Spec: TypeAlias = Any
-Records: TypeAlias = NDArray[Any]
+
+class Instruments(Record):
+    """What a driver may know of its own car. `View` begins with these fields, and explains them."""
+
+    x: float
+    y: float
+    yaw: float
+    speed: float
+    side_speed: float
+    yaw_rate: float
+    front_wheel_speed: float
+    rear_wheel_speed: float
+    steer: float
+    throttle: float
+    brake: float
+    gear: int
+    rpm: float
+    fuel: float
+    damage: float
+    distance: float
+    progress: float
+    offset: float
+    angle: float
+    width: float
+    on_road: bool
+    in_pit_lane: bool
+    wheels_off: int
+    contacts: int
+    impact: float
+    solid: bool
 
 
-def record(**fields: Any) -> np.dtype[Any]:
-    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+class CarState(Instruments):
+    """All that changes about a car."""
+
+    active: bool  # an inactive car stands still
+    wanted_gear: int
+    shifting: float  # s until the gear is in
+    heading: complex  # the unit vector of the yaw
+    travel: complex  # how far it moved in the last step
+    acceleration: float  # forward, from the tires and the air
+    steer_angle: float
+    cell: int  # the sample that it passed last
+    spacing: float  # m between its track's samples
+    lap_length: float
+    off_road_time: float
+    touching: int  # a bit for each car of its race, and one for the barrier
 
 
-# One car.
-ROW = record(
-    # Where it races
-    first_sample=np.int64,  # of its track, among the packed samples
-    sample_count=np.int64,
-    spacing=float,  # m between its track's samples
-    group=np.int64,  # cars touch and sense only their own group, whose rows are adjacent
-    active=bool,  # an inactive car stands still
-    solid=bool,  # others pass through a car that is not solid, and do not sense it
-    # What its driver wants
-    steer=float,
-    throttle=float,
-    brake=float,
-    wanted_gear=np.int64,
-    # Motion. Speeds are in the car's own frame
-    x=float,
-    y=float,
-    yaw=float,
-    heading=complex,  # the unit vector of the yaw
-    travel=complex,  # how far it moved in the last step
-    speed=float,
-    side_speed=float,
-    yaw_rate=float,
-    acceleration=float,  # forward, from the tires and the air
-    steer_angle=float,
-    front_wheel_speed=float,  # m/s at the tread
-    rear_wheel_speed=float,
-    # Engine and condition
-    gear=np.int64,
-    shifting=float,  # s until the gear is in
-    rpm=float,
-    fuel=float,  # l
-    damage=float,
-    # Track coordinates
-    cell=np.int64,  # the sample that it passed last
-    distance=float,  # along the lap
-    progress=float,  # the same without wrapping: negative on the grid
-    offset=float,
-    angle=float,  # the track's direction minus the yaw
-    width=float,  # of the road here
-    on_road=bool,  # its center is between the borders
-    in_pit_lane=bool,
-    wheels_off=np.int64,  # how many are on the grass
-    off_road_time=float,
-    # Contacts
-    contacts=np.int64,
-    touching=np.int64,  # a bit for each car of its group, and one for the barrier
-    impact=float,  # m/s at which it hit something in the last step
-)
+class Barrier(Record):
+    post: complex
+    inward: complex  # the unit normal of the rail from this post to the next
 
-# One cross-section of a track. A cell is the ground between a sample and the next.
-SAMPLE = record(
-    center=complex,
-    tangent=complex,
-    left=complex,  # points on the borders
-    right=complex,
-    bulge=float,  # m that the borders stray from straight, over a leap either way
-    left_width=float,
-    right_width=float,
-    left_barrier=float,  # m from the center line
-    right_barrier=float,
-    clearance=float,  # m from the center line to the nearest barrier hereabouts
-    pit_low=float,  # offsets between which the pit lane is paved
-    pit_high=float,
-)
 
-# A car's specification; `Car` explains the fields.
-SPEC = record(
-    mass=float,
-    length=float,
-    width=float,
-    wheelbase=float,
-    front_arm=float,  # m from the center of mass to the front axle
-    rear_arm=float,
-    mass_height=float,
-    steer_lock=float,
-    grip=float,
-    brake_force=float,
-    front_brake_share=float,
-    drag=float,
-    downforce=float,
-    idle_rpm=float,
-    redline_rpm=float,
-    top_gear=np.int64,
-    gearing=(float, MOST_GEARS + 2),  # engine radians per meter in reverse, neutral, first, ...
-    torque=(float, TORQUE_SAMPLES + 1),  # N·m, evenly from 0 rpm to the red line
-    fuel_per_joule=float,
-    tank=float,
-)
+class Sample(Record):
+    """One cross-section of a track. A cell is the ground between a sample and the next."""
+
+    center: complex
+    tangent: complex
+    left: complex  # points on the borders
+    right: complex
+    bulge: float  # m that the borders stray from straight, over a ray's leap either way
+    left_width: float
+    right_width: float
+    clearance: float  # m from the center line to the nearest barrier hereabouts
+    pit_low: float  # offsets between which the pit lane is paved
+    pit_high: float
+    left_barrier: Barrier
+    right_barrier: Barrier
+
+
+class Spec(Record):
+    """What never changes about a car. `Car` explains the fields."""
+
+    mass: float
+    length: float
+    width: float
+    wheelbase: float
+    front_arm: float  # m from the center of mass to the front axle
+    rear_arm: float
+    mass_height: float
+    steer_lock: float
+    grip: float
+    brake_force: float
+    front_brake_share: float
+    drag: float
+    downforce: float
+    idle_rpm: float
+    redline_rpm: float
+    fuel_per_joule: float
+    tank: float
+    top_gear: int
+    gearing: Annotated[Floats, MOST_GEARS + 2]  # engine rad for each m in reverse, neutral, first…
+    torque: Annotated[Floats, TORQUE_SAMPLES + 1]  # N·m, evenly from 0 rpm to the red line

@@ -1,32 +1,34 @@
-"""One step of the simulation."""
+"""One step of the physics: each car moves, and then those that have met are parted."""
 
 from racesim.sim.barriers import meet_barriers
-from racesim.sim.compiled import kernel
-from racesim.sim.contacts import meet
+from racesim.sim.compiled import inlined, kernel
+from racesim.sim.contacts import may_meet, meet
 from racesim.sim.dynamic import move_dynamic
 from racesim.sim.engine import run_engine
 from racesim.sim.kinematic import move_kinematic
-from racesim.sim.maths import approach
-from racesim.sim.progress import locate, road_of
-from racesim.sim.state import STEP, Records, Row, Spec
+from racesim.sim.maths import approach, between, clamp
+from racesim.sim.progress import locate
+from racesim.sim.records import Rows
+from racesim.sim.state import STEP, CarState, Sample, Spec
 
 STEERING_RATE = 5.0  # rad/s at the front wheels
 
 
 @kernel
-def step_cars(cars: Records, specs: Records, samples: Records, dynamic: bool) -> None:
-    """Move every active car by its controls, then part the cars that have met."""
-    spec = specs[0]
-    for car in cars:
-        if car.active:
-            step_alone(car, spec, road_of(car, samples), dynamic)
-    for index in range(len(cars)):
-        if cars[index].active and cars[index].solid:
-            _meet_later_cars(cars, index, spec, samples)
+def set_controls(car: CarState, steer: float, throttle: float, brake: float, gear: int) -> None:
+    """Values out of range are clamped."""
+    car.steer, car.wanted_gear = clamp(steer, 1.0), gear
+    car.throttle, car.brake = between(throttle, 0.0, 1.0), between(brake, 0.0, 1.0)
 
 
 @kernel
-def step_alone(car: Row, spec: Spec, road: Records, dynamic: bool) -> None:
+def hold(car: CarState) -> None:
+    """Keep a car where it stands, whatever its driver does."""
+    car.brake, car.wanted_gear = 1.0, 0
+
+
+@kernel
+def move(car: CarState, spec: Spec, road: Rows[Sample], dynamic: bool) -> None:
     """All of a car's step that does not involve another."""
     car.travel, car.impact = 0j, 0.0
     car.steer_angle = approach(car.steer_angle, car.steer * spec.steer_lock, STEERING_RATE * STEP)
@@ -40,19 +42,19 @@ def step_alone(car: Row, spec: Spec, road: Records, dynamic: bool) -> None:
         car.off_road_time += STEP
 
 
+@inlined
+def part_cars(cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample]) -> None:
+    for first in range(len(cars)):
+        for second in range(first + 1, len(cars)):
+            car, other = cars[first], cars[second]
+            if may_meet(car, other) and meet(
+                car, specs[first], first, other, specs[second], second
+            ):
+                _settle(car, specs[first], road)
+                _settle(other, specs[second], road)
+
+
 @kernel
-def _settle(car: Row, spec: Spec, road: Records) -> None:
+def _settle(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
     locate(car, spec, road)
     meet_barriers(car, spec, road)
-
-
-@kernel
-def _meet_later_cars(cars: Records, index: int, spec: Spec, samples: Records) -> None:
-    car = cars[index]
-    for other_index in range(index + 1, len(cars)):
-        other = cars[other_index]
-        if other.group != car.group:
-            break
-        if other.active and other.solid and meet(car, index, other, other_index, spec):
-            _settle(car, spec, road_of(car, samples))
-            _settle(other, spec, road_of(other, samples))

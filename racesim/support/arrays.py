@@ -7,7 +7,8 @@ import numpy as np
 Array = TypeVar("Array", bound=np.ndarray[Any, Any])
 
 
-def frozen(array: Array) -> Array:
-    """A copy over `bytes`, so that not even its flag can make it writable."""
-    copy: Any = np.frombuffer(array.tobytes(), array.dtype).reshape(array.shape)
+def frozen(array: Array, copies: int = 1) -> Array:
+    """A copy over `bytes`, so that not even its flag can make it writable; or some, end to end."""
+    shape = (copies * len(array), *array.shape[1:])
+    copy: Any = np.frombuffer(array.tobytes() * copies, array.dtype).reshape(shape)
     return copy

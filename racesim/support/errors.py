@@ -1,8 +1,13 @@
 """How racesim tells users about their input."""
 
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Integral, Real
+
+from racesim.support.text import printable
+
+LONGEST_ERROR = 300  # characters kept in results
 
 
 class InputError(ValueError):
@@ -51,3 +56,9 @@ class Failures:
         """Call this once the work is done."""
         if self._first:
             raise self._first
+
+
+def describe_error(error: BaseException) -> str:
+    """One line, which ends a traceback too."""
+    summary = traceback.TracebackException.from_exception(error)
+    return printable(f"{type(error).__name__}: {summary}".removesuffix(": "))[:LONGEST_ERROR]

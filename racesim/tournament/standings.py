@@ -6,7 +6,8 @@ from statistics import median
 
 import msgspec
 
-from racesim.race.results import CarResult, Results
+from racesim.race.results import Results
+from racesim.rules.result import CarResult
 
 
 class Standing(msgspec.Struct):

@@ -10,18 +10,18 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from racesim.api import numbered
-from racesim.drivers import is_bot_file, labels, links, make_driver
 from racesim.drivers.bot_file import NonStarter
+from racesim.drivers.field import AnyDriver, is_bot_file, labels, links, make_driver
 from racesim.drivers.scr import Link
-from racesim.options import Rules, TrackOptions
-from racesim.race.driver import Driver
+from racesim.race.race import Race
 from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Results
+from racesim.race.setup import RaceKeywords, numbered
 from racesim.support.errors import InputError
 from racesim.support.files import write_file
 from racesim.tournament.schedule import Heat
 from racesim.tournament.watched import Watched
+from racesim.track.options import TrackOptions
 
 Watcher = Callable[[int, Callable[[], Any]], Any]
 """A `Watch`, for the driver with that index."""
@@ -43,7 +43,7 @@ class Outcome(NamedTuple):
 @dataclass(frozen=True)
 class Tournament:
     where: TrackOptions
-    rules: Rules
+    rules: RaceKeywords
     drivers: list[str]
     link: Link
     records: bool
@@ -53,25 +53,24 @@ class Tournament:
         """`barred` says why some of the drivers may not start."""
         where = replace(self.where, seed=(self.where.seed or 0) + heat.round)
         names = numbered(labels(self.drivers))
-        race = self.rules.race(
+        race = Race(
             where.build(),
-            where,
             [self._enter(index, barred.get(index), watch) for index in heat.grid],
-            [names[index] for index in heat.grid],
+            names=[names[index] for index in heat.grid],
+            seed=where.seed or 0,
+            **self.rules,
         )
         race.options["drivers"] = [self.drivers[index] for index in heat.grid]
+        if not self.records:
+            return Outcome(race.run(), b"")
         replay = io.BytesIO()
-        with race, Recorder(race) as recorder:
-            while not race.finished:
-                race.step()
-                if self.records:
-                    recorder.observe()
-            if self.records:
-                with suppress(InputError):
-                    recorder.write(replay)
+        with Recorder(race) as recorder:
+            race.run()
+            with suppress(InputError):
+                recorder.write(replay)
         return Outcome(race.results(), replay.getvalue())
 
-    def _enter(self, index: int, bar: str | None, watch: Watcher) -> Driver:
+    def _enter(self, index: int, bar: str | None, watch: Watcher) -> AnyDriver:
         choice, label = self.drivers[index], labels(self.drivers)[index]
         link = links(self.drivers, self.link)[index]
         make = partial(make_driver, choice, label, link, margin=0.0, forgiving=True)

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from racesim.race.driver import Controls, Driver, PitService
-from racesim.race.results import CarResult
-from racesim.race.view import View
+from racesim.drivers.interface import Controls, Driver, PitService
+from racesim.drivers.view import View
+from racesim.rules.result import CarResult
 from racesim.sim.car import Car
 from racesim.track.model import Track
 
@@ -16,7 +16,7 @@ Watch = Callable[[Callable[[], Any]], Any]
 
 
 class Watched(Driver):
-    def __init__(self, load: Callable[[], Driver], watch: Watch) -> None:
+    def __init__(self, load: Callable[[], object], watch: Watch) -> None:
         self._watch = watch
         self._bot: Driver = watch(load)
         self.name = watch(lambda: str(self._bot.name))

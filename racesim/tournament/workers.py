@@ -16,7 +16,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from racesim.drivers.bot_file import place_in_running_bot
-from racesim.race.driver import Restart
+from racesim.drivers.interface import Restart
 from racesim.support.errors import InputError, TrackWarning
 from racesim.tournament.schedule import Heat
 from racesim.tournament.tournament import Outcome, Tournament
@@ -172,6 +172,6 @@ def _detach() -> SimpleQueue[logging.LogRecord]:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.simplefilter("ignore", TrackWarning)
     records: SimpleQueue[logging.LogRecord] = SimpleQueue()
-    faults = logging.getLogger("racesim.race.cockpit")
+    faults = logging.getLogger("racesim.race.guard")
     faults.handlers, faults.propagate = [QueueHandler(records)], False
     return records

@@ -43,8 +43,7 @@ class PitLane(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def depth(self, distances: Amount, lap_length: float) -> Amount:
         """How far each place is inside the lane from its nearer end; negative outside it."""
-        length = self.length(lap_length)
-        return length / 2 - abs(shorter_way(distances - self.entry - length / 2, lap_length))
+        return lane_depth(distances, self.entry, self.length(lap_length), lap_length)
 
     def paving(self, distances: Floats, lap_length: float) -> tuple[Floats, Floats]:
         """How far beyond the road's edge the lane's asphalt begins and ends at each place."""
@@ -72,6 +71,10 @@ class PitLane(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             boxes=tuple(-box % lap_length for box in reversed(self.boxes)),
             speed_limit=self.speed_limit,
         )
+
+
+def lane_depth(distances: Amount, entry: float, length: float, lap_length: float) -> Amount:
+    return length / 2 - abs(shorter_way(distances - entry - length / 2, lap_length))
 
 
 def lane_length(boxes: int) -> float:

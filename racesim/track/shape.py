@@ -85,12 +85,12 @@ class TrackShape:
         begins, ends = self.pit_lane.paving(self.distances, self.length)
         border = self.widths[:, LEFT if self.pit_lane.side == "left" else RIGHT]
         reach = np.column_stack([border + begins, border + ends]) * (ends > 0)[:, None]
-        return frozen((self.pit_lane.sign * reach).astype(float))
+        return frozen(self.pit_lane.sign * reach)
 
     @cached_property
     def distances(self) -> Floats:
         """How far along the lap each sample lies."""
-        return frozen(np.arange(len(self.centerline)) * self.spacing)
+        return frozen(np.arange(len(self.centerline), dtype=float) * self.spacing)
 
     @cached_property
     def bridges(self) -> tuple[tuple[float, float], ...]:

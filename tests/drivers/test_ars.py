@@ -6,8 +6,8 @@ import msgspec
 import pytest
 
 import racesim
-from racesim.drivers.ars import Ars, Behaviors
 from racesim.drivers.ars.braking import STRUGGLING
+from racesim.drivers.ars.judgment import Ars, Behaviors
 from racesim.drivers.skills.handling import rear_slide
 from racesim.sim.car import load_car
 from tests.support import oracles

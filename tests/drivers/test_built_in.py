@@ -3,8 +3,8 @@ import math
 import pytest
 
 import racesim
-from racesim.drivers import DEFAULT_FIELD
 from racesim.drivers.aids import Aids
+from racesim.drivers.catalog import DEFAULT_FIELD
 from racesim.drivers.person import Keys, Person
 from racesim.drivers.skills.lanes import OWN
 from racesim.track.geometry import to_xy

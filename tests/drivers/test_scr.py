@@ -13,7 +13,7 @@ import pytest
 
 import racesim
 from racesim.cli import main
-from racesim.drivers import make_field
+from racesim.drivers.field import make_field
 from racesim.drivers.scr import Link, Scr, wire
 from racesim.drivers.scr.driver import FIRST_STATE
 from tests.support.rigs import parked

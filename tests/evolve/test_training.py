@@ -8,14 +8,14 @@ import pytest
 
 import racesim
 from racesim.cli import main
-from racesim.drivers.brain_driver import BrainDriver
 from racesim.drivers.brains.brain import load_brain
+from racesim.drivers.brains.driver import BrainDriver
 from racesim.drivers.brains.sensor import SensorGenes
 from racesim.evolve import train
 from racesim.evolve.checkpoint import load_checkpoint
 from racesim.evolve.trials import Trial, make_senses, starting_world
 from racesim.sim.car import load_car
-from racesim.sim.world import DEFAULT_RAY_ANGLES, make_fan
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES, make_fan
 from racesim.support.files import bundled
 from tests.support import oracles
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 import racesim
 from racesim.cli import main
-from racesim.race.logbook import Logbook
+from racesim.race.files import RaceFiles
 from racesim.race.replay.playback import open_replay
 
 
@@ -17,7 +17,7 @@ def recorded(tmp_path_factory):
     """A replay's path, its race's results, and the views that its drivers had."""
     path, views = tmp_path_factory.mktemp("replay") / "race.replay", []
     race = racesim.Race(racesim.generate_track(7), seed=7, traffic=2)
-    with Logbook(replay=path).keep(race) as after_step:
+    with RaceFiles(replay=path).keep(race) as after_step:
         while not race.finished:
             views += [(race.time, race.views + race.slow_cars)] * (round(race.time * 50) % 997 == 0)
             race.step()

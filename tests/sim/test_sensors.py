@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import racesim
-from racesim.sim.world import make_fan
+from racesim.sim.sensors import make_fan
 from tests.support import oracles
 from tests.support.rigs import parked, staged, world_on
 

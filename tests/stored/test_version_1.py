@@ -18,7 +18,7 @@ from racesim.game.records import Record
 from racesim.game.settings import load_settings
 from racesim.race.replay.playback import open_replay
 from racesim.sim.car import load_car
-from racesim.sim.world import make_fan
+from racesim.sim.sensors import make_fan
 
 STORED = Path(__file__).parent / "v1"
 

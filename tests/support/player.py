@@ -9,7 +9,7 @@ import numpy as np
 from racesim.drivers.aids import Aids
 from racesim.drivers.person import Keys, Person
 from racesim.game.request import RaceRequest
-from racesim.options import Rules, TrackOptions
+from racesim.track.options import TrackOptions
 
 REACTION_STEPS = 10  # 0.2 s
 CORNERING, BRAKING = 0.55, 0.5  # shares of the grip

@@ -4,21 +4,20 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-import numpy as np
 from msgspec import Meta
 
 from racesim.drivers.brains import neural, sensor
-from racesim.drivers.skills.handling import grip_limit
-from racesim.sim.compiled import shared
-from racesim.sim.state import GRAVITY, Records
+from racesim.drivers.readings import MOST_BRAIN_RAYS
+from racesim.drivers.skills.handling import AnyCar, AnyView, grip_limit
+from racesim.sim.compiled import kernel
+from racesim.sim.state import GRAVITY
 from racesim.support.documents import load_document, save_document
-from racesim.track.geometry import Floats
+from racesim.track.geometry import Floats, Points
 
 Kind = Literal["neural", "sensor"]
 Gene = Annotated[float, Meta(ge=-1e6, le=1e6)]
 
 FORMAT, VERSION = "racesim-brain", 1
-MOST_BRAIN_RAYS = 181
 SLIPPING_GRIP = 0.8  # the share of the grip that a brain counts on where tires can slip
 TRUSTED_LOAD = 1.4 * GRAVITY  # m/s²: a network counts on no more, for downforce fades in braking
 
@@ -46,29 +45,23 @@ def load_brain(path: Path) -> Brain:
     return load_document(path, FORMAT, VERSION, Brain)
 
 
-def make_neurons(kind: Kind, rays: int, genes: int) -> Floats:
-    """The scratch space that `decide` needs: none for a brain without a network."""
-    hidden = genes // neural.genes_per_neuron(rays)
-    return np.zeros(rays + neural.MOTIONS + hidden if kind == "neural" else 0)
-
-
-@shared
+@kernel
 def decide(
-    state: Any,
-    car: Any,
+    view: AnyView,
+    car: AnyCar,
     dynamic: bool,
     margin: float,
-    genes: Records,
-    fan: Records,
-    rays: Records,
-    neurons: Records,
+    genes: Floats,
+    fan: Points,
+    rays: Floats,
+    neurons: Floats,
 ) -> tuple[float, float]:
     """The curvature and the pedal: in a race and in training alike.
 
-    `margin` is the share of the grip to leave unused.
+    `margin` is the share of the grip to leave unused. `neurons` is empty unless there is a network.
     """
-    grip, share = grip_limit(state, car), 1 - margin
+    grip, share = grip_limit(view, car), 1 - margin
     if len(neurons):
         grip = min(grip, car.grip * TRUSTED_LOAD) * (SLIPPING_GRIP if dynamic else 1.0)
-        return neural.think(genes, rays, state.speed, state.yaw_rate, share * grip, neurons)
-    return sensor.think(genes, fan, rays, state.speed, share * grip)
+        return neural.think(genes, rays, view.speed, view.yaw_rate, share * grip, neurons)
+    return sensor.think(genes, fan, rays, view.speed, share * grip)

@@ -11,7 +11,7 @@ import numpy as np
 
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import clamp
-from racesim.sim.state import Records
+from racesim.track.geometry import Floats
 
 MOTIONS = 3  # inputs after the rays: speed, turning, and a constant
 OUTPUTS = 2
@@ -33,13 +33,18 @@ def genes_per_neuron(rays: int) -> int:
     return rays + MOTIONS + OUTPUTS
 
 
+def count_neurons(rays: int, genes: int) -> int:
+    """The inputs and the hidden ones."""
+    return rays + MOTIONS + genes // genes_per_neuron(rays)
+
+
 @kernel
 def think(
-    genes: Records, rays: Records, speed: float, yaw_rate: float, grip: float, neurons: Records
+    genes: Floats, rays: Floats, speed: float, yaw_rate: float, grip: float, neurons: Floats
 ) -> tuple[float, float]:
     """The curvature to drive, and a pedal from −1 to 1.
 
-    `neurons` is left with the inputs, and after them each hidden neuron's activity.
+    `neurons` is left with the inputs, and after them as many hidden activities as fit.
     """
     count, inputs = len(rays), len(rays) + MOTIONS
     # As the radius that the tires can hold, speed means the same in every class of car.
@@ -50,10 +55,11 @@ def think(
     neurons[count + 2] = 1.0
 
     steer, pedal = 0.0, IDLE_PEDAL
-    for neuron in range(len(neurons) - inputs):
+    for neuron in range(len(genes) // (inputs + OUTPUTS)):
         weights = genes[neuron * (inputs + OUTPUTS) :]
         seen, mirrored = _activities(weights, neurons, count)
-        neurons[inputs + neuron] = seen
+        if inputs + neuron < len(neurons):
+            neurons[inputs + neuron] = seen
         steer += weights[inputs] * (seen - mirrored)
         pedal += weights[inputs + 1] * (seen + mirrored)
     curvature = FULL_STEERING * clamp(steer, 1.0) / max(radius, TIGHTEST_TURN)
@@ -67,7 +73,7 @@ def _scaled(distance: float) -> float:
 
 
 @kernel
-def _activities(weights: Records, inputs: Records, rays: int) -> tuple[float, float]:
+def _activities(weights: Floats, inputs: Floats, rays: int) -> tuple[float, float]:
     even = weights[rays] * inputs[rays] + weights[rays + 2]
     odd = weights[rays + 1] * inputs[rays + 1]
     seen, mirrored = even + odd, even - odd

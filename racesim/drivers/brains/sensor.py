@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from racesim.sim.compiled import kernel
-from racesim.sim.state import Records
+from racesim.track.geometry import Floats, Points
 
 AHEAD = 0.98  # the cosine of the widest ray that counts as looking ahead
 
@@ -21,7 +21,7 @@ class SensorGenes(NamedTuple):
 
 @kernel
 def think(
-    genes: Records, fan: Records, rays: Records, speed: float, grip: float
+    genes: Floats, fan: Points, rays: Floats, speed: float, grip: float
 ) -> tuple[float, float]:
     """The curvature to drive, and a pedal from −1 to 1."""
     near_sight, far_sight, steering, corner_speed, braking, cornering, pedal = genes

@@ -3,11 +3,11 @@
 import logging
 import math
 
+from racesim.drivers.interface import Controls, Driver, Restart, Withdrawal
 from racesim.drivers.scr import wire
 from racesim.drivers.scr.port import LONGEST_WAIT, Link, Port
 from racesim.drivers.scr.readings import readings
-from racesim.race.driver import Controls, Driver, Restart, Withdrawal
-from racesim.race.view import View
+from racesim.drivers.view import View
 from racesim.sim.car import Car
 from racesim.sim.state import STEP
 from racesim.track.model import Track

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from racesim.race.view import View
+from racesim.drivers.view import View
 from racesim.sim.state import KMH
 
 FOCUS_SPREAD = np.arange(-2, 3)  # degrees

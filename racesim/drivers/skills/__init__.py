@@ -1,1 +1,1 @@
-"""What drivers share: car control, lines and speeds, traffic, pit stops and recovery."""
+"""What drivers share: car control, lines and speeds, other cars, pit stops and recovery."""

@@ -1,104 +1,181 @@
-"""A driver's own line, with one on either side of it for passing and for giving room."""
+"""A driver's own line, with one on either side of it for passing and for giving room.
 
-from collections.abc import Sequence
+A *lane* is a number from −1, the right line, through 0, the driver's own, to 1, the left.
+"""
+
+import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from racesim.race.view import View
-from racesim.sim.car import Car
+from racesim.drivers.readings import Readings
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import approach, blend, clamp
+from racesim.sim.records import Record, Rows, rows
+from racesim.sim.road import TrackFacts
 from racesim.track import geometry
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 from racesim.track.racing_line import corridor, fastest_offsets
+from racesim.track.shape import LEFT, RIGHT
 
 RIGHT_LANE, OWN, LEFT_LANE = -1, 0, 1
+LANES = ("own", "left", "right")
 EDGE_ROOM = 0.4  # m between the car and the border
 PASSING_ROOM = 1.3  # m between two cars in the side lanes
 NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
 SIDE_EDGE_ROOM = 0.3  # m more from the border, since a car changing lanes overshoots
-DRIFT = (1.5, 3.5)  # m/s at which a car changes lanes: at rest, and at most
+PLAIN_ROAD_SHARE = 0.6  # of the road's width, between the side lines of `plain_lines`
+SLOWEST_DRIFT, FASTEST_DRIFT = 1.5, 3.5  # m/s at which a car changes lanes: at rest, and at most
 DRIFT_SLOPE = 0.12  # and for each m/s of speed between
 
 
-class Line:
-    """A path round the track, with an entry in each array for each of the track's samples."""
+class LinePoint(Record):
+    offset: float
+    curvature: float
+    slant: float  # rad from the track's direction
+    step: float  # m along the line to the next point
+    bend: float  # the curvature that the driver judges its speed by; never negative
 
-    def __init__(self, track: Track, lowest: Floats, highest: Floats) -> None:
-        self.offsets = fastest_offsets(track, lowest, highest)
-        self.points = geometry.from_xy(track.offset_line(self.offsets))
-        self.curvature = geometry.curvatures(self.points)
-        self.steps = geometry.edge_lengths(self.points)
-        track_normals = geometry.normals(geometry.from_xy(track.centerline))
-        self.slant = np.angle(geometry.normals(self.points) / track_normals)
+
+class Node(Record):
+    """A driver's map and its three lines, at one of the track's samples."""
+
+    center: complex
+    normal: complex
+    pit_border: float  # m from the center line to the border on the side of the pits
+    corner: int  # the number of the next corner, for a driver that tells them apart
+    own: LinePoint
+    left: LinePoint
+    right: LinePoint
+
+
+Lines = Rows[Node]
+
+
+class Place(NamedTuple):
+    """A point of a lane."""
+
+    offset: float
+    curvature: float
+    slant: float
+
+
+def plan_lines(track: Track, car_width: float, road_share: float) -> Lines:
+    """The driver's own line keeps to the middle `road_share` of the road."""
+    own = _own_offsets(track, car_width, road_share)
+    return _lay_lines(track, own, *_side_offsets(track, car_width))
+
+
+def plain_lines(track: Track) -> Lines:
+    """The middle of the road and a line either side of it, which take no time to plan."""
+    left, right = track.widths.T
+    return _lay_lines(track, (left - right) / 2, PLAIN_ROAD_SHARE * left, -PLAIN_ROAD_SHARE * right)
+
+
+def _lay_lines(track: Track, own: Floats, left: Floats, right: Floats) -> Lines:
+    lines = rows(Node, len(track.centerline))
+    lines["center"] = geometry.from_xy(track.centerline)
+    lines["normal"] = geometry.normals(lines["center"])
+    pit_side = LEFT if track.pit_lane and track.pit_lane.side == "left" else RIGHT
+    lines["pit_border"] = track.widths[:, pit_side]
+    for lane, offsets in zip(LANES, (own, left, right), strict=True):
+        line, points = lines[lane], geometry.from_xy(track.offset_line(offsets))
+        line["offset"], line["step"] = offsets, geometry.edge_lengths(points)
+        line["curvature"] = geometry.curvatures(points)
+        line["bend"] = abs(line["curvature"])
+        line["slant"] = np.angle(lines["normal"].conj() * geometry.normals(points))
+    return lines
 
 
 @lru_cache(maxsize=2)
-def _road_bounds(track: Track, car_width: float) -> tuple[Floats, Floats]:
+def road_bounds(track: Track, car_width: float) -> tuple[Floats, Floats]:
+    """The lowest and the highest offsets that a driver lets its car have."""
     return corridor(track, car_width / 2 + EDGE_ROOM)
 
 
 @lru_cache(maxsize=4)
-def _own_line(track: Track, car_width: float, road_share: float) -> Line:
-    lowest, highest = _road_bounds(track, car_width)
+def _own_offsets(track: Track, car_width: float, road_share: float) -> Floats:
+    lowest, highest = road_bounds(track, car_width)
     unused = (highest - lowest) * (1 - road_share) / 2
-    return Line(track, lowest + unused, highest - unused)
+    return fastest_offsets(track, lowest + unused, highest - unused)
 
 
 @lru_cache(maxsize=2)
-def _side_lines(track: Track, car_width: float) -> tuple[Line, Line]:
-    lowest, highest = _road_bounds(track, car_width)
+def _side_offsets(track: Track, car_width: float) -> tuple[Floats, Floats]:
+    lowest, highest = road_bounds(track, car_width)
     lowest, highest = lowest + SIDE_EDGE_ROOM, highest - SIDE_EDGE_ROOM
     breadth = np.maximum((highest - lowest - car_width - PASSING_ROOM) / 2, NARROWEST_LANE)
-    return Line(track, lowest, lowest + breadth), Line(track, highest - breadth, highest)
+    left = fastest_offsets(track, highest - breadth, highest)
+    return left, fastest_offsets(track, lowest, lowest + breadth)
 
 
-class Profile:
-    """One quantity along each of the three lines, at evenly spaced places round the lap."""
-
-    def __init__(self, lanes: "Lanes", values: Sequence[Floats]) -> None:
-        self._lanes = lanes
-        self._count = len(values[OWN])
-        self._per_meter = self._count / lanes.track.length
-        self._own, self._left, self._right = (
-            each.take(np.arange(len(each) + 1), mode="wrap").tolist() for each in values
-        )
-
-    def at(self, distance: float) -> float:
-        """The value at a place along the lap, on the blend of lines that the car is following."""
-        place = distance * self._per_meter
-        sample, share = int(place) % self._count, place % 1.0
-        own = self._own
-        value = own[sample] + share * (own[sample + 1] - own[sample])
-        if lane := self._lanes.lane:
-            side = self._left if lane > 0 else self._right
-            value += abs(lane) * (side[sample] + share * (side[sample + 1] - side[sample]) - value)
-        return value
+@kernel
+def sample_at(track: TrackFacts, distance: float) -> tuple[int, float]:
+    """The last sample before a place along the lap, and the share of the way to the next."""
+    place = distance / track.spacing
+    whole = math.floor(place)
+    return whole % track.samples, place - whole
 
 
-class Lanes:
-    """`lane` runs from −1, the right line, through 0, the driver's own, to 1, the left."""
+@kernel
+def _following(track: TrackFacts, sample: int) -> int:
+    return sample + 1 if sample + 1 < track.samples else 0
 
-    def __init__(self, track: Track, car: Car, road_share: float) -> None:
-        """The driver's own line keeps to the middle `road_share` of the road."""
-        self.track = track
-        self.lane = 0.0
-        right, left = _side_lines(track, car.width)
-        self.lines = (_own_line(track, car.width, road_share), left, right)
-        """Indexed by `OWN`, `LEFT_LANE` and `RIGHT_LANE`."""
-        self.offsets = Profile(self, [line.offsets for line in self.lines])
 
-    def start_from(self, view: View) -> None:
-        """Take up the lane that the car stands in, as on the grid or after a spin."""
-        offsets = [line.offsets[self.track.sample_at(view.distance)] for line in self.lines]
-        middle = (offsets[LEFT_LANE] + offsets[RIGHT_LANE]) / 2
-        self.lane = float(LEFT_LANE if view.offset > middle else RIGHT_LANE)
+@kernel
+def line_at(lines: Lines, track: TrackFacts, lane: float, distance: float) -> Place:
+    sample, share = sample_at(track, distance)
+    here, there = lines[sample], lines[_following(track, sample)]
+    return _between(_in_lane(here, lane), _in_lane(there, lane), share)
 
-    def move_toward(self, view: View, lane: int, seconds: float) -> None:
-        sample = self.track.sample_at(view.distance)
-        side = self.lines[LEFT_LANE if (self.lane or lane) > 0 else RIGHT_LANE]
-        apart = max(
-            PASSING_ROOM, abs(side.offsets.item(sample) - self.lines[OWN].offsets.item(sample))
-        )
-        most = min(DRIFT[0] + DRIFT_SLOPE * abs(view.speed), DRIFT[1]) * seconds / apart
-        self.lane = max(self.lane - most, min(self.lane + most, lane))
+
+@kernel
+def _in_lane(node: Node, lane: float) -> Place:
+    own, side = node.own, node.left if lane > 0 else node.right
+    on_own = Place(own.offset, own.curvature, own.slant)
+    return _between(on_own, Place(side.offset, side.curvature, side.slant), abs(lane))
+
+
+@kernel
+def _between(first: Place, second: Place, share: float) -> Place:
+    return Place(
+        blend(first.offset, second.offset, share),
+        blend(first.curvature, second.curvature, share),
+        blend(first.slant, second.slant, share),
+    )
+
+
+@kernel
+def point_at(lines: Lines, track: TrackFacts, distance: float, offset: float) -> complex:
+    sample, share = sample_at(track, distance)
+    here, there = lines[sample], lines[_following(track, sample)]
+    point = here.center + offset * here.normal
+    return point + share * (there.center + offset * there.normal - point)
+
+
+@kernel
+def nearer_side(view: Readings, lines: Lines) -> float:
+    """The side lane that the car stands in, as on the grid or after a spin."""
+    node = lines[sample_at(view.track, view.distance)[0]]
+    return LEFT_LANE if view.offset > (node.left.offset + node.right.offset) / 2 else RIGHT_LANE
+
+
+@kernel
+def lane_under(view: Readings, lines: Lines) -> float:
+    """The lane that passes nearest to the car."""
+    node = lines[sample_at(view.track, view.distance)[0]]
+    astray = view.offset - node.own.offset
+    side = node.left if astray > 0 else node.right
+    return clamp(astray / abs(side.offset - node.own.offset), 1.0)
+
+
+@kernel
+def move_toward(view: Readings, lines: Lines, lane: float, wanted: int, seconds: float) -> float:
+    """The lane after some seconds of drifting over."""
+    node = lines[sample_at(view.track, view.distance)[0]]
+    side = node.left if (lane if lane else wanted) > 0 else node.right
+    apart = max(PASSING_ROOM, abs(side.offset - node.own.offset))
+    drift = min(SLOWEST_DRIFT + DRIFT_SLOPE * abs(view.speed), FASTEST_DRIFT)
+    return approach(lane, float(wanted), drift * seconds / apart)

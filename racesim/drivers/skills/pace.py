@@ -1,73 +1,172 @@
 """How fast a car can take a line, and working the pedals to hold such a speed."""
 
 import math
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from racesim.drivers.readings import Readings
 from racesim.drivers.skills.handling import grip_limit
-from racesim.race.view import View
-from racesim.sim.car import Car
-from racesim.sim.state import GRAVITY
+from racesim.drivers.skills.lanes import LinePoint, Lines, sample_at
+from racesim.sim.body import total_mass
+from racesim.sim.car import FUEL_DENSITY, Car, pack_car
+from racesim.sim.compiled import entry_point, kernel
+from racesim.sim.maths import blend
+from racesim.sim.records import Record, Rows, rows
+from racesim.sim.state import GRAVITY, Spec
 from racesim.track.geometry import Floats
 
 FLAT_OUT = 223.0  # m/s (500 mph): no limit at all
 SPEED_RESPONSE = 0.15  # s in which to close an error in speed
 LEAST_PEDAL_GRIP = 0.12  # share of the grip that cornering always leaves to the pedals
+LEAST_BRAKING_ROOM = 0.3  # share of a learned deceleration that is left at full cornering
+MOST_CORNERS = 128  # that a driver tells apart; later ones share what it has learned
+
+WINDOW = 64  # samples ahead for which a driver has speeds in mind
+WINDOW_USED = 40  # samples that it drives before it works out new ones
+HORIZON = 320  # samples beyond those in which it looks for corners to brake for
 
 
-@dataclass(frozen=True)
-class Daring:
+class GripUse(NamedTuple):
     """The shares of its grip that a driver plans to use."""
 
     cornering: float
     braking: float
 
-    def less(self, margin: float) -> "Daring":
-        return Daring((1 - margin) * self.cornering, (1 - margin) * self.braking)
+    def less(self, margin: float) -> "GripUse":
+        return GripUse((1 - margin) * self.cornering, (1 - margin) * self.braking)
 
 
-def corner_speeds(curvature: Floats, car: Car, share: float) -> Floats:
-    """Where a share of the grip, which downforce raises with speed, just holds the curve."""
-    friction = share * car.grip
-    unaided = abs(curvature) - friction * car.downforce / car.laden_mass(car.tank)
-    return np.sqrt(friction * GRAVITY / np.maximum(unaided, friction * GRAVITY / FLAT_OUT**2))
+class Speeds(Record):
+    """The most at one sample, on each line."""
+
+    own: float
+    left: float
+    right: float
 
 
-def speed_limits(curvature: Floats, steps: Floats, car: Car, daring: Daring) -> Floats:
-    """The corner speeds round a lap, lowered to within braking distance of every slower one."""
-    squares = (corner_speeds(curvature, car, daring.cornering) ** 2).tolist()
-    bends, lengths = abs(curvature).tolist(), steps.tolist()
-    mass = car.laden_mass(car.tank)
-    slowest = int(np.argmin(squares))
-    for sample in range(slowest - 1, slowest - len(squares), -1):
-        ahead = squares[sample + 1]
-        grip = car.grip * (GRAVITY + car.downforce * ahead / mass)
-        cornering = max(bends[sample], bends[sample + 1]) * ahead / (daring.cornering * grip)
-        tires = daring.braking * grip * math.sqrt(max(0.0, 1 - cornering**2))
-        slowing = min(tires, daring.braking * car.brake_force / mass) + car.drag * ahead / mass
-        squares[sample] = min(squares[sample], ahead + 2 * slowing * lengths[sample])
-    return np.sqrt(squares)
+class Pace(Record):
+    cornering: float  # with the next, its `GripUse` on its own line
+    braking: float
+    side_cornering: float  # and on the side lines
+    side_braking: float
+    learns_braking: bool  # if so, it goes by the next and not by what the brakes can do
+    boldness: Annotated[Floats, MOST_CORNERS]  # each corner's deceleration, as a share of the grip
+    is_planned: bool
+    first: int  # the sample at which the speeds begin
+    speeds: Annotated[Rows[Speeds], WINDOW]
+    drive_forces: Annotated[Floats, int(FLAT_OUT)]  # N at full throttle, at each whole m/s
 
 
-class Pedals:
-    """Holds a speed with the grip that cornering leaves over."""
+def prepare(pace: Pace, car: Car, own: GripUse, beside: GripUse) -> None:
+    (pace.cornering, pace.braking), (pace.side_cornering, pace.side_braking) = own, beside
+    pace.drive_forces[:] = _drive_forces(car)
 
-    def __init__(self, car: Car) -> None:
-        self._car = car
-        top_speed = math.ceil(min(FLAT_OUT, car.redline_speed(len(car.gears))))
-        self._drive_forces = [max(1.0, car.drive_force(speed)) for speed in range(top_speed + 1)]
 
-    def pedal(self, view: View, target: float, curvature: float) -> float:
-        """From −1, full brake, to 1, full throttle. `curvature` is the curve being steered."""
-        car, speed = self._car, view.speed
-        mass, grip = car.laden_mass(view.fuel), grip_limit(view, car)
-        cornering = curvature * speed * speed / grip
-        spare = grip * math.sqrt(max(LEAST_PEDAL_GRIP**2, 1 - cornering * cornering))
-        wanted = (target - speed) / SPEED_RESPONSE + car.drag * speed * speed / mass
-        if wanted >= 0:
-            force = self._drive_forces[min(int(abs(speed)), len(self._drive_forces) - 1)]
-            return min(wanted, spare) * mass / force
-        # A car that is running wide cannot save the corner by steering: it has to slow down.
-        spare = max(spare, min(1.0, abs(cornering) - 1) * grip)
-        return max(wanted, -spare) * mass / car.brake_force
+@lru_cache(maxsize=16)
+def _drive_forces(car: Car) -> Floats:
+    return np.maximum(1.0, [car.drive_force(speed) for speed in range(int(FLAT_OUT))])
+
+
+def lap_speeds(lines: Lines, car: Car, grip_use: GripUse) -> Floats:
+    """The most speed at each sample of a driver's own line, for those who need a whole lap's."""
+    pace, speeds = rows(Pace, 1)[0], rows(Speeds, len(lines))
+    prepare(pace, car, grip_use, grip_use)
+    _plan_lap(lines, pack_car(car)[0], pace, speeds)
+    return speeds["own"]
+
+
+@entry_point
+def _plan_lap(lines: Lines, car: Spec, pace: Pace, speeds: Rows[Speeds]) -> None:
+    plan_speeds(lines, car, pace, 0, speeds)
+
+
+@kernel
+def plan_speeds(lines: Lines, car: Spec, pace: Pace, first: int, speeds: Rows[Speeds]) -> None:
+    """From a sample on: the corner speeds, lowered to within braking distance of slower ones."""
+    own = left = right = FLAT_OUT**2
+    sample = (first + len(speeds) + HORIZON) % len(lines)
+    for ahead in range(len(speeds) + HORIZON - 1, -1, -1):
+        there = lines[sample]
+        sample = sample - 1 if sample else len(lines) - 1
+        here = lines[sample]
+        learned = pace.boldness[here.corner % MOST_CORNERS] if pace.learns_braking else 0.0
+        main = pace.cornering, pace.braking, learned
+        side = pace.side_cornering, pace.side_braking, learned
+        own = _squared_speed(car, main, here.own, there.own, own)
+        left = _squared_speed(car, side, here.left, there.left, left)
+        right = _squared_speed(car, side, here.right, there.right, right)
+        if ahead < len(speeds):
+            limits = speeds[ahead]
+            limits.own, limits.left, limits.right = (
+                math.sqrt(own),
+                math.sqrt(left),
+                math.sqrt(right),
+            )
+
+
+@kernel
+def _squared_speed(
+    car: Spec, shares: tuple[float, float, float], here: LinePoint, there: LinePoint, ahead: float
+) -> float:
+    """The square of the most speed `here`, given that of the next point."""
+    cornering_share, braking_share, learned = shares
+    per_mass = 1 / (car.mass + FUEL_DENSITY * car.tank)
+    grip = car.grip * (GRAVITY + car.downforce * per_mass * ahead)
+    cornering = max(here.bend, there.bend) * ahead / (cornering_share * grip)
+    room = math.sqrt(max(0.0, 1 - cornering * cornering))
+    if learned:
+        slowing = learned * car.grip * GRAVITY * max(room, LEAST_BRAKING_ROOM)
+    else:
+        slowing = braking_share * min(grip * room, car.brake_force * per_mass)
+        slowing += car.drag * per_mass * ahead
+    holdable = squared_corner_speed(here.bend, cornering_share * car.grip, car.downforce * per_mass)
+    return min(holdable, ahead + 2 * slowing * here.step)
+
+
+@kernel
+def squared_corner_speed(bend: float, friction: float, downforce_per_mass: float) -> float:
+    """Where the grip, which downforce raises with speed, just holds the curve."""
+    unaided = bend - friction * downforce_per_mass
+    return friction * GRAVITY / max(unaided, friction * GRAVITY / FLAT_OUT**2)
+
+
+@kernel
+def look_ahead(view: Readings, lines: Lines, pace: Pace) -> None:
+    """Work out new speeds once most of those in mind have been driven."""
+    sample = sample_at(view.track, view.distance)[0]
+    if not pace.is_planned or (sample - pace.first) % len(lines) > WINDOW_USED:
+        pace.is_planned, pace.first = True, sample
+        plan_speeds(lines, view.car, pace, sample, pace.speeds)
+
+
+@kernel
+def speed_ahead(view: Readings, pace: Pace, lane: float, ahead: float) -> float:
+    """The most speed in a lane, some meters ahead of the car."""
+    sample, share = sample_at(view.track, view.distance + ahead)
+    place = min(
+        sample - pace.first + (view.track.samples if sample < pace.first else 0), WINDOW - 2
+    )
+    return blend(_in_lane(pace.speeds[place], lane), _in_lane(pace.speeds[place + 1], lane), share)
+
+
+@kernel
+def _in_lane(speeds: Speeds, lane: float) -> float:
+    return blend(speeds.own, speeds.left if lane > 0 else speeds.right, abs(lane))
+
+
+@kernel
+def pedal_for(view: Readings, pace: Pace, target: float, curvature: float) -> float:
+    """From −1, full brake, to 1: it holds a speed with the grip that a curve leaves over."""
+    car, speed = view.car, view.speed
+    mass, grip = total_mass(view, car), grip_limit(view, car)
+    cornering = curvature * speed * speed / grip
+    spare = grip * math.sqrt(max(LEAST_PEDAL_GRIP**2, 1 - cornering * cornering))
+    wanted = (target - speed) / SPEED_RESPONSE + car.drag * speed * speed / mass
+    if wanted >= 0:
+        force = pace.drive_forces[int(min(abs(speed), FLAT_OUT - 1))]
+        return min(wanted, spare) * mass / force
+    # A car that is running wide cannot save the corner by steering: it has to slow down.
+    spare = max(spare, min(1.0, abs(cornering) - 1) * grip)
+    return max(wanted, -spare) * mass / car.brake_force

@@ -1,23 +1,18 @@
 """Pit stops: when to make one, the path to the box, the speeds along it, and getting out again."""
 
 import math
-from bisect import bisect_right
-from enum import Enum
 
-from racesim.drivers.skills.lanes import Lanes
+from racesim.drivers.readings import Readings
+from racesim.drivers.skills.lanes import Lines, line_at, sample_at
 from racesim.drivers.skills.pace import FLAT_OUT
-from racesim.race.driver import PitService
-from racesim.race.view import Rival, View
-from racesim.sim.state import GRAVITY
-from racesim.track.pit_lane import (
-    APRON,
-    BOX_LENGTH,
-    BOX_WIDTH,
-    LANE_WIDTH,
-    PIT_WIDTH,
-    SLIP_ROAD,
-    PitLane,
-)
+from racesim.drivers.skills.tactics import IN_THE_BOX, INBOUND, OUTBOUND, RACING
+from racesim.rules.records import NO_BOX, Orders
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import blend, wrapped
+from racesim.sim.records import Record
+from racesim.sim.road import TrackFacts
+from racesim.sim.state import GRAVITY, STEP
+from racesim.track.pit_lane import APRON, BOX_LENGTH, BOX_WIDTH, LANE_WIDTH, PIT_WIDTH, SLIP_ROAD
 
 FIRST_FUEL_GUESS = 0.0012  # l/m
 FUEL_RESERVE = 1.2  # times the fuel that a distance should take
@@ -35,151 +30,162 @@ MERGE_TIME = 2.5  # s that a car on this side of the road must be away
 MERGE_SPEED = 6.0  # m/s while waiting for that
 
 
-class Phase(Enum):
-    RACING = ""
-    INBOUND = "pitting"
-    SERVICE = "in the box"
-    OUTBOUND = "leaving the pits"
-
-
-class Pitting:
+class Stop(Record):
     """Places here are meters after the pit entry, negative on the approach."""
 
-    def __init__(self, view: View, lane: PitLane, box: float, lanes: Lanes) -> None:
-        self.phase = Phase.RACING
-        self.lane = lane
-        self._lanes = lanes
-        self._track = view.track
-        self._length = lane.length(view.track.length)
-        self._box = (box - lane.entry) % view.track.length
-        self._approach = min(
-            DECISION_DISTANCE, SHORTEST_DECISION * (view.track.length - self._length)
+    phase: int  # the tactic: RACING, INBOUND, IN_THE_BOX or OUTBOUND
+    place: float
+    box: float
+    stood_for: float  # s at its box with no crew
+    is_measuring: bool  # its fuel use, by the next three
+    first_progress: float
+    last_fuel: float
+    fuel_used: float
+
+
+@kernel
+def update(view: Readings, stop: Stop) -> None:
+    """Move on through the phases of a stop."""
+    if view.pit_box == NO_BOX:
+        return
+    track = view.track
+    approach = min(DECISION_DISTANCE, SHORTEST_DECISION * (track.length - track.pit_length))
+    middle = track.length / 2 - approach
+    before = stop.place if stop.is_measuring else -approach
+    stop.place = middle + wrapped(view.distance - track.pit_entry - middle, track.length)
+    stop.box = middle + wrapped(view.pit_box - track.pit_entry - middle, track.length)
+    _measure_fuel(view, stop)
+    if stop.phase == RACING:
+        if stop.place < before - approach and _needs_stop(view, stop):
+            stop.phase = INBOUND
+    elif view.service_time_left:
+        stop.phase = IN_THE_BOX
+    elif stop.phase == IN_THE_BOX or (stop.phase == INBOUND and _has_missed(view, stop)):
+        stop.phase = OUTBOUND
+    elif stop.place > track.pit_length:
+        stop.phase = RACING
+
+
+@kernel
+def is_on_path(stop: Stop) -> bool:
+    return stop.phase != RACING and stop.place > 0
+
+
+@kernel
+def path_offset(lines: Lines, track: TrackFacts, lane: float, stop: Stop, distance: float) -> float:
+    """The car's lane; but in a stop, cubic pieces from there to the box and back.
+
+    They are level at the tutorial's p0 to p6: the entry, the lane, the turn in, the box, the turn
+    out, the lane's end and the exit.
+    """
+    on_line = line_at(lines, track, lane, distance).offset
+    place = stop.place + wrapped(distance - track.pit_entry - stop.place, track.length)
+    if stop.phase == RACING or not 0 < place < track.pit_length:
+        return on_line
+    back_of_boxes = lines[sample_at(track, distance)[0]].pit_border + PIT_WIDTH
+    in_lane = track.pit_sign * (back_of_boxes - BOX_WIDTH - LANE_WIDTH / 2)
+    in_box = track.pit_sign * (back_of_boxes - BOX_WIDTH / 2)
+    lane_start = min(SLIP_ROAD + APRON, stop.box - BOX_LENGTH)
+    lane_end = max(track.pit_length - SLIP_ROAD - APRON, stop.box + BOX_LENGTH)
+    if place < lane_start:
+        return _ease(on_line, in_lane, place / lane_start)
+    if place > lane_end:
+        return _ease(in_lane, on_line, (place - lane_end) / (track.pit_length - lane_end))
+    return _ease(in_box, in_lane, min(1.0, abs(place - stop.box) / BOX_LENGTH))
+
+
+@kernel
+def _ease(first: float, last: float, share: float) -> float:
+    return blend(first, last, share * share * (3 - 2 * share))
+
+
+@kernel
+def speed_limit(view: Readings, stop: Stop) -> float:
+    """The brake filter: the limit from the entry on, and rest in the box."""
+    place, limit = stop.place, view.track.pit_speed_limit - UNDER_LIMIT
+    if stop.phase == INBOUND:
+        return min(
+            _slowing_to(view, limit, -place),
+            _slowing_to(view, BOX_SPEED, stop.box - BOX_LENGTH - place),
+            _slowing_to(view, 0.0, stop.box - place - view.car.length / 4),
         )
-        self._braking = BRAKING * view.car.grip * GRAVITY
-        self._knots = self._lay_path()
-        self._knot_places = [place for place, _ in self._knots]
-        self._place = self._place_of(view.distance)
-        self._fuel_added, self._start_progress = 0.0, view.progress
-        self._stopped_since = math.inf
+    if stop.phase == IN_THE_BOX:
+        return 0.0
+    if place < stop.box + BOX_LENGTH:
+        is_in_box = view.speed < 1 and place < stop.box + MISSED_BOX
+        return 0.0 if is_in_box and _lane_is_busy(view) else BOX_SPEED
+    if place < view.track.pit_length - SLIP_ROAD:
+        return limit
+    return MERGE_SPEED if view.in_pit_lane and _road_is_busy(view) else FLAT_OUT
 
-    def update(self, view: View) -> None:
-        """Move on through the phases of a stop."""
-        before, self._place = self._place, self._place_of(view.distance)
-        if self.phase is Phase.RACING:
-            if self._place < before - self._approach and self._needs_stop(view):
-                self.phase = Phase.INBOUND
-        elif view.service_time_left:
-            self.phase = Phase.SERVICE
-        elif self.phase is Phase.SERVICE or (self.phase is Phase.INBOUND and self._missed(view)):
-            self.phase = Phase.OUTBOUND
-        elif self._place > self._length:
-            self.phase = Phase.RACING
 
-    @property
-    def is_on_path(self) -> bool:
-        return self.phase is not Phase.RACING and self._place > 0
+@kernel
+def order_service(view: Readings, stop: Stop, orders: Orders) -> None:
+    """Fuel to the flag with a reserve, and every repair."""
+    orders.pit, orders.repair = stop.phase == INBOUND, view.damage
+    orders.fuel = _fuel_for(view, stop, _to_flag(view) + view.track.pit_length) - view.fuel
 
-    def offset_at(self, distance: float) -> float:
-        """The path: cubic pieces, level at each of p0 to p6, from the car's line and back."""
-        place = self._place + self._track.gap(self.lane.entry + self._place, distance)
-        if not 0 < place < self._length:
-            return self._lanes.offsets.at(distance)
-        knot = bisect_right(self._knot_places, place)
-        (start, first), (end, last) = self._knots[knot - 1], self._knots[knot]
-        share = (place - start) / (end - start)
-        first, last = self._offset_of(first, distance), self._offset_of(last, distance)
-        return first + (last - first) * share * share * (3 - 2 * share)
 
-    def speed_limit(self, view: View, rivals: list[Rival]) -> float:
-        """The brake filter: the limit from the entry on, and rest in the box."""
-        place, limit = self._place, self.lane.speed_limit - UNDER_LIMIT
-        if self.phase is Phase.INBOUND:
-            turn_in = self._box - BOX_LENGTH
-            return min(
-                self._slowing_to(limit, -place),
-                self._slowing_to(BOX_SPEED, turn_in - place),
-                self._slowing_to(0.0, self._box - place - view.car.length / 4),
-            )
-        if self.phase is Phase.SERVICE:
-            return 0.0
-        if place < self._box + BOX_LENGTH:
-            return 0.0 if view.speed < 1 and self._lane_is_busy(view, rivals) else BOX_SPEED
-        if place < self._length - SLIP_ROAD:
-            return limit
-        return MERGE_SPEED if view.in_pit_lane and self._road_is_busy(view, rivals) else FLAT_OUT
+@kernel
+def _slowing_to(view: Readings, speed: float, distance: float) -> float:
+    return math.sqrt(speed * speed + 2 * BRAKING * view.car.grip * GRAVITY * max(0.0, distance))
 
-    def service(self, view: View) -> PitService:
-        """Fuel to the flag with a reserve, and every repair."""
-        wanted = self._fuel_for(view, self._to_flag(view)) + self._fuel_for(view, self._length)
-        fuel = max(0.0, min(wanted, view.car.tank) - view.fuel)
-        self._fuel_added += fuel
-        return PitService(fuel, view.damage)
 
-    def _lay_path(self) -> list[tuple[float, float | None]]:
-        """Each of p0 to p6, with its distance in from the back of the boxes; `None` on the road."""
-        lane, box = BOX_WIDTH + LANE_WIDTH / 2, BOX_WIDTH / 2
-        turn_in, turn_out = self._box - BOX_LENGTH, self._box + BOX_LENGTH
-        return [
-            (0.0, None),
-            (min(SLIP_ROAD + APRON, turn_in), lane),
-            (turn_in, lane),
-            (self._box, box),
-            (turn_out, lane),
-            (max(self._length - SLIP_ROAD - APRON, turn_out), lane),
-            (self._length, None),
-        ]
+@kernel
+def _to_flag(view: Readings) -> float:
+    return view.laps * view.track.length - view.progress
 
-    def _offset_of(self, inset: float | None, distance: float) -> float:
-        if inset is None:
-            return self._lanes.offsets.at(distance)
-        sample = self._track.sample_at(distance)
-        border = self._track.widths.item(sample, 0 if self.lane.side == "left" else 1)
-        return self.lane.sign * (border + PIT_WIDTH - inset)
 
-    def _place_of(self, distance: float) -> float:
-        return (distance - self.lane.entry + self._approach) % self._track.length - self._approach
+@kernel
+def _measure_fuel(view: Readings, stop: Stop) -> None:
+    if not stop.is_measuring:
+        stop.is_measuring, stop.first_progress = True, view.progress
+    stop.fuel_used += max(0.0, stop.last_fuel - view.fuel)
+    stop.last_fuel = view.fuel
 
-    def _slowing_to(self, speed: float, distance: float) -> float:
-        return math.sqrt(speed * speed + 2 * self._braking * max(0.0, distance))
 
-    def _to_flag(self, view: View) -> float:
-        return view.laps * self._track.length - view.progress
+@kernel
+def _fuel_for(view: Readings, stop: Stop, distance: float) -> float:
+    driven = view.progress - stop.first_progress
+    is_trusted = driven > TRUSTED_DISTANCE * view.track.length
+    return FUEL_RESERVE * distance * (stop.fuel_used / driven if is_trusted else FIRST_FUEL_GUESS)
 
-    def _fuel_for(self, view: View, distance: float) -> float:
-        driven = view.progress - self._start_progress
-        use = FIRST_FUEL_GUESS
-        if driven > TRUSTED_DISTANCE * self._track.length:
-            use = (view.car.tank + self._fuel_added - view.fuel) / driven
-        return FUEL_RESERVE * use * distance
 
-    def _needs_stop(self, view: View) -> bool:
-        """Asked once a lap, on the approach."""
-        to_box, to_flag = self._box - self._place, self._to_flag(view)
-        if to_flag < to_box + self._length:
-            return False
-        to_next_chance = min(to_flag, to_box + self._track.length)
-        if view.fuel < self._fuel_for(view, to_next_chance):
+@kernel
+def _needs_stop(view: Readings, stop: Stop) -> bool:
+    """Asked once a lap, on the approach."""
+    to_box, to_flag = stop.box - stop.place, _to_flag(view)
+    if to_flag < to_box + view.track.pit_length:
+        return False
+    to_next_chance = min(to_flag, to_box + view.track.length)
+    if view.fuel < _fuel_for(view, stop, to_next_chance):
+        return True
+    return view.damage > REPAIR_DAMAGE and view.pit_box_free and to_flag > to_next_chance
+
+
+@kernel
+def _has_missed(view: Readings, stop: Stop) -> bool:
+    at_box = abs(stop.place - stop.box) < MISSED_BOX and abs(view.speed) < 1
+    stop.stood_for = stop.stood_for + STEP if at_box else 0.0
+    gives_up = stop.stood_for > GIVE_UP_TIME and view.pit_box_free
+    return gives_up or stop.place > stop.box + MISSED_BOX
+
+
+@kernel
+def _lane_is_busy(view: Readings) -> bool:
+    for index in range(view.rival_count):
+        rival = view.rivals[index]
+        is_near = -RELEASE_ROOM - RELEASE_TIME * rival.speed < rival.gap < view.car.length
+        if is_near and rival.in_pit_lane and rival.speed > 1:
             return True
-        return view.damage > REPAIR_DAMAGE and view.pit_box_free and to_flag > to_next_chance
+    return False
 
-    def _missed(self, view: View) -> bool:
-        at_box = abs(self._place - self._box) < MISSED_BOX and abs(view.speed) < 1
-        self._stopped_since = min(self._stopped_since, view.time) if at_box else math.inf
-        gave_up = view.time > self._stopped_since + GIVE_UP_TIME and view.pit_box_free
-        return gave_up or self._place > self._box + MISSED_BOX
 
-    def _lane_is_busy(self, view: View, rivals: list[Rival]) -> bool:
-        return self._place < self._box + MISSED_BOX and any(
-            rival.in_pit_lane
-            and rival.speed > 1
-            and -RELEASE_ROOM - RELEASE_TIME * rival.speed < rival.gap < view.car.length
-            for rival in rivals
-        )
-
-    def _road_is_busy(self, view: View, rivals: list[Rival]) -> bool:
-        return any(
-            not rival.in_pit_lane
-            and rival.offset * self.lane.sign > 0
-            and -view.car.length - MERGE_TIME * (rival.speed - view.speed) < rival.gap < 0
-            for rival in rivals
-        )
+@kernel
+def _road_is_busy(view: Readings) -> bool:
+    for index in range(view.rival_count):
+        rival = view.rivals[index]
+        is_near = -view.car.length - MERGE_TIME * (rival.speed - view.speed) < rival.gap < 0
+        if is_near and not rival.in_pit_lane and rival.offset * view.track.pit_sign > 0:
+            return True
+    return False

@@ -9,12 +9,13 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from racesim.race.events import Event
-from racesim.race.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.race.results import Results
-from racesim.race.sheet import Sheet
+from racesim.rules.events import Event
+from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
+from racesim.rules.result import Status
 from racesim.sim.car import Car
-from racesim.sim.state import ROW, Records
+from racesim.sim.records import Array, Table, table
+from racesim.sim.state import CarState
 from racesim.support.errors import require_within
 
 FORMAT, VERSION = "racesim-replay", 1
@@ -55,30 +56,51 @@ COLUMNS = {
 }
 
 
-class Change(msgspec.Struct, frozen=True):
-    """A car's sheet from a step on. Its `lap_ends` holds only those that are new."""
+class StoredTiming(msgspec.Struct, frozen=True):
+    """A car's `Timing`, as a file has it."""
+
+    name: str
+    pit_box: float | None
+    status: Status = "running"
+    lap_ends: tuple[float, ...] = ()
+    """The race time at the end of each lap that is new since the change before."""
+    best_lap: float | None = None
+    lap_is_clean: bool = True
+    pit_stops: int = 0
+    service_ends: float | None = None
+    penalty: float = 0.0
+    end_time: float = 0.0
+    end_progress: float = 0.0
+
+
+class Change(msgspec.Struct, frozen=True, rename={"timing": "sheet"}):
+    """A car's timing from a step on."""
 
     step: int
-    sheet: Sheet
+    timing: StoredTiming
 
 
-class Header(msgspec.Struct, frozen=True):
+class Header(msgspec.Struct, frozen=True, omit_defaults=True, rename={"changes": "sheets"}):
     results: Results
     car: Car
     first_time: float
     steps: Annotated[int, Meta(ge=1)]
-    sheets: Annotated[list[list[Change]], Meta(max_length=MOST_CARS + MOST_TRAFFIC)]
+    changes: Annotated[list[list[Change]], Meta(max_length=MOST_CARS + MOST_TRAFFIC)]
     """For each car in grid order, and then the slow traffic."""
     person: int | None
     events: list[tuple[int, Event]]
     """Each after its step."""
+    cars: list[Car] = []
+    """Each car's class, if they are not all `car`."""
 
     def __post_init__(self) -> None:
-        names = [each[0].sheet.name for each in self.sheets if each and each[0].step == 0]
+        names = [each[0].timing.name for each in self.changes if each and each[0].step == 0]
         racing = [car.name for car in self.results.cars]
         cars = [self.person or 0, *(event.car for _, event in self.events)]
-        if len(names) != len(self.sheets) or sorted(names[: len(racing)]) != sorted(racing):
+        if len(names) != len(self.changes) or sorted(names[: len(racing)]) != sorted(racing):
             raise ValueError("its cars are not those of its results")
+        if len(self.cars) not in (0, len(self.changes)):
+            raise ValueError("it has not one class for each car")
         if not all(0 <= car < len(racing) for car in cars):
             raise ValueError("it tells of a car that is not in the race")
         results = self.results
@@ -86,7 +108,7 @@ class Header(msgspec.Struct, frozen=True):
         if "name" not in results.track:
             raise ValueError("its results name no track")
         _check_figures(msgspec.to_builtins([results.laps, results.cars, self.first_time]))
-        _check_figures(msgspec.to_builtins([self.sheets, self.events]))
+        _check_figures(msgspec.to_builtins([self.changes, self.events]))
 
 
 def _check_figures(content: object) -> None:
@@ -115,18 +137,18 @@ def reel_size(steps: int, cars: int) -> int:
     return 4 * len(COLUMNS) * cars * steps
 
 
-def pack_reel(rows: Records) -> bytes:
+def pack_reel(rows: Array) -> bytes:
     """From rows by step and car. Differences, sorted by the weight of each byte, compress well."""
     counts = np.stack([rows[name].T * scale for name, scale in COLUMNS.items()]).round()
-    changes: Records = np.diff(counts.astype(np.int64), prepend=0)
+    changes: Array = np.diff(counts.astype(np.int64), prepend=0)
     unsigned = ((changes << 1) ^ (changes >> 63)).astype("<u4", order="C")
     return unsigned.reshape(-1, 1).view(np.uint8).T.tobytes()
 
 
-def unpack_reel(packed: bytes, cars: int) -> Records:
+def unpack_reel(packed: bytes, cars: int) -> Table[CarState]:
     unsigned = np.frombuffer(packed, np.uint8).reshape(4, -1).T.copy().view("<u4").astype(np.int64)
     counts = ((unsigned >> 1) ^ -(unsigned & 1)).reshape(len(COLUMNS), cars, -1).cumsum(axis=2)
-    rows = np.zeros((counts.shape[2], cars), ROW)
+    rows = table(CarState, counts.shape[2], cars)
     for column, (name, scale) in zip(counts, COLUMNS.items(), strict=True):
         rows[name] = column.T / scale
     return rows

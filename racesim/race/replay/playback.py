@@ -6,20 +6,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
-from msgspec.structs import replace
+import numpy as np
 
-from racesim.race.events import Event
+from racesim.drivers.frame import Frame, RaceInfo
+from racesim.drivers.view import View, views_of
 from racesim.race.gaps import Gaps
 from racesim.race.replay import archive
 from racesim.race.replay.archive import REEL, Change, Header
+from racesim.race.replay.timings import restored
 from racesim.race.results import Results
-from racesim.race.sheet import Sheet
-from racesim.race.view import Moment, Venue, View
-from racesim.sim.state import STEP, Records
-from racesim.sim.world import World
+from racesim.rules.events import Event
+from racesim.sim.records import Table
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES
+from racesim.sim.state import STEP, CarState
 from racesim.support.documents import decode_document
 from racesim.support.errors import InputError, require_within
 from racesim.support.files import MAX_FILE_SIZE, naming_file
@@ -65,16 +67,22 @@ class Playback:
             self.track = from_survey(native.read(track))
         self.person, self.last_step = header.person, header.steps - 1
         self.events: list[Event] = []
-        results = header.results
-        world = World([self.track], header.car, results.physics, 0)
-        self._venue = Venue(
-            self.track, header.car, results.physics, results.laps, True, world, len(results.cars)
+        results, count = header.results, len(header.changes)
+        self._info = RaceInfo(
+            self.track,
+            results.physics,
+            results.laps,
+            contact=True,
+            competitors=len(results.cars),
+            names=tuple(changes[0].timing.name for changes in header.changes),
+            cars=tuple(header.cars or [header.car] * count),
+            ray_angles=(DEFAULT_RAY_ANGLES,) * count,
         )
         self._events = defaultdict(list)
         for step, event in header.events:
             self._events[step].append(event)
         self._reel = lru_cache(maxsize=2)(self._unpack)
-        self._sheet = lru_cache(maxsize=2 * len(header.sheets))(self._fold)
+        self._timing = lru_cache(maxsize=2 * count)(self._fold)
         self.gaps = self._time_the_leader()
         self.seek(0)
 
@@ -88,11 +96,11 @@ class Playback:
 
     @property
     def views(self) -> list[View]:
-        return self._views[: self._venue.competitors]
+        return self._views[: self._info.competitors]
 
     @property
     def slow_cars(self) -> list[View]:
-        return self._views[self._venue.competitors :]
+        return self._views[self._info.competitors :]
 
     def results(self) -> Results:
         return self._header.results
@@ -110,20 +118,20 @@ class Playback:
 
     def seek(self, step: int) -> None:
         self.place = step = max(0, min(self.last_step, step))
-        sheets = tuple(
-            self._sheet(car, bisect_right(changes, step, key=_step_of))
-            for car, changes in enumerate(self._header.sheets)
+        timings = b"".join(
+            self._timing(car, bisect_right(changes, step, key=_step_of))
+            for car, changes in enumerate(self._header.changes)
         )
-        rows = self._reel(step // REEL)[step % REEL]
-        self._views = Moment(self._venue, self.time, sheets, rows).views()
+        cars = self._reel(step // REEL)[step % REEL].tobytes()
+        self._views = views_of(Frame(self._info, self.time, cars, timings))
         self.events = self._events.get(step, [])
 
     def _read(self, name: str) -> bytes:
         with self._members.open(name) as member:
             return member.read(MAX_FILE_SIZE)
 
-    def _unpack(self, number: int) -> Records:
-        cars, steps = len(self._header.sheets), min(REEL, self._header.steps - number * REEL)
+    def _unpack(self, number: int) -> Table[CarState]:
+        cars, steps = len(self._header.changes), min(REEL, self._header.steps - number * REEL)
         packed = self._read(archive.reel_name(number))
         if len(packed) != archive.reel_size(steps, cars):
             raise BadZipFile
@@ -132,18 +140,20 @@ class Playback:
         if abs(rows["speed"]).max() > FASTEST or abs(rows["progress"]).max() > reach:
             raise BadZipFile
         rows["distance"] = rows["progress"] % self.track.length
+        rows["cell"] = rows["distance"] // self.track.spacing % len(self.track.centerline)
+        rows["spacing"], rows["lap_length"] = self.track.spacing, self.track.length
+        rows["heading"] = np.exp(1j * rows["yaw"])
         return rows
 
-    def _fold(self, car: int, count: int) -> Sheet:
-        """A car's sheet after so many of its changes."""
-        changes = self._header.sheets[car][:count]
-        lap_ends = tuple(end for change in changes for end in change.sheet.lap_ends)
-        return replace(changes[-1].sheet, lap_ends=lap_ends)
+    def _fold(self, car: int, count: int) -> bytes:
+        """A car's timing after so many of its changes."""
+        timing: Any = restored([change.timing for change in self._header.changes[car][:count]])
+        return timing.tobytes()
 
     def _time_the_leader(self) -> Gaps:
         gaps = Gaps()
         for first in range(0, self._header.steps, REEL):
-            fronts = self._reel(first // REEL)["progress"][:, : self._venue.competitors].max(1)
+            fronts = self._reel(first // REEL)["progress"][:, : self._info.competitors].max(1)
             for step, front in enumerate(fronts.tolist(), start=first):
                 gaps.observe(self.time_at(step), front)
         return gaps

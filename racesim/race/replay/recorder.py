@@ -1,39 +1,34 @@
 """Recording a race as it runs."""
 
 import io
-import math
 import zlib
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import numpy as np
-from msgspec.structs import replace
-
-from racesim.race.contest import Contest
-from racesim.race.events import Event
+from racesim.drivers.frame import Frame
 from racesim.race.replay import archive
 from racesim.race.replay.archive import REEL, Change, Header
-from racesim.race.sheet import Sheet
+from racesim.race.replay.timings import stored
 from racesim.race.spool import Spool
-from racesim.sim.state import ROW
+from racesim.rules.events import Event
+from racesim.sim.records import rows_over
+from racesim.sim.state import STEP, CarState
 from racesim.support.documents import encode_document
 from racesim.track.formats import native
 
 
 class Recorder(Spool):
-    def __init__(self, race: Contest) -> None:
-        self._race = race
-
     def _write(self, file: IO[bytes]) -> None:
-        race = self._race
+        race, cars = self._race, self._race.frame.info.cars
         header = Header(
             race.results(),
-            race.car,
+            cars[0],
             self._first_time,
             self._steps,
             self._changes,
             race.person,
             self._events,
+            list(cars) if len(set(cars)) > 1 else [],
         )
         with ZipFile(file, "w", ZIP_DEFLATED) as replay:
             replay.writestr(
@@ -47,31 +42,36 @@ class Recorder(Spool):
                 replay.writestr(archive.reel_name(len(self._reel_sizes)), self._pack())
 
     def _begin(self) -> None:
-        """Also when the race has been restarted."""
+        """Also when the race has been restarted, or restored to another moment."""
         self._file.truncate(self._file.seek(0))
         self._rows, self._reel_sizes = bytearray(), list[int]()
-        self._steps, self._first_time, self._time = 0, self._race.time, -math.inf
-        self._sheets = (Sheet("", None),) * len(self._race.moment.sheets)
-        self._changes: list[list[Change]] = [[] for _ in self._sheets]
+        self._steps, self._first_time = 0, self._race.time
+        self._last: Frame | None = None
+        self._changes: list[list[Change]] = [[] for _ in self._race.frame.info.names]
         self._events: list[tuple[int, Event]] = []
         self._note()
 
     def _note(self) -> None:
-        moment = self._race.moment
-        if moment.time <= self._time:
+        frame = self._race.frame
+        if self._last and not 0 < frame.time - self._last.time < 2 * STEP:
             self._begin()
             return
-        for changes, old, new in zip(self._changes, self._sheets, moment.sheets, strict=True):
-            if new is not old:
-                news = replace(new, lap_ends=new.lap_ends[len(old.lap_ends) :])
-                changes.append(Change(self._steps, news))
+        if self._last is None or frame.timing_bytes != self._last.timing_bytes:
+            self._note_timings(frame, self._last)
         self._events += [(self._steps, event) for event in self._race.events]
-        self._rows += bytearray(moment.cars)
-        self._steps, self._time, self._sheets = self._steps + 1, moment.time, moment.sheets
+        self._rows += frame.car_bytes
+        self._steps, self._last = self._steps + 1, frame
         if self._steps % REEL == 0:
             self._file.seek(0, io.SEEK_END)
             self._reel_sizes.append(self._file.write(zlib.compress(self._pack(), level=1)))
             self._rows = bytearray()
 
+    def _note_timings(self, frame: Frame, last: Frame | None) -> None:
+        for index, timing in enumerate(frame.timings):
+            if last is None or timing != last.timings[index]:
+                new_laps = self._race.lap_ends(index)[last.timings[index].laps if last else 0 :]
+                change = Change(self._steps, stored(timing, frame.info.names[index], new_laps))
+                self._changes[index].append(change)
+
     def _pack(self) -> bytes:
-        return archive.pack_reel(np.frombuffer(self._rows, ROW).reshape(-1, len(self._sheets)))
+        return archive.pack_reel(rows_over(CarState, self._rows).reshape(-1, len(self._changes)))

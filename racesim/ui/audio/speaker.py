@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import pygame
 
+from racesim.drivers.view import View
 from racesim.game.settings import Player
-from racesim.race.view import View
 from racesim.support.streams import STDERR, diverted
 from racesim.track.geometry import Floats
 from racesim.ui.audio import synth

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from racesim.race.view import View
+from racesim.drivers.view import View
 from racesim.track.geometry import Floats
 from racesim.ui.world.tires import skid
 

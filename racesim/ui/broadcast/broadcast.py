@@ -1,15 +1,10 @@
 """A race or a replay as it is shown: the camera, the cars between two steps, and the panels."""
 
-from typing import Protocol
-
 import pygame
 
-from racesim.race.events import Event
+from racesim.race.feed import Feed
 from racesim.race.gaps import Gaps
-from racesim.race.results import Results
-from racesim.race.view import View
 from racesim.sim.state import STEP
-from racesim.track.model import Track
 from racesim.ui.broadcast.commentary import Commentary
 from racesim.ui.broadcast.director import Director
 from racesim.ui.draw import theme
@@ -22,25 +17,6 @@ from racesim.ui.world import overlays
 from racesim.ui.world.stage import Figure, Stage, figure
 
 NOTICE_LINES, NOTICE_LINES_UNDER_LIGHTS = (32, 72), (152, 192)  # from the top
-
-
-class Feed(Protocol):
-    """A race, or the playback of one."""
-
-    track: Track
-    events: list[Event]
-
-    @property
-    def time(self) -> float: ...
-    @property
-    def finished(self) -> bool: ...
-    @property
-    def person(self) -> int | None: ...
-    @property
-    def views(self) -> list[View]: ...
-    @property
-    def slow_cars(self) -> list[View]: ...
-    def results(self) -> Results: ...
 
 
 class Broadcast:

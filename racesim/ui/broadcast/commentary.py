@@ -4,8 +4,8 @@ import math
 from collections import deque
 from itertools import pairwise
 
-from racesim.race.events import Event
-from racesim.race.view import View
+from racesim.drivers.view import View
+from racesim.rules.events import Event
 from racesim.support.text import clock
 
 NOTICE_TIME = 3.0  # s of race time

@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from racesim.race.view import View
+from racesim.drivers.view import View
 
 LEAST_SHOT = 7.0  # s of race time before a cut
 PLACE_WORTH = 0.06  # s of gap: between two fights as close, the one for the better place

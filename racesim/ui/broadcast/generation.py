@@ -3,8 +3,9 @@
 import numpy as np
 import pygame
 
+from racesim.evolve import breeding
 from racesim.evolve.run import Evolution, Generation
-from racesim.race.view import Venue, View, practice_views
+from racesim.sim.sensors import make_fan
 from racesim.sim.state import STEP
 from racesim.ui.draw import theme
 from racesim.ui.draw.camera import Shot
@@ -22,35 +23,32 @@ LEAD = 4.0  # m by which a car must be ahead for the camera to go over to it
 class ShownGeneration:
     def __init__(self, evolution: Evolution, generation: Generation) -> None:
         self.generation, self.time, self.leader = generation, 0.0, 0
-        state, genomes = evolution.state, generation.genomes
+        genomes = generation.genomes
         picked = np.linspace(0, len(genomes) - 1, min(len(genomes), MOST_CARS)).round().astype(int)
         self._trial = trial = evolution.evaluator.trial(genomes[picked], generation.track_seed)
-        self._stage = Stage(trial.world.tracks[0], 1)
-        self._venue = Venue(
-            self._stage.track, state.car, state.config.physics, 1, False, trial.world
-        )
-        self._before = self._after = self._look()
+        self._fan = make_fan(breeding.ray_angles(evolution.state.config))
+        self._stage = Stage(trial.track, 1)
+        self._before = self._after = trial.views()
 
     @property
     def driving(self) -> int:
-        return int(self._trial.cars["active"].sum())
+        return int(self._trial.running.sum())
 
     @property
     def is_over(self) -> bool:
-        return self.time > self._trial.scores["time"].max() + FADE_TIME
+        return not self.driving and self.time > self._trial.end_times.max() + FADE_TIME
 
     def step(self) -> None:
         self._trial.advance(1)
         self.time += STEP
-        self._before, self._after = self._after, self._look()
-        cars = self._trial.cars
-        progress = np.where(cars["active"], cars["progress"], -np.inf)
+        self._before, self._after = self._after, self._trial.views()
+        progress = np.where(self._trial.running, self._trial.progress, -np.inf)
         if progress.max() > progress[self.leader] + LEAD:
             self.leader = int(progress.argmax())
 
     def figures(self, between: float) -> list[Figure]:
         """The leader is the last."""
-        fades = 1 - (self.time - self._trial.scores["time"]) / FADE_TIME
+        fades = 1 - np.where(self._trial.running, 0, self.time - self._trial.end_times) / FADE_TIME
         order = sorted(np.flatnonzero(fades > 0).tolist(), reverse=True)
         return [
             figure(self._before[car], self._after[car], between, theme.livery(car))._replace(
@@ -62,18 +60,15 @@ class ShownGeneration:
     def draw_world(self, surface: pygame.Surface, shot: Shot, figures: list[Figure]) -> None:
         self._stage.draw_ground(surface, shot)
         if self.driving:
-            senses = self._trial.sense(self.leader)
-            overlays.draw_rays(surface, shot, figures[-1].pose, senses.fan, senses.rays)
+            rays = self._after[self.leader].rays
+            overlays.draw_rays(surface, shot, figures[-1].pose, self._fan, rays)
         self._stage.draw_cars(surface, shot, figures, self.time)
 
     def draw_brain(self, canvas: Canvas, box: Box) -> None:
-        genes, senses = self._trial.genes[self.leader], self._trial.sense(self.leader)
-        if len(senses.neurons):
+        genes, neurons = self._trial.genes[self.leader], self._trial.neurons(self.leader)
+        if len(neurons):
             view = self._after[self.leader]
             outputs = np.array([view.steer / BRIGHTEST_STEERING, view.throttle - view.brake])
-            brain_diagram.draw_network(canvas, box, genes, len(senses.fan), senses.neurons, outputs)
+            brain_diagram.draw_network(canvas, box, genes, len(self._fan), neurons, outputs)
         else:
             brain_diagram.draw_factors(canvas, box, genes)
-
-    def _look(self) -> list[View]:
-        return practice_views(self._venue, self.time, self._trial.cars)

@@ -3,8 +3,9 @@
 import pygame
 
 from racesim.drivers.aids import Guide
-from racesim.race.contest import Contest
 from racesim.race.gaps import Gaps
+from racesim.race.race import Race
+from racesim.sim.sensors import make_fan
 from racesim.ui.broadcast.broadcast import Broadcast
 from racesim.ui.draw.camera import Camera, Mode, Shot
 from racesim.ui.draw.canvas import Canvas
@@ -13,7 +14,7 @@ from racesim.ui.hud.advice import advice
 from racesim.ui.world import overlays
 from racesim.ui.world.stage import Figure
 
-INVITATION, INVITATION_TIME = "J joins the race · M opens the menu · H lists the keys", 8.0  # s
+INVITATION_TIME = 8.0  # s
 LINE_ROAD_SHARE = 0.85
 
 
@@ -22,10 +23,14 @@ class LiveBroadcast(Broadcast):
         "R races again · N new track · B plays it back · K keeps the replay · M menu · Esc quits"
     )
 
-    def __init__(self, race: Contest, camera: Camera | None = None) -> None:
+    invitation = "J joins the race · M opens the menu · H lists the keys"
+
+    def __init__(self, race: Race, camera: Camera | None = None) -> None:
         self.race = race
         self.shows_rays = self.shows_intent = self.shows_line = False
-        self._guide = None if race.person is None else Guide(race.views[0], LINE_ROAD_SHARE)
+        self._guide = (
+            None if race.person is None else Guide(race.views[race.person], LINE_ROAD_SHARE)
+        )
         super().__init__(
             race, camera or Camera(Mode.DIRECTOR if race.person is None else Mode.CHASE)
         )
@@ -48,7 +53,7 @@ class LiveBroadcast(Broadcast):
     def _draw_over_cars(self, canvas: Canvas, shot: Shot, star: Figure) -> None:
         race, view = self.race, star.view
         if self.shows_rays:
-            fan = race.moment.venue.fans[self.followed][0]
+            fan = make_fan(race.frame.info.ray_angles[self.followed])
             overlays.draw_rays(canvas.surface, shot, star.pose, fan, view.rays)
         line = advice(view) if self.followed == race.person else None
         if self.shows_intent or view.status == "driver_error":  # whose sketch is its error
@@ -56,7 +61,7 @@ class LiveBroadcast(Broadcast):
             overlays.draw_sketch(canvas.surface, shot, sketch)
             line = line or overlays.describe(sketch)
         if race.person is None and race.time < INVITATION_TIME:
-            line = line or INVITATION
+            line = line or self.invitation
         if line:
             cards.draw_banner(canvas, line, canvas.box.bottom - 32)
         if self.followed == race.person:

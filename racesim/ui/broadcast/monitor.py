@@ -3,8 +3,8 @@
 import numpy as np
 import pygame
 
-from racesim.race.view import View
-from racesim.sim.state import Records
+from racesim.drivers.view import View
+from racesim.sim.records import Array
 from racesim.ui.draw import theme
 from racesim.ui.draw.camera import Camera, Mode
 from racesim.ui.draw.canvas import Canvas
@@ -21,7 +21,7 @@ class Monitor:
         self._surface = None if in_window else pygame.Surface(SIZE, depth=32)
         self._stage: Stage | None = None
 
-    def show(self, views: list[View], followed: int, seconds: float) -> Records | None:
+    def show(self, views: list[View], followed: int, seconds: float) -> Array | None:
         """A window keeps to real time. Once someone has closed it, the agent goes on unseen."""
         if self._surface:
             self._draw(self._surface, views, followed)

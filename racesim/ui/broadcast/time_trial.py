@@ -3,7 +3,7 @@
 import pygame
 
 from racesim.game.time_trial import SECTORS, TimeTrial
-from racesim.race.contest import Contest
+from racesim.race.race import Race
 from racesim.support.text import clock
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw import theme
@@ -17,7 +17,7 @@ from racesim.ui.world.stage import Figure
 
 
 class TrialBroadcast(LiveBroadcast):
-    def __init__(self, race: Contest, camera: Camera | None = None) -> None:
+    def __init__(self, race: Race, camera: Camera | None = None) -> None:
         super().__init__(race, camera)
         self.trial = TimeTrial(race.views[0])
 

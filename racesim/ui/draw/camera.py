@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from racesim.drivers.skills.handling import grip_limit
-from racesim.race.view import View
+from racesim.drivers.view import View
 from racesim.sim.state import GRAVITY
 from racesim.track.geometry import Points, from_xy
 from racesim.track.model import Track

@@ -1,39 +1,52 @@
 """Filling polygons with smooth edges, which pygame cannot do. Pixels are x + iy, y downward."""
 
 import math
+from typing import Annotated
 
 import numpy as np
 
-from racesim.sim.compiled import inlined, kernel
-from racesim.sim.state import Records, record
+from racesim.sim.compiled import entry_point, inlined, kernel
+from racesim.sim.records import Array, Ints, Record, Rows
+from racesim.track.geometry import Points
 
 MOST_CORNERS = 160  # of one polygon
 OPAQUE = 256
 
-POLYGON = record(
-    first=np.int64,  # of its corners, among those of all polygons
-    count=np.int64,
-    center=complex,  # with the radius, a circle round it
-    radius=float,
-    least_scale=float,  # pixels for each meter below which it is too small to draw
-    color=(np.int64, 4),  # red, green, blue and alpha
-)
-STROKE = record(start=complex, end=complex, width=float, color=(np.int64, 4))
 
-# Where an edge crosses a row, the cover rises from `start`, by `rise` for each pixel and `height`
-# in all. The pixels from `first` to before `end` lie on that ramp.
-CROSSING = record(
-    start=np.float32, rise=np.float32, height=np.float32, first=np.int32, end=np.int32
-)
+class Polygon(Record):
+    first: int  # of its corners, among those of all polygons
+    count: int
+    center: complex  # with the radius, a circle round it
+    radius: float
+    least_scale: float  # pixels for each meter below which it is too small to draw
+    color: Annotated[Ints, 4]  # red, green, blue and alpha
+
+
+class Stroke(Record):
+    start: complex
+    end: complex
+    width: float
+    color: Annotated[Ints, 4]
+
+
+class Crossing(Record):
+    """Where an edge crosses a row of pixels, the cover rises along a ramp."""
+
+    start: np.float32
+    rise: np.float32  # for each pixel
+    height: np.float32  # in all
+    first: np.int32  # the pixels from this to before `end` lie on the ramp
+    end: np.int32
+
 
 Lens = tuple[complex, complex]  # a place's pixel is the first + the second × its conjugate
-Target = tuple[Records, tuple[int, ...], Records, Records, Records]
+Target = tuple[Array, tuple[int, ...], Array, Array, Array]
 """Pixels, the shifts of their channels, and room for corners, crossings and a count of those."""
 
 
-@kernel
+@entry_point
 def paint_polygons(
-    target: Target, lens: Lens, polygons: Records, places: Records, opacity: float
+    target: Target, lens: Lens, polygons: Rows[Polygon], places: Points, opacity: float
 ) -> None:
     origin, zoom = lens
     corners, scale = target[2], abs(zoom)
@@ -45,8 +58,8 @@ def paint_polygons(
             _fill(target, polygon.count, polygon.color, opacity)
 
 
-@kernel
-def paint_strokes(target: Target, lens: Lens, strokes: Records) -> None:
+@entry_point
+def paint_strokes(target: Target, lens: Lens, strokes: Rows[Stroke]) -> None:
     """Straight lines with square ends."""
     origin, zoom = lens
     corners, scale = target[2], abs(zoom)
@@ -68,7 +81,7 @@ def _is_in_frame(target: Target, center: complex, radius: float) -> bool:
 
 
 @kernel
-def _fill(target: Target, count: int, color: Records, opacity: float) -> None:
+def _fill(target: Target, count: int, color: Array, opacity: float) -> None:
     pixels, shifts, corners, crossings, counts = target
     top, bottom = len(pixels), 0
     for corner in range(count):
@@ -84,9 +97,7 @@ def _fill(target: Target, count: int, color: Records, opacity: float) -> None:
 
 
 @kernel
-def _cross_rows(
-    start: complex, end: complex, crossings: Records, counts: Records
-) -> tuple[int, int]:
+def _cross_rows(start: complex, end: complex, crossings: Array, counts: Array) -> tuple[int, int]:
     """Note an edge in each row that it crosses, and return the range of those rows."""
     sign = 1.0 if start.imag < end.imag else -1.0
     upper, lower = (start, end) if sign > 0 else (end, start)
@@ -111,7 +122,7 @@ def _cross_rows(
 
 
 @inlined
-def _fill_row(pixels: Records, crossings: Records, ink: int, opacity: float) -> None:
+def _fill_row(pixels: Array, crossings: Array, ink: int, opacity: float) -> None:
     """Pixel by pixel through an edge, and in one run from there to the next."""
     column, end = len(pixels), 0
     for index in range(len(crossings)):

@@ -9,7 +9,7 @@ import pygame
 import shapely
 from numpy.typing import ArrayLike
 
-from racesim.sim.state import Records
+from racesim.sim.records import Array, Rows, rows
 from racesim.track.geometry import Indices, Points, from_xy, to_xy, unit
 from racesim.ui.draw import raster
 from racesim.ui.draw.raster import Lens
@@ -53,7 +53,7 @@ class Painting:
         if counts.max() > raster.MOST_CORNERS:
             raise ValueError(f"a shape has {counts.max()} corners: draw it in pieces")
         self._places = np.concatenate(outlines).astype(complex)
-        self._polygons = polygons = np.zeros(len(shapes), raster.POLYGON)
+        self._polygons = polygons = rows(raster.Polygon, len(shapes))
         polygons["first"], polygons["count"] = counts.cumsum() - counts, counts
         polygons["center"] = np.add.reduceat(self._places, polygons["first"]) / counts
         from_center = abs(self._places - np.repeat(polygons["center"], counts))
@@ -65,15 +65,17 @@ class Painting:
         raster.paint_polygons(_target(surface), lens, self._polygons, self._places, float(opacity))
 
 
-def strokes(starts: ArrayLike, ends: ArrayLike, width: ArrayLike, color: ArrayLike) -> Records:
+def strokes(
+    starts: ArrayLike, ends: ArrayLike, width: ArrayLike, color: ArrayLike
+) -> Rows[raster.Stroke]:
     """Straight lines. The rest may be one value for all, and a color may leave out its alpha."""
-    lines = np.zeros(np.size(ends), raster.STROKE)
+    lines = rows(raster.Stroke, np.size(ends))
     lines["start"], lines["end"], lines["width"], lines["color"] = starts, ends, width, 255
     lines["color"][:, : np.shape(color)[-1]] = color
     return lines
 
 
-def draw_strokes(surface: pygame.Surface, lens: Lens, lines: Records) -> None:
+def draw_strokes(surface: pygame.Surface, lens: Lens, lines: Rows[raster.Stroke]) -> None:
     raster.paint_strokes(_target(surface), lens, lines)
 
 
@@ -90,6 +92,6 @@ def _target(surface: pygame.Surface) -> raster.Target:
 
 
 @lru_cache(maxsize=4)
-def _scratch(rows: int) -> tuple[Records, Records, Records]:
-    crossings = np.zeros((raster.MOST_CORNERS, rows), raster.CROSSING)
-    return np.zeros(raster.MOST_CORNERS, complex), crossings, np.zeros(rows, np.int64)
+def _scratch(height: int) -> tuple[Array, Array, Array]:
+    crossings = np.zeros((raster.MOST_CORNERS, height), raster.Crossing.dtype)
+    return np.zeros(raster.MOST_CORNERS, complex), crossings, np.zeros(height, np.int64)

@@ -1,6 +1,6 @@
 """What a person at the wheel most needs to be told."""
 
-from racesim.race.view import View
+from racesim.drivers.view import View
 from racesim.sim.state import KMH
 from racesim.ui.hud.panels import LOW_FUEL
 

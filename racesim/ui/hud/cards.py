@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from racesim.race.view import View
+from racesim.drivers.view import View
 from racesim.ui.draw import theme
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.theme import Color

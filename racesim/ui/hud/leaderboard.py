@@ -2,8 +2,8 @@
 
 import pygame
 
+from racesim.drivers.view import View
 from racesim.race.gaps import Gaps
-from racesim.race.view import View
 from racesim.support.text import counted
 from racesim.ui.draw import theme
 from racesim.ui.draw.canvas import Box, Canvas

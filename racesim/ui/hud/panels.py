@@ -1,6 +1,6 @@
 """The panels round the edge of a race: times, instruments and map."""
 
-from racesim.race.view import View
+from racesim.drivers.view import View
 from racesim.sim.body import WRECKED
 from racesim.sim.state import KMH
 from racesim.support.text import clock

@@ -4,7 +4,8 @@ import math
 import time
 from itertools import accumulate
 
-from racesim.race.results import CarResult, Results
+from racesim.race.results import Results
+from racesim.rules.result import CarResult
 from racesim.support.text import clock
 from racesim.ui.draw import theme
 from racesim.ui.draw.canvas import Box, Canvas

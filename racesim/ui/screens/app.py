@@ -1,25 +1,23 @@
 """The way from screen to screen: races, the menu, replays and training."""
 
-import io
 import logging
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import ExitStack
 from typing import Literal, TypeVar
 
-from racesim.drivers import RACERS
+from racesim.drivers.catalog import RACERS
 from racesim.evolve.background import Background
 from racesim.evolve.checkpoint import CHAMPION, TRACK, next_folder
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
 from racesim.game.request import RaceRequest
 from racesim.game.settings import Preferences
-from racesim.options import Rules, TrackOptions
-from racesim.race.logbook import Logbook
-from racesim.race.replay.playback import open_replay
+from racesim.race.files import RaceFiles
 from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Results
 from racesim.support.errors import Failures, InputError
+from racesim.track.options import TrackOptions
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.broadcast.time_trial import TrialBroadcast
 from racesim.ui.draw.camera import Camera, Mode
@@ -27,7 +25,7 @@ from racesim.ui.hud.training_charts import sum_up
 from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.screens.menu import MenuScreen
 from racesim.ui.screens.race import RaceScreen
-from racesim.ui.screens.replay import ReplayScreen
+from racesim.ui.screens.replay import play_back
 from racesim.ui.screens.screen import Exit
 from racesim.ui.screens.training import TrainingScreen
 
@@ -42,12 +40,12 @@ class App:
         window: Window,
         preferences: Preferences,
         report: Callable[[Results], None],
-        logbook: Logbook = Logbook(),
+        files: RaceFiles = RaceFiles(),
         stays: bool = True,
     ) -> None:
-        """The logbook is for the first race that is finished. Unless it `stays`, that is all."""
+        """The files are for the first race that is finished. Unless it `stays`, that is all."""
         self._window, self._preferences = window, preferences
-        self._report, self._logbook, self._stays = report, logbook, stays
+        self._report, self._files, self._stays = report, files, stays
         self.failures = Failures()
         self._cameras: dict[Mode, Camera] = {}  # by the mode that each began in
 
@@ -78,13 +76,13 @@ class App:
         live = self._window.wait_for(lambda: self._prepare(request), "Laying out the track")
         race = live.race
         with race, ExitStack() as files, Recorder(race) as recorder:
-            after_step = files.enter_context(self._logbook.keep(race))
-            screen = RaceScreen(self._window, live, recorder, after_step, self._stays)
+            files.enter_context(self._files.writing(race))
+            screen = RaceScreen(self._window, live, recorder, self._stays)
             way = self._stay(screen, request, recorder)
             with self.failures.noted():
                 files.close()
         if race.finished:
-            self._logbook = Logbook()
+            self._files = RaceFiles()
         if race.finished or (not self._stays and way in ("quit", "back")):
             self._report(race.results())
         match _unless_quit(way):
@@ -116,19 +114,10 @@ class App:
             self._window.set_title(screen.broadcast.feed.track.name)
             if (way := screen.run()) not in ("menu", "replay"):
                 return way
-            try:
-                onward = self._menu(request) if way == "menu" else self._replay(recorder)
-            except InputError as error:
-                onward = None
-                screen.flash(str(error))
+            onward = self._menu(request) if way == "menu" else play_back(screen, recorder)
             if onward and onward != "back":
                 return onward
             screen.hold_for_person()
-
-    def _replay(self, recorder: Recorder) -> Exit:
-        recorder.write(file := io.BytesIO())
-        with open_replay(file) as playback:
-            return ReplayScreen(self._window, playback).run()
 
     def _menu(self, last: RaceRequest, trouble: str = "") -> RaceRequest | Literal["quit"] | None:
         choices = self._preferences.choices
@@ -164,7 +153,7 @@ class App:
     def _for_champion(self, evolution: Evolution, joins: bool) -> RaceRequest:
         config, champion = evolution.state.config, str(evolution.folder / CHAMPION)
         where = TrackOptions(track=str(evolution.folder / TRACK) if config.track else None)
-        rules = Rules(physics=config.physics, car=config.car)
+        rules = {"physics": config.physics, "car": config.car}
         rivals = [] if joins else list(RACERS)
         return RaceRequest(
             where.settled(), rules, [champion, *rivals], "race" if joins else "watch"

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import pygame
 
 from racesim.game.settings import Choices
-from racesim.options import RANDOM_SEEDS, TrackOptions
 from racesim.support.errors import InputError
 from racesim.track import plan
+from racesim.track.options import RANDOM_SEEDS, TrackOptions
 from racesim.ui.draw import theme
 from racesim.ui.draw.camera import whole_track
 from racesim.ui.draw.canvas import Box, Canvas

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, get_args
 from racesim.drivers.brains.brain import Kind
 from racesim.game.request import Difficulty
 from racesim.game.settings import Choices, Player, Rivals
-from racesim.options import RANDOM_SEEDS
-from racesim.race.grid import MOST_CARS, MOST_TRAFFIC
+from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.sim.car import SHIPPED_CARS
-from racesim.sim.world import Physics
+from racesim.sim.state import Physics
 from racesim.support.files import bundled, shipped_files
+from racesim.track.options import RANDOM_SEEDS
 
 SWITCH = (False, True)
 MODES = ("race", "watch", "time trial", "train")

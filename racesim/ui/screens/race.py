@@ -1,7 +1,6 @@
 """Watching or driving one race."""
 
 import logging
-from collections.abc import Callable
 from datetime import datetime
 
 import pygame
@@ -29,26 +28,32 @@ class RaceScreen(BroadcastScreen):
         window: Window,
         live: LiveBroadcast,
         recorder: Recorder,
-        after_step: Callable[[], None] = lambda: None,
         stays: bool = True,
+        can_change: bool = True,
     ) -> None:
-        """Unless the screen `stays`, it is done as soon as the race is."""
+        """Unless the screen `stays`, it is done as soon as the race is.
+
+        Unless it `can_change` the race, it has no keys that lead to another.
+        """
         super().__init__(window, live)
         self._live, self._race = live, live.race
-        self._recorder, self._after_step, self._stays = recorder, after_step, stays
+        self._recorder, self._stays, self._can_change = recorder, stays, can_change
 
     def own_commands(self) -> list[Command]:
         live = self._live
-        return [
+        changes = [
             Command("J", "Join the race as a driver", on(self._join, pygame.K_j)),
             Command("M", "Menu", self.exit_key("menu", pygame.K_m)),
+            Command("R", "Restart, and reload bot files", self.exit_key("restart", pygame.K_r)),
+            Command("N", "New track", self.exit_key("new track", pygame.K_n)),
+        ]
+        return [
+            *(changes if self._can_change else ()),
             Command("Arrows, WASD, ZQSD", "Drive", {}),
             Command(
                 "Backspace", "Back onto the road, for 3 s", on(self._rescue, pygame.K_BACKSPACE)
             ),
             Command("L", "Racing line", on(toggle(self.window.player, "racing_line"), pygame.K_l)),
-            Command("R", "Restart, and reload bot files", self.exit_key("restart", pygame.K_r)),
-            Command("N", "New track", self.exit_key("new track", pygame.K_n)),
             Command("Enter", "Skip to the results", on(self._skip, pygame.K_RETURN)),
             Command("B", "Play back the race so far", self.exit_key("replay", pygame.K_b)),
             Command("K", "Keep its replay in a file", on(self._keep, pygame.K_k)),
@@ -75,12 +80,8 @@ class RaceScreen(BroadcastScreen):
         race, race_seconds = self._race, 0.0 if self._awaited() else self.race_seconds(seconds)
         self._pass_on_the_players_wishes()
         for _ in self.due_steps(race_seconds):
-            was_over = race.finished
             race.step()
             self._live.observe()
-            if not was_over:
-                self._recorder.observe()
-                self._after_step()
             if self._awaited():
                 break
         if race.finished:

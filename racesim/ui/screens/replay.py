@@ -1,11 +1,13 @@
 """Watching a replay, and scrubbing through it."""
 
+import io
 import logging
 
 import pygame
 
 from racesim.game.home import data_folder
-from racesim.race.replay.playback import Playback
+from racesim.race.replay.playback import Playback, open_replay
+from racesim.race.replay.recorder import Recorder
 from racesim.sim.state import STEP
 from racesim.support.errors import InputError
 from racesim.support.files import free_path
@@ -17,7 +19,8 @@ from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.hud.panels import COLUMN, MARGIN
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.broadcast import BroadcastScreen
-from racesim.ui.screens.screen import Command, on
+from racesim.ui.screens.screen import Command, Exit, on
+from racesim.ui.screens.viewer import Viewer
 
 JUMP = round(5 / STEP)
 HINT = "Drag, or Left and Right · Space pauses · G saves a GIF · H for help"
@@ -96,6 +99,17 @@ class ReplayScreen(BroadcastScreen):
         canvas.text(clock(now)[:-2], 15, midleft=(line.left, y))
         canvas.text(HINT, 14, theme.FAINT_TEXT, center=(line.centerx, y))
         canvas.text(clock(end)[:-2], 15, midright=(line.right, y))
+
+
+def play_back(screen: Viewer, recorder: Recorder) -> Exit:
+    """The race so far. If that cannot be shown, the race's own screen says why."""
+    try:
+        recorder.write(file := io.BytesIO())
+        with open_replay(file) as playback:
+            return ReplayScreen(screen.window, playback).run()
+    except InputError as error:
+        screen.flash(str(error))
+        return "back"
 
 
 def _panel(canvas: Canvas) -> Box:

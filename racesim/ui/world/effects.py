@@ -4,13 +4,13 @@ import cmath
 import math
 from functools import lru_cache
 from random import Random
-from typing import Any
+from typing import Generic
 
 import numpy as np
 import pygame
 
-from racesim.race.view import View
-from racesim.sim.state import Records, record
+from racesim.drivers.view import View
+from racesim.sim.records import Array, Kind, Record, rows
 from racesim.track.geometry import Points, to_xy
 from racesim.ui.draw import raster
 from racesim.ui.draw.camera import Shot
@@ -31,12 +31,17 @@ SPARK_LIFE, SPARK_SPEED, SPARK_TRAIL, SPARK_WIDTH = 0.45, 14.0, 0.04, 0.12  # s,
 SPARKING_IMPACT = 0.4  # m/s
 AIR_DRAG = 3.5  # 1/s
 
-PARTICLE = record(dies=float, place=complex, velocity=complex, kind=np.int64)
+
+class Particle(Record):
+    dies: float
+    place: complex
+    velocity: complex
+    kind: int
 
 
-class Ring:
-    def __init__(self, size: int, dtype: np.dtype[Any]) -> None:
-        self.items, self._count = np.zeros(size, dtype), 0
+class Ring(Generic[Kind]):
+    def __init__(self, size: int, kind: type[Kind]) -> None:
+        self.items, self._count = rows(kind, size), 0
 
     def add(self, *fields: object) -> None:
         self.items[self._count % len(self.items)] = fields
@@ -49,8 +54,8 @@ class Effects:
         self.clear()
 
     def clear(self) -> None:
-        self._marks = Ring(MARKS, raster.STROKE)
-        self._puffs, self._sparks = Ring(PUFFS, PARTICLE), Ring(SPARKS, PARTICLE)
+        self._marks = Ring(MARKS, raster.Stroke)
+        self._puffs, self._sparks = Ring(PUFFS, Particle), Ring(SPARKS, Particle)
         self._puffs.items["dies"] = self._sparks.items["dies"] = -math.inf
         self._wheels: dict[int, tuple[complex, complex]] = {}
         self._steps = 0
@@ -113,7 +118,7 @@ class Effects:
         return cmath.rect(self._rng.uniform(0, most), self._rng.uniform(0, math.tau))
 
 
-def _drift(particles: Records, life: float, time: float) -> tuple[Records, Points, Records]:
+def _drift(particles: Array, life: float, time: float) -> tuple[Array, Points, Array]:
     """The living ones, where the air has let them get to, and the share of their life gone."""
     living = particles[particles["dies"] > time]
     ages = np.maximum(0, 1 - (living["dies"] - time) / life)

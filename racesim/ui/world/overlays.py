@@ -6,8 +6,8 @@ import numpy as np
 import pygame
 
 from racesim.drivers.aids import Guide
-from racesim.race.driver import Sketch
-from racesim.race.view import View
+from racesim.drivers.interface import Sketch
+from racesim.drivers.view import View
 from racesim.sim.state import KMH
 from racesim.track.geometry import Floats, Points, from_xy, to_xy, unit
 from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from racesim.race.grid import grid_slots
+from racesim.rules.grid import grid_places
 from racesim.track.geometry import Floats, Indices, Points, from_xy, runs
 from racesim.track.model import Track
 from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH, SLIP_ROAD, PitLane
@@ -120,7 +120,7 @@ class RoadShapes:
             square = self._places((row, edges[column]), (row, edges[column + 1]))
             yield Shape(square, theme.BLACK, CHECK, DETAIL)
         closed, opened, half = BRACKET
-        for progress, offset in grid_slots(self._track, cars):
+        for progress, offset in grid_places(self._track, cars):
             corners = (opened, half), (closed, half), (closed, -half), (opened, -half)
             bracket = self._places(*((progress + x, offset + y) for x, y in corners))
             yield Shape(bracket, theme.PAINT, LINE / 2, DETAIL)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pygame
 
-from racesim.race.view import View
+from racesim.drivers.view import View
 from racesim.track.model import Track
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.theme import Color

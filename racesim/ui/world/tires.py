@@ -3,7 +3,7 @@
 import math
 
 from racesim.drivers.skills.handling import grip_limit, rear_slide
-from racesim.race.view import View
+from racesim.drivers.view import View
 
 LEAST_SPEED = 3.0  # m/s
 # Where a skid begins, and where it is full.

@@ -8,10 +8,10 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.race.results import CarResult
-from racesim.race.view import View
+from racesim.drivers.view import View
+from racesim.rules.result import CarResult
 from racesim.sim.car import Car
-from racesim.sim.world import DEFAULT_RAY_ANGLES
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.support.working_folder import WorkingFolder
 from racesim.track.model import Track
 

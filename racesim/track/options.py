@@ -1,16 +1,9 @@
-"""What the command line and the menu can ask for. `None` stands for not given."""
+"""Which track the command line or the menu asks for. `None` stands for not given."""
 
 import secrets
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
-from cyclopts import Parameter
-
-from racesim.api import Race
-from racesim.drivers.scr import Link
-from racesim.race.driver import Driver
-from racesim.sim.world import Physics
 from racesim.support.errors import InputError
 from racesim.track.formats.loading import load_track
 from racesim.track.generate.pipeline import (
@@ -25,7 +18,6 @@ from racesim.track.shape import DEFAULT_WIDTH
 RANDOM_SEEDS = 1_000_000  # few enough to remember one
 
 
-@Parameter(name="*", group="Track")
 @dataclass(frozen=True, kw_only=True)
 class TrackOptions:
     seed: int | None = None
@@ -78,46 +70,5 @@ class TrackOptions:
         )
         return (track.reversed() if self.reverse else track), stages
 
-
-@Parameter(name="*", group="Race")
-@dataclass(frozen=True, kw_only=True)
-class Rules:
-    laps: int | None = None
-    """The length of the race; 3 if not given."""
-    physics: Physics | None = None
-    """Under dynamic physics, cars slide and spin; kinematic if not given."""
-    car: str | None = None
-    """gt, touring, formula, or a TOML file; gt if not given."""
-    fuel: float | None = None
-    """The size of the tank in liters, so that a short race can need stops."""
-    contact: Annotated[bool | None, Parameter(negative="--no-contact")] = None
-    """Without it, cars pass through each other."""
-    traffic: int | None = None
-    """How many slow cars to add that are not in the race, up to 20."""
-
-    def race(
-        self,
-        track: Track,
-        where: TrackOptions,
-        drivers: Sequence[Driver],
-        names: Sequence[str] | None = None,
-    ) -> Race:
-        return Race(track, drivers, names=names, seed=where.seed or 0, **given(self))
-
-
-@Parameter(name="*", group="SCR clients")
-@dataclass(frozen=True, kw_only=True)
-class ScrOptions:
-    scr_port: int = Link.port
-    """The first scr driver's UDP port. The others' count up from it."""
-    scr_host: str = Link.host
-    """The address to listen on. With 0.0.0.0, anyone who can reach this machine can connect."""
-    scr_timeout: float = Link.timeout
-    """Seconds of silence after which a client's car retires."""
-
-    def link(self, real_time: bool = False) -> Link:
-        return Link(self.scr_host, self.scr_port, self.scr_timeout, real_time)
-
-
-def given(options: TrackOptions | Rules) -> dict[str, Any]:
-    return {name: value for name, value in vars(options).items() if value is not None}
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}

@@ -5,10 +5,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from racesim.race.contest import Contest
+from racesim.race.feed import LiveFeed
 from racesim.race.replay.archive import is_replay
 from racesim.race.replay.recorder import Recorder
-from racesim.race.spool import Spool
 from racesim.race.telemetry import Telemetry, is_telemetry
 from racesim.support import interrupts
 from racesim.support.errors import InputError
@@ -16,7 +15,7 @@ from racesim.support.files import require_writable
 
 
 @dataclass(frozen=True)
-class Logbook:
+class RaceFiles:
     telemetry: Path | None = None
     replay: Path | None = None
 
@@ -30,24 +29,18 @@ class Logbook:
             raise InputError("the telemetry and the replay need a file each")
 
     @contextmanager
-    def keep(self, race: Contest) -> Iterator[Callable[[], None]]:
-        """What to call after each step. However the block ends, the files have the race so far.
+    def writing(self, race: LiveFeed) -> Iterator[None]:
+        """However the block ends, the files have the race so far.
 
         A file that cannot be written does not end the race: it is complained of afterward.
         """
-        logs: list[Spool] = []
-
-        def after_step() -> None:
-            for log in logs:
-                log.observe()
-            interrupts.check()
-
-        with interrupts.held(), ExitStack() as stack:
+        with ExitStack() as stack:
+            if self.telemetry or self.replay:
+                stack.enter_context(interrupts.held())
             for kind, path in ((Telemetry, self.telemetry), (Recorder, self.replay)):
                 if path:
-                    logs.append(stack.enter_context(kind(race)))
-                    stack.callback(logs[-1].save, path.absolute())
-            yield after_step
+                    stack.callback(stack.enter_context(kind(race)).save, path.absolute())
+            yield
 
 
 def _require_own_kind(path: Path, is_own: Callable[[Path], bool], kind: str) -> None:

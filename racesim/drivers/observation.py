@@ -2,15 +2,14 @@
 
 import math
 from itertools import product
-from typing import Any
 
 import numpy as np
-from gymnasium import spaces
 from numpy.typing import ArrayLike
 
-from racesim.sim.compiled import shared
+from racesim.drivers.skills.handling import AnyView
+from racesim.sim.compiled import kernel
+from racesim.sim.records import Array
 from racesim.sim.sensors import SECTORS, SENSOR_RANGE
-from racesim.sim.state import Records
 from racesim.support.errors import InputError
 from racesim.track.geometry import Floats
 
@@ -27,26 +26,18 @@ def observation_size(rays: int, proximity: bool) -> int:
     return rays + MOTIONS + SECTORS * proximity
 
 
-def observation_space(rays: int, proximity: bool) -> spaces.Space[Any]:
-    return spaces.Box(-1, 1, (observation_size(rays, proximity),), np.float32)
-
-
-def action_space(discrete: bool) -> spaces.Space[Any]:
-    return spaces.Discrete(len(MOVES)) if discrete else spaces.Box(-1, 1, (2,), np.float32)
-
-
-@shared
-def write_observation(state: Any, rays: Records, sectors: Records, observation: Records) -> None:
-    """`state` is a `View` or a row of the simulation. Roots give near things more of the scale."""
+@kernel
+def write_observation(view: AnyView, rays: Floats, sectors: Floats, observation: Array) -> None:
+    """Roots give near things more of the scale."""
     for ray in range(len(rays)):
         observation[ray] = math.sqrt(rays[ray] / SENSOR_RANGE)
     motions = (
-        state.speed / FULL_SPEED,
-        state.side_speed / FULL_SIDE_SPEED,
-        state.yaw_rate / FULL_YAW_RATE,
-        state.steer,
-        state.angle / math.pi,
-        state.offset / state.width,
+        view.speed / FULL_SPEED,
+        view.side_speed / FULL_SIDE_SPEED,
+        view.yaw_rate / FULL_YAW_RATE,
+        view.steer,
+        view.angle / math.pi,
+        view.offset / view.width,
     )
     for motion in range(MOTIONS):
         observation[len(rays) + motion] = max(-1.0, min(1.0, motions[motion]))

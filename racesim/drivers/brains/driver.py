@@ -1,0 +1,139 @@
+"""A brain behind the wheel, with the skills that it lacks: other cars, recovery and pit stops.
+
+Alone on a clear road with fuel enough, the skills change nothing.
+"""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from racesim.drivers.brains import neural
+from racesim.drivers.brains.brain import Brain, decide, load_brain
+from racesim.drivers.brains.sensor import SensorGenes
+from racesim.drivers.built_in import BuiltIn, Plan
+from racesim.drivers.interface import Sketch
+from racesim.drivers.memory import MOST_NEURONS, BrainMemory, Memory
+from racesim.drivers.readings import Readings
+from racesim.drivers.skills import awareness, pace, pitting, racer
+from racesim.drivers.skills.handling import split_pedal, steer_for
+from racesim.drivers.skills.lanes import Lines, lane_under, plain_lines
+from racesim.drivers.skills.recovery import ASKEW, recover
+from racesim.drivers.skills.tactics import RACING, RECOVERING, TACTICS
+from racesim.drivers.view import View
+from racesim.rules.records import Orders
+from racesim.sim.car import Car
+from racesim.sim.compiled import inlined, kernel
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES
+from racesim.sim.state import Physics
+from racesim.support.files import bundled
+from racesim.track.geometry import Floats
+from racesim.track.model import Track
+
+FOLLOWING_GAIN = 0.4  # pedal for each m/s from the speed that other cars allow
+CROWDED_MARGIN = 0.12  # share of the grip left unused while another car keeps it off its line
+HANDOVER = 100.0  # m before the pit entry at which the pit skill takes the wheel
+PIT_GRIP_USE = pace.GripUse(0.6, 0.5)
+
+
+@kernel
+def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
+    own = memory.racer
+    if own.stop.phase != RACING and own.stop.place > -HANDOVER:
+        if not racer.use_skills(view, plan.lines, own, orders, racer.is_lost(view, own)):
+            racer.follow_path(view, plan.lines, own, orders)
+        return
+    pitting.update(view, own.stop)
+    if recover(view, own.recovery, orders, abs(view.angle) > ASKEW or not view.on_road, False):
+        own.tactic = RECOVERING
+        return
+    limit = awareness.look(view, memory.brain.awareness, plan.fan)
+    own.tactic = memory.brain.awareness.tactic
+    if own.stop.phase != RACING:
+        limit = min(limit, _approach_pits(view, plan.lines, own))
+    if view.time >= 0:  # so that it starts as it did in training
+        curvature, pedal = _think(view, plan, memory.brain)
+        pedal = min(pedal, FOLLOWING_GAIN * (limit - view.speed))
+        orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
+        orders.steer = steer_for(view, view.car, curvature, view.dynamic)
+
+
+@inlined
+def _think(view: Readings, plan: Plan, brain: BrainMemory) -> tuple[float, float]:
+    curvature, pedal = _decide(view, plan, brain, view.rays)
+    if awareness.is_hemmed_in(brain.awareness):
+        # A brain may mistake a narrowed road, or its own place on the whole one, for a corner.
+        awareness.narrow(view, brain.awareness, plan.fan, brain.narrowed_rays)
+        curvature, narrow_pedal = _decide(view, plan, brain, brain.narrowed_rays)
+        pedal = max(pedal, narrow_pedal)
+    return curvature, pedal
+
+
+@kernel
+def _decide(view: Readings, plan: Plan, brain: BrainMemory, rays: Floats) -> tuple[float, float]:
+    margin = max(brain.margin, 0.0 if brain.awareness.tactic == RACING else CROWDED_MARGIN)
+    rays, neurons = rays[: len(plan.fan)], brain.neurons[: brain.neuron_count]
+    return decide(view, view.car, view.dynamic, margin, plan.genes, plan.fan, rays, neurons)
+
+
+@kernel
+def _approach_pits(view: Readings, lines: Lines, own: racer.Racer) -> float:
+    """The most speed from which the pit skill can take over, wherever the brain has steered."""
+    own.has_lane, own.lane, own.tactic = True, lane_under(view, lines), own.stop.phase
+    pace.look_ahead(view, lines, own.pace)
+    return min(racer.planned_speed(view, own, 0.0), pitting.speed_limit(view, own.stop))
+
+
+@dataclass(frozen=True, eq=False)
+class BrainDriver(BuiltIn):
+    brain: Brain = field(kw_only=True)
+    label: str = field(default="", kw_only=True)
+
+    drive = drive
+    drives_by_map = False
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return self.label
+
+    @property
+    def genes(self) -> list[float]:
+        return self.brain.genes
+
+    @property
+    def ray_angles(self) -> tuple[float, ...]:
+        return tuple(self.brain.ray_angles)
+
+    @staticmethod
+    def plan(track: Track, car: Car) -> Lines:
+        return plain_lines(track)
+
+    def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
+        racer.prepare(memory.racer, car, PIT_GRIP_USE, PIT_GRIP_USE)
+        awareness.prepare(memory.brain.awareness, self.ray_angles)
+        memory.brain.margin = self.margin
+        if self.brain.kind == "neural":
+            count = neural.count_neurons(len(self.ray_angles), len(self.genes))
+            memory.brain.neuron_count = min(count, MOST_NEURONS)
+
+    def sketch(self, view: View, lines: Lines, memory: Memory) -> Sketch:
+        return Sketch(TACTICS[memory.racer.tactic])
+
+
+@cache
+def _shipped_network() -> Brain:
+    return load_brain(bundled("assets") / "brains" / "neural.json")
+
+
+@dataclass(frozen=True, eq=False)
+class Sensor(BrainDriver):
+    name = "sensor"
+    brain: Brain = field(
+        default_factory=lambda: Brain("sensor", list(DEFAULT_RAY_ANGLES), list(SensorGenes()))
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Neural(BrainDriver):
+    name = "neural"
+    brain: Brain = field(default_factory=_shipped_network)

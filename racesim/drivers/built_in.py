@@ -1,0 +1,78 @@
+"""What a built-in driver is: it plans in Python, and drives in a kernel."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from racesim.drivers.interface import Sketch
+from racesim.drivers.memory import Memory
+from racesim.drivers.readings import Readings
+from racesim.drivers.skills.lanes import Lines, point_at
+from racesim.drivers.skills.pitting import path_offset
+from racesim.drivers.skills.tactics import TACTICS
+from racesim.drivers.view import View
+from racesim.rules.records import Orders
+from racesim.sim.car import Car
+from racesim.sim.road import pack_facts
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES
+from racesim.sim.state import Physics
+from racesim.track.geometry import Floats, Points
+from racesim.track.model import Track
+
+SKETCH_AHEAD = np.arange(0.0, 160.0, 4.0)  # m
+
+
+class Plan(NamedTuple):
+    """What a driver has worked out, or was born with. Any part may be empty."""
+
+    lines: Lines
+    genes: Floats
+    fan: Points
+
+
+Drive = Callable[[Readings, Plan, Memory, Orders], None]
+
+
+@dataclass(frozen=True)
+class BuiltIn(ABC):
+    """One object can drive any number of cars, since all that changes is in a `Memory`."""
+
+    margin: float = 0.0
+    """A share of the grip that it leaves unused, besides what it always does."""
+
+    name: ClassVar[str]
+    drive: ClassVar[Drive]
+    """The kernel. It fills in the orders, and may write to nothing else but its memory."""
+    drives_by_map: ClassVar[bool] = True
+    """If not, it is asked for a plan only in a race in which it might have to pit."""
+
+    @staticmethod
+    @abstractmethod
+    def plan(track: Track, car: Car) -> Lines:
+        """Its lines round a track. They are worked out once for a track and a car, and kept."""
+
+    @abstractmethod
+    def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
+        """Fill in the memory that it starts a race with."""
+
+    @property
+    def genes(self) -> list[float]:
+        return []
+
+    @property
+    def ray_angles(self) -> tuple[float, ...]:
+        """Its kernel gets rays only if it has genes; without, these are for the window to show."""
+        return DEFAULT_RAY_ANGLES
+
+    def sketch(self, view: View, lines: Lines, memory: Memory) -> Sketch:
+        racer, track = memory.racer, pack_facts(view.track)
+        path = [
+            point_at(lines, track, place, path_offset(lines, track, racer.lane, racer.stop, place))
+            for place in view.distance + SKETCH_AHEAD
+        ]
+        target = [(float(racer.target.real), float(racer.target.imag))]
+        line = [(point.real, point.imag) for point in path]
+        return Sketch(TACTICS[racer.tactic], float(racer.target_speed), target, [np.array(line)])

@@ -1,0 +1,55 @@
+"""A frozen copy of a race at one step. Views read it, and so have no path to the race itself."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from racesim.rules.laps import find_positions
+from racesim.rules.records import Timing
+from racesim.sim.car import Car
+from racesim.sim.records import Rows, rows_over
+from racesim.sim.state import CarState, Physics
+from racesim.track.model import Track
+
+
+@dataclass(frozen=True, eq=False)
+class RaceInfo:
+    """What stays the same through a race. Tuples have an entry for each car, traffic included."""
+
+    track: Track
+    physics: Physics
+    laps: int
+    contact: bool
+    competitors: int
+    names: tuple[str, ...]
+    cars: tuple[Car, ...]
+    ray_angles: tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    info: RaceInfo
+    time: float
+    car_bytes: bytes
+    timing_bytes: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without the arrays, which would come back writable."""
+        return Frame, tuple(getattr(self, field.name) for field in fields(self))
+
+    @cached_property
+    def cars(self) -> Rows[CarState]:
+        return rows_over(CarState, self.car_bytes)
+
+    @cached_property
+    def timings(self) -> Rows[Timing]:
+        return rows_over(Timing, self.timing_bytes)
+
+    @cached_property
+    def positions(self) -> tuple[int, ...]:
+        """Of the competitors, in grid order."""
+        positions = np.empty(self.info.competitors, np.int64)
+        find_positions(self.cars, self.timings, positions)
+        return tuple(positions.tolist())

@@ -1,0 +1,109 @@
+"""What a compiled driver is handed in place of a `View`: a copy, with nothing that a view lacks."""
+
+from typing import Annotated
+
+from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
+from racesim.rules.pits import is_box_free
+from racesim.rules.records import Rules, Timing
+from racesim.sim.compiled import entry_point, inlined, kernel
+from racesim.sim.records import Record, Rows
+from racesim.sim.road import TrackFacts
+from racesim.sim.sensors import SECTORS, SENSOR_RANGE
+from racesim.sim.state import CarState, Instruments, Spec
+from racesim.track.geometry import Floats
+
+REAR_VIEW = 70.0  # m behind that rivals are seen
+MOST_RIVALS = MOST_CARS + MOST_TRAFFIC
+MOST_BRAIN_RAYS = 181
+
+
+class RivalReading(Record):
+    """The fields of a `Rival`."""
+
+    gap: float
+    offset: float
+    speed: float
+    angle: float
+    x: float
+    y: float
+    progress: float
+    in_pit_lane: bool
+
+
+class Readings(Instruments):
+    time: float
+    laps: int
+    pit_box: float  # NO_BOX in place of None
+    pit_box_free: bool
+    service_time_left: float
+    dynamic: bool  # in place of `physics`
+    car: Spec
+    track: TrackFacts
+    rival_count: int
+    rivals: Annotated[Rows[RivalReading], MOST_RIVALS]
+    # Only for a driver that has rays
+    proximity: Annotated[Floats, SECTORS]
+    rays: Annotated[Floats, MOST_BRAIN_RAYS]
+
+
+@inlined
+def read_race(
+    view: Readings,
+    rules: Rules,
+    cars: Rows[CarState],
+    timings: Rows[Timing],
+    index: int,
+    time: float,
+) -> None:
+    """All but the car's figures, the track's, and what rays and proximity read."""
+    _read_instruments(view, cars[index])
+    timing = timings[index]
+    view.time, view.laps, view.dynamic = time, rules.laps, rules.dynamic
+    view.pit_box, view.pit_box_free = timing.pit_box, is_box_free(cars, timings, index)
+    view.service_time_left = service_time_left(timing, time)
+    view.rival_count = find_rivals(cars, index, view.rivals) if rules.contact else 0
+
+
+@kernel
+def service_time_left(timing: Timing, time: float) -> float:
+    return max(0.0, timing.held_until - time) if timing.in_service else 0.0
+
+
+@kernel
+def _read_instruments(view: Instruments, car: Instruments) -> None:
+    view.x, view.y, view.yaw = car.x, car.y, car.yaw
+    view.speed, view.side_speed, view.yaw_rate = car.speed, car.side_speed, car.yaw_rate
+    view.front_wheel_speed, view.rear_wheel_speed = car.front_wheel_speed, car.rear_wheel_speed
+    view.steer, view.throttle, view.brake = car.steer, car.throttle, car.brake
+    view.gear, view.rpm, view.fuel, view.damage = car.gear, car.rpm, car.fuel, car.damage
+    view.distance, view.progress, view.offset = car.distance, car.progress, car.offset
+    view.angle, view.width, view.wheels_off = car.angle, car.width, car.wheels_off
+    view.on_road, view.in_pit_lane, view.solid = car.on_road, car.in_pit_lane, car.solid
+    view.contacts, view.impact = car.contacts, car.impact
+
+
+@kernel
+def find_rivals(cars: Rows[CarState], index: int, rivals: Rows[RivalReading]) -> int:
+    """Fill in the cars nearby that one could touch, and return how many they are."""
+    own, count = cars[index], 0
+    lap, behind = own.lap_length, min(REAR_VIEW, own.lap_length / 2)
+    for other_index in range(len(cars)):
+        other = cars[other_index]
+        gap = other.distance - own.distance
+        gap += lap if gap < -behind else -lap if gap >= lap - behind else 0.0
+        if gap < SENSOR_RANGE and other.solid and other_index != index:
+            rival, count = rivals[count], count + 1
+            rival.gap, rival.offset, rival.speed = gap, other.offset, other.speed
+            rival.angle, rival.x, rival.y = other.angle, other.x, other.y
+            rival.progress, rival.in_pit_lane = other.progress, other.in_pit_lane
+    return count
+
+
+@entry_point
+def list_rivals(cars: Rows[CarState], index: int, rivals: Rows[RivalReading]) -> int:
+    return find_rivals(cars, index, rivals)
+
+
+@entry_point
+def check_box(cars: Rows[CarState], timings: Rows[Timing], index: int) -> bool:
+    return is_box_free(cars, timings, index)

@@ -1,0 +1,267 @@
+"""What a driver sees."""
+
+import math
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike
+
+from racesim.drivers.frame import Frame
+from racesim.drivers.readings import (
+    MOST_RIVALS,
+    RivalReading,
+    check_box,
+    list_rivals,
+    service_time_left,
+)
+from racesim.rules.records import NO_BOX
+from racesim.rules.result import STATUSES, Status
+from racesim.sim.car import Car, pack_car
+from racesim.sim.records import Ints, field_names, rows, rows_over
+from racesim.sim.road import road_of
+from racesim.sim.rollout import roll_out
+from racesim.sim.sensors import SECTORS, make_fan, measure_proximity, measure_rays
+from racesim.sim.state import STEP, CarState, Instruments, Physics
+from racesim.support.errors import InputError
+from racesim.track.geometry import Floats, Points
+from racesim.track.model import Track
+from racesim.track.segments import Segment
+
+INSTRUMENTS = CarState.dtype[list(field_names(Instruments))]
+MOST_TRIED_STEPS = 20_000_000  # in one call of `simulate`, whose answer then takes over 1 GB
+
+
+class Rollouts(NamedTuple):
+    """A row for each plan, and a column for each step: the car's readings after that step."""
+
+    x: Floats
+    y: Floats
+    yaw: Floats
+    speed: Floats
+    progress: Floats
+    offset: Floats
+    wheels_off: Ints
+
+
+class Rival(msgspec.Struct, frozen=True, gc=False):
+    """Another car nearby. The fields after `gap` mean what they do in `View`."""
+
+    gap: float
+    """Meters along the lap from your center to its center; negative behind you."""
+    offset: float
+    speed: float
+    angle: float
+    x: float
+    y: float
+    progress: float
+    in_pit_lane: bool
+
+
+class View(msgspec.Struct, frozen=True, eq=False):
+    """One car's readings at one step; they never change afterward.
+
+    Units are meters, seconds and radians. Angles and offsets are positive to the left.
+    """
+
+    x: float
+    y: float
+    yaw: float
+    speed: float
+    """Forward; negative in reverse."""
+    side_speed: float
+    yaw_rate: float
+    front_wheel_speed: float
+    """At the tread: under `speed` when the wheels lock, over it when they spin."""
+    rear_wheel_speed: float
+    steer: float
+    """With `throttle` and `brake`, the controls of the last step."""
+    throttle: float
+    brake: float
+    gear: int
+    rpm: float
+    fuel: float
+    """Liters."""
+    damage: float
+    """The car is out at 10,000."""
+    distance: float
+    """Along the lap from the start line."""
+    progress: float
+    """The same over the whole race; negative on the grid."""
+    offset: float
+    """From the center line."""
+    angle: float
+    """The track's direction minus the car's yaw."""
+    width: float
+    """Of the road here."""
+    on_road: bool
+    """Whether the car's center is between the borders."""
+    in_pit_lane: bool
+    wheels_off: int
+    """How many are on the grass."""
+    contacts: int
+    """How many it has had, with cars and barriers."""
+    impact: float
+    """The speed at which it hit something in the last step, or 0."""
+    solid: bool
+    """False while others pass through the car: after a rescue, and once its race is over."""
+    time: float
+    """Since the start; negative in the countdown."""
+    _frame: Frame
+    _index: int
+
+    @property
+    def track(self) -> Track:
+        return self._frame.info.track
+
+    @property
+    def car(self) -> Car:
+        return self._frame.info.cars[self._index]
+
+    @property
+    def physics(self) -> Physics:
+        return self._frame.info.physics
+
+    @property
+    def segment(self) -> Segment:
+        return self.track.segment_at(self.distance)
+
+    @property
+    def rays(self) -> Floats:
+        """To the road's edge along each of `Driver.ray_angles`: 200 at most, 0 off the road."""
+        return self._cast(_fan_of(self._frame.info.ray_angles[self._index]))
+
+    def rays_at(self, angles: ArrayLike) -> Floats:
+        """The same along any other directions."""
+        return self._cast(make_fan(np.asarray_chkfinite(angles, float).ravel()))
+
+    @property
+    def proximity(self) -> Floats:
+        """To the nearest car's center in 36 sectors, or 200. Sector i starts at 10i − 180°."""
+        sectors = np.empty(SECTORS)
+        measure_proximity(self._frame.cars, self._index, self._frame.info.contact, sectors)
+        return sectors
+
+    @property
+    def rivals(self) -> list[Rival]:
+        """The cars from 70 m behind to 200 m ahead that this one could touch."""
+        found = rows(RivalReading, MOST_RIVALS)
+        count = list_rivals(self._frame.cars, self._index, found) if self._frame.info.contact else 0
+        return [Rival(*fields) for fields in found[:count].tolist()]
+
+    def simulate(self, controls: ArrayLike) -> Rollouts:
+        """Try N plans of T steps on this car, alone on the track, from this moment.
+
+        `controls` is N × T × 3: steer, throttle and brake, with automatic gears.
+        """
+        plans, frame = _checked_plans(controls), self._frame
+        start = bytearray(frame.cars[self._index : self._index + 1].tobytes())
+        cars, outcomes = rows_over(CarState, start * len(plans)), np.empty((7, *plans.shape[:2]))
+        held_steps = math.ceil((self._timing("held_until") - self.time) / STEP - 1e-6)
+        world = pack_car(self.car)[0], road_of(self.track), self.physics == "dynamic"
+        roll_out(cars, *world, held_steps, plans, outcomes)
+        x, y, yaw, speed, progress, offset, wheels_off = outcomes
+        return Rollouts(x, y, yaw, speed, progress, offset, wheels_off.astype(np.int64))
+
+    @property
+    def name(self) -> str:
+        """The car's name in the results."""
+        return self._frame.info.names[self._index]
+
+    @property
+    def status(self) -> Status:
+        return STATUSES[self._timing("status")]
+
+    @property
+    def position(self) -> int:
+        """In the race: 1 leads. Slow traffic comes after the last."""
+        positions = self._frame.positions
+        return positions[self._index] if self._index < len(positions) else len(positions) + 1
+
+    @property
+    def laps(self) -> int:
+        """The length of the race."""
+        return self._frame.info.laps
+
+    @property
+    def lap(self) -> int:
+        """The lap being driven, from 1."""
+        return min(self._timing("laps") + 1, self.laps)
+
+    @property
+    def lap_time(self) -> float:
+        return self.time - self._timing("lap_start")
+
+    @property
+    def lap_is_clean(self) -> bool:
+        """False once all four wheels have left the road in this lap, so that it sets no best."""
+        return self._timing("lap_is_clean")
+
+    @property
+    def last_lap(self) -> float | None:
+        return self._timing("last_lap") or None
+
+    @property
+    def best_lap(self) -> float | None:
+        return self._timing("best_lap") or None
+
+    @property
+    def pit_box(self) -> float | None:
+        """How far along the lap this car's box is; `None` on a track without a pit lane."""
+        return None if (box := self._timing("pit_box")) == NO_BOX else box
+
+    @property
+    def pit_box_free(self) -> bool:
+        """False while a car that shares the box is in the pit lane."""
+        return check_box(self._frame.cars, self._frame.timings, self._index)
+
+    @property
+    def pit_stops(self) -> int:
+        """How many have begun."""
+        return self._timing("pit_stops")
+
+    @property
+    def service_time_left(self) -> float:
+        """Until the crew lets the car go; 0 outside a stop."""
+        return float(service_time_left(self._frame.timings[self._index], self.time))
+
+    @property
+    def penalty(self) -> float:
+        """Seconds that will be added to its race time."""
+        return self._timing("penalty")
+
+    def _cast(self, fan: Points) -> Floats:
+        ranges, queue = np.empty(len(fan)), np.empty(len(fan), np.int64)
+        measure_rays(self._frame.cars[self._index], road_of(self.track), fan, ranges, queue)
+        return ranges
+
+    def _timing(self, field: str) -> Any:
+        return self._frame.timings[field].item(self._index)
+
+
+def view_of(frame: Frame, index: int) -> View:
+    return View(*frame.cars.view(INSTRUMENTS).item(index), frame.time, frame, index)  # type: ignore[call-arg]
+
+
+def views_of(frame: Frame) -> list[View]:
+    """Of every car, traffic included."""
+    cars = enumerate(frame.cars.view(INSTRUMENTS).tolist())
+    return [View(*car, frame.time, frame, index) for index, car in cars]  # type: ignore[call-arg]
+
+
+_fan_of = lru_cache(maxsize=64)(make_fan)
+
+
+def _checked_plans(controls: ArrayLike) -> Floats:
+    try:
+        plans = np.asarray(controls, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"simulate takes an N × T × 3 array of numbers: {error}") from error
+    if plans.ndim != 3 or plans.shape[2] != 3:
+        raise InputError(f"simulate takes N × T × 3 (steer, throttle, brake), not {plans.shape}")
+    if plans.size > 3 * MOST_TRIED_STEPS:
+        raise InputError(f"simulate takes up to {MOST_TRIED_STEPS:,} steps in all")
+    if np.isnan(plans).any():
+        raise InputError("a control to simulate cannot be NaN")
+    return np.require(plans, requirements=["C", "W"])

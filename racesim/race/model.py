@@ -1,0 +1,147 @@
+"""A setup as arrays that never change."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from racesim.drivers.built_in import BuiltIn
+from racesim.drivers.catalog import KERNELS, OUTSIDE
+from racesim.drivers.memory import Memory
+from racesim.drivers.skills.lanes import Lines, Node
+from racesim.race.setup import Entry, RaceSetup
+from racesim.rules.grid import COUNTDOWN_STEPS, Slot, lay_out_slots
+from racesim.rules.records import Limits, Rules
+from racesim.sim.car import Car, pack_car
+from racesim.sim.records import Array, Record, Rows, Table, make_record, rows, table
+from racesim.sim.road import TrackFacts, pack_facts, road_of
+from racesim.sim.sensors import make_fan
+from racesim.sim.state import Sample, Spec
+from racesim.support.arrays import frozen
+from racesim.track.geometry import Floats, Points
+from racesim.track.model import Track
+
+NO_PLAN = -1
+KEPT_PLANS = 32
+
+
+class Seat(Record):
+    """Who drives a car, and where its plan is."""
+
+    kernel: int  # among the catalog's, or OUTSIDE
+    plan: int  # among a track's, or NO_PLAN
+    gene_count: int
+    ray_count: int
+
+
+class RaceModel(NamedTuple):
+    """Any number of races can run on one model: each has the same field, on any of its tracks."""
+
+    rules: Rows[Rules]  # one
+    # A row for each car
+    seats: Rows[Seat]
+    specs: Rows[Spec]
+    limits: Rows[Limits]  # of the competitors alone
+    memories: Rows[Memory]  # that they start with; none, if there is no built-in driver
+    genes: Floats
+    fans: Points
+    # A row for each track
+    tracks: Rows[TrackFacts]
+    roads: Table[Sample]
+    slots: Table[Slot]
+    plans: Array  # of `Node`, by track, plan and sample
+
+
+def build_model(setup: RaceSetup) -> RaceModel:
+    entries = setup.entries
+    rules = make_record(
+        Rules,
+        laps=setup.laps,
+        countdown_steps=0 if setup.is_practice else COUNTDOWN_STEPS,
+        contact=setup.contact,
+        dynamic=setup.physics == "dynamic",
+        stops_for_events=not setup.is_practice,
+    )
+    genes = [entry.built_in.genes if entry.built_in else [] for entry in entries]
+    fans = [
+        make_fan(entry.built_in.ray_angles if entry.built_in and own else ())
+        for entry, own in zip(entries, genes, strict=True)
+    ]
+    arrays: dict[str, Any] = {
+        "rules": _stacked([rules]),
+        "seats": _seats(setup, genes, fans),
+        "specs": _stacked([pack_car(entry.car)[0] for entry in entries]),
+        "limits": _stacked([entry.limits for entry in setup.field]),
+        "memories": _memories(setup),
+        "genes": _padded(genes, float),
+        "fans": _padded(fans, complex),
+    }
+    arrays |= {name: array[None] for name, array in track_arrays(setup, setup.track).items()}
+    return RaceModel(**{name: frozen(array) for name, array in arrays.items()})
+
+
+def track_arrays(setup: RaceSetup, track: Track) -> dict[str, Any]:
+    """The model's rows for one track, by the name of each array."""
+    planners = _planners(setup)
+    plans = table(Node, max(1, len(planners)), len(track.centerline) if planners else 0)
+    for plan, (kind, car) in zip(plans, planners, strict=False):
+        plan[:] = _plan(kind, track, car)
+    return {
+        "tracks": np.array(pack_facts(track), TrackFacts.dtype),
+        "roads": road_of(track),
+        "slots": lay_out_slots(track, len(setup.field), setup.traffic, not setup.is_practice),
+        "plans": plans,
+    }
+
+
+@lru_cache(maxsize=KEPT_PLANS)
+def _plan(kind: type[BuiltIn], track: Track, car: Car) -> Lines:
+    return kind.plan(track, car)
+
+
+def _planner(setup: RaceSetup, entry: Entry) -> tuple[type[BuiltIn], Car] | None:
+    driver = entry.built_in
+    may_pit = setup.track.pit_lane is not None and not setup.is_practice
+    needs_plan = driver and (driver.drives_by_map or may_pit)
+    return (type(driver), entry.car) if driver and needs_plan else None
+
+
+def _planners(setup: RaceSetup) -> list[tuple[type[BuiltIn], Car]]:
+    """Cars of one class with drivers of one kind share a plan."""
+    return list(dict.fromkeys(filter(None, (_planner(setup, each) for each in setup.entries))))
+
+
+def _seats(setup: RaceSetup, genes: list[list[float]], fans: list[Points]) -> Rows[Seat]:
+    seats, planners = rows(Seat, len(genes)), _planners(setup)
+    seats["gene_count"], seats["ray_count"] = list(map(len, genes)), list(map(len, fans))
+    for seat, entry in zip(seats, setup.entries, strict=True):
+        planner = _planner(setup, entry)
+        seat.plan = planners.index(planner) if planner else NO_PLAN
+        seat.kernel = KERNELS.index(type(entry.built_in).drive) if entry.built_in else OUTSIDE
+    return seats
+
+
+def _memories(setup: RaceSetup) -> Rows[Memory]:
+    entries = setup.entries
+    memories = rows(Memory, len(entries) if any(entry.built_in for entry in entries) else 0)
+    for index, entry in enumerate(entries):
+        if entry.built_in:
+            entry.built_in.prepare(
+                memories[index], entry.car, setup.physics, driver_rng(setup, index)
+            )
+    return memories
+
+
+def driver_rng(setup: RaceSetup, index: int) -> np.random.Generator:
+    return np.random.default_rng([setup.seed, index])
+
+
+def _stacked(records: list[Any]) -> Array:
+    return np.array(records, records[0].dtype)
+
+
+def _padded(lists: list[Any], kind: type) -> Array:
+    padded: Array = np.zeros((len(lists), max(map(len, lists))), kind)
+    for row, values in zip(padded, lists, strict=True):
+        row[: len(values)] = values
+    return padded

@@ -1,0 +1,306 @@
+"""The public `Race`: one race, from the grid to the results."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import msgspec
+import numpy as np
+
+from racesim.drivers.catalog import DEFAULT_FIELD
+from racesim.drivers.field import AnyDriver, Choice, make_field
+from racesim.drivers.frame import Frame
+from racesim.drivers.interface import Restart, Sketch
+from racesim.drivers.view import View, views_of
+from racesim.race.advance import advance
+from racesim.race.files import RaceFiles
+from racesim.race.model import RaceModel, build_model, driver_rng
+from racesim.race.outside import OutsideDrivers
+from racesim.race.results import Results
+from racesim.race.setup import CarChoice, RaceSetup, enter, make_car
+from racesim.race.state import RaceState, copy_state, line_up, new_state, scene_of, take_frame
+from racesim.rules.events import Event
+from racesim.rules.reports import collect_events
+from racesim.rules.rescue import rescue
+from racesim.rules.result import car_result
+from racesim.rules.retirement import NEVER
+from racesim.sim.car import DEFAULT_CAR, Car, is_shipped
+from racesim.sim.state import STEP, Physics
+from racesim.support import interrupts
+from racesim.support.errors import InputError, whole_within
+from racesim.track.formats.loading import load_track
+from racesim.track.model import Track
+
+LONGEST_CALL = 2000  # steps in one compiled call, during which Ctrl-C has to wait
+
+log = logging.getLogger(__name__)
+
+
+class Snapshot(NamedTuple):
+    """A race at one moment. It can be restored any number of times, and pickled."""
+
+    model_digest: bytes
+    state: RaceState
+    events: tuple[Event, ...]
+    errors: dict[int, str | None]
+
+
+class Race:
+    """A race, ready on the grid. `run` it to the end, or `step` it 0.02 s at a time.
+
+    `drivers` are built-in names, bot files, brain files or `Driver` objects, pole position first;
+    `names` are what to call their cars. `car` is a class's name or a TOML file, or a list of them
+    to cycle through the field, and `fuel` the size of each tank in liters. `seed` feeds the
+    drivers' `rng`. `traffic` is a number of slow cars that are not in the race.
+    """
+
+    def __init__(
+        self,
+        track: Track | str | Path,
+        drivers: Sequence[Choice] = DEFAULT_FIELD,
+        *,
+        laps: int = 3,
+        physics: Physics = "kinematic",
+        seed: int = 0,
+        car: CarChoice | Sequence[CarChoice] = DEFAULT_CAR,
+        fuel: float | None = None,
+        contact: bool = True,
+        traffic: int = 0,
+        names: Sequence[str] | None = None,
+    ) -> None:
+        choices = [drivers] if isinstance(drivers, Choice) else list(drivers)
+        classes: list[Any] = list(car) if isinstance(car, list | tuple) and car else [car]
+        track = track if isinstance(track, Track) else load_track(track)
+        cars = [make_car(each, fuel) for each in classes]
+        made = make_field(choices)
+        field = enter(made, cars, names)
+        self.setup = RaceSetup(track, field, laps, physics, seed, contact, traffic)
+        self.options = _describe(self.setup, choices, classes, cars, fuel)
+        """What results record, to make this race again."""
+        self.observers: list[Callable[[], None]] = []
+        """Each is called after every step, up to the one in which the race ends."""
+        self._outside = OutsideDrivers(self.setup, made)
+        self._state = new_state(self._model)
+        self._start()
+
+    @property
+    def track(self) -> Track:
+        return self.setup.track
+
+    @property
+    def laps(self) -> int:
+        return self.setup.laps
+
+    @property
+    def seed(self) -> int:
+        return self.setup.seed
+
+    @property
+    def car(self) -> Car:
+        """The class of the car on pole position."""
+        return self.setup.field[0].car
+
+    @property
+    def drivers(self) -> list[AnyDriver]:
+        guards = self._outside.guards
+        return [
+            each.built_in or guards[index].driver for index, each in enumerate(self.setup.field)
+        ]
+
+    @property
+    def time(self) -> float:
+        """Seconds since the start; negative in the countdown."""
+        return self._state.clocks["step"].item(0) * STEP
+
+    @property
+    def finished(self) -> bool:
+        """Whether every car has finished or retired."""
+        return not self._state.clocks["running"].item(0)
+
+    @property
+    def person(self) -> int | None:
+        """The place on the grid, from 0, of the first car that a person drives."""
+        return self._outside.person
+
+    @cached_property
+    def frame(self) -> Frame:
+        return take_frame(self._info, self._state)
+
+    @property
+    def views(self) -> list[View]:
+        """What each car sees now, in grid order."""
+        return self._views[: len(self.setup.field)]
+
+    @property
+    def slow_cars(self) -> list[View]:
+        """The same for the traffic that is not in the race."""
+        return self._views[len(self.setup.field) :]
+
+    def step(self, steps: int = 1) -> None:
+        """Advance 0.02 s, so many times. `events` then has all that happened in them."""
+        steps, events = whole_within("the number of steps", steps, (0, NEVER)), []
+        while steps:
+            steps -= self._advance(steps)
+            events += self.events
+        self.events: list[Event] = events
+
+    def run(self, record: str | Path | None = None, telemetry: str | Path | None = None) -> Results:
+        """Race to the end. `record` names a file for a replay, and `telemetry` one for a CSV."""
+        files = RaceFiles(*(Path(name) if name else None for name in (telemetry, record)))
+        with self, files.writing(self):
+            while not self.finished:
+                self._advance(NEVER)
+        return self.results()
+
+    def results(self) -> Results:
+        """The results; before the end, the order so far."""
+        scene, errors = scene_of(self._model, self._state, 0), self._outside.errors
+        cars = [
+            car_result(scene, index, position, entry.name, entry.kind, errors.get(index))
+            for index, (position, entry) in enumerate(
+                zip(self.frame.positions, self.setup.field, strict=True)
+            )
+        ]
+        return Results(
+            track={"name": self.track.name, "length_m": round(self.track.length, 1)},
+            seed=self.seed,
+            laps=self.laps,
+            physics=self.setup.physics,
+            cars=sorted(cars, key=lambda car: car.position),
+            options=self.options,
+        )
+
+    def snapshot(self) -> Snapshot:
+        """The cars, the rules and the built-in drivers; but not a Python bot's own attributes."""
+        state = copy_state(self._state)
+        return Snapshot(self._digest, state, tuple(self.events), self._outside.errors)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back, or forward, to a snapshot of this race or of one that was set up the same."""
+        if not isinstance(snapshot, Snapshot) or snapshot.model_digest != self._digest:
+            raise InputError("that is not a snapshot of this race")
+        self._state, self.events = copy_state(snapshot.state), list(snapshot.events)
+        self._outside.resume(snapshot.errors, is_over=self.finished)
+        self._forget_frame()
+
+    def lap_ends(self, index: int) -> list[float]:
+        """The race time at which a car completed each of its laps so far."""
+        return self._state.lap_ends[0, index, : self._state.timings[0, index].laps].tolist()
+
+    def rescue(self, index: int) -> None:
+        """Put a stranded car back on the road, level with where it is, at a cost in time."""
+        model, state, at = self._model, self._state, (0, index)
+        car = state.cars[at], model.specs[index], model.roads[0]
+        rescue(*car, state.timings[at], state.notes[at], self.time)
+        self._forget_frame()
+
+    def sketch(self, index: int) -> Sketch:
+        """What a car's driver intends now."""
+        view, built_in = self._views[index], self.setup.entries[index].built_in
+        if built_in is None:
+            return self._outside.guards[index].sketch(view)
+        lines = self._model.plans[0, self._model.seats[index].plan]
+        return built_in.sketch(view, lines, self._state.memories[0, index])
+
+    def close(self) -> None:
+        """Shut the drivers down. A race does this itself when it ends."""
+        self._outside.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy builds its model again from the setup, and is watched by no one."""
+        kept = {name: each for name, each in vars(self).items() if name not in ("_model", "_views")}
+        return kept | {"observers": []}
+
+    @cached_property
+    def _model(self) -> RaceModel:
+        return build_model(self.setup)
+
+    @cached_property
+    def _digest(self) -> bytes:
+        model = self._model
+        figures = model.rules.tolist(), model.seats.tolist(), model.tracks.tolist()
+        return hashlib.sha256(repr((figures, self._info.cars)).encode()).digest()
+
+    @cached_property
+    def _views(self) -> list[View]:
+        return views_of(self.frame)
+
+    def _forget_frame(self) -> None:
+        vars(self).pop("frame", None)
+        vars(self).pop("_views", None)
+
+    def _start(self) -> None:
+        """Kernels are compiled, or loaded, here and not in the middle of the first step."""
+        order = np.arange(len(self._model.seats))
+        line_up(self._model, self._state, 0, 0, order, NEVER)
+        advance(self._model, self._state, 0)
+        self.events = []
+        self._info = self._outside.prepare(self.track, lambda index: driver_rng(self.setup, index))
+        self._forget_frame()
+        self._outside.start(self.frame)
+
+    def _advance(self, most: int) -> int:
+        """As many steps as can be taken before Python has something to do. Returns how many."""
+        observers = () if not self.observers or self.finished else tuple(self.observers)
+        try:
+            is_attended = self._outside.guards and self._outside.drive(
+                self.frame, self._state.orders[0]
+            )
+        except Restart:
+            self._start()
+            taken = 1
+        else:
+            steps = 1 if is_attended or observers else min(most, LONGEST_CALL)
+            taken, self.events = advance(self._model, self._state, steps), []
+            self._forget_frame()
+            if self._state.clocks["has_events"].item(0):
+                self._attend_to_events()
+        for observe in observers:
+            observe()
+        interrupts.check()
+        return taken
+
+    def _attend_to_events(self) -> None:
+        scene = scene_of(self._model, self._state, 0)
+        self._outside.instruct_crews(self.frame, scene)
+        self._forget_frame()
+        self.events = collect_events(scene.notes)
+        for kind, index, amount in self.events:
+            log.info("%.2f s: %s: %s %.3f", self.time, self._info.names[index], kind, amount)
+        if self.finished:
+            self._outside.end(self.frame, self.results())
+
+
+def _describe(
+    setup: RaceSetup,
+    choices: Sequence[Choice],
+    classes: Sequence[CarChoice],
+    cars: Sequence[Car],
+    fuel: float | None,
+) -> dict[str, Any]:
+    def one_or_all(values: list[Any]) -> Any:
+        return values[0] if len(values) == 1 else values
+
+    options = {
+        "drivers": [
+            str(choice) if isinstance(choice, str | Path) else entry.kind
+            for choice, entry in zip(choices, setup.field, strict=True)
+        ],
+        "car": one_or_all([each.name if isinstance(each, Car) else str(each) for each in classes]),
+        "fuel": cars[0].tank if len(cars) == 1 or fuel is not None else None,
+        "contact": setup.contact,
+        "traffic": setup.traffic,
+        **dict(setup.track.recipe),
+    }
+    if not all(map(is_shipped, classes)):
+        options["car_figures"] = one_or_all(msgspec.to_builtins(list(cars)))
+    return options

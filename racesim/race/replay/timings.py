@@ -1,0 +1,45 @@
+"""From the referee's timing of a car to what a replay stores of it, and back."""
+
+from collections.abc import Sequence
+
+from racesim.race.replay.archive import StoredTiming
+from racesim.rules.records import NO_BOX, Timing
+from racesim.rules.result import STATUSES
+from racesim.sim.records import make_record
+
+
+def stored(timing: Timing, name: str, new_lap_ends: Sequence[float]) -> StoredTiming:
+    return StoredTiming(
+        name=name,
+        pit_box=None if timing.pit_box == NO_BOX else float(timing.pit_box),
+        status=STATUSES[timing.status],
+        lap_ends=tuple(new_lap_ends),
+        best_lap=float(timing.best_lap) or None,
+        lap_is_clean=bool(timing.lap_is_clean),
+        pit_stops=int(timing.pit_stops),
+        service_ends=float(timing.held_until) if timing.in_service else None,
+        penalty=float(timing.penalty),
+        end_time=float(timing.end_time),
+        end_progress=float(timing.end_progress),
+    )
+
+
+def restored(history: Sequence[StoredTiming]) -> Timing:
+    """After all of these changes."""
+    last, lap_ends = history[-1], [0.0, *(end for each in history for end in each.lap_ends)]
+    return make_record(
+        Timing,
+        status=STATUSES.index(last.status),
+        laps=len(lap_ends) - 1,
+        lap_start=lap_ends[-1],
+        last_lap=lap_ends[-1] - lap_ends[-2] if len(lap_ends) > 1 else 0.0,
+        best_lap=last.best_lap or 0.0,
+        lap_is_clean=last.lap_is_clean,
+        pit_box=NO_BOX if last.pit_box is None else last.pit_box,
+        pit_stops=last.pit_stops,
+        in_service=last.service_ends is not None,
+        held_until=last.service_ends or 0.0,
+        penalty=last.penalty,
+        end_time=last.end_time,
+        end_progress=last.end_progress,
+    )

@@ -1,0 +1,117 @@
+"""What race was asked for. Commands, environments and evolution all make this one thing."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
+from typing import Any, get_args
+
+import msgspec
+
+from racesim.drivers.built_in import BuiltIn
+from racesim.drivers.commuter import Commuter
+from racesim.drivers.field import AnyDriver, name_of
+from racesim.drivers.interface import Driver
+from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
+from racesim.rules.records import Limits
+from racesim.rules.retirement import BOT_LIMITS, PERSON_LIMITS
+from racesim.sim.car import TANKS, Car, load_car
+from racesim.sim.state import Physics
+from racesim.support.errors import InputError, require_within, whole_within
+from racesim.support.text import tidy_name
+from racesim.track.generate.pipeline import SEEDS
+from racesim.track.model import Track
+
+LAPS = (1, 10_000)
+
+CarChoice = Car | str | Path
+RaceKeywords = Mapping[str, Any]
+"""Some of the keywords that `Race` takes, as flags or the menu have given them."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One car of a race."""
+
+    name: str
+    kind: str
+    """What results call its driver."""
+    car: Car
+    built_in: BuiltIn | None = None
+    """Without one, an outside driver fills in its orders."""
+    limits: Limits = BOT_LIMITS
+
+
+@dataclass(frozen=True)
+class RaceSetup:
+    track: Track
+    field: tuple[Entry, ...]
+    """Pole position first."""
+    laps: int
+    physics: Physics
+    seed: int = 0
+    contact: bool = True
+    traffic: int = 0
+    is_practice: bool = False
+    """For a learner: no countdown and no pit stops, and no one collects the events."""
+
+    def __post_init__(self) -> None:
+        require_within("the number of cars", len(self.field), (1, MOST_CARS))
+        if self.physics not in get_args(Physics):
+            raise InputError(f"the physics must be kinematic or dynamic, not {self.physics!r}")
+        plain = {
+            "laps": whole_within("the number of laps", self.laps, LAPS),
+            "seed": whole_within("the seed", self.seed, SEEDS),
+            "traffic": whole_within("the traffic", self.traffic, (0, MOST_TRAFFIC)),
+            "contact": bool(self.contact),
+        }
+        vars(self).update(plain)
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        """The field, and after it the slow traffic, in cars like that on pole position."""
+        slow_car = Entry(Commuter.name, Commuter.name, self.field[0].car, Commuter())
+        return self.field + (slow_car,) * self.traffic
+
+
+def enter(
+    drivers: Sequence[AnyDriver], cars: Sequence[Car], names: Sequence[str] | None = None
+) -> tuple[Entry, ...]:
+    """The classes of car cycle through the field."""
+    outside = [driver for driver in drivers if isinstance(driver, Driver)]
+    if len(set(map(id, outside))) < len(outside):
+        raise InputError("one Driver object cannot drive two cars: make one for each")
+    kinds = [tidy_name(name_of(driver)) for driver in drivers]
+    people = [isinstance(driver, Driver) and driver.is_person for driver in drivers]
+    if names is None:
+        names = [
+            kind if is_person and kinds.count(kind) == 1 else name
+            for is_person, kind, name in zip(people, kinds, numbered(kinds), strict=True)
+        ]
+    if not len(names) == len(set(names)) == len(drivers):
+        raise InputError("names must hold a different name for each driver")
+    built_ins = [driver if isinstance(driver, BuiltIn) else None for driver in drivers]
+    limits = [PERSON_LIMITS if is_person else BOT_LIMITS for is_person in people]
+    return tuple(map(Entry, names, kinds, cycle(cars), built_ins, limits))
+
+
+def numbered(kinds: Sequence[str]) -> list[str]:
+    """A name for each car: its driver's, and its number among those of that name."""
+    counts: Counter[str] = Counter()
+    names = []
+    for kind in kinds:
+        counts[kind] += 1
+        names.append(f"{kind} {counts[kind]}")
+    return names
+
+
+def make_car(choice: CarChoice, fuel: float | None = None) -> Car:
+    """`fuel` is the size of its tank, in place of its own."""
+    if not isinstance(choice, CarChoice):
+        raise InputError(f"a car must be a name, a file or a Car, not {choice!r}")
+    car = choice if isinstance(choice, Car) else load_car(choice)
+    if fuel is None:
+        return car
+    require_within("the fuel", fuel, TANKS, " l")
+    return msgspec.structs.replace(car, tank=float(fuel))

@@ -1,0 +1,112 @@
+"""All that changes in a race. A copy of these arrays is a snapshot."""
+
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from racesim.drivers.frame import Frame, RaceInfo
+from racesim.drivers.memory import Memory
+from racesim.drivers.readings import Readings
+from racesim.race.model import RaceModel
+from racesim.rules.records import Clock, Notes, Orders, Timing
+from racesim.rules.referee import Scene
+from racesim.sim.compiled import entry_point, pasted
+from racesim.sim.progress import place_car
+from racesim.sim.records import Ints, Record, Rows, Table, rows, table
+from racesim.sim.sensors import MOST_RAYS
+from racesim.sim.state import AUTOMATIC, STEP, CarState
+from racesim.track.geometry import Floats
+
+# To copy from, since a kernel cannot make a record.
+BLANK_CAR, BLANK_ORDERS = rows(CarState, 1), rows(Orders, 1)
+BLANK_TIMING, BLANK_NOTES = rows(Timing, 1), rows(Notes, 1)
+
+
+class Workspace(Record):
+    """Room for one thread to work in. Nothing in it outlasts a car's turn."""
+
+    readings: Readings
+    ray_queue: Annotated[Ints, MOST_RAYS]
+    ranges: Annotated[Floats, MOST_RAYS]
+
+
+class RaceState(NamedTuple):
+    """Tables have a row for each race, and a column for each of its cars."""
+
+    clocks: Rows[Clock]
+    cars: Table[CarState]
+    orders: Table[Orders]
+    timings: Table[Timing]
+    notes: Table[Notes]
+    memories: Table[Memory]
+    lap_ends: Floats  # by race, car and lap
+    workspace: Rows[Workspace]  # one
+
+
+def new_state(model: RaceModel, races: int = 1) -> RaceState:
+    """Each race has yet to be lined up."""
+    cars = len(model.seats)
+    return RaceState(
+        rows(Clock, races),
+        table(CarState, races, cars),
+        table(Orders, races, cars),
+        table(Timing, races, cars),
+        table(Notes, races, cars),
+        table(Memory, races, len(model.memories)),
+        np.zeros((races, cars, model.rules[0].laps)),
+        rows(Workspace, 1),
+    )
+
+
+def copy_state(state: RaceState) -> RaceState:
+    """By way of bytes, because numpy copies records one field at a time."""
+    copies: list[Any] = [
+        np.frombuffer(bytearray(array.tobytes()), array.dtype).reshape(array.shape)
+        for array in state
+    ]
+    return RaceState(*copies)
+
+
+def take_frame(info: RaceInfo, state: RaceState, race: int = 0) -> Frame:
+    time = state.clocks["step"].item(race) * STEP
+    return Frame(info, time, state.cars[race].tobytes(), state.timings[race].tobytes())
+
+
+@pasted
+def scene_of(model: RaceModel, state: RaceState, race: int) -> Scene:
+    clock = state.clocks[race]
+    return Scene(
+        model.rules[0],
+        model.tracks[clock.track],
+        clock,
+        model.specs,
+        model.limits,
+        state.cars[race],
+        state.orders[race],
+        state.timings[race],
+        state.notes[race],
+        state.lap_ends[race],
+    )
+
+
+@entry_point
+def line_up(
+    model: RaceModel, state: RaceState, race: int, track: int, order: Ints, last_step: int
+) -> None:
+    """Start one race afresh, on one of the model's tracks. `order` has each car's slot."""
+    clock, facts = state.clocks[race], model.tracks[track]
+    clock.step, clock.last_step, clock.track = -model.rules[0].countdown_steps, last_step, track
+    clock.running, clock.flag_is_out, clock.has_events = len(model.limits), False, False
+    for index in range(len(order)):
+        at, spec, slot = (race, index), model.specs[index], model.slots[track, order[index]]
+        state.cars[at], state.orders[at] = BLANK_CAR[0], BLANK_ORDERS[0]
+        state.timings[at], state.notes[at] = BLANK_TIMING[0], BLANK_NOTES[0]
+        car, timing, notes = state.cars[at], state.timings[at], state.notes[at]
+        car.active = car.solid = timing.lap_is_clean = True
+        car.wanted_gear, car.rpm, car.fuel = AUTOMATIC, spec.idle_rpm, spec.tank
+        car.spacing, car.lap_length = facts.spacing, facts.samples * facts.spacing
+        place_car(car, spec, model.roads[track], slot.progress, slot.offset, 0.0, 0.0)
+        timing.pit_box, notes.box_edge = slot.pit_box, slot.box_edge
+        notes.last_progress = notes.headway_mark = slot.progress
+    for index in range(len(model.memories)):
+        state.memories[race, index] = model.memories[index]

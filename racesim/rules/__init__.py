@@ -1,0 +1,1 @@
+"""The one referee: the grid, laps, pit stops and retirement, as kernels over a car's records."""

@@ -1,0 +1,63 @@
+"""Where cars start, and whose pit box is whose."""
+
+from itertools import cycle
+
+from racesim.rules.records import NO_BOX
+from racesim.sim.records import Record, Rows, rows
+from racesim.support.errors import InputError
+from racesim.track.model import Track
+from racesim.track.pit_lane import BOX_WIDTH
+from racesim.track.shape import RIGHT
+
+MOST_CARS, MOST_TRAFFIC = 40, 20
+POLE_SETBACK = 6.0  # m behind the line
+SLOT_SPACING = 8.0  # m from one car to the next, on alternate sides
+WIDEST_STAGGER = 3.0  # m either side of the road's middle
+STAGGER_SHARE = 1 / 4.5  # of a road too narrow for that
+TRAFFIC_GAP = 30.0  # m at the least between two slow cars, and between them and the grid
+COUNTDOWN_STEPS = 150
+
+Place = tuple[float, float]  # a progress and an offset
+
+
+class Slot(Record):
+    progress: float
+    offset: float
+    pit_box: float
+    box_edge: float  # m from the center line to the near side of the box
+
+
+def lay_out_slots(track: Track, competitors: int, traffic: int, pit_stops: bool) -> Rows[Slot]:
+    """Pole position has the last box. Where there are more cars than boxes, they share."""
+    slots = rows(Slot, competitors + traffic)
+    places = grid_places(track, competitors) + _traffic_places(track, competitors, traffic)
+    slots["progress"], slots["offset"] = zip(*places, strict=True)
+    slots["pit_box"] = NO_BOX
+    boxes = track.pit_lane.boxes[::-1] if track.pit_lane and pit_stops else ()
+    for slot, box in zip(slots[:competitors], cycle(boxes), strict=False):
+        slot.pit_box = box
+        slot.box_edge = abs(track.pit_offsets[track.sample_at(box), 1]) - BOX_WIDTH
+    return slots
+
+
+def grid_places(track: Track, cars: int) -> list[Place]:
+    """Pole position first."""
+    if POLE_SETBACK + cars * SLOT_SPACING > track.length:
+        raise InputError(f"{cars} cars do not fit on a lap of {track.length:.0f} m")
+    places = []
+    for slot in range(cars):
+        progress = -POLE_SETBACK - slot * SLOT_SPACING
+        left, right = track.widths[round(progress / track.spacing)].tolist()
+        stagger = min(WIDEST_STAGGER, STAGGER_SHARE * (left + right))
+        places.append((progress, (left - right) / 2 + stagger * (-1) ** slot))
+    return places
+
+
+def _traffic_places(track: Track, grid: int, cars: int) -> list[Place]:
+    """Spread round the lap. They count as behind the grid, so no one lets them by as leaders."""
+    tail = POLE_SETBACK + grid * SLOT_SPACING
+    gap = (track.length - tail) / (cars + 1)
+    if cars and gap < TRAFFIC_GAP:
+        raise InputError(f"{cars} slow cars do not fit on a lap of {track.length:.0f} m")
+    places = [-tail - gap * (car + 1) for car in range(cars)]
+    return [(place, -track.widths[round(place / track.spacing), RIGHT] / 2) for place in places]

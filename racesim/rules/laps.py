@@ -1,0 +1,46 @@
+"""Counting and timing laps, and the order of the race."""
+
+from racesim.rules.events import LAP
+from racesim.rules.records import FINISHED, RUNNING, Notes, Timing
+from racesim.rules.reports import report
+from racesim.sim.compiled import entry_point, kernel
+from racesim.sim.records import Ints, Rows
+from racesim.sim.state import STEP, CarState
+
+
+@kernel
+def time_lap(car: CarState, timing: Timing, notes: Notes, time: float) -> bool:
+    """Returns whether the car has completed a lap in the step that ends at `time`."""
+    before, notes.last_progress = notes.last_progress, car.progress
+    if car.wheels_off == 4:
+        timing.lap_is_clean = False
+    line = (timing.laps + 1) * car.lap_length
+    if car.progress < line:
+        return False
+    crossed = time - STEP * (car.progress - line) / (car.progress - before)
+    timing.last_lap = crossed - timing.lap_start
+    if timing.lap_is_clean and not 0 < timing.best_lap < timing.last_lap:
+        timing.best_lap = timing.last_lap
+    timing.laps += 1
+    timing.lap_start, timing.lap_is_clean = crossed, True
+    report(notes, LAP, timing.last_lap)
+    return True
+
+
+@kernel
+def _rank(car: CarState, timing: Timing) -> tuple[bool, float, float]:
+    """Sorts cars into race order: those still in it by distance and time, then the retired."""
+    if timing.status == RUNNING:
+        return False, -car.progress, 0.0
+    return timing.status != FINISHED, -timing.end_progress, timing.end_time + timing.penalty
+
+
+@entry_point
+def find_positions(cars: Rows[CarState], timings: Rows[Timing], positions: Ints) -> None:
+    """Of as many cars as `positions` has room for. 1 leads, and the grid settles a tie."""
+    for index in range(len(positions)):
+        own = _rank(cars[index], timings[index])
+        positions[index] = 1
+        for other in range(len(positions)):
+            rank = _rank(cars[other], timings[other])
+            positions[index] += rank < own or (rank == own and other < index)

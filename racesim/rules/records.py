@@ -1,0 +1,101 @@
+"""What the referee is told, and what it keeps."""
+
+from typing import Annotated
+
+from racesim.rules.events import EVENT_KINDS
+from racesim.sim.records import Record
+from racesim.track.geometry import Floats
+
+# A car's status. `STATUSES` in result.py has their names.
+RUNNING, FINISHED, WRECKED_OUT, OUT_OF_FUEL, TIMED_OUT, DRIVER_ERROR, OUT_OF_TIME = range(7)
+NO_BOX = -1.0
+
+
+class Rules(Record):
+    """The same for every car of a race."""
+
+    laps: int
+    countdown_steps: int
+    contact: bool
+    dynamic: bool
+    stops_for_events: bool  # whether `advance` returns after a step in which something happened
+
+
+class Limits(Record):
+    """What puts one car out. `retirement.py` has the figures for a race."""
+
+    least_headway: float  # m that it must gain
+    headway_steps: int  # within so many steps
+    most_wheels_off: int
+    widest_angle: float  # rad from the track's direction
+    retires_dry: bool  # at once, when it stands with an empty tank
+    coasts: bool  # to a halt once it is out; if not, it stands still at once
+
+
+class Clock(Record):
+    """One race among many."""
+
+    step: int  # negative in the countdown
+    last_step: int  # at which any car still running is out of time
+    track: int  # among those of the model
+    running: int  # how many competitors still are
+    flag_is_out: bool
+    has_events: bool
+
+
+class Orders(Record):
+    """What a driver asks for in one step. It is all that a driver can change about the race."""
+
+    steer: float
+    throttle: float
+    brake: float
+    gear: int
+    pit: bool
+    has_service: bool  # whether the next two are filled in; if not, the crew waits to be told
+    fuel: float
+    repair: float
+    withdraws: bool
+
+
+class Timing(Record):
+    """A car's laps, stops and status, as drivers and viewers see them. It seldom changes."""
+
+    status: int
+    laps: int  # completed
+    lap_start: float  # the race time at which this lap began
+    last_lap: float  # with the next, 0 until there is one
+    best_lap: float
+    lap_is_clean: bool
+    pit_box: float  # m along the lap, or NO_BOX
+    pit_stops: int
+    in_service: bool
+    held_until: (
+        float  # the race time at which the car may move: after the start, a stop or a rescue
+    )
+    penalty: float
+    end_time: float  # with the next, when and where its race ended
+    end_progress: float
+
+
+class Notes(Record):
+    """What else the referee remembers of a car."""
+
+    last_progress: float
+    contacts: int  # that have been reported
+    headway_mark: float  # the progress when it last gained enough
+    headway_step: int
+    box_edge: float  # m from the center line to the near side of its box
+    crew_waits: bool  # to be told what to do
+    fuel_due: float  # with the next, what the crew is doing
+    repair_due: float
+    served: bool  # with the next, on this visit to the pit lane
+    penalized: bool
+    rescued: bool
+    # As they stood when its race ended
+    end_step: int
+    end_off_road_time: float
+    end_damage: float
+    end_fuel: float
+    # Events that have not been collected: a bit and an amount for each kind
+    events: int
+    amounts: Annotated[Floats, len(EVENT_KINDS)]

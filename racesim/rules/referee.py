@@ -1,0 +1,109 @@
+"""The referee's two turns in each step: before the cars move, and after."""
+
+from typing import NamedTuple
+
+from racesim.rules import pits, retirement
+from racesim.rules.events import CONTACT
+from racesim.rules.laps import time_lap
+from racesim.rules.records import (
+    DRIVER_ERROR,
+    FINISHED,
+    RUNNING,
+    Clock,
+    Limits,
+    Notes,
+    Orders,
+    Rules,
+    Timing,
+)
+from racesim.rules.reports import report
+from racesim.rules.rescue import is_road_clear
+from racesim.sim.compiled import inlined, kernel
+from racesim.sim.records import Rows
+from racesim.sim.road import TrackFacts
+from racesim.sim.state import STEP, CarState, Spec
+from racesim.sim.step import hold, set_controls
+from racesim.track.geometry import Floats
+
+
+class Scene(NamedTuple):
+    """One race, as the referee sees it. Arrays have a row for each car, the competitors first."""
+
+    rules: Rules
+    track: TrackFacts
+    clock: Clock
+    specs: Rows[Spec]
+    limits: Rows[Limits]  # for the competitors alone: the cars after them are slow traffic
+    cars: Rows[CarState]
+    orders: Rows[Orders]
+    timings: Rows[Timing]
+    notes: Rows[Notes]
+    lap_ends: Floats  # the race time at which each car completed each lap
+
+
+@kernel
+def pass_on(car: CarState, spec: Spec, timing: Timing, orders: Orders, time: float) -> None:
+    """Set a car's controls to its driver's orders, as far as the rules let it drive."""
+    if timing.status != RUNNING:
+        retirement.coast(car, spec)
+        return
+    set_controls(car, orders.steer, orders.throttle, orders.brake, orders.gear)
+    if time < timing.held_until:
+        hold(car)
+
+
+@inlined
+def judge(scene: Scene) -> None:
+    """Apply the rules to the step that has just been taken."""
+    clock, competitors = scene.clock, len(scene.limits)
+    flag_is_out = clock.flag_is_out
+    for index in range(competitors):
+        if scene.timings[index].status == RUNNING:
+            _judge_car(scene, index)
+            flag_is_out |= scene.timings[index].status == FINISHED
+            clock.has_events |= scene.notes[index].events != 0 or scene.notes[index].crew_waits
+    clock.flag_is_out = flag_is_out  # only now: it is for those who cross the line in a later step
+    for index in range(competitors, len(scene.cars)):
+        # Traffic that ran dry would block the road.
+        scene.cars[index].fuel, scene.cars[index].damage = scene.specs[index].tank, 0.0
+
+
+@inlined
+def _judge_car(scene: Scene, index: int) -> None:
+    car, timing, notes = scene.cars[index], scene.timings[index], scene.notes[index]
+    limits, clock, time = scene.limits[index], scene.clock, scene.clock.step * STEP
+    if car.contacts > notes.contacts:
+        notes.contacts = car.contacts
+        report(notes, CONTACT, car.impact)
+    if time_lap(car, timing, notes, time):
+        scene.lap_ends[index, timing.laps - 1] = timing.lap_start
+        if clock.flag_is_out or timing.laps == scene.rules.laps:
+            retirement.end_race(car, timing, notes, limits, clock, FINISHED)
+            return
+    queues = (car.in_pit_lane or notes.served or notes.penalized) and _judge_pit_lane(scene, index)
+    if notes.rescued and time >= timing.held_until:
+        car.solid = not scene.rules.contact or is_road_clear(scene.cars, car)
+        notes.rescued = not car.solid
+
+    retirement.note_headway(car, notes, limits, clock.step, queues)
+    status = retirement.reason_to_retire(car, timing, notes, limits, clock)
+    status = DRIVER_ERROR if scene.orders[index].withdraws else status
+    if status != RUNNING:
+        retirement.end_race(car, timing, notes, limits, clock, status)
+
+
+@inlined
+def _judge_pit_lane(scene: Scene, index: int) -> bool:
+    """Returns whether the car may be queuing behind a crew at work."""
+    car, timing, notes = scene.cars[index], scene.timings[index], scene.notes[index]
+    spec, orders, time = scene.specs[index], scene.orders[index], scene.clock.step * STEP
+    pits.check_speed(car, timing, notes, scene.track)
+    crews_at_work, at_own_box = pits.count_busy_crews(scene.timings, timing.pit_box)
+    asks = orders.pit and not notes.served and pits.stands_in_box(car, spec, timing, notes)
+    if timing.in_service and time >= timing.held_until:
+        pits.end_service(car, timing, notes)
+    elif asks and not at_own_box:
+        timing.in_service = notes.served = notes.crew_waits = True
+        if orders.has_service:
+            pits.begin_service(car, spec, timing, notes, orders, time)
+    return car.in_pit_lane and crews_at_work > 0

@@ -1,0 +1,62 @@
+"""How one car's race went."""
+
+from typing import Literal, get_args
+
+import msgspec
+import numpy as np
+
+from racesim.rules.records import RUNNING
+from racesim.rules.referee import Scene
+from racesim.sim.state import STEP
+
+Status = Literal["running", "finished", "wrecked", "out_of_fuel", "timed_out", "driver_error"]
+STATUSES: tuple[Status, ...] = (*get_args(Status), "timed_out")  # the last is for OUT_OF_TIME
+
+
+class CarResult(msgspec.Struct, frozen=True, omit_defaults=True):
+    position: int
+    name: str
+    driver: str
+    status: Status
+    laps: int
+    time_s: float
+    """From the start to the car's finish or retirement, with any penalty."""
+    lap_times_s: list[float]
+    best_lap_s: float | None
+    """The fastest lap in which the car never had all four wheels off the road."""
+    off_track_s: float
+    contacts: int
+    damage: int
+    fuel_l: float
+    pit_stops: int
+    penalty_s: float
+    error: str | None = None
+
+
+def car_result(
+    scene: Scene, index: int, position: int, name: str, driver: str, error: str | None
+) -> CarResult:
+    """What a car does after its race has ended, as it coasts, does not count."""
+    car, timing, notes = scene.cars[index], scene.timings[index], scene.notes[index]
+    figures = timing.end_time, notes.end_off_road_time, notes.end_damage, notes.end_fuel
+    if timing.status == RUNNING:
+        figures = max(0.0, scene.clock.step * STEP), car.off_road_time, car.damage, car.fuel
+    time, off_road_time, damage, fuel = map(float, figures)
+    lap_times = np.diff(scene.lap_ends[index, : timing.laps], prepend=0.0).tolist()
+    return CarResult(
+        position=position,
+        name=name,
+        driver=driver,
+        status=STATUSES[timing.status],
+        laps=int(timing.laps),
+        time_s=round(time + float(timing.penalty), 3),
+        lap_times_s=[round(lap, 3) for lap in lap_times],
+        best_lap_s=round(float(timing.best_lap), 3) or None,
+        off_track_s=round(off_road_time, 2),
+        contacts=int(notes.contacts),
+        damage=int(damage),
+        fuel_l=round(fuel, 2),
+        pit_stops=int(timing.pit_stops),
+        penalty_s=float(timing.penalty),
+        error=error,
+    )

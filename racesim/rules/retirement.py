@@ -1,0 +1,84 @@
+"""How a car's race ends, and what becomes of the car."""
+
+import math
+
+from racesim.rules.events import FINISH, RETIREMENT
+from racesim.rules.pits import STANDSTILL
+from racesim.rules.records import (
+    FINISHED,
+    OUT_OF_FUEL,
+    OUT_OF_TIME,
+    RUNNING,
+    TIMED_OUT,
+    WRECKED_OUT,
+    Clock,
+    Limits,
+    Notes,
+    Timing,
+)
+from racesim.rules.reports import report
+from racesim.sim.body import WRECKED
+from racesim.sim.compiled import kernel
+from racesim.sim.records import changed, make_record
+from racesim.sim.state import STEP, CarState, Spec
+from racesim.sim.step import set_controls
+
+NEVER = 2**62  # steps
+COASTING_BRAKE = 0.25
+
+BOT_LIMITS = make_record(
+    Limits,
+    least_headway=50.0,
+    headway_steps=round(60 / STEP),
+    most_wheels_off=4,
+    widest_angle=math.inf,
+    retires_dry=True,
+    coasts=True,
+)
+PERSON_LIMITS = changed(BOT_LIMITS, headway_steps=NEVER)
+
+
+@kernel
+def note_headway(car: CarState, notes: Notes, limits: Limits, step: int, queues: bool) -> None:
+    """A car that `queues` for a busy crew is excused."""
+    if car.progress >= notes.headway_mark + limits.least_headway or queues:
+        notes.headway_mark, notes.headway_step = car.progress, step
+
+
+@kernel
+def reason_to_retire(
+    car: CarState, timing: Timing, notes: Notes, limits: Limits, clock: Clock
+) -> int:
+    """A status: `RUNNING` if there is no reason."""
+    if car.damage >= WRECKED:
+        return WRECKED_OUT
+    # A dry car may still roll over the line or into its box.
+    if limits.retires_dry and car.fuel <= 0 and abs(car.speed) < STANDSTILL:
+        return RUNNING if timing.in_service else OUT_OF_FUEL
+    has_strayed = car.wheels_off > limits.most_wheels_off or abs(car.angle) > limits.widest_angle
+    if has_strayed or clock.step - notes.headway_step >= limits.headway_steps:
+        return TIMED_OUT
+    return OUT_OF_TIME if clock.step >= clock.last_step else RUNNING
+
+
+@kernel
+def end_race(
+    car: CarState, timing: Timing, notes: Notes, limits: Limits, clock: Clock, status: int
+) -> None:
+    if status == FINISHED:
+        timing.end_time, timing.end_progress = timing.lap_start, timing.laps * car.lap_length
+    else:
+        timing.end_time, timing.end_progress = max(0.0, clock.step * STEP), car.progress
+    timing.status, timing.in_service = status, False
+    notes.end_step, notes.end_off_road_time = clock.step, car.off_road_time
+    notes.end_damage, notes.end_fuel = car.damage, car.fuel
+    car.solid, car.active = False, limits.coasts
+    clock.running -= 1
+    report(notes, FINISH if status == FINISHED else RETIREMENT, 0.0)
+
+
+@kernel
+def coast(car: CarState, spec: Spec) -> None:
+    """Out of the race, a car rolls to a halt as a ghost."""
+    car.active = abs(car.speed) >= STANDSTILL
+    set_controls(car, car.angle / spec.steer_lock, 0.0, COASTING_BRAKE, 0)

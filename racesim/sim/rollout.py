@@ -1,0 +1,32 @@
+"""Trying plans on a copy of a car, with the kernels that move the real one."""
+
+from racesim.sim.compiled import entry_point
+from racesim.sim.records import Rows
+from racesim.sim.state import AUTOMATIC, CarState, Sample, Spec
+from racesim.sim.step import hold, move, set_controls
+from racesim.track.geometry import Floats
+
+
+@entry_point
+def roll_out(
+    cars: Rows[CarState],
+    spec: Spec,
+    road: Rows[Sample],
+    dynamic: bool,
+    held_steps: int,
+    plans: Floats,
+    outcomes: Floats,
+) -> None:
+    """Each of the N `cars` follows one of `plans`, N × T × 3, and fills `outcomes`, 7 × N × T."""
+    xs, ys, yaws, speeds = outcomes[0], outcomes[1], outcomes[2], outcomes[3]
+    progresses, offsets, wheels_off = outcomes[4], outcomes[5], outcomes[6]
+    for plan in range(len(cars)):
+        car = cars[plan]
+        for step in range(plans.shape[1]):
+            at, controls = (plan, step), plans[plan, step]
+            set_controls(car, controls[0], controls[1], controls[2], AUTOMATIC)
+            if step < held_steps:
+                hold(car)
+            move(car, spec, road, dynamic)
+            xs[at], ys[at], yaws[at], speeds[at] = car.x, car.y, car.yaw, car.speed
+            progresses[at], offsets[at], wheels_off[at] = car.progress, car.offset, car.wheels_off
