@@ -1,5 +1,6 @@
 """How well the built-in drivers race, on seeds that they were not tuned on."""
 
+import time
 from collections import Counter
 from functools import partial
 from itertools import product
@@ -11,11 +12,11 @@ from benchmarks.sweep import main, solo, sweep, tally
 from racesim.drivers.aids import Aids
 from racesim.drivers.ars.judgment import Ars, Behaviors
 from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
-from racesim.drivers.skills.lanes import OWN
 from racesim.game.request import MARGINS
-from racesim.track.geometry import to_xy
 from tests.support import oracles
+from tests.support.commands import ROOT
 from tests.support.player import ScriptedPlayer, race_the_bots
+from tests.support.rigs import own_line
 
 PHYSICS, CLASSES = ("kinematic", "dynamic"), ("gt", "touring", "formula")
 MAP_USERS = ("torcs", "ars", "ace")
@@ -66,7 +67,7 @@ def _flying_laps(car, seed):
     )
     race = racesim.Race(track, ["ace"], laps=2, car=car)
     ace = race.run().cars[0]
-    line = to_xy(race.drivers[0].lanes.lines[OWN].points)
+    line = own_line(track, "ace", race.car)
     ideal = oracles.quasi_steady_lap(line, race.car, ace.fuel_l)
     torcs = oracles.solo(track, "torcs", laps=2, car=car).best_lap_s
     return learning[1], learning[4], unlearning[4], torcs, ace.best_lap_s, ideal
@@ -152,5 +153,21 @@ def pits(seed):
         )
 
 
+def _mppi_lap(seed):
+    began = time.process_time()
+    lap = solo(ROOT / "examples" / "mppi.py", seed)
+    pace = lap.time_s / (time.process_time() - began)
+    return lap, lap.time_s / solo("ace", seed).time_s, pace
+
+
+def mppi(seed):
+    """one lap each of 20 seeds by the sampling planner of the examples"""
+    cars, ratios, paces = zip(*sweep(_mppi_lap, range(seed, seed + 20)), strict=True)
+    print(
+        f"{tally(cars)}; behind ace: median {np.median(ratios) - 1:.1%},",
+        f"worst {max(ratios) - 1:.1%}; {np.median(paces):.0f} times real time",
+    )
+
+
 if __name__ == "__main__":
-    main(alone, keyboard, classes, circuits, pace, mixed, difficulty, passing, pits)
+    main(alone, keyboard, classes, circuits, pace, mixed, difficulty, passing, pits, mppi)

@@ -30,7 +30,7 @@ def _single_rate(env):
 def speed(seed):
     """random actions on one core, resets included, on 64 tracks that are already built"""
     seeds = range(seed, seed + TRACKS)
-    vector = gymnasium.make_vec(ID, ENVS, track_seeds=seeds)
+    vector = gymnasium.make_vec(ID, ENVS, track_seeds=seeds, threads=1)
     single = gymnasium.make(ID, track_seeds=seeds)
     for each in seeds:
         single.reset(options={"track_seed": each})
@@ -55,6 +55,30 @@ def speed(seed):
     print(f"single: {one:,.0f} against CarRacing-v3's {pixels:,.0f}: {one / pixels:.0f} times")
 
 
+def _held_throttle(**options):
+    """A function that measures car-seconds a second, once the cars are well into their episodes."""
+    envs, actions = gymnasium.make_vec(ID, ENVS, **options), np.tile([0, 0.3], (ENVS, 1))
+    envs.reset(seed=0)
+    for _ in range(3000):
+        envs.step(actions)
+    return lambda: peers.rate(lambda: envs.step(actions), 0.5) * ENVS * STEP
+
+
+def vector(_):
+    """1,024 environments on the default seeds, all given [0, 0.3], after 3,000 steps"""
+    one, two, opposed, racetrack = peers.take_turns(
+        _held_throttle(threads=1),
+        _held_throttle(threads=2),
+        _held_throttle(threads=1, opponents=["ace"] * 3),
+        peers.racetrack(),
+        rounds=15,
+    )
+    print(
+        f"{one / STEP:,.0f} steps a second, {one / racetrack:.1f} times Racetrack-v0's car-seconds;",
+        f"two threads gain {two / one:.2f} times; three aces cost {one / opposed:.1f} times",
+    )
+
+
 def memory(seed):
     """resident MB over 10,000 resets, nearly all on new tracks"""
     env, marks = gymnasium.make(ID, track_seeds=range(seed, seed + 10**6)), []
@@ -67,4 +91,4 @@ def memory(seed):
 
 
 if __name__ == "__main__":
-    main(speed, memory)
+    main(speed, vector, memory)

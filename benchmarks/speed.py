@@ -1,61 +1,20 @@
-"""Time, memory and size. `kernels` needs envpool, and `memory` psutil."""
+"""Time, memory and size. `memory` needs psutil."""
 
-import os
-import subprocess
-import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pygame
-from racesim.sim.world import World
 
 import racesim
-from benchmarks import peers
 from benchmarks.sweep import main, resident
 from racesim.drivers.catalog import DEFAULT_FIELD
-from racesim.race.files import RaceFiles
 from racesim.race.replay.recorder import Recorder
-from racesim.sim.car import load_car
-from racesim.sim.sensors import DEFAULT_RAY_ANGLES, make_fan
 from racesim.sim.state import STEP
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw.camera import Mode
-
-ROWS = 1024
-
-FIRST_FRAME = """
-import os, sys
-from racesim.cli import main
-from racesim.ui.screens.race import RaceScreen
-frame = RaceScreen.frame
-RaceScreen.frame = lambda screen, seconds: (frame(screen, seconds), os._exit(0))
-main(sys.argv[1:])
-"""
-
-
-def kernels(seed):
-    """1,024 cars on 16 tracks: motion, progress, barriers and 19 rays, on one core"""
-    tracks = [racesim.generate_track(each) for each in range(seed, seed + 16)]
-    world = World(tracks, load_car(), "kinematic", ROWS)
-    for row in range(ROWS):
-        world.reset(row, row % len(tracks))
-        world.place(row, 47.0 * row, speed=12)
-    cars, fans = world.cars, np.tile(make_fan(DEFAULT_RAY_ANGLES), (ROWS, 1))
-
-    def step():
-        cars["steer"] = np.clip(2 * cars["angle"] - cars["offset"] / 6, -1, 1)
-        cars["throttle"] = 0.3 * (cars["speed"] < 12)
-        world.step()
-        world.cast_rays(cars, fans)
-
-    step()
-    ours, theirs = peers.take_turns(lambda: peers.rate(step) * ROWS * STEP, peers.racetrack())
-    print(
-        f"{ours / STEP:,.0f} car-steps a second, {cars['on_road'].mean():.0%} on the road;",
-        f"{ours:,.0f} car-seconds against Racetrack-v0's {theirs:,.0f}: {ours / theirs:.1f} times",
-    )
 
 
 def headless(seed):
@@ -71,6 +30,17 @@ def headless(seed):
         print(f"{physics}: {np.median(ratios):.0f} times real time")
 
 
+def rollouts(seed):
+    """200 random plans of 100 steps, from a car at speed"""
+    plans = np.random.default_rng(seed).uniform([-0.1, 0, -2], [0.1, 1, 1], (200, 100, 3))
+    for physics in ("kinematic", "dynamic"):
+        race = racesim.Race(racesim.generate_track(seed), ["ace"], physics=physics)
+        race.step(400)
+        simulate = partial(race.views[0].simulate, plans)
+        simulate()
+        print(f"{physics}: {peers.rate(simulate) * 200 * 100:,.0f} car-steps a second")
+
+
 def frames(seed):
     """20 cars at 1920 × 1080 with dynamic physics, a frame for each step: drawing, and all of it"""
     surface = pygame.Surface((1920, 1080), depth=32)
@@ -78,11 +48,10 @@ def frames(seed):
         race = racesim.Race(racesim.generate_track(seed), DEFAULT_FIELD * 2, physics="dynamic")
         broadcast, marks = LiveBroadcast(race), []
         broadcast.camera.mode = mode
-        with Recorder(race) as recorder:
+        with Recorder(race):
             while race.time < 70:
                 began = time.perf_counter()
                 race.step()
-                recorder.observe()
                 broadcast.observe()
                 stepped = time.perf_counter()
                 broadcast.draw(surface, 1.0, STEP)
@@ -92,19 +61,6 @@ def frames(seed):
             f"{mode.value}: median {drawing:.1f} and {whole:.1f} ms,",
             f"99th percentile {slow_drawing:.1f} and {slow_whole:.1f} ms",
         )
-
-
-def start(seed):
-    """from launch to the first frame of the race"""
-    with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | {"NUMBA_CACHE_DIR": cache, "SDL_VIDEODRIVER": "dummy"}
-        times = []
-        for _ in range(6):
-            began = time.perf_counter()
-            command = [sys.executable, "-c", FIRST_FRAME, "--seed", str(seed)]
-            subprocess.run(command, env=environment, check=True, capture_output=True)
-            times.append(time.perf_counter() - began)
-    print(f"the very first: {times[0]:.1f} s; later: {np.median(times[1:]):.1f} s")
 
 
 def memory(seed):
@@ -117,11 +73,10 @@ def memory(seed):
 
     race = racesim.Race(racesim.generate_track(seed, length=1000), laps=100)
     broadcast, by_lap = LiveBroadcast(race), {}
-    with Recorder(race) as recorder:
+    with Recorder(race):
         while not race.finished:
             for _ in range(50):
                 race.step()
-                recorder.observe()
                 broadcast.observe()
             broadcast.draw(surface, 1.0, 1.0)
             by_lap[max(view.lap for view in race.views)] = resident()
@@ -137,13 +92,10 @@ def replay(seed):
             race = racesim.Race(racesim.generate_track(each), physics=physics)
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder) / "race.replay"
-                with RaceFiles(replay=path).keep(race) as after_step:
-                    while not race.finished:
-                        race.step()
-                        after_step()
+                race.run(record=path)
                 sizes.append(path.stat().st_size)
         print(f"{physics}: {max(sizes) / 1e6:.2f} MB")
 
 
 if __name__ == "__main__":
-    main(kernels, headless, frames, start, memory, replay)
+    main(headless, rollouts, frames, memory, replay)

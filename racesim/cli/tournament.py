@@ -11,7 +11,6 @@ from racesim.cli.flags import RaceFlags, ScrFlags, TrackFlags
 from racesim.drivers.catalog import RACERS
 from racesim.drivers.field import require_known
 from racesim.drivers.scr import Scr
-from racesim.race.race import Race
 from racesim.support.documents import save_table
 from racesim.support.errors import Failures, InputError, require_within
 from racesim.support.files import make_folder
@@ -76,14 +75,11 @@ def tournament(
     terminal.say(f"Seeds from {where.seed}")
     terminal.announce_compiling()
     # Bad options are refused here, and the simulation compiled once, before any worker starts.
-    rules = race_flags.given()
-    laps = Race(
-        where.build(), ["follower"] * len(heats[0].grid), seed=where.seed or 0, **rules
-    ).laps
+    plan = Tournament(where, race_flags.given(), drivers, scr.link(), records=bool(out))
+    laps = plan.try_out(len(heats[0].grid)).laps
     if out:
         _clear(out, overwrite)
-    failures = Failures()
-    plan, results = Tournament(where, rules, drivers, scr.link(), records=bool(out)), []
+    failures, results = Failures(), []
     with closing(run_heats(plan, heats, workers, timeout)) as running:
         outcomes = terminal.with_progress(running, len(heats), "Racing")
         for heat, outcome in zip(heats, outcomes, strict=True):

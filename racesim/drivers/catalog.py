@@ -9,7 +9,7 @@ from racesim.drivers.memory import Memory
 from racesim.drivers.readings import Readings
 from racesim.drivers.torcs import Torcs
 from racesim.rules.records import Orders
-from racesim.sim.compiled import inlined
+from racesim.sim.compiled import kernel
 from racesim.sim.state import AUTOMATIC
 
 # Those of the default race and the menu, the slowest first.
@@ -24,7 +24,7 @@ KERNELS: list[Drive] = list(dict.fromkeys(kind.drive for kind in BUILT_IN.values
 OUTSIDE = -1  # in place of a kernel's number: someone else fills in this car's orders
 
 
-@inlined
+@kernel
 def _no_kernel(number: int, view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     return
 
@@ -35,7 +35,7 @@ def _chain(first: int):  # type: ignore[no-untyped-def]
         return _no_kernel
     own, later = KERNELS[first], _chain(first + 1)
 
-    @inlined
+    @kernel
     def choose(number: int, view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
         if number == first:
             own(view, plan, memory, orders)
@@ -48,7 +48,7 @@ def _chain(first: int):  # type: ignore[no-untyped-def]
 _call_kernel = _chain(0)
 
 
-@inlined
+@kernel
 def drive(number: int, view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     """Orders begin each step as `Controls()` does."""
     orders.steer = orders.throttle = orders.brake = 0.0

@@ -5,7 +5,7 @@ from typing import Annotated
 from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.rules.pits import is_box_free
 from racesim.rules.records import Rules, Timing
-from racesim.sim.compiled import entry_point, inlined, kernel
+from racesim.sim.compiled import entry_point, kernel
 from racesim.sim.records import Record, Rows
 from racesim.sim.road import TrackFacts
 from racesim.sim.sensors import SECTORS, SENSOR_RANGE
@@ -46,7 +46,7 @@ class Readings(Instruments):
     rays: Annotated[Floats, MOST_BRAIN_RAYS]
 
 
-@inlined
+@kernel
 def read_race(
     view: Readings,
     rules: Rules,

@@ -250,6 +250,12 @@ def views_of(frame: Frame) -> list[View]:
     return [View(*car, frame.time, frame, index) for index, car in cars]  # type: ignore[call-arg]
 
 
+def warm_up(view: View) -> None:
+    """Compile or load the kernels behind a view now, and not while a bot is being timed."""
+    _ = view.rays, view.proximity, view.rivals, view.position, view.pit_box_free
+    view.simulate(np.zeros((1, 1, 3)))
+
+
 _fan_of = lru_cache(maxsize=64)(make_fan)
 
 

@@ -1,8 +1,8 @@
 """What the three environments share: some races, each with its opponents and then its agents."""
 
-from collections.abc import Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
-from functools import cached_property
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -16,19 +16,20 @@ from racesim.drivers.frame import Frame, RaceInfo
 from racesim.drivers.interface import Driver
 from racesim.drivers.view import views_of
 from racesim.envs import spaces
-from racesim.envs.episodes import AGENT_LIMITS, NO_ACTIONS, Agents, Episode, run_episodes
+from racesim.envs.episodes import AGENT_LIMITS, NO_ACTIONS, OUTCOME, Agents, Episode, run_episodes
 from racesim.envs.options import Options
 from racesim.envs.track_cache import TrackCache, first_track
 from racesim.race.outside import OutsideDrivers
 from racesim.race.setup import Entry, RaceSetup, enter, make_car
 from racesim.race.state import RaceState, Workspace, line_up, new_state, take_frame
 from racesim.rules.grid import MOST_CARS
+from racesim.sim.compiled import specialized
 from racesim.sim.records import Array, rows, table
 from racesim.sim.sensors import make_fan
 from racesim.sim.state import STEP
 from racesim.support.arrays import frozen
 from racesim.support.errors import InputError, whole_within
-from racesim.support.threads import usable_cores
+from racesim.support.threads import Crew, usable_cores
 from racesim.track.geometry import Floats
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ class RaceBatch:
         self._shape = races * agents, observation.observation_size(options.rays, proximity)
 
     def __getstate__(self) -> dict[str, Any]:
-        dropped = ("_pool", "_shares", "episodes")
+        dropped = ("_crew", "_shares", "_kernel", "_line_up", "episodes", "outcomes")
         return {name: each for name, each in vars(self).items() if name not in dropped} | {
             "_monitors": {}
         }
@@ -85,6 +86,11 @@ class RaceBatch:
         """A record for each agent, race after race."""
         return self._agents.episodes.reshape(-1)
 
+    @cached_property
+    def outcomes(self) -> Array:
+        """The same, with only the fields that `step` reports, in their order."""
+        return self.episodes.view(OUTCOME)
+
     def reset(self, race: int, rng: np.random.Generator, track_seed: int | None = None) -> None:
         """The opponents start in front, and the agents behind them in a random order."""
         drawn = self._tracks.draw_seed(rng)
@@ -93,7 +99,7 @@ class RaceBatch:
         if len(self._order) - first > 1:
             self._order[first:] = first + rng.permutation(len(self._order) - first)
         limit = round((self.options.time_limit or track.length / SLOWEST_LAP) / STEP)
-        line_up(self._tracks.model, self._state, race, place, self._order, limit)
+        self._line_up(self._tracks.model, self._state, race, place, self._order, limit)
         episodes = self._agents.episodes[race]
         episodes[:], episodes["track_seed"], self._is_started = NEW_EPISODE, seed, True
 
@@ -118,7 +124,7 @@ class RaceBatch:
         if not self._is_started:
             raise ResetNeeded("call reset() before step()")
         pairs = observation.read_actions(actions, self._shape[0], self.options.discrete)
-        if np.isnan(pairs).any():
+        if math.isnan(np.vdot(pairs, pairs)):  # much quicker than `isnan(...).any()` for a few
             raise InputError("an action cannot be NaN")
         observations, repeat = np.empty(self._shape, np.float32), self.options.action_repeat
         if self._outside[0].guards:
@@ -126,11 +132,9 @@ class RaceBatch:
         elif self._threads == 1:
             self._run(self._state, (0, self._races), pairs, repeat, observations)
         else:
-            own, *others = ((*share, pairs, repeat, observations) for share in self._shares)
-            jobs = [self._pool.submit(self._run, *share) for share in others]
-            self._run(*own)
-            for job in jobs:
-                job.result()
+            self._crew.run(
+                [partial(self._run, *share, pairs, repeat, observations) for share in self._shares]
+            )
         return observations
 
     def render(self, race: int = 0) -> Array | None:
@@ -154,12 +158,20 @@ class RaceBatch:
             self._monitors.popitem()[1].close()
         for outside in self._outside:
             outside.close()
-        if pool := vars(self).pop("_pool", None):
-            pool.shutdown()
+        vars(self).pop("_crew", None)
 
     @cached_property
-    def _pool(self) -> Executor:
-        return ThreadPoolExecutor(self._threads - 1)
+    def _kernel(self) -> Callable[..., None]:
+        blank = (0, 0), NO_ACTIONS, 0, np.empty((0, 0), np.float32)
+        return specialized(run_episodes, self._tracks.model, self._state, self._agents, *blank)
+
+    @cached_property
+    def _line_up(self) -> Callable[..., None]:
+        return specialized(line_up, self._tracks.model, self._state, 0, 0, self._order, 0)
+
+    @cached_property
+    def _crew(self) -> Crew:
+        return Crew(self._threads)
 
     @cached_property
     def _shares(self) -> list[tuple[RaceState, tuple[int, int]]]:
@@ -172,7 +184,7 @@ class RaceBatch:
     def _run(
         self, state: RaceState, races: tuple[int, int], actions: Floats, steps: int, into: Array
     ) -> None:
-        run_episodes(self._tracks.model, state, self._agents, races, actions, steps, into)
+        self._kernel(self._tracks.model, state, self._agents, races, actions, steps, into)
 
     def _step_with_python(self, actions: Floats, observations: Array) -> None:
         """Opponents from bot files decide at every step, however long an action holds."""

@@ -10,7 +10,7 @@ from racesim.race.model import RaceModel
 from racesim.race.state import RaceState
 from racesim.rules.records import FINISHED, OUT_OF_TIME, RUNNING, Clock, Notes, Orders, Timing
 from racesim.rules.retirement import BOT_LIMITS
-from racesim.sim.compiled import entry_point, inlined, kernel
+from racesim.sim.compiled import entry_point, kernel
 from racesim.sim.records import Array, Record, Table, changed
 from racesim.sim.sensors import SECTORS, cast_rays, sense_cars
 from racesim.sim.state import AUTOMATIC, STEP, CarState
@@ -76,7 +76,7 @@ def run_episodes(
             _observe(model, state, agents, race, at[1], observations[race * count + agent])
 
 
-@inlined
+@kernel
 def _take_action(orders: Orders, episode: Episode, action: Floats) -> None:
     orders.steer, orders.throttle, orders.brake = action[0], action[1], -action[1]
     orders.gear = AUTOMATIC
@@ -101,7 +101,7 @@ def _score(episode: Episode, car: CarState, timing: Timing, notes: Notes, clock:
     episode.reward = episode.progress_reward + episode.time_reward + episode.stall_reward
 
 
-@inlined
+@kernel
 def _observe(
     model: RaceModel, state: RaceState, agents: Agents, race: int, index: int, observation: Array
 ) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium
 
 from racesim.envs.batch import RaceBatch
-from racesim.envs.episodes import INFO, OUTCOME
+from racesim.envs.episodes import INFO
 from racesim.envs.options import METADATA, Options, wanted_track_seed
 from racesim.envs.policy import Observation
 from racesim.envs.registration import PlainSpec
@@ -44,6 +44,6 @@ class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
     def _report(self, observations: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        outcome: Any = self._batch.episodes.view(OUTCOME).item()
+        outcome: Any = self._batch.outcomes.item()
         reward, terminated, truncated, *info = outcome
         return observations[0], reward, terminated, truncated, dict(zip(INFO, info, strict=True))

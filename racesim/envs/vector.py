@@ -1,6 +1,5 @@
 """`racesim/Race-v0` from `gymnasium.make_vec`: every car in one compiled call."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,6 +18,7 @@ from racesim.support.errors import InputError
 from racesim.support.threads import checked_threads
 
 AUTORESET = {"autoreset_mode": AutoresetMode.NEXT_STEP}
+INFO_MASKS = tuple(f"_{name}" for name in INFO)
 
 
 class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
@@ -36,7 +36,8 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         threads = None if threads is None else checked_threads(threads)
         options = Options(**keywords)
         self._batch = RaceBatch(options, races=num_envs, threads=threads)
-        self._most_actions, self._actions = max_episode_steps or math.inf, np.zeros(num_envs, int)
+        self._most_actions, self._actions = max_episode_steps, np.zeros(num_envs, int)
+        self._have_ended = np.zeros(num_envs, bool)
         self._rngs = [seeding.np_random()[0] for _ in range(num_envs)]
         self.num_envs = num_envs
         self.metadata, self.render_mode = options.metadata | AUTORESET, options.render_mode
@@ -62,29 +63,22 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
             if seeds[race] is not None:
                 self._rngs[race] = seeding.np_random(seeds[race])[0]
             self._batch.reset(race, self._rngs[race], track_seed)
-            self._actions[race] = 0
+            self._actions[race], self._have_ended[race] = 0, False
         return self._batch.observe(), self._report(mask)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        episodes = self._batch.episodes
-        ended = np.flatnonzero(episodes["terminated"] | episodes["truncated"])
+        episodes, ended = self._batch.episodes, self._have_ended.nonzero()[0].tolist()
         observations = self._batch.step(actions)
-        self._actions += 1
-        self._actions[ended] = 0
-        for race in ended.tolist():
+        for race in ended:
             self._batch.reset(race, self._rngs[race])
-        self._batch.observe(ended.tolist(), into=observations)
-        episodes["truncated"] |= self._actions >= self._most_actions  # as `TimeLimit` would
-        reward, terminated, truncated = (
-            episodes[name].copy() for name in ("reward", "terminated", "truncated")
-        )
-        return (
-            observations,
-            reward,
-            terminated,
-            truncated,
-            self._report(np.ones(self.num_envs, bool)),
-        )
+        self._batch.observe(ended, into=observations)
+        if self._most_actions:  # as `TimeLimit` would
+            self._actions += 1
+            self._actions[ended] = 0
+            episodes["truncated"] |= self._actions >= self._most_actions
+        terminated, truncated = episodes["terminated"].copy(), episodes["truncated"].copy()
+        self._have_ended = terminated | truncated
+        return observations, episodes["reward"].copy(), terminated, truncated, self._report()
 
     def render(self) -> Any:
         """A picture of each race; but the window shows only the first."""
@@ -103,9 +97,12 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
             raise InputError(f"{self.num_envs} environments need as many seeds, not {len(seeds)}")
         return seeds
 
-    def _report(self, mask: Array) -> dict[str, Any]:
-        """`mask` says which of the races there is news of."""
+    def _report(self, mask: Array | None = None) -> dict[str, Any]:
+        """`mask` says which of the races there is news of, if not all."""
         if self.render_mode == "human":
             self.render()
-        info = {name: self._batch.episodes[name] * mask for name in INFO}
-        return info | {f"_{name}": mask.copy() for name in INFO}
+        episodes, masks = self._batch.episodes, np.ones((len(INFO), self.num_envs), bool)
+        info = {name: episodes[name].copy() for name in INFO}
+        if mask is not None:
+            masks[:], info = mask, {name: values * mask for name, values in info.items()}
+        return info | dict(zip(INFO_MASKS, masks, strict=True))

@@ -7,7 +7,7 @@ from racesim.race.model import NO_PLAN, RaceModel
 from racesim.race.state import RaceState, Workspace, scene_of
 from racesim.rules.records import RUNNING
 from racesim.rules.referee import Scene, judge, pass_on
-from racesim.sim.compiled import entry_point, inlined
+from racesim.sim.compiled import entry_point, kernel
 from racesim.sim.records import Rows
 from racesim.sim.sensors import cast_rays, sense_cars
 from racesim.sim.state import STEP, Sample
@@ -24,7 +24,7 @@ def advance(model: RaceModel, state: RaceState, steps: int) -> int:
     return taken
 
 
-@inlined
+@kernel
 def advance_race(model: RaceModel, state: RaceState, race: int, steps: int) -> int:
     """A race stops early for events, if its rules say so, and otherwise when it is over."""
     scene = scene_of(model, state, race)
@@ -42,7 +42,7 @@ def advance_race(model: RaceModel, state: RaceState, race: int, steps: int) -> i
     return steps
 
 
-@inlined
+@kernel
 def _decide(
     model: RaceModel, state: RaceState, race: int, scene: Scene, road: Rows[Sample]
 ) -> None:
@@ -62,7 +62,7 @@ def _decide(
             drive(seat.kernel, workspace.readings, plan, memory, scene.orders[index])
 
 
-@inlined
+@kernel
 def _sense(scene: Scene, road: Rows[Sample], index: int, fan: Points, workspace: Workspace) -> None:
     view, time = workspace.readings, scene.clock.step * STEP
     view.car, view.track = scene.specs[index], scene.track
@@ -72,7 +72,7 @@ def _sense(scene: Scene, road: Rows[Sample], index: int, fan: Points, workspace:
         sense_cars(scene.cars, index, scene.rules.contact, view.proximity)
 
 
-@inlined
+@kernel
 def _move(scene: Scene, road: Rows[Sample]) -> None:
     time = scene.clock.step * STEP
     for index in range(len(scene.cars)):

@@ -28,6 +28,7 @@ from racesim.rules.rescue import rescue
 from racesim.rules.result import car_result
 from racesim.rules.retirement import NEVER
 from racesim.sim.car import DEFAULT_CAR, Car, is_shipped
+from racesim.sim.compiled import specialized
 from racesim.sim.state import STEP, Physics
 from racesim.support import interrupts
 from racesim.support.errors import InputError, whole_within
@@ -35,6 +36,7 @@ from racesim.track.formats.loading import load_track
 from racesim.track.model import Track
 
 LONGEST_CALL = 2000  # steps in one compiled call, during which Ctrl-C has to wait
+DERIVED = ("_model", "_kernel", "_views")  # attributes that a copy works out again
 
 log = logging.getLogger(__name__)
 
@@ -217,12 +219,16 @@ class Race:
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy builds its model again from the setup, and is watched by no one."""
-        kept = {name: each for name, each in vars(self).items() if name not in ("_model", "_views")}
+        kept = {name: each for name, each in vars(self).items() if name not in DERIVED}
         return kept | {"observers": []}
 
     @cached_property
     def _model(self) -> RaceModel:
         return build_model(self.setup)
+
+    @cached_property
+    def _kernel(self) -> Callable[[RaceModel, RaceState, int], int]:
+        return specialized(advance, self._model, self._state, 0)
 
     @cached_property
     def _digest(self) -> bytes:
@@ -242,7 +248,7 @@ class Race:
         """Kernels are compiled, or loaded, here and not in the middle of the first step."""
         order = np.arange(len(self._model.seats))
         line_up(self._model, self._state, 0, 0, order, NEVER)
-        advance(self._model, self._state, 0)
+        self._kernel(self._model, self._state, 0)
         self.events = []
         self._info = self._outside.prepare(self.track, lambda index: driver_rng(self.setup, index))
         self._forget_frame()
@@ -260,7 +266,7 @@ class Race:
             taken = 1
         else:
             steps = 1 if is_attended or observers else min(most, LONGEST_CALL)
-            taken, self.events = advance(self._model, self._state, steps), []
+            taken, self.events = self._kernel(self._model, self._state, steps), []
             self._forget_frame()
             if self._state.clocks["has_events"].item(0):
                 self._attend_to_events()

@@ -18,7 +18,7 @@ from racesim.rules.records import (
 )
 from racesim.rules.reports import report
 from racesim.rules.rescue import is_road_clear
-from racesim.sim.compiled import inlined, kernel
+from racesim.sim.compiled import kernel
 from racesim.sim.records import Rows
 from racesim.sim.road import TrackFacts
 from racesim.sim.state import STEP, CarState, Spec
@@ -52,7 +52,7 @@ def pass_on(car: CarState, spec: Spec, timing: Timing, orders: Orders, time: flo
         hold(car)
 
 
-@inlined
+@kernel
 def judge(scene: Scene) -> None:
     """Apply the rules to the step that has just been taken."""
     clock, competitors = scene.clock, len(scene.limits)
@@ -68,7 +68,7 @@ def judge(scene: Scene) -> None:
         scene.cars[index].fuel, scene.cars[index].damage = scene.specs[index].tank, 0.0
 
 
-@inlined
+@kernel
 def _judge_car(scene: Scene, index: int) -> None:
     car, timing, notes = scene.cars[index], scene.timings[index], scene.notes[index]
     limits, clock, time = scene.limits[index], scene.clock, scene.clock.step * STEP
@@ -92,7 +92,7 @@ def _judge_car(scene: Scene, index: int) -> None:
         retirement.end_race(car, timing, notes, limits, clock, status)
 
 
-@inlined
+@kernel
 def _judge_pit_lane(scene: Scene, index: int) -> bool:
     """Returns whether the car may be queuing behind a crew at work."""
     car, timing, notes = scene.cars[index], scene.timings[index], scene.notes[index]

@@ -3,7 +3,7 @@
 import math
 
 from racesim.sim import impacts
-from racesim.sim.compiled import inlined, kernel
+from racesim.sim.compiled import kernel
 from racesim.sim.maths import cross, dot
 from racesim.sim.progress import find_cell, locate, neighbor
 from racesim.sim.records import Rows
@@ -70,7 +70,7 @@ def _barrier(sample: Sample, offset: float) -> Barrier:
     return sample.left_barrier if offset >= 0 else sample.right_barrier
 
 
-@inlined
+@kernel
 def _corner_overlap(road: Rows[Sample], near_cell: int, corner: complex) -> Overlap:
     sample = road[find_cell(road, near_cell, corner)[0]]
     barrier = _barrier(sample, cross(sample.tangent, corner - sample.center))

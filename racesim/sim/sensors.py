@@ -24,7 +24,7 @@ LEAP = 8  # cells that rays skip at once where no border comes near them
 def cast_rays(car: CarState, road: Rows[Sample], fan: Points, ranges: Floats, queue: Ints) -> None:
     """Fill `ranges` for the unit vectors in `fan`, given in the car's frame and in any order.
 
-    `queue` is scratch space, of integers, as long as the fan.
+    `queue` is scratch space, of integers, at least as long as the fan.
     """
     if not car.on_road:
         ranges.fill(0.0)
@@ -48,7 +48,7 @@ def cast_rays(car: CarState, road: Rows[Sample], fan: Points, ranges: Floats, qu
             behind -= 1
             queue[behind] = ray
     _sweep(car, road, neighbor(road, car.cell, 1), 1, fan, ranges, queue[:ahead])
-    _sweep(car, road, car.cell, -1, fan, ranges, queue[behind:])
+    _sweep(car, road, car.cell, -1, fan, ranges, queue[behind : len(fan)])
 
 
 @kernel

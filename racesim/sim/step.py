@@ -1,7 +1,7 @@
 """One step of the physics: each car moves, and then those that have met are parted."""
 
 from racesim.sim.barriers import meet_barriers
-from racesim.sim.compiled import inlined, kernel
+from racesim.sim.compiled import kernel
 from racesim.sim.contacts import may_meet, meet
 from racesim.sim.dynamic import move_dynamic
 from racesim.sim.engine import run_engine
@@ -42,7 +42,7 @@ def move(car: CarState, spec: Spec, road: Rows[Sample], dynamic: bool) -> None:
         car.off_road_time += STEP
 
 
-@inlined
+@kernel
 def part_cars(cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample]) -> None:
     for first in range(len(cars)):
         for second in range(first + 1, len(cars)):

@@ -13,6 +13,7 @@ import msgspec
 from racesim.drivers.bot_file import NonStarter
 from racesim.drivers.field import AnyDriver, is_bot_file, labels, links, make_driver
 from racesim.drivers.scr import Link
+from racesim.drivers.view import warm_up
 from racesim.race.race import Race
 from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Results
@@ -48,6 +49,15 @@ class Tournament:
     link: Link
     records: bool
     """Whether each heat is to have a replay."""
+
+    def try_out(self, cars: int) -> Race:
+        """A race that is never run: it refuses bad options, and readies every kernel."""
+        race = Race(
+            self.where.build(), ["follower"] * cars, seed=self.where.seed or 0, **self.rules
+        )
+        if any(map(is_bot_file, self.drivers)):
+            warm_up(race.views[0])
+        return race
 
     def run(self, heat: Heat, barred: Mapping[int, str], watch: Watcher) -> Outcome:
         """`barred` says why some of the drivers may not start."""

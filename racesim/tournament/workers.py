@@ -141,6 +141,7 @@ def _serve(tournament: Tournament, pipe: Connection, pulse: Any, place: Any) -> 
 
     threading.Thread(target=_tell_where_stuck, args=(pulse, place), daemon=True).start()
     records = _detach()
+    tournament.try_out(cars=1)
     while True:
         heat, barred = pipe.recv()
         try:

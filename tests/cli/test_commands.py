@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from racesim.cli import main
+from racesim.race.replay.playback import open_replay
 from tests.support.bots import write_bot
 from tests.support.commands import NO_DISPLAY, SHORT, as_json, launch
 
@@ -159,3 +160,12 @@ def test_what_c_code_prints_stays_out_of_the_results(tmp_path):
     bot = write_bot(tmp_path / "bot.py", "ctypes.CDLL(None).puts(b'native')", "import ctypes")
     done = launch("main.py", *SHORT, "--headless", "--json", "--drivers", bot)
     assert (json.loads(done.stdout)["laps"], "native" in done.stderr) == (1, True)
+
+
+def test_classes_cycle_through_the_field_and_a_replay_keeps_them(capsys, tmp_path):
+    flags = "--drivers", "ace", "--cars", 3, "--car", "touring", "formula", "--no-contact"
+    results = as_json(capsys, *SHORT, "--headless", *flags, "--record", tmp_path / "r")
+    assert results["cars"][0]["name"] == "ace 2"
+    assert results["options"]["car"] == ["touring", "formula"]
+    with open_replay(tmp_path / "r") as playback:
+        assert [view.car.name for view in playback.views] == ["touring", "formula", "touring"]

@@ -6,25 +6,17 @@ import msgspec
 import pytest
 
 import racesim
-from racesim.drivers.ars.braking import STRUGGLING
 from racesim.drivers.ars.judgment import Ars, Behaviors
 from racesim.drivers.skills.handling import rear_slide
 from racesim.sim.car import load_car
 from tests.support import oracles
-from tests.support.rigs import ring, staged, watch
+from tests.support.rigs import ring, staged, upset, watch
 
 SKID_PAD = ring(100, 24)
 
 
 def with_and_without(behavior, scenario, **others):
     return (scenario(Ars(behaviors=Behaviors(**others, **{behavior: on}))) for on in (True, False))
-
-
-def upset(race, **state):
-    for name, value in state.items():
-        race._world.cars[0][name] = value
-    race._look()
-    return race
 
 
 def test_corner_speeds_keep_it_on_the_road(short_track):
@@ -47,13 +39,13 @@ def test_it_learns_to_brake_earlier_where_it_overshot(short_track):
         race = racesim.Race(short_track, [ars], laps=6, car=weak_brakes)
         excesses = [0.0]
         while not race.finished:
-            race.step()
-            view = race.views[0]
-            excesses += [view.speed - ars.speeds.at(view.distance)] * (view.lap == 6)
+            race.step(5)
+            view, target = race.views[0], race._state.memories[0, 0].racer.target_speed
+            excesses += [view.speed - target] * (view.lap == 6 and view.status == "running")
         return max(excesses)
 
     on, off = with_and_without("learning", last_lap_excess)
-    assert on < STRUGGLING < off
+    assert on < 0.75 * off
 
 
 def first_pedal(placement):

@@ -95,3 +95,11 @@ def test_a_bot_that_changes_folder_changes_only_its_own(
     capfd.readouterr()
     assert main(["replay", str(tmp_path / replay), "--json"]) == 0
     assert [car["status"] for car in json.loads(capfd.readouterr().out)["cars"]] == ["finished"] * 2
+
+
+def test_the_sampling_planner_laps_cleanly_and_near_ace(short_track):
+    planner = TUTORIAL.parent / "mppi.py"
+    mppi, ace = (oracles.solo(short_track, driver) for driver in (planner, "ace"))
+    assert (mppi.status, mppi.off_track_s) == ("finished", 0)
+    assert mppi.time_s < 1.1 * ace.time_s
+    assert len(planner.read_text("utf-8").splitlines()) < 100

@@ -6,11 +6,9 @@ import racesim
 from racesim.drivers.aids import Aids
 from racesim.drivers.catalog import DEFAULT_FIELD
 from racesim.drivers.person import Keys, Person
-from racesim.drivers.skills.lanes import OWN
-from racesim.track.geometry import to_xy
 from tests.support import oracles
 from tests.support.player import ScriptedPlayer
-from tests.support.rigs import Scripted, cruise, parked, staged, watch
+from tests.support.rigs import Scripted, cruise, own_line, parked, staged, watch
 
 NO_AIDS = Aids(steering=False, braking=False)
 BOTH = pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
@@ -43,9 +41,7 @@ def test_a_network_bred_in_a_gt_brakes_in_time_with_a_formula_cars_downforce(see
 def test_ace_is_near_its_cars_limit():
     race = racesim.Race(racesim.generate_track(6), ["ace"], laps=2)
     result = race.run().cars[0]
-    ideal = oracles.quasi_steady_lap(
-        to_xy(race.drivers[0].lanes.lines[OWN].points), race.car, result.fuel_l
-    )
+    ideal = oracles.quasi_steady_lap(own_line(race.track, "ace", race.car), race.car, result.fuel_l)
     assert 1 < result.best_lap_s / ideal < 1.03
 
 

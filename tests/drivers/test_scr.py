@@ -16,7 +16,7 @@ from racesim.cli import main
 from racesim.drivers.field import make_field
 from racesim.drivers.scr import Link, Scr, wire
 from racesim.drivers.scr.driver import FIRST_STATE
-from tests.support.rigs import parked
+from tests.support.rigs import parked, set_down
 
 HELLO = b"SCR(init " + b" ".join(b"%d" % degrees for degrees in range(-90, 91, 10)) + b")"
 ORDER = (
@@ -76,8 +76,7 @@ class Session:
         return read_as_snakeoil_does(self.message) if self.message.startswith(b"(") else None
 
     def place(self, car, *placement):
-        self.race._world.place(car, *placement)
-        self.race._look()
+        set_down(self.race, car, *placement)
 
 
 @pytest.fixture

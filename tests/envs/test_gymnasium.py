@@ -8,7 +8,8 @@ from gymnasium.utils.env_checker import check_env
 
 import racesim
 import racesim.envs
-from racesim.envs import shelf
+from racesim.envs import track_cache
+from tests.support.bots import write_bot
 from tests.support.commands import launch
 
 ID = "racesim/Race-v0"
@@ -114,14 +115,14 @@ def test_a_policy_drives_a_race_as_it_drove_the_env():
 
 
 def test_tracks_come_from_the_range_through_a_bounded_cache(monkeypatch):
-    monkeypatch.setattr(shelf, "SPARE_TRACKS", 2)
+    monkeypatch.setattr(track_cache, "SPARE_TRACKS", 2)
     env = gymnasium.make(ID, length=1000, track_seeds=(50, 58))
     first_seen = {}
     for seed in range(40):
         observation, info = env.reset(seed=seed)
         assert (first_seen.setdefault(info["track_seed"], observation) == observation).all()
     assert set(first_seen) == set(range(50, 58))
-    assert len(env.unwrapped._batch._shelf.world.tracks) == 4
+    assert len(env.unwrapped._batch._tracks.tracks) == 4
 
 
 def test_the_picture_follows_the_car():
@@ -224,3 +225,29 @@ for mode in ("human", "rgb_array"):
 print("survived")
 """
     assert launch("-c", program).stdout.endswith("survived\n")
+
+
+@pytest.mark.parametrize("opponents", [[], ["ace", "sensor"]])
+def test_threads_change_no_result(opponents):
+    options = SHORT | {"time_limit": 1, "opponents": opponents}
+    pair = [gymnasium.make_vec(ID, 7, threads=threads, **options) for threads in (1, 3)]
+    np.testing.assert_equal(*(envs.reset(seed=0) for envs in pair))
+    for actions in np.random.default_rng(0).uniform(-1, 1, (120, 7, 2)):
+        np.testing.assert_equal(*(envs.step(actions) for envs in pair))
+
+
+def test_an_opponent_is_retired_by_the_rules_of_a_race():
+    env = gymnasium.make(ID, opponents=["torcs"], **SHORT)
+    assert env.reset(seed=0)[0][25:].min() < 1
+    env.unwrapped._batch._state.cars[0, 0].damage = 20_000
+    assert env.step([0, 0])[0][25:].min() == 1
+
+
+def test_a_bot_file_races_as_an_opponent_and_pickles(tmp_path):
+    options = SHORT | {"opponents": [write_bot(tmp_path / "bot.py")], "action_repeat": 2}
+    envs = gymnasium.make_vec(ID, 2, **options)
+    gap = envs.reset(seed=0)[0][:, 25:].min()
+    twin = pickle.loads(pickle.dumps(envs))
+    runs = [[each.step(np.zeros((2, 2)))[0] for _ in range(100)] for each in (envs, twin)]
+    np.testing.assert_equal(*runs)
+    assert 200 * runs[0][-1][:, 25:].min() ** 2 > 200 * gap**2 + 15

@@ -8,14 +8,13 @@ import pytest
 
 import racesim
 from racesim.cli import main
-from racesim.drivers.brains.brain import load_brain
-from racesim.drivers.brains.driver import BrainDriver
+from racesim.drivers.brains.brain import Brain, load_brain
 from racesim.drivers.brains.sensor import SensorGenes
 from racesim.evolve import train
 from racesim.evolve.checkpoint import load_checkpoint
-from racesim.evolve.trials import Trial, make_senses, starting_world
+from racesim.evolve.trials import Trial, TrialTrack
 from racesim.sim.car import load_car
-from racesim.sim.sensors import DEFAULT_RAY_ANGLES, make_fan
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.support.files import bundled
 from tests.support import oracles
 
@@ -34,8 +33,8 @@ def files(folder):
 
 
 def trial(track, kind, angles, genes, physics="kinematic"):
-    world = starting_world(track, load_car(), physics)
-    run = Trial(world, np.array([genes]), make_senses(kind, make_fan(angles), len(genes)))
+    ground = TrialTrack(track, load_car(), physics, Brain(kind, list(angles), list(genes)))
+    run = Trial(ground, np.array([genes]))
     run.advance()
     return run
 
@@ -101,16 +100,16 @@ def test_a_run_is_not_overwritten_unasked_or_resumed_with_other_settings(tmp_pat
 def test_a_brain_drives_the_same_in_training_as_alone_in_a_race(short_track, physics):
     brain = load_brain(SHIPPED)
     run = trial(short_track, brain.kind, brain.ray_angles, brain.genes, physics)
-    result = oracles.solo(short_track, BrainDriver(brain), physics=physics)
-    assert run.scores["finished"][0]
-    assert result.time_s == pytest.approx(run.scores["time"][0], abs=0.05)
+    result = oracles.solo(short_track, SHIPPED, physics=physics)
+    assert run.finished[0]
+    assert result.time_s == pytest.approx(run.end_times[0], abs=0.05)
 
 
 def test_standing_still_and_turning_round_score_nothing(oval):
     crawler = SensorGenes(corner_speed=0.01, braking=1e-9)
     assert trial(oval, "sensor", DEFAULT_RAY_ANGLES, crawler).fitness()[0] <= 0
     spinner = trial(oval, "sensor", [1.0, 1.2, 1.4], SensorGenes(steering=50, cornering=5))
-    assert abs(spinner.cars["angle"][0]) > 0.7
+    assert abs(spinner.views()[0].angle) > 0.7
     assert spinner.fitness()[0] < 0.005
 
 

@@ -3,7 +3,7 @@ import pytest
 import racesim
 from racesim import Controls, PitService, Race
 from racesim.track.model import Track
-from tests.support.rigs import Scripted, cruise, staged, watch
+from tests.support.rigs import Scripted, cruise, staged, upset, watch
 
 LANE, BOX = 8 + 4.25, 8 + 8.75  # their middles' offsets on the oval
 
@@ -12,8 +12,7 @@ def in_box(oval, controls, shift=0.0, offset=BOX):
     driver = Scripted(lambda view: controls)
     driver.pit_command = lambda view: PitService(fuel=16, repair=5000)
     race = staged(oval, [driver], (oval.pit_lane.boxes[-1] + shift, offset))
-    race._world.cars[0].fuel, race._world.cars[0].damage = 10, 1000
-    return race
+    return upset(race, fuel=10, damage=1000)
 
 
 def test_service_takes_time_and_holds_the_car(oval):
@@ -45,7 +44,7 @@ def test_speeding_costs_time_once_a_visit(oval, speed, penalty):
 @pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
 def test_cars_that_share_boxes_all_stop_and_finish(physics):
     track = racesim.generate_track(2, length=1000)
-    field = ["torcs", "ars", "ace"] * 4
+    field = ["torcs", "ars", "ace", "sensor", "neural", "ace"] * 2
     assert len(track.pit_lane.boxes) < len(field)
     cars = Race(track, field, laps=4, fuel=1.0, physics=physics).run().cars
     assert {(car.status, car.pit_stops > 0, car.penalty_s) for car in cars} == {
@@ -55,7 +54,7 @@ def test_cars_that_share_boxes_all_stop_and_finish(physics):
 
 def test_heavy_damage_brings_a_driver_in(short_track):
     race = Race(short_track, ["torcs"], laps=3)
-    race._world.cars[0].damage = 6000
+    upset(race, damage=6000)
     result = race.run().cars[0]
     assert (result.pit_stops, result.damage, result.off_track_s) == (1, 0, 0)
 
@@ -65,3 +64,10 @@ def test_a_track_without_a_lane_races_without(oval):
         Race(Track("bare", oval.centerline, oval.widths), ["torcs"], laps=9, fuel=1).run().cars[0]
     )
     assert (result.status, result.pit_stops) == ("out_of_fuel", 0)
+
+
+@pytest.mark.parametrize("driver", ["sensor", "neural"])
+def test_a_brain_stops_for_fuel_without_a_fault(short_track, driver):
+    (car,) = Race(short_track, [driver], laps=6, fuel=2).run().cars
+    assert (car.status, car.pit_stops > 0) == ("finished", True)
+    assert (car.penalty_s, car.off_track_s, car.contacts) == (0, 0, 0)

@@ -8,7 +8,6 @@ from PIL import Image
 
 import racesim
 from racesim.cli import main
-from racesim.race.files import RaceFiles
 from racesim.race.replay.playback import open_replay
 
 
@@ -17,12 +16,13 @@ def recorded(tmp_path_factory):
     """A replay's path, its race's results, and the views that its drivers had."""
     path, views = tmp_path_factory.mktemp("replay") / "race.replay", []
     race = racesim.Race(racesim.generate_track(7), seed=7, traffic=2)
-    with RaceFiles(replay=path).keep(race) as after_step:
-        while not race.finished:
-            views += [(race.time, race.views + race.slow_cars)] * (round(race.time * 50) % 997 == 0)
-            race.step()
-            after_step()
-    return path, race.results(), views
+
+    def keep_some_views():
+        if round(race.time * 50) % 997 == 0:
+            views.append((race.time, race.views + race.slow_cars))
+
+    race.observers.append(keep_some_views)
+    return path, race.run(record=path), views
 
 
 def test_ten_cars_for_three_laps_take_under_2_mb(recorded):

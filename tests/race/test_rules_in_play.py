@@ -92,20 +92,17 @@ def test_a_car_on_the_road_leaves_room_at_the_pit_exit(oval):
 
 @pytest.mark.parametrize(("offset", "waits"), [(5, True), (-5, False)])
 def test_a_car_leaving_the_pits_waits_for_one_on_its_side_of_the_road(oval, offset, waits):
-    def shadow(view):
-        leaver = race.views[0]
-        if not leaver.pit_stops:
-            return stop_at(view, oval.pit_lane.boxes[-1], offset)
-        gap = oval.gap(view.distance, leaver.distance)
-        too_slow = leaver.speed + 3 * (gap - 2) - view.speed
-        return Controls(cruise(view, 0, offset).steer, throttle=too_slow, brake=-too_slow / 4)
+    def come_by(view):
+        if race.views[0].pit_stops and not race.views[0].service_time_left:
+            return Controls(cruise(view, 0, offset).steer, throttle=1)
+        return stop_at(view, oval.pit_lane.boxes[-1] - 45, offset)
 
-    other = Scripted(shadow)
+    other = Scripted(come_by)
     other.is_person = True
     race = Race(oval, ["torcs", other], laps=5, fuel=1.2)
     until(race, lambda: race.views[0].pit_stops)
-    until(race, lambda: not race.views[0].in_pit_lane)
-    assert (race.views[0].speed < 15) == waits
+    until(race, lambda: race.views[0].distance > oval.pit_lane.exit - 37)
+    assert (race.views[0].speed < 11) == waits
 
 
 def test_traffic_never_runs_dry(oval):

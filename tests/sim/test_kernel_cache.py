@@ -6,7 +6,11 @@ import pytest
 
 from tests.support.commands import full_disk, launch
 
-PROGRAM = "from racesim.sim.maths import norm; print(norm(3 + 4j))"
+PROGRAM = """
+from racesim.sim.compiled import entry_point
+from racesim.sim.maths import norm
+print(entry_point(norm)(3 + 4j))
+"""
 
 
 def run_kernel(cache, **options):

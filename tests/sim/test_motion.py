@@ -6,9 +6,8 @@ import pytest
 
 from racesim import InputError
 from racesim.sim.car import load_car
-from racesim.sim.world import World
 from racesim.support.files import bundled
-from tests.support.rigs import ring, run, world_on
+from tests.support.rigs import World, ring, run
 
 BOTH = pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
 CLASSES = pytest.mark.parametrize("name", ["gt", "touring", "formula"])
@@ -18,7 +17,7 @@ NO_WINGS = msgspec.structs.replace(GT, downforce=0.0, drag=1e-9)
 
 
 def rolling(physics, speed, car=GT, **controls):
-    world = world_on(APRON, physics, car=car)
+    world = World(APRON, physics, car=car)
     world.place(0, 0, 0, speed)
     for name, value in controls.items():
         world.cars[0][name] = value
@@ -155,24 +154,12 @@ def test_fuel_burns_with_the_work_done():
 
 @BOTH
 def test_grass_is_slow(physics, oval):
-    world = World([oval], GT, physics, 2)
+    world = World(oval, physics, rows=2)
     for row, offset in enumerate((0, -13)):
-        world.reset(row)
         world.place(row, -150, offset, 40)
     run(world, 2)
     assert world.cars["wheels_off"].tolist() == [0, 4]
     assert world.cars[1].speed < world.cars[0].speed - 8
-
-
-def test_rows_on_different_tracks_move_as_they_would_alone(oval, short_track):
-    together = World([oval, short_track], GT, "dynamic", 2)
-    apart = [world_on(track, "dynamic") for track in (oval, short_track)]
-    together.reset(0, 0)
-    together.reset(1, 1)
-    for world in (together, *apart):
-        world.cars["throttle"], world.cars["steer"] = 0.5, 0.1
-        run(world, 6)
-    assert together.cars["x"].tolist() == [world.cars[0].x for world in apart]
 
 
 @pytest.mark.parametrize(

@@ -4,26 +4,22 @@ import numpy as np
 import pytest
 
 import racesim
-from racesim.sim.sensors import make_fan
 from tests.support import oracles
-from tests.support.rigs import parked, staged, world_on
+from tests.support.rigs import parked, set_down, staged
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_rays_agree_with_shapely_from_any_pose_in_any_order(seed):
     track = racesim.generate_track(**oracles.track_recipe(seed))
-    world, rng = world_on(track), np.random.default_rng(seed)
+    race, rng = racesim.Race(track, [parked()]), np.random.default_rng(seed)
     for _ in range(25):
         offset = rng.uniform(-0.98, 0.98) * track.widths[0, 0]
-        world.place(
-            0, rng.uniform(0, track.length), offset, 0, rng.choice([0, math.pi, rng.uniform(-3, 3)])
-        )
+        angle = rng.choice([0, math.pi, rng.uniform(-3, 3)])
+        set_down(race, 0, rng.uniform(0, track.length), offset, 0, angle)
         angles = np.r_[rng.uniform(-math.pi, math.pi, 12), rng.normal(0, 0.03, 4), 0, 0, math.pi]
-        row = world.cars[0]
-        expected = oracles.ray_ranges(track, row.x, row.y, row.yaw + angles)
-        assert world.cast_rays(world.cars, make_fan([angles]))[0] == pytest.approx(
-            expected, abs=1e-6
-        )
+        (view,) = race.views
+        expected = oracles.ray_ranges(track, view.x, view.y, view.yaw + angles)
+        assert view.rays_at(angles) == pytest.approx(expected, abs=1e-6)
 
 
 def test_rays_read_zero_off_the_road(oval):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import racesim
-from racesim.drivers.brains.brain import decide, load_brain, make_neurons
+from racesim.drivers.brains.brain import decide, load_brain
 from racesim.evolve import train
 from racesim.evolve.checkpoint import load_checkpoint
 from racesim.game.records import Record
@@ -66,7 +66,7 @@ def test_a_brain_still_thinks_the_same(kind, answer):
     brain = load_brain(STORED / kind / "champion.json")
     genes, fan = np.array(brain.genes), make_fan(brain.ray_angles)
     state = SimpleNamespace(speed=16.0, yaw_rate=0.1, fuel=50.0)
-    rays, neurons = 4 + fan.imag + 9 * fan.real, make_neurons(kind, len(fan), len(genes))
+    rays, neurons = 4 + fan.imag + 9 * fan.real, np.zeros(99 * (kind == "neural"))
     thought = decide(state, load_car(STORED / "car.toml"), True, 0.0, genes, fan, rays, neurons)
     assert thought == pytest.approx(answer, abs=1e-6)
 

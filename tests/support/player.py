@@ -73,7 +73,7 @@ class ScriptedPlayer(Person):
 def race_the_bots(difficulty, seed, physics="kinematic"):
     """The player's result in the race that the J key starts."""
     with patch("racesim.game.request.Person", ScriptedPlayer):
-        rules = Rules(physics=physics)
+        rules = {"physics": physics}
         race = RaceRequest(
             TrackOptions(seed=seed), rules, role="race", difficulty=difficulty
         ).prepare()

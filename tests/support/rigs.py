@@ -3,8 +3,11 @@
 import numpy as np
 
 import racesim
-from racesim.sim.car import load_car
-from racesim.sim.world import World
+from racesim.drivers.catalog import BUILT_IN
+from racesim.race.advance import advance
+from racesim.rules.retirement import NEVER
+from racesim.sim.progress import place_car
+from racesim.sim.road import road_of
 from racesim.track.model import Track
 
 
@@ -14,12 +17,56 @@ def ring(radius, width):
     return Track("ring", center, np.full_like(center, width / 2))
 
 
-def world_on(track, physics="kinematic", rows=1, car=None):
-    """A world whose cars can all touch each other."""
-    world = World([track], car or load_car(), physics, rows)
-    for row in range(rows):
-        world.reset(row, group=0)
-    return world
+class World:
+    """The physics alone, for cars that can all touch each other. Tests set controls in `cars`."""
+
+    def __init__(self, track, physics="kinematic", rows=1, car=None):
+        race = racesim.Race(
+            track, [parked() for _ in range(rows)], car=car or "gt", physics=physics
+        )
+        self._model, self._state = race._model, race._state
+        self._state.clocks[0].step = 0
+        self.cars, self.specs, self.road = self._state.cars[0], race._model.specs, road_of(track)
+        self._new_car = self.cars[0].copy()
+        for row in range(rows):
+            self.place(row, 0)
+
+    def reset(self, row):
+        self.cars[row] = self._new_car
+
+    def place(self, row, *placement):
+        place(self.cars[row], self.specs[row], self.road, *placement)
+
+    def step(self):
+        orders, notes = self._state.orders[0], self._state.notes[0]
+        for control in ("steer", "throttle", "brake"):
+            orders[control] = self.cars[control]
+        orders["gear"], notes["headway_step"] = self.cars["wanted_gear"], NEVER
+        self._state.timings[0]["laps"], self.cars["damage"] = 9999, 0  # so that no car's race ends
+        advance(self._model, self._state, 1)
+
+
+def place(car, spec, road, progress, offset=0.0, speed=0.0, angle=0.0):
+    place_car(car, spec, road, *map(float, (progress, offset, speed, angle)))
+
+
+def set_down(race, index, *placement):
+    """Move one car of a race to (progress, offset, speed, angle)."""
+    place(race._state.cars[0, index], race._model.specs[index], race._model.roads[0], *placement)
+    race._forget_frame()
+
+
+def upset(race, index=0, **fields):
+    """Change some of the state of one car of a race."""
+    for name, value in fields.items():
+        race._state.cars[0, index][name] = value
+    race._forget_frame()
+    return race
+
+
+def own_line(track, driver, car):
+    """The x and y of the line that a built-in driver plans."""
+    return track.offset_line(BUILT_IN[driver].plan(track, car)["own"]["offset"])
 
 
 def run(world, seconds):
@@ -30,11 +77,9 @@ def run(world, seconds):
 def staged(track, drivers, *placements, **rules):
     """A race past its countdown, with cars set down at (progress, offset, speed, angle)."""
     race = racesim.Race(track, drivers, **rules)
-    while race.time < 0:
-        race.step()
+    race.step(150)
     for index, placement in enumerate(placements):
-        race._world.place(index, *placement)
-    race._look()
+        set_down(race, index, *placement)
     return race
 
 

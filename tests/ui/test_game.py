@@ -8,6 +8,7 @@ import pygame
 import pytest
 from pygame import K_DOWN, K_END, K_ESCAPE, K_LEFT, K_RETURN, K_RIGHT
 
+import racesim
 from racesim.cli import main
 from racesim.game.settings import load_settings
 from racesim.race.replay.playback import open_replay
@@ -42,7 +43,7 @@ def play(monkeypatch, tmp_path):
                 pygame.event.post(pygame.Event(pygame.QUIT))
 
         monkeypatch.setattr(Screen, "frame", scripted_frame)
-        assert main([*map(str, arguments)]) == 0
+        assert arguments[0]() if callable(arguments[0]) else main([*map(str, arguments)]) == 0
         assert steps.gi_frame is None, "the window closed before the script's end"
 
     return run
@@ -159,3 +160,16 @@ def test_a_replay_that_cannot_be_kept_or_shown_does_not_end_the_race(play, monke
             assert "temporary folder" in race.state()
 
     play(script, *SHORT)
+
+
+def test_a_program_can_watch_its_own_race(play):
+    race = racesim.Race("oval", ["torcs", "ace"], laps=1)
+
+    def script():
+        screen = yield from until(RaceScreen, pygame.K_r, pygame.K_m)
+        yield from until(RaceScreen, K_RETURN, ready=lambda _: race.finished)
+        yield from until(ReplayScreen, pygame.K_b)
+        assert (yield from until(RaceScreen, K_ESCAPE)) is screen
+
+    play(script, lambda: racesim.watch(race))
+    assert race.results() == racesim.Race("oval", ["torcs", "ace"], laps=1).run()

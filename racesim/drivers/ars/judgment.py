@@ -180,7 +180,7 @@ class Ars(BuiltIn):
         return lines
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
-        confidence = GripUse(CONFIDENCE[physics], braking=0.0).less(self.margin)
+        confidence = GripUse(CONFIDENCE[physics], braking.FIRST_BRAKING).less(self.margin)
         racer.prepare(memory.racer, car, confidence, confidence)
         memory.racer.pace.learns_braking = True
         memory.racer.pace.boldness[:] = braking.FIRST_BRAKING

@@ -23,7 +23,7 @@ from racesim.drivers.skills.tactics import RACING, RECOVERING, TACTICS
 from racesim.drivers.view import View
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.compiled import inlined, kernel
+from racesim.sim.compiled import kernel
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.sim.state import Physics
 from racesim.support.files import bundled
@@ -58,7 +58,7 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
         orders.steer = steer_for(view, view.car, curvature, view.dynamic)
 
 
-@inlined
+@kernel
 def _think(view: Readings, plan: Plan, brain: BrainMemory) -> tuple[float, float]:
     curvature, pedal = _decide(view, plan, brain, view.rays)
     if awareness.is_hemmed_in(brain.awareness):

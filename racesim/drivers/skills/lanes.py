@@ -116,7 +116,8 @@ def sample_at(track: TrackFacts, distance: float) -> tuple[int, float]:
     """The last sample before a place along the lap, and the share of the way to the next."""
     place = distance / track.spacing
     whole = math.floor(place)
-    return whole % track.samples, place - whole
+    is_on_lap = 0 <= whole < track.samples  # as it nearly always is, which saves a division
+    return whole if is_on_lap else whole % track.samples, place - whole
 
 
 @kernel

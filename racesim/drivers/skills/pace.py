@@ -23,9 +23,11 @@ LEAST_PEDAL_GRIP = 0.12  # share of the grip that cornering always leaves to the
 LEAST_BRAKING_ROOM = 0.3  # share of a learned deceleration that is left at full cornering
 MOST_CORNERS = 128  # that a driver tells apart; later ones share what it has learned
 
-WINDOW = 64  # samples ahead for which a driver has speeds in mind
-WINDOW_USED = 40  # samples that it drives before it works out new ones
-HORIZON = 320  # samples beyond those in which it looks for corners to brake for
+WINDOW = 72  # samples ahead for which a driver has speeds in mind; fewer than any lap has
+WINDOW_USED = 56  # samples that it drives before it works out new ones
+SPEED_GAIN = 25.0  # m/s that a car may gain over them
+SURE_BRAKING = 0.7  # share of its braking that it counts on, in judging how far to look beyond
+LONGEST_HORIZON = 400  # samples
 
 
 class GripUse(NamedTuple):
@@ -51,12 +53,12 @@ class Pace(Record):
     braking: float
     side_cornering: float  # and on the side lines
     side_braking: float
-    learns_braking: bool  # if so, it goes by the next and not by what the brakes can do
-    boldness: Annotated[Floats, MOST_CORNERS]  # each corner's deceleration, as a share of the grip
+    learns_braking: bool  # if so, it goes by `boldness` and not by what the brakes can do
     is_planned: bool
     first: int  # the sample at which the speeds begin
     speeds: Annotated[Rows[Speeds], WINDOW]
     drive_forces: Annotated[Floats, int(FLAT_OUT)]  # N at full throttle, at each whole m/s
+    boldness: Annotated[Floats, MOST_CORNERS]  # each corner's deceleration, as a share of the grip
 
 
 def prepare(pace: Pace, car: Car, own: GripUse, beside: GripUse) -> None:
@@ -79,15 +81,20 @@ def lap_speeds(lines: Lines, car: Car, grip_use: GripUse) -> Floats:
 
 @entry_point
 def _plan_lap(lines: Lines, car: Spec, pace: Pace, speeds: Rows[Speeds]) -> None:
-    plan_speeds(lines, car, pace, 0, speeds)
+    plan_speeds(lines, car, pace, 0, LONGEST_HORIZON, speeds)
 
 
 @kernel
-def plan_speeds(lines: Lines, car: Spec, pace: Pace, first: int, speeds: Rows[Speeds]) -> None:
-    """From a sample on: the corner speeds, lowered to within braking distance of slower ones."""
+def plan_speeds(
+    lines: Lines, car: Spec, pace: Pace, first: int, horizon: int, speeds: Rows[Speeds]
+) -> None:
+    """From a sample on: the corner speeds, lowered to within braking distance of slower ones.
+
+    It looks for those as far as `horizon` samples beyond the last of the `speeds`.
+    """
     own = left = right = FLAT_OUT**2
-    sample = (first + len(speeds) + HORIZON) % len(lines)
-    for ahead in range(len(speeds) + HORIZON - 1, -1, -1):
+    sample = (first + len(speeds) + horizon) % len(lines)
+    for ahead in range(len(speeds) + horizon - 1, -1, -1):
         there = lines[sample]
         sample = sample - 1 if sample else len(lines) - 1
         here = lines[sample]
@@ -136,18 +143,23 @@ def squared_corner_speed(bend: float, friction: float, downforce_per_mass: float
 def look_ahead(view: Readings, lines: Lines, pace: Pace) -> None:
     """Work out new speeds once most of those in mind have been driven."""
     sample = sample_at(view.track, view.distance)[0]
-    if not pace.is_planned or (sample - pace.first) % len(lines) > WINDOW_USED:
+    if not pace.is_planned or _place_in_window(view, pace, sample) > WINDOW_USED:
         pace.is_planned, pace.first = True, sample
-        plan_speeds(lines, view.car, pace, sample, pace.speeds)
+        slowing = SURE_BRAKING * pace.side_braking * view.car.grip * GRAVITY
+        reach = (abs(view.speed) + SPEED_GAIN) ** 2 / (2 * slowing * view.track.spacing)
+        plan_speeds(lines, view.car, pace, sample, int(min(reach, LONGEST_HORIZON)), pace.speeds)
+
+
+@kernel
+def _place_in_window(view: Readings, pace: Pace, sample: int) -> int:
+    return sample - pace.first + (view.track.samples if sample < pace.first else 0)
 
 
 @kernel
 def speed_ahead(view: Readings, pace: Pace, lane: float, ahead: float) -> float:
     """The most speed in a lane, some meters ahead of the car."""
     sample, share = sample_at(view.track, view.distance + ahead)
-    place = min(
-        sample - pace.first + (view.track.samples if sample < pace.first else 0), WINDOW - 2
-    )
+    place = min(_place_in_window(view, pace, sample), WINDOW - 2)
     return blend(_in_lane(pace.speeds[place], lane), _in_lane(pace.speeds[place + 1], lane), share)
 
 

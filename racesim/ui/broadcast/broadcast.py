@@ -34,6 +34,7 @@ class Broadcast:
         self._paints += [theme.TRAFFIC] * len(feed.slow_cars)
         self._director, self._leaderboard = Director(), Leaderboard()
         self._hardest_hit = 0.0
+        _ = self.views[0].position  # its kernel is loaded here, and not in the first frame
         self.cut()
 
     def cut(self) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from racesim.sim.compiled import entry_point, inlined, kernel
+from racesim.sim.compiled import entry_point, kernel
 from racesim.sim.records import Array, Ints, Record, Rows
 from racesim.track.geometry import Points
 
@@ -121,7 +121,7 @@ def _cross_rows(start: complex, end: complex, crossings: Array, counts: Array) -
     return int(top), math.ceil(bottom)
 
 
-@inlined
+@kernel
 def _fill_row(pixels: Array, crossings: Array, ink: int, opacity: float) -> None:
     """Pixel by pixel through an edge, and in one run from there to the next."""
     column, end = len(pixels), 0

@@ -13,6 +13,7 @@ CARD = (*theme.NIGHT, 240)
 LIGHTS, LIGHT_INTERVAL, GREEN_TIME = 5, 0.55, 0.8  # and s
 WRONG_WAY = math.radians(110)
 BANNER_ROOM = 690  # the most that fits between the panels
+PROGRESS_WIDTH = 420
 HELP_ROWS, HELP_WIDTH = 11, 470
 
 
@@ -67,8 +68,10 @@ def draw_help(canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
         canvas.text(effect, 18, midleft=(x + 170, y))
 
 
-def draw_splash(canvas: Canvas, message: str) -> None:
+def draw_splash(canvas: Canvas, message: str, progress: float | None = None) -> None:
     x, y = canvas.box.center
     canvas.surface.fill(theme.NIGHT)
     canvas.text("RACESIM", 84, theme.ACCENT, bold=True, center=(x, y - 30))
     canvas.text(message, 20, theme.FAINT_TEXT, center=(x, y + 44))
+    if progress is not None:
+        canvas.gauge(Box(x - PROGRESS_WIDTH / 2, y + 80, PROGRESS_WIDTH, 6), progress, theme.ACCENT)

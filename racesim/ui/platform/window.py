@@ -10,6 +10,7 @@ from typing import TypeVar
 import pygame
 
 from racesim.game.settings import Player, Preferences
+from racesim.sim.compiled import share_compiled
 from racesim.sim.kernel_cache import FIRST_START_NOTICE, is_first_start
 from racesim.support import interrupts
 from racesim.ui.audio.speaker import Speaker
@@ -113,12 +114,13 @@ class Window:
             except BaseException as error:
                 outcome.set_exception(error)
 
-        message = FIRST_START_NOTICE if is_first_start() else doing
+        compiles = is_first_start()
         worker = threading.Thread(target=run, daemon=True)
         worker.start()
         while worker.is_alive():
             self.events()
-            draw_splash(Canvas(self.surface), message)
+            news = (FIRST_START_NOTICE, share_compiled()) if compiles else (doing, None)
+            draw_splash(Canvas(self.surface), *news)
             self.show()
             worker.join(LONGEST_FRAME)
         return outcome.result()
