@@ -74,7 +74,7 @@ def vector(_):
         rounds=15,
     )
     print(
-        f"{one / STEP:,.0f} steps a second, {one / racetrack:.1f} times Racetrack-v0's car-seconds;",
+        f"{one / STEP:,.0f} steps a second, {one / racetrack:.1f} times Racetrack-v0's pace;",
         f"two threads gain {two / one:.2f} times; three aces cost {one / opposed:.1f} times",
     )
 

@@ -74,9 +74,7 @@ def races(seed):
     for physics, bots in (("kinematic", 0), ("dynamic", 0), ("kinematic", 1)):
         measures = (partial(_race_rate, each, count(seed), physics, bots) for each in _checkouts())
         ours, theirs = peers.take_turns(*measures)
-        print(
-            f"{physics}, {bots} in Python: {ours:.0f} against {theirs:.0f}, {ours / theirs:.1f} times"
-        )
+        print(f"{physics}, {bots} bots: {ours:.0f} against {theirs:.0f}, {ours / theirs:.1f} times")
 
 
 def _seconds_to(frame, folder, cache=None):

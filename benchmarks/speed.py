@@ -9,6 +9,7 @@ import numpy as np
 import pygame
 
 import racesim
+from benchmarks import peers
 from benchmarks.sweep import main, resident
 from racesim.drivers.catalog import DEFAULT_FIELD
 from racesim.race.replay.recorder import Recorder

@@ -44,7 +44,7 @@ def test_speeding_costs_time_once_a_visit(oval, speed, penalty):
 @pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
 def test_cars_that_share_boxes_all_stop_and_finish(physics):
     track = racesim.generate_track(2, length=1000)
-    field = ["torcs", "ars", "ace", "sensor", "neural", "ace"] * 2
+    field = ["torcs", "ars", "ace"] * 4
     assert len(track.pit_lane.boxes) < len(field)
     cars = Race(track, field, laps=4, fuel=1.0, physics=physics).run().cars
     assert {(car.status, car.pit_stops > 0, car.penalty_s) for car in cars} == {

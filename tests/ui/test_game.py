@@ -43,7 +43,10 @@ def play(monkeypatch, tmp_path):
                 pygame.event.post(pygame.Event(pygame.QUIT))
 
         monkeypatch.setattr(Screen, "frame", scripted_frame)
-        assert arguments[0]() if callable(arguments[0]) else main([*map(str, arguments)]) == 0
+        if arguments and callable(arguments[0]):
+            assert arguments[0]()
+        else:
+            assert main([*map(str, arguments)]) == 0
         assert steps.gi_frame is None, "the window closed before the script's end"
 
     return run
