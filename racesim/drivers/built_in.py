@@ -51,7 +51,7 @@ class BuiltIn(ABC):
 
     @staticmethod
     @abstractmethod
-    def plan(track: Track, car: Car) -> Lines:
+    def plan(track: Track, car: Car, physics: Physics) -> Lines:
         """Its lines round a track. They are worked out once for a track and a car, and kept."""
 
     @abstractmethod

@@ -1,6 +1,6 @@
 """The list of built-in drivers, and the kernel that calls the right one."""
 
-from racesim.drivers.ace import Ace
+from racesim.drivers.ace.driver import Ace
 from racesim.drivers.ars.judgment import Ars
 from racesim.drivers.brains.driver import Neural, Sensor
 from racesim.drivers.built_in import BuiltIn, Drive, Plan

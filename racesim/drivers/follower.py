@@ -31,7 +31,7 @@ class Follower(BuiltIn):
     drives_by_map = False
 
     @staticmethod
-    def plan(track: Track, car: Car) -> Lines:
+    def plan(track: Track, car: Car, physics: Physics) -> Lines:
         return plain_lines(track)
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:

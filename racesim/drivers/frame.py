@@ -10,7 +10,7 @@ from racesim.rules.laps import find_positions
 from racesim.rules.records import Timing
 from racesim.sim.car import Car
 from racesim.sim.records import Rows, rows_over
-from racesim.sim.state import CarState, Physics
+from racesim.sim.state import CarState, Conditions, Physics
 from racesim.track.model import Track
 
 
@@ -26,6 +26,8 @@ class RaceInfo:
     names: tuple[str, ...]
     cars: tuple[Car, ...]
     ray_angles: tuple[tuple[float, ...], ...]
+    condition_bytes: bytes = bytes(Conditions.dtype.itemsize)
+    """A `Conditions`, for those who simulate. A replay's cars are only watched."""
 
 
 @dataclass(frozen=True, eq=False)

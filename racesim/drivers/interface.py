@@ -12,6 +12,7 @@ from racesim.drivers.view import View
 from racesim.rules.result import CarResult
 from racesim.sim.car import Car
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
+from racesim.sim.tires import Tires, wants_wet_tires
 from racesim.support.working_folder import WorkingFolder
 from racesim.track.model import Track
 
@@ -36,6 +37,8 @@ class PitService(msgspec.Struct, frozen=True):
     """Liters to add."""
     repair: float = 0.0
     """Points of damage to mend."""
+    tires: Tires | None = None
+    """The kind of a new set to fit."""
 
 
 class Sketch(msgspec.Struct, frozen=True):
@@ -87,8 +90,13 @@ class Driver(ABC):
         """Called every 0.02 s of race time, from the countdown on."""
 
     def pit_command(self, view: View) -> PitService:
-        """Called when a stop begins. Unless overridden, fills the tank and mends everything."""
-        return PitService(fuel=view.car.tank, repair=view.damage)
+        """Called when a stop begins. Unless overridden, fills the tank and mends everything.
+
+        It also fits the tires that suit the road, unless the car has those and they are as new.
+        """
+        best: Tires = "wet" if wants_wet_tires(view.wetness) else "slick"
+        tires = best if view.tire_wear or view.tires != best else None
+        return PitService(view.car.tank, view.damage, tires)
 
     def sketch(self, view: View) -> Sketch:
         """Called by the window while its overlay follows this car. It must change nothing."""

@@ -2,13 +2,26 @@
 
 from typing import Annotated
 
+from racesim.drivers.brains.narrowing import Narrowing
 from racesim.drivers.readings import MOST_BRAIN_RAYS
-from racesim.drivers.skills.awareness import Awareness
 from racesim.drivers.skills.racer import Racer
 from racesim.sim.records import Record
 from racesim.track.geometry import Floats
 
 MOST_NEURONS = MOST_BRAIN_RAYS + 3 + 128  # inputs, and the hidden ones that a picture can show
+
+
+class AceMemory(Record):
+    """Its reflexes, which depend on the physics."""
+
+    preview: float  # s that the car takes to answer the wheel
+    settling_time: float  # s of travel in which to return to the line
+    damping: float
+    eagerness: float  # times the line's curve that it asks for, since slipping tires give less
+    yaw_damping: float  # times the shortfall in turning that it asks for on top
+    pedal_preview: float  # s that the car takes to answer the pedals
+    pedal_time: float  # s in which to close an error in speed
+    caution: float  # m/s given up, for each time the grip by which the curve is too tight
 
 
 class ArsMemory(Record):
@@ -32,7 +45,7 @@ class ArsMemory(Record):
 class BrainMemory(Record):
     margin: float  # the share of the grip to leave unused
     neuron_count: int  # 0 for a brain without a network
-    awareness: Awareness
+    narrowing: Narrowing
     narrowed_rays: Annotated[Floats, MOST_BRAIN_RAYS]
     neurons: Annotated[Floats, MOST_NEURONS]
 
@@ -41,5 +54,6 @@ class Memory(Record):
     """A driver with something of its own to remember adds a record here."""
 
     racer: Racer
+    ace: AceMemory
     ars: ArsMemory
     brain: BrainMemory

@@ -8,7 +8,7 @@ from racesim.rules.records import Rules, Timing
 from racesim.sim.compiled import entry_point, kernel
 from racesim.sim.records import Record, Rows
 from racesim.sim.road import TrackFacts
-from racesim.sim.sensors import SECTORS, SENSOR_RANGE
+from racesim.sim.sensors import SENSOR_RANGE
 from racesim.sim.state import CarState, Instruments, Spec
 from racesim.track.geometry import Floats
 
@@ -42,7 +42,6 @@ class Readings(Instruments):
     rival_count: int
     rivals: Annotated[Rows[RivalReading], MOST_RIVALS]
     # Only for a driver that has rays
-    proximity: Annotated[Floats, SECTORS]
     rays: Annotated[Floats, MOST_BRAIN_RAYS]
 
 
@@ -55,10 +54,10 @@ def read_race(
     index: int,
     time: float,
 ) -> None:
-    """All but the car's figures, the track's, and what rays and proximity read."""
+    """All but the car's figures, the track's, and its rays."""
     _read_instruments(view, cars[index])
     timing = timings[index]
-    view.time, view.laps, view.dynamic = time, rules.laps, rules.dynamic
+    view.time, view.laps, view.dynamic = time, rules.laps, rules.conditions.dynamic
     view.pit_box, view.pit_box_free = timing.pit_box, is_box_free(cars, timings, index)
     view.service_time_left = service_time_left(timing, time)
     view.rival_count = find_rivals(cars, index, view.rivals) if rules.contact else 0
@@ -80,6 +79,8 @@ def _read_instruments(view: Instruments, car: Instruments) -> None:
     view.angle, view.width, view.wheels_off = car.angle, car.width, car.wheels_off
     view.on_road, view.in_pit_lane, view.solid = car.on_road, car.in_pit_lane, car.solid
     view.contacts, view.impact = car.contacts, car.impact
+    view.grip, view.tire_wear, view.has_wet_tires = car.grip, car.tire_wear, car.has_wet_tires
+    view.wetness, view.slipstream = car.wetness, car.slipstream
 
 
 @kernel

@@ -18,7 +18,6 @@ from racesim.track.model import Track
 from racesim.track.segments import fit_segments
 
 GRIP_USE = {"kinematic": GripUse(0.86, 0.78), "dynamic": GripUse(0.80, 0.68)}
-ROAD_SHARE = 0.45
 LOOK_AHEAD, LOOK_AHEAD_TIME = 4.0, 0.25  # m, and s of travel
 UPSHIFT = 0.95  # share of a gear's top speed
 DOWNSHIFT_MARGIN = 4.0  # m/s
@@ -31,7 +30,7 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
         curvature = racer.aim(view, lines, own, LOOK_AHEAD + LOOK_AHEAD_TIME * abs(view.speed))
         here = racer.planned_speed(view, own, 0.0)
         soon = racer.planned_speed(view, own, SPEED_RESPONSE * abs(view.speed))
-        racer.control(view, own, orders, curvature, min(own.limit, here, soon))
+        racer.control(view, own, orders, curvature, min(here, soon))
         orders.gear = _gear(view)
 
 
@@ -57,8 +56,8 @@ class Torcs(BuiltIn):
     drive = drive
 
     @staticmethod
-    def plan(track: Track, car: Car) -> Lines:
-        lines = plan_lines(track, car.width, ROAD_SHARE)
+    def plan(track: Track, car: Car, physics: Physics) -> Lines:
+        lines = plan_lines(track, car.width, road_share=1.0)
         for lane in LANES:
             lines[lane]["bend"] = _segment_curvature(track, lines[lane])
         return lines

@@ -23,7 +23,8 @@ from racesim.sim.records import Ints, field_names, rows, rows_over
 from racesim.sim.road import road_of
 from racesim.sim.rollout import roll_out
 from racesim.sim.sensors import SECTORS, make_fan, measure_proximity, measure_rays
-from racesim.sim.state import STEP, CarState, Instruments, Physics
+from racesim.sim.state import STEP, CarState, Conditions, Instruments, Physics
+from racesim.sim.tires import Tires
 from racesim.support.errors import InputError
 from racesim.track.geometry import Floats, Points
 from racesim.track.model import Track
@@ -99,13 +100,22 @@ class View(msgspec.Struct, frozen=True, eq=False):
     """Whether the car's center is between the borders."""
     in_pit_lane: bool
     wheels_off: int
-    """How many are on the grass."""
+    """How many are on grass or gravel."""
     contacts: int
     """How many it has had, with cars and barriers."""
     impact: float
     """The speed at which it hit something in the last step, or 0."""
     solid: bool
     """False while others pass through the car: after a rescue, and once its race is over."""
+    grip: float
+    """The tires' coefficient of friction on the road now, with their wear and the rain."""
+    tire_wear: float
+    """From 0, new, to 1, worn out."""
+    _has_wet_tires: bool
+    wetness: float
+    """Of the road, from 0 to 1."""
+    slipstream: float
+    """The share of its drag that the car saves behind another: 0.4 at most."""
     time: float
     """Since the start; negative in the countdown."""
     _frame: Frame
@@ -122,6 +132,10 @@ class View(msgspec.Struct, frozen=True, eq=False):
     @property
     def physics(self) -> Physics:
         return self._frame.info.physics
+
+    @property
+    def tires(self) -> Tires:
+        return "wet" if self._has_wet_tires else "slick"
 
     @property
     def segment(self) -> Segment:
@@ -151,7 +165,7 @@ class View(msgspec.Struct, frozen=True, eq=False):
         return [Rival(*fields) for fields in found[:count].tolist()]
 
     def simulate(self, controls: ArrayLike) -> Rollouts:
-        """Try N plans of T steps on this car, alone on the track, from this moment.
+        """Try N plans of T steps on this car, alone and in this weather, from this moment.
 
         `controls` is N × T × 3: steer, throttle and brake, with automatic gears.
         """
@@ -159,7 +173,8 @@ class View(msgspec.Struct, frozen=True, eq=False):
         start = bytearray(frame.cars[self._index : self._index + 1].tobytes())
         cars, outcomes = rows_over(CarState, start * len(plans)), np.empty((7, *plans.shape[:2]))
         held_steps = math.ceil((self._timing("held_until") - self.time) / STEP - 1e-6)
-        world = pack_car(self.car)[0], road_of(self.track), self.physics == "dynamic"
+        conditions = rows_over(Conditions, frame.info.condition_bytes)[0]
+        world = pack_car(self.car)[0], road_of(self.track), conditions
         roll_out(cars, *world, held_steps, plans, outcomes)
         x, y, yaw, speed, progress, offset, wheels_off = outcomes
         return Rollouts(x, y, yaw, speed, progress, offset, wheels_off.astype(np.int64))

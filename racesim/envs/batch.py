@@ -20,7 +20,7 @@ from racesim.envs.episodes import AGENT_LIMITS, NO_ACTIONS, OUTCOME, Agents, Epi
 from racesim.envs.options import Options
 from racesim.envs.track_cache import TrackCache, first_track
 from racesim.race.outside import OutsideDrivers
-from racesim.race.setup import Entry, RaceSetup, enter, make_car
+from racesim.race.setup import FIRST_SURFACES, Entry, RaceSetup, enter, make_car
 from racesim.race.state import RaceState, Workspace, line_up, new_state, take_frame
 from racesim.rules.grid import MOST_CARS
 from racesim.sim.compiled import specialized
@@ -52,7 +52,14 @@ class RaceBatch:
         field = (
             enter(opponents, [car]) + (Entry("agent", "agent", car, None, AGENT_LIMITS),) * agents
         )
-        setup = RaceSetup(first_track(options), field, 1, options.physics, is_practice=True)
+        setup = RaceSetup(
+            first_track(options),
+            field,
+            1,
+            options.physics,
+            surfaces=FIRST_SURFACES,
+            is_practice=True,
+        )
         self._tracks = TrackCache(options, setup, races)
         self._state = new_state(self._tracks.model, races)
         self._order, self._first_agent = np.arange(len(field)), len(opponents)

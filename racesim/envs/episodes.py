@@ -107,7 +107,7 @@ def _observe(
 ) -> None:
     workspace, car = state.workspace[0], state.cars[race, index]
     rays = workspace.ranges[: len(agents.fan)]
-    sectors = workspace.readings.proximity[: SECTORS if agents.has_proximity else 0]
+    sectors = workspace.sectors[: SECTORS if agents.has_proximity else 0]
     cast_rays(car, model.roads[state.clocks[race].track], agents.fan, rays, workspace.ray_queue)
     if agents.has_proximity:
         sense_cars(state.cars[race], index, model.rules[0].contact, sectors)

@@ -6,12 +6,15 @@ from racesim.drivers.readings import read_race
 from racesim.race.model import NO_PLAN, RaceModel
 from racesim.race.state import RaceState, Workspace, scene_of
 from racesim.rules.records import RUNNING
-from racesim.rules.referee import Scene, judge, pass_on
+from racesim.rules.referee import judge, pass_on
+from racesim.rules.scene import Scene
 from racesim.sim.compiled import entry_point, kernel
-from racesim.sim.records import Rows
-from racesim.sim.sensors import cast_rays, sense_cars
-from racesim.sim.state import STEP, Sample
+from racesim.sim.sensors import cast_rays
+from racesim.sim.slipstream import find_slipstream
+from racesim.sim.state import STEP
 from racesim.sim.step import move, part_cars
+from racesim.sim.tires import feel_road
+from racesim.sim.weather import wetness_at
 from racesim.track.geometry import Points
 
 
@@ -28,24 +31,23 @@ def advance(model: RaceModel, state: RaceState, steps: int) -> int:
 def advance_race(model: RaceModel, state: RaceState, race: int, steps: int) -> int:
     """A race stops early for events, if its rules say so, and otherwise when it is over."""
     scene = scene_of(model, state, race)
-    rules, clock, road = scene.rules, scene.clock, model.roads[scene.clock.track]
+    rules, clock = scene.rules, scene.clock
     clock.has_events = False
     for step in range(steps):
         if clock.has_events if rules.stops_for_events else clock.running == 0:
             return step
-        _decide(model, state, race, scene, road)
-        _move(scene, road)
+        _decide(model, state, race, scene)
+        _move(scene)
         if rules.contact:
-            part_cars(scene.cars, scene.specs, road)
+            part_cars(scene.cars, scene.specs, scene.road, rules.conditions)
         clock.step += 1
         judge(scene)
+        _feel_air_and_road(scene, wetness_at(model.forecast, clock.step * STEP))
     return steps
 
 
 @kernel
-def _decide(
-    model: RaceModel, state: RaceState, race: int, scene: Scene, road: Rows[Sample]
-) -> None:
+def _decide(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None:
     """Each built-in driver gets its readings, its own plan and memory, and orders to fill in."""
     workspace = state.workspace[0]
     for index in range(len(model.memories)):
@@ -57,27 +59,36 @@ def _decide(
                 model.genes[index][: seat.gene_count],
                 model.fans[index][: seat.ray_count],
             )
-            _sense(scene, road, index, plan.fan, workspace)
+            _sense(scene, index, plan.fan, workspace)
             memory = state.memories[race, index]
             drive(seat.kernel, workspace.readings, plan, memory, scene.orders[index])
 
 
 @kernel
-def _sense(scene: Scene, road: Rows[Sample], index: int, fan: Points, workspace: Workspace) -> None:
+def _sense(scene: Scene, index: int, fan: Points, workspace: Workspace) -> None:
     view, time = workspace.readings, scene.clock.step * STEP
     view.car, view.track = scene.specs[index], scene.track
     read_race(view, scene.rules, scene.cars, scene.timings, index, time)
     if len(fan):
-        cast_rays(scene.cars[index], road, fan, view.rays[: len(fan)], workspace.ray_queue)
-        sense_cars(scene.cars, index, scene.rules.contact, view.proximity)
+        cast_rays(scene.cars[index], scene.road, fan, view.rays[: len(fan)], workspace.ray_queue)
 
 
 @kernel
-def _move(scene: Scene, road: Rows[Sample]) -> None:
-    time = scene.clock.step * STEP
+def _move(scene: Scene) -> None:
     for index in range(len(scene.cars)):
-        car, spec = scene.cars[index], scene.specs[index]
+        car = scene.cars[index]
         if car.active:
-            pass_on(car, spec, scene.timings[index], scene.orders[index], time)
+            pass_on(scene, index)
         if car.active:
-            move(car, spec, road, scene.rules.dynamic)
+            move(car, scene.specs[index], scene.road, scene.rules.conditions)
+
+
+@kernel
+def _feel_air_and_road(scene: Scene, wetness: float) -> None:
+    """What each car will meet in the next step, for its driver to read first."""
+    most_slipstream = scene.rules.conditions.most_slipstream
+    for index in range(len(scene.cars)):
+        car = scene.cars[index]
+        feel_road(car, scene.specs[index], wetness)
+        if most_slipstream:
+            car.slipstream = find_slipstream(scene.cars, car, most_slipstream)

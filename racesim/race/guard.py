@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from racesim.drivers.bot_file import portable
 from racesim.drivers.interface import NO_FAULTS, Controls, Driver, PitService, Sketch, Withdrawal
 from racesim.drivers.view import View
+from racesim.rules.records import SAME_TIRES, SLICKS, WETS
 from racesim.sim.car import Car
 from racesim.sim.sensors import MOST_RAYS
 from racesim.sim.state import AUTOMATIC, MOST_GEARS
@@ -25,10 +26,10 @@ from racesim.track.model import Track
 PACKAGE = Path(__file__).parents[1]
 
 Answer = TypeVar("Answer")
-OrdersRow = tuple[
-    float, float, float, int, bool, bool, float, float, bool
-]  # the fields of `Orders`
-WITHDRAWN: OrdersRow = (0.0, 0.0, 1.0, 0, False, False, 0.0, 0.0, True)
+OrdersRow = tuple[Any, ...]  # the fields of `Orders`
+NO_SERVICE = (False, 0.0, 0.0, SAME_TIRES)
+WITHDRAWN: OrdersRow = (0.0, 0.0, 1.0, 0, False, *NO_SERVICE, True)
+TIRE_ORDERS = {None: SAME_TIRES, "slick": SLICKS, "wet": WETS}
 
 log = logging.getLogger(__name__)
 
@@ -122,7 +123,7 @@ class Guard:
         if math.isnan(steer) or math.isnan(throttle) or math.isnan(brake):
             raise ValueError(f"drive() returned {controls!r}")
         gear = AUTOMATIC if controls.gear is None else max(-1, min(MOST_GEARS, int(controls.gear)))
-        return steer, throttle, brake, gear, bool(controls.pit), False, 0.0, 0.0, False
+        return steer, throttle, brake, gear, bool(controls.pit), *NO_SERVICE, False
 
     def _checked_service(self, view: View) -> PitService:
         service = self.driver.pit_command(view)
@@ -130,4 +131,6 @@ class Guard:
             raise TypeError(f"pit_command() must return PitService, not {service!r}")
         if math.isnan(service.fuel) or math.isnan(service.repair):
             raise ValueError(f"pit_command() returned {service!r}")
-        return PitService(float(service.fuel), float(service.repair))
+        if service.tires not in tuple(TIRE_ORDERS):
+            raise ValueError(f'tires must be "slick", "wet" or None, not {service.tires!r}')
+        return PitService(float(service.fuel), float(service.repair), service.tires)

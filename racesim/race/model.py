@@ -16,7 +16,8 @@ from racesim.sim.car import Car, pack_car
 from racesim.sim.records import Array, Record, Rows, Table, make_record, rows, table
 from racesim.sim.road import TrackFacts, pack_facts, road_of
 from racesim.sim.sensors import make_fan
-from racesim.sim.state import Sample, Spec
+from racesim.sim.state import Physics, Sample, Spec
+from racesim.sim.weather import forecast
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats, Points
 from racesim.track.model import Track
@@ -38,6 +39,7 @@ class RaceModel(NamedTuple):
     """Any number of races can run on one model: each has the same field, on any of its tracks."""
 
     rules: Rows[Rules]  # one
+    forecast: Floats
     # A row for each car
     seats: Rows[Seat]
     specs: Rows[Spec]
@@ -59,7 +61,8 @@ def build_model(setup: RaceSetup) -> RaceModel:
         laps=setup.laps,
         countdown_steps=0 if setup.is_practice else COUNTDOWN_STEPS,
         contact=setup.contact,
-        dynamic=setup.physics == "dynamic",
+        stewards=setup.stewards,
+        conditions=setup.conditions,
         stops_for_events=not setup.is_practice,
     )
     genes = [entry.built_in.genes if entry.built_in else [] for entry in entries]
@@ -69,8 +72,9 @@ def build_model(setup: RaceSetup) -> RaceModel:
     ]
     arrays: dict[str, Any] = {
         "rules": _stacked([rules]),
+        "forecast": forecast(setup.weather, setup.seed),
         "seats": _seats(setup, genes, fans),
-        "specs": _stacked([pack_car(entry.car)[0] for entry in entries]),
+        "specs": _stacked([pack_car(entry.raced_car)[0] for entry in entries]),
         "limits": _stacked([entry.limits for entry in setup.field]),
         "memories": _memories(setup),
         "genes": _padded(genes, float),
@@ -85,7 +89,7 @@ def track_arrays(setup: RaceSetup, track: Track) -> dict[str, Any]:
     planners = _planners(setup)
     plans = table(Node, max(1, len(planners)), len(track.centerline) if planners else 0)
     for plan, (kind, car) in zip(plans, planners, strict=False):
-        plan[:] = _plan(kind, track, car)
+        plan[:] = _plan(kind, track, car, setup.physics)
     return {
         "tracks": np.array(pack_facts(track), TrackFacts.dtype),
         "roads": road_of(track),
@@ -95,8 +99,8 @@ def track_arrays(setup: RaceSetup, track: Track) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=KEPT_PLANS)
-def _plan(kind: type[BuiltIn], track: Track, car: Car) -> Lines:
-    return kind.plan(track, car)
+def _plan(kind: type[BuiltIn], track: Track, car: Car, physics: Physics) -> Lines:
+    return kind.plan(track, car, physics)
 
 
 def _planner(setup: RaceSetup, entry: Entry) -> tuple[type[BuiltIn], Car] | None:
@@ -127,7 +131,7 @@ def _memories(setup: RaceSetup) -> Rows[Memory]:
     for index, entry in enumerate(entries):
         if entry.built_in:
             entry.built_in.prepare(
-                memories[index], entry.car, setup.physics, driver_rng(setup, index)
+                memories[index], entry.raced_car, setup.physics, driver_rng(setup, index)
             )
     return memories
 

@@ -8,12 +8,12 @@ from racesim.drivers.field import AnyDriver
 from racesim.drivers.frame import Frame, RaceInfo
 from racesim.drivers.interface import Driver
 from racesim.drivers.view import view_of
-from racesim.race.guard import Guard
+from racesim.race.guard import TIRE_ORDERS, Guard
 from racesim.race.results import Results
 from racesim.race.setup import RaceSetup
 from racesim.rules.pits import begin_service
 from racesim.rules.records import RUNNING, Orders
-from racesim.rules.referee import Scene
+from racesim.rules.scene import Scene
 from racesim.sim.records import Rows
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.track.model import Track
@@ -41,7 +41,7 @@ class OutsideDrivers:
             each.built_in.ray_angles if each.built_in else DEFAULT_RAY_ANGLES for each in entries
         ]
         for index, guard in self.guards.items():
-            fans[index] = guard.prepare(track, entries[index].car, rng_of(index))
+            fans[index] = guard.prepare(track, entries[index].raced_car, rng_of(index))
         return RaceInfo(
             track,
             setup.physics,
@@ -49,8 +49,9 @@ class OutsideDrivers:
             setup.contact,
             competitors=len(setup.field),
             names=tuple(entry.name for entry in entries),
-            cars=tuple(entry.car for entry in entries),
+            cars=tuple(entry.raced_car for entry in entries),
             ray_angles=tuple(fans),
+            condition_bytes=np.array(setup.conditions).tobytes(),
         )
 
     def start(self, frame: Frame) -> None:
@@ -72,6 +73,7 @@ class OutsideDrivers:
             is_asked = notes.crew_waits and scene.timings[index].status == RUNNING
             if is_asked and (service := guard.service(view_of(frame, index))):
                 orders.fuel, orders.repair = service.fuel, service.repair
+                orders.tires = TIRE_ORDERS[service.tires]
                 car = scene.cars[index], scene.specs[index], scene.timings[index]
                 begin_service(*car, notes, orders, frame.time)
 

@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-import msgspec
 import numpy as np
 
 from racesim.drivers.catalog import DEFAULT_FIELD
@@ -16,20 +15,22 @@ from racesim.drivers.frame import Frame
 from racesim.drivers.interface import Restart, Sketch
 from racesim.drivers.view import View, views_of
 from racesim.race.advance import advance
+from racesim.race.balance import balanced
 from racesim.race.files import RaceFiles
 from racesim.race.model import RaceModel, build_model, driver_rng
 from racesim.race.outside import OutsideDrivers
-from racesim.race.results import Results
+from racesim.race.results import Results, describe
 from racesim.race.setup import CarChoice, RaceSetup, enter, make_car
 from racesim.race.state import RaceState, copy_state, line_up, new_state, scene_of, take_frame
 from racesim.rules.events import Event
 from racesim.rules.reports import collect_events
 from racesim.rules.rescue import rescue
-from racesim.rules.result import car_result
+from racesim.rules.result import Penalty, car_result
 from racesim.rules.retirement import NEVER
-from racesim.sim.car import DEFAULT_CAR, Car, is_shipped
+from racesim.sim.car import DEFAULT_CAR, Car
 from racesim.sim.compiled import specialized
 from racesim.sim.state import STEP, Physics
+from racesim.sim.weather import Weather
 from racesim.support import interrupts
 from racesim.support.errors import InputError, whole_within
 from racesim.track.formats.loading import load_track
@@ -41,6 +42,9 @@ DERIVED = ("_model", "_kernel", "_views")  # attributes that a copy works out ag
 log = logging.getLogger(__name__)
 
 
+Penalties = tuple[tuple[int, Penalty], ...]  # each after its car
+
+
 class Snapshot(NamedTuple):
     """A race at one moment. It can be restored any number of times, and pickled."""
 
@@ -48,6 +52,7 @@ class Snapshot(NamedTuple):
     state: RaceState
     events: tuple[Event, ...]
     errors: dict[int, str | None]
+    penalties: Penalties
 
 
 class Race:
@@ -56,13 +61,15 @@ class Race:
     `drivers` are built-in names, bot files, brain files or `Driver` objects, pole position first;
     `names` are what to call their cars. `car` is a class's name or a TOML file, or a list of them
     to cycle through the field, and `fuel` the size of each tank in liters. `seed` feeds the
-    drivers' `rng`. `traffic` is a number of slow cars that are not in the race.
+    drivers' `rng`. `traffic` is a number of slow cars that are not in the race. A `tire_wear` of 1
+    wears a set out in about 60 km. `balance` evens out the field's lap times; if it is not given,
+    only the default field is balanced.
     """
 
     def __init__(
         self,
         track: Track | str | Path,
-        drivers: Sequence[Choice] = DEFAULT_FIELD,
+        drivers: Sequence[Choice] | None = None,
         *,
         laps: int = 3,
         physics: Physics = "kinematic",
@@ -72,19 +79,40 @@ class Race:
         contact: bool = True,
         traffic: int = 0,
         names: Sequence[str] | None = None,
+        slipstream: bool = True,
+        stewards: bool = True,
+        tire_wear: float = 0.0,
+        weather: Weather = "dry",
+        balance: bool | None = None,
     ) -> None:
+        balance = drivers is None if balance is None else bool(balance)
+        drivers = DEFAULT_FIELD if drivers is None else drivers
         choices = [drivers] if isinstance(drivers, Choice) else list(drivers)
         classes: list[Any] = list(car) if isinstance(car, list | tuple) and car else [car]
         track = track if isinstance(track, Track) else load_track(track)
         cars = [make_car(each, fuel) for each in classes]
         made = make_field(choices)
         field = enter(made, cars, names)
-        self.setup = RaceSetup(track, field, laps, physics, seed, contact, traffic)
-        self.options = _describe(self.setup, choices, classes, cars, fuel)
+        setup = RaceSetup(
+            track,
+            field,
+            laps,
+            physics,
+            seed=seed,
+            contact=contact,
+            traffic=traffic,
+            slipstream=slipstream,
+            stewards=stewards,
+            tire_wear=tire_wear,
+            weather=weather,
+        )
+        self.setup = balanced(setup, made) if balance else setup
+        self.options = describe(setup, choices, classes, cars, fuel) | {"balance": balance}
         """What results record, to make this race again."""
         self.observers: list[Callable[[], None]] = []
         """Each is called after every step, up to the one in which the race ends."""
         self._outside = OutsideDrivers(self.setup, made)
+        self._penalties: Penalties = ()
         self._state = new_state(self._model)
         self._start()
 
@@ -161,7 +189,16 @@ class Race:
         """The results; before the end, the order so far."""
         scene, errors = scene_of(self._model, self._state, 0), self._outside.errors
         cars = [
-            car_result(scene, index, position, entry.name, entry.kind, errors.get(index))
+            car_result(
+                scene,
+                index,
+                position,
+                entry.name,
+                entry.kind,
+                error=errors.get(index),
+                penalties=tuple(each for car, each in self._penalties if car == index),
+                handicap=entry.handicap,
+            )
             for index, (position, entry) in enumerate(
                 zip(self.frame.positions, self.setup.field, strict=True)
             )
@@ -178,13 +215,16 @@ class Race:
     def snapshot(self) -> Snapshot:
         """The cars, the rules and the built-in drivers; but not a Python bot's own attributes."""
         state = copy_state(self._state)
-        return Snapshot(self._digest, state, tuple(self.events), self._outside.errors)
+        return Snapshot(
+            self._digest, state, tuple(self.events), self._outside.errors, self._penalties
+        )
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back, or forward, to a snapshot of this race or of one that was set up the same."""
         if not isinstance(snapshot, Snapshot) or snapshot.model_digest != self._digest:
             raise InputError("that is not a snapshot of this race")
         self._state, self.events = copy_state(snapshot.state), list(snapshot.events)
+        self._penalties = snapshot.penalties
         self._outside.resume(snapshot.errors, is_over=self.finished)
         self._forget_frame()
 
@@ -233,7 +273,12 @@ class Race:
     @cached_property
     def _digest(self) -> bytes:
         model = self._model
-        figures = model.rules.tolist(), model.seats.tolist(), model.tracks.tolist()
+        figures = (
+            model.rules.tolist(),
+            model.seats.tolist(),
+            model.tracks.tolist(),
+            model.forecast.tolist(),
+        )
         return hashlib.sha256(repr((figures, self._info.cars)).encode()).digest()
 
     @cached_property
@@ -250,6 +295,7 @@ class Race:
         line_up(self._model, self._state, 0, 0, order, NEVER)
         self._kernel(self._model, self._state, 0)
         self.events = []
+        self._penalties = ()
         self._info = self._outside.prepare(self.track, lambda index: driver_rng(self.setup, index))
         self._forget_frame()
         self._outside.start(self.frame)
@@ -280,33 +326,10 @@ class Race:
         self._outside.instruct_crews(self.frame, scene)
         self._forget_frame()
         self.events = collect_events(scene.notes)
-        for kind, index, amount in self.events:
+        for event in self.events:
+            kind, index, amount = event
             log.info("%.2f s: %s: %s %.3f", self.time, self._info.names[index], kind, amount)
+            if event.reason:
+                self._penalties += ((index, Penalty(round(self.time, 2), amount, event.reason)),)
         if self.finished:
             self._outside.end(self.frame, self.results())
-
-
-def _describe(
-    setup: RaceSetup,
-    choices: Sequence[Choice],
-    classes: Sequence[CarChoice],
-    cars: Sequence[Car],
-    fuel: float | None,
-) -> dict[str, Any]:
-    def one_or_all(values: list[Any]) -> Any:
-        return values[0] if len(values) == 1 else values
-
-    options = {
-        "drivers": [
-            str(choice) if isinstance(choice, str | Path) else entry.kind
-            for choice, entry in zip(choices, setup.field, strict=True)
-        ],
-        "car": one_or_all([each.name if isinstance(each, Car) else str(each) for each in classes]),
-        "fuel": cars[0].tank if len(cars) == 1 or fuel is not None else None,
-        "contact": setup.contact,
-        "traffic": setup.traffic,
-        **dict(setup.track.recipe),
-    }
-    if not all(map(is_shipped, classes)):
-        options["car_figures"] = one_or_all(msgspec.to_builtins(list(cars)))
-    return options

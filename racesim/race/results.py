@@ -1,10 +1,15 @@
 """How a race ended."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from racesim.drivers.field import Choice
+from racesim.race.setup import RECORDED, CarChoice, RaceSetup
 from racesim.rules.result import CarResult
+from racesim.sim.car import Car, is_shipped
 from racesim.sim.state import Physics
 from racesim.support.text import clock, counted
 from racesim.support.version import __version__
@@ -33,3 +38,30 @@ class Results(msgspec.Struct, frozen=True):
     def to_dict(self) -> dict[str, Any]:
         """The results as plain lists and dictionaries, ready for JSON."""
         return msgspec.to_builtins(self)
+
+
+def describe(
+    setup: RaceSetup,
+    choices: Sequence[Choice],
+    classes: Sequence[CarChoice],
+    cars: Sequence[Car],
+    fuel: float | None,
+) -> dict[str, Any]:
+    """What results record of a race's options, to make it again."""
+
+    def one_or_all(values: list[Any]) -> Any:
+        return values[0] if len(values) == 1 else values
+
+    options = {
+        "drivers": [
+            str(choice) if isinstance(choice, str | Path) else entry.kind
+            for choice, entry in zip(choices, setup.field, strict=True)
+        ],
+        "car": one_or_all([each.name if isinstance(each, Car) else str(each) for each in classes]),
+        "fuel": cars[0].tank if len(cars) == 1 or fuel is not None else None,
+        **{name: getattr(setup, name) for name in RECORDED},
+        **dict(setup.track.recipe),
+    }
+    if not all(map(is_shipped, classes)):
+        options["car_figures"] = one_or_all(msgspec.to_builtins(list(cars)))
+    return options

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from itertools import cycle
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 
@@ -15,15 +16,26 @@ from racesim.drivers.field import AnyDriver, name_of
 from racesim.drivers.interface import Driver
 from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.rules.records import Limits
+from racesim.rules.result import Handicap
 from racesim.rules.retirement import BOT_LIMITS, PERSON_LIMITS
+from racesim.sim.barriers import BARRIER_FRICTION
+from racesim.sim.body import GRASS_DAMPING, GRAVEL_DAMPING
 from racesim.sim.car import TANKS, Car, load_car
-from racesim.sim.state import Physics
+from racesim.sim.impacts import SCRAPE
+from racesim.sim.records import make_record
+from racesim.sim.slipstream import MOST_SLIPSTREAM
+from racesim.sim.state import Conditions, Physics
+from racesim.sim.tires import SET_DISTANCE
+from racesim.sim.weather import Weather
 from racesim.support.errors import InputError, require_within, whole_within
 from racesim.support.text import tidy_name
 from racesim.track.generate.pipeline import SEEDS
 from racesim.track.model import Track
 
 LAPS = (1, 10_000)
+TIRE_WEARS = (0, 100)
+SWITCHES = ("contact", "slipstream", "stewards")
+RECORDED = (*SWITCHES, "traffic", "tire_wear", "weather")  # in the options of a race's results
 
 CarChoice = Car | str | Path
 RaceKeywords = Mapping[str, Any]
@@ -41,6 +53,25 @@ class Entry:
     built_in: BuiltIn | None = None
     """Without one, an outside driver fills in its orders."""
     limits: Limits = BOT_LIMITS
+    handicap: Handicap | None = None
+
+    @cached_property
+    def raced_car(self) -> Car:
+        """With its handicap."""
+        if self.handicap is None:
+            return self.car
+        torque = tuple(self.handicap.power * each for each in self.car.torque)
+        mass = self.car.mass + self.handicap.ballast_kg
+        return msgspec.structs.replace(self.car, mass=mass, torque=torque)
+
+
+class Surfaces(NamedTuple):
+    gravel_damping: float
+    barrier_friction: float
+
+
+SURFACES = Surfaces(GRAVEL_DAMPING, BARRIER_FRICTION)
+FIRST_SURFACES = Surfaces(GRASS_DAMPING, SCRAPE)  # Race-v0's, whose trajectories may not change
 
 
 @dataclass(frozen=True)
@@ -50,9 +81,15 @@ class RaceSetup:
     """Pole position first."""
     laps: int
     physics: Physics
+    _: KW_ONLY
     seed: int = 0
     contact: bool = True
     traffic: int = 0
+    slipstream: bool = False
+    stewards: bool = False
+    tire_wear: float = 0.0
+    weather: Weather = "dry"
+    surfaces: Surfaces = SURFACES
     is_practice: bool = False
     """For a learner: no countdown and no pit stops, and no one collects the events."""
 
@@ -60,13 +97,27 @@ class RaceSetup:
         require_within("the number of cars", len(self.field), (1, MOST_CARS))
         if self.physics not in get_args(Physics):
             raise InputError(f"the physics must be kinematic or dynamic, not {self.physics!r}")
+        if self.weather not in get_args(Weather):
+            raise InputError(f"the weather must be dry, rain or changing, not {self.weather!r}")
+        require_within("the tire wear", self.tire_wear, TIRE_WEARS)
         plain = {
             "laps": whole_within("the number of laps", self.laps, LAPS),
             "seed": whole_within("the seed", self.seed, SEEDS),
             "traffic": whole_within("the traffic", self.traffic, (0, MOST_TRAFFIC)),
-            "contact": bool(self.contact),
+            "tire_wear": float(self.tire_wear),
         }
-        vars(self).update(plain)
+        switches = {name: bool(getattr(self, name)) for name in SWITCHES}
+        vars(self).update(plain | switches)
+
+    @property
+    def conditions(self) -> Conditions:
+        return make_record(
+            Conditions,
+            dynamic=self.physics == "dynamic",
+            most_slipstream=MOST_SLIPSTREAM * (self.slipstream and self.contact),
+            wear_rate=self.tire_wear / SET_DISTANCE,
+            **self.surfaces._asdict(),
+        )
 
     @property
     def entries(self) -> tuple[Entry, ...]:

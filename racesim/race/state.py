@@ -9,12 +9,13 @@ from racesim.drivers.memory import Memory
 from racesim.drivers.readings import Readings
 from racesim.race.model import RaceModel
 from racesim.rules.records import Clock, Notes, Orders, Timing
-from racesim.rules.referee import Scene
+from racesim.rules.scene import Scene
 from racesim.sim.compiled import entry_point, pasted
 from racesim.sim.progress import place_car
 from racesim.sim.records import Ints, Record, Rows, Table, rows, table
-from racesim.sim.sensors import MOST_RAYS
-from racesim.sim.state import AUTOMATIC, STEP, CarState
+from racesim.sim.sensors import MOST_RAYS, SECTORS
+from racesim.sim.state import AUTOMATIC, NO_CAR, STEP, CarState
+from racesim.sim.tires import feel_road, wants_wet_tires
 from racesim.track.geometry import Floats
 
 # To copy from, since a kernel cannot make a record.
@@ -28,6 +29,7 @@ class Workspace(Record):
     readings: Readings
     ray_queue: Annotated[Ints, MOST_RAYS]
     ranges: Annotated[Floats, MOST_RAYS]
+    sectors: Annotated[Floats, SECTORS]
 
 
 class RaceState(NamedTuple):
@@ -78,6 +80,7 @@ def scene_of(model: RaceModel, state: RaceState, race: int) -> Scene:
     return Scene(
         model.rules[0],
         model.tracks[clock.track],
+        model.roads[clock.track],
         clock,
         model.specs,
         model.limits,
@@ -105,6 +108,8 @@ def line_up(
         car.active = car.solid = timing.lap_is_clean = True
         car.wanted_gear, car.rpm, car.fuel = AUTOMATIC, spec.idle_rpm, spec.tank
         car.spacing, car.lap_length = facts.spacing, facts.samples * facts.spacing
+        car.has_wet_tires, car.hit_car = wants_wet_tires(model.forecast[0]), NO_CAR
+        feel_road(car, spec, model.forecast[0])
         place_car(car, spec, model.roads[track], slot.progress, slot.offset, 0.0, 0.0)
         timing.pit_box, notes.box_edge = slot.pit_box, slot.box_edge
         notes.last_progress = notes.headway_mark = slot.progress

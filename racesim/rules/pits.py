@@ -1,8 +1,8 @@
 """The rules of the pit lane: its speed limit, when a car is in its box, and the crew's work."""
 
 from racesim.rules.events import PIT_STOP, SPEEDING
-from racesim.rules.records import NO_BOX, RUNNING, Notes, Orders, Timing
-from racesim.rules.reports import report
+from racesim.rules.records import NO_BOX, RUNNING, SAME_TIRES, WETS, Notes, Orders, Timing
+from racesim.rules.reports import penalize, report
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import between, wrapped
 from racesim.sim.records import Rows
@@ -16,6 +16,7 @@ SPEEDING_TOLERANCE = 0.3  # m/s
 STANDSTILL = 1.0  # m/s
 JACK_TIME = 2.0  # s for any stop
 FUEL_FLOW = 8.0  # l/s
+TIRE_TIME = 2.0  # s
 REPAIR_TIME = 0.003  # s for each point of damage
 
 kernel(geometry.shorter_way)
@@ -30,8 +31,7 @@ def check_speed(car: CarState, timing: Timing, notes: Notes, track: TrackFacts) 
     is_too_fast = abs(car.speed) > track.pit_speed_limit + SPEEDING_TOLERANCE
     if is_too_fast and car.in_pit_lane and depth > SLIP_ROAD and not notes.penalized:
         notes.penalized = True
-        timing.penalty += SPEEDING_PENALTY
-        report(notes, SPEEDING, SPEEDING_PENALTY)
+        penalize(timing, notes, SPEEDING, SPEEDING_PENALTY)
 
 
 @kernel
@@ -73,7 +73,9 @@ def begin_service(
     """The crew does no more than the tank holds and the car needs."""
     notes.fuel_due = between(orders.fuel, 0.0, spec.tank - car.fuel)
     notes.repair_due = between(orders.repair, 0.0, car.damage)
+    notes.tires_due = orders.tires
     duration = JACK_TIME + notes.fuel_due / FUEL_FLOW + notes.repair_due * REPAIR_TIME
+    duration += TIRE_TIME * (orders.tires != SAME_TIRES)
     notes.crew_waits, timing.held_until = False, time + duration
     timing.pit_stops += 1
     report(notes, PIT_STOP, duration)
@@ -83,5 +85,6 @@ def begin_service(
 def end_service(car: CarState, timing: Timing, notes: Notes) -> None:
     car.fuel += notes.fuel_due
     car.damage -= notes.repair_due
-    notes.fuel_due = notes.repair_due = 0.0
+    if notes.tires_due != SAME_TIRES:
+        car.has_wet_tires, car.tire_wear = notes.tires_due == WETS, 0.0
     timing.in_service = False

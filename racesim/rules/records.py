@@ -4,11 +4,13 @@ from typing import Annotated
 
 from racesim.rules.events import EVENT_KINDS
 from racesim.sim.records import Record
+from racesim.sim.state import Conditions
 from racesim.track.geometry import Floats
 
 # A car's status. `STATUSES` in result.py has their names.
 RUNNING, FINISHED, WRECKED_OUT, OUT_OF_FUEL, TIMED_OUT, DRIVER_ERROR, OUT_OF_TIME = range(7)
 NO_BOX = -1.0
+SAME_TIRES, SLICKS, WETS = 0, 1, 2  # what a crew is to fit
 
 
 class Rules(Record):
@@ -17,7 +19,8 @@ class Rules(Record):
     laps: int
     countdown_steps: int
     contact: bool
-    dynamic: bool
+    stewards: bool
+    conditions: Conditions
     stops_for_events: bool  # whether `advance` returns after a step in which something happened
 
 
@@ -51,9 +54,10 @@ class Orders(Record):
     brake: float
     gear: int
     pit: bool
-    has_service: bool  # whether the next two are filled in; if not, the crew waits to be told
+    has_service: bool  # whether the next three are filled in; if not, the crew waits to be told
     fuel: float
     repair: float
+    tires: int
     withdraws: bool
 
 
@@ -69,12 +73,34 @@ class Timing(Record):
     pit_box: float  # m along the lap, or NO_BOX
     pit_stops: int
     in_service: bool
-    held_until: (
-        float  # the race time at which the car may move: after the start, a stop or a rescue
-    )
+    held_until: float  # the race time at which it may move, after the start, a stop or a rescue
     penalty: float
     end_time: float  # with the next, when and where its race ended
     end_progress: float
+
+
+class Conduct(Record):
+    """What the stewards have seen of a car. Each `until` is a race time."""
+
+    speed: float  # along the road, before any hit of this step
+    offset: float
+    drift: float  # m/s to the left, over the last moments
+    rejoining_until: float
+    braking_until: float  # hard
+    brake_testing_until: float
+    excused_until: float  # after it was hit
+    punished_until: float  # for one incident, there is one penalty
+    # The last contact
+    incident_until: float
+    other_car: int
+    others_offense: int  # a kind of event, or NO_OFFENSE
+    # A trip off the road
+    is_off: bool
+    off_progress: float
+    entry_speed: float
+    distance_saved: float
+    time_gained: float
+    cars_ahead: int  # a bit for each that was just ahead when the trip began
 
 
 class Notes(Record):
@@ -86,11 +112,14 @@ class Notes(Record):
     headway_step: int
     box_edge: float  # m from the center line to the near side of its box
     crew_waits: bool  # to be told what to do
-    fuel_due: float  # with the next, what the crew is doing
+    fuel_due: float  # with the next two, what the crew is doing
     repair_due: float
+    tires_due: int
     served: bool  # with the next, on this visit to the pit lane
     penalized: bool
     rescued: bool
+    conduct: Conduct
+    parks_at: float  # the progress at which it is to stop, once its race is over
     # As they stood when its race ended
     end_step: int
     end_off_road_time: float

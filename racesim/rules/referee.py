@@ -1,54 +1,33 @@
 """The referee's two turns in each step: before the cars move, and after."""
 
-from typing import NamedTuple
-
 from racesim.rules import pits, retirement
+from racesim.rules.collisions import judge_contact, watch_driving
 from racesim.rules.events import CONTACT
 from racesim.rules.laps import time_lap
+from racesim.rules.parking import park
 from racesim.rules.records import (
     DRIVER_ERROR,
     FINISHED,
     RUNNING,
-    Clock,
-    Limits,
-    Notes,
-    Orders,
-    Rules,
-    Timing,
 )
 from racesim.rules.reports import report
 from racesim.rules.rescue import is_road_clear
+from racesim.rules.scene import Scene
+from racesim.rules.shortcuts import judge_shortcut
 from racesim.sim.compiled import kernel
-from racesim.sim.records import Rows
-from racesim.sim.road import TrackFacts
-from racesim.sim.state import STEP, CarState, Spec
+from racesim.sim.state import STEP
 from racesim.sim.step import hold, set_controls
-from racesim.track.geometry import Floats
-
-
-class Scene(NamedTuple):
-    """One race, as the referee sees it. Arrays have a row for each car, the competitors first."""
-
-    rules: Rules
-    track: TrackFacts
-    clock: Clock
-    specs: Rows[Spec]
-    limits: Rows[Limits]  # for the competitors alone: the cars after them are slow traffic
-    cars: Rows[CarState]
-    orders: Rows[Orders]
-    timings: Rows[Timing]
-    notes: Rows[Notes]
-    lap_ends: Floats  # the race time at which each car completed each lap
 
 
 @kernel
-def pass_on(car: CarState, spec: Spec, timing: Timing, orders: Orders, time: float) -> None:
+def pass_on(scene: Scene, index: int) -> None:
     """Set a car's controls to its driver's orders, as far as the rules let it drive."""
+    car, timing, orders = scene.cars[index], scene.timings[index], scene.orders[index]
     if timing.status != RUNNING:
-        retirement.coast(car, spec)
+        park(car, scene.specs[index], timing, scene.notes[index], scene.road, scene.track)
         return
     set_controls(car, orders.steer, orders.throttle, orders.brake, orders.gear)
-    if time < timing.held_until:
+    if scene.clock.step * STEP < timing.held_until:
         hold(car)
 
 
@@ -57,6 +36,8 @@ def judge(scene: Scene) -> None:
     """Apply the rules to the step that has just been taken."""
     clock, competitors = scene.clock, len(scene.limits)
     flag_is_out = clock.flag_is_out
+    if scene.rules.stewards and clock.running:
+        _steward(scene)
     for index in range(competitors):
         if scene.timings[index].status == RUNNING:
             _judge_car(scene, index)
@@ -66,6 +47,19 @@ def judge(scene: Scene) -> None:
     for index in range(competitors, len(scene.cars)):
         # Traffic that ran dry would block the road.
         scene.cars[index].fuel, scene.cars[index].damage = scene.specs[index].tank, 0.0
+
+
+@kernel
+def _steward(scene: Scene) -> None:
+    time, flag_is_out = scene.clock.step * STEP, scene.clock.flag_is_out
+    for index in range(len(scene.cars)):
+        judge_contact(scene, index, time)
+    for index in range(len(scene.cars)):
+        car, timing = scene.cars[index], scene.timings[index]
+        watch_driving(scene, index, time)
+        if index < len(scene.limits) and timing.status == RUNNING:
+            last_lap = timing.laps + 1 if flag_is_out else scene.rules.laps
+            judge_shortcut(scene, index, time, car.progress >= last_lap * car.lap_length)
 
 
 @kernel

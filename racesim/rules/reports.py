@@ -1,7 +1,7 @@
 """From the referee's notes to events."""
 
 from racesim.rules.events import EVENT_KINDS, Event
-from racesim.rules.records import Notes
+from racesim.rules.records import Notes, Timing
 from racesim.sim.compiled import kernel
 from racesim.sim.records import Rows
 
@@ -10,6 +10,12 @@ from racesim.sim.records import Rows
 def report(notes: Notes, kind: int, amount: float) -> None:
     notes.events |= 1 << kind
     notes.amounts[kind] = amount
+
+
+@kernel
+def penalize(timing: Timing, notes: Notes, kind: int, seconds: float) -> None:
+    timing.penalty += seconds
+    report(notes, kind, seconds)
 
 
 def collect_events(notes: Rows[Notes]) -> list[Event]:

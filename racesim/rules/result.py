@@ -1,16 +1,31 @@
 """How one car's race went."""
 
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import msgspec
 import numpy as np
 
 from racesim.rules.records import RUNNING
-from racesim.rules.referee import Scene
+from racesim.rules.scene import Scene
 from racesim.sim.state import STEP
 
 Status = Literal["running", "finished", "wrecked", "out_of_fuel", "timed_out", "driver_error"]
 STATUSES: tuple[Status, ...] = (*get_args(Status), "timed_out")  # the last is for OUT_OF_TIME
+
+
+class Penalty(msgspec.Struct, frozen=True):
+    time_s: float
+    """The race time at which it was given."""
+    seconds: float
+    reason: str
+
+
+class Handicap(msgspec.Struct, frozen=True):
+    """What a car carries to even out a field."""
+
+    ballast_kg: int
+    power: float
+    """The share of its engine's that a restrictor leaves."""
 
 
 class CarResult(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -31,10 +46,12 @@ class CarResult(msgspec.Struct, frozen=True, omit_defaults=True):
     pit_stops: int
     penalty_s: float
     error: str | None = None
+    penalties: tuple[Penalty, ...] = ()
+    handicap: Handicap | None = None
 
 
 def car_result(
-    scene: Scene, index: int, position: int, name: str, driver: str, error: str | None
+    scene: Scene, index: int, position: int, name: str, driver: str, **more: Any
 ) -> CarResult:
     """What a car does after its race has ended, as it coasts, does not count."""
     car, timing, notes = scene.cars[index], scene.timings[index], scene.notes[index]
@@ -58,5 +75,5 @@ def car_result(
         fuel_l=round(fuel, 2),
         pit_stops=int(timing.pit_stops),
         penalty_s=float(timing.penalty),
-        error=error,
+        **more,
     )

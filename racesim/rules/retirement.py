@@ -1,8 +1,9 @@
-"""How a car's race ends, and what becomes of the car."""
+"""How a car's race ends."""
 
 import math
 
 from racesim.rules.events import FINISH, RETIREMENT
+from racesim.rules.parking import LAST_PLACE, PLACE_SPACING
 from racesim.rules.pits import STANDSTILL
 from racesim.rules.records import (
     FINISHED,
@@ -20,11 +21,9 @@ from racesim.rules.reports import report
 from racesim.sim.body import WRECKED
 from racesim.sim.compiled import kernel
 from racesim.sim.records import changed, make_record
-from racesim.sim.state import STEP, CarState, Spec
-from racesim.sim.step import set_controls
+from racesim.sim.state import STEP, CarState
 
 NEVER = 2**62  # steps
-COASTING_BRAKE = 0.25
 
 BOT_LIMITS = make_record(
     Limits,
@@ -74,11 +73,5 @@ def end_race(
     notes.end_damage, notes.end_fuel = car.damage, car.fuel
     car.solid, car.active = False, limits.coasts
     clock.running -= 1
+    notes.parks_at = timing.end_progress + LAST_PLACE + PLACE_SPACING * clock.running
     report(notes, FINISH if status == FINISHED else RETIREMENT, 0.0)
-
-
-@kernel
-def coast(car: CarState, spec: Spec) -> None:
-    """Out of the race, a car rolls to a halt as a ghost."""
-    car.active = abs(car.speed) >= STANDSTILL
-    set_controls(car, car.angle / spec.steer_lock, 0.0, COASTING_BRAKE, 0)

@@ -9,6 +9,7 @@ from racesim.sim.progress import find_cell, locate, neighbor
 from racesim.sim.records import Rows
 from racesim.sim.state import Barrier, CarState, Sample, Spec
 
+BARRIER_FRICTION = 0.6
 BARRIER_BIT = 1 << 62
 POST_REACH = 8  # samples either side of a car; they crowd together inside a tight corner
 PASSES = 3  # a car in a nook can be in two places at once
@@ -18,7 +19,7 @@ Overlap = tuple[float, complex, complex]
 
 
 @kernel
-def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
+def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample], friction: float) -> None:
     if abs(car.offset) + spec.length < road[car.cell].clearance:
         car.touching &= ~BARRIER_BIT
         return
@@ -28,13 +29,13 @@ def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
             impacts.track_contact(car, BARRIER_BIT, -depth)
         if depth <= 1e-6:
             return
-        _rebound(car, spec, point - complex(car.x, car.y), normal)
+        _rebound(car, spec, point - complex(car.x, car.y), normal, friction)
         impacts.shove(car, depth * normal)
         locate(car, spec, road)
 
 
 @kernel
-def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex) -> None:
+def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex, friction: float) -> None:
     velocity = impacts.point_velocity(car, arm)
     impacts.suffer(car, -dot(velocity, normal), 1.0)
     pressing = impacts.bounce(velocity, normal, impacts.mobility(car, spec, arm, normal))
@@ -42,7 +43,7 @@ def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex) -> None:
 
     tangent = 1j * normal
     give = impacts.mobility(car, spec, arm, tangent)
-    rubbing = impacts.scrape(impacts.point_velocity(car, arm), tangent, give, pressing)
+    rubbing = impacts.scrape(impacts.point_velocity(car, arm), tangent, give, friction * pressing)
     impacts.apply_impulse(car, spec, arm, rubbing * tangent)
 
 

@@ -6,13 +6,15 @@ from typing import Protocol
 from racesim.sim.car import FUEL_DENSITY, Car
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import blend
-from racesim.sim.state import GRAVITY, CarState, Spec
+from racesim.sim.state import GRAVITY, CarState, Conditions, Spec
 
 WRECKED = 10_000  # points of damage; they also double the drag
 ROLLING_RESISTANCE = 0.015  # g
 GRASS_GRIP = 0.55  # of the road's
 GRASS_RESISTANCE = 0.06  # g
 GRASS_DAMPING = 0.14  # m/s² for each m/s
+GRAVEL_DAMPING = 0.7  # the same in gravel
+DIRTY_AIR = 0.3  # share of the downforce lost, for each share of the drag saved in a slipstream
 INERTIA_INDEX = 1.1  # yaw inertia over that of two masses at the axles
 
 
@@ -23,6 +25,8 @@ class Loaded(Protocol):
     def speed(self) -> float: ...
     @property
     def fuel(self) -> float: ...
+    @property
+    def slipstream(self) -> float: ...
 
 
 @kernel
@@ -31,9 +35,15 @@ def total_mass(car: Loaded, spec: Spec | Car) -> float:
 
 
 @kernel
+def downforce(car: Loaded, spec: Spec | Car) -> float:
+    """In newtons for each (m/s)²."""
+    return spec.downforce * (1 - DIRTY_AIR * car.slipstream)
+
+
+@kernel
 def load_per_mass(car: Loaded, spec: Spec | Car) -> float:
     """What presses the car onto the ground, in m/s²: gravity and downforce."""
-    return GRAVITY + spec.downforce * car.speed * car.speed / total_mass(car, spec)
+    return GRAVITY + downforce(car, spec) * car.speed * car.speed / total_mass(car, spec)
 
 
 @kernel
@@ -42,17 +52,19 @@ def yaw_inertia(car: CarState, spec: Spec) -> float:
 
 
 @kernel
-def friction(car: CarState, spec: Spec) -> float:
+def friction(car: CarState) -> float:
     """The tires' coefficient of friction on what they stand on."""
-    return spec.grip * blend(1.0, GRASS_GRIP, car.wheels_off / 4)
+    return car.grip * blend(1.0, GRASS_GRIP, car.wheels_off / 4)
 
 
 @kernel
-def resistance(car: CarState, spec: Spec) -> float:
+def resistance(car: CarState, spec: Spec, conditions: Conditions) -> float:
     """How hard air and ground slow the car, in m/s²."""
     air = spec.drag * (1 + car.damage / WRECKED) * car.speed**2 / total_mass(car, spec)
     grass = GRASS_RESISTANCE * GRAVITY + GRASS_DAMPING * abs(car.speed)
-    return air + blend(ROLLING_RESISTANCE * GRAVITY, grass, car.wheels_off / 4)
+    ground = blend(ROLLING_RESISTANCE * GRAVITY, grass, car.wheels_off / 4)
+    gravel = (conditions.gravel_damping - GRASS_DAMPING) * abs(car.speed) * car.wheels_in_gravel / 4
+    return air * (1 - car.slipstream) + ground + gravel
 
 
 @kernel

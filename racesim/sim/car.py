@@ -84,9 +84,13 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
 
     def drive_force(self, speed: float) -> float:
         """The engine's push at full throttle in the best gear, in newtons."""
+        return float(self.drive_forces(np.array([speed]))[0])
+
+    def drive_forces(self, speeds: Floats) -> Floats:
+        """The same at each of many speeds."""
         gearing = np.array(self.gears) * self.final_drive / self.wheel_radius
-        rpm = np.maximum(speed * gearing / RPM, self.idle_rpm)
-        return float((self._torque_at(rpm) * gearing * (rpm < self.redline_rpm)).max())
+        rpm = np.maximum(speeds[:, None] * gearing / RPM, self.idle_rpm)
+        return (self._torque_at(rpm) * gearing * (rpm < self.redline_rpm)).max(axis=1)
 
     def _torque_at(self, rpm: Floats) -> Floats:
         return np.interp(rpm, np.linspace(0, self.redline_rpm, len(self.torque)), self.torque)

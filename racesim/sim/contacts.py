@@ -36,7 +36,11 @@ def meet(
         return False
     impacts.shove(car, normal * (gap / 2))
     impacts.shove(other, normal * (-gap / 2))
-    _collide(car, spec, other, other_spec, normal)
+    closing_speed = _collide(car, spec, other, other_spec, normal)
+    if closing_speed > car.hit_speed:
+        car.hit_car, car.hit_speed = other_index, closing_speed
+    if closing_speed > other.hit_speed:
+        other.hit_car, other.hit_speed = index, closing_speed
     return True
 
 
@@ -106,19 +110,24 @@ def _leading_span(
 
 
 @kernel
-def _collide(car: CarState, spec: Spec, other: CarState, other_spec: Spec, normal: complex) -> None:
+def _collide(
+    car: CarState, spec: Spec, other: CarState, other_spec: Spec, normal: complex
+) -> float:
+    """Returns the speed at which they met."""
     point = _contact_point(car, spec, other, other_spec, normal)
     arm, other_arm = point - complex(car.x, car.y), point - complex(other.x, other.y)
-    pressing = 0.0
+    pressing = closing_speed = 0.0
     for direction in (normal, 1j * normal):
         velocity = impacts.point_velocity(other, other_arm) - impacts.point_velocity(car, arm)
         give = impacts.mobility(car, spec, arm, direction)
         give += impacts.mobility(other, other_spec, other_arm, direction)
         if direction == normal:
             impulse = pressing = impacts.bounce(velocity, normal, give)
-            impacts.suffer(car, -dot(velocity, normal), 0.5)
-            impacts.suffer(other, -dot(velocity, normal), 0.5)
+            closing_speed = -dot(velocity, normal)
         else:
-            impulse = impacts.scrape(velocity, direction, give, pressing)
+            impulse = impacts.scrape(velocity, direction, give, impacts.SCRAPE * pressing)
         impacts.apply_impulse(car, spec, arm, -impulse * direction)
         impacts.apply_impulse(other, other_spec, other_arm, impulse * direction)
+    impacts.suffer(car, closing_speed, 0.5)
+    impacts.suffer(other, closing_speed, 0.5)
+    return closing_speed

@@ -2,10 +2,10 @@
 
 import math
 
-from racesim.sim.body import friction, move_body, resistance, total_mass, yaw_inertia
+from racesim.sim.body import downforce, friction, move_body, resistance, total_mass, yaw_inertia
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import approach, blend, clamp, norm
-from racesim.sim.state import GRAVITY, STEP, CarState, Spec
+from racesim.sim.state import GRAVITY, STEP, CarState, Conditions, Spec
 
 SUBSTEPS = 5
 SUBSTEP = STEP / SUBSTEPS
@@ -20,11 +20,11 @@ PITCH_RESPONSE = 0.06  # share of a change in acceleration that the springs pass
 
 
 @kernel
-def move_dynamic(car: CarState, spec: Spec, push: float) -> None:
+def move_dynamic(car: CarState, spec: Spec, conditions: Conditions, push: float) -> None:
     steering = complex(math.cos(car.steer_angle), math.sin(car.steer_angle))
     for _ in range(SUBSTEPS):
         front, rear = _axle_forces(car, spec, push, steering)
-        _accelerate(car, spec, front, rear)
+        _accelerate(car, spec, front, rear, resistance(car, spec, conditions))
 
 
 @kernel
@@ -33,7 +33,7 @@ def _axle_forces(
 ) -> tuple[complex, complex]:
     """Spin the wheels, and find the ground's force on each axle in the car's frame."""
     front_load, rear_load = _axle_loads(car, spec)
-    grip = friction(car, spec)
+    grip = friction(car)
     inertia = AXLE_MASS * spec.mass
     braking = car.brake * spec.brake_force
 
@@ -61,14 +61,14 @@ def _axle_forces(
 @kernel
 def _axle_loads(car: CarState, spec: Spec) -> tuple[float, float]:
     mass = total_mass(car, spec)
-    weight, downforce = mass * GRAVITY, spec.downforce * car.speed**2
+    weight, pressing = mass * GRAVITY, downforce(car, spec) * car.speed**2
     share = spec.rear_arm / spec.wheelbase
     transfer = clamp(
         mass * car.acceleration * spec.mass_height / spec.wheelbase,
         MOST_TRANSFER * min(share, 1 - share) * weight,
     )
-    front = share * weight + (share - REARWARD_DOWNFORCE) * downforce - transfer
-    return front, weight + downforce - front
+    front = share * weight + (share - REARWARD_DOWNFORCE) * pressing - transfer
+    return front, weight + pressing - front
 
 
 @kernel
@@ -91,10 +91,10 @@ def _spin(
 
 
 @kernel
-def _accelerate(car: CarState, spec: Spec, front: complex, rear: complex) -> None:
+def _accelerate(car: CarState, spec: Spec, front: complex, rear: complex, slowing: float) -> None:
     before = complex(car.speed, car.side_speed)
     velocity = before + (front + rear) * (SUBSTEP / total_mass(car, spec))
-    forward = approach(velocity.real, 0.0, resistance(car, spec) * SUBSTEP)
+    forward = approach(velocity.real, 0.0, slowing * SUBSTEP)
     car.acceleration = blend(car.acceleration, (forward - before.real) / SUBSTEP, PITCH_RESPONSE)
     moment = front.imag * spec.front_arm - rear.imag * spec.rear_arm
     car.yaw_rate += moment / yaw_inertia(car, spec) * SUBSTEP

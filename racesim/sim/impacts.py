@@ -6,7 +6,7 @@ from racesim.sim.maths import clamp, cross, dot
 from racesim.sim.state import CarState, Spec
 
 RESTITUTION = 0.2
-SCRAPE = 0.15  # friction of bodywork on what it hits
+SCRAPE = 0.15  # friction of bodywork on bodywork
 DAMAGE = 3.0  # points for each (m/s)² at which a car meets something that does not move
 PARTED = 0.1  # m: a contact counts once, until the gap has been this wide
 
@@ -38,9 +38,9 @@ def bounce(velocity: complex, normal: complex, give: float) -> float:
 
 
 @kernel
-def scrape(velocity: complex, tangent: complex, give: float, pressing: float) -> float:
+def scrape(velocity: complex, tangent: complex, give: float, most: float) -> float:
     """The impulse of friction along `tangent`: never more than would stop the sliding."""
-    return clamp(-dot(velocity, tangent) / give, SCRAPE * pressing)
+    return clamp(-dot(velocity, tangent) / give, most)
 
 
 @kernel

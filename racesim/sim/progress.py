@@ -5,7 +5,7 @@ import math
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import blend, cross, dot, wrapped
 from racesim.sim.records import Rows
-from racesim.sim.state import CarState, Sample, Spec
+from racesim.sim.state import GRAVITY, CarState, Sample, Spec
 
 LONGEST_WALK = 32  # cells
 WHEEL_INSET = 0.85  # how far out the wheels are, as a share of the car's half width
@@ -60,19 +60,20 @@ def locate(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
         and cross(there.right - here.right, position - here.right) >= 0
     )
     car.in_pit_lane = not car.on_road and here.pit_low < car.offset < here.pit_high
-    car.wheels_off = _wheels_on_grass(car, spec, here, bearing, left, right)
+    _place_wheels(car, spec, here, bearing, left, right)
 
 
 @kernel
-def _wheels_on_grass(
+def _place_wheels(
     car: CarState, spec: Spec, here: Sample, bearing: complex, left: float, right: float
-) -> int:
+) -> None:
     along, across = bearing.imag * spec.wheelbase / 2, bearing.real * WHEEL_INSET * spec.width / 2
-    count = 0
+    car.wheels_off = car.wheels_in_gravel = 0
     for shift in (along + across, along - across, across - along, -along - across):
         offset = car.offset + shift
-        count += not (-right <= offset <= left or here.pit_low < offset < here.pit_high)
-    return count
+        if not (-right <= offset <= left or here.pit_low < offset < here.pit_high):
+            car.wheels_off += 1
+            car.wheels_in_gravel += not -here.right_gravel < offset < here.left_gravel
 
 
 @kernel
@@ -107,3 +108,21 @@ def place_car(
     car.side_speed = car.yaw_rate = car.acceleration = car.steer_angle = 0.0
     car.progress, car.distance = progress, place * car.spacing
     locate(car, spec, road)
+
+
+@kernel
+def bend_at(road: Rows[Sample], cell: int, spacing: float) -> float:
+    """The curvature of the center line."""
+    return cross(road[cell].tangent, road[neighbor(road, cell, 1)].tangent) / spacing
+
+
+@kernel
+def safe_speed(car: CarState, road: Rows[Sample], grip_use: float) -> float:
+    """The most at which a share of the tires' grip takes the corners ahead, on the center line."""
+    slowing = grip_use * car.grip * GRAVITY
+    reach = min(car.speed * car.speed / (2 * slowing) / car.spacing + 2, len(road) - 1)
+    squared = math.inf
+    for ahead in range(int(reach)):
+        bend = abs(bend_at(road, neighbor(road, car.cell, ahead), car.spacing))
+        squared = min(squared, slowing * (1 / max(bend, 1e-6) + 2 * ahead * car.spacing))
+    return math.sqrt(squared)

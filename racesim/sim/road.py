@@ -12,6 +12,7 @@ from racesim.sim.sensors import LEAP
 from racesim.sim.state import Sample
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats, Points, edges, from_xy, normals
+from racesim.track.gravel import gravel_edges
 from racesim.track.model import Track
 from racesim.track.shape import LEFT, RIGHT
 
@@ -56,6 +57,7 @@ def pack_road(track: Track) -> Rows[Sample]:
     nearest = track.barriers.min(axis=1)
     road["clearance"] = minimum_filter1d(nearest, 2 * POST_REACH + 1, mode="wrap")
     road["pit_low"], road["pit_high"] = np.sort(track.pit_offsets, axis=1).T
+    road["left_gravel"], road["right_gravel"] = gravel_edges(track).T
     _place_barrier(road, road["left_barrier"], track.barriers[:, LEFT], side=1.0)
     _place_barrier(road, road["right_barrier"], track.barriers[:, RIGHT], side=-1.0)
     return road

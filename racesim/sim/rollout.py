@@ -2,8 +2,9 @@
 
 from racesim.sim.compiled import entry_point
 from racesim.sim.records import Rows
-from racesim.sim.state import AUTOMATIC, CarState, Sample, Spec
+from racesim.sim.state import AUTOMATIC, CarState, Conditions, Sample, Spec
 from racesim.sim.step import hold, move, set_controls
+from racesim.sim.tires import feel_road
 from racesim.track.geometry import Floats
 
 
@@ -12,7 +13,7 @@ def roll_out(
     cars: Rows[CarState],
     spec: Spec,
     road: Rows[Sample],
-    dynamic: bool,
+    conditions: Conditions,
     held_steps: int,
     plans: Floats,
     outcomes: Floats,
@@ -22,11 +23,13 @@ def roll_out(
     progresses, offsets, wheels_off = outcomes[4], outcomes[5], outcomes[6]
     for plan in range(len(cars)):
         car = cars[plan]
+        car.slipstream = 0.0
         for step in range(plans.shape[1]):
             at, controls = (plan, step), plans[plan, step]
             set_controls(car, controls[0], controls[1], controls[2], AUTOMATIC)
             if step < held_steps:
                 hold(car)
-            move(car, spec, road, dynamic)
+            move(car, spec, road, conditions)
+            feel_road(car, spec, car.wetness)
             xs[at], ys[at], yaws[at], speeds[at] = car.x, car.y, car.yaw, car.speed
             progresses[at], offsets[at], wheels_off[at] = car.progress, car.offset, car.wheels_off

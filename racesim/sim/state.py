@@ -11,6 +11,7 @@ STEP = 0.02  # s of race time between two decisions
 GRAVITY = 9.81  # m/s²
 KMH = 3.6  # km/h for each m/s
 AUTOMATIC = -2  # as a wanted gear: let the gearbox choose
+NO_CAR = -1
 MOST_GEARS = 10
 TORQUE_SAMPLES = 64
 
@@ -44,6 +45,11 @@ class Instruments(Record):
     contacts: int
     impact: float
     solid: bool
+    grip: float
+    tire_wear: float
+    has_wet_tires: bool
+    wetness: float
+    slipstream: float
 
 
 class CarState(Instruments):
@@ -60,7 +66,20 @@ class CarState(Instruments):
     spacing: float  # m between its track's samples
     lap_length: float
     off_road_time: float
+    wheels_in_gravel: int  # among those that are off
     touching: int  # a bit for each car of its race, and one for the barrier
+    hit_car: int  # with the next, the car that it met hardest in the last step, or NO_CAR
+    hit_speed: float
+
+
+class Conditions(Record):
+    """The world of one race, as numbers."""
+
+    dynamic: bool  # which physics
+    gravel_damping: float  # m/s² for each m/s
+    barrier_friction: float
+    most_slipstream: float  # the share of its drag that a car saves right behind another
+    wear_rate: float  # share of a set of tires that a meter of racing takes
 
 
 class Barrier(Record):
@@ -81,6 +100,8 @@ class Sample(Record):
     clearance: float  # m from the center line to the nearest barrier hereabouts
     pit_low: float  # offsets between which the pit lane is paved
     pit_high: float
+    left_gravel: float  # m from the center line at which gravel begins; infinite without any
+    right_gravel: float
     left_barrier: Barrier
     right_barrier: Barrier
 

@@ -9,7 +9,8 @@ from racesim.sim.kinematic import move_kinematic
 from racesim.sim.maths import approach, between, clamp
 from racesim.sim.progress import locate
 from racesim.sim.records import Rows
-from racesim.sim.state import STEP, CarState, Sample, Spec
+from racesim.sim.state import NO_CAR, STEP, CarState, Conditions, Sample, Spec
+from racesim.sim.tires import wear_tires
 
 STEERING_RATE = 5.0  # rad/s at the front wheels
 
@@ -28,33 +29,37 @@ def hold(car: CarState) -> None:
 
 
 @kernel
-def move(car: CarState, spec: Spec, road: Rows[Sample], dynamic: bool) -> None:
+def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) -> None:
     """All of a car's step that does not involve another."""
-    car.travel, car.impact = 0j, 0.0
+    car.travel, car.impact, car.hit_car, car.hit_speed = 0j, 0.0, NO_CAR, 0.0
     car.steer_angle = approach(car.steer_angle, car.steer * spec.steer_lock, STEERING_RATE * STEP)
     push = run_engine(car, spec)
-    if dynamic:
-        move_dynamic(car, spec, push)
+    if conditions.dynamic:
+        move_dynamic(car, spec, conditions, push)
     else:
-        move_kinematic(car, spec, push)
-    _settle(car, spec, road)
+        move_kinematic(car, spec, conditions, push)
+    _settle(car, spec, road, conditions)
     if not (car.on_road or car.in_pit_lane):
         car.off_road_time += STEP
+    if conditions.wear_rate:
+        wear_tires(car, spec, conditions.wear_rate)
 
 
 @kernel
-def part_cars(cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample]) -> None:
+def part_cars(
+    cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample], conditions: Conditions
+) -> None:
     for first in range(len(cars)):
         for second in range(first + 1, len(cars)):
             car, other = cars[first], cars[second]
             if may_meet(car, other) and meet(
                 car, specs[first], first, other, specs[second], second
             ):
-                _settle(car, specs[first], road)
-                _settle(other, specs[second], road)
+                _settle(car, specs[first], road, conditions)
+                _settle(other, specs[second], road, conditions)
 
 
 @kernel
-def _settle(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
+def _settle(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) -> None:
     locate(car, spec, road)
-    meet_barriers(car, spec, road)
+    meet_barriers(car, spec, road, conditions.barrier_friction)

@@ -17,10 +17,13 @@ Watch = Callable[[Callable[[], Any]], Any]
 
 class Watched(Driver):
     def __init__(self, load: Callable[[], object], watch: Watch) -> None:
-        self._watch = watch
+        self._load, self._watch = load, watch
         self._bot: Driver = watch(load)
         self.name = watch(lambda: str(self._bot.name))
         self._working_folder = self._bot._working_folder
+
+    def __deepcopy__(self, _: object) -> "Watched":
+        return Watched(self._load, self._watch)
 
     @property
     def ray_angles(self) -> Any:  # type: ignore[override]

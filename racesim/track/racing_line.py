@@ -2,13 +2,13 @@
 
 import numpy as np
 import shapely
-from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d
 
 from racesim.support.errors import require_within
 from racesim.track import geometry
 from racesim.track.geometry import Floats, Points
 from racesim.track.model import Track
+from racesim.track.ring import Ring, step_share
 from racesim.track.shape import LEFT, RIGHT
 
 ROUNDS = 30
@@ -57,30 +57,28 @@ def fastest_offsets(track: Track, lowest: Floats, highest: Floats) -> Floats:
     center = geometry.from_xy(track.centerline)
     normals = geometry.normals(center)
     offsets = (lowest + highest) / 2
+    ring = Ring((np.arange(len(center)) + np.arange(-1, 2)[:, None]) % len(center))
     sides = np.array([[1.0], [-1.0]])
     pushes = FIRST_BARRIER / np.array([offsets - lowest, highest - offsets])
     for barrier in np.geomspace(FIRST_BARRIER, LAST_BARRIER, ROUNDS):
         slacks = np.array([offsets - lowest, highest - offsets])
-        slopes, gradient = _linearize(center + offsets * normals, normals)
-        gradient -= (sides * barrier / slacks).sum(axis=0)
-        step = -_solve(slopes, (pushes / slacks).sum(axis=0), gradient)
+        slopes, cost_slopes = _linearize(center + offsets * normals, normals)
+        gradient = ring.total(cost_slopes) - (sides * barrier / slacks).sum(axis=0)
+        step = -ring.solve(slopes[None], (pushes / slacks).sum(axis=0), gradient)
         push_step = (barrier - pushes * sides * step) / slacks - pushes
-        share = min(_step_share(slacks, sides * step), LONGEST_STEP / max(abs(step).max(), 1e-9))
+        share = min(
+            step_share(slacks, sides * step, STEP_SHARE), LONGEST_STEP / max(abs(step).max(), 1e-9)
+        )
         offsets = offsets + share * step
-        pushes += _step_share(pushes, push_step) * push_step
+        pushes += step_share(pushes, push_step, STEP_SHARE) * push_step
     return offsets
-
-
-def _step_share(positive: Floats, step: Floats) -> float:
-    """How much of a step leaves the values positive."""
-    return STEP_SHARE / max(STEP_SHARE, (-step / positive).max())
 
 
 def _linearize(line: Points, normals: Points) -> tuple[Floats, Floats]:
     """The cost is half the sum of squared bends, turn / √length, plus a price on length.
 
     Lap time is lost where the car is slow, so both count for more in tight corners. Returns each
-    bend's slopes against the offsets before, at and after it; and the cost's gradient.
+    bend's slopes against the offsets before, at and after it; and the same for its cost.
     """
     edges = geometry.edges(line)
     lengths, turns = abs(edges), geometry.turns(line)
@@ -96,19 +94,4 @@ def _linearize(line: Points, normals: Points) -> tuple[Floats, Floats]:
     weights = (slowness + LEAST_SLOWNESS) ** 0.25 / np.sqrt(spans)
     slopes = weights * ((leaving - arriving).imag - turns * span_slopes / (2 * spans))
     prices = LENGTH_PRICE * np.minimum(slowness, MOST_SLOWNESS) ** 3
-    terms = slopes * weights * turns + prices * span_slopes
-    return slopes, np.roll(terms[0], -1) + terms[1] + np.roll(terms[2], 1)
-
-
-def _solve(slopes: Floats, diagonal: Floats, right_side: Floats) -> Floats:
-    """Solve (JᵀJ + diagonal) x = right side. The loop, folded flat, makes a banded matrix."""
-    count = len(diagonal)
-    samples = np.arange(count)
-    place = np.minimum(2 * samples, 2 * (count - samples) - 1)
-    band = np.zeros((5, count))
-    band[0, place] = diagonal
-    for first in range(3):
-        for second in range(first, 3):
-            rows, columns = np.roll(place, 1 - first), np.roll(place, 1 - second)
-            band[abs(rows - columns), np.minimum(rows, columns)] += slopes[first] * slopes[second]
-    return solveh_banded(band, right_side[place.argsort()], lower=True)[place]
+    return slopes, slopes * weights * turns + prices * span_slopes

@@ -66,7 +66,7 @@ def upset(race, index=0, **fields):
 
 def own_line(track, driver, car):
     """The x and y of the line that a built-in driver plans."""
-    return track.offset_line(BUILT_IN[driver].plan(track, car)["own"]["offset"])
+    return track.offset_line(BUILT_IN[driver].plan(track, car, "kinematic")["own"]["offset"])
 
 
 def run(world, seconds):

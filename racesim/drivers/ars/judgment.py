@@ -27,7 +27,6 @@ from racesim.sim.maths import clamp
 from racesim.sim.state import STEP, Physics
 from racesim.track.model import Track
 
-ROAD_SHARE = 0.7
 CONFIDENCE = {"kinematic": 0.86, "dynamic": 0.82}  # share of the grip
 LOOK_AHEAD, LOOK_AHEAD_TIME = 4.0, 0.25  # m, and s of travel
 ANTICIPATION = 0.15  # s
@@ -85,6 +84,7 @@ def _race(view: Readings, lines: Lines, memory: Memory, orders: Orders) -> None:
     soon = racer.planned_speed(view, own, ANTICIPATION * abs(view.speed))
     planned = min(here, soon) if ars.corner_speeds else FLAT_OUT
     lifted = _lifting_limit(view, lines, own, curvature) if ars.lifting else FLAT_OUT
+    curvature = racer.keep_clear(view, own, curvature)
     own.target_speed = min(planned, lifted, own.limit)
     braking.learn(view, lines, ars, own.pace, view.speed - here, planned <= own.target_speed)
 
@@ -174,8 +174,8 @@ class Ars(BuiltIn):
     drive = drive
 
     @staticmethod
-    def plan(track: Track, car: Car) -> Lines:
-        lines = plan_lines(track, car.width, ROAD_SHARE)
+    def plan(track: Track, car: Car, physics: Physics) -> Lines:
+        lines = plan_lines(track, car.width, road_share=1.0)
         lines["corner"] = braking.number_corners(lines, car, CONFIDENCE["kinematic"])
         return lines
 

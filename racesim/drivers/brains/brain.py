@@ -62,6 +62,6 @@ def decide(
     """
     grip, share = grip_limit(view, car), 1 - margin
     if len(neurons):
-        grip = min(grip, car.grip * TRUSTED_LOAD) * (SLIPPING_GRIP if dynamic else 1.0)
+        grip = min(grip, view.grip * TRUSTED_LOAD) * (SLIPPING_GRIP if dynamic else 1.0)
         return neural.think(genes, rays, view.speed, view.yaw_rate, share * grip, neurons)
     return sensor.think(genes, fan, rays, view.speed, share * grip)

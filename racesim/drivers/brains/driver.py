@@ -8,14 +8,14 @@ from functools import cache
 
 import numpy as np
 
-from racesim.drivers.brains import neural
+from racesim.drivers.brains import narrowing, neural
 from racesim.drivers.brains.brain import Brain, decide, load_brain
 from racesim.drivers.brains.sensor import SensorGenes
 from racesim.drivers.built_in import BuiltIn, Plan
 from racesim.drivers.interface import Sketch
 from racesim.drivers.memory import MOST_NEURONS, BrainMemory, Memory
 from racesim.drivers.readings import Readings
-from racesim.drivers.skills import awareness, pace, pitting, racer
+from racesim.drivers.skills import elbow_room, pace, pitting, racecraft, racer
 from racesim.drivers.skills.handling import split_pedal, steer_for
 from racesim.drivers.skills.lanes import Lines, lane_under, plain_lines
 from racesim.drivers.skills.recovery import ASKEW, recover
@@ -44,34 +44,52 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
             racer.follow_path(view, plan.lines, own, orders)
         return
     pitting.update(view, own.stop)
+    elbow_room.feel_bend(view, own.elbows)
     if recover(view, own.recovery, orders, abs(view.angle) > ASKEW or not view.on_road, False):
         own.tactic = RECOVERING
         return
-    limit = awareness.look(view, memory.brain.awareness, plan.fan)
-    own.tactic = memory.brain.awareness.tactic
+    _race_the_others(view, plan, own, memory.brain)
     if own.stop.phase != RACING:
-        limit = min(limit, _approach_pits(view, plan.lines, own))
+        own.limit = min(own.limit, _approach_pits(view, plan.lines, own))
     if view.time >= 0:  # so that it starts as it did in training
-        curvature, pedal = _think(view, plan, memory.brain)
-        pedal = min(pedal, FOLLOWING_GAIN * (limit - view.speed))
+        curvature, pedal = _think(view, plan, memory.brain, own.choice.side)
+        curvature = racer.keep_clear(view, own, curvature)
+        pedal = min(pedal, FOLLOWING_GAIN * (own.limit - view.speed))
         orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
         orders.steer = steer_for(view, view.car, curvature, view.dynamic)
 
 
 @kernel
-def _think(view: Readings, plan: Plan, brain: BrainMemory) -> tuple[float, float]:
-    curvature, pedal = _decide(view, plan, brain, view.rays)
-    if awareness.is_hemmed_in(brain.awareness):
+def _race_the_others(view: Readings, plan: Plan, own: racer.Racer, brain: BrainMemory) -> None:
+    """With the skills of the drivers that have a map, but going by the rays."""
+    if view.rival_count == 0:
+        own.limit, own.tactic, own.choice.side = pace.FLAT_OUT, RACING, 0
+        return
+    own.left_room = view.rays[brain.narrowing.leftmost]
+    own.right_room = view.rays[brain.narrowing.rightmost]
+    own.is_open_road = view.throttle == 1
+    racecraft.choose_side(view, own.choice, narrowing.outlook(view, plan.fan))
+    own.limit = racer.follow(view, plan.lines[:0], own, float(own.choice.side))
+    own.tactic = own.choice.tactic
+
+
+@kernel
+def _think(view: Readings, plan: Plan, brain: BrainMemory, side: int) -> tuple[float, float]:
+    is_narrowed = narrowing.keep_to(view, brain.narrowing, side)
+    margin = max(brain.margin, CROWDED_MARGIN) if is_narrowed else brain.margin
+    curvature, pedal = _decide(view, plan, brain, margin, view.rays)
+    if is_narrowed:
         # A brain may mistake a narrowed road, or its own place on the whole one, for a corner.
-        awareness.narrow(view, brain.awareness, plan.fan, brain.narrowed_rays)
-        curvature, narrow_pedal = _decide(view, plan, brain, brain.narrowed_rays)
+        narrowing.narrow(view, brain.narrowing, plan.fan, brain.narrowed_rays)
+        curvature, narrow_pedal = _decide(view, plan, brain, margin, brain.narrowed_rays)
         pedal = max(pedal, narrow_pedal)
     return curvature, pedal
 
 
 @kernel
-def _decide(view: Readings, plan: Plan, brain: BrainMemory, rays: Floats) -> tuple[float, float]:
-    margin = max(brain.margin, 0.0 if brain.awareness.tactic == RACING else CROWDED_MARGIN)
+def _decide(
+    view: Readings, plan: Plan, brain: BrainMemory, margin: float, rays: Floats
+) -> tuple[float, float]:
     rays, neurons = rays[: len(plan.fan)], brain.neurons[: brain.neuron_count]
     return decide(view, view.car, view.dynamic, margin, plan.genes, plan.fan, rays, neurons)
 
@@ -80,7 +98,7 @@ def _decide(view: Readings, plan: Plan, brain: BrainMemory, rays: Floats) -> tup
 def _approach_pits(view: Readings, lines: Lines, own: racer.Racer) -> float:
     """The most speed from which the pit skill can take over, wherever the brain has steered."""
     own.has_lane, own.lane, own.tactic = True, lane_under(view, lines), own.stop.phase
-    pace.look_ahead(view, lines, own.pace)
+    pace.look_ahead(view, lines, own.pace, own.stop.trends.fading)
     return min(racer.planned_speed(view, own, 0.0), pitting.speed_limit(view, own.stop))
 
 
@@ -105,12 +123,12 @@ class BrainDriver(BuiltIn):
         return tuple(self.brain.ray_angles)
 
     @staticmethod
-    def plan(track: Track, car: Car) -> Lines:
+    def plan(track: Track, car: Car, physics: Physics) -> Lines:
         return plain_lines(track)
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
         racer.prepare(memory.racer, car, PIT_GRIP_USE, PIT_GRIP_USE)
-        awareness.prepare(memory.brain.awareness, self.ray_angles)
+        narrowing.prepare(memory.brain.narrowing, self.ray_angles)
         memory.brain.margin = self.margin
         if self.brain.kind == "neural":
             count = neural.count_neurons(len(self.ray_angles), len(self.genes))

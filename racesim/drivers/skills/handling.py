@@ -30,7 +30,7 @@ PEDAL_RESPONSE = 0.2  # pedal travel in a step, for each peak slip of error
 @kernel
 def grip_limit(view: AnyView, car: AnyCar) -> float:
     """The most acceleration, in m/s², that the tires give on the road at this speed."""
-    return car.grip * load_per_mass(view, car)
+    return view.grip * load_per_mass(view, car)
 
 
 @kernel

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from racesim.drivers.readings import Readings
 from racesim.sim.compiled import kernel
@@ -18,14 +19,14 @@ from racesim.track import geometry
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 from racesim.track.racing_line import corridor, fastest_offsets
-from racesim.track.shape import LEFT, RIGHT
 
 RIGHT_LANE, OWN, LEFT_LANE = -1, 0, 1
 LANES = ("own", "left", "right")
 EDGE_ROOM = 0.4  # m between the car and the border
-PASSING_ROOM = 1.3  # m between two cars in the side lanes
+CORNER_RADIUS, CORNER_BLUR = 130.0, 2  # m, and samples: of a line that counts as turning
+PASSING_ROOM = 1.0  # m between two cars in the side lanes
 NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
-SIDE_EDGE_ROOM = 0.3  # m more from the border, since a car changing lanes overshoots
+SIDE_EDGE_ROOM = 0.1  # m more from the border, since a car changing lanes overshoots
 PLAIN_ROAD_SHARE = 0.6  # of the road's width, between the side lines of `plain_lines`
 SLOWEST_DRIFT, FASTEST_DRIFT = 1.5, 3.5  # m/s at which a car changes lanes: at rest, and at most
 DRIFT_SLOPE = 0.12  # and for each m/s of speed between
@@ -44,7 +45,10 @@ class Node(Record):
 
     center: complex
     normal: complex
-    pit_border: float  # m from the center line to the border on the side of the pits
+    left_width: float
+    right_width: float
+    inside: int  # with the next, as in an `Outlook`
+    to_corner: float
     corner: int  # the number of the next corner, for a driver that tells them apart
     own: LinePoint
     left: LinePoint
@@ -63,8 +67,12 @@ class Place(NamedTuple):
 
 
 def plan_lines(track: Track, car_width: float, road_share: float) -> Lines:
-    """The driver's own line keeps to the middle `road_share` of the road."""
-    own = _own_offsets(track, car_width, road_share)
+    """Round a racing line that keeps to the middle `road_share` of the road."""
+    return lines_round(track, car_width, racing_offsets(track, car_width, road_share))
+
+
+def lines_round(track: Track, car_width: float, own: Floats) -> Lines:
+    """From the offsets of the driver's own line."""
     return _lay_lines(track, own, *_side_offsets(track, car_width))
 
 
@@ -78,15 +86,26 @@ def _lay_lines(track: Track, own: Floats, left: Floats, right: Floats) -> Lines:
     lines = rows(Node, len(track.centerline))
     lines["center"] = geometry.from_xy(track.centerline)
     lines["normal"] = geometry.normals(lines["center"])
-    pit_side = LEFT if track.pit_lane and track.pit_lane.side == "left" else RIGHT
-    lines["pit_border"] = track.widths[:, pit_side]
+    lines["left_width"], lines["right_width"] = track.widths.T
     for lane, offsets in zip(LANES, (own, left, right), strict=True):
         line, points = lines[lane], geometry.from_xy(track.offset_line(offsets))
         line["offset"], line["step"] = offsets, geometry.edge_lengths(points)
         line["curvature"] = geometry.curvatures(points)
         line["bend"] = abs(line["curvature"])
         line["slant"] = np.angle(lines["normal"].conj() * geometry.normals(points))
+    _mark_corners(lines, track.spacing)
     return lines
+
+
+def _mark_corners(lines: Lines, spacing: float) -> None:
+    bends = gaussian_filter1d(lines["own"]["curvature"], CORNER_BLUR, mode="wrap")
+    corners = np.flatnonzero(abs(bends) >= min(1 / CORNER_RADIUS, abs(bends).max()))
+    samples = np.arange(len(lines))
+    coming = corners[np.searchsorted(corners, samples) % len(corners)]
+    lines["inside"], lines["to_corner"] = (
+        np.sign(bends[coming]),
+        (coming - samples) % len(lines) * spacing,
+    )
 
 
 @lru_cache(maxsize=2)
@@ -96,7 +115,7 @@ def road_bounds(track: Track, car_width: float) -> tuple[Floats, Floats]:
 
 
 @lru_cache(maxsize=4)
-def _own_offsets(track: Track, car_width: float, road_share: float) -> Floats:
+def racing_offsets(track: Track, car_width: float, road_share: float) -> Floats:
     lowest, highest = road_bounds(track, car_width)
     unused = (highest - lowest) * (1 - road_share) / 2
     return fastest_offsets(track, lowest + unused, highest - unused)

@@ -9,8 +9,8 @@ import numpy as np
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills.handling import grip_limit
 from racesim.drivers.skills.lanes import LinePoint, Lines, sample_at
-from racesim.sim.body import total_mass
-from racesim.sim.car import FUEL_DENSITY, Car, pack_car
+from racesim.sim.body import ROLLING_RESISTANCE, total_mass
+from racesim.sim.car import Car, pack_car
 from racesim.sim.compiled import entry_point, kernel
 from racesim.sim.maths import blend
 from racesim.sim.records import Record, Rows, rows
@@ -28,6 +28,8 @@ WINDOW_USED = 56  # samples that it drives before it works out new ones
 SPEED_GAIN = 25.0  # m/s that a car may gain over them
 SURE_BRAKING = 0.7  # share of its braking that it counts on, in judging how far to look beyond
 LONGEST_HORIZON = 400  # samples
+GRIP_FORESIGHT = 6.0  # s for which it expects the grip to go on fading
+GRIP_CHANGE = 0.004  # share of the grip
 
 
 class GripUse(NamedTuple):
@@ -54,7 +56,8 @@ class Pace(Record):
     side_cornering: float  # and on the side lines
     side_braking: float
     learns_braking: bool  # if so, it goes by `boldness` and not by what the brakes can do
-    is_planned: bool
+    grip: float  # with the next, what the speeds are for; 0 before there are any
+    mass: float
     first: int  # the sample at which the speeds begin
     speeds: Annotated[Rows[Speeds], WINDOW]
     drive_forces: Annotated[Floats, int(FLAT_OUT)]  # N at full throttle, at each whole m/s
@@ -68,13 +71,14 @@ def prepare(pace: Pace, car: Car, own: GripUse, beside: GripUse) -> None:
 
 @lru_cache(maxsize=16)
 def _drive_forces(car: Car) -> Floats:
-    return np.maximum(1.0, [car.drive_force(speed) for speed in range(int(FLAT_OUT))])
+    return np.maximum(1.0, car.drive_forces(np.arange(FLAT_OUT)))
 
 
 def lap_speeds(lines: Lines, car: Car, grip_use: GripUse) -> Floats:
     """The most speed at each sample of a driver's own line, for those who need a whole lap's."""
     pace, speeds = rows(Pace, 1)[0], rows(Speeds, len(lines))
     prepare(pace, car, grip_use, grip_use)
+    pace.grip, pace.mass = car.grip, car.laden_mass(car.tank)
     _plan_lap(lines, pack_car(car)[0], pace, speeds)
     return speeds["own"]
 
@@ -101,9 +105,9 @@ def plan_speeds(
         learned = pace.boldness[here.corner % MOST_CORNERS] if pace.learns_braking else 0.0
         main = pace.cornering, pace.braking, learned
         side = pace.side_cornering, pace.side_braking, learned
-        own = _squared_speed(car, main, here.own, there.own, own)
-        left = _squared_speed(car, side, here.left, there.left, left)
-        right = _squared_speed(car, side, here.right, there.right, right)
+        own = _squared_speed(car, pace, main, here.own, there.own, own)
+        left = _squared_speed(car, pace, side, here.left, there.left, left)
+        right = _squared_speed(car, pace, side, here.right, there.right, right)
         if ahead < len(speeds):
             limits = speeds[ahead]
             limits.own, limits.left, limits.right = (
@@ -115,20 +119,27 @@ def plan_speeds(
 
 @kernel
 def _squared_speed(
-    car: Spec, shares: tuple[float, float, float], here: LinePoint, there: LinePoint, ahead: float
+    car: Spec,
+    pace: Pace,
+    shares: tuple[float, float, float],
+    here: LinePoint,
+    there: LinePoint,
+    ahead: float,
 ) -> float:
     """The square of the most speed `here`, given that of the next point."""
     cornering_share, braking_share, learned = shares
-    per_mass = 1 / (car.mass + FUEL_DENSITY * car.tank)
-    grip = car.grip * (GRAVITY + car.downforce * per_mass * ahead)
+    per_mass = 1 / pace.mass
+    grip = pace.grip * (GRAVITY + car.downforce * per_mass * ahead)
     cornering = max(here.bend, there.bend) * ahead / (cornering_share * grip)
     room = math.sqrt(max(0.0, 1 - cornering * cornering))
     if learned:
-        slowing = learned * car.grip * GRAVITY * max(room, LEAST_BRAKING_ROOM)
+        slowing = learned * pace.grip * GRAVITY * max(room, LEAST_BRAKING_ROOM)
     else:
         slowing = braking_share * min(grip * room, car.brake_force * per_mass)
-        slowing += car.drag * per_mass * ahead
-    holdable = squared_corner_speed(here.bend, cornering_share * car.grip, car.downforce * per_mass)
+        slowing += car.drag * per_mass * ahead + ROLLING_RESISTANCE * GRAVITY
+    holdable = squared_corner_speed(
+        here.bend, cornering_share * pace.grip, car.downforce * per_mass
+    )
     return min(holdable, ahead + 2 * slowing * here.step)
 
 
@@ -140,12 +151,13 @@ def squared_corner_speed(bend: float, friction: float, downforce_per_mass: float
 
 
 @kernel
-def look_ahead(view: Readings, lines: Lines, pace: Pace) -> None:
-    """Work out new speeds once most of those in mind have been driven."""
-    sample = sample_at(view.track, view.distance)[0]
-    if not pace.is_planned or _place_in_window(view, pace, sample) > WINDOW_USED:
-        pace.is_planned, pace.first = True, sample
-        slowing = SURE_BRAKING * pace.side_braking * view.car.grip * GRAVITY
+def look_ahead(view: Readings, lines: Lines, pace: Pace, fading: float) -> None:
+    """Work out new speeds once most of those in mind have been driven, or the grip has changed."""
+    sample, grip = sample_at(view.track, view.distance)[0], view.grip - GRIP_FORESIGHT * fading
+    has_changed = abs(grip - pace.grip) > GRIP_CHANGE * grip
+    if has_changed or _place_in_window(view, pace, sample) > WINDOW_USED:
+        pace.first, pace.grip, pace.mass = sample, grip, total_mass(view, view.car)
+        slowing = SURE_BRAKING * pace.side_braking * grip * GRAVITY
         reach = (abs(view.speed) + SPEED_GAIN) ** 2 / (2 * slowing * view.track.spacing)
         plan_speeds(lines, view.car, pace, sample, int(min(reach, LONGEST_HORIZON)), pace.speeds)
 
@@ -175,7 +187,8 @@ def pedal_for(view: Readings, pace: Pace, target: float, curvature: float) -> fl
     mass, grip = total_mass(view, car), grip_limit(view, car)
     cornering = curvature * speed * speed / grip
     spare = grip * math.sqrt(max(LEAST_PEDAL_GRIP**2, 1 - cornering * cornering))
-    wanted = (target - speed) / SPEED_RESPONSE + car.drag * speed * speed / mass
+    drag = car.drag * (1 - view.slipstream) * speed * speed / mass
+    wanted = (target - speed) / SPEED_RESPONSE + drag + ROLLING_RESISTANCE * GRAVITY
     if wanted >= 0:
         force = pace.drive_forces[int(min(abs(speed), FLAT_OUT - 1))]
         return min(wanted, spare) * mass / force

@@ -3,10 +3,11 @@
 import math
 
 from racesim.drivers.readings import Readings
+from racesim.drivers.skills import strategy
 from racesim.drivers.skills.lanes import Lines, line_at, sample_at
 from racesim.drivers.skills.pace import FLAT_OUT
 from racesim.drivers.skills.tactics import IN_THE_BOX, INBOUND, OUTBOUND, RACING
-from racesim.rules.records import NO_BOX, Orders
+from racesim.rules.records import NO_BOX, SAME_TIRES, Orders
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import blend, wrapped
 from racesim.sim.records import Record
@@ -41,11 +42,13 @@ class Stop(Record):
     first_progress: float
     last_fuel: float
     fuel_used: float
+    trends: strategy.Trends
 
 
 @kernel
 def update(view: Readings, stop: Stop) -> None:
     """Move on through the phases of a stop."""
+    strategy.watch(view, stop.trends)
     if view.pit_box == NO_BOX:
         return
     track = view.track
@@ -82,7 +85,8 @@ def path_offset(lines: Lines, track: TrackFacts, lane: float, stop: Stop, distan
     place = stop.place + wrapped(distance - track.pit_entry - stop.place, track.length)
     if stop.phase == RACING or not 0 < place < track.pit_length:
         return on_line
-    back_of_boxes = lines[sample_at(track, distance)[0]].pit_border + PIT_WIDTH
+    node = lines[sample_at(track, distance)[0]]
+    back_of_boxes = (node.left_width if track.pit_sign > 0 else node.right_width) + PIT_WIDTH
     in_lane = track.pit_sign * (back_of_boxes - BOX_WIDTH - LANE_WIDTH / 2)
     in_box = track.pit_sign * (back_of_boxes - BOX_WIDTH / 2)
     lane_start = min(SLIP_ROAD + APRON, stop.box - BOX_LENGTH)
@@ -121,14 +125,15 @@ def speed_limit(view: Readings, stop: Stop) -> float:
 
 @kernel
 def order_service(view: Readings, stop: Stop, orders: Orders) -> None:
-    """Fuel to the flag with a reserve, and every repair."""
+    """Fuel to the flag with a reserve, every repair, and tires if they are worth the time."""
     orders.pit, orders.repair = stop.phase == INBOUND, view.damage
     orders.fuel = _fuel_for(view, stop, _to_flag(view) + view.track.pit_length) - view.fuel
+    orders.tires = strategy.tires_to_fit(view, stop.trends, _to_flag(view), True)
 
 
 @kernel
 def _slowing_to(view: Readings, speed: float, distance: float) -> float:
-    return math.sqrt(speed * speed + 2 * BRAKING * view.car.grip * GRAVITY * max(0.0, distance))
+    return math.sqrt(speed * speed + 2 * BRAKING * view.grip * GRAVITY * max(0.0, distance))
 
 
 @kernel
@@ -159,6 +164,8 @@ def _needs_stop(view: Readings, stop: Stop) -> bool:
         return False
     to_next_chance = min(to_flag, to_box + view.track.length)
     if view.fuel < _fuel_for(view, stop, to_next_chance):
+        return True
+    if strategy.tires_to_fit(view, stop.trends, to_flag - to_box, False) != SAME_TIRES:
         return True
     return view.damage > REPAIR_DAMAGE and view.pit_box_free and to_flag > to_next_chance
 

@@ -1,13 +1,13 @@
 """What every driver with a map does: the shared skills, around a way of lapping that is its own."""
 
 from racesim.drivers.readings import Readings
-from racesim.drivers.skills import lanes, pace, pitting, rivals
+from racesim.drivers.skills import elbow_room, following, lanes, pace, pitting, racecraft
 from racesim.drivers.skills.handling import split_pedal, steer_for
 from racesim.drivers.skills.lanes import Lines
 from racesim.drivers.skills.pace import FLAT_OUT, GripUse, Pace
 from racesim.drivers.skills.recovery import ASKEW, Recovery, recover
 from racesim.drivers.skills.steering import pursue
-from racesim.drivers.skills.tactics import GIVING_ROOM, RACING, RECOVERING
+from racesim.drivers.skills.tactics import GIVING_ROOM, RACING, RECOVERING, SIDE_BY_SIDE
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
 from racesim.sim.compiled import kernel
@@ -16,6 +16,12 @@ from racesim.sim.state import STEP
 
 GLANCE_STEPS = 4  # between two looks at the other cars
 PACE_AHEAD = 15.0  # m: about where the car that it follows is
+OPEN_ROAD = 0.8  # s ahead in which it will not have to brake
+HELD_UP = 0.5  # m/s: a limit that leaves it no more than this to gain holds it up
+DIRTY_AIR_PACE = (
+    0.02  # share of its speed given up, for each m/s² of downforce times the slipstream
+)
+PIT_ROOM = 2.0  # m to either side of its path
 OVERSPEED = 1.04  # times its line's speed, above which a car has no grip to change lanes
 LAPPED_PACE = 0.93  # of its usual speed, while it lets a leader by
 GRASS_PACE = 0.75  # of its usual speed, with all wheels on the grass
@@ -35,7 +41,12 @@ class Racer(Record):
     tactic: int  # with the next two, for the overlay
     target: complex
     target_speed: float
-    choice: rivals.Choice
+    left_room: float  # with the next, m from the car's center to the border
+    right_room: float
+    is_open_road: bool  # whether no one here has cause to brake
+    choice: racecraft.Choice
+    following: following.Following
+    elbows: elbow_room.Elbows
     recovery: Recovery
     stop: pitting.Stop
     pace: Pace
@@ -58,17 +69,19 @@ def use_skills(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost:
     """Returns whether a skill has taken the wheel. If not, drive `lane`, no faster than `limit`."""
     stop = racer.stop
     pitting.update(view, stop)
+    elbow_room.feel_bend(view, racer.elbows)
     is_waiting = stop.phase != RACING and racer.target_speed < 1
     if recover(view, racer.recovery, orders, lost, is_waiting):
         racer.has_lane, racer.tactic, racer.steps_to_glance = False, RECOVERING, 0
         return True
     if not racer.has_lane:
         racer.has_lane, racer.lane = True, lanes.nearer_side(view, lines)
-    pace.look_ahead(view, lines, racer.pace)
+    pace.look_ahead(view, lines, racer.pace, stop.trends.fading)
     if racer.steps_to_glance == 0:
         _glance(view, lines, racer)
     racer.steps_to_glance -= 1
-    racer.limit, racer.tactic = racer.glanced_limit, racer.glanced_tactic
+    racer.limit = min(racer.glanced_limit, follow(view, lines, racer, racer.lane))
+    racer.tactic = racer.glanced_tactic
     if stop.phase != RACING:
         racer.limit = min(racer.limit, pitting.speed_limit(view, stop))
     if pitting.is_on_path(stop):
@@ -79,7 +92,32 @@ def use_skills(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost:
 
 @kernel
 def planned_speed(view: Readings, racer: Racer, ahead: float) -> float:
-    return pace.speed_ahead(view, racer.pace, racer.lane, ahead)
+    """In its lane, or in the one that it is making for if that is slower; less in dirty air."""
+    speed = pace.speed_ahead(view, racer.pace, racer.lane, ahead)
+    if racer.choice.side:
+        speed = min(speed, pace.speed_ahead(view, racer.pace, float(racer.choice.side), ahead))
+    return speed * (
+        1 - DIRTY_AIR_PACE * view.slipstream * view.car.downforce / view.car.mass * view.speed**2
+    )
+
+
+@kernel
+def follow(view: Readings, lines: Lines, racer: Racer, lane: float) -> float:
+    """The most speed that runs into no one."""
+    limit = following.speed_limit(
+        view, racer.following, lines, lane, racer.stop, racer.is_open_road
+    )
+    racer.choice.is_held_up = limit < view.speed + HELD_UP
+    return limit
+
+
+@kernel
+def keep_clear(view: Readings, racer: Racer, curvature: float) -> float:
+    """The curve to drive in place of one that would touch a car alongside. It may lower `limit`."""
+    rooms = racer.left_room, racer.right_room
+    curvature, limit = elbow_room.keep_clear(view, racer.elbows, curvature, *rooms)
+    racer.limit = min(racer.limit, limit)
+    return curvature
 
 
 @kernel
@@ -93,8 +131,9 @@ def aim(view: Readings, lines: Lines, racer: Racer, ahead: float) -> float:
 
 @kernel
 def control(view: Readings, racer: Racer, orders: Orders, curvature: float, speed: float) -> None:
-    """Drive a curve at a speed, with every aid."""
-    racer.target_speed = speed
+    """Drive a curve at a speed, as far as the other cars allow, with every aid."""
+    curvature = keep_clear(view, racer, curvature)
+    racer.target_speed = speed = min(speed, racer.limit)
     pedal = pace.pedal_for(view, racer.pace, speed, curvature)
     orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
     orders.steer = steer_for(view, view.car, curvature, view.dynamic)
@@ -104,23 +143,32 @@ def control(view: Readings, racer: Racer, orders: Orders, curvature: float, spee
 def follow_path(view: Readings, lines: Lines, racer: Racer, orders: Orders) -> None:
     """Closely and with no hurry, as the pit lane needs."""
     curvature = aim(view, lines, racer, PIT_LOOK_AHEAD + PIT_LOOK_AHEAD_TIME * abs(view.speed))
-    control(view, racer, orders, curvature, min(racer.limit, planned_speed(view, racer, 0.0)))
+    control(view, racer, orders, curvature, planned_speed(view, racer, 0.0))
 
 
 @kernel
 def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
     """Look at the other cars, ease toward the lane that they call for, and limit the speed."""
     choice, stop, racer.steps_to_glance = racer.choice, racer.stop, GLANCE_STEPS
-    rivals.choose_lane(view, choice, planned_speed(view, racer, PACE_AHEAD))
-    lane, racer.glanced_tactic = choice.lane if choice.lane else racer.home_lane, choice.tactic
-    if stop.phase != RACING and (pitting.is_on_path(stop) or choice.tactic != GIVING_ROOM):
+    node = lines[lanes.sample_at(view.track, view.distance)[0]]
+    racer.left_room, racer.right_room = (
+        node.left_width - view.offset,
+        node.right_width + view.offset,
+    )
+    if pitting.is_on_path(stop):
+        racer.left_room = racer.right_room = PIT_ROOM
+    racer.is_open_road = planned_speed(view, racer, OPEN_ROAD * view.speed) > view.speed
+    side_pace = pace.speed_ahead(view, racer.pace, float(-node.inside), PACE_AHEAD)
+    racecraft.choose_side(view, choice, racecraft.Outlook(node.inside, node.to_corner, side_pace))
+    lane, racer.glanced_tactic = choice.side if choice.side else racer.home_lane, choice.tactic
+    if stop.phase != RACING and (
+        pitting.is_on_path(stop) or choice.tactic not in (GIVING_ROOM, SIDE_BY_SIDE)
+    ):
         lane, racer.glanced_tactic = view.track.pit_sign, stop.phase
     has_grip = view.speed < OVERSPEED * planned_speed(view, racer, 0.0)
-    if has_grip and view.time > rivals.HOLD_GRID_LANE:
+    if has_grip and view.time > racecraft.HOLD_GRID_LANE:
         racer.lane = lanes.move_toward(view, lines, racer.lane, lane, GLANCE_STEPS * STEP)
-    following = rivals.speed_limit(view, lines, racer.lane, stop)
-    choice.is_held_up = following < view.speed + rivals.PASS_CLOSING
-    racer.glanced_limit = min(following, racer.top_speed, _caution(view, racer))
+    racer.glanced_limit = min(racer.top_speed, _caution(view, racer))
 
 
 @kernel

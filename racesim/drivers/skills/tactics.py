@@ -1,10 +1,28 @@
 """What a driver may be doing, for the window's overlay to name."""
 
 TACTICS = (
-    *("racing", "recovering", "passing", "giving room", "letting by"),
+    *("racing", "recovering", "in the tow", "passing", "outbraking", "side by side", "cutback"),
+    *("backing out", "defending", "giving room", "letting by"),
     *("pitting", "in the box", "leaving the pits"),
     *("lifting", "understeer", "sliding", "countersteer", "turning round"),
 )
-RACING, RECOVERING, PASSING, GIVING_ROOM, LETTING_BY = range(5)
-INBOUND, IN_THE_BOX, OUTBOUND = range(5, 8)
-LIFTING, UNDERSTEERING, SLIDING, COUNTERSTEERING, TURNING_ROUND = range(8, len(TACTICS))
+
+RACING = TACTICS.index("racing")
+RECOVERING = TACTICS.index("recovering")
+IN_THE_TOW = TACTICS.index("in the tow")
+PASSING = TACTICS.index("passing")
+OUTBRAKING = TACTICS.index("outbraking")
+SIDE_BY_SIDE = TACTICS.index("side by side")
+CUTBACK = TACTICS.index("cutback")
+BACKING_OUT = TACTICS.index("backing out")
+DEFENDING = TACTICS.index("defending")
+GIVING_ROOM = TACTICS.index("giving room")
+LETTING_BY = TACTICS.index("letting by")
+INBOUND = TACTICS.index("pitting")
+IN_THE_BOX = TACTICS.index("in the box")
+OUTBOUND = TACTICS.index("leaving the pits")
+LIFTING = TACTICS.index("lifting")
+UNDERSTEERING = TACTICS.index("understeer")
+SLIDING = TACTICS.index("sliding")
+COUNTERSTEERING = TACTICS.index("countersteer")
+TURNING_ROUND = TACTICS.index("turning round")

@@ -1,22 +1,18 @@
-"""Gravel traps and grandstands. They are for the eye: a car drives on gravel as on grass."""
+"""Gravel traps and grandstands."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import pygame
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from scipy.spatial import KDTree
 
 from racesim.track.geometry import Floats, Points, from_xy, runs, to_xy, unit
+from racesim.track.gravel import NARROWEST_TRAP, TRAP_RADIUS, gravel_edges
 from racesim.track.model import Track
 from racesim.ui.draw import theme
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.shapes import Shape, draw_strokes, pieces, strokes
 
-TRAP_RADIUS = 110.0  # m: corners this tight have gravel outside them
-TRAP_REACH, TRAP_LAG, TRAP_TAPER = 12, 5, 4  # samples beyond a corner, further on, and of its ends
-TRAP_SETBACKS = (2.0, 0.8)  # m from the road, and from the barrier
-NARROWEST_TRAP = 1.5  # m
 PEBBLE, PEBBLES_PER_SAMPLE = 0.22, 5  # m
 STAND_LENGTH, STAND_SETBACK, TIER, ROOF = 42.0, 3.5, 1.1, 3.2  # m
 TIERS = 6
@@ -47,15 +43,8 @@ class Trackside:
 
     def _traps(self, column: int, side: int) -> Iterator[Shape]:
         track = self._track
-        outside = maximum_filter1d(
-            side * track.curvature < -1 / TRAP_RADIUS, 2 * TRAP_REACH, mode="wrap"
-        )
-        depth = gaussian_filter1d(np.roll(outside, TRAP_LAG).astype(float), TRAP_TAPER, mode="wrap")
-        far = track.barriers[:, column] - TRAP_SETBACKS[1]
-        room = far - track.widths[:, column] - TRAP_SETBACKS[0]
-        near = far - room * np.sqrt(np.clip(2 * depth - 1, 0, 1))
-        is_free = (room > NARROWEST_TRAP) & (side * track.pit_offsets[:, 1] <= 0)
-        for run in runs((depth > 0.45) & is_free):
+        near, far = gravel_edges(track)[:, column], track.barriers[:, column]
+        for run in runs(np.isfinite(near)):
             edges = [
                 self._center[run] + self._normals[run] * side * each[run] for each in (near, far)
             ]

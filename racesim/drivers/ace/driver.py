@@ -1,0 +1,125 @@
+"""Tracking a line closely, at the speeds that the grip allows on it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from racesim.drivers.ace.quickest_line import quickest_offsets
+from racesim.drivers.built_in import BuiltIn, Plan
+from racesim.drivers.memory import AceMemory, Memory
+from racesim.drivers.readings import Readings
+from racesim.drivers.skills import racer
+from racesim.drivers.skills.handling import grip_limit
+from racesim.drivers.skills.lanes import Lines, line_at, lines_round, point_at, racing_offsets
+from racesim.drivers.skills.pace import SPEED_RESPONSE, GripUse
+from racesim.drivers.skills.steering import course
+from racesim.rules.records import Orders
+from racesim.sim.car import Car
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import clamp
+from racesim.sim.progress import WHEEL_INSET
+from racesim.sim.records import make_record
+from racesim.sim.state import Physics
+from racesim.track.model import Track
+from racesim.track.racing_line import corridor
+
+
+class Style(NamedTuple):
+    """How it drives under one kind of physics."""
+
+    wheel_room: float  # m from the border
+    smoothness: float  # s, as `quickest_offsets` takes it
+    grip_use: GripUse
+    side_grip_use: GripUse
+
+
+STYLES = {
+    "kinematic": Style(0.17, 0.05, GripUse(0.995, 1.0), GripUse(0.96, 0.95)),
+    "dynamic": Style(0.45, 0.5, GripUse(0.975, 0.92), GripUse(0.9, 0.84)),
+}
+REFLEXES = {
+    "kinematic": make_record(
+        AceMemory,
+        preview=0.0,
+        settling_time=0.24,
+        damping=1.95,
+        eagerness=1.02,
+        yaw_damping=0.0,
+        pedal_preview=0.16,
+        pedal_time=0.06,
+        caution=6.0,
+    ),
+    "dynamic": make_record(
+        AceMemory,
+        preview=0.08,
+        settling_time=0.26,
+        damping=1.9,
+        eagerness=1.15,
+        yaw_damping=0.75,
+        pedal_preview=0.19,
+        pedal_time=0.24,
+        caution=4.5,
+    ),
+}
+SETTLING = 4.0  # m in which to return to the line, besides the time
+STEEPEST_RETURN = 0.5  # rad to the line
+SLOPE_SPAN = 2.0  # m over which the planned speed's fall is measured
+LAST_REVS = (0.94, 0.992)  # shares of the red line between which it overrules the gearbox
+
+
+@kernel
+def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
+    own, lines = memory.racer, plan.lines
+    if not racer.use_skills(view, lines, own, orders, racer.is_lost(view, own)):
+        curvature = _curvature(view, lines, own, memory.ace)
+        racer.control(view, own, orders, curvature, _speed(view, own, memory.ace, curvature))
+        if LAST_REVS[0] < view.rpm / view.car.redline_rpm < LAST_REVS[1] and view.gear > 0:
+            orders.gear = view.gear
+
+
+@kernel
+def _curvature(view: Readings, lines: Lines, own: racer.Racer, ace: AceMemory) -> float:
+    """The line's own, and a correction for what is left of the error."""
+    track, place, speed = view.track, view.distance, abs(view.speed)
+    settling = SETTLING + ace.settling_time * speed
+    here = line_at(lines, track, own.lane, place)
+    soon = line_at(lines, track, own.lane, place + ace.preview * speed)
+    settled = line_at(lines, track, own.lane, place + settling)
+    own.target = point_at(lines, track, place + settling, settled.offset)
+
+    return_angle = clamp((here.offset - view.offset) / settling / ace.damping, STEEPEST_RETURN)
+    misdirection = view.angle + here.slant + return_angle - course(view)
+    curvature = ace.eagerness * soon.curvature + ace.damping * math.sin(misdirection) / settling
+    return curvature + ace.yaw_damping * (curvature - view.yaw_rate / max(speed, SETTLING))
+
+
+@kernel
+def _speed(view: Readings, own: racer.Racer, ace: AceMemory, curvature: float) -> float:
+    """The target that has the pedals brake as the plan does, at once, and close any error."""
+    ahead = ace.pedal_preview * abs(view.speed)
+    here, soon = racer.planned_speed(view, own, 0.0), racer.planned_speed(view, own, ahead)
+    later = racer.planned_speed(view, own, ahead + SLOPE_SPAN)
+    slope = (later - soon) / SLOPE_SPAN * view.speed
+    # A curve that is more than the tires hold means that it is off its line, and has to slow.
+    overload = max(0.0, abs(curvature) * view.speed**2 / grip_limit(view, view.car) - 1)
+    error = here - view.speed - ace.caution * overload
+    return view.speed + SPEED_RESPONSE * (slope + error / ace.pedal_time)
+
+
+class Ace(BuiltIn):
+    name = "ace"
+    drive = drive
+
+    @staticmethod
+    def plan(track: Track, car: Car, physics: Physics) -> Lines:
+        style = STYLES[physics]
+        bounds = corridor(track, WHEEL_INSET * car.width / 2 + style.wheel_room)
+        start = racing_offsets(track, car.width, 1.0)
+        own = quickest_offsets(track, car, bounds, start, style.smoothness)
+        return lines_round(track, car.width, own)
+
+    def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
+        style, memory.ace = STYLES[physics], REFLEXES[physics]
+        own, beside = style.grip_use.less(self.margin), style.side_grip_use.less(self.margin)
+        racer.prepare(memory.racer, car, own, beside)

@@ -1,0 +1,103 @@
+"""How fast a driver may go behind another car."""
+
+import math
+
+from racesim.drivers.readings import Readings, RivalReading
+from racesim.drivers.skills.lanes import Lines
+from racesim.drivers.skills.pace import FLAT_OUT, SPEED_RESPONSE
+from racesim.drivers.skills.pitting import Stop, path_offset
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import between, norm
+from racesim.sim.records import Record
+from racesim.sim.state import GRAVITY, STEP
+
+SIDE_ROOM = 0.3  # m between flanks that counts as clear
+DRIFT_TIME = 0.5  # s for which a sideways drift is taken to go on
+STANDOFF, HEADWAY = 0.9, 0.04  # m from bumper to bumper, and s of travel more
+OBSTACLE_STANDOFF = 4.5  # m from a car that has stopped, to leave room to steer round it
+BRAKING = 0.55  # share of the grip with which it means to come down to the other's speed
+LIFTING = 1.5  # m/s²: the same, where neither has cause to brake
+CLOSE_GAIN = 1.5  # m/s slower than the other, for each m too near
+ALONGSIDE = 0.85  # widths to the side, from which a car that overlaps is not ahead
+NEAR = 22.0  # m along the lap; round a tight corner, the direct way is shorter than that
+CREEP = 3.0  # m/s
+FORESIGHT = 6.0  # m/s over its speed from which a limit is of no interest yet
+SAME_CAR = 0.5  # m from where it expected the car that it follows
+BRAKE_LIGHTS = -2.0  # m/s²
+
+
+class Following(Record):
+    """The car that set the limit in the last step."""
+
+    progress: float
+    speed: float
+
+
+@kernel
+def speed_limit(
+    view: Readings, own: Following, lines: Lines, lane: float, stop: Stop, is_open_road: bool
+) -> float:
+    """The most speed that runs into no one. A driver without a map passes no `lines`."""
+    limit, followed = view.speed + FORESIGHT, -1
+    for index in range(view.rival_count):
+        rival = view.rivals[index]
+        speed = _speed_behind(view, own, rival, is_open_road) if rival.gap > 0 else FLAT_OUT
+        if speed < limit:
+            speed = _unless_clear(view, lines, lane, stop, rival, speed)
+            limit, followed = (speed, index) if speed < limit else (limit, followed)
+    if followed < 0:
+        own.progress = math.inf
+        return FLAT_OUT
+    own.progress, own.speed = view.rivals[followed].progress, view.rivals[followed].speed
+    return limit
+
+
+@kernel
+def _speed_behind(view: Readings, own: Following, rival: RivalReading, is_open_road: bool) -> float:
+    """It answers the other's pedals at once, which is what lets it follow closely."""
+    gap = rival.gap
+    if gap < NEAR:
+        gap = min(gap, norm(complex(rival.x - view.x, rival.y - view.y)))
+    theirs = max(0.0, rival.speed * math.cos(rival.angle))
+    standoff = STANDOFF + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
+    spare, grip = gap - view.car.length - standoff, view.grip * GRAVITY
+    speed = math.sqrt(max(0.0, theirs * theirs + 2 * BRAKING * grip * spare))
+    is_known = abs(rival.progress - own.progress - own.speed * STEP) < SAME_CAR
+    acceleration = between((rival.speed - own.speed) / STEP, -2 * grip, grip) if is_known else 0.0
+    if spare < 0:
+        speed = min(speed, max(0.0, theirs + CLOSE_GAIN * spare))
+    elif is_open_road and acceleration > BRAKE_LIGHTS:
+        speed = max(speed, theirs + math.sqrt(2 * LIFTING * spare))
+    return speed + acceleration * SPEED_RESPONSE * theirs / max(speed, theirs, 1.0)
+
+
+@kernel
+def _unless_clear(
+    view: Readings, lines: Lines, lane: float, stop: Stop, rival: RivalReading, following: float
+) -> float:
+    car, slant = view.car, math.sin(rival.angle)
+    clear = car.width + SIDE_ROOM + abs(slant - math.sin(view.angle)) * (car.length - car.width) / 2
+    apart = view.offset - rival.offset
+    if rival.gap < car.length and abs(apart) > ALONGSIDE * car.width:
+        return FLAT_OUT
+    now, soon, astray = apart, apart + rival.speed * slant * DRIFT_TIME, 0.0
+    if len(lines):
+        place = view.distance + rival.gap
+        later = path_offset(lines, view.track, lane, stop, place + rival.speed * DRIFT_TIME)
+        now = path_offset(lines, view.track, lane, stop, place) - rival.offset
+        soon += later - view.offset
+        astray = view.offset - path_offset(lines, view.track, lane, stop, view.distance)
+    else:
+        soon -= view.speed * math.sin(view.angle) * DRIFT_TIME
+        if lane * apart <= 0 and abs(apart) < view.width:  # it cannot tell where it will be
+            return (
+                following
+                if not lane
+                else max(following, CREEP * (rival.gap > car.length + STANDOFF))
+            )
+    if len(lines) and (min(abs(now), abs(soon)) < clear or now * soon < 0):
+        return following
+    # The planned path is clear, but the car may not be on it in time.
+    if min(abs(now + astray), abs(soon + astray)) < clear or now * (soon + astray) < 0:
+        return max(following, CREEP) if rival.gap > car.length + STANDOFF else following
+    return FLAT_OUT

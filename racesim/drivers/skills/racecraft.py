@@ -1,0 +1,166 @@
+"""Which side of the road to take among other cars: to attack, to defend, or to leave room.
+
+It needs no map. A side is 1 for the left, −1 for the right, and 0 for the driver's own line.
+"""
+
+import math
+from typing import NamedTuple
+
+from racesim.drivers.readings import Readings, RivalReading
+from racesim.drivers.skills import tactics
+from racesim.drivers.skills.tactics import RACING
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import wrapped
+from racesim.sim.records import Record
+
+HOLD_GRID_LANE = 2.5  # s after the start
+SIDE_MEMORY = 0.3  # s for which a choice of side outlasts its reason
+DISTINCT_SIDE = 1.0  # m of offset from which a car is to one side, not in line
+
+# How near, from bumper to bumper, counts as alongside: m, s of travel, and s of closing.
+ROOM_BEHIND, ROOM_HEADWAY, ROOM_TIME = 1.5, 0.05, 0.7
+ROOM_AHEAD = 1.0  # m, for the car that is behind
+# The same, for pulling out to pass
+PASS_REACH, PASS_HEADWAY, PASS_TIME = 2.5, 0.06, 1.0
+RUN = 1.0  # m/s of closing speed that is worth pulling out with
+LUNGE_TIME = 1.5  # s before a corner from which a car that is close tries the inside
+LUNGE_HEADWAY = 0.12  # s
+QUICKER = 1.04  # times the other's speed that it must be able to go, to pass in a corner
+COVERED = 1.5  # m toward the inside at which a car has shut that door
+TOW = 0.1  # share of the drag saved, from which the overlay says so
+
+THREAT_HEADWAY, THREAT_CLOSING = 0.2, 1.5  # s and m/s: a car behind that is worth a move
+DEFENSE_TIMES = (2.5, 5.0)  # s before the corner, between which the move is made
+BLUE_FLAG_GAP = 35.0  # m behind at which a car on a later lap is let by
+MERGE_ZONE = 90.0  # m before the pit exit in which a car in the lane is about to join
+
+Wish = tuple[float, int, int]  # the lower its first, the more it matters; a side; the tactic
+NO_WISH = (math.inf, 0, RACING)
+ATTACK_RANK, FLAG_RANK, DEFENSE_RANK = (
+    50.0,
+    200.0,
+    400.0,
+)  # after leaving room, which ranks by meters
+
+
+class Outlook(NamedTuple):
+    """What a driver makes of the road ahead."""
+
+    inside: int  # the side to which the next corner turns, or this one
+    to_corner: float  # m; 0 in it
+    side_pace: float  # m/s that it could do just ahead, off its own line
+
+
+class Choice(Record):
+    side: int
+    tactic: int
+    until: float
+    is_lapped: bool
+    is_held_up: bool
+    has_moved: bool  # to defend, on this straight
+
+
+@kernel
+def choose_side(view: Readings, choice: Choice, outlook: Outlook) -> None:
+    best, choice.is_lapped = NO_WISH, False
+    choice.has_moved &= outlook.to_corner > 0
+    if choice.has_moved and choice.tactic == tactics.DEFENDING:
+        best = DEFENSE_RANK, choice.side, tactics.DEFENDING
+    for index in range(view.rival_count):
+        wish = _wish(view, choice, outlook, view.rivals[index])
+        best = wish if wish[0] < best[0] else best
+    if best[1] or view.time > choice.until:
+        _, choice.side, choice.tactic = best
+        choice.until = view.time + SIDE_MEMORY
+        choice.has_moved |= choice.tactic == tactics.DEFENDING
+    if choice.tactic == RACING and view.slipstream > TOW:
+        choice.tactic = tactics.IN_THE_TOW
+
+
+@kernel
+def _wish(view: Readings, choice: Choice, outlook: Outlook, rival: RivalReading) -> Wish:
+    if rival.in_pit_lane:
+        return _leave_room_to_merge(view, rival)
+    between, apart = abs(rival.gap) - view.car.length, view.offset - rival.offset
+    closing = math.copysign(1.0, rival.gap) * (view.speed - rival.speed * math.cos(rival.angle))
+    room = ROOM_AHEAD if rival.gap > 0 else ROOM_BEHIND + ROOM_HEADWAY * view.speed
+    own_side = 1 if apart > 0 else -1
+    if abs(apart) > DISTINCT_SIDE and between < room + ROOM_TIME * max(0.0, closing):
+        return between, own_side, _name_the_fight(view, rival, between)
+    if rival.gap > 0:
+        return _attack(view, choice, outlook, rival, between, closing)
+    if rival.progress < view.progress:
+        return _defend(view, choice, outlook, rival, between, closing)
+    if between < BLUE_FLAG_GAP:
+        choice.is_lapped = True
+        return FLAG_RANK + between, choice.side if choice.side else own_side, tactics.LETTING_BY
+    return NO_WISH
+
+
+@kernel
+def _name_the_fight(view: Readings, rival: RivalReading, between: float) -> int:
+    if rival.gap > 0 and view.brake > 0 and view.speed > rival.speed:
+        return tactics.OUTBRAKING
+    if between < 0:
+        return tactics.SIDE_BY_SIDE
+    return tactics.PASSING if rival.gap > 0 else tactics.GIVING_ROOM
+
+
+@kernel
+def _attack(
+    view: Readings,
+    choice: Choice,
+    outlook: Outlook,
+    rival: RivalReading,
+    between: float,
+    closing: float,
+) -> Wish:
+    """Stay in the tow until there is a run, a braking zone to dive into, or speed to spare."""
+    reach = PASS_REACH + PASS_HEADWAY * view.speed + PASS_TIME * max(0.0, closing)
+    is_in_corner, inside = outlook.to_corner == 0, outlook.inside
+    can_lunge = 0 < outlook.to_corner < LUNGE_TIME * view.speed and rival.offset * inside < 0
+    if can_lunge and between < max(reach, LUNGE_HEADWAY * view.speed):
+        return ATTACK_RANK + between, inside, tactics.OUTBRAKING
+    if between > reach:
+        return NO_WISH
+    if is_in_corner and outlook.side_pace < QUICKER * rival.speed:
+        # The move will not work. From its own line, it leaves the corner the quicker.
+        tactic = tactics.BACKING_OUT if choice.side else tactics.CUTBACK
+        return ATTACK_RANK + between, 0, tactic if choice.side or closing > 0 else RACING
+    if closing > RUN or choice.is_held_up:
+        return ATTACK_RANK + between, _passing_side(view, choice, inside, rival), tactics.PASSING
+    return NO_WISH
+
+
+@kernel
+def _passing_side(view: Readings, choice: Choice, inside: int, rival: RivalReading) -> int:
+    """The side that it is on, or else the inside of the next corner, unless that is covered."""
+    side = choice.side if choice.side else inside
+    return side if rival.offset * side < COVERED else -side
+
+
+@kernel
+def _defend(
+    view: Readings,
+    choice: Choice,
+    outlook: Outlook,
+    rival: RivalReading,
+    between: float,
+    closing: float,
+) -> Wish:
+    """One move to the inside, well before the braking, and only while the other is behind it."""
+    earliest, latest = DEFENSE_TIMES[1] * view.speed, DEFENSE_TIMES[0] * view.speed
+    may_move = latest < outlook.to_corner < earliest and not (choice.has_moved or view.brake)
+    is_threat = between < THREAT_HEADWAY * view.speed and closing > THREAT_CLOSING
+    is_door_open = (rival.offset - view.offset) * outlook.inside < DISTINCT_SIDE
+    if may_move and is_threat and is_door_open and not choice.side:
+        return DEFENSE_RANK, outlook.inside, tactics.DEFENDING
+    return NO_WISH
+
+
+@kernel
+def _leave_room_to_merge(view: Readings, rival: RivalReading) -> Wish:
+    to_exit = wrapped(view.track.pit_exit - view.distance - rival.gap, view.track.length)
+    if rival.gap > -view.car.length and 0 < to_exit < MERGE_ZONE:
+        return FLAG_RANK + rival.gap, -view.track.pit_sign, tactics.GIVING_ROOM
+    return NO_WISH

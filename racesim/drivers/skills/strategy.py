@@ -1,0 +1,71 @@
+"""Tires: reading how the grip is changing, and whether a new set would repay the stop."""
+
+from racesim.drivers.readings import Readings
+from racesim.rules.pits import TIRE_TIME
+from racesim.rules.records import SAME_TIRES, SLICKS, WETS
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import between, blend
+from racesim.sim.records import Record
+from racesim.sim.state import STEP
+from racesim.sim.tires import grip_share, wants_wet_tires, wear_factor
+
+TREND_MEMORY = 1.0  # s
+FORESIGHT = 35.0  # s for which the weather is taken to go on changing as it does
+HORIZON = 11_000.0  # m over which new tires must repay the stop
+STINT_WEAR = 0.8  # at which it changes tires, in a race that is long enough
+TIME_FOR_GRIP = 0.4  # share of its time that a car loses, for each share of the grip
+RACE_PACE = 44.0  # m/s
+STANDING_TIME = 9.0  # s that a stop costs besides the lane: braking, the crew, and getting away
+SLICES = 6  # in which a stint's time is summed
+
+
+class Trends(Record):
+    wetness: float  # with the next two, at the last step
+    grip: float
+    wear: float
+    wetting: float  # with the next, a second
+    fading: float
+    worn: float  # sets so far, as slicks would have worn
+    driven: float  # m in which that was measured
+
+
+@kernel
+def watch(view: Readings, own: Trends) -> None:
+    """Call this at every step."""
+    if own.grip and view.tire_wear >= own.wear and not view.in_pit_lane:
+        share = STEP / TREND_MEMORY
+        own.wetting = blend(own.wetting, (view.wetness - own.wetness) / STEP, share)
+        own.fading = blend(own.fading, max(0.0, own.grip - view.grip) / STEP, share)
+        if view.tire_wear < 1:
+            own.worn += (view.tire_wear - own.wear) / wear_factor(view.has_wet_tires, view.wetness)
+            own.driven += abs(view.speed) * STEP
+    own.wetness, own.grip, own.wear = view.wetness, view.grip, view.tire_wear
+
+
+@kernel
+def tires_to_fit(view: Readings, own: Trends, to_flag: float, is_stopping: bool) -> int:
+    """`SAME_TIRES` unless a new set is worth it. A car that `is_stopping` anyway loses little."""
+    wetness = between(view.wetness + FORESIGHT * own.wetting, 0.0, 1.0)
+    is_wet, rate = wants_wet_tires(wetness), own.worn / max(own.driven, 1.0)
+    distance, lap = min(to_flag, HORIZON), view.track.length
+    gain = _time_for(distance, view.has_wet_tires, view.tire_wear, wetness, rate)
+    gain -= _time_for(distance, is_wet, 0.0, wetness, rate)
+    lane = view.track.pit_length
+    cost = STANDING_TIME + lane / view.track.pit_speed_limit - lane / RACE_PACE
+    # For wear alone, the best moment is when both sets would end their stints equally worn.
+    is_time = view.tire_wear + rate * lap > min(rate * to_flag, STINT_WEAR)
+    if is_stopping:
+        cost, is_time = TIRE_TIME, True
+    if gain > cost and (is_time or is_wet != view.has_wet_tires):
+        return WETS if is_wet else SLICKS
+    return SAME_TIRES
+
+
+@kernel
+def _time_for(distance: float, is_wet: bool, wear: float, wetness: float, rate: float) -> float:
+    """Roughly, in seconds."""
+    stride, time = distance / SLICES, 0.0
+    for part in range(SLICES):
+        worn = min(1.0, wear + rate * wear_factor(is_wet, wetness) * stride * (part + 0.5))
+        time += stride / RACE_PACE * grip_share(is_wet, worn, wetness) ** -TIME_FOR_GRIP
+    return time

@@ -1,0 +1,91 @@
+"""Evening out a field, as GT racing does: after test laps, the quicker cars get a handicap."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from racesim.drivers.built_in import BuiltIn
+from racesim.drivers.field import AnyDriver
+from racesim.drivers.scr import Scr
+from racesim.race.advance import advance
+from racesim.race.model import build_model, driver_rng
+from racesim.race.outside import OutsideDrivers
+from racesim.race.setup import Entry, RaceSetup
+from racesim.race.state import line_up, new_state, take_frame
+from racesim.rules.records import FINISHED
+from racesim.rules.result import Handicap
+from racesim.rules.retirement import NEVER
+
+MOST_BALLAST, LEAST_POWER = 0.15, 0.45  # shares of the car's own, in the heaviest handicap
+HEAVIEST_COST = 0.17  # share of a lap that it usually costs
+EDGE = 0.1  # share of its advantage that a quicker car keeps
+LEAST_FUEL = 60.0  # l, so that a small tank does not end a test lap
+TESTS = 2  # with a handicap; each result corrects the guess
+
+
+def balanced(setup: RaceSetup, drivers: Sequence[AnyDriver]) -> RaceSetup:
+    """People and SCR clients drive no test laps. Python bots drive theirs as copies."""
+    pairs = list(zip(setup.field, drivers, strict=True))
+    kinds = [(entry.kind, entry.car, _identity(driver)) for entry, driver in pairs]
+    tests = {
+        kind: partial(_test_lap, setup, *pair) for kind, pair in zip(kinds, pairs, strict=True)
+    }
+    laps = {kind: lap for kind, test in tests.items() if (lap := test(0.0))}
+    slowest = max(laps.values(), default=0.0)
+    weights = {
+        kind: _find_weight(tests[kind], lap, slowest + EDGE * (lap - slowest))
+        for kind, lap in laps.items()
+    }
+    field = map(_handicapped, setup.field, (weights.get(kind, 0.0) for kind in kinds))
+    return replace(setup, field=tuple(field))
+
+
+def _identity(driver: AnyDriver) -> object:
+    """Built-in drivers of one kind and margin share their tests."""
+    return (driver.margin, tuple(driver.genes)) if isinstance(driver, BuiltIn) else id(driver)
+
+
+def _find_weight(test: "partial[float | None]", free_lap: float, target: float) -> float:
+    """How heavy a handicap, from 0 to 1, makes a lap take so long."""
+    weight = min(1.0, (target / free_lap - 1) / HEAVIEST_COST)
+    for _ in range(TESTS if weight else 0):
+        lap = test(weight)
+        if lap and lap > free_lap:
+            weight = min(1.0, weight * (target - free_lap) / (lap - free_lap))
+    return weight
+
+
+def _handicapped(entry: Entry, weight: float) -> Entry:
+    handicap = Handicap(
+        round(weight * MOST_BALLAST * entry.car.mass), round(LEAST_POWER**weight, 3)
+    )
+    return replace(entry, handicap=handicap if handicap.ballast_kg else None)
+
+
+def _test_lap(setup: RaceSetup, entry: Entry, driver: AnyDriver, weight: float) -> float | None:
+    """Alone from the grid, in the dry. `None` for a driver that sets no time."""
+    if not isinstance(driver, BuiltIn):
+        if driver.is_person or isinstance(driver, Scr):
+            return None
+        try:
+            driver = copy.deepcopy(driver)
+        except Exception:  # a bot may hold anything
+            return None
+    alone = RaceSetup(
+        setup.track, (_handicapped(entry, weight),), 1, setup.physics, is_practice=True
+    )
+    model, outside = build_model(alone), OutsideDrivers(alone, [driver])
+    state = new_state(model)
+    line_up(model, state, 0, 0, np.zeros(1, np.int64), NEVER)
+    state.cars["fuel"] = max(entry.car.tank, LEAST_FUEL)
+    info = outside.prepare(setup.track, partial(driver_rng, setup))
+    outside.start(take_frame(info, state))
+    while state.clocks[0].running:
+        is_attended = outside.drive(take_frame(info, state), state.orders[0])
+        advance(model, state, 1 if is_attended else NEVER)
+    outside.close()
+    timing = state.timings[0, 0]
+    return float(timing.end_time) if timing.status == FINISHED else None

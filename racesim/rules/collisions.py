@@ -1,0 +1,110 @@
+"""The stewards on contact between cars: who is to blame, and whether it matters."""
+
+import math
+
+from racesim.rules.events import BRAKE_TEST, COLLISION, SQUEEZE, UNSAFE_REJOIN
+from racesim.rules.records import Conduct
+from racesim.rules.reports import penalize
+from racesim.rules.scene import Scene
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import blend
+from racesim.sim.progress import lap_gap, safe_speed
+from racesim.sim.records import Rows
+from racesim.sim.road import TrackFacts
+from racesim.sim.state import GRAVITY, NO_CAR, STEP, CarState, Sample
+
+NO_OFFENSE = -1
+RUB, CRASH = 3.0, 10.0  # m/s: any less is a rub, and any more a crash
+PENALTY, CRASH_PENALTY = 5.0, 10.0  # s
+AFTERMATH = 2.0  # s for which what follows a contact, or a trip off the road, is part of it
+SPUN = math.radians(45)  # from the track's direction
+WRONG_WAY = -2.0  # m/s along the road
+
+ALONGSIDE_TIME = 0.3  # s for which two cars must have overlapped, to count as side by side
+DRIFT_MEMORY = 0.4  # s
+LEAST_OVERLAP = 0.5  # m
+LEAST_DRIFT = 0.3  # m/s across the road
+CLEARLY_MORE = 2.0  # times the other car's drift
+
+HARD_BRAKING = 0.5  # share of the grip
+TIMID_GRIP_USE = 0.35  # a car may brake as early as one that uses only this share of its grip
+BRAKING_PAUSE = 0.5  # s after which braking again is a new act
+BRAKE_TEST_TIME = 3.0  # s for which it answers for braking without cause
+FOLLOWING_TIME, SIGHT_TIME = 1.5, 3.0  # s to a car behind that is close, and to one ahead
+
+
+@kernel
+def judge_contact(scene: Scene, index: int, time: float) -> None:
+    """Find whether another car has wronged this one, and punish it if there is harm."""
+    car, own = scene.cars[index], scene.notes[index].conduct
+    if car.hit_car != NO_CAR:
+        if car.hit_car != own.other_car or time >= own.incident_until:
+            other = car.hit_car
+            theirs, length = scene.notes[other].conduct, scene.specs[other].length
+            own.others_offense = _offense(scene.cars[other], theirs, car, own, length, time)
+        own.other_car, own.incident_until = car.hit_car, time + AFTERMATH
+    if time >= own.incident_until or own.others_offense == NO_OFFENSE:
+        return
+    culprit = scene.notes[own.other_car]
+    is_harmed = not (car.on_road or car.in_pit_lane) or abs(car.angle) > SPUN
+    is_liable = time >= culprit.conduct.punished_until and own.other_car < len(scene.limits)
+    if is_liable and (car.hit_speed >= RUB or is_harmed):
+        seconds = CRASH_PENALTY if car.hit_speed >= CRASH else PENALTY
+        penalize(scene.timings[own.other_car], culprit, own.others_offense, seconds)
+        culprit.conduct.punished_until, scene.clock.has_events = time + 2 * AFTERMATH, True
+
+
+@kernel
+def _offense(
+    car: CarState, own: Conduct, other: CarState, theirs: Conduct, length: float, time: float
+) -> int:
+    """What one car did wrong in meeting another."""
+    if time < own.excused_until:
+        return NO_OFFENSE
+    if min(own.speed, theirs.speed) < WRONG_WAY:
+        return COLLISION if own.speed < WRONG_WAY else NO_OFFENSE
+    is_rejoining, other_is_rejoining = time < own.rejoining_until, time < theirs.rejoining_until
+    if is_rejoining != other_is_rejoining:
+        return UNSAFE_REJOIN if is_rejoining else NO_OFFENSE
+    gap = lap_gap(car, other) + (own.speed - theirs.speed) * ALONGSIDE_TIME
+    toward = math.copysign(1.0, other.offset - car.offset)
+    own_move, their_move = toward * own.drift, -toward * theirs.drift
+    if gap < LEAST_OVERLAP - length:
+        return BRAKE_TEST if time < own.brake_testing_until else NO_OFFENSE
+    if gap > length - LEAST_OVERLAP:
+        was_erratic = time < theirs.brake_testing_until or abs(other.angle) > SPUN
+        return NO_OFFENSE if was_erratic else COLLISION
+    return SQUEEZE if own_move > max(LEAST_DRIFT, CLEARLY_MORE * their_move) else NO_OFFENSE
+
+
+@kernel
+def watch_driving(scene: Scene, index: int, time: float) -> None:
+    """Note what a later verdict may turn on. This comes after the step's own verdicts."""
+    car, own = scene.cars[index], scene.notes[index].conduct
+    if car.hit_car != NO_CAR and own.others_offense != NO_OFFENSE:
+        own.excused_until = time + AFTERMATH
+    drift = (car.offset - own.offset) / STEP if car.solid and time > STEP else 0.0
+    own.drift = blend(own.drift, drift, STEP / DRIFT_MEMORY)
+    own.offset, own.speed = car.offset, car.speed * math.cos(car.angle)
+    if not car.on_road:
+        own.rejoining_until = time + AFTERMATH
+    if car.acceleration < -HARD_BRAKING * car.grip * GRAVITY and car.brake > 0:
+        if time >= own.braking_until and not _has_cause(car, scene.cars, scene.road, scene.track):
+            own.brake_testing_until = time + BRAKE_TEST_TIME
+        own.braking_until = time + BRAKING_PAUSE
+
+
+@kernel
+def _has_cause(car: CarState, cars: Rows[CarState], road: Rows[Sample], track: TrackFacts) -> bool:
+    """To brake hard: a corner, the pits, a mishap, a car ahead; or else no one close behind."""
+    to_pits = (track.pit_entry - car.distance) % track.length
+    may_pit = car.offset * track.pit_sign > 0 and to_pits < SIGHT_TIME * car.speed
+    if may_pit or car.wheels_off or car.in_pit_lane:
+        return True
+    is_followed = False
+    for index in range(len(cars)):
+        gap = lap_gap(car, cars[index]) if cars[index].solid else 0.0
+        if 0 < gap < SIGHT_TIME * car.speed:
+            return True
+        is_followed |= -FOLLOWING_TIME * cars[index].speed < gap < 0
+    return not is_followed or car.speed > safe_speed(car, road, TIMID_GRIP_USE)

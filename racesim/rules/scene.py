@@ -1,0 +1,25 @@
+"""One race, as the referee sees it."""
+
+from typing import NamedTuple
+
+from racesim.rules.records import Clock, Limits, Notes, Orders, Rules, Timing
+from racesim.sim.records import Rows
+from racesim.sim.road import TrackFacts
+from racesim.sim.state import CarState, Sample, Spec
+from racesim.track.geometry import Floats
+
+
+class Scene(NamedTuple):
+    """Arrays have a row for each car, the competitors first."""
+
+    rules: Rules
+    track: TrackFacts
+    road: Rows[Sample]  # a row for each sample
+    clock: Clock
+    specs: Rows[Spec]
+    limits: Rows[Limits]  # for the competitors alone: the cars after them are slow traffic
+    cars: Rows[CarState]
+    orders: Rows[Orders]
+    timings: Rows[Timing]
+    notes: Rows[Notes]
+    lap_ends: Floats  # the race time at which each car completed each lap

@@ -1,0 +1,28 @@
+"""The wake behind each car, which follows the road."""
+
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import between
+from racesim.sim.progress import lap_gap
+from racesim.sim.records import Rows
+from racesim.sim.state import CarState
+
+MOST_SLIPSTREAM = 0.4  # share of the drag
+WAKE_LENGTH = 60.0  # m from center to center, at which it has faded to nothing
+NEAREST = 5.0  # m, within which it is no stronger
+WAKE_CORE, WAKE_EDGE = 1.0, 3.0  # m to the side: where it starts to fade, and where it is gone
+
+
+@kernel
+def find_slipstream(cars: Rows[CarState], car: CarState, most: float) -> float:
+    """The share of its drag that a car saves in the strongest wake that it is in."""
+    strongest = 0.0
+    for index in range(len(cars) if car.solid else 0):
+        leader = cars[index]
+        gap = lap_gap(car, leader)
+        if 0 < gap < WAKE_LENGTH and leader.solid:
+            along = min(gap / NEAREST, (WAKE_LENGTH - gap) / (WAKE_LENGTH - NEAREST))
+            across = (WAKE_EDGE - abs(leader.offset - car.offset)) / (WAKE_EDGE - WAKE_CORE)
+            # The air in a wake moves no faster than the car that made it.
+            moving = between(leader.speed / max(car.speed, 1.0), 0.0, 1.0)
+            strongest = max(strongest, along * between(across, 0.0, 1.0) * moving)
+    return most * strongest
