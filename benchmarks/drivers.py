@@ -11,7 +11,7 @@ import racesim
 from benchmarks.sweep import main, solo, sweep, tally
 from racesim.drivers.aids import Aids
 from racesim.drivers.ars.judgment import Ars, Behaviors
-from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
+from racesim.drivers.catalog import RACERS
 from racesim.game.request import MARGINS
 from tests.support import oracles
 from tests.support.commands import ROOT
@@ -100,13 +100,6 @@ def _print_races(label, races):
     )
 
 
-def mixed(seed):
-    """the default race on 100 seeds, and the same under dynamic physics on 50"""
-    for physics, count in zip(PHYSICS, (100, 50), strict=True):
-        race = partial(_race, DEFAULT_FIELD, physics=physics)
-        _print_races(physics, sweep(race, range(seed, seed + count)))
-
-
 def difficulty(seed):
     """the keyboard player with the default aids, from the back of the default race, on 20 seeds"""
     for level in MARGINS:
@@ -170,4 +163,4 @@ def mppi(seed):
 
 
 if __name__ == "__main__":
-    main(alone, keyboard, classes, circuits, pace, mixed, difficulty, passing, pits, mppi)
+    main(alone, keyboard, classes, circuits, pace, difficulty, passing, pits, mppi)

@@ -7,6 +7,7 @@ from cyclopts import Parameter
 
 from racesim.drivers.scr import Link
 from racesim.sim.state import Physics
+from racesim.sim.weather import Weather
 from racesim.track.options import TrackOptions
 
 TrackFlags = Annotated[TrackOptions, Parameter(name="*", group="Track")]
@@ -29,6 +30,16 @@ class RaceFlags:
     """Without it, cars pass through each other."""
     traffic: int | None = None
     """How many slow cars to add that are not in the race, up to 20."""
+    weather: Weather | None = None
+    """Under changing weather, rain comes and goes by the seed; dry if not given."""
+    tire_wear: float | None = None
+    """1 wears a set of tires out in about 60 km, and 4 in 15 km; 0 if not given."""
+    slipstream: Annotated[bool | None, Parameter(negative="--no-slipstream")] = None
+    """Without it, a car gains nothing from the air behind another."""
+    stewards: Annotated[bool | None, Parameter(negative="--no-stewards")] = None
+    """Without them, collisions and shortcuts cost no penalty."""
+    balance: Annotated[bool | None, Parameter(negative="--no-balance")] = None
+    """Even out lap times with ballast and restrictors. If not given, only the default field."""
 
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}

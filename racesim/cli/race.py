@@ -93,6 +93,7 @@ def race(
         where.settled(),
         rules,
         line_up(drivers, cars, role),
+        not drivers,
         role,
         difficulty or (chosen.race.difficulty if role == "race" else "expert"),
         asdict(chosen.drivers),

@@ -150,6 +150,13 @@ def print_results(results: Results) -> None:
             for car in results.cars
         ),
     )
+    for car in results.cars:
+        for penalty in car.penalties:
+            when = clock(penalty.time_s)
+            print_line(f"{car.name}: {penalty.seconds:g} s for {penalty.reason}, at {when}")
+    handicaps = {f"{car.driver} {car.handicap}": None for car in results.cars if car.handicap}
+    if handicaps:
+        print_line(f"Balanced: {'; '.join(handicaps)}")
 
 
 def with_progress(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:

@@ -33,6 +33,7 @@ class RivalReading(Record):
 class Readings(Instruments):
     time: float
     laps: int
+    position: int
     pit_box: float  # NO_BOX in place of None
     pit_box_free: bool
     service_time_left: float

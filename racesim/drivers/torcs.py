@@ -17,7 +17,7 @@ from racesim.track.geometry import Floats, from_xy
 from racesim.track.model import Track
 from racesim.track.segments import fit_segments
 
-GRIP_USE = {"kinematic": GripUse(0.86, 0.78), "dynamic": GripUse(0.80, 0.68)}
+GRIP_USE = {"kinematic": GripUse(0.89, 0.85), "dynamic": GripUse(0.82, 0.74)}
 LOOK_AHEAD, LOOK_AHEAD_TIME = 4.0, 0.25  # m, and s of travel
 UPSHIFT = 0.95  # share of a gear's top speed
 DOWNSHIFT_MARGIN = 4.0  # m/s

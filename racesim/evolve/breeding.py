@@ -10,7 +10,7 @@ from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.track.geometry import Floats
 
 FIRST_SPREAD = 0.5  # of the first generation's genomes
-WIDEST_FACTOR = 4.0  # powers of e by which a sensor gene may differ from the built-in one's
+WIDEST_FACTOR = 4.0  # powers of e by which a sensor gene may differ from its default
 
 
 def ray_angles(config: Config) -> list[float]:

@@ -31,6 +31,8 @@ class RaceRequest:
     where: TrackOptions
     rules: RaceKeywords = field(default_factory=dict)
     drivers: Sequence[str] = DEFAULT_FIELD
+    is_default_field: bool = False
+    """Then it is balanced, unless the rules say otherwise or a person drives."""
     role: Role = "watch"
     """The person's."""
     difficulty: Difficulty = "expert"
@@ -49,7 +51,8 @@ class RaceRequest:
         bots = [] if self.role == "time trial" else list(self.drivers)
         people = [] if self.role == "watch" else [Person(aids)]
         drivers = [*make_field(bots, self.link, margins, self.forgiving), *people]
-        race = Race(track, drivers, seed=self.where.seed or 0, **self.rules)
+        rules = {"balance": self.is_default_field and not people, **self.rules}
+        race = Race(track, drivers, seed=self.where.seed or 0, **rules)
         race.options["drivers"] = bots + [person.name for person in people]
         race.options["difficulty"] = self.difficulty
         if any(self.tuning.values()):

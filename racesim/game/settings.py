@@ -14,10 +14,11 @@ from racesim.drivers.brains.brain import Kind
 from racesim.drivers.catalog import DEFAULT_FIELD
 from racesim.game.home import settings_path
 from racesim.game.request import Difficulty, RaceRequest, Role, line_up
-from racesim.race.setup import LAPS
+from racesim.race.setup import LAPS, TIRE_WEARS
 from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.sim.car import DEFAULT_CAR
 from racesim.sim.state import Physics
+from racesim.sim.weather import Weather
 from racesim.support.errors import InputError
 from racesim.support.files import bundled, is_file, make_folder, naming_file, read_text, write_file
 from racesim.support.validation import checked, read_toml, spelling
@@ -28,7 +29,8 @@ from racesim.track.shape import DEFAULT_WIDTH
 Margin = Annotated[float, Meta(ge=0, le=0.8)]
 Rivals = Literal["mixed", "sensor", "ars", "torcs", "neural", "ace"]
 
-RACE_KEYWORDS = ("laps", "physics", "car", "contact", "traffic")  # among the fields of `Choices`
+# The fields of `Choices` that are keywords of `Race`
+RACE_KEYWORDS = ("laps", "physics", "car", "contact", "traffic", "weather", "tire_wear", "stewards")
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +61,9 @@ class Choices(Struct):
     physics: Physics = "kinematic"
     contact: bool = True
     traffic: Annotated[int, Meta(ge=0, le=MOST_TRAFFIC)] = 0
+    weather: Weather = "dry"
+    tire_wear: Annotated[float, Meta(ge=TIRE_WEARS[0], le=TIRE_WEARS[1])] = 0
+    stewards: bool = True
     brain: Kind = "neural"
 
     @property
@@ -76,6 +81,7 @@ class Choices(Struct):
             where=where,
             rules=self.rules(),
             drivers=line_up(self.field, self.cars, role),
+            is_default_field=self.field is None,
             role=role,
             difficulty=self.difficulty if role == "race" else "expert",
         )

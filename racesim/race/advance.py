@@ -5,6 +5,7 @@ from racesim.drivers.catalog import OUTSIDE, drive
 from racesim.drivers.readings import read_race
 from racesim.race.model import NO_PLAN, RaceModel
 from racesim.race.state import RaceState, Workspace, scene_of
+from racesim.rules.laps import position_of
 from racesim.rules.records import RUNNING
 from racesim.rules.referee import judge, pass_on
 from racesim.rules.scene import Scene
@@ -69,6 +70,7 @@ def _sense(scene: Scene, index: int, fan: Points, workspace: Workspace) -> None:
     view, time = workspace.readings, scene.clock.step * STEP
     view.car, view.track = scene.specs[index], scene.track
     read_race(view, scene.rules, scene.cars, scene.timings, index, time)
+    view.position = position_of(scene.cars, scene.timings, len(scene.limits), index)
     if len(fan):
         cast_rays(scene.cars[index], scene.road, fan, view.rays[: len(fan)], workspace.ray_queue)
 

@@ -35,12 +35,18 @@ def _rank(car: CarState, timing: Timing) -> tuple[bool, float, float]:
     return timing.status != FINISHED, -timing.end_progress, timing.end_time + timing.penalty
 
 
+@kernel
+def position_of(cars: Rows[CarState], timings: Rows[Timing], competitors: int, index: int) -> int:
+    """1 leads, the grid settles a tie, and slow traffic comes after the last."""
+    own, position = _rank(cars[index], timings[index]), 1
+    for other in range(competitors):
+        rank = _rank(cars[other], timings[other])
+        position += rank < own or (rank == own and other < index) or index >= competitors
+    return position
+
+
 @entry_point
 def find_positions(cars: Rows[CarState], timings: Rows[Timing], positions: Ints) -> None:
-    """Of as many cars as `positions` has room for. 1 leads, and the grid settles a tie."""
+    """Of as many cars as `positions` has room for."""
     for index in range(len(positions)):
-        own = _rank(cars[index], timings[index])
-        positions[index] = 1
-        for other in range(len(positions)):
-            rank = _rank(cars[other], timings[other])
-            positions[index] += rank < own or (rank == own and other < index)
+        positions[index] = position_of(cars, timings, len(positions), index)

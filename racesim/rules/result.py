@@ -27,6 +27,9 @@ class Handicap(msgspec.Struct, frozen=True):
     power: float
     """The share of its engine's that a restrictor leaves."""
 
+    def __str__(self) -> str:
+        return f"+{self.ballast_kg} kg, {self.power:.0%} power"
+
 
 class CarResult(msgspec.Struct, frozen=True, omit_defaults=True):
     position: int

@@ -14,7 +14,7 @@ GRASS_GRIP = 0.55  # of the road's
 GRASS_RESISTANCE = 0.06  # g
 GRASS_DAMPING = 0.14  # m/s² for each m/s
 GRAVEL_DAMPING = 0.7  # the same in gravel
-DIRTY_AIR = 0.3  # share of the downforce lost, for each share of the drag saved in a slipstream
+DIRTY_AIR = 0.08  # share of the downforce lost, for each share of the drag saved in a slipstream
 INERTIA_INDEX = 1.1  # yaw inertia over that of two masses at the axles
 
 

@@ -19,9 +19,9 @@ def check_format(document: dict[str, object], name: str, version: int) -> None:
     """Refuse another kind of file, or one from a later racesim, before looking at the rest."""
     if document.get("format") != name:
         raise InputError(f"this is not a {_spoken(name)} file")
-    if document.get("version") != version:
+    if document.get("version") not in range(1, version + 1):
         raise NewerFormatError(
-            f"this racesim reads format version {version}, and the file has "
+            f"this racesim reads format versions up to {version}, and the file has "
             f"{document.get('version')!r}; a newer racesim may read it"
         )
 

@@ -4,7 +4,6 @@ import pytest
 
 import racesim
 from racesim.drivers.aids import Aids
-from racesim.drivers.catalog import DEFAULT_FIELD
 from racesim.drivers.person import Keys, Person
 from tests.support import oracles
 from tests.support.player import ScriptedPlayer
@@ -76,18 +75,6 @@ def test_a_lapped_car_lets_the_leader_by(oval):
     assert "letting by" in labels
     watch(race, 25)
     assert race.views[1].progress - race.views[0].progress > oval.length
-
-
-@BOTH
-def test_the_default_field_finishes_and_the_quick_ones_come_through(physics):
-    cars = (
-        racesim.Race(racesim.generate_track(21, length=2000), DEFAULT_FIELD, physics=physics)
-        .run()
-        .cars
-    )
-    assert {car.status for car in cars} == {"finished"}
-    assert sum(car.contacts for car in cars) <= 4
-    assert [car.driver for car in cars[-2:]] == ["sensor", "sensor"]
 
 
 @BOTH

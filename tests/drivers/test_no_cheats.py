@@ -52,7 +52,7 @@ def test_no_part_of_a_view_shares_writable_memory_with_the_race(short_track):
 
 
 def test_a_compiled_driver_is_handed_nothing_that_a_view_lacks():
-    renamed = {"dynamic", "rival_count"}  # `physics` and `len(rivals)`
+    renamed = {"dynamic", "rival_count", "has_wet_tires"}  # `physics`, `len(rivals)` and `tires`
     assert set(field_names(Readings)) - renamed <= set(READINGS)
     assert field_names(RivalReading) == racesim.Rival.__struct_fields__
 
@@ -65,7 +65,7 @@ def test_its_readings_are_its_views_and_it_writes_only_its_orders_and_memory(sho
     race.step()
     readings = race._state.workspace.copy()[0].readings
     for field in set(field_names(Readings)) & set(READINGS) - {"car", "track", "rivals"}:
-        is_sensed = field not in ("rays", "proximity") or model.seats[1].ray_count
+        is_sensed = field != "rays" or model.seats[1].ray_count
         expected = np.ravel(getattr(view, field))
         assert not is_sensed or (np.ravel(readings[field])[: len(expected)] == expected).all()
 

@@ -11,7 +11,14 @@ from racesim.drivers.memory import AceMemory, Memory
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills import racer
 from racesim.drivers.skills.handling import grip_limit
-from racesim.drivers.skills.lanes import Lines, line_at, lines_round, point_at, racing_offsets
+from racesim.drivers.skills.lanes import (
+    Lines,
+    line_at,
+    lines_round,
+    point_at,
+    racing_offsets,
+    road_bounds,
+)
 from racesim.drivers.skills.pace import SPEED_RESPONSE, GripUse
 from racesim.drivers.skills.steering import course
 from racesim.rules.records import Orders
@@ -22,7 +29,6 @@ from racesim.sim.progress import WHEEL_INSET
 from racesim.sim.records import make_record
 from racesim.sim.state import Physics
 from racesim.track.model import Track
-from racesim.track.racing_line import corridor
 
 
 class Style(NamedTuple):
@@ -35,8 +41,8 @@ class Style(NamedTuple):
 
 
 STYLES = {
-    "kinematic": Style(0.17, 0.05, GripUse(0.995, 1.0), GripUse(0.96, 0.95)),
-    "dynamic": Style(0.45, 0.5, GripUse(0.975, 0.92), GripUse(0.9, 0.84)),
+    "kinematic": Style(0.17, 0.05, GripUse(0.995, 1.0), GripUse(0.985, 0.98)),
+    "dynamic": Style(0.4, 0.5, GripUse(0.97, 0.89), GripUse(0.94, 0.86)),
 }
 REFLEXES = {
     "kinematic": make_record(
@@ -54,12 +60,12 @@ REFLEXES = {
         AceMemory,
         preview=0.08,
         settling_time=0.26,
-        damping=1.9,
-        eagerness=1.15,
-        yaw_damping=0.75,
-        pedal_preview=0.19,
-        pedal_time=0.24,
-        caution=4.5,
+        damping=1.95,
+        eagerness=1.11,
+        yaw_damping=1.5,
+        pedal_preview=0.16,
+        pedal_time=0.25,
+        caution=4.0,
     ),
 }
 SETTLING = 4.0  # m in which to return to the line, besides the time
@@ -88,7 +94,8 @@ def _curvature(view: Readings, lines: Lines, own: racer.Racer, ace: AceMemory) -
     settled = line_at(lines, track, own.lane, place + settling)
     own.target = point_at(lines, track, place + settling, settled.offset)
 
-    return_angle = clamp((here.offset - view.offset) / settling / ace.damping, STEEPEST_RETURN)
+    astray = (here.offset - view.offset) * math.cos(here.slant)
+    return_angle = clamp(astray / settling / ace.damping, STEEPEST_RETURN)
     misdirection = view.angle + here.slant + return_angle - course(view)
     curvature = ace.eagerness * soon.curvature + ace.damping * math.sin(misdirection) / settling
     return curvature + ace.yaw_damping * (curvature - view.yaw_rate / max(speed, SETTLING))
@@ -104,7 +111,7 @@ def _speed(view: Readings, own: racer.Racer, ace: AceMemory, curvature: float) -
     # A curve that is more than the tires hold means that it is off its line, and has to slow.
     overload = max(0.0, abs(curvature) * view.speed**2 / grip_limit(view, view.car) - 1)
     error = here - view.speed - ace.caution * overload
-    return view.speed + SPEED_RESPONSE * (slope + error / ace.pedal_time)
+    return max(0.0, view.speed + SPEED_RESPONSE * (slope + error / ace.pedal_time))
 
 
 class Ace(BuiltIn):
@@ -114,7 +121,7 @@ class Ace(BuiltIn):
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
         style = STYLES[physics]
-        bounds = corridor(track, WHEEL_INSET * car.width / 2 + style.wheel_room)
+        bounds = road_bounds(track, WHEEL_INSET * car.width / 2 + style.wheel_room)
         start = racing_offsets(track, car.width, 1.0)
         own = quickest_offsets(track, car, bounds, start, style.smoothness)
         return lines_round(track, car.width, own)

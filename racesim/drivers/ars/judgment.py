@@ -27,6 +27,7 @@ from racesim.sim.maths import clamp
 from racesim.sim.state import STEP, Physics
 from racesim.track.model import Track
 
+ROAD_SHARE = {"kinematic": 1.0, "dynamic": 0.75}
 CONFIDENCE = {"kinematic": 0.86, "dynamic": 0.82}  # share of the grip
 LOOK_AHEAD, LOOK_AHEAD_TIME = 4.0, 0.25  # m, and s of travel
 ANTICIPATION = 0.15  # s
@@ -175,7 +176,7 @@ class Ars(BuiltIn):
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
-        lines = plan_lines(track, car.width, road_share=1.0)
+        lines = plan_lines(track, car.width, ROAD_SHARE[physics])
         lines["corner"] = braking.number_corners(lines, car, CONFIDENCE["kinematic"])
         return lines
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from racesim.drivers.brains import narrowing, neural
 from racesim.drivers.brains.brain import Brain, decide, load_brain
-from racesim.drivers.brains.sensor import SensorGenes
+from racesim.drivers.brains.sensor import TUNED_GENES
 from racesim.drivers.built_in import BuiltIn, Plan
 from racesim.drivers.interface import Sketch
 from racesim.drivers.memory import MOST_NEURONS, BrainMemory, Memory
@@ -24,7 +24,6 @@ from racesim.drivers.view import View
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
 from racesim.sim.compiled import kernel
-from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.sim.state import Physics
 from racesim.support.files import bundled
 from racesim.track.geometry import Floats
@@ -32,7 +31,13 @@ from racesim.track.model import Track
 
 FOLLOWING_GAIN = 0.4  # pedal for each m/s from the speed that other cars allow
 CROWDED_MARGIN = 0.12  # share of the grip left unused while another car keeps it off its line
+CORNER_SPEED, SIGHT_SPEED = (
+    18.0,
+    0.2,
+)  # m/s that it expects of others, and more for each m to a corner
 HANDOVER = 100.0  # m before the pit entry at which the pit skill takes the wheel
+SENSOR_RAYS = 19  # bunched toward the nose, like a network's
+SLIPPING_MARGIN = 0.1  # share of the grip that `sensor` leaves unused where tires can slip
 PIT_GRIP_USE = pace.GripUse(0.6, 0.5)
 
 
@@ -67,9 +72,11 @@ def _race_the_others(view: Readings, plan: Plan, own: racer.Racer, brain: BrainM
         return
     own.left_room = view.rays[brain.narrowing.leftmost]
     own.right_room = view.rays[brain.narrowing.rightmost]
-    own.is_open_road = view.throttle == 1
-    racecraft.choose_side(view, own.choice, narrowing.outlook(view, plan.fan))
-    own.limit = racer.follow(view, plan.lines[:0], own, float(own.choice.side))
+    outlook = narrowing.outlook(view, plan.fan)
+    own.slowest = CORNER_SPEED + SIGHT_SPEED * outlook.to_corner
+    racecraft.choose_side(view, own.choice, outlook)
+    following = racer.follow(view, plan.lines[:0], own, float(own.choice.side))
+    own.limit = min(following, own.choice.most_speed)
     own.tactic = own.choice.tactic
 
 
@@ -147,8 +154,13 @@ def _shipped_network() -> Brain:
 class Sensor(BrainDriver):
     name = "sensor"
     brain: Brain = field(
-        default_factory=lambda: Brain("sensor", list(DEFAULT_RAY_ANGLES), list(SensorGenes()))
+        default_factory=lambda: Brain("sensor", neural.ray_angles(SENSOR_RAYS), list(TUNED_GENES))
     )
+
+    def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
+        super().prepare(memory, car, physics, rng)
+        if physics == "dynamic":
+            memory.brain.margin = 1 - (1 - self.margin) * (1 - SLIPPING_MARGIN)
 
 
 @dataclass(frozen=True, eq=False)

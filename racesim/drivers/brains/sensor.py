@@ -10,6 +10,8 @@ AHEAD = 0.98  # the cosine of the widest ray that counts as looking ahead
 
 
 class SensorGenes(NamedTuple):
+    """Evolution starts from these defaults, and stored genomes are relative to them."""
+
     near_sight: float = 12.0  # m of each ray that count for steering
     far_sight: float = 0.55  # and s of travel more
     steering: float = 2.6
@@ -17,6 +19,9 @@ class SensorGenes(NamedTuple):
     braking: float = 0.42  # share of the grip
     cornering: float = 0.75  # share of the grip
     pedal: float = 0.4  # for each m/s from the wanted speed
+
+
+TUNED_GENES = SensorGenes(20.0, 1.15, 12.0, 4.5, 0.68, 2.0, 0.7)  # those of the built-in driver
 
 
 @kernel

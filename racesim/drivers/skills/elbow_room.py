@@ -5,14 +5,14 @@ import math
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.drivers.skills.handling import ROLLING, grip_limit
 from racesim.drivers.skills.pace import FLAT_OUT
-from racesim.drivers.skills.steering import course
+from racesim.drivers.skills.steering import aside, course
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import between, blend, wrapped
 from racesim.sim.records import Record
 from racesim.sim.state import STEP
 
 FLANK_ROOM, EDGE_ROOM = 0.4, 0.9  # m from flank to flank, and from its center to the border
-OVERLAP_ROOM, OVERLAP_TIME = 0.5, 0.25  # m, and s of closing, before two cars overlap
+OVERLAP_ROOM, OVERLAP_TIME = 0.5, 0.7  # m, and s of closing, before two cars overlap
 LEAST_APART = 0.6  # widths to the side, under which a car is in line
 SPRING, DAMPER = 6.0, 5.0  # m/s² toward a thing that it may take, for each m of room and m/s less
 BEND_RESPONSE = 0.3  # share of a change in the road's curve that it takes in at each step
@@ -51,7 +51,7 @@ def keep_clear(
     for index in range(view.rival_count):
         rival = view.rivals[index]
         if _is_alongside(view, rival):
-            side = math.copysign(1.0, rival.offset - view.offset)
+            side = math.copysign(1.0, aside(view, rival))
             bound = side * _most_push_toward(view, rival, side, drift)
             most, least = (min(most, bound), least) if side > 0 else (most, max(least, bound))
             yielding = min(yielding, rival.speed - BACKING_OUT) if rival.gap > 0 else yielding
@@ -68,13 +68,13 @@ def keep_clear(
 def _is_alongside(view: Readings, rival: RivalReading) -> bool:
     closing = max(0.0, math.copysign(1.0, rival.gap) * (view.speed - rival.speed))
     is_level = abs(rival.gap) < view.car.length + OVERLAP_ROOM + OVERLAP_TIME * closing
-    return is_level and abs(rival.offset - view.offset) > LEAST_APART * view.car.width
+    return is_level and abs(aside(view, rival)) > LEAST_APART * view.car.width
 
 
 @kernel
 def _most_push_toward(view: Readings, rival: RivalReading, side: float, drift: float) -> float:
     """In m/s² across the road."""
     skew = abs(math.sin(rival.angle - view.angle)) * view.car.length / 2
-    room = abs(rival.offset - view.offset) - view.car.width - FLANK_ROOM - skew
+    room = abs(aside(view, rival)) - view.car.width - FLANK_ROOM - skew
     closing = side * (drift + rival.speed * math.sin(rival.angle))
     return SPRING * room - DAMPER * closing

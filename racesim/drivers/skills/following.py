@@ -3,27 +3,31 @@
 import math
 
 from racesim.drivers.readings import Readings, RivalReading
+from racesim.drivers.skills.handling import grip_limit
 from racesim.drivers.skills.lanes import Lines
 from racesim.drivers.skills.pace import FLAT_OUT, SPEED_RESPONSE
 from racesim.drivers.skills.pitting import Stop, path_offset
+from racesim.drivers.skills.steering import aside
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import between, norm
 from racesim.sim.records import Record
-from racesim.sim.state import GRAVITY, STEP
+from racesim.sim.state import STEP
 
 SIDE_ROOM = 0.3  # m between flanks that counts as clear
-DRIFT_TIME = 0.5  # s for which a sideways drift is taken to go on
-STANDOFF, HEADWAY = 0.9, 0.04  # m from bumper to bumper, and s of travel more
+DRIFT_TIME = 0.3  # s for which a sideways drift is taken to go on
+STANDOFF, HEADWAY = 0.6, 0.03  # m from bumper to bumper, and s of travel more
 OBSTACLE_STANDOFF = 4.5  # m from a car that has stopped, to leave room to steer round it
-BRAKING = 0.55  # share of the grip with which it means to come down to the other's speed
-LIFTING = 1.5  # m/s²: the same, where neither has cause to brake
-CLOSE_GAIN = 1.5  # m/s slower than the other, for each m too near
+TURNING_COST = 0.25  # share of the grip that it cannot brake with, at the limit in a corner
+BRAKING = 1.1  # share of the grip with which it means to come down to the other's speed
+SLIPPING_BRAKING = 0.8  # of that, where tires can slip
+FAST_CLOSING = 10.0  # m/s at which it counts on only half of that, as the other may do anything
+TRUST = 0.45  # share of the speed that the road calls for, which the other is trusted to keep
+CLOSE_GAIN = 4.0  # m/s slower than the other, for each m too near
 ALONGSIDE = 0.85  # widths to the side, from which a car that overlaps is not ahead
 NEAR = 22.0  # m along the lap; round a tight corner, the direct way is shorter than that
 CREEP = 3.0  # m/s
 FORESIGHT = 6.0  # m/s over its speed from which a limit is of no interest yet
 SAME_CAR = 0.5  # m from where it expected the car that it follows
-BRAKE_LIGHTS = -2.0  # m/s²
 
 
 class Following(Record):
@@ -35,13 +39,16 @@ class Following(Record):
 
 @kernel
 def speed_limit(
-    view: Readings, own: Following, lines: Lines, lane: float, stop: Stop, is_open_road: bool
+    view: Readings, own: Following, lines: Lines, lane: float, stop: Stop, slowest: float
 ) -> float:
-    """The most speed that runs into no one. A driver without a map passes no `lines`."""
+    """The most speed that runs into no one. `slowest` is what the road ahead calls for.
+
+    A driver without a map passes no `lines`.
+    """
     limit, followed = view.speed + FORESIGHT, -1
     for index in range(view.rival_count):
         rival = view.rivals[index]
-        speed = _speed_behind(view, own, rival, is_open_road) if rival.gap > 0 else FLAT_OUT
+        speed = _speed_behind(view, own, rival, slowest) if rival.gap > 0 else FLAT_OUT
         if speed < limit:
             speed = _unless_clear(view, lines, lane, stop, rival, speed)
             limit, followed = (speed, index) if speed < limit else (limit, followed)
@@ -53,21 +60,26 @@ def speed_limit(
 
 
 @kernel
-def _speed_behind(view: Readings, own: Following, rival: RivalReading, is_open_road: bool) -> float:
+def _speed_behind(view: Readings, own: Following, rival: RivalReading, slowest: float) -> float:
     """It answers the other's pedals at once, which is what lets it follow closely."""
     gap = rival.gap
     if gap < NEAR:
         gap = min(gap, norm(complex(rival.x - view.x, rival.y - view.y)))
     theirs = max(0.0, rival.speed * math.cos(rival.angle))
     standoff = STANDOFF + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
-    spare, grip = gap - view.car.length - standoff, view.grip * GRAVITY
-    speed = math.sqrt(max(0.0, theirs * theirs + 2 * BRAKING * grip * spare))
+    spare, grip = gap - view.car.length - standoff, grip_limit(view, view.car)
+    braking = (BRAKING - TURNING_COST * min(1.0, abs(view.speed * view.yaw_rate) / grip)) * grip
+    braking *= SLIPPING_BRAKING if view.dynamic else 1.0
     is_known = abs(rival.progress - own.progress - own.speed * STEP) < SAME_CAR
     acceleration = between((rival.speed - own.speed) / STEP, -2 * grip, grip) if is_known else 0.0
+    gaining = view.speed - theirs + acceleration * gap / max(view.speed, CREEP)
+    braking /= 1 + max(0.0, gaining) / FAST_CLOSING
     if spare < 0:
-        speed = min(speed, max(0.0, theirs + CLOSE_GAIN * spare))
-    elif is_open_road and acceleration > BRAKE_LIGHTS:
-        speed = max(speed, theirs + math.sqrt(2 * LIFTING * spare))
+        speed = max(0.0, theirs + CLOSE_GAIN * spare)
+    else:
+        # There is just room if the other brakes now, down to the least that it is likely to.
+        least = TRUST * min(theirs, slowest)
+        speed = least + math.sqrt((theirs - least) ** 2 + 2 * braking * spare)
     return speed + acceleration * SPEED_RESPONSE * theirs / max(speed, theirs, 1.0)
 
 
@@ -78,7 +90,7 @@ def _unless_clear(
     car, slant = view.car, math.sin(rival.angle)
     clear = car.width + SIDE_ROOM + abs(slant - math.sin(view.angle)) * (car.length - car.width) / 2
     apart = view.offset - rival.offset
-    if rival.gap < car.length and abs(apart) > ALONGSIDE * car.width:
+    if rival.gap < car.length and abs(aside(view, rival)) > ALONGSIDE * car.width:
         return FLAT_OUT
     now, soon, astray = apart, apart + rival.speed * slant * DRIFT_TIME, 0.0
     if len(lines):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from racesim.drivers.readings import Readings
 from racesim.sim.compiled import kernel
@@ -24,11 +24,11 @@ RIGHT_LANE, OWN, LEFT_LANE = -1, 0, 1
 LANES = ("own", "left", "right")
 EDGE_ROOM = 0.4  # m between the car and the border
 CORNER_RADIUS, CORNER_BLUR = 130.0, 2  # m, and samples: of a line that counts as turning
-PASSING_ROOM = 1.0  # m between two cars in the side lanes
+PASSING_ROOM = 0.7  # m between two cars in the side lanes
+DEEPEST_CUT = 0.55  # share of a corner's radius by which a line may go inside the center line
 NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
-SIDE_EDGE_ROOM = 0.1  # m more from the border, since a car changing lanes overshoots
 PLAIN_ROAD_SHARE = 0.6  # of the road's width, between the side lines of `plain_lines`
-SLOWEST_DRIFT, FASTEST_DRIFT = 1.5, 3.5  # m/s at which a car changes lanes: at rest, and at most
+SLOWEST_DRIFT, FASTEST_DRIFT = 1.5, 2.5  # m/s at which a car changes lanes: at rest, and at most
 DRIFT_SLOPE = 0.12  # and for each m/s of speed between
 
 
@@ -108,23 +108,26 @@ def _mark_corners(lines: Lines, spacing: float) -> None:
     )
 
 
-@lru_cache(maxsize=2)
-def road_bounds(track: Track, car_width: float) -> tuple[Floats, Floats]:
+@lru_cache(maxsize=4)
+def road_bounds(track: Track, margin: float) -> tuple[Floats, Floats]:
     """The lowest and the highest offsets that a driver lets its car have."""
-    return corridor(track, car_width / 2 + EDGE_ROOM)
+    lowest, highest = corridor(track, margin)
+    # Near the middle of a corner's circle, samples crowd together and a line is hard to follow.
+    left, right = (maximum_filter1d(side * track.curvature, 5, mode="wrap") for side in (1, -1))
+    deepest_left, deepest_right = DEEPEST_CUT / np.maximum([left, right], 1e-3)
+    return np.maximum(lowest, -deepest_right), np.minimum(highest, deepest_left)
 
 
 @lru_cache(maxsize=4)
 def racing_offsets(track: Track, car_width: float, road_share: float) -> Floats:
-    lowest, highest = road_bounds(track, car_width)
+    lowest, highest = road_bounds(track, car_width / 2 + EDGE_ROOM)
     unused = (highest - lowest) * (1 - road_share) / 2
     return fastest_offsets(track, lowest + unused, highest - unused)
 
 
 @lru_cache(maxsize=2)
 def _side_offsets(track: Track, car_width: float) -> tuple[Floats, Floats]:
-    lowest, highest = road_bounds(track, car_width)
-    lowest, highest = lowest + SIDE_EDGE_ROOM, highest - SIDE_EDGE_ROOM
+    lowest, highest = road_bounds(track, car_width / 2 + EDGE_ROOM)
     breadth = np.maximum((highest - lowest - car_width - PASSING_ROOM) / 2, NARROWEST_LANE)
     left = fastest_offsets(track, highest - breadth, highest)
     return left, fastest_offsets(track, lowest, lowest + breadth)

@@ -9,7 +9,7 @@ import numpy as np
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills.handling import grip_limit
 from racesim.drivers.skills.lanes import LinePoint, Lines, sample_at
-from racesim.sim.body import ROLLING_RESISTANCE, total_mass
+from racesim.sim.body import DIRTY_AIR, ROLLING_RESISTANCE, total_mass
 from racesim.sim.car import Car, pack_car
 from racesim.sim.compiled import entry_point, kernel
 from racesim.sim.maths import blend
@@ -20,16 +20,21 @@ from racesim.track.geometry import Floats
 FLAT_OUT = 223.0  # m/s (500 mph): no limit at all
 SPEED_RESPONSE = 0.15  # s in which to close an error in speed
 LEAST_PEDAL_GRIP = 0.12  # share of the grip that cornering always leaves to the pedals
+URGENCY, MOST_URGENT = (
+    0.45,
+    0.75,
+)  # share of the braking that it lacks which it takes anyway; of the grip
 LEAST_BRAKING_ROOM = 0.3  # share of a learned deceleration that is left at full cornering
 MOST_CORNERS = 128  # that a driver tells apart; later ones share what it has learned
 
-WINDOW = 72  # samples ahead for which a driver has speeds in mind; fewer than any lap has
-WINDOW_USED = 56  # samples that it drives before it works out new ones
+WINDOW = 128  # samples ahead for which a driver has speeds in mind
+WINDOW_USED = 56  # samples that it drives before it works out new ones; fewer than any lap has
+GLIMPSE = 5  # samples between those that it looks at for the slowest
 SPEED_GAIN = 25.0  # m/s that a car may gain over them
 SURE_BRAKING = 0.7  # share of its braking that it counts on, in judging how far to look beyond
 LONGEST_HORIZON = 400  # samples
 GRIP_FORESIGHT = 6.0  # s for which it expects the grip to go on fading
-GRIP_CHANGE = 0.004  # share of the grip
+GRIP_CHANGE, AIR_CHANGE = 0.004, 0.03  # shares of the grip, and of the drag
 
 
 class GripUse(NamedTuple):
@@ -56,8 +61,9 @@ class Pace(Record):
     side_cornering: float  # and on the side lines
     side_braking: float
     learns_braking: bool  # if so, it goes by `boldness` and not by what the brakes can do
-    grip: float  # with the next, what the speeds are for; 0 before there are any
+    grip: float  # with the next two, what the speeds are for; 0 before there are any
     mass: float
+    slipstream: float
     first: int  # the sample at which the speeds begin
     speeds: Annotated[Rows[Speeds], WINDOW]
     drive_forces: Annotated[Floats, int(FLAT_OUT)]  # N at full throttle, at each whole m/s
@@ -129,17 +135,18 @@ def _squared_speed(
     """The square of the most speed `here`, given that of the next point."""
     cornering_share, braking_share, learned = shares
     per_mass = 1 / pace.mass
-    grip = pace.grip * (GRAVITY + car.downforce * per_mass * ahead)
+    pressing = car.downforce * (1 - DIRTY_AIR * pace.slipstream) * per_mass
+    grip = pace.grip * (GRAVITY + pressing * ahead)
     cornering = max(here.bend, there.bend) * ahead / (cornering_share * grip)
     room = math.sqrt(max(0.0, 1 - cornering * cornering))
     if learned:
         slowing = learned * pace.grip * GRAVITY * max(room, LEAST_BRAKING_ROOM)
     else:
         slowing = braking_share * min(grip * room, car.brake_force * per_mass)
-        slowing += car.drag * per_mass * ahead + ROLLING_RESISTANCE * GRAVITY
-    holdable = squared_corner_speed(
-        here.bend, cornering_share * pace.grip, car.downforce * per_mass
-    )
+        slowing += (
+            car.drag * (1 - pace.slipstream) * per_mass * ahead + ROLLING_RESISTANCE * GRAVITY
+        )
+    holdable = squared_corner_speed(here.bend, cornering_share * pace.grip, pressing)
     return min(holdable, ahead + 2 * slowing * here.step)
 
 
@@ -155,8 +162,10 @@ def look_ahead(view: Readings, lines: Lines, pace: Pace, fading: float) -> None:
     """Work out new speeds once most of those in mind have been driven, or the grip has changed."""
     sample, grip = sample_at(view.track, view.distance)[0], view.grip - GRIP_FORESIGHT * fading
     has_changed = abs(grip - pace.grip) > GRIP_CHANGE * grip
+    has_changed |= not 0 <= pace.slipstream - view.slipstream < 2 * AIR_CHANGE
     if has_changed or _place_in_window(view, pace, sample) > WINDOW_USED:
         pace.first, pace.grip, pace.mass = sample, grip, total_mass(view, view.car)
+        pace.slipstream = view.slipstream + AIR_CHANGE * (view.slipstream > 0)
         slowing = SURE_BRAKING * pace.side_braking * grip * GRAVITY
         reach = (abs(view.speed) + SPEED_GAIN) ** 2 / (2 * slowing * view.track.spacing)
         plan_speeds(lines, view.car, pace, sample, int(min(reach, LONGEST_HORIZON)), pace.speeds)
@@ -176,6 +185,15 @@ def speed_ahead(view: Readings, pace: Pace, lane: float, ahead: float) -> float:
 
 
 @kernel
+def slowest_ahead(view: Readings, pace: Pace, lane: float, reach: float) -> float:
+    first = _place_in_window(view, pace, sample_at(view.track, view.distance)[0])
+    slowest = FLAT_OUT
+    for place in range(first, min(WINDOW, first + 1 + int(reach / view.track.spacing)), GLIMPSE):
+        slowest = min(slowest, _in_lane(pace.speeds[place], lane))
+    return slowest
+
+
+@kernel
 def _in_lane(speeds: Speeds, lane: float) -> float:
     return blend(speeds.own, speeds.left if lane > 0 else speeds.right, abs(lane))
 
@@ -192,6 +210,6 @@ def pedal_for(view: Readings, pace: Pace, target: float, curvature: float) -> fl
     if wanted >= 0:
         force = pace.drive_forces[int(min(abs(speed), FLAT_OUT - 1))]
         return min(wanted, spare) * mass / force
-    # A car that is running wide cannot save the corner by steering: it has to slow down.
-    spare = max(spare, min(1.0, abs(cornering) - 1) * grip)
+    # Near the limit a little cornering buys much braking, and a car that is too fast needs it.
+    spare = max(spare, min(MOST_URGENT, URGENCY * (-wanted - spare) / grip + spare / grip) * grip)
     return max(wanted, -spare) * mass / car.brake_force

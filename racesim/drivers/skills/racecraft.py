@@ -8,28 +8,39 @@ from typing import NamedTuple
 
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.drivers.skills import tactics
+from racesim.drivers.skills.pace import FLAT_OUT
+from racesim.drivers.skills.steering import aside
 from racesim.drivers.skills.tactics import RACING
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import wrapped
 from racesim.sim.records import Record
+from racesim.sim.state import STEP
 
 HOLD_GRID_LANE = 2.5  # s after the start
-SIDE_MEMORY = 0.3  # s for which a choice of side outlasts its reason
-DISTINCT_SIDE = 1.0  # m of offset from which a car is to one side, not in line
+SIDE_MEMORY = 0.12  # s for which a choice of side outlasts its reason
+DISTINCT_SIDE = 0.3  # m of offset from which a car is to one side, not in line
 
 # How near, from bumper to bumper, counts as alongside: m, s of travel, and s of closing.
-ROOM_BEHIND, ROOM_HEADWAY, ROOM_TIME = 1.5, 0.05, 0.7
+ROOM_BEHIND, ROOM_HEADWAY, ROOM_TIME = 0.6, 0.02, 0.6
 ROOM_AHEAD = 1.0  # m, for the car that is behind
-# The same, for pulling out to pass
-PASS_REACH, PASS_HEADWAY, PASS_TIME = 2.5, 0.06, 1.0
-RUN = 1.0  # m/s of closing speed that is worth pulling out with
-LUNGE_TIME = 1.5  # s before a corner from which a car that is close tries the inside
-LUNGE_HEADWAY = 0.12  # s
+PARTING = 3.0  # m/s: the most that it counts on two cars drawing apart
+# Of two cars alongside, the one that is so many m behind at a corner backs out.
+INSIDE_DEFICIT, OUTSIDE_DEFICIT = 12.0, -2.0
+DECISION_TIME, GAINING_TIME = 0.7, 0.6  # s before the corner, and s of closing that count as done
+BACKING_OUT, SLOW_CAR = 4.0, 10.0  # m/s under the other's speed; a car that is not worth it
+# How near, as above, it pulls out to pass
+PASS_REACH, PASS_HEADWAY, PASS_TIME = 4.5, 0.09, 0.3
+RUN = 4.0  # m/s of closing speed that is worth pulling out with
+LUNGE_TIME = 0.8  # s before a corner from which a car that is close tries the inside
+LUNGE_HEADWAY = 0.09  # s
+FRONT, LAST_STRETCH = 2.5, 2000.0  # the place, and m to the flag, from which it takes every chance
+PATIENCE = 3.0  # s of being held up, lately, after which it takes every chance
+CLEARLY_SLOWER = 0.8  # times its speed
 QUICKER = 1.04  # times the other's speed that it must be able to go, to pass in a corner
 COVERED = 1.5  # m toward the inside at which a car has shut that door
 TOW = 0.1  # share of the drag saved, from which the overlay says so
 
-THREAT_HEADWAY, THREAT_CLOSING = 0.2, 1.5  # s and m/s: a car behind that is worth a move
+THREAT_HEADWAY, THREAT_CLOSING = 0.2, 1.0  # s and m/s: a car behind that is worth a move
 DEFENSE_TIMES = (2.5, 5.0)  # s before the corner, between which the move is made
 BLUE_FLAG_GAP = 35.0  # m behind at which a car on a later lap is let by
 MERGE_ZONE = 90.0  # m before the pit exit in which a car in the lane is about to join
@@ -55,14 +66,21 @@ class Choice(Record):
     side: int
     tactic: int
     until: float
+    most_speed: float  # while it backs out
     is_lapped: bool
     is_held_up: bool
+    frustration: float  # s for which it has lately been held up
+    time: float  # with the next, at the last look
+    speed: float
+    acceleration: float
     has_moved: bool  # to defend, on this straight
 
 
 @kernel
 def choose_side(view: Readings, choice: Choice, outlook: Outlook) -> None:
-    best, choice.is_lapped = NO_WISH, False
+    best, choice.is_lapped, choice.most_speed = NO_WISH, False, FLAT_OUT
+    choice.acceleration = (view.speed - choice.speed) / max(view.time - choice.time, STEP)
+    choice.time, choice.speed = view.time, view.speed
     choice.has_moved &= outlook.to_corner > 0
     if choice.has_moved and choice.tactic == tactics.DEFENDING:
         best = DEFENSE_RANK, choice.side, tactics.DEFENDING
@@ -81,20 +99,35 @@ def choose_side(view: Readings, choice: Choice, outlook: Outlook) -> None:
 def _wish(view: Readings, choice: Choice, outlook: Outlook, rival: RivalReading) -> Wish:
     if rival.in_pit_lane:
         return _leave_room_to_merge(view, rival)
-    between, apart = abs(rival.gap) - view.car.length, view.offset - rival.offset
+    between, apart = abs(rival.gap) - view.car.length, -aside(view, rival)
     closing = math.copysign(1.0, rival.gap) * (view.speed - rival.speed * math.cos(rival.angle))
     room = ROOM_AHEAD if rival.gap > 0 else ROOM_BEHIND + ROOM_HEADWAY * view.speed
     own_side = 1 if apart > 0 else -1
-    if abs(apart) > DISTINCT_SIDE and between < room + ROOM_TIME * max(0.0, closing):
+    if abs(apart) > DISTINCT_SIDE and between < room + ROOM_TIME * max(-PARTING, closing):
+        if _is_beaten(view, outlook, rival, own_side, closing):
+            choice.most_speed = min(choice.most_speed, rival.speed - BACKING_OUT)
+            return between, own_side, tactics.BACKING_OUT
         return between, own_side, _name_the_fight(view, rival, between)
     if rival.gap > 0:
-        return _attack(view, choice, outlook, rival, between, closing)
+        # Two cars that brake at the same place close up, though neither is the quicker.
+        gaining = closing + choice.acceleration * rival.gap / max(view.speed, SLOW_CAR)
+        return _attack(view, choice, outlook, rival, between, min(closing, gaining))
     if rival.progress < view.progress:
         return _defend(view, choice, outlook, rival, between, closing)
     if between < BLUE_FLAG_GAP:
         choice.is_lapped = True
         return FLAG_RANK + between, choice.side if choice.side else own_side, tactics.LETTING_BY
     return NO_WISH
+
+
+@kernel
+def _is_beaten(
+    view: Readings, outlook: Outlook, rival: RivalReading, side: int, closing: float
+) -> bool:
+    """Whether a corner is lost: running on side by side would only slow them both."""
+    is_decided = outlook.to_corner <= DECISION_TIME * view.speed and rival.speed > SLOW_CAR
+    deficit = INSIDE_DEFICIT if side == outlook.inside else OUTSIDE_DEFICIT
+    return is_decided and rival.gap - GAINING_TIME * closing > deficit
 
 
 @kernel
@@ -119,7 +152,9 @@ def _attack(
     reach = PASS_REACH + PASS_HEADWAY * view.speed + PASS_TIME * max(0.0, closing)
     is_in_corner, inside = outlook.to_corner == 0, outlook.inside
     can_lunge = 0 < outlook.to_corner < LUNGE_TIME * view.speed and rival.offset * inside < 0
-    if can_lunge and between < max(reach, LUNGE_HEADWAY * view.speed):
+    can_lunge &= choice.side == inside or view.brake == 0
+    is_bold = _is_worth_a_lunge(view) or choice.frustration > PATIENCE
+    if can_lunge and is_bold and between < max(reach, LUNGE_HEADWAY * view.speed):
         return ATTACK_RANK + between, inside, tactics.OUTBRAKING
     if between > reach:
         return NO_WISH
@@ -127,9 +162,20 @@ def _attack(
         # The move will not work. From its own line, it leaves the corner the quicker.
         tactic = tactics.BACKING_OUT if choice.side else tactics.CUTBACK
         return ATTACK_RANK + between, 0, tactic if choice.side or closing > 0 else RACING
-    if closing > RUN or choice.is_held_up:
+    if is_bold or choice.side:
+        has_run = closing > RUN or (choice.is_held_up and (view.brake == 0 or choice.side != 0))
+    else:
+        has_run = rival.speed < CLEARLY_SLOWER * view.speed
+    if has_run:
         return ATTACK_RANK + between, _passing_side(view, choice, inside, rival), tactics.PASSING
     return NO_WISH
+
+
+@kernel
+def _is_worth_a_lunge(view: Readings) -> bool:
+    """A fight costs both cars the tow of those ahead: so only for the lead, or near the flag."""
+    to_flag = view.laps * view.track.length - view.progress
+    return view.position <= FRONT or to_flag < LAST_STRETCH
 
 
 @kernel
@@ -152,7 +198,7 @@ def _defend(
     earliest, latest = DEFENSE_TIMES[1] * view.speed, DEFENSE_TIMES[0] * view.speed
     may_move = latest < outlook.to_corner < earliest and not (choice.has_moved or view.brake)
     is_threat = between < THREAT_HEADWAY * view.speed and closing > THREAT_CLOSING
-    is_door_open = (rival.offset - view.offset) * outlook.inside < DISTINCT_SIDE
+    is_door_open = aside(view, rival) * outlook.inside < DISTINCT_SIDE
     if may_move and is_threat and is_door_open and not choice.side:
         return DEFENSE_RANK, outlook.inside, tactics.DEFENDING
     return NO_WISH

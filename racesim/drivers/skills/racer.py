@@ -16,11 +16,9 @@ from racesim.sim.state import STEP
 
 GLANCE_STEPS = 4  # between two looks at the other cars
 PACE_AHEAD = 15.0  # m: about where the car that it follows is
-OPEN_ROAD = 0.8  # s ahead in which it will not have to brake
+FORESIGHT = 2.5  # s ahead in which it looks for what the car in front will brake for
 HELD_UP = 0.5  # m/s: a limit that leaves it no more than this to gain holds it up
-DIRTY_AIR_PACE = (
-    0.02  # share of its speed given up, for each m/s² of downforce times the slipstream
-)
+FORGETTING = 0.05  # share of its frustration, each second
 PIT_ROOM = 2.0  # m to either side of its path
 OVERSPEED = 1.04  # times its line's speed, above which a car has no grip to change lanes
 LAPPED_PACE = 0.93  # of its usual speed, while it lets a leader by
@@ -43,7 +41,7 @@ class Racer(Record):
     target_speed: float
     left_room: float  # with the next, m from the car's center to the border
     right_room: float
-    is_open_road: bool  # whether no one here has cause to brake
+    slowest: float  # m/s: the least that the road ahead calls for
     choice: racecraft.Choice
     following: following.Following
     elbows: elbow_room.Elbows
@@ -92,22 +90,21 @@ def use_skills(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost:
 
 @kernel
 def planned_speed(view: Readings, racer: Racer, ahead: float) -> float:
-    """In its lane, or in the one that it is making for if that is slower; less in dirty air."""
+    """In its lane, or in the one that it is making for if that is slower."""
     speed = pace.speed_ahead(view, racer.pace, racer.lane, ahead)
     if racer.choice.side:
         speed = min(speed, pace.speed_ahead(view, racer.pace, float(racer.choice.side), ahead))
-    return speed * (
-        1 - DIRTY_AIR_PACE * view.slipstream * view.car.downforce / view.car.mass * view.speed**2
-    )
+    return speed
 
 
 @kernel
 def follow(view: Readings, lines: Lines, racer: Racer, lane: float) -> float:
     """The most speed that runs into no one."""
-    limit = following.speed_limit(
-        view, racer.following, lines, lane, racer.stop, racer.is_open_road
-    )
+    limit = following.speed_limit(view, racer.following, lines, lane, racer.stop, racer.slowest)
     racer.choice.is_held_up = limit < view.speed + HELD_UP
+    racer.choice.frustration += STEP * (
+        racer.choice.is_held_up - FORGETTING * racer.choice.frustration
+    )
     return limit
 
 
@@ -157,7 +154,7 @@ def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
     )
     if pitting.is_on_path(stop):
         racer.left_room = racer.right_room = PIT_ROOM
-    racer.is_open_road = planned_speed(view, racer, OPEN_ROAD * view.speed) > view.speed
+    racer.slowest = pace.slowest_ahead(view, racer.pace, racer.lane, FORESIGHT * view.speed)
     side_pace = pace.speed_ahead(view, racer.pace, float(-node.inside), PACE_AHEAD)
     racecraft.choose_side(view, choice, racecraft.Outlook(node.inside, node.to_corner, side_pace))
     lane, racer.glanced_tactic = choice.side if choice.side else racer.home_lane, choice.tactic
@@ -168,7 +165,7 @@ def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
     has_grip = view.speed < OVERSPEED * planned_speed(view, racer, 0.0)
     if has_grip and view.time > racecraft.HOLD_GRID_LANE:
         racer.lane = lanes.move_toward(view, lines, racer.lane, lane, GLANCE_STEPS * STEP)
-    racer.glanced_limit = min(racer.top_speed, _caution(view, racer))
+    racer.glanced_limit = min(choice.most_speed, racer.top_speed, _caution(view, racer))
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import math
 
+from racesim.drivers.readings import Readings, RivalReading
 from racesim.drivers.skills.handling import ROLLING, AnyView
 from racesim.sim.compiled import kernel
 from racesim.sim.maths import norm
@@ -19,3 +20,9 @@ def pursue(view: AnyView, target: complex) -> float:
     ahead = target - complex(view.x, view.y)
     bearing = math.atan2(ahead.imag, ahead.real) - view.yaw - course(view)
     return 2 * math.sin(bearing) / max(1.0, norm(ahead))
+
+
+@kernel
+def aside(view: Readings, rival: RivalReading) -> float:
+    """How far to the left of the car's line another is. Two cars on one line differ in offset."""
+    return rival.offset - view.offset + rival.gap * math.sin((rival.angle + view.angle) / 2)

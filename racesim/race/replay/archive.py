@@ -18,7 +18,7 @@ from racesim.sim.records import Array, Table, table
 from racesim.sim.state import CarState
 from racesim.support.errors import require_within
 
-FORMAT, VERSION = "racesim-replay", 1
+FORMAT, VERSION = "racesim-replay", 2
 SUFFIX = ".replay"
 HEADER, TRACK = "race.json", "track.json"
 SIGNATURE_REACH = 100  # bytes of the header within which it names its format
@@ -53,7 +53,13 @@ COLUMNS = {
     "contacts": 1,
     "impact": 10,
     "solid": 1,
+    "grip": 200,
+    "tire_wear": 100,
+    "has_wet_tires": 1,
+    "wetness": 100,
+    "slipstream": 50,
 }
+FIRST_COLUMNS = 25  # of those, in version 1
 
 
 class StoredTiming(msgspec.Struct, frozen=True):
@@ -92,6 +98,7 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True, rename={"changes":
     """Each after its step."""
     cars: list[Car] = []
     """Each car's class, if they are not all `car`."""
+    columns: Annotated[int, Meta(ge=FIRST_COLUMNS, le=len(COLUMNS))] = FIRST_COLUMNS
 
     def __post_init__(self) -> None:
         names = [each[0].timing.name for each in self.changes if each and each[0].step == 0]
@@ -132,9 +139,9 @@ def reel_name(number: int) -> str:
     return f"states/{number:06}"
 
 
-def reel_size(steps: int, cars: int) -> int:
+def reel_size(steps: int, cars: int, columns: int) -> int:
     """In bytes, before compression."""
-    return 4 * len(COLUMNS) * cars * steps
+    return 4 * columns * cars * steps
 
 
 def pack_reel(rows: Array) -> bytes:
@@ -145,10 +152,10 @@ def pack_reel(rows: Array) -> bytes:
     return unsigned.reshape(-1, 1).view(np.uint8).T.tobytes()
 
 
-def unpack_reel(packed: bytes, cars: int) -> Table[CarState]:
+def unpack_reel(packed: bytes, cars: int, columns: int) -> Table[CarState]:
     unsigned = np.frombuffer(packed, np.uint8).reshape(4, -1).T.copy().view("<u4").astype(np.int64)
-    counts = ((unsigned >> 1) ^ -(unsigned & 1)).reshape(len(COLUMNS), cars, -1).cumsum(axis=2)
+    counts = ((unsigned >> 1) ^ -(unsigned & 1)).reshape(columns, cars, -1).cumsum(axis=2)
     rows = table(CarState, counts.shape[2], cars)
-    for column, (name, scale) in zip(counts, COLUMNS.items(), strict=True):
+    for column, (name, scale) in zip(counts, COLUMNS.items(), strict=False):
         rows[name] = column.T / scale
     return rows

@@ -133,9 +133,12 @@ class Playback:
     def _unpack(self, number: int) -> Table[CarState]:
         cars, steps = len(self._header.changes), min(REEL, self._header.steps - number * REEL)
         packed = self._read(archive.reel_name(number))
-        if len(packed) != archive.reel_size(steps, cars):
+        columns = self._header.columns
+        if len(packed) != archive.reel_size(steps, cars, columns):
             raise BadZipFile
-        rows = archive.unpack_reel(packed, cars)
+        rows = archive.unpack_reel(packed, cars, columns)
+        if columns == archive.FIRST_COLUMNS:
+            rows["grip"] = [car.grip for car in self._info.cars]
         reach = self.track.length + FASTEST * STEP * (number + 1) * REEL
         if abs(rows["speed"]).max() > FASTEST or abs(rows["progress"]).max() > reach:
             raise BadZipFile

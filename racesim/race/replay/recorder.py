@@ -29,6 +29,7 @@ class Recorder(Spool):
             race.person,
             self._events,
             list(cars) if len(set(cars)) > 1 else [],
+            len(archive.COLUMNS),
         )
         with ZipFile(file, "w", ZIP_DEFLATED) as replay:
             replay.writestr(

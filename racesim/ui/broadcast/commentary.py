@@ -62,8 +62,8 @@ def _report(event: Event, views: list[View]) -> str | None:
             return f"Out · {view.name} · {view.status.replace('_', ' ')}"
         case "pit_stop":
             return f"Pit stop · {view.name} · {event.amount:.1f} s"
-        case "speeding":
-            return f"Speeding in the pit lane · {view.name} · +{event.amount:.0f} s"
+        case _ if event.reason:
+            return f"{event.amount:g} s penalty · {view.name} · {event.reason}"
     return None
 
 

@@ -156,7 +156,7 @@ class App:
         rules = {"physics": config.physics, "car": config.car}
         rivals = [] if joins else list(RACERS)
         return RaceRequest(
-            where.settled(), rules, [champion, *rivals], "race" if joins else "watch"
+            where.settled(), rules, [champion, *rivals], role="race" if joins else "watch"
         )
 
 
