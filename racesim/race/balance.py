@@ -21,8 +21,9 @@ from racesim.rules.retirement import NEVER
 
 MOST_BALLAST, LEAST_POWER = 0.15, 0.45  # shares of the car's own, in the heaviest handicap
 HEAVIEST_COST = 0.17  # share of a lap that it usually costs
-EDGE = 0.25  # share of its advantage that a quicker car keeps
+EDGE = 0.55  # share of its advantage that a quicker car keeps
 LEAST_FUEL = 60.0  # l, so that a small tank does not end a test lap
+MOST_TEST_LAPS = 3  # more than one, for drivers that learn as they go
 TESTS = 2  # with a handicap; each result corrects the guess
 
 
@@ -31,13 +32,13 @@ def balanced(setup: RaceSetup, drivers: Sequence[AnyDriver]) -> RaceSetup:
     pairs = list(zip(setup.field, drivers, strict=True))
     kinds = [(entry.kind, entry.car, _identity(driver)) for entry, driver in pairs]
     tests = {
-        kind: partial(_test_lap, setup, *pair) for kind, pair in zip(kinds, pairs, strict=True)
+        kind: partial(_test_run, setup, *pair) for kind, pair in zip(kinds, pairs, strict=True)
     }
-    laps = {kind: lap for kind, test in tests.items() if (lap := test(0.0))}
-    slowest = max(laps.values(), default=0.0)
+    times = {kind: time for kind, test in tests.items() if (time := test(0.0))}
+    slowest = max(times.values(), default=0.0)
     weights = {
-        kind: _find_weight(tests[kind], lap, slowest + EDGE * (lap - slowest))
-        for kind, lap in laps.items()
+        kind: _find_weight(tests[kind], time, slowest + EDGE * (time - slowest))
+        for kind, time in times.items()
     }
     field = map(_handicapped, setup.field, (weights.get(kind, 0.0) for kind in kinds))
     return replace(setup, field=tuple(field))
@@ -48,13 +49,13 @@ def _identity(driver: AnyDriver) -> object:
     return (driver.margin, tuple(driver.genes)) if isinstance(driver, BuiltIn) else id(driver)
 
 
-def _find_weight(test: "partial[float | None]", free_lap: float, target: float) -> float:
-    """How heavy a handicap, from 0 to 1, makes a lap take so long."""
-    weight = min(1.0, (target / free_lap - 1) / HEAVIEST_COST)
+def _find_weight(test: "partial[float | None]", free_time: float, target: float) -> float:
+    """How heavy a handicap, from 0 to 1, makes the test take so long."""
+    weight = min(1.0, (target / free_time - 1) / HEAVIEST_COST)
     for _ in range(TESTS if weight else 0):
-        lap = test(weight)
-        if lap and lap > free_lap:
-            weight = min(1.0, weight * (target - free_lap) / (lap - free_lap))
+        time = test(weight)
+        if time and time > free_time:
+            weight = min(1.0, weight * (target - free_time) / (time - free_time))
     return weight
 
 
@@ -65,7 +66,7 @@ def _handicapped(entry: Entry, weight: float) -> Entry:
     return replace(entry, handicap=handicap if handicap.ballast_kg else None)
 
 
-def _test_lap(setup: RaceSetup, entry: Entry, driver: AnyDriver, weight: float) -> float | None:
+def _test_run(setup: RaceSetup, entry: Entry, driver: AnyDriver, weight: float) -> float | None:
     """Alone from the grid, in the dry. `None` for a driver that sets no time."""
     if not isinstance(driver, BuiltIn):
         if driver.is_person or isinstance(driver, Scr):
@@ -74,9 +75,8 @@ def _test_lap(setup: RaceSetup, entry: Entry, driver: AnyDriver, weight: float) 
             driver = copy.deepcopy(driver)
         except Exception:  # a bot may hold anything
             return None
-    alone = RaceSetup(
-        setup.track, (_handicapped(entry, weight),), 1, setup.physics, is_practice=True
-    )
+    field, laps = (_handicapped(entry, weight),), min(setup.laps, MOST_TEST_LAPS)
+    alone = RaceSetup(setup.track, field, laps, setup.physics, is_practice=True)
     model, outside = build_model(alone), OutsideDrivers(alone, [driver])
     state = new_state(model)
     line_up(model, state, 0, 0, np.zeros(1, np.int64), NEVER)

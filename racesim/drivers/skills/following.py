@@ -9,9 +9,9 @@ from racesim.drivers.skills.pace import FLAT_OUT, SPEED_RESPONSE
 from racesim.drivers.skills.pitting import Stop, path_offset
 from racesim.drivers.skills.steering import aside
 from racesim.sim.compiled import kernel
-from racesim.sim.maths import between, norm
+from racesim.sim.maths import between, blend, norm
 from racesim.sim.records import Record
-from racesim.sim.state import STEP
+from racesim.sim.state import GRAVITY, STEP
 
 SIDE_ROOM = 0.3  # m between flanks that counts as clear
 DRIFT_TIME = 0.3  # s for which a sideways drift is taken to go on
@@ -20,7 +20,8 @@ OBSTACLE_STANDOFF = 4.5  # m from a car that has stopped, to leave room to steer
 TURNING_COST = 0.25  # share of the grip that it cannot brake with, at the limit in a corner
 BRAKING = 1.1  # share of the grip with which it means to come down to the other's speed
 SLIPPING_BRAKING = 0.8  # of that, where tires can slip
-FAST_CLOSING = 10.0  # m/s at which it counts on only half of that, as the other may do anything
+DOWNFORCE_KEPT = 0.8  # share of its present downforce that it counts on while it slows
+FAST_CLOSING = 40.0  # m/s at which it counts on only half of that, as the other may do anything
 TRUST = 0.45  # share of the speed that the road calls for, which the other is trusted to keep
 CLOSE_GAIN = 4.0  # m/s slower than the other, for each m too near
 ALONGSIDE = 0.85  # widths to the side, from which a car that overlaps is not ahead
@@ -68,7 +69,8 @@ def _speed_behind(view: Readings, own: Following, rival: RivalReading, slowest: 
     theirs = max(0.0, rival.speed * math.cos(rival.angle))
     standoff = STANDOFF + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
     spare, grip = gap - view.car.length - standoff, grip_limit(view, view.car)
-    braking = (BRAKING - TURNING_COST * min(1.0, abs(view.speed * view.yaw_rate) / grip)) * grip
+    share = BRAKING - TURNING_COST * min(1.0, abs(view.speed * view.yaw_rate) / grip)
+    braking = share * blend(view.grip * GRAVITY, grip, DOWNFORCE_KEPT)
     braking *= SLIPPING_BRAKING if view.dynamic else 1.0
     is_known = abs(rival.progress - own.progress - own.speed * STEP) < SAME_CAR
     acceleration = between((rival.speed - own.speed) / STEP, -2 * grip, grip) if is_known else 0.0

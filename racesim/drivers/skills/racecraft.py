@@ -30,6 +30,8 @@ DECISION_TIME, GAINING_TIME = 0.7, 0.6  # s before the corner, and s of closing 
 BACKING_OUT, SLOW_CAR = 4.0, 10.0  # m/s under the other's speed; a car that is not worth it
 # How near, as above, it pulls out to pass
 PASS_REACH, PASS_HEADWAY, PASS_TIME = 4.5, 0.09, 0.3
+GENTLE_BRAKING = 4.0  # m/s²: it pulls out before it would have to brake this hard
+CRAWL = 5.0  # m/s under which a car is only an obstacle
 RUN = 4.0  # m/s of closing speed that is worth pulling out with
 LUNGE_TIME = 0.8  # s before a corner from which a car that is close tries the inside
 LUNGE_HEADWAY = 0.09  # s
@@ -149,7 +151,10 @@ def _attack(
     closing: float,
 ) -> Wish:
     """Stay in the tow until there is a run, a braking zone to dive into, or speed to spare."""
-    reach = PASS_REACH + PASS_HEADWAY * view.speed + PASS_TIME * max(0.0, closing)
+    run = max(0.0, closing) if rival.speed > CRAWL else view.speed
+    reach = (
+        PASS_REACH + PASS_HEADWAY * view.speed + PASS_TIME * run + run * run / GENTLE_BRAKING / 2
+    )
     is_in_corner, inside = outlook.to_corner == 0, outlook.inside
     can_lunge = 0 < outlook.to_corner < LUNGE_TIME * view.speed and rival.offset * inside < 0
     can_lunge &= choice.side == inside or view.brake == 0
@@ -162,10 +167,9 @@ def _attack(
         # The move will not work. From its own line, it leaves the corner the quicker.
         tactic = tactics.BACKING_OUT if choice.side else tactics.CUTBACK
         return ATTACK_RANK + between, 0, tactic if choice.side or closing > 0 else RACING
+    has_run = rival.speed < max(CRAWL, CLEARLY_SLOWER * view.speed)
     if is_bold or choice.side:
-        has_run = closing > RUN or (choice.is_held_up and (view.brake == 0 or choice.side != 0))
-    else:
-        has_run = rival.speed < CLEARLY_SLOWER * view.speed
+        has_run |= closing > RUN or (choice.is_held_up and (view.brake == 0 or choice.side != 0))
     if has_run:
         return ATTACK_RANK + between, _passing_side(view, choice, inside, rival), tactics.PASSING
     return NO_WISH
