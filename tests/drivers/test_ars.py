@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 import racesim
+from racesim.drivers.ars.braking import STRUGGLING
 from racesim.drivers.ars.judgment import Ars, Behaviors
 from racesim.drivers.skills.handling import rear_slide
 from racesim.sim.car import load_car
@@ -45,7 +46,7 @@ def test_it_learns_to_brake_earlier_where_it_overshot(short_track):
         return max(excesses)
 
     on, off = with_and_without("learning", last_lap_excess)
-    assert on < 0.75 * off
+    assert on < STRUGGLING < off
 
 
 def first_pedal(placement):

@@ -1,6 +1,7 @@
 """How the built-in drivers race each other. benchmarks/racing.py has the long sweeps."""
 
 import msgspec
+import numpy as np
 import pytest
 
 import racesim
@@ -90,4 +91,4 @@ def test_worn_tires_are_changed_once_near_half_distance():
     race = Race(racesim.generate_track(2), ["ace"], laps=8, tire_wear=4)
     (car,) = race.run().cars
     assert (car.pit_stops, car.off_track_s) == (1, 0)
-    assert 0.4 < race.views[0].tire_wear < 0.95
+    assert np.argmax(car.lap_times_s) + 1 in (4, 5)

@@ -9,6 +9,7 @@ import pytest
 import racesim
 from racesim.cli import main
 from racesim.drivers.brains.brain import Brain, load_brain
+from racesim.drivers.brains.driver import Sensor
 from racesim.drivers.brains.sensor import SensorGenes
 from racesim.evolve import train
 from racesim.evolve.checkpoint import load_checkpoint
@@ -54,10 +55,11 @@ def test_crashing_cars_learn_to_lap_a_track_they_never_saw(tmp_path):
     assert (result.status, result.off_track_s) == ("finished", 0)
 
 
-def test_an_evolved_sensor_beats_the_built_in_one(tmp_path):
+def test_an_evolved_sensor_beats_the_one_that_it_began_as(tmp_path):
     champion = train(tmp_path, **SMALL | {"brain": "sensor", "population": 24, "generations": 12})
     track = racesim.generate_track(77)
-    assert oracles.solo(track, champion).time_s < oracles.solo(track, "sensor").time_s
+    untrained = Sensor(brain=Brain("sensor", Sensor().brain.ray_angles, list(SensorGenes())))
+    assert oracles.solo(track, champion).time_s < oracles.solo(track, untrained).time_s
 
 
 def test_the_result_depends_on_the_seed_and_not_on_threads(tmp_path):

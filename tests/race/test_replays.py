@@ -76,7 +76,7 @@ def huge(key):
         (None, lambda content: Path(__file__).read_bytes(), "no racesim replay"),
         (None, lambda content: content[:9000] + bytes(50) + content[9050:], "damaged"),
         ("race.json", lambda content: None, "no racesim replay"),
-        ("race.json", lambda content: content.replace(b'"version":1', b'"version":2'), "newer"),
+        ("race.json", lambda content: content.replace(b'"version":', b'"version":9'), "newer"),
         ("states/000050", lambda content: content[:-4], "damaged"),
         ("track.json", lambda content: b"[]", "track.json"),
         ("track.json", lambda content: None, "damaged"),

@@ -83,7 +83,7 @@ def test_a_car_is_not_released_into_the_path_of_another(oval, comes):
 def test_a_car_on_the_road_leaves_room_at_the_pit_exit(oval):
     def offset_beside_exit(short_of_exit):
         waiting = Scripted(lambda view: stop_at(view, oval.pit_lane.exit - short_of_exit, LANE))
-        race = Race(oval, ["torcs", waiting])
+        race = Race(oval, ["sensor", waiting])
         until(race, lambda: race.views[0].progress > oval.length + oval.pit_lane.exit - 50)
         return race.views[0].offset
 

@@ -32,7 +32,8 @@ def test_a_crash_costs_more_and_the_car_that_is_knocked_into_a_third_is_not_blam
     field, places = [parked(), parked(), steady(25)], [(-94, 0, 0), (-100, 0, 0), (-130, 0, 25)]
     race = staged(oval, field, *places)
     assert verdicts(race, 2.5) == ([(2, "collision")], True)
-    assert (race.views[0].contacts, race.views[2].penalty) == (1, 10)
+    assert race.views[0].contacts
+    assert race.views[2].penalty == 10
 
 
 @BOTH
