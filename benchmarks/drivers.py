@@ -12,10 +12,10 @@ from benchmarks.sweep import main, solo, sweep, tally
 from racesim.drivers.aids import Aids
 from racesim.drivers.ars.judgment import Ars, Behaviors
 from racesim.drivers.catalog import RACERS
-from racesim.game.request import MARGINS
+from racesim.game.difficulty import LAP_TIMES, held_back
 from tests.support import oracles
 from tests.support.commands import ROOT
-from tests.support.player import ScriptedPlayer, race_the_bots
+from tests.support.player import ScriptedPlayer, ThrottleHolder, race_the_bots
 from tests.support.rigs import own_line
 
 PHYSICS, CLASSES = ("kinematic", "dynamic"), ("gt", "touring", "formula")
@@ -101,11 +101,16 @@ def _print_races(label, races):
 
 
 def difficulty(seed):
-    """the keyboard player with the default aids, from the back of the default race, on 20 seeds"""
-    for level in MARGINS:
-        cars = sweep(partial(race_the_bots, level), range(seed, seed + 20))
-        places = [car.position for car in cars]
-        print(f"{level}: wins {places.count(1)}, median place {np.median(places):g}", flush=True)
+    """places with the default aids, from the back of ten rivals, on 20 seeds; and ace's lap"""
+    seeds, best = range(seed, seed + 20), solo("ace", seed, laps=2).best_lap_s
+    for level in LAP_TIMES:
+        places = [car.position for car in sweep(partial(race_the_bots, level), seeds)]
+        lap = solo(held_back(RACERS["ace"](), level), seed, laps=2).best_lap_s
+        print(
+            f"{level}, lap {lap / best:.2f} times: the keyboard player", sorted(places), flush=True
+        )
+    cars = sweep(partial(race_the_bots, "easy", player=ThrottleHolder), seeds)
+    print("easy: holding Up", Counter((car.position, car.status) for car in cars))
 
 
 def passing(seed):

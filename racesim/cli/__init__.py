@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import cyclopts
 
 from racesim.cli import terminal, whole_numbers
+from racesim.cli.championship import championship
 from racesim.cli.new_driver import new_driver
 from racesim.cli.race import race
 from racesim.cli.replay import replay
@@ -31,7 +32,7 @@ app = cyclopts.App(
     ),
 )
 app.default(race)
-for command in (race, track, tournament, train, replay, new_driver):
+for command in (race, championship, track, tournament, train, replay, new_driver):
     app.command(command)
 
 

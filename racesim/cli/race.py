@@ -8,8 +8,12 @@ from msgspec.structs import asdict
 
 from racesim.cli import terminal
 from racesim.cli.flags import RaceFlags, ScrFlags, TrackFlags
-from racesim.game.request import Difficulty, RaceRequest, Role, line_up
-from racesim.game.settings import Preferences, Settings, load_settings
+from racesim.game.difficulty import Difficulty
+from racesim.game.looks import ThemeName
+from racesim.game.players import MOST_PLAYERS
+from racesim.game.preferences import Preferences
+from racesim.game.request import RaceRequest, Role, count_people, line_up
+from racesim.game.settings import Settings, load_settings
 from racesim.race.files import RaceFiles
 from racesim.race.race import Race
 from racesim.race.results import Results
@@ -30,7 +34,9 @@ def race(
     cars: int | None = None,
     drive: bool = False,
     time_trial: bool = False,
+    players: int | None = None,
     difficulty: Difficulty | None = None,
+    theme: ThemeName | None = None,
     headless: bool = False,
     json: bool = False,
     telemetry: Path | None = None,
@@ -45,16 +51,20 @@ def race(
     Parameters
     ----------
     drivers
-        The field, pole position first: follower, sensor, ars, torcs, neural, ace, scr, a bot's
-        Python file, or a brain's file.
+        The field, pole position first: built-in names such as ace and torcs, scr, a bot's Python
+        file, or a brain's file.
     cars
         How many cars, from 1 to 40, cycling through the drivers. With --drive, one is yours.
     drive
         Drive a car yourself, from the back of the grid.
     time_trial
         Drive alone, against the ghost of your best lap.
+    players
+        1 or 2 people who drive. Two share a split screen.
     difficulty
         How hard the built-in drivers try. If not given, easy with --drive, and otherwise expert.
+    theme
+        The landscape and the light. If not given, the track picks one.
     headless
         No window: race as fast as possible and print the results.
     json
@@ -70,13 +80,14 @@ def race(
     settings
         A settings file, for whatever the flags leave unsaid.
     """
-    role: Role = "time trial" if time_trial else "race" if drive else "watch"
+    role: Role = "time trial" if time_trial else "race" if drive or players else "watch"
+    require_within("the number of players", 1 if players is None else players, (1, MOST_PLAYERS))
     if at is not None and screenshot is None:
         raise InputError("--at says when to take a screenshot: give --screenshot FILE.png too")
     if role != "watch" and (headless or screenshot):
         raise InputError("driving needs the window, so not with --headless or --screenshot")
-    if time_trial and (drivers or cars):
-        raise InputError("a time trial is driven alone, so not with --drivers or --cars")
+    if time_trial and (drivers or cars or players == MOST_PLAYERS):
+        raise InputError("a time trial is driven alone, so not with --drivers, --cars or --players")
     at = DEFAULT_SCREENSHOT_TIME if at is None else at
     photograph = _Photograph(screenshot, at) if screenshot else None
     rules = race_flags.given()
@@ -88,16 +99,18 @@ def race(
             drivers, cars = passed.race.field, passed.race.cars if cars is None else cars
     chosen = passed or Settings()
 
-    in_window = not (headless or screenshot) and _has_display(role)
+    in_window = not (headless or screenshot) and terminal.has_display(role != "watch")
     request = RaceRequest(
         where.settled(),
         rules,
-        line_up(drivers, cars, role),
-        not drivers,
-        role,
-        difficulty or (chosen.race.difficulty if role == "race" else "expert"),
-        asdict(chosen.drivers),
-        scr.link(real_time=in_window),
+        line_up(drivers, cars, count_people(role, players or 1)),
+        is_default_field=not drivers,
+        role=role,
+        players=players or 1,
+        theme=theme or chosen.race.theme or None,
+        difficulty=difficulty or (chosen.race.difficulty if role == "race" else "expert"),
+        tuning=asdict(chosen.drivers),
+        link=scr.link(real_time=in_window),
     )
     files = RaceFiles(telemetry, record)
     terminal.announce_compiling()
@@ -132,17 +145,6 @@ class _Photograph:
 
 def _as_json(results: Results) -> None:
     terminal.print_json(results.to_dict())
-
-
-def _has_display(role: Role) -> bool:
-    from racesim.ui.platform.window import has_display
-
-    if has_display():
-        return True
-    if role != "watch":
-        raise InputError("driving needs a window, and there is no display")
-    terminal.say("There is no display, so the race runs here in the terminal.")
-    return False
 
 
 def _race_unseen(

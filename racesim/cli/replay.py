@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from racesim.cli import terminal
-from racesim.game.settings import Preferences
+from racesim.game.preferences import Preferences
 from racesim.race.replay.playback import Playback, open_replay
 from racesim.support.errors import InputError
 from racesim.support.files import require_suffix
@@ -61,12 +61,11 @@ def _export(playback: Playback, path: Path, start: float, seconds: float | None)
 
 def _show(playback: Playback) -> bool:
     from racesim.ui.platform.window import has_display, open_window
-    from racesim.ui.screens.replay import ReplayScreen
+    from racesim.ui.screens.replay import show_replay
 
     if not has_display():
         terminal.say("There is no display, so here are the results.")
         return False
     with open_window(Preferences()) as window:
-        window.set_title(f"replay of {playback.track.name}")
-        window.wait_for(lambda: ReplayScreen(window, playback), "Laying out the track").run()
+        show_replay(window, playback)
     return True

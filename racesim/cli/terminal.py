@@ -106,6 +106,18 @@ def results_only(report: Callable[[Item], None]) -> Iterator[Callable[[Item], No
         yield undiverted_report
 
 
+def has_display(is_driven: bool) -> bool:
+    """If there is none, it says so; or, where a person was to drive, it refuses."""
+    from racesim.ui.platform import window
+
+    if window.has_display():
+        return True
+    if is_driven:
+        raise InputError("driving needs a window, and there is no display")
+    say("There is no display, so the race runs here in the terminal.")
+    return False
+
+
 def print_line(line: str) -> None:
     _write(Text(printable(line)))
 

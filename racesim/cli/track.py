@@ -10,7 +10,7 @@ from PIL import ImageOps
 
 from racesim.cli import terminal
 from racesim.cli.flags import TrackFlags
-from racesim.game.settings import Preferences
+from racesim.game.preferences import Preferences
 from racesim.support.errors import InputError, require_within
 from racesim.support.files import write_picture
 from racesim.track import pictures, plan

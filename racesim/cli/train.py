@@ -12,7 +12,7 @@ from racesim.drivers.brains.brain import Kind
 from racesim.evolve.checkpoint import holds_run, latest_folder, next_folder
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
-from racesim.game.settings import Preferences
+from racesim.game.preferences import Preferences
 from racesim.sim.state import Physics
 from racesim.support.errors import InputError
 from racesim.support.files import naming_file

@@ -1,28 +1,36 @@
 """Help for a person at the wheel."""
 
-import msgspec
+import math
 
+import msgspec
+import numpy as np
+
+from racesim.drivers.skills.following import CREEP
+from racesim.drivers.skills.handling import grip_limit
 from racesim.drivers.skills.lanes import plan_lines
 from racesim.drivers.skills.pace import GripUse, lap_speeds
 from racesim.drivers.skills.steering import course, pursue
-from racesim.drivers.view import View
-from racesim.sim.maths import between
+from racesim.drivers.view import Rival, View
+from racesim.sim.maths import between, clamp
+from racesim.track.geometry import Floats, Indices
 from racesim.track.pit_lane import SLIP_ROAD
 
 GUIDE_GRIP_USE = {"kinematic": GripUse(0.85, 0.75), "dynamic": GripUse(0.75, 0.62)}
 SAFE_ROAD_SHARE = 0.2  # the braking aid does not count on a person taking the racing line
 FORESIGHT = 0.7  # s
 EDGE_ROOM, EDGE_ZONE = 1.0, 2.0  # m from the border: where the aid is strongest, and begins before
-MOST_HELP = 0.7  # share of the steering
+MOST_HELP = 0.6  # share of the person's own steering that the aid may add or take away
+STRAIGHTENING = 1 / 900  # 1/m that it may steer by itself: enough for a straight, and for no corner
+FOLLOWING_ROOM, FOLLOWING_BRAKING = 2.5, 0.45  # m to the car ahead, and a share of the grip
 LOOK_AHEAD = (6.0, 0.4)  # m, and s of travel
 WIDEST_ANGLE = 0.7  # rad from the track's direction; beyond it the person means something else
 
 
 class Aids(msgspec.Struct, frozen=True):
     steering: bool = True
-    """Eases the car away from the edge of the road."""
+    """Makes up for too much steering, or too little. It takes no corner by itself."""
     braking: bool = True
-    """Slows it for corners."""
+    """Slows the car for corners, for a car in its way, and in the pit lane."""
     stability: bool = True
     """Where tires can slip: anti-lock brakes, traction control and countersteer."""
 
@@ -35,26 +43,42 @@ class Guide:
         self.points = lines["center"] + lines["own"]["offset"] * lines["normal"]
         self.speeds = lap_speeds(lines, view.car, GUIDE_GRIP_USE[view.physics])
 
-    def speed_at(self, view: View) -> float:
-        return self.speeds.item(view.track.sample_at(view.distance + view.track.spacing))
+    def speeds_at(self, view: View, samples: Indices) -> Floats:
+        """For the grip as it is now."""
+        return self.speeds.take(samples, mode="wrap") * math.sqrt(view.grip / view.car.grip)
+
+    def safe_speed(self, view: View) -> float:
+        for_road = self.speeds_at(view, np.array(view.track.sample_at(view.distance) + 1)).item()
+        return min([for_road, *(_speed_behind(view, rival) for rival in view.rivals)])
 
 
-def keep_on_road(view: View, curvature: float) -> float:
-    """The person's curve, bent back toward the road the more that they are about to leave it."""
-    if not view.on_road or abs(view.angle) > WIDEST_ANGLE or _is_at_pit_entry(view):
+def _speed_behind(view: View, rival: Rival) -> float:
+    room = rival.gap - view.car.length
+    if room < 0 or abs(rival.offset - view.offset) > view.car.width:
+        return math.inf
+    braking = FOLLOWING_BRAKING * grip_limit(view, view.car)
+    return max(CREEP, math.sqrt(max(0.0, rival.speed**2 + 2 * braking * (room - FOLLOWING_ROOM))))
+
+
+def forgiven(view: View, curvature: float) -> float:
+    """The person's curve, bent a little toward the road if they are about to leave it."""
+    if not view.on_road or abs(view.angle) > WIDEST_ANGLE:
         return curvature
     track, travel = view.track, FORESIGHT * view.speed
     bend = track.curvature.item(track.sample_at(view.distance + travel / 2))
     offset = view.offset + travel * (course(view) - view.angle + (curvature - bend) * travel / 2)
     left, right = (track.widths[track.sample_at(view.distance)] - EDGE_ROOM).tolist()
     danger = min(1.0, 1 + max(offset - left, -right - offset) / EDGE_ZONE)
-    if danger <= 0:
+    if danger <= 0 or _steers_for_pits(view, curvature):
         return curvature
     ahead = view.distance + LOOK_AHEAD[0] + LOOK_AHEAD[1] * view.speed
     safe = pursue(view, complex(*track.point_at(ahead, between(view.offset, -right / 2, left / 2))))
-    return curvature + MOST_HELP * danger * (safe - curvature)
+    most = MOST_HELP * abs(curvature) + STRAIGHTENING
+    return curvature + clamp(danger * (safe - curvature), most)
 
 
-def _is_at_pit_entry(view: View) -> bool:
+def _steers_for_pits(view: View, curvature: float) -> bool:
     lane = view.track.pit_lane
-    return lane is not None and abs(view.track.gap(lane.entry, view.distance)) < 2 * SLIP_ROAD
+    if lane is None or curvature * lane.sign <= 0:
+        return False
+    return abs(view.track.gap(lane.entry, view.distance)) < SLIP_ROAD

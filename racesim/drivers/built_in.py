@@ -42,6 +42,8 @@ class BuiltIn(ABC):
 
     margin: float = 0.0
     """A share of the grip that it leaves unused, besides what it always does."""
+    lift: float = 0.0
+    """A share of the throttle that it leaves unused."""
 
     name: ClassVar[str]
     drive: ClassVar[Drive]

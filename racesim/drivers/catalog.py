@@ -22,6 +22,7 @@ DEFAULT_FIELD = tuple(name for name in RACERS for _ in range(2))
 
 KERNELS: list[Drive] = list(dict.fromkeys(kind.drive for kind in BUILT_IN.values()))
 OUTSIDE = -1  # in place of a kernel's number: someone else fills in this car's orders
+LIFTING_SPEED = 12.0  # m/s: any slower, as in gravel, every driver uses all the throttle
 
 
 @kernel
@@ -54,3 +55,5 @@ def drive(number: int, view: Readings, plan: Plan, memory: Memory, orders: Order
     orders.steer = orders.throttle = orders.brake = 0.0
     orders.gear, orders.pit, orders.has_service = AUTOMATIC, False, True
     _call_kernel(number, view, plan, memory, orders)
+    if memory.lift and view.speed > LIFTING_SPEED:
+        orders.throttle = min(orders.throttle, 1 - memory.lift)

@@ -1,6 +1,6 @@
 """Making any driver from its name or its file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from racesim.drivers.bot_file import NonStarter, load_bot
@@ -23,7 +23,6 @@ NAMES = (*BUILT_IN, Scr.name)
 def make_field(
     choices: Sequence[Choice],
     link: Link = Link(),
-    margins: Mapping[str, float] = {},
     forgiving: bool = False,
 ) -> list[AnyDriver]:
     """A new driver for each name or file; an object is its own."""
@@ -33,17 +32,17 @@ def make_field(
     return [
         choice
         if isinstance(choice, AnyDriver)
-        else make_driver(str(choice), label, own_link, margins.get(label, 0.0), forgiving)
+        else make_driver(str(choice), label, own_link, forgiving)
         for choice, label, own_link in zip(
             choices, labels(choices), links(choices, link), strict=True
         )
     ]
 
 
-def make_driver(choice: str, label: str, link: Link, margin: float, forgiving: bool) -> AnyDriver:
+def make_driver(choice: str, label: str, link: Link, forgiving: bool) -> AnyDriver:
     """If `forgiving`, one that cannot be made is entered all the same, and retires on the grid."""
     try:
-        driver = _make(choice, label, link, margin)
+        driver = _make(choice, label, link)
     except InputError as error:
         if not forgiving:
             raise
@@ -53,16 +52,16 @@ def make_driver(choice: str, label: str, link: Link, margin: float, forgiving: b
     return driver
 
 
-def _make(choice: str, label: str, link: Link, margin: float) -> AnyDriver:
+def _make(choice: str, label: str, link: Link) -> AnyDriver:
     name = choice.lower()
     if name in BUILT_IN:
-        return BUILT_IN[name](margin)
+        return BUILT_IN[name]()
     if name == Scr.name:
         return Scr(link)
     require_known(choice)
     if is_bot_file(choice):
         return load_bot(Path(choice))
-    return BrainDriver(margin, brain=load_brain(Path(choice)), label=label)
+    return BrainDriver(brain=load_brain(Path(choice)), label=label)
 
 
 def name_of(driver: AnyDriver) -> str:

@@ -53,6 +53,7 @@ class BrainMemory(Record):
 class Memory(Record):
     """A driver with something of its own to remember adds a record here."""
 
+    lift: float  # as in `BuiltIn`
     racer: Racer
     ace: AceMemory
     ars: ArsMemory

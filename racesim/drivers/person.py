@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from racesim.drivers.aids import SAFE_ROAD_SHARE, Aids, Guide, keep_on_road
+from racesim.drivers.aids import SAFE_ROAD_SHARE, Aids, Guide, forgiven
 from racesim.drivers.interface import Controls, Driver
 from racesim.drivers.skills.handling import grip_limit, split_pedal, steer_for
 from racesim.drivers.view import View
@@ -47,7 +47,7 @@ class Person(Driver):
         stabilized = view.physics == "dynamic" and self.aids.stability
         curvature = self._turn_wheel(keys) * _tightest_curve(view)
         if self.aids.steering and view.speed > STOPPED:
-            curvature = keep_on_road(view, curvature)
+            curvature = forgiven(view, curvature)
         if view.physics == "dynamic" and not stabilized:
             curvature *= SLIP_STEERING
         steer = steer_for(view, car, curvature, stabilized)
@@ -55,7 +55,7 @@ class Person(Driver):
         resting = keys.down and view.speed < STOPPED and view.time > 0
         in_service = view.service_time_left > 0
         self._stopped_for = self._stopped_for + STEP if resting and not in_service else 0.0
-        if self._stopped_for > REVERSE_DELAY:
+        if self._stopped_for > REVERSE_DELAY or (resting and view.speed < -STOPPED):
             throttle = REVERSE_THROTTLE if view.speed > -REVERSE_SPEED else 0.0
             return Controls(steer, throttle, gear=-1)
         return Controls(steer, *split_pedal(view, car, self._pedal(view), stabilized), pit=True)
@@ -64,10 +64,10 @@ class Person(Driver):
         keys = self.keys
         if keys.up and view.speed < -STOPPED:
             return -1.0
-        pedal = -keys.down if keys.down else 0.0 if _is_limited(view) else keys.up
+        pedal, limit = -keys.down if keys.down else keys.up, _pit_limit(view)
         if self.aids.braking:
-            return min(pedal, AID_GAIN * (self._guide.speed_at(view) - view.speed))
-        return pedal
+            return min(pedal, AID_GAIN * (min(limit, self._guide.safe_speed(view)) - view.speed))
+        return min(pedal, 0.0) if view.speed > limit else pedal
 
     def _turn_wheel(self, keys: Keys) -> float:
         wanted = keys.left - keys.right
@@ -82,6 +82,6 @@ def _tightest_curve(view: View) -> float:
     return min(by_lock, FULL_STEERING * grip_limit(view, view.car) / max(view.speed**2, 1.0))
 
 
-def _is_limited(view: View) -> bool:
+def _pit_limit(view: View) -> float:
     lane = view.track.pit_lane
-    return bool(lane and view.in_pit_lane and view.speed > lane.speed_limit - LIMITER_MARGIN)
+    return lane.speed_limit - LIMITER_MARGIN if lane and view.in_pit_lane else math.inf

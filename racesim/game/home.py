@@ -18,6 +18,15 @@ def data_folder(name: str) -> Path:
     return _home(platformdirs.user_data_path) / name
 
 
+def newest_first(name: str, suffix: str) -> list[Path]:
+    """The files of one kind in a data folder; none, if there is no such folder."""
+    try:
+        files = data_folder(name).glob(f"*{suffix}")
+        return sorted(files, key=lambda file: file.stat().st_mtime_ns, reverse=True)
+    except (InputError, OSError):
+        return []
+
+
 def _home(usual: Callable[[str, Literal[False]], Path]) -> Path:
     try:
         return Path(os.environ.get("RACESIM_HOME") or usual("racesim", False))

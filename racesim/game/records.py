@@ -2,13 +2,15 @@
 
 import hashlib
 import logging
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated
 
 import msgspec
 import numpy as np
 from msgspec import Meta
 
-from racesim.game.home import data_folder
+from racesim.game.home import data_folder, newest_first
 from racesim.sim.car import Car
 from racesim.sim.state import Physics
 from racesim.support.documents import load_document, save_document
@@ -35,6 +37,7 @@ class Lap(msgspec.Struct, frozen=True):
     time: Annotated[float, Meta(gt=0)]
     trace: Annotated[list[tuple[float, float, float, float, float]], Meta(min_length=2)]
     """Seconds into the lap, meters along it, x, y and yaw."""
+    car: str = ""
 
 
 class Record:
@@ -80,6 +83,13 @@ class Record:
     def _leave_alone(self, cause: InputError) -> None:
         self._is_writable = False
         log.warning("%s. It is left as it is, and new laps are not saved.", cause)
+
+
+def all_records() -> Iterator[tuple[Lap, str]]:
+    """Each with its physics, the latest first. One that cannot be read is left out."""
+    for path in newest_first("records", ".json"):
+        with suppress(InputError):
+            yield load_document(path, FORMAT, VERSION, Lap), path.stem.partition("-")[2]
 
 
 def _digest(track: Track, car: Car) -> str:

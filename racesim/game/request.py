@@ -4,24 +4,25 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
-from typing import Literal
+from typing import Any, Literal
 
-from racesim.drivers.aids import Aids
+import msgspec
+
 from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
-from racesim.drivers.field import make_field
+from racesim.drivers.field import make_field, name_of
 from racesim.drivers.person import Person
 from racesim.drivers.scr import Link
+from racesim.game.difficulty import Difficulty, held_back
+from racesim.game.looks import Looks, ThemeName, hand_out_liveries
+from racesim.game.players import Profile, SecondProfile, player_names
 from racesim.race.race import Race
-from racesim.race.setup import RaceKeywords
+from racesim.race.setup import RaceKeywords, numbered
 from racesim.rules.grid import MOST_CARS
 from racesim.support.errors import require_within
+from racesim.support.text import tidy_name
 from racesim.track.options import TrackOptions
 
 Role = Literal["watch", "race", "time trial"]
-Difficulty = Literal["easy", "medium", "hard", "expert"]
-
-# The share of the grip that the built-in drivers leave unused. Their cars are the same as yours.
-MARGINS: dict[Difficulty, float] = {"easy": 0.68, "medium": 0.42, "hard": 0.18, "expert": 0.0}
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,9 @@ class RaceRequest:
     is_default_field: bool = False
     """Then it is balanced, unless the rules say otherwise or a person drives."""
     role: Role = "watch"
-    """The person's."""
+    """The players'."""
+    players: int = 1
+    theme: ThemeName | None = None
     difficulty: Difficulty = "expert"
     tuning: Mapping[str, float] = field(default_factory=dict)
     """Further margins, by driver."""
@@ -42,22 +45,39 @@ class RaceRequest:
     forgiving: bool = False
     """Whether a driver that fails to load only retires. If not, it is refused."""
 
-    def prepare(self, aids: Aids = Aids()) -> Race:
+    def prepare(self, profiles: Sequence[Profile] = (Profile(), SecondProfile())) -> Race:
         track = self.where.build()
         if self.where.track is None:
             log.warning("Seed %d", self.where.seed)
-        share = 1 - MARGINS[self.difficulty]
-        margins = {name: 1 - share * (1 - self.tuning.get(name, 0.0)) for name in RACERS}
         bots = [] if self.role == "time trial" else list(self.drivers)
-        people = [] if self.role == "watch" else [Person(aids)]
-        drivers = [*make_field(bots, self.link, margins, self.forgiving), *people]
-        rules = {"balance": self.is_default_field and not people, **self.rules}
-        race = Race(track, drivers, seed=self.where.seed or 0, **rules)
-        race.options["drivers"] = bots + [person.name for person in people]
+        drivers = [
+            held_back(driver, self.difficulty, self.tuning.get(driver.name, 0.0))
+            for driver in make_field(bots, self.link, self.forgiving)
+        ]
+        profiles = profiles[: self.people]
+        names = numbered([tidy_name(name_of(driver)) for driver in drivers])
+        names += player_names(profiles, names)
+        drivers += [Person() for _ in profiles]
+        usual: dict[str, Any] = {
+            "balance": self.is_default_field and not profiles,
+            "flying_start": self.role == "time trial",
+        }
+        race = Race(
+            track, drivers, seed=self.where.seed or 0, names=names, **(usual | {**self.rules})
+        )
+
+        wishes = dict(enumerate((each.color for each in profiles), start=len(bots)))
+        looks = Looks(self.theme, hand_out_liveries(len(drivers), wishes) if wishes else ())
+        race.options |= msgspec.to_builtins(looks)
+        race.options["drivers"] = bots + [Person.name] * len(profiles)
         race.options["difficulty"] = self.difficulty
         if any(self.tuning.values()):
             race.options["tuning"] = dict(self.tuning)
         return race
+
+    @property
+    def people(self) -> int:
+        return count_people(self.role, self.players)
 
     @property
     def guest(self) -> int | None:
@@ -73,16 +93,20 @@ class RaceRequest:
         return replace(self.again(), where=self.where.another())
 
     def joined(self, difficulty: Difficulty) -> "RaceRequest":
-        drivers = self.drivers[: MOST_CARS - 1]
+        drivers = self.drivers[: MOST_CARS - self.players]
         return replace(self.again(), role="race", difficulty=difficulty, drivers=drivers)
 
 
-def line_up(drivers: Sequence[str] | None, cars: int | None, role: Role) -> list[str]:
+def count_people(role: Role, players: int) -> int:
+    return {"watch": 0, "time trial": 1, "race": players}[role]
+
+
+def line_up(drivers: Sequence[str] | None, cars: int | None, people: int) -> list[str]:
     """The bots in a race of so many cars. The default field keeps its quicker ones at the back."""
     if cars is None:
         return list(drivers or DEFAULT_FIELD)
-    require_within("the number of cars", cars, (1, MOST_CARS))
-    bots = cars - (role != "watch")
+    require_within("the number of cars", cars, (max(1, people), MOST_CARS))
+    bots = cars - people
     if drivers:
         return list(islice(cycle(drivers), bots))
     return sorted(islice(cycle(reversed(RACERS)), bots), key=list(RACERS).index)

@@ -1,27 +1,27 @@
 """The settings file. `assets/settings.toml` is how it begins, and explains each key."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-import tomlkit
 from msgspec import Meta, Struct, field
 
 from racesim.drivers.aids import Aids
 from racesim.drivers.brains.brain import Kind
 from racesim.drivers.catalog import DEFAULT_FIELD
-from racesim.game.home import settings_path
-from racesim.game.request import Difficulty, RaceRequest, Role, line_up
+from racesim.game.championship.calendar import DEFAULT_RACES, MOST_RACES
+from racesim.game.difficulty import Difficulty
+from racesim.game.looks import ThemeName
+from racesim.game.players import MOST_PLAYERS, Profile, SecondProfile
+from racesim.game.request import Role
 from racesim.race.setup import LAPS, TIRE_WEARS
 from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
-from racesim.sim.car import DEFAULT_CAR
+from racesim.sim.car import DEFAULT_CAR, TANKS
 from racesim.sim.state import Physics
 from racesim.sim.weather import Weather
-from racesim.support.errors import InputError
-from racesim.support.files import bundled, is_file, make_folder, naming_file, read_text, write_file
-from racesim.support.validation import checked, read_toml, spelling
+from racesim.support.files import naming_file
+from racesim.support.validation import checked, read_toml
 from racesim.track.generate.pipeline import DEFAULT_LENGTH, Hull, Length, Seed, Width
 from racesim.track.options import TrackOptions
 from racesim.track.shape import DEFAULT_WIDTH
@@ -31,8 +31,6 @@ Rivals = Literal["mixed", "sensor", "ars", "torcs", "neural", "ace"]
 
 # The fields of `Choices` that are keywords of `Race`
 RACE_KEYWORDS = ("laps", "physics", "car", "contact", "traffic", "weather", "tire_wear", "stewards")
-
-log = logging.getLogger(__name__)
 
 
 class Player(Struct):
@@ -50,7 +48,7 @@ class Player(Struct):
 
 
 class Choices(Struct):
-    mode: Literal[Role, "train"] = "race"
+    mode: Literal["championship", Role, "train"] = "championship"
     track: str = ""
     seed: Seed | None = None
     laps: Annotated[int, Meta(ge=LAPS[0], le=LAPS[1])] = 3
@@ -64,6 +62,11 @@ class Choices(Struct):
     weather: Weather = "dry"
     tire_wear: Annotated[float, Meta(ge=TIRE_WEARS[0], le=TIRE_WEARS[1])] = 0
     stewards: bool = True
+    fuel: Annotated[float, Meta(ge=0, le=TANKS[1])] = 0
+    players: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)] = 1
+    theme: Literal["", ThemeName] = ""
+    races: Annotated[int, Meta(ge=1, le=MOST_RACES)] = DEFAULT_RACES
+    qualifying: bool = False
     brain: Kind = "neural"
 
     @property
@@ -72,19 +75,7 @@ class Choices(Struct):
 
     def rules(self) -> dict[str, Any]:
         """Those that are keywords of `Race`."""
-        return {name: getattr(self, name) for name in RACE_KEYWORDS}
-
-    def request(self, role: Role, where: TrackOptions, last: RaceRequest) -> RaceRequest:
-        """The rules are the menu's alone. The drivers' tuning and the SCR link stay the same."""
-        return replace(
-            last.again(),
-            where=where,
-            rules=self.rules(),
-            drivers=line_up(self.field, self.cars, role),
-            is_default_field=self.field is None,
-            role=role,
-            difficulty=self.difficulty if role == "race" else "expert",
-        )
+        return {name: getattr(self, name) for name in RACE_KEYWORDS} | {"fuel": self.fuel or None}
 
 
 class Tuning(Struct):
@@ -108,6 +99,8 @@ class Logging(Struct):
 
 class Settings(Struct):
     player: Player = field(default_factory=Player)
+    first_player: Profile = field(default_factory=Profile)
+    second_player: SecondProfile = field(default_factory=SecondProfile)
     race: Choices = field(default_factory=Choices)
     drivers: Tuning = field(default_factory=Tuning)
     generator: Generator = field(default_factory=Generator)
@@ -124,50 +117,3 @@ class Settings(Struct):
 def load_settings(path: Path) -> Settings:
     with naming_file(path):
         return checked(read_toml(path), Settings)
-
-
-class Preferences:
-    """The part of the settings that the window uses and changes."""
-
-    def __init__(self, passed: Settings | None = None) -> None:
-        """A file that was `passed`, or that has a fault, is never written to."""
-        self._path: Path | None = None
-        settings = passed or Settings()
-        try:
-            if not passed:
-                path = settings_path()
-                settings, self._path = load_settings(path) if is_file(path) else settings, path
-        except InputError as error:
-            log.warning("%s. The defaults are used until that is mended.", error)
-        self.player, self.choices = settings.player, settings.race
-        self._saved = self._tables()
-        self.save()
-
-    def save(self) -> None:
-        """Only what has changed, so that comments stay, and edits made in the meantime."""
-        if self._path is None or (self._tables() == self._saved and is_file(self._path)):
-            return
-        try:
-            with naming_file(self._path):
-                self._write(self._path)
-        except (InputError, tomlkit.exceptions.TOMLKitError) as error:
-            log.warning("The settings were not saved: %s", error)
-        self._saved = self._tables()
-
-    def _tables(self) -> dict[str, dict[str, object]]:
-        return msgspec.to_builtins({"player": self.player, "race": self.choices})
-
-    def _write(self, path: Path) -> None:
-        source = path if is_file(path) else bundled("assets") / "settings.toml"
-        document = tomlkit.parse(read_text(source))
-        for name, values in self._tables().items():
-            table = document.setdefault(_as_typed(name, list(document)), tomlkit.table())
-            for key, value in values.items():
-                if value != self._saved[name][key] and value is not None:
-                    table[_as_typed(key, list(table))] = value
-        make_folder(path.parent)
-        write_file(path, tomlkit.dumps(document).encode())
-
-
-def _as_typed(name: str, typed: list[str]) -> str:
-    return next((each for each in typed if spelling(each) == name), name)

@@ -51,10 +51,14 @@ class TimeTrial:
     def observe(self, view: View) -> bool:
         """Whether this step has set a record."""
         before, self._before = self._before, view
-        if view.time < 0 or before.status != "running":
+        if view.progress < 0 and not self._laps:  # in the run-up
+            self._trace = []
             return False
-        if not self._trace or view.time - self._lap_start(before) > self._next_mark():
-            self._trace.append(self._mark(view, before))
+        if before.status != "running":
+            return False
+        lap_start = self._lap_start(view if before.progress < 0 else before)
+        if not self._trace or view.time - lap_start > self._next_mark():
+            self._trace.append(self._mark(view, lap_start))
         line = (self._laps + (self._sector + 1) / SECTORS) * view.track.length
         if view.progress < line:
             return False
@@ -79,10 +83,10 @@ class TimeTrial:
         self._sector_began = lap_time if self._sector else 0.0
 
     def _close_lap(self, view: View, before: View) -> bool:
-        trace = [*self._trace, self._mark(view, before)]
+        trace = [*self._trace, self._mark(view, self._lap_start(before))]
         self._laps, self._trace = self._laps + 1, []
         is_clean_best = view.best_lap is not None and view.best_lap != before.best_lap
-        lap = Lap(view.track.name, view.best_lap or 0.0, trace)
+        lap = Lap(view.track.name, view.best_lap or 0.0, trace, view.car.name)
         is_record = is_clean_best and self._record.offer(lap)
         self.best = self._best()
         return is_record
@@ -93,9 +97,8 @@ class TimeTrial:
     def _next_mark(self) -> float:
         return self._trace[-1][0] + TRACE_INTERVAL
 
-    def _mark(self, view: View, before: View) -> tuple[float, float, float, float, float]:
-        lap_time = view.time - self._lap_start(before)
-        figures = lap_time, self._distance(view), view.x, view.y, view.yaw
+    def _mark(self, view: View, lap_start: float) -> tuple[float, float, float, float, float]:
+        figures = view.time - lap_start, self._distance(view), view.x, view.y, view.yaw
         time, distance, x, y, yaw = (round(figure, 3) for figure in figures)
         return time, distance, x, y, yaw
 

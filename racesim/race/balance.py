@@ -45,8 +45,12 @@ def balanced(setup: RaceSetup, drivers: Sequence[AnyDriver]) -> RaceSetup:
 
 
 def _identity(driver: AnyDriver) -> object:
-    """Built-in drivers of one kind and margin share their tests."""
-    return (driver.margin, tuple(driver.genes)) if isinstance(driver, BuiltIn) else id(driver)
+    """Built-in drivers of one kind share their tests, if they try equally hard."""
+    return (
+        (driver.margin, driver.lift, tuple(driver.genes))
+        if isinstance(driver, BuiltIn)
+        else id(driver)
+    )
 
 
 def _find_weight(test: "partial[float | None]", free_time: float, target: float) -> float:

@@ -60,6 +60,7 @@ def build_model(setup: RaceSetup) -> RaceModel:
         Rules,
         laps=setup.laps,
         countdown_steps=0 if setup.is_practice else COUNTDOWN_STEPS,
+        flying_start=setup.flying_start,
         contact=setup.contact,
         stewards=setup.stewards,
         conditions=setup.conditions,
@@ -93,7 +94,9 @@ def track_arrays(setup: RaceSetup, track: Track) -> dict[str, Any]:
     return {
         "tracks": np.array(pack_facts(track), TrackFacts.dtype),
         "roads": road_of(track),
-        "slots": lay_out_slots(track, len(setup.field), setup.traffic, not setup.is_practice),
+        "slots": lay_out_slots(
+            track, len(setup.field), setup.traffic, not setup.is_practice, setup.flying_start
+        ),
         "plans": plans,
     }
 
@@ -130,6 +133,7 @@ def _memories(setup: RaceSetup) -> Rows[Memory]:
     memories = rows(Memory, len(entries) if any(entry.built_in for entry in entries) else 0)
     for index, entry in enumerate(entries):
         if entry.built_in:
+            memories[index].lift = entry.built_in.lift
             entry.built_in.prepare(
                 memories[index], entry.raced_car, setup.physics, driver_rng(setup, index)
             )

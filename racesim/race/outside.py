@@ -27,8 +27,7 @@ class OutsideDrivers:
             for index, driver in enumerate(drivers)
             if isinstance(driver, Driver)
         }
-        people = (index for index, guard in self.guards.items() if guard.driver.is_person)
-        self.person = next(people, None)
+        self.people = tuple(index for index, each in self.guards.items() if each.driver.is_person)
 
     @property
     def errors(self) -> dict[int, str | None]:

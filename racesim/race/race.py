@@ -63,7 +63,8 @@ class Race:
     to cycle through the field, and `fuel` the size of each tank in liters. `seed` feeds the
     drivers' `rng`. `traffic` is a number of slow cars that are not in the race. A `tire_wear` of 1
     wears a set out in about 60 km. `balance` evens out the field's lap times; if it is not given,
-    only the default field is balanced.
+    only the default field is balanced. With a `flying_start`, cars have a run-up to the line, and
+    their first lap is timed from there.
     """
 
     def __init__(
@@ -84,6 +85,7 @@ class Race:
         tire_wear: float = 0.0,
         weather: Weather = "dry",
         balance: bool | None = None,
+        flying_start: bool = False,
     ) -> None:
         balance = drivers is None if balance is None else bool(balance)
         drivers = DEFAULT_FIELD if drivers is None else drivers
@@ -105,6 +107,7 @@ class Race:
             stewards=stewards,
             tire_wear=tire_wear,
             weather=weather,
+            flying_start=flying_start,
         )
         self.setup = balanced(setup, made) if balance else setup
         self.options = describe(setup, choices, classes, cars, fuel) | {"balance": balance}
@@ -151,9 +154,9 @@ class Race:
         return not self._state.clocks["running"].item(0)
 
     @property
-    def person(self) -> int | None:
-        """The place on the grid, from 0, of the first car that a person drives."""
-        return self._outside.person
+    def people(self) -> tuple[int, ...]:
+        """The places on the grid, from 0, of the cars that people drive."""
+        return self._outside.people
 
     @cached_property
     def frame(self) -> Frame:

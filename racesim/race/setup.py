@@ -34,7 +34,7 @@ from racesim.track.model import Track
 
 LAPS = (1, 10_000)
 TIRE_WEARS = (0, 100)
-SWITCHES = ("contact", "slipstream", "stewards")
+SWITCHES = ("contact", "slipstream", "stewards", "flying_start")
 RECORDED = (*SWITCHES, "traffic", "tire_wear", "weather")  # in the options of a race's results
 
 CarChoice = Car | str | Path
@@ -87,6 +87,7 @@ class RaceSetup:
     traffic: int = 0
     slipstream: bool = False
     stewards: bool = False
+    flying_start: bool = False
     tire_wear: float = 0.0
     weather: Weather = "dry"
     surfaces: Surfaces = SURFACES

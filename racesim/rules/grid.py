@@ -10,7 +10,7 @@ from racesim.track.pit_lane import BOX_WIDTH
 from racesim.track.shape import RIGHT
 
 MOST_CARS, MOST_TRAFFIC = 40, 20
-POLE_SETBACK = 6.0  # m behind the line
+POLE_SETBACK, RUN_UP = 6.0, 400.0  # m behind the line: on the grid, and for a flying start
 SLOT_SPACING = 8.0  # m from one car to the next, on alternate sides
 WIDEST_STAGGER = 3.0  # m either side of the road's middle
 STAGGER_SHARE = 1 / 4.5  # of a road too narrow for that
@@ -27,10 +27,14 @@ class Slot(Record):
     box_edge: float  # m from the center line to the near side of the box
 
 
-def lay_out_slots(track: Track, competitors: int, traffic: int, pit_stops: bool) -> Rows[Slot]:
+def lay_out_slots(
+    track: Track, competitors: int, traffic: int, pit_stops: bool, flying_start: bool
+) -> Rows[Slot]:
     """Pole position has the last box. Where there are more cars than boxes, they share."""
     slots = rows(Slot, competitors + traffic)
-    places = grid_places(track, competitors) + _traffic_places(track, competitors, traffic)
+    setback = min(RUN_UP, track.length / 3) if flying_start else POLE_SETBACK
+    places = grid_places(track, competitors, setback)
+    places += _traffic_places(track, setback + competitors * SLOT_SPACING, traffic)
     slots["progress"], slots["offset"] = zip(*places, strict=True)
     slots["pit_box"] = NO_BOX
     boxes = track.pit_lane.boxes[::-1] if track.pit_lane and pit_stops else ()
@@ -40,22 +44,21 @@ def lay_out_slots(track: Track, competitors: int, traffic: int, pit_stops: bool)
     return slots
 
 
-def grid_places(track: Track, cars: int) -> list[Place]:
+def grid_places(track: Track, cars: int, setback: float = POLE_SETBACK) -> list[Place]:
     """Pole position first."""
-    if POLE_SETBACK + cars * SLOT_SPACING > track.length:
+    if setback + cars * SLOT_SPACING > track.length:
         raise InputError(f"{cars} cars do not fit on a lap of {track.length:.0f} m")
     places = []
     for slot in range(cars):
-        progress = -POLE_SETBACK - slot * SLOT_SPACING
+        progress = -setback - slot * SLOT_SPACING
         left, right = track.widths[round(progress / track.spacing)].tolist()
         stagger = min(WIDEST_STAGGER, STAGGER_SHARE * (left + right))
         places.append((progress, (left - right) / 2 + stagger * (-1) ** slot))
     return places
 
 
-def _traffic_places(track: Track, grid: int, cars: int) -> list[Place]:
+def _traffic_places(track: Track, tail: float, cars: int) -> list[Place]:
     """Spread round the lap. They count as behind the grid, so no one lets them by as leaders."""
-    tail = POLE_SETBACK + grid * SLOT_SPACING
     gap = (track.length - tail) / (cars + 1)
     if cars and gap < TRAFFIC_GAP:
         raise InputError(f"{cars} slow cars do not fit on a lap of {track.length:.0f} m")

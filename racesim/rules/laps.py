@@ -9,15 +9,18 @@ from racesim.sim.state import STEP, CarState
 
 
 @kernel
-def time_lap(car: CarState, timing: Timing, notes: Notes, time: float) -> bool:
+def time_lap(car: CarState, timing: Timing, notes: Notes, time: float, flying: bool) -> bool:
     """Returns whether the car has completed a lap in the step that ends at `time`."""
     before, notes.last_progress = notes.last_progress, car.progress
+    if flying and before < 0 <= car.progress and not timing.laps:
+        timing.lap_start = timing.first_lap_start = _crossing_time(0.0, before, car.progress, time)
+        timing.lap_is_clean = True
     if car.wheels_off == 4:
         timing.lap_is_clean = False
     line = (timing.laps + 1) * car.lap_length
     if car.progress < line:
         return False
-    crossed = time - STEP * (car.progress - line) / (car.progress - before)
+    crossed = _crossing_time(line, before, car.progress, time)
     timing.last_lap = crossed - timing.lap_start
     if timing.lap_is_clean and not 0 < timing.best_lap < timing.last_lap:
         timing.best_lap = timing.last_lap
@@ -25,6 +28,11 @@ def time_lap(car: CarState, timing: Timing, notes: Notes, time: float) -> bool:
     timing.lap_start, timing.lap_is_clean = crossed, True
     report(notes, LAP, timing.last_lap)
     return True
+
+
+@kernel
+def _crossing_time(line: float, before: float, after: float, time: float) -> float:
+    return time - STEP * (after - line) / (after - before)
 
 
 @kernel

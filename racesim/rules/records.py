@@ -18,6 +18,7 @@ class Rules(Record):
 
     laps: int
     countdown_steps: int
+    flying_start: bool  # the first lap is timed from the line, and not from the lights
     contact: bool
     stewards: bool
     conditions: Conditions
@@ -66,7 +67,8 @@ class Timing(Record):
 
     status: int
     laps: int  # completed
-    lap_start: float  # the race time at which this lap began
+    lap_start: float  # with the next, the race time at which that lap began
+    first_lap_start: float
     last_lap: float  # with the next, 0 until there is one
     best_lap: float
     lap_is_clean: bool

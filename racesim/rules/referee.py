@@ -69,7 +69,7 @@ def _judge_car(scene: Scene, index: int) -> None:
     if car.contacts > notes.contacts:
         notes.contacts = car.contacts
         report(notes, CONTACT, car.impact)
-    if time_lap(car, timing, notes, time):
+    if time_lap(car, timing, notes, time, scene.rules.flying_start):
         scene.lap_ends[index, timing.laps - 1] = timing.lap_start
         if clock.flag_is_out or timing.laps == scene.rules.laps:
             retirement.end_race(car, timing, notes, limits, clock, FINISHED)

@@ -8,7 +8,7 @@ from racesim.sim.progress import lap_gap, place_car
 from racesim.sim.records import Rows
 from racesim.sim.state import CarState, Sample, Spec
 
-RESCUE_TIME = 3.0  # s that a rescued car stands still
+RESCUE_TIME = 1.5  # s that a rescued car stands still
 CLEAR_BEHIND, CLEAR_AHEAD = 30.0, 10.0  # m free of cars, before a rescued one is solid again
 
 

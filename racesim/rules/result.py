@@ -62,7 +62,9 @@ def car_result(
     if timing.status == RUNNING:
         figures = max(0.0, scene.clock.step * STEP), car.off_road_time, car.damage, car.fuel
     time, off_road_time, damage, fuel = map(float, figures)
-    lap_times = np.diff(scene.lap_ends[index, : timing.laps], prepend=0.0).tolist()
+    lap_times = np.diff(
+        scene.lap_ends[index, : timing.laps], prepend=timing.first_lap_start
+    ).tolist()
     return CarResult(
         position=position,
         name=name,

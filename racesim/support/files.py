@@ -48,6 +48,12 @@ def find_file(path_or_name: str | Path, shipped: Path, what: str) -> Path:
     return path
 
 
+def anchored(path_or_name: str, shipped: Path) -> str:
+    """The same file, in words that hold in any working folder."""
+    is_shipped = path_or_name.lower() in shipped_files(shipped)
+    return path_or_name if is_shipped else str(Path(path_or_name).absolute())
+
+
 def read_text(path: Path) -> str:
     """A text file as editors and spreadsheets save one."""
     encodings = ["utf_8", "utf_16", "cp1252"]

@@ -83,7 +83,7 @@ class Tournament:
     def _enter(self, index: int, bar: str | None, watch: Watcher) -> AnyDriver:
         choice, label = self.drivers[index], labels(self.drivers)[index]
         link = links(self.drivers, self.link)[index]
-        make = partial(make_driver, choice, label, link, margin=0.0, forgiving=True)
+        make = partial(make_driver, choice, label, link, forgiving=True)
         if bar:
             stand_in = NonStarter(bar)
             stand_in.name = label

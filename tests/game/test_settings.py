@@ -4,7 +4,8 @@ import pytest
 
 import racesim
 from racesim.cli import main
-from racesim.game.settings import Preferences, Settings, load_settings
+from racesim.game.preferences import Preferences
+from racesim.game.settings import Settings, load_settings
 from racesim.support.files import bundled
 
 TEMPLATE = bundled("assets") / "settings.toml"

@@ -70,10 +70,19 @@ class ScriptedPlayer(Person):
         return super().drive(view)
 
 
-def race_the_bots(difficulty, seed, physics="kinematic"):
+class ThrottleHolder(Person):
+    """It holds Up, and touches nothing else."""
+
+    is_person = False
+
+    def __init__(self, aids=Aids()):
+        super().__init__(aids)
+        self.keys = Keys(up=True)
+
+
+def race_the_bots(difficulty, seed, player=ScriptedPlayer, **rules):
     """The player's result in the race that the J key starts."""
-    with patch("racesim.game.request.Person", ScriptedPlayer):
-        rules = {"physics": physics}
+    with patch("racesim.game.request.Person", player):
         race = RaceRequest(
             TrackOptions(seed=seed), rules, role="race", difficulty=difficulty
         ).prepare()

@@ -12,7 +12,7 @@ from racesim.drivers.person import Keys, Person
 from racesim.race.replay.recorder import Recorder
 from racesim.ui.broadcast.broadcast import Broadcast
 from racesim.ui.broadcast.live import LiveBroadcast
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Camera, Mode
 from racesim.ui.screens.race import RaceScreen
 from tests.support.keys import press
@@ -134,13 +134,13 @@ def test_the_picture_has_road_under_the_car_and_grass_beside_it(oval):
             [round(each) for each in shot.pixel(*oval.point_at(300 + ahead, offset))]
         )[:3]
 
-    assert color(10, -5) == theme.ASPHALT
-    assert color(10, 13) in theme.VERGE
-    assert color(1.5, 0.5) == pytest.approx(theme.livery(0), abs=45)
+    assert color(10, -5) == palette.ASPHALT
+    assert color(10, 13) in palette.VERGE
+    assert color(1.5, 0.5) == pytest.approx(palette.livery(0), abs=45)
 
 
 def test_forty_cars_have_forty_colors():
-    colors = np.array([theme.livery(index) for index in range(40)])
+    colors = np.array([palette.livery(index) for index in range(40)])
     differences = np.linalg.norm(colors[:, None] - colors, axis=2) + 999 * np.eye(40)
     assert differences.min() > 20
 

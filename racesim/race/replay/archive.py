@@ -77,6 +77,7 @@ class StoredTiming(msgspec.Struct, frozen=True):
     penalty: float = 0.0
     end_time: float = 0.0
     end_progress: float = 0.0
+    first_lap_start: float = 0.0
 
 
 class Change(msgspec.Struct, frozen=True, rename={"timing": "sheet"}):
@@ -94,6 +95,7 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True, rename={"changes":
     changes: Annotated[list[list[Change]], Meta(max_length=MOST_CARS + MOST_TRAFFIC)]
     """For each car in grid order, and then the slow traffic."""
     person: int | None
+    """The first."""
     events: list[tuple[int, Event]]
     """Each after its step."""
     cars: list[Car] = []

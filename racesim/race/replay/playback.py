@@ -65,7 +65,8 @@ class Playback:
         track = self._read(archive.TRACK).decode(errors="replace")
         with naming_file(Path(archive.TRACK)):
             self.track = from_survey(native.read(track))
-        self.person, self.last_step = header.person, header.steps - 1
+        self.people: tuple[int, ...] = () if header.person is None else (header.person,)
+        self.last_step = header.steps - 1
         self.events: list[Event] = []
         results, count = header.results, len(header.changes)
         self._info = RaceInfo(
@@ -83,7 +84,7 @@ class Playback:
             self._events[step].append(event)
         self._reel = lru_cache(maxsize=2)(self._unpack)
         self._timing = lru_cache(maxsize=2 * count)(self._fold)
-        self.gaps = self._time_the_leader()
+        self.gaps = self._time_the_cars()
         self.seek(0)
 
     @property
@@ -153,12 +154,12 @@ class Playback:
         timing: Any = restored([change.timing for change in self._header.changes[car][:count]])
         return timing.tobytes()
 
-    def _time_the_leader(self) -> Gaps:
+    def _time_the_cars(self) -> Gaps:
         gaps = Gaps()
         for first in range(0, self._header.steps, REEL):
-            fronts = self._reel(first // REEL)["progress"][:, : self._info.competitors].max(1)
-            for step, front in enumerate(fronts.tolist(), start=first):
-                gaps.observe(self.time_at(step), front)
+            progresses = self._reel(first // REEL)["progress"][:, : self._info.competitors]
+            for step, row in enumerate(progresses.tolist(), start=first):
+                gaps.observe(self.time_at(step), row)
         return gaps
 
 

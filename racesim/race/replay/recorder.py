@@ -26,7 +26,7 @@ class Recorder(Spool):
             self._first_time,
             self._steps,
             self._changes,
-            race.person,
+            next(iter(race.people), None),
             self._events,
             list(cars) if len(set(cars)) > 1 else [],
             len(archive.COLUMNS),

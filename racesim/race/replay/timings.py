@@ -21,17 +21,20 @@ def stored(timing: Timing, name: str, new_lap_ends: Sequence[float]) -> StoredTi
         penalty=float(timing.penalty),
         end_time=float(timing.end_time),
         end_progress=float(timing.end_progress),
+        first_lap_start=float(timing.first_lap_start),
     )
 
 
 def restored(history: Sequence[StoredTiming]) -> Timing:
     """After all of these changes."""
-    last, lap_ends = history[-1], [0.0, *(end for each in history for end in each.lap_ends)]
+    last = history[-1]
+    lap_ends = [last.first_lap_start, *(end for each in history for end in each.lap_ends)]
     return make_record(
         Timing,
         status=STATUSES.index(last.status),
         laps=len(lap_ends) - 1,
         lap_start=lap_ends[-1],
+        first_lap_start=last.first_lap_start,
         last_lap=lap_ends[-1] - lap_ends[-2] if len(lap_ends) > 1 else 0.0,
         best_lap=last.best_lap or 0.0,
         lap_is_clean=last.lap_is_clean,

@@ -11,7 +11,7 @@ from racesim.game.settings import Player
 from racesim.support.streams import STDERR, diverted
 from racesim.track.geometry import Floats
 from racesim.ui.audio import synth
-from racesim.ui.hud.cards import lit_lights
+from racesim.ui.world.gantry import lit_lights
 
 LOUDEST_HIT, QUIETEST_HIT = 12.0, 0.5  # m/s
 LIGHT_NOTE, START_NOTE = 660.0, 1320.0  # Hz

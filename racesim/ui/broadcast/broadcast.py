@@ -1,22 +1,45 @@
-"""A race or a replay as it is shown: the camera, the cars between two steps, and the panels."""
+"""A race or a replay as it is shown: the cameras, the cars between two steps, and the panels."""
+
+from dataclasses import dataclass
+from itertools import pairwise
 
 import pygame
 
+from racesim.game.engineer import Engineer
+from racesim.game.looks import Looks
 from racesim.race.feed import Feed
 from racesim.race.gaps import Gaps
 from racesim.sim.state import STEP
 from racesim.ui.broadcast.commentary import Commentary
-from racesim.ui.broadcast.director import Director
-from racesim.ui.draw import theme
-from racesim.ui.draw.camera import Camera, Mode, Shot
+from racesim.ui.broadcast.director import Director, company
+from racesim.ui.draw import palette
+from racesim.ui.draw.camera import Camera, Mode, Shot, Subject
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import cards, panels
+from racesim.ui.hud.instruments import CarFacts, draw_instruments
 from racesim.ui.hud.leaderboard import Leaderboard
+from racesim.ui.hud.name_tags import draw_name_tags
+from racesim.ui.hud.panels import COLUMN, MARGIN
 from racesim.ui.hud.results_card import draw_results
-from racesim.ui.world import overlays
-from racesim.ui.world.stage import Figure, Stage, figure
+from racesim.ui.world.cars import Figure, figure
+from racesim.ui.world.gantry import GREEN_TIME
+from racesim.ui.world.stage import Stage
 
-NOTICE_LINES, NOTICE_LINES_UNDER_LIGHTS = (32, 72), (152, 192)  # from the top
+NOTICE_LINES, LOW_NOTICE_LINES = (32, 72), (280, 320)  # from the top
+CLEAR_HEIGHT = 0.78  # share of the picture between the notices and the advice
+CLICK_REACH = 24  # units from a car
+DIVIDER = 4  # units between the halves of a split screen
+ENGINEER_STEPS = 10  # from one look at the cars' fuel to the next
+
+
+@dataclass
+class Viewpoint:
+    """One picture of the race. A split screen has two."""
+
+    camera: Camera
+    followed: int
+    shot: Shot | None = None
+    """The last."""
 
 
 class Broadcast:
@@ -26,84 +49,150 @@ class Broadcast:
 
     def __init__(self, feed: Feed, camera: Camera | None = None, gaps: Gaps | None = None) -> None:
         self.feed, self.views = feed, feed.views
-        self.followed = len(self.views) - 1 if feed.person is None else feed.person
-        self.camera = camera or Camera(Mode.DIRECTOR)
-        self.gaps = gaps or Gaps()
-        self._stage = Stage(feed.track, len(self.views))
-        self._paints = [*map(theme.livery, range(len(self.views)))]
-        self._paints += [theme.TRAFFIC] * len(feed.slow_cars)
-        self._director, self._leaderboard = Director(), Leaderboard()
-        self._hardest_hit = 0.0
-        _ = self.views[0].position  # its kernel is loaded here, and not in the first frame
+        self.gaps, self.page = gaps or Gaps(), 0
+        results = feed.results()
+        looks = Looks.of(results)
+        self.liveries = looks.liveries
+        self._stage = Stage(feed.track, looks.liveries, looks.theme or "parkland")
+        self._handicaps = {car.name: car.handicap for car in results.cars}
+        self._director, self._leaderboard = Director(), Leaderboard(looks.liveries)
+        self.viewpoints = [Viewpoint(camera or Camera(Mode.DIRECTOR), (*feed.people, 0)[0])]
+        self._hardest_hit, self._steps = 0.0, 0
         self.cut()
+        self._direct()
+
+    @property
+    def camera(self) -> Camera:
+        return self.viewpoints[0].camera
+
+    @property
+    def followed(self) -> int:
+        return self.viewpoints[0].followed
+
+    def follow(self, car: int) -> None:
+        """A split screen stays with its players."""
+        if car != self.followed and len(self.viewpoints) == 1:
+            old, new = self.views[self.followed], self.views[car]
+            self.camera.hand_over(complex(new.x - old.x, new.y - old.y))
+            self.viewpoints[0].followed = car
 
     def cut(self) -> None:
         """Begin afresh, after the feed has jumped."""
         self.views = self.feed.views
         self._before = self._after = self.views + self.feed.slow_cars
-        self._commentary = Commentary()
+        self._commentary, self._engineers = Commentary(), list(map(Engineer, self.views))
         self._stage.effects.clear()
-        self.camera.cut()
+        for viewpoint in self.viewpoints:
+            viewpoint.camera.cut()
 
     def observe(self) -> None:
-        feed = self.feed
-        self.views = feed.views
+        feed, followed = self.feed, [each.followed for each in self.viewpoints]
+        self.views, self._steps = feed.views, self._steps + 1
         self._before, self._after = self._after, self.views + feed.slow_cars
         self._stage.effects.observe(self._after)
-        self._commentary.observe(self.views, feed.events, self.followed)
-        self._hardest_hit = max(self._hardest_hit, self.views[self.followed].impact)
-        if self.camera.mode is Mode.DIRECTOR:
-            self._follow(self._director.choose(self.views, self.followed))
+        self._commentary.observe(self.views, feed.events, followed)
+        self._hardest_hit = max(self._hardest_hit, *(self.views[car].impact for car in followed))
+        if self._steps % ENGINEER_STEPS == 0:
+            for engineer, view in zip(self._engineers, self.views, strict=True):
+                engineer.observe(view)
+            self._direct()
 
     def take_hardest_hit(self) -> float:
-        """The followed car's, in m/s, since this was last asked."""
+        """Of a followed car, in m/s, since this was last asked."""
         hit, self._hardest_hit = self._hardest_hit, 0.0
         return hit
 
-    def follow_next(self, places: int) -> None:
-        """Move the camera some places down the order, or up it."""
+    def car_behind(self, places: int) -> int:
+        """The one that is some places down the order from the followed car, or up it."""
         position = (self.views[self.followed].position - 1 + places) % len(self.views) + 1
-        self._follow([view.position for view in self.views].index(position))
+        return [view.position for view in self.views].index(position)
+
+    def car_at(self, canvas: Canvas, pixel: tuple[int, int]) -> int | None:
+        """By its row in the standings, or where it is drawn."""
+        car, shot = self._leaderboard.car_at(canvas.point(pixel)), self.viewpoints[0].shot
+        if car is not None or shot is None:
+            return car
+        misses = [
+            abs(shot.to_screen(complex(each.x, each.y)) - complex(*pixel)) for each in self.views
+        ]
+        reach = max(CLICK_REACH * canvas.unit, shot.scale * self.views[0].car.length)
+        return misses.index(min(misses)) if min(misses) < reach else None
 
     def draw(self, surface: pygame.Surface, between: float = 1.0, seconds: float = 0.0) -> None:
         """`between` is 0 at the step before and 1 at this; `seconds` is the race time passed."""
-        cars = zip(self._before, self._after, self._paints, strict=True)
-        figures = [figure(before, after, between, paint) for before, after, paint in cars]
-        star, canvas = figures[self.followed], Canvas(surface)
-        shot = self.camera.shoot(star.view, star.pose[0], surface.size, seconds)
-        time = self.feed.time - (1 - between) * STEP
-
-        self._stage.draw_ground(surface, shot)
-        self._draw_on_ground(surface, shot, star, time)
-        self._stage.draw_cars(surface, shot, figures, time)
+        canvas, figures = Canvas(surface), self.draw_world(surface, between, seconds)
         if self.feed.finished:
-            draw_results(
-                canvas, self.feed.results(), [view.name for view in self.views], self.footer
-            )
+            grid = {view.name: each for view, each in zip(self.views, self.liveries, strict=True)}
+            draw_results(canvas, self.feed.results(), grid, self.footer, self.page)
             return
-        overlays.draw_pointer(canvas, shot, star.pose[0])
-        self._draw_over_cars(canvas, shot, star)
+        is_split = len(self.viewpoints) > 1
+        sides = ("left", "right") if is_split else ("right",)
+        for viewpoint, pane, side in zip(self.viewpoints, self._panes(surface), sides, strict=True):
+            self._draw_panels(Canvas(pane, canvas.unit), viewpoint, figures, side)
         self._draw_board(canvas)
-        panels.draw_times(canvas, star.view, len(self.views))
-        panels.draw_instruments(canvas, star.view, star.view.name, star.paint)
-        panels.draw_map(canvas, figures, star)
+        panels.draw_map(canvas, figures, [figures[each.followed] for each in self.viewpoints])
         cards.draw_start_lights(canvas, self.feed.time)
-        lines = NOTICE_LINES if self.feed.time > cards.GREEN_TIME else NOTICE_LINES_UNDER_LIGHTS
-        for notice, y in zip(self._commentary.notices(time), lines, strict=False):
+        lines = LOW_NOTICE_LINES if is_split or self.feed.time <= GREEN_TIME else NOTICE_LINES
+        for notice, y in zip(self._commentary.notices(self.feed.time), lines, strict=False):
             cards.draw_banner(canvas, notice, y)
 
-    def _follow(self, index: int) -> None:
-        if index != self.followed:
-            self.followed = index
-            self.camera.cut()
+    def draw_world(self, surface: pygame.Surface, between: float, seconds: float) -> list[Figure]:
+        liveries = [*self.liveries, *[None] * (len(self._after) - len(self.views))]
+        cars = zip(self._before, self._after, liveries, strict=True)
+        figures = [figure(before, after, between, livery) for before, after, livery in cars]
+        time, canvas = self.feed.time - (1 - between) * STEP, Canvas(surface)
+        clear = 1 - 2 * (COLUMN + 2 * MARGIN) / canvas.box.width, CLEAR_HEIGHT
+        for viewpoint, pane in zip(self.viewpoints, self._panes(surface), strict=True):
+            star = figures[viewpoint.followed]
+            others = [figures[car].pose[0] for car in company(self.views, viewpoint.followed)]
+            subject = Subject(star.view, star.pose[0], others, clear)
+            viewpoint.shot = shot = viewpoint.camera.shoot(subject, pane.size, seconds)
+            self._stage.draw_ground(pane, shot, star.view.wetness)
+            self._draw_on_ground(pane, shot, viewpoint.followed, time)
+            self._stage.draw_cars(pane, shot, figures, time)
+        if len(self.viewpoints) > 1:
+            canvas.bar(
+                canvas.place(DIVIDER, canvas.box.height, center=canvas.box.center), palette.NIGHT
+            )
+        return figures
+
+    def _direct(self) -> None:
+        if self.camera.mode is Mode.DIRECTOR:
+            self.follow(self._director.choose(self.views, self.followed))
+
+    def _panes(self, surface: pygame.Surface) -> list[pygame.Surface]:
+        count = len(self.viewpoints)
+        edges = [surface.width * pane // count for pane in range(count + 1)]
+        return [
+            surface.subsurface(left, 0, right - left, surface.height)
+            for left, right in pairwise(edges)
+        ]
+
+    def _draw_panels(
+        self, canvas: Canvas, viewpoint: Viewpoint, figures: list[Figure], side: str
+    ) -> None:
+        car, shot = viewpoint.followed, viewpoint.shot
+        assert shot
+        star, view = figures[car], self.views[car]
+        racers = sorted(
+            figures[: len(self.views)], key=lambda each: abs(each.pose[0] - star.pose[0])
+        )
+        is_own_car = viewpoint.camera.mode is Mode.CHASE and view.time > 0
+        draw_name_tags(canvas, shot, racers[is_own_car:], star)
+        self._draw_over_cars(canvas, shot, car, star)
+        panels.draw_times(canvas, view, len(self.views), f"top{side}")
+        facts = CarFacts(
+            view.name, self.liveries[car], self._engineers[car], self._handicaps[view.name]
+        )
+        draw_instruments(canvas, view, facts, f"bottom{side}")
 
     def _draw_board(self, canvas: Canvas) -> None:
-        self._leaderboard.draw(canvas, self.views, self.followed, self.gaps)
+        self._leaderboard.draw(
+            canvas, self.views, [each.followed for each in self.viewpoints], self.gaps
+        )
 
-    def _draw_on_ground(
-        self, surface: pygame.Surface, shot: Shot, star: Figure, time: float
-    ) -> None:
-        """For subclasses."""
+    def _draw_on_ground(self, surface: pygame.Surface, shot: Shot, car: int, time: float) -> None:
+        """For subclasses. `car` is the followed one."""
 
-    def _draw_over_cars(self, canvas: Canvas, shot: Shot, star: Figure) -> None:
+    def _draw_over_cars(self, canvas: Canvas, shot: Shot, car: int, star: Figure) -> None:
         """For subclasses."""

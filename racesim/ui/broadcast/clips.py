@@ -50,7 +50,7 @@ def _film(
 ) -> Iterator[Image.Image]:
     playback.seek(playback.step_at(start - RUN_UP))
     broadcast = Broadcast(playback, copy(like.camera) if like else None, playback.gaps)
-    broadcast.followed = (like or broadcast).followed
+    broadcast.follow((like or broadcast).followed)
     surface, first = pygame.Surface(CLIP_SIZE, depth=32), playback.step_at(start)
     for step in range(
         playback.place, min(playback.step_at(start + seconds), playback.last_step + 1)

@@ -19,6 +19,7 @@ class Commentary:
     def __init__(self) -> None:
         self._notices: deque[tuple[float, str]] = deque(maxlen=MOST_NOTICES)
         self._looked_at, self._positions = -math.inf, [0]
+        self._views: list[View] = []
 
     def notices(self, time: float) -> list[str]:
         return [text for told, text in self._notices if time < told + NOTICE_TIME]
@@ -27,24 +28,28 @@ class Commentary:
         if text:
             self._notices.append((time, text))
 
-    def observe(self, views: list[View], events: list[Event], followed: int) -> None:
-        time = views[0].time
+    def observe(self, views: list[View], events: list[Event], followed: list[int]) -> None:
+        time, before, self._views = views[0].time, self._views or views, views
         for event in events:
             self.tell(time, _report(event, views))
+            if event.kind == "lap" and event.car in followed and not before[event.car].lap_is_clean:
+                self.tell(time, f"No lap time · {views[event.car].name} left the road")
+        if bool(views[0].wetness) != bool(before[0].wetness):
+            self.tell(time, "It is starting to rain" if views[0].wetness else "The road is dry")
         if time > max(SETTLING_TIME, self._looked_at + PASS_INTERVAL):
-            before, self._positions = self._positions, [view.position for view in views]
+            earlier, self._positions = self._positions, [view.position for view in views]
             if self._looked_at > 0:
-                self.tell(time, _best_pass(views, before, followed))
+                self.tell(time, _best_pass(views, earlier, followed))
             self._looked_at = time
 
 
-def _best_pass(views: list[View], before: list[int], followed: int) -> str | None:
-    """The first for a place on the podium, or with the followed car in it."""
+def _best_pass(views: list[View], before: list[int], followed: list[int]) -> str | None:
+    """The first for a place on the podium, or with a followed car in it."""
     order = sorted(range(len(views)), key=lambda index: views[index].position)
     for place, (ahead, behind) in enumerate(pairwise(order), start=1):
         pair = views[ahead], views[behind]
         on_track = all(view.status == "running" and not view.in_pit_lane for view in pair)
-        matters = place <= PODIUM or followed in (ahead, behind)
+        matters = place <= PODIUM or ahead in followed or behind in followed
         if on_track and matters and before[ahead] > before[behind]:
             prize = "The lead" if place == 1 else f"P{place}"
             return f"{prize} · {pair[0].name} past {pair[1].name}"
@@ -54,6 +59,8 @@ def _best_pass(views: list[View], before: list[int], followed: int) -> str | Non
 def _report(event: Event, views: list[View]) -> str | None:
     view = views[event.car]
     match event.kind:
+        case "lap" | "finish" if len(views) == 1:
+            return None
         case "lap" if view.best_lap == event.amount == min(_best_laps(views), default=None):
             return f"Fastest lap · {view.name} · {clock(event.amount)}"
         case "finish" if view.position == 1:

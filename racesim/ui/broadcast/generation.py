@@ -5,14 +5,15 @@ import pygame
 
 from racesim.evolve import breeding
 from racesim.evolve.run import Evolution, Generation
+from racesim.game.looks import Livery
 from racesim.sim.sensors import make_fan
 from racesim.sim.state import STEP
-from racesim.ui.draw import theme
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.hud import brain_diagram
 from racesim.ui.world import overlays
-from racesim.ui.world.stage import Figure, Stage, figure
+from racesim.ui.world.cars import Figure, figure
+from racesim.ui.world.stage import Stage
 
 MOST_CARS = 48  # spread from the fittest to the least fit
 FADE_TIME = 2.0  # s of race time
@@ -27,7 +28,7 @@ class ShownGeneration:
         picked = np.linspace(0, len(genomes) - 1, min(len(genomes), MOST_CARS)).round().astype(int)
         self._trial = trial = evolution.evaluator.trial(genomes[picked], generation.track_seed)
         self._fan = make_fan(breeding.ray_angles(evolution.state.config))
-        self._stage = Stage(trial.track, 1)
+        self._stage = Stage(trial.track, ())
         self._before = self._after = trial.views()
 
     @property
@@ -51,7 +52,7 @@ class ShownGeneration:
         fades = 1 - np.where(self._trial.running, 0, self.time - self._trial.end_times) / FADE_TIME
         order = sorted(np.flatnonzero(fades > 0).tolist(), reverse=True)
         return [
-            figure(self._before[car], self._after[car], between, theme.livery(car))._replace(
+            figure(self._before[car], self._after[car], between, Livery(car, 0))._replace(
                 opacity=min(1.0, max(0.0, fades[car]))
             )
             for car in [*(car for car in order if car != self.leader), self.leader]

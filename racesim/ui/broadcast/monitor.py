@@ -4,15 +4,19 @@ import numpy as np
 import pygame
 
 from racesim.drivers.view import View
+from racesim.game.engineer import Engineer
+from racesim.game.looks import hand_out_liveries
 from racesim.sim.records import Array
-from racesim.ui.draw import theme
-from racesim.ui.draw.camera import Camera, Mode
+from racesim.ui.draw.camera import Camera, Mode, Subject
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import panels
+from racesim.ui.hud.instruments import CarFacts, draw_instruments
 from racesim.ui.platform.window import Window, WindowClosed
-from racesim.ui.world.stage import Stage, figure
+from racesim.ui.world.cars import figure
+from racesim.ui.world.stage import Stage
 
 SIZE = (800, 496)  # multiples of 16, as video encoders like
+AFTER_THE_START = 60.0  # s: an episode has no start lights
 
 
 class Monitor:
@@ -46,12 +50,15 @@ class Monitor:
     def _draw(self, surface: pygame.Surface, views: list[View], followed: int) -> None:
         """The camera has no memory, so the same state always gives the same picture."""
         track, canvas = views[0].track, Canvas(surface)
+        liveries = hand_out_liveries(len(views))
         if not self._stage or self._stage.track is not track:
-            self._stage = Stage(track, len(views))
-        figures = [figure(view, view, 1, theme.livery(index)) for index, view in enumerate(views)]
+            self._stage = Stage(track, liveries)
+        figures = [figure(view, view, 1, each) for view, each in zip(views, liveries, strict=True)]
         star = figures[followed]
-        shot = Camera(Mode.CHASE).shoot(star.view, star.pose[0], surface.size, 0.0)
+        shot = Camera(Mode.CHASE).shoot(Subject(star.view, star.pose[0]), surface.size, 0.0)
         self._stage.draw_ground(surface, shot)
-        self._stage.draw_cars(surface, shot, figures, 0.0)
-        panels.draw_instruments(canvas, star.view, "agent", star.paint)
-        panels.draw_map(canvas, figures, star)
+        self._stage.draw_cars(surface, shot, figures, AFTER_THE_START)
+        draw_instruments(
+            canvas, star.view, CarFacts("agent", liveries[followed], Engineer(star.view))
+        )
+        panels.draw_map(canvas, figures, [star])

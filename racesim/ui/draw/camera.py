@@ -2,33 +2,33 @@
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from racesim.drivers.skills.handling import grip_limit
 from racesim.drivers.view import View
-from racesim.sim.state import GRAVITY
+from racesim.sim.maths import between, clamp
 from racesim.track.geometry import Points, from_xy
 from racesim.track.model import Track
 from racesim.ui.draw.raster import Lens
 
 Place = TypeVar("Place", complex, Points)
 
-LEAD = 0.27  # how far behind the middle the followed car sits, as a share of the view's depth
-SIGHT = 0.72  # share of that depth that the braking distance may take
-WIDEST = 1.4  # of a wide window, this many heights count as depth; the panels have the rest
-CLOSEST = 75.0  # m across the shorter side, at rest
-SPARE_SIGHT = 22.0  # m beyond the braking distance
-ZOOM_IN_TIME, SWING_TIME = 1.6, 0.45  # s
+CLOSEST, SPAN_TIME = 48.0, 0.7  # m across the shorter side at rest, and s of travel more
+WIDEST_GROUP = 125.0  # m across it, however far apart the cars are that the director wants
+GROUP_ROOM, GROUP_SIGHT = 12.0, 0.35  # m round those cars, and s of travel ahead of them
+CHASE_LEAD, FOLLOW_LEAD = 0.33, 0.24  # of the span, from the car to the middle of the picture
+FOLLOW_SIGHT = 20.0, 1.0  # m, and s of travel, to the place that the follow camera looks toward
+ZOOM_TIME, SWING_TIME, GLIDE_TIME = 0.9, 0.4, 0.6  # s
 ZOOMS = (0.2, 4.0)
 TRACK_FILL = (0.62, 0.8)  # shares of the width and height; the rest is for the panels
 
 
 class Mode(Enum):
-    DIRECTOR = "Director: the closest fight"
+    DIRECTOR = "Director"
     FOLLOW = "Follow camera"
     CHASE = "Chase camera"
     TRACK = "Whole track"
@@ -48,6 +48,10 @@ class Shot:
     @property
     def lens(self) -> Lens:
         return self.to_screen(0j), complex(self.turn * self.scale).conjugate()
+
+    def lens_at(self, place: complex, heading: complex) -> Lens:
+        """For a painting that is set down at a place, and turned and sized by `heading`."""
+        return self.to_screen(place), (self.turn * self.scale * heading).conjugate()
 
     def to_screen(self, place: Place) -> Place:
         """Pixels, as x + iy with y downward."""
@@ -69,6 +73,18 @@ class Shot:
         return (abs(places.real) < half_width + radii) & (abs(places.imag) < half_height + radii)
 
 
+class Subject(NamedTuple):
+    """What a camera is to show."""
+
+    view: View
+    place: complex
+    """Where that car is drawn."""
+    company: Sequence[complex] = ()
+    """Other cars, for the director to keep in the picture."""
+    clear: tuple[float, float] = (1.0, 1.0)
+    """The shares of the width and the height, in the middle, that no panel covers."""
+
+
 def whole_track(track: Track, size: tuple[int, int], fill: tuple[float, float]) -> Shot:
     reach = track.barriers.max()
     low, high = track.centerline.min(axis=0) - reach, track.centerline.max(axis=0) + reach
@@ -76,55 +92,73 @@ def whole_track(track: Track, size: tuple[int, int], fill: tuple[float, float]) 
     return Shot(size, complex(from_xy((low + high) / 2)), float(scale))
 
 
-def braking_distance(view: View) -> float:
-    """To a halt, at the mean of the grip now and at rest. Drag makes the real one shorter."""
-    return view.speed**2 / (view.car.grip * GRAVITY + grip_limit(view, view.car))
-
-
 class Camera:
     def __init__(self, mode: Mode) -> None:
         self.mode = mode
         self._zoom = 1.0
         self._span = CLOSEST
-        self._bearing: float | None = None
+        self._bearing = 0.0
+        self._offset = 0j  # from the followed car to the middle of the director's picture
+        self._is_cut = True
 
     def next_mode(self) -> None:
         modes = list(Mode)
         self.mode, self._zoom = modes[(modes.index(self.mode) + 1) % len(modes)], 1.0
+        self.cut()
 
     def zoom_by(self, factor: float) -> None:
         self._zoom = max(ZOOMS[0], min(ZOOMS[1], self._zoom * factor))
 
     def cut(self) -> None:
         """Jump to the next shot, not glide."""
-        self._bearing, self._span = None, CLOSEST
+        self._is_cut = True
 
-    def shoot(self, view: View, place: complex, size: tuple[int, int], seconds: float) -> Shot:
-        """Frame a car that is drawn at `place`, `seconds` of race time after the last shot."""
+    def hand_over(self, jump: complex) -> None:
+        """To a car that is so far from the last. The director glides over if it is in the shot."""
+        self._offset -= jump
+        self._is_cut |= self.mode is not Mode.DIRECTOR or abs(jump) > self._span / 2
+
+    def shoot(self, subject: Subject, size: tuple[int, int], seconds: float) -> Shot:
+        """`seconds` of race time have passed since the last shot."""
+        seconds, self._is_cut = math.inf if self._is_cut else seconds, False
         if self.mode is Mode.TRACK:
-            whole = whole_track(view.track, size, TRACK_FILL)
+            whole = whole_track(subject.view.track, size, TRACK_FILL)
             toward_car = max(0.0, 1 - 1 / self._zoom)
-            center = whole.center + toward_car * (place - whole.center)
+            center = whole.center + toward_car * (subject.place - whole.center)
             return Shot(size, center, whole.scale * self._zoom)
+        if self.mode is Mode.DIRECTOR:
+            return self._frame_group(subject, size, seconds)
+        return self._look_ahead(subject, size, seconds)
 
-        sight = braking_distance(view) + SPARE_SIGHT
-        wanted = view.yaw
-        if self.mode is not Mode.CHASE:
-            wanted = cmath.phase(complex(*view.track.point_at(view.distance + sight)) - place)
-        lag = 0.0 if self._bearing is None else math.remainder(self._bearing - wanted, math.tau)
+    def _look_ahead(self, subject: Subject, size: tuple[int, int], seconds: float) -> Shot:
+        view, place, is_chasing = subject.view, subject.place, self.mode is Mode.CHASE
+        ahead = view.distance + FOLLOW_SIGHT[0] + FOLLOW_SIGHT[1] * view.speed
+        wanted = (
+            view.yaw if is_chasing else cmath.phase(complex(*view.track.point_at(ahead)) - place)
+        )
+        lag = math.remainder(self._bearing - wanted, math.tau)
         self._bearing = wanted + lag * math.exp(-seconds / SWING_TIME)
+        bearing = cmath.rect(1, self._bearing)
+        span = self._ease_span(CLOSEST + SPAN_TIME * abs(view.speed), seconds)
+        center = place + bearing * span * (CHASE_LEAD if is_chasing else FOLLOW_LEAD)
+        scale = (size[1] if is_chasing else min(size)) / span
+        return Shot(size, center, scale, 1j / bearing if is_chasing else 1)
 
-        ahead = cmath.rect(1, self._bearing)
-        turn = 1j / ahead if self.mode is Mode.CHASE else 1
+    def _frame_group(self, subject: Subject, size: tuple[int, int], seconds: float) -> Shot:
+        """The cars stay where no panel hides them."""
+        view, (width, height) = subject.view, np.multiply(size, subject.clear) / min(size)
+        places = np.array([0, *np.subtract(subject.company, subject.place)])
+        places = np.append(places, places + cmath.rect(GROUP_SIGHT * view.speed, view.yaw))
+        low, high = (complex(end(places.real), end(places.imag)) for end in (np.min, np.max))
+        extent = high - low + GROUP_ROOM * (2 + 2j)
+        needed = between(max(extent.real / width, extent.imag / height), CLOSEST, WIDEST_GROUP)
+        span = self._ease_span(needed, seconds)
+        wanted = (low + high) / 2
+        offset = wanted + (self._offset - wanted) * math.exp(-seconds / GLIDE_TIME)
+        reach_x, reach_y = (max(0.0, span * side / 2 - view.car.length) for side in (width, height))
+        self._offset = complex(clamp(offset.real, reach_x), clamp(offset.imag, reach_y))
+        return Shot(size, subject.place + self._offset, min(size) / span)
 
-        depth = _depth(size, ahead * turn)
-        needed = max(CLOSEST, sight / SIGHT / depth)
-        self._span = max(needed, needed + (self._span - needed) * math.exp(-seconds / ZOOM_IN_TIME))
-        span = self._span / self._zoom
-        return Shot(size, place + ahead * LEAD * span * depth, min(size) / span, turn)
-
-
-def _depth(size: tuple[int, int], direction: complex) -> float:
-    """How much more there is to see in a direction on the screen than across its shorter side."""
-    width, height = (min(WIDEST, side / min(size)) for side in size)
-    return 1 / math.hypot(direction.real / width, direction.imag / height)
+    def _ease_span(self, wanted: float, seconds: float) -> float:
+        self._span = wanted + (self._span - wanted) * math.exp(-seconds / ZOOM_TIME)
+        return self._span / self._zoom

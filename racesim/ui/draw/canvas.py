@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from racesim.support.text import printable
-from racesim.ui.draw import theme
-from racesim.ui.draw.shapes import draw_strokes, strokes
-from racesim.ui.draw.theme import Color
+from racesim.ui.draw import palette
+from racesim.ui.draw.palette import Color
+from racesim.ui.draw.shapes import Painting, draw_strokes, strokes
 
-DESIGN_SIZE = (1180, 720)  # the least that a canvas measures, in its own units
+# What a canvas measures in its own units: usually, and at the least, so that text stays legible
+DESIGN_SIZE, LEAST_SIZE = (1180, 720), (960, 600)
+LEGIBLE_UNIT = 0.9  # pixels
 CORNER = 7
 DIMMED = 70  # of 255
 
@@ -34,10 +36,15 @@ def _dot(radius: int, color: Color) -> pygame.Surface:
     return dot
 
 
+def _unit_for(width: int, height: int) -> float:
+    usual, most = (min(width / across, height / up) for across, up in (DESIGN_SIZE, LEAST_SIZE))
+    return max(usual, min(most, LEGIBLE_UNIT))
+
+
 class Canvas:
     def __init__(self, surface: pygame.Surface, unit: float | None = None) -> None:
         self.surface = surface
-        self.unit = unit or min(surface.width / DESIGN_SIZE[0], surface.height / DESIGN_SIZE[1])
+        self.unit = unit or _unit_for(surface.width, surface.height)
         self.box = Box(0, 0, surface.width / self.unit, surface.height / self.unit)
 
     def layer(self, width: float, height: float) -> "Canvas":
@@ -64,7 +71,11 @@ class Canvas:
         lines = strokes(np.conj(starts), np.conj(ends), max(width, 1 / self.unit), color)
         draw_strokes(self.surface, (0j, complex(self.unit)), lines)
 
-    def panel(self, box: Box, color: tuple[int, ...] = theme.PANEL) -> None:
+    def paint(self, painting: Painting, center: tuple[float, float], zoom: complex) -> None:
+        """`zoom` is the units for each meter, and turns it too."""
+        painting.draw(self.surface, (complex(*center) * self.unit, zoom.conjugate() * self.unit))
+
+    def panel(self, box: Box, color: tuple[int, ...] = palette.PANEL) -> None:
         rect = self.pixels(box)
         self.surface.blit(_panel(rect.size, color, round(CORNER * self.unit)), rect)
 
@@ -72,7 +83,7 @@ class Canvas:
         self.surface.fill(color, self.pixels(box))
 
     def gauge(self, box: Box, share: float, color: Color) -> None:
-        self.bar(box, theme.GAUGE)
+        self.bar(box, palette.GAUGE)
         self.bar(Box(box.topleft, (box.width * max(0.0, min(1.0, share)), box.height)), color)
 
     def dot(self, center: tuple[float, float], radius: float, color: Color) -> None:
@@ -81,14 +92,15 @@ class Canvas:
 
     def measure(self, text: str, size: float, bold: bool = False) -> float:
         return (
-            theme.lettering(printable(text), self._points(size), theme.TEXT, bold).width / self.unit
+            palette.lettering(printable(text), self._points(size), palette.TEXT, bold).width
+            / self.unit
         )
 
     def text(
         self,
         text: str,
         size: float,
-        color: Color = theme.TEXT,
+        color: Color = palette.TEXT,
         *,
         bold: bool = False,
         room: float | None = None,
@@ -98,9 +110,20 @@ class Canvas:
         text = printable(text)
         while room and len(text) > 1 and (width := self.measure(text, size, bold)) > room:
             text = text[: min(len(text) - 2, int(len(text) * room / width))] + "…"
-        letters = theme.lettering(text, self._points(size), color, bold)
+        letters = palette.lettering(text, self._points(size), color, bold)
         ((name, (x, y)),) = anchor.items()
         self.surface.blit(letters, letters.get_rect(**{name: (x * self.unit, y * self.unit)}))
+
+    def wrap(self, text: str, size: float, room: float, most: int) -> list[str]:
+        """In lines that fit the room, but for the last, which has all that is left."""
+        lines = [""]
+        for word in text.split():
+            longer = f"{lines[-1]} {word}".strip()
+            if lines[-1] and len(lines) < most and self.measure(longer, size) > room:
+                lines.append(word)
+            else:
+                lines[-1] = longer
+        return lines
 
     def _points(self, size: float) -> int:
         return max(1, round(size * self.unit))

@@ -7,9 +7,9 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
-from racesim.ui.draw.theme import Color
+from racesim.ui.draw.palette import Color
 
 Span = tuple[float, float]
 
@@ -36,13 +36,13 @@ class Plot:
     def rule_rows(self, labels: Mapping[float, str] | Mapping[int, str]) -> None:
         for value, label in labels.items():
             left, y = self.point(self._across[0], value)
-            self._canvas.lines([complex(left, y)], [complex(self._box.right, y)], 1, theme.RULE)
-            self._canvas.text(label, 13, theme.FAINT_TEXT, midright=(left - 9, y))
+            self._canvas.lines([complex(left, y)], [complex(self._box.right, y)], 1, palette.RULE)
+            self._canvas.text(label, 13, palette.FAINT_TEXT, midright=(left - 9, y))
 
     def label_columns(self, labels: Mapping[int, str]) -> None:
         for value, label in labels.items():
             x, bottom = self.point(value, self._up[0])
-            self._canvas.text(label, 13, theme.FAINT_TEXT, center=(x, bottom + 16))
+            self._canvas.text(label, 13, palette.FAINT_TEXT, center=(x, bottom + 16))
 
     def line(self, xs: ArrayLike, ys: ArrayLike, color: Color, width: float = LINE_WIDTH) -> None:
         places = self._places(xs, ys)

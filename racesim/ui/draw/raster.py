@@ -1,7 +1,7 @@
 """Filling polygons with smooth edges, which pygame cannot do. Pixels are x + iy, y downward."""
 
 import math
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -40,8 +40,17 @@ class Crossing(Record):
 
 
 Lens = tuple[complex, complex]  # a place's pixel is the first + the second × its conjugate
-Target = tuple[Array, tuple[int, ...], Array, Array, Array]
-"""Pixels, the shifts of their channels, and room for corners, crossings and a count of those."""
+
+
+class Target(NamedTuple):
+    pixels: Array  # flat, from the top left one on
+    width: int
+    pitch: int  # pixels from one row to the next
+    shifts: tuple[int, ...]  # of the channels
+    # Room to work in
+    corners: Array
+    crossings: Array
+    counts: Array  # of the crossings in each row
 
 
 @entry_point
@@ -49,10 +58,10 @@ def paint_polygons(
     target: Target, lens: Lens, polygons: Rows[Polygon], places: Points, opacity: float
 ) -> None:
     origin, zoom = lens
-    corners, scale = target[2], abs(zoom)
+    corners, scale = target.corners, abs(zoom)
     for polygon in polygons:
         center = origin + zoom * polygon.center.conjugate()
-        if polygon.least_scale <= scale and _is_in_frame(target, center, polygon.radius * scale):
+        if polygon.least_scale <= scale and is_in_frame(target, center, polygon.radius * scale):
             for corner in range(polygon.count):
                 corners[corner] = origin + zoom * places[polygon.first + corner].conjugate()
             _fill(target, polygon.count, polygon.color, opacity)
@@ -62,12 +71,12 @@ def paint_polygons(
 def paint_strokes(target: Target, lens: Lens, strokes: Rows[Stroke]) -> None:
     """Straight lines with square ends."""
     origin, zoom = lens
-    corners, scale = target[2], abs(zoom)
+    corners, scale = target.corners, abs(zoom)
     for stroke in strokes:
         start, along = origin + zoom * stroke.start.conjugate(), stroke.end - stroke.start
         along = zoom * along.conjugate()
         reach = abs(along.real) + abs(along.imag)
-        if reach > 0 and _is_in_frame(target, start, reach + stroke.width * scale):
+        if reach > 0 and is_in_frame(target, start, reach + stroke.width * scale):
             side = along * (0.5j * stroke.width * scale / abs(along))
             corners[0], corners[1] = start + side, start + along + side
             corners[2], corners[3] = start + along - side, start - side
@@ -75,25 +84,32 @@ def paint_strokes(target: Target, lens: Lens, strokes: Rows[Stroke]) -> None:
 
 
 @kernel
-def _is_in_frame(target: Target, center: complex, radius: float) -> bool:
-    height, width = target[0].shape
+def is_in_frame(target: Target, center: complex, radius: float) -> bool:
+    height, width = len(target.counts), target.width
     return -radius < center.real < width + radius and -radius < center.imag < height + radius
 
 
 @kernel
 def _fill(target: Target, count: int, color: Array, opacity: float) -> None:
-    pixels, shifts, corners, crossings, counts = target
-    top, bottom = len(pixels), 0
+    corners, crossings, counts = target.corners, target.crossings, target.counts
+    top, bottom = len(counts), 0
     for corner in range(count):
         previous = corners[corner - 1 if corner else count - 1]
         first, last = _cross_rows(previous, corners[corner], crossings, counts)
         top, bottom = min(top, first), max(bottom, last)
+    ink, cover = ink_of(target, color), opacity * color[3] / 255
+    for row in range(top, bottom):
+        pixels = target.pixels[row * target.pitch : row * target.pitch + target.width]
+        _fill_row(pixels, crossings[: counts[row], row], ink, cover)
+        counts[row] = 0
+
+
+@kernel
+def ink_of(target: Target, color: Array) -> int:
     ink = 0xFFFFFFFF
     for channel in range(3):
-        ink ^= (255 - color[channel]) << shifts[channel]
-    for row in range(top, bottom):
-        _fill_row(pixels[row], crossings[: counts[row], row], ink, opacity * color[3] / 255)
-        counts[row] = 0
+        ink ^= (255 - color[channel]) << target.shifts[channel]
+    return ink
 
 
 @kernel
@@ -146,12 +162,12 @@ def _fill_row(pixels: Array, crossings: Array, ink: int, opacity: float) -> None
                 pixels[pixel] = ink
         elif weight > 0:
             for pixel in range(np.uint64(column), np.uint64(until)):
-                pixels[pixel] = _blend(int(pixels[pixel]), ink, weight)
+                pixels[pixel] = blend_pixel(int(pixels[pixel]), ink, weight)
         column = until
 
 
 @kernel
-def _blend(pixel: int, ink: int, weight: int) -> int:
+def blend_pixel(pixel: int, ink: int, weight: int) -> int:
     """Every other byte at once: the gaps between them take the overflow."""
     even = (ink & 0xFF00FF) * weight + (pixel & 0xFF00FF) * (OPAQUE - weight)
     odd = (ink >> 8 & 0xFF00FF) * weight + (pixel >> 8 & 0xFF00FF) * (OPAQUE - weight)

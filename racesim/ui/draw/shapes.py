@@ -12,17 +12,22 @@ from numpy.typing import ArrayLike
 from racesim.sim.records import Array, Rows, rows
 from racesim.track.geometry import Indices, Points, from_xy, to_xy, unit
 from racesim.ui.draw import raster
+from racesim.ui.draw.glows import Glow, paint_glows
 from racesim.ui.draw.raster import Lens
 
 PIECE = 32  # samples in one shape, so that most of the lap can be culled
 TOLERANCE = 0.03  # m that a simplified outline may stray
+RECTANGLE = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2
+CIRCLE = np.exp(2j * np.pi * np.arange(16) / 16)
+
+Shade = tuple[int, ...]  # red, green, blue, and perhaps alpha
 
 
 class Shape(NamedTuple):
     """A filled polygon; or, with a width, a line."""
 
     points: Points
-    color: tuple[int, ...]
+    color: Shade
     width: float = 0.0
     least_scale: float = 0.0
     """Pixels for each meter below which it is too small to draw."""
@@ -32,6 +37,19 @@ class Shape(NamedTuple):
             return self.points
         side = 0.5j * self.width * unit(np.gradient(self.points))
         return np.concatenate([self.points + side, (self.points - side)[::-1]])
+
+
+def stretched(points: Points, along: float, across: float) -> Points:
+    return np.add(along * points.real, 1j * across * points.imag)
+
+
+def slab(center: complex, heading: complex, length: float, width: float, color: Shade) -> Shape:
+    """A rectangle. `heading` is the unit vector along its length."""
+    return Shape(center + heading * stretched(RECTANGLE, length, width), color)
+
+
+def disc(center: complex, radius: float, color: Shade) -> Shape:
+    return Shape(center + radius * CIRCLE, color)
 
 
 def pieces(samples: Indices, size: int = PIECE) -> Iterator[Indices]:
@@ -48,6 +66,7 @@ class Painting:
     """Shapes from the bottom up, packed so that one call culls, places and fills them all."""
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
+        shapes = shapes or [Shape(RECTANGLE, (0, 0, 0, 0))]
         outlines = [shape.outline() for shape in shapes]
         counts = np.array([len(outline) for outline in outlines])
         if counts.max() > raster.MOST_CORNERS:
@@ -59,7 +78,11 @@ class Painting:
         from_center = abs(self._places - np.repeat(polygons["center"], counts))
         polygons["radius"] = np.maximum.reduceat(from_center, polygons["first"])
         polygons["least_scale"] = [shape.least_scale for shape in shapes]
-        polygons["color"] = [(*shape.color, 255)[:4] for shape in shapes]
+        polygons["color"] = self._colors = np.array([(*shape.color, 255)[:4] for shape in shapes])
+
+    def light(self, color: Shade) -> None:
+        """From now on it looks as it would in light of this color."""
+        self._polygons["color"] = self._colors * [*color, 255] // 255
 
     def draw(self, surface: pygame.Surface, lens: Lens, opacity: float = 1.0) -> None:
         raster.paint_polygons(_target(surface), lens, self._polygons, self._places, float(opacity))
@@ -79,16 +102,34 @@ def draw_strokes(surface: pygame.Surface, lens: Lens, lines: Rows[raster.Stroke]
     raster.paint_strokes(_target(surface), lens, lines)
 
 
+def glows(centers: ArrayLike, radius: ArrayLike, color: ArrayLike) -> Rows[Glow]:
+    discs = rows(Glow, np.size(centers))
+    discs["center"], discs["radius"], discs["color"] = centers, radius, color
+    return discs
+
+
+def draw_puffs(surface: pygame.Surface, lens: Lens, puffs: Rows[Glow]) -> None:
+    paint_glows(_target(surface), lens, puffs, False)
+
+
+def draw_lights(surface: pygame.Surface, lens: Lens, lights: Rows[Glow]) -> None:
+    paint_glows(_target(surface), lens, lights, True)
+
+
 def warm_up() -> None:
     """Compile the kernels, or load them, now and not in the middle of the first frame."""
     surface, line = pygame.Surface((1, 1), depth=32), np.array([0, 1j])
     Painting([Shape(line, (0, 0, 0), 1.0)]).draw(surface, (0j, 1j))
     draw_strokes(surface, (0j, 1j), strokes(0, line, 1, (0, 0, 0)))
+    draw_puffs(surface, (0j, 1j), glows(0j, 1, 0))
 
 
 def _target(surface: pygame.Surface) -> raster.Target:
-    pixels = np.asarray(surface.get_buffer()).view(np.uint32).reshape(surface.height, -1)
-    return pixels, surface.get_shifts(), *_scratch(surface.height)
+    """It may be a part of another surface."""
+    pixels = np.asarray(surface.get_abs_parent().get_buffer()).view(np.uint32)
+    (x, y), pitch = surface.get_abs_offset(), surface.get_pitch() // 4
+    layout = surface.width, pitch, surface.get_shifts()
+    return raster.Target(pixels[y * pitch + x :], *layout, *_scratch(surface.height))
 
 
 @lru_cache(maxsize=4)

@@ -1,37 +1,70 @@
 """What a person at the wheel most needs to be told."""
 
+import math
+from typing import NamedTuple
+
 from racesim.drivers.view import View
+from racesim.game.engineer import Engineer
 from racesim.sim.state import KMH
-from racesim.ui.hud.panels import LOW_FUEL
+from racesim.ui.draw import palette
+from racesim.ui.draw.palette import Color
 
-HEAVY_DAMAGE = 5000  # points
-STRANDED, UNDER_WAY = 2.0, 5.0  # m/s off the road; s after the start
+STRANDED, UNDER_WAY = 9.0, 5.0  # m/s off the road; s after the start
+WRONG_WAY = math.radians(110)
+PIT_NOTICE = 120.0  # m before the pit entry, from which a car on that side is told the limit
+ENDINGS = {"wrecked": "WRECKED", "out_of_fuel": "OUT OF FUEL"}
 
 
-def advice(view: View) -> str | None:
+class KeyNames(NamedTuple):
+    driving: str
+    recover: str
+
+
+def headline(view: View, keys: KeyNames, rivals: int) -> tuple[str, str, Color] | None:
+    """A title, a note and a color."""
+    if view.status == "running":
+        is_wrong = abs(view.angle) > WRONG_WAY
+        return (
+            ("WRONG WAY", f"{keys.recover} turns you round", palette.CURB_RED) if is_wrong else None
+        )
+    note = "Enter skips to the results"
+    if view.status != "finished":
+        return ENDINGS.get(view.status, "OUT"), note, palette.CURB_RED
+    if view.position == 1 and rivals and not view.penalty:
+        return "YOU WIN", note, palette.ACCENT
+    note = f"{view.penalty:g} s of penalties may cost places" if view.penalty else note
+    return f"FINISHED P{view.position}", note, palette.TEXT
+
+
+def advice(view: View, engineer: Engineer, keys: KeyNames) -> str | None:
     if view.status != "running":
-        return "Your race is over · Enter skips to the results"
+        return None
     if view.time < 0:
-        return "Drive with the arrow keys, WASD, ZQSD or a gamepad"
+        return f"Drive with {keys.driving}"
     if not view.solid:
         return "The marshals have put you back on the road"
     if view.service_time_left:
         return f"Pit stop · {view.service_time_left:.1f} s"
-    if abs(view.speed) < STRANDED and view.wheels_off and view.time > UNDER_WAY:
-        return "Hold the brake to reverse · Backspace puts you back on the road"
-    return _about_the_pits(view)
+    if abs(view.speed) < STRANDED and view.wheels_off > 1 and view.time > UNDER_WAY:
+        return f"{keys.recover} puts you back on the road · hold the brake to reverse"
+    return _about_the_pits(view, engineer)
 
 
-def _about_the_pits(view: View) -> str | None:
+def _about_the_pits(view: View, engineer: Engineer) -> str | None:
     lane = view.track.pit_lane
     if lane is None or view.pit_box is None:
         return None
-    limit = f"{lane.speed_limit * KMH:.0f} km/h"
-    to_box = view.track.gap(view.distance, view.pit_box)
-    if view.in_pit_lane and to_box > -view.car.length:
+    limit, to_box = (
+        f"{lane.speed_limit * KMH:.0f} km/h",
+        view.track.gap(view.distance, view.pit_box),
+    )
+    if view.in_pit_lane:
+        if engineer.has_stopped or to_box < -view.car.length:
+            return f"Limit {limit} until the yellow line"
         return f"Limit {limit} · stop in the marked box, {max(0, to_box):.0f} m on"
-    needs_stop = view.fuel < LOW_FUEL * view.car.tank or view.damage > HEAVY_DAMAGE
-    if needs_stop and not view.in_pit_lane:
-        to_entry = (lane.entry - view.distance) % view.track.length
-        return f"Pit lane on the {lane.side} in {round(to_entry, -1):,.0f} m · enter at {limit}"
-    return None
+    to_entry = (lane.entry - view.distance) % view.track.length
+    way = f"{lane.side} in {round(to_entry, -1):,.0f} m · limit {limit}"
+    if reason := engineer.reason_to_stop():
+        return f"Pit now for {reason} · {way}"
+    is_heading_in = to_entry < PIT_NOTICE and view.offset * lane.sign > view.width / 4
+    return f"Pit lane {way}" if is_heading_in and view.progress > 0 else None

@@ -5,7 +5,7 @@ import numpy as np
 from racesim.drivers.brains import neural
 from racesim.drivers.brains.sensor import SensorGenes
 from racesim.track.geometry import Floats, Points
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 
 MOST_EDGES = 120  # only the strongest signals are drawn
@@ -29,12 +29,14 @@ def draw_network(
         radius = min(6.0, 0.42 * box.height / len(layer))
         for activity, place in zip(layer.tolist(), column, strict=True):
             strength = round(min(1.0, abs(activity)) * SHADES) / SHADES
-            color = theme.mix(theme.GAUGE, theme.ACCENT if activity > 0 else theme.RAY, strength)
+            color = palette.mix(
+                palette.GAUGE, palette.ACCENT if activity > 0 else palette.RAY, strength
+            )
             canvas.dot((place.real, place.imag), max(1.5, radius), color)
     for label, place in (("rays", places[0][rays // 2]), ("motion", places[0][rays + 1])):
-        canvas.text(label, 13, theme.FAINT_TEXT, midright=(place.real - 10, place.imag))
+        canvas.text(label, 13, palette.FAINT_TEXT, midright=(place.real - 10, place.imag))
     for label, place in zip(("steer", "pedal"), places[2], strict=True):
-        canvas.text(label, 13, theme.FAINT_TEXT, midleft=(place.real + 12, place.imag))
+        canvas.text(label, 13, palette.FAINT_TEXT, midleft=(place.real + 12, place.imag))
 
 
 def draw_factors(canvas: Canvas, box: Box, genes: Floats) -> None:
@@ -43,9 +45,9 @@ def draw_factors(canvas: Canvas, box: Box, genes: Floats) -> None:
     for name, gene, built_in, place in zip(
         usual._fields, genes, usual, _column(box, box.left, len(usual)), strict=True
     ):
-        canvas.text(name.replace("_", " "), 15, theme.FAINT_TEXT, midleft=(box.left, place.imag))
+        canvas.text(name.replace("_", " "), 15, palette.FAINT_TEXT, midleft=(box.left, place.imag))
         gauge = Box(box.left + 100, place.imag - 3, box.width - 150, 7)
-        canvas.gauge(gauge, 0.5 + np.log(gene / built_in) / WIDEST_FACTOR / 2, theme.ACCENT)
+        canvas.gauge(gauge, 0.5 + np.log(gene / built_in) / WIDEST_FACTOR / 2, palette.ACCENT)
         canvas.text(f"{gene:.3g}", 15, midright=(box.right, place.imag))
 
 
@@ -57,6 +59,6 @@ def _draw_signals(canvas: Canvas, sources: Points, targets: Points, signals: Flo
     strongest = np.argsort(abs(signals), axis=None)[-MOST_EDGES:]
     source, target = np.unravel_index(strongest, signals.shape)
     values = signals[source, target]
-    colors = np.where(values[:, None] > 0, theme.ACCENT, theme.RAY)
+    colors = np.where(values[:, None] > 0, palette.ACCENT, palette.RAY)
     alphas = 15 + 190 * np.tanh(abs(values))
     canvas.lines(sources[source], targets[target], 1.0, np.column_stack([colors, alphas]))

@@ -3,23 +3,16 @@
 import math
 from collections.abc import Sequence
 
-from racesim.drivers.view import View
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
-from racesim.ui.draw.theme import Color
-from racesim.ui.hud.panels import MARGIN
+from racesim.ui.draw.palette import Color
+from racesim.ui.hud.panels import COLUMN, MARGIN
+from racesim.ui.world.gantry import GREEN_TIME, LIGHTS, light_colors
 
-CARD = (*theme.NIGHT, 240)
-LIGHTS, LIGHT_INTERVAL, GREEN_TIME = 5, 0.55, 0.8  # and s
-WRONG_WAY = math.radians(110)
-BANNER_ROOM = 690  # the most that fits between the panels
+CARD = (*palette.NIGHT, 240)
+LEAST_BANNER_ROOM = 420
 PROGRESS_WIDTH = 420
-HELP_ROWS, HELP_WIDTH = 11, 470
-
-
-def lit_lights(time: float) -> int:
-    """How many of the start lights are on."""
-    return max(0, min(LIGHTS, math.ceil(time / LIGHT_INTERVAL) + LIGHTS))
+HELP_ROWS, HELP_WIDTH = 13, 445
 
 
 def draw_start_lights(canvas: Canvas, time: float) -> None:
@@ -27,24 +20,26 @@ def draw_start_lights(canvas: Canvas, time: float) -> None:
         return
     box = canvas.place(52 * LIGHTS + 16, 64, midtop=(canvas.box.centerx, MARGIN))
     canvas.panel(box, CARD)
-    for light in range(LIGHTS):
-        color = theme.GOOD if time >= 0 else theme.BAD if light < lit_lights(time) else theme.GAUGE
+    for light, color in enumerate(light_colors(time)):
         canvas.dot((box.left + 34 + 52 * light, box.centery), 20, color)
 
 
-def draw_banner(canvas: Canvas, text: str, y: float, color: Color = theme.TEXT) -> None:
-    width = min(BANNER_ROOM, canvas.measure(text, 19))
+def draw_banner(canvas: Canvas, text: str, y: float, color: Color = palette.TEXT) -> None:
+    """Long ones are set smaller, to fit between the panels."""
+    room = max(LEAST_BANNER_ROOM, canvas.box.width - 2 * (COLUMN + 2 * MARGIN) - 32)
+    size = max(15.0, min(19.0, 19 * room / max(1.0, canvas.measure(text, 19)) - 0.5))
+    width = min(room, canvas.measure(text, size))
     box = canvas.place(width + 32, 36, center=(canvas.box.centerx, y))
     canvas.panel(box)
-    canvas.text(text, 19, color, room=BANNER_ROOM, center=box.center)
+    canvas.text(text, size, color, room=room, center=box.center)
 
 
-def warn_of_wrong_way(canvas: Canvas, view: View) -> None:
-    if abs(view.angle) > WRONG_WAY and view.status == "running":
-        box = canvas.place(340, 92, center=(canvas.box.centerx, 200))
-        canvas.panel(box, (*theme.CURB_RED, 235))
-        canvas.text("WRONG WAY", 46, bold=True, center=(box.centerx, box.top + 34))
-        canvas.text("Backspace turns you round", 17, center=(box.centerx, box.top + 72))
+def draw_headline(canvas: Canvas, title: str, note: str, color: Color) -> None:
+    box = canvas.place(380, 92, center=(canvas.box.centerx, 210))
+    ink = palette.NIGHT if palette.is_pale(color) else palette.TEXT
+    canvas.panel(box, (*color, 240))
+    canvas.text(title, 44, ink, bold=True, room=350, center=(box.centerx, box.top + 34))
+    canvas.text(note, 17, ink, room=350, center=(box.centerx, box.top + 72))
 
 
 def draw_card(canvas: Canvas, title: str, footer: str, width: float, height: float) -> Box:
@@ -52,8 +47,8 @@ def draw_card(canvas: Canvas, title: str, footer: str, width: float, height: flo
     card = canvas.place(width + 48, height + 112, center=canvas.box.center)
     canvas.panel(card, CARD)
     corner = card.left + 24, card.top + 34
-    canvas.text(title, 30, theme.ACCENT, bold=True, room=width, midleft=corner)
-    canvas.text(footer, 16, theme.FAINT_TEXT, center=(card.centerx, card.bottom - 24))
+    canvas.text(title, 30, palette.ACCENT, bold=True, room=width, midleft=corner)
+    canvas.text(footer, 16, palette.FAINT_TEXT, room=width, center=(card.centerx, card.bottom - 24))
     return Box(card.left + 24, card.top + 64, width, height)
 
 
@@ -64,14 +59,16 @@ def draw_help(canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
     box = draw_card(canvas, "KEYS", "H closes this", HELP_WIDTH * columns, 28 * rows)
     for index, (key, effect) in enumerate(keys):
         x, y = box.left + HELP_WIDTH * (index // rows), box.top + 28 * (index % rows + 0.5)
-        canvas.text(key, 18, theme.ACCENT, midright=(x + 150, y))
-        canvas.text(effect, 18, midleft=(x + 170, y))
+        canvas.text(key, 18, palette.ACCENT, room=135, midright=(x + 135, y))
+        canvas.text(effect, 18, room=HELP_WIDTH - 155, midleft=(x + 150, y))
 
 
 def draw_splash(canvas: Canvas, message: str, progress: float | None = None) -> None:
     x, y = canvas.box.center
-    canvas.surface.fill(theme.NIGHT)
-    canvas.text("RACESIM", 84, theme.ACCENT, bold=True, center=(x, y - 30))
-    canvas.text(message, 20, theme.FAINT_TEXT, center=(x, y + 44))
+    canvas.surface.fill(palette.NIGHT)
+    canvas.text("RACESIM", 84, palette.ACCENT, bold=True, center=(x, y - 30))
+    canvas.text(message, 20, palette.FAINT_TEXT, center=(x, y + 44))
     if progress is not None:
-        canvas.gauge(Box(x - PROGRESS_WIDTH / 2, y + 80, PROGRESS_WIDTH, 6), progress, theme.ACCENT)
+        canvas.gauge(
+            Box(x - PROGRESS_WIDTH / 2, y + 80, PROGRESS_WIDTH, 6), progress, palette.ACCENT
+        )

@@ -1,17 +1,20 @@
 """The order of the race, with gaps."""
 
+from collections.abc import Sequence
+
 import pygame
 
 from racesim.drivers.view import View
+from racesim.game.looks import Livery
 from racesim.race.gaps import Gaps
 from racesim.support.text import counted
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
-from racesim.ui.draw.theme import Color
+from racesim.ui.draw.palette import Color
 from racesim.ui.hud import panels
 from racesim.ui.hud.panels import COLUMN, PADDING, ROW
 
-MOST_ROWS = 20
+HEADING, SPLIT_ROWS = 50, 8
 INTERVAL = 0.25  # s: gaps that changed in every frame would only flicker
 RETIREMENTS = {
     "wrecked": "WRECK",
@@ -22,44 +25,77 @@ RETIREMENTS = {
 
 
 class Leaderboard:
-    def __init__(self) -> None:
-        self._picture = pygame.Surface((0, 0))
+    def __init__(self, liveries: Sequence[Livery]) -> None:
+        self._liveries = liveries
+        self._picture, self._box, self._rows = pygame.Surface((0, 0)), Box(), list[int]()
         self._shows: object = None
 
-    def draw(self, canvas: Canvas, views: list[View], followed: int, gaps: Gaps) -> None:
-        shows = (views[0].time // INTERVAL, followed, canvas.unit)
+    def draw(self, canvas: Canvas, views: list[View], followed: list[int], gaps: Gaps) -> None:
+        """Between the halves of a split screen, and otherwise on the left."""
+        order, frame = (
+            sorted(range(len(views)), key=lambda car: views[car].position),
+            panels.frame(canvas),
+        )
+        shows = (views[0].time // INTERVAL, order, followed, canvas.unit, frame)
         if shows != self._shows:
-            self._picture, self._shows = _picture(canvas, views, followed, gaps), shows
-        canvas.surface.blit(self._picture, canvas.pixels(panels.frame(canvas)))
+            is_split = len(followed) > 1
+            room = frame.height - HEADING - panels.MAP_HEIGHT - 2 * PADDING
+            self._rows = _rows_to_show(order, followed, SPLIT_ROWS if is_split else int(room / ROW))
+            anchor = {"midtop": frame.midtop} if is_split else {"topleft": frame.topleft}
+            self._box = canvas.place(COLUMN, HEADING + 6 + ROW * len(self._rows), **anchor)
+            layer = canvas.layer(*self._box.size)
+            self._paint(layer, views, followed, gaps, order[0])
+            self._picture, self._shows = layer.surface, shows
+        canvas.surface.blit(self._picture, canvas.pixels(self._box))
+
+    def car_at(self, point: tuple[float, float]) -> int | None:
+        row = int((point[1] - self._box.top - HEADING) // ROW)
+        return (
+            self._rows[row]
+            if self._box.collidepoint(point) and 0 <= row < len(self._rows)
+            else None
+        )
+
+    def _paint(
+        self, canvas: Canvas, views: list[View], followed: list[int], gaps: Gaps, leader: int
+    ) -> None:
+        box = canvas.box
+        left, right = box.left + PADDING, box.right - PADDING
+        canvas.panel(box)
+        panels.draw_heading(canvas, box, views[followed[0]])
+        for row, car in enumerate(self._rows):
+            view, y = views[car], box.top + HEADING + ROW * (row + 0.5)
+            if car in followed:
+                canvas.panel(
+                    canvas.place(COLUMN - 8, ROW, center=(box.centerx, y)), palette.HIGHLIGHT
+                )
+            canvas.text(str(view.position), 15, palette.FAINT_TEXT, midright=(left + 12, y))
+            panels.draw_badge(canvas, self._liveries[car], (left + 29, y))
+            canvas.text(view.name, 16, room=82, midleft=(left + 46, y))
+            if view.penalty:
+                canvas.dot((box.right - 6, y), 2.5, palette.BAD)
+            canvas.text(*_gap(views, car, leader, gaps), midright=(right, y))
 
 
-def _picture(window: Canvas, views: list[View], followed: int, gaps: Gaps) -> pygame.Surface:
-    order = sorted(range(len(views)), key=lambda index: views[index].position)
-    first = max(0, min(order.index(followed) - MOST_ROWS // 2, len(order) - MOST_ROWS))
-    shown = order[first : first + MOST_ROWS]
-    canvas = window.layer(COLUMN, 56 + ROW * len(shown))
-    box = canvas.box
-    left, right = box.left + PADDING, box.right - PADDING
-    canvas.panel(box)
-    panels.draw_heading(canvas, box, views[0])
-    for row, index in enumerate(shown):
-        view, y = views[index], box.top + 50 + ROW * (row + 0.5)
-        if index == followed:
-            canvas.panel(canvas.place(COLUMN - 8, ROW, center=(box.centerx, y)), theme.HIGHLIGHT)
-        canvas.text(str(first + row + 1), 15, theme.FAINT_TEXT, midright=(left + 14, y))
-        canvas.bar(Box(left + 21, y - 7, 5, 14), theme.livery(index))
-        canvas.text(view.name, 16, room=90, midleft=(left + 33, y))
-        canvas.text(*_gap(view, views[order[0]], gaps), midright=(right, y))
-    return canvas.surface
+def _rows_to_show(order: list[int], followed: list[int], most: int) -> list[int]:
+    """The leader, and then those nearest to a followed car."""
+    places = [order.index(car) for car in followed]
+    nearest = sorted(
+        range(len(order)), key=lambda at: at and min(abs(at - each) for each in places)
+    )
+    return [order[place] for place in sorted(nearest[:most])]
 
 
-def _gap(view: View, leader: View, gaps: Gaps) -> tuple[str, float, Color]:
+def _gap(views: list[View], car: int, leader: int, gaps: Gaps) -> tuple[str, float, Color]:
+    view = views[car]
     if view.status != "running":
         finished = view.status == "finished"
-        return ("FLAG", 13, theme.GOOD) if finished else (RETIREMENTS[view.status], 13, theme.BAD)
+        return (
+            ("FLAG", 13, palette.GOOD) if finished else (RETIREMENTS[view.status], 13, palette.BAD)
+        )
     if view.in_pit_lane:
-        return "PIT", 13, theme.ACCENT
-    if (laps := int((leader.progress - view.progress) / view.track.length)) > 0:
-        return f"+{counted(laps, 'lap')}", 15, theme.FAINT_TEXT
-    seconds = gaps.behind(view)
-    return "" if view is leader or seconds is None else f"+{seconds:.1f}", 15, theme.FAINT_TEXT
+        return "PIT", 13, palette.ACCENT
+    if (laps := int((views[leader].progress - view.progress) / view.track.length)) > 0:
+        return f"+{counted(laps, 'lap')}", 15, palette.FAINT_TEXT
+    seconds = None if car == leader else gaps.between(views, car, leader)
+    return "" if seconds is None else f"+{seconds:.1f}", 15, palette.FAINT_TEXT

@@ -6,40 +6,41 @@ import pygame
 
 from racesim.track.geometry import from_xy
 from racesim.track.model import Track
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot, whole_track
 from racesim.ui.draw.canvas import Box, Canvas
-from racesim.ui.draw.theme import Color
-from racesim.ui.world.stage import Figure
+from racesim.ui.draw.palette import Color
+from racesim.ui.world.cars import Figure
 
 OVERSAMPLING = 3
 FILL = (0.88, 0.84)
 ROAD_RADIUS = 1 / 90  # of the map's height
 
 
-def draw_minimap(canvas: Canvas, box: Box, figures: list[Figure], star: Figure) -> None:
+def draw_minimap(canvas: Canvas, box: Box, figures: list[Figure], stars: list[Figure]) -> None:
     def mark(car: Figure, radius: float, color: Color) -> None:
         pixel = (shot.to_screen(car.pose[0]) + complex(*rect.topleft)) / canvas.unit
         canvas.dot((pixel.real, pixel.imag), radius, color)
 
     rect = canvas.pixels(box)
-    picture, shot = _picture(star.view.track, rect.size)
+    picture, shot = _picture(stars[0].view.track, rect.size)
     canvas.panel(box)
     canvas.surface.blit(picture, rect)
     for car in figures:
-        mark(car, 3.2, car.paint)
-    mark(star, 6.5, theme.TEXT)
-    mark(star, 5.0, star.paint)
+        mark(car, 3.4, car.paint)
+    for star in stars:
+        mark(star, 6.5, palette.TEXT)
+        mark(star, 5.0, star.paint)
 
 
 @lru_cache(maxsize=1)
 def _picture(track: Track, size: tuple[int, int]) -> tuple[pygame.Surface, Shot]:
     large = pygame.Surface([OVERSAMPLING * side for side in size], pygame.SRCALPHA)
-    large.fill((*theme.FAINT_TEXT, 0))
+    large.fill((*palette.FAINT_TEXT, 0))
     shot = whole_track(track, large.size, FILL)
     radius = ROAD_RADIUS * large.height
     for pixel in shot.pixels(from_xy(track.centerline)):
-        pygame.draw.circle(large, theme.FAINT_TEXT, pixel, radius)
+        pygame.draw.circle(large, palette.FAINT_TEXT, pixel, radius)
     ends = [shot.pixel(*track.point_at(0, side * 3 * radius / shot.scale)) for side in (1, -1)]
-    pygame.draw.line(large, theme.TEXT, ends[0], ends[1], round(1.5 * radius))
+    pygame.draw.line(large, palette.TEXT, ends[0], ends[1], round(1.5 * radius))
     return pygame.transform.smoothscale(large, size), whole_track(track, size, FILL)

@@ -11,14 +11,14 @@ from racesim.evolve.run import Evolution
 from racesim.support.errors import InputError
 from racesim.support.files import write_picture
 from racesim.support.text import counted
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas, as_image
 from racesim.ui.draw.charts import Plot, ticks
-from racesim.ui.draw.theme import Color
+from racesim.ui.draw.palette import Color
 
 PICTURE_SIZE, PICTURE_UNIT = (1280, 800), 1.6  # pixels, and those for each unit
 MOST_POINTS = 400
-FITNESS = {"best": theme.ACCENT, "median": theme.RAY, "champion": theme.BEST}
+FITNESS = {"best": palette.ACCENT, "median": palette.RAY, "champion": palette.BEST}
 LEAST_GENERATIONS = 10  # that the axis shows
 
 
@@ -38,10 +38,10 @@ def draw_history(canvas: Canvas, box: Box, history: Sequence[HistoryRow], marked
     finished.rule_rows({0.0: "0", 0.5: "50%", 1.0: "100%"})
     finished.label_columns({number: str(number) for number in ticks(1, last, 5)})
     for plot in (fitness, finished) if marked else ():
-        plot.line([marked, marked], [0, top], theme.FAINT_TEXT, 1)
+        plot.line([marked, marked], [0, top], palette.FAINT_TEXT, 1)
     for name in ("median", "best", "champion"):
         fitness.line(numbers, [getattr(each, name) for each in shown], FITNESS[name], 1.6)
-    finished.line(numbers, [each.finished for each in shown], theme.GOOD, 1.6)
+    finished.line(numbers, [each.finished for each in shown], palette.GOOD, 1.6)
 
 
 def sum_up(evolution: Evolution) -> list[str]:
@@ -63,16 +63,16 @@ def sum_up(evolution: Evolution) -> list[str]:
 
 def _save_chart(history: Sequence[HistoryRow], path: Path) -> None:
     canvas = Canvas(pygame.Surface(PICTURE_SIZE, depth=32), PICTURE_UNIT)
-    canvas.surface.fill(theme.NIGHT)
+    canvas.surface.fill(palette.NIGHT)
     draw_history(canvas, canvas.box.inflate(-48, -56).move(0, -8), history)
     canvas.text(
-        "generation", 13, theme.FAINT_TEXT, center=(canvas.box.centerx, canvas.box.bottom - 22)
+        "generation", 13, palette.FAINT_TEXT, center=(canvas.box.centerx, canvas.box.bottom - 22)
     )
     write_picture(path, as_image(canvas.surface))
 
 
 def _draw_title(canvas: Canvas, box: Box, y: float, title: str, legend: dict[str, Color]) -> None:
-    canvas.text(title, 13, theme.FAINT_TEXT, midleft=(box.left, y))
+    canvas.text(title, 13, palette.FAINT_TEXT, midleft=(box.left, y))
     x = box.right
     for name, color in reversed(legend.items()):
         canvas.text(name, 14, color, midright=(x, y))

@@ -1,16 +1,21 @@
 """Keys on any layout. Driving goes by where a key is, and a command by what it types."""
 
 import string
+from collections.abc import Sequence
 
 import pygame
 
 from racesim.drivers.person import Keys
+from racesim.game.players import KEY_FIELDS, Profile
 
-UP = {pygame.KSCAN_UP, pygame.KSCAN_W, pygame.KSCAN_Z}
-DOWN = {pygame.KSCAN_DOWN, pygame.KSCAN_S}
-LEFT = {pygame.KSCAN_LEFT, pygame.KSCAN_A, pygame.KSCAN_Q}
-RIGHT = {pygame.KSCAN_RIGHT, pygame.KSCAN_D}
-DRIVING = UP | DOWN | LEFT | RIGHT
+SCANCODES = {
+    name.removeprefix("KSCAN_").capitalize(): code
+    for name, code in vars(pygame).items()
+    if name.startswith("KSCAN_") and code
+}
+KEY_NAMES = {code: name for name, code in SCANCODES.items()}
+# The keys with the letters of ZQSD, on a keyboard where those are not in the places of WASD
+SPARE_KEYS = {"accelerate": pygame.KSCAN_Z, "left": pygame.KSCAN_Q}
 
 # What each key types on a US keyboard, as far as commands need to know.
 US_LAYOUT = {getattr(pygame, f"KSCAN_{each.upper()}"): ord(each) for each in string.ascii_lowercase}
@@ -32,6 +37,31 @@ def as_command(event: pygame.Event) -> pygame.Event:
     return event
 
 
+Bindings = dict[str, set[int]]  # the scancodes for each of `KEY_FIELDS`
+
+
+def bindings_of(profiles: Sequence[Profile]) -> Bindings:
+    """For one player who has the keys of all these. A name that is no key's binds nothing."""
+    bindings = {
+        field: {SCANCODES.get(getattr(each, field).capitalize(), -1) for each in profiles}
+        for field in KEY_FIELDS
+    }
+    for field, spare in SPARE_KEYS.items() if len(profiles) > 1 else ():
+        if not any(spare in codes for codes in bindings.values()):
+            bindings[field].add(spare)
+    return bindings
+
+
+def describe_keys(profile: Profile) -> str:
+    keys = [
+        each.capitalize()
+        for each in (profile.accelerate, profile.left, profile.brake, profile.right)
+    ]
+    if keys == ["Up", "Left", "Down", "Right"]:
+        return "the arrow keys"
+    return "".join(keys) if len("".join(keys)) == len(keys) else ", ".join(keys)
+
+
 class Keyboard:
     def __init__(self) -> None:
         self._held: set[int] = set()
@@ -44,6 +74,5 @@ class Keyboard:
         elif event.type == pygame.WINDOWFOCUSLOST:
             self._held.clear()
 
-    @property
-    def keys(self) -> Keys:
-        return Keys(*(bool(self._held & group) for group in (UP, DOWN, LEFT, RIGHT)))
+    def keys(self, bindings: Bindings) -> Keys:
+        return Keys(*(bool(self._held & bindings[field]) for field in KEY_FIELDS[:4]))

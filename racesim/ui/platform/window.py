@@ -9,7 +9,9 @@ from typing import TypeVar
 
 import pygame
 
-from racesim.game.settings import Player, Preferences
+from racesim.game.players import Profile, SecondProfile
+from racesim.game.preferences import Preferences
+from racesim.game.settings import Player
 from racesim.sim.compiled import share_compiled
 from racesim.sim.kernel_cache import FIRST_START_NOTICE, is_first_start
 from racesim.support import interrupts
@@ -23,7 +25,9 @@ Result = TypeVar("Result")
 
 FRAME_RATE = 60
 LONGEST_FRAME = 0.1  # s: after a longer stall, time is dropped and not caught up
+QUICK_WORK = 0.4  # s that are not worth a splash screen
 DESKTOP_SHARE, LEAST_SIZE = 0.8, (640, 400)
+MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 INVISIBLE_DRIVERS = ("offscreen", "dummy")  # SDL falls back on these when there is no screen
 
 
@@ -41,12 +45,13 @@ def has_display() -> bool:
 
 
 class Window:
-    def __init__(self, player: Player | None = None) -> None:
+    def __init__(self, player: Player | None = None, profiles: tuple[Profile, ...] = ()) -> None:
         pygame.display.init()
         self.player = player or Player()
+        self.profiles = profiles or (Profile(), SecondProfile())
         self.keyboard, self.gamepads, self.speaker = Keyboard(), Gamepads(), Speaker(self.player)
         size = [round(side * DESKTOP_SHARE) for side in pygame.display.get_desktop_sizes()[0]]
-        self._window = pygame.Window("racesim", size, resizable=True)
+        self._window = pygame.Window("racesim", size, resizable=True, allow_high_dpi=True)
         self._window.minimum_size = LEAST_SIZE
         self._clock = pygame.Clock()
         self._backing = pygame.Surface((0, 0))
@@ -92,6 +97,9 @@ class Window:
         events = [self.gamepads.handle(as_command(event)) for event in pygame.event.get()]
         for event in events:
             self.keyboard.handle(event)
+            if event.type in MOUSE_EVENTS:  # on a dense screen, they come in points and not pixels
+                density = self.surface.width / self._window.size[0]
+                event.pos = round(event.pos[0] * density), round(event.pos[1] * density)
             escape = event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
             if (escape and escape_closes) or event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 raise WindowClosed
@@ -117,6 +125,7 @@ class Window:
         compiles = is_first_start()
         worker = threading.Thread(target=run, daemon=True)
         worker.start()
+        worker.join(QUICK_WORK)
         while worker.is_alive():
             self.events()
             news = (FIRST_START_NOTICE, share_compiled()) if compiles else (doing, None)
@@ -133,7 +142,7 @@ class Window:
 @contextmanager
 def open_window(preferences: Preferences) -> Iterator[Window]:
     """A window for the length of a block, which ends quietly if someone closes it."""
-    window = Window(preferences.player)
+    window = Window(preferences.player, preferences.profiles)
     try:
         with suppress(WindowClosed):
             yield window

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Literal, TypeVar
 
 from racesim.drivers.catalog import RACERS
@@ -11,9 +12,12 @@ from racesim.evolve.background import Background
 from racesim.evolve.checkpoint import CHAMPION, TRACK, next_folder
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
+from racesim.game.championship.saves import SavedSeason
+from racesim.game.draft import Draft
+from racesim.game.preferences import Preferences
 from racesim.game.request import RaceRequest
-from racesim.game.settings import Preferences
 from racesim.race.files import RaceFiles
+from racesim.race.race import Race
 from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Results
 from racesim.support.errors import Failures, InputError
@@ -23,10 +27,14 @@ from racesim.ui.broadcast.time_trial import TrialBroadcast
 from racesim.ui.draw.camera import Camera, Mode
 from racesim.ui.hud.training_charts import sum_up
 from racesim.ui.platform.window import Window, WindowClosed
-from racesim.ui.screens.menu import MenuScreen
+from racesim.ui.screens.menu.backdrop import Backdrop
+from racesim.ui.screens.menu.main import main_page
+from racesim.ui.screens.menu.screen import MenuScreen
+from racesim.ui.screens.pause import attend
 from racesim.ui.screens.race import RaceScreen
-from racesim.ui.screens.replay import play_back
+from racesim.ui.screens.replay import play_file
 from racesim.ui.screens.screen import Exit
+from racesim.ui.screens.season import SeasonFlow
 from racesim.ui.screens.training import TrainingScreen
 
 Way = TypeVar("Way")
@@ -46,19 +54,24 @@ class App:
         """The files are for the first race that is finished. Unless it `stays`, that is all."""
         self._window, self._preferences = window, preferences
         self._report, self._files, self._stays = report, files, stays
-        self.failures = Failures()
+        self.failures, self._is_training = Failures(), False
         self._cameras: dict[Mode, Camera] = {}  # by the mode that each began in
 
-    def play(self, first: RaceRequest) -> None:
-        """Until someone leaves. Only what is wrong with the first race is raised."""
-        request: RaceRequest | None = first
-        while request:
+    def play(self, first: RaceRequest | SavedSeason) -> None:
+        """Until someone leaves. Only what is wrong with the first race or season is raised."""
+        event: RaceRequest | SavedSeason | None = first
+        last = first if isinstance(first, RaceRequest) else _any_race()
+        while event:
             try:
-                request = self._race(request)
+                if isinstance(event, RaceRequest):
+                    last, event = event, self._race(event)
+                else:
+                    SeasonFlow(self._window, event).run(shows_podium=self._stays)
+                    event = self._menu(last) if self._stays else None
             except InputError as error:
-                if request is first or request is None:
+                if event is first:
                     raise
-                request = _unless_quit(self._menu(request, str(error)))
+                event = self._menu(last, trouble=str(error))
 
     def train(self, evolution: Evolution, pool: Executor) -> None:
         self._window.wait_for(evolution.warm_up, "Laying out the tracks")
@@ -69,21 +82,23 @@ class App:
                 if (way := _unless_quit(screen.run())) == "back":
                     return
                 if evolution.state.champion:
-                    self.play(self._for_champion(evolution, joins=way == "join"))
+                    self._race_champion(self._for_champion(evolution, joins=way == "join"))
 
-    def _race(self, request: RaceRequest) -> RaceRequest | None:
-        """Returns the next."""
+    def _race(self, request: RaceRequest) -> RaceRequest | SavedSeason | None:
+        """Returns what comes next."""
         live = self._window.wait_for(lambda: self._prepare(request), "Laying out the track")
-        race = live.race
+        race, exits = live.race, list[Exit](["restart", "new track"])
+        exits.append("training" if self._is_training else "menu")
+        exits += ["join"] if not race.people else []
+        exits += [] if self._stays else ["quit"]
         with race, ExitStack() as files, Recorder(race) as recorder:
             files.enter_context(self._files.writing(race))
-            screen = RaceScreen(self._window, live, recorder, self._stays)
-            way = self._stay(screen, request, recorder)
+            way = self._stay(RaceScreen(self._window, live, recorder, exits), request, race)
             with self.failures.noted():
                 files.close()
         if race.finished:
             self._files = RaceFiles()
-        if race.finished or (not self._stays and way in ("quit", "back")):
+        if race.finished or (not self._stays and way == "quit"):
             self._report(race.results())
         match _unless_quit(way):
             case "restart":
@@ -92,7 +107,7 @@ class App:
                 return request.elsewhere()
             case "join":
                 return request.joined(self._preferences.choices.difficulty)
-            case RaceRequest() as chosen:
+            case RaceRequest() | SavedSeason() as chosen:
                 return chosen
         return None
 
@@ -101,41 +116,50 @@ class App:
         mode = mode if request.role == "watch" else Mode.CHASE
         kind = TrialBroadcast if request.role == "time trial" else LiveBroadcast
         camera = self._cameras.setdefault(mode, Camera(mode))
-        live = kind(request.prepare(self._window.player.aids), camera)
+        live = kind(request.prepare(self._preferences.profiles), camera)
         if request.guest is not None:
-            live.followed = request.guest
+            live.follow(request.guest)
         return live
 
     def _stay(
-        self, screen: RaceScreen, request: RaceRequest, recorder: Recorder
-    ) -> Exit | RaceRequest:
-        """The menu and the replay lead back to the race, which waits for them."""
-        while True:
-            self._window.set_title(screen.broadcast.feed.track.name)
-            if (way := screen.run()) not in ("menu", "replay"):
-                return way
-            onward = self._menu(request) if way == "menu" else play_back(screen, recorder)
-            if onward and onward != "back":
-                return onward
-            screen.hold_for_person()
+        self, screen: RaceScreen, request: RaceRequest, race: Race
+    ) -> Exit | RaceRequest | SavedSeason:
+        """The race waits while the main menu is open."""
+        try:
+            while (way := attend(screen)) == "menu":
+                if chosen := self._menu(request, race):
+                    return chosen
+                screen.hold_for_person()
+        except WindowClosed:
+            return "quit"
+        return way
 
-    def _menu(self, last: RaceRequest, trouble: str = "") -> RaceRequest | Literal["quit"] | None:
-        choices = self._preferences.choices
+    def _menu(
+        self, last: RaceRequest, waiting: Race | None = None, trouble: str = ""
+    ) -> RaceRequest | SavedSeason | None:
+        """Returns `None` only to go back to a race that is `waiting`."""
+        window, draft = self._window, Draft(self._preferences.choices, last)
+        if waiting:
+            draft.take_after(waiting)
+        track = waiting.track if waiting else TrackOptions().settled().build()
+        backdrop = window.wait_for(lambda: Backdrop(track, last.theme), "")
+        screen = MenuScreen(window, backdrop, main_page(window, draft, bool(waiting)), trouble)
+        screen.select(draft.choices.mode.capitalize())
         while True:
-            self._window.set_title("menu")
-            screen = MenuScreen(self._window, choices, last.where, trouble)
-            way = screen.run()
+            window.set_title("menu")
+            way = _unless_quit(screen.run())
             self._preferences.save()
-            if way != "start":
-                return "quit" if way == "quit" else None
-            if choices.mode != "train":
-                return choices.request(choices.mode, screen.where, last)
+            if way == "go on" and isinstance(screen.outcome, RaceRequest | SavedSeason):
+                return screen.outcome
+            if way == "back" and waiting:
+                return None
             try:
-                self._train_as_chosen()
+                if way == "race":
+                    self._train_as_chosen()
+                elif way == "go on" and isinstance(screen.outcome, Path):
+                    _unless_quit(play_file(window, screen.outcome))
             except InputError as error:
-                trouble = str(error)
-            except WindowClosed:
-                return "quit"
+                screen.trouble = str(error)
 
     def _train_as_chosen(self) -> None:
         choices = self._preferences.choices
@@ -150,6 +174,14 @@ class App:
             for line in sum_up(evolution):
                 log.warning(line)
 
+    def _race_champion(self, request: RaceRequest) -> None:
+        """Until someone asks for the way back to the training."""
+        self._is_training = True
+        try:
+            self.play(request)
+        finally:
+            self._is_training = False
+
     def _for_champion(self, evolution: Evolution, joins: bool) -> RaceRequest:
         config, champion = evolution.state.config, str(evolution.folder / CHAMPION)
         where = TrackOptions(track=str(evolution.folder / TRACK) if config.track else None)
@@ -158,6 +190,10 @@ class App:
         return RaceRequest(
             where.settled(), rules, [champion, *rivals], role="race" if joins else "watch"
         )
+
+
+def _any_race() -> RaceRequest:
+    return RaceRequest(TrackOptions().settled(), is_default_field=True)
 
 
 def _unless_quit(way: Way | Literal["quit"]) -> Way:

@@ -1,72 +1,89 @@
 """Watching or driving one race."""
 
 import logging
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 import pygame
 
-from racesim.drivers.person import Keys, Person
+from racesim.drivers.person import Person
 from racesim.drivers.scr import Scr
 from racesim.game.home import data_folder
+from racesim.game.players import MOST_PLAYERS
 from racesim.race.replay.archive import SUFFIX
 from racesim.race.replay.recorder import Recorder
 from racesim.support.errors import InputError
 from racesim.support.files import free_path
 from racesim.ui.broadcast.live import LiveBroadcast
-from racesim.ui.platform.keyboard import DRIVING
+from racesim.ui.platform.controls import PlayerControls
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.broadcast import BroadcastScreen
-from racesim.ui.screens.screen import Command, on, toggle
+from racesim.ui.screens.screen import Command, Exit, on, toggle
 from racesim.ui.screens.viewer import PACES
+
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 
 log = logging.getLogger(__name__)
 
 
 class RaceScreen(BroadcastScreen):
+    escape = "Pause menu", "pause"
+
     def __init__(
         self,
         window: Window,
         live: LiveBroadcast,
         recorder: Recorder,
-        stays: bool = True,
-        can_change: bool = True,
+        exits: Collection[Exit] = (),
+        players: Sequence[int] = (),
     ) -> None:
-        """Unless the screen `stays`, it is done as soon as the race is.
+        """`exits` are the ways to another race that it offers; with "quit", it closes at the end.
 
-        Unless it `can_change` the race, it has no keys that lead to another.
+        `players` are the people's cars, the first player's first, if that is not the grid's order.
         """
-        super().__init__(window, live)
+        self.recorder, self.exits = recorder, exits
         self._live, self._race = live, live.race
-        self._recorder, self._stays, self._can_change = recorder, stays, can_change
+        cars = list(players or live.race.people)[:MOST_PLAYERS]
+        self._controls = {
+            car: PlayerControls(window, player if cars[1:] else None)
+            for player, car in enumerate(cars)
+        }
+        if cars[1:]:
+            live.split_for(cars)
+        super().__init__(window, live)
 
     def own_commands(self) -> list[Command]:
-        live = self._live
-        changes = [
-            Command("J", "Join the race as a driver", on(self._join, pygame.K_j)),
-            Command("M", "Menu", self.exit_key("menu", pygame.K_m)),
-            Command("R", "Restart, and reload bot files", self.exit_key("restart", pygame.K_r)),
-            Command("N", "New track", self.exit_key("new track", pygame.K_n)),
-        ]
-        return [
-            *(changes if self._can_change else ()),
-            Command("Arrows, WASD, ZQSD", "Drive", {}),
-            Command(
-                "Backspace", "Back onto the road, for 3 s", on(self._rescue, pygame.K_BACKSPACE)
+        live, driving = self._live, PlayerControls(self.window, None).key_names
+        changes: dict[Exit, Command] = {
+            "join": Command(
+                "J", "Start again, with you on the grid", self.exit_key("join", pygame.K_j)
             ),
+            "menu": Command("M", "Main menu", self.exit_key("menu", pygame.K_m)),
+            "restart": Command("R", "Restart, and reload bot files", on(self._restart, pygame.K_r)),
+            "new track": Command("N", "New track", self.exit_key("new track", pygame.K_n)),
+        }
+        return [
+            *(command for way, command in changes.items() if way in self.exits),
+            Command("Drive", f"With {driving.driving}", {}),
+            Command(driving.recover, "Back onto the road", {}),
             Command("L", "Racing line", on(toggle(self.window.player, "racing_line"), pygame.K_l)),
-            Command("Enter", "Skip to the results", on(self._skip, pygame.K_RETURN)),
+            Command("Enter", "Skip to the results, and go on", on(self._go_on, *ENTER)),
             Command("B", "Play back the race so far", self.exit_key("replay", pygame.K_b)),
-            Command("K", "Keep its replay in a file", on(self._keep, pygame.K_k)),
+            Command("K", "Keep its replay in a file", on(self.keep_replay, pygame.K_k)),
             Command("V", "Rays", on(toggle(live, "shows_rays"), pygame.K_v)),
             Command("I", "What the driver intends", on(toggle(live, "shows_intent"), pygame.K_i)),
             *super().own_commands(),
         ]
 
     def handle(self, event: pygame.Event) -> None:
-        # On some layouts, a driving key types the letter of a command.
-        drives = event.type == pygame.KEYDOWN and event.scancode in DRIVING
-        if not (drives and self._person_is_racing):
-            super().handle(event)
+        if event.type == pygame.KEYDOWN and self._person_is_racing:
+            for car, controls in self._controls.items():
+                if controls.recovers_with(event):
+                    self._race.rescue(car)
+            # A driving key may be one that types the letter of a command.
+            if any(each.drives_with(event) for each in self._controls.values()):
+                return
+        super().handle(event)
         if event.type in (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED):
             self.hold_for_person()
 
@@ -86,14 +103,13 @@ class RaceScreen(BroadcastScreen):
                 break
         if race.finished:
             self.pace = 1.0
-            if not self._stays:
+            if "quit" in self.exits:
                 self.leave("quit")
         self.present(race_seconds)
 
     @property
     def _person_is_racing(self) -> bool:
-        person = self._race.person
-        return person is not None and self._race.views[person].status == "running"
+        return any(self._race.views[car].status == "running" for car in self._race.people)
 
     def _awaited(self) -> str | None:
         """A race that stepped now would wait for an SCR client, and freeze the window."""
@@ -104,27 +120,26 @@ class RaceScreen(BroadcastScreen):
     def _pass_on_the_players_wishes(self) -> None:
         window = self.window
         self._live.shows_line = window.player.racing_line
-        for driver in self._race.drivers:
-            if isinstance(driver, Person):
-                driver.keys = Keys(*map(max, window.keyboard.keys, window.gamepads.keys))
-                driver.aids = window.player.aids
+        for car, controls in self._controls.items():
+            self._live.key_names[car] = controls.key_names
+            if isinstance(driver := self._race.drivers[car], Person):
+                driver.keys, driver.aids = controls.keys, window.player.aids
 
-    def _join(self) -> None:
-        if self._race.person is None:
-            self.leave("join")
+    def _restart(self) -> None:
+        """With two people on the keyboard, or points at stake, a slip of the finger only pauses."""
+        is_casual = len(self._controls) < MOST_PLAYERS or not self._person_is_racing
+        self.leave("restart" if is_casual and "go on" not in self.exits else "pause")
 
-    def _skip(self) -> None:
-        if not self._person_is_racing:
+    def _go_on(self) -> None:
+        if self._race.finished:
+            self.leave("go on" if "go on" in self.exits else "pause")
+        elif not self._person_is_racing:
             self.pace, self.paused = PACES[-1], False
 
-    def _rescue(self) -> None:
-        if self._race.person is not None:
-            self._race.rescue(self._race.person)
-
-    def _keep(self) -> None:
+    def keep_replay(self) -> None:
         try:
             path = free_path(data_folder("replays"), f"{datetime.now():%Y-%m-%d}", SUFFIX)
-            self._recorder.save(path)
+            self.recorder.save(path)
         except InputError as error:
             self.flash(str(error))
         else:

@@ -2,6 +2,7 @@
 
 import io
 import logging
+from pathlib import Path
 
 import pygame
 
@@ -14,7 +15,7 @@ from racesim.support.files import free_path
 from racesim.support.text import clock
 from racesim.ui.broadcast.broadcast import Broadcast
 from racesim.ui.broadcast.clips import CLIP_TIME, save_clip
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.hud.panels import COLUMN, MARGIN
 from racesim.ui.platform.window import Window
@@ -23,7 +24,7 @@ from racesim.ui.screens.screen import Command, Exit, on
 from racesim.ui.screens.viewer import Viewer
 
 JUMP = round(5 / STEP)
-HINT = "Drag, or Left and Right · Space pauses · G saves a GIF · H for help"
+HINT = "Drag, or Left and Right · G saves a GIF · H keys"
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +49,6 @@ class ReplayScreen(BroadcastScreen):
         ]
 
     def handle(self, event: pygame.Event) -> None:
-        super().handle(event)
         canvas = Canvas(self.window.surface)
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self._is_dragging = _panel(canvas).collidepoint(canvas.point(event.pos))
@@ -58,6 +58,8 @@ class ReplayScreen(BroadcastScreen):
             line = _time_line(canvas)
             share = (canvas.point(event.pos)[0] - line.left) / line.width
             self._seek(round(share * self._playback.last_step))
+        else:
+            super().handle(event)
 
     def play(self, seconds: float) -> None:
         playback = self._playback
@@ -90,14 +92,14 @@ class ReplayScreen(BroadcastScreen):
         playback, panel, line = self._playback, _panel(canvas), _time_line(canvas)
         share = playback.place / max(1, playback.last_step)
         canvas.panel(panel)
-        canvas.gauge(line, share, theme.ACCENT)
-        canvas.dot((line.left + share * line.width, line.centery), 7, theme.TEXT)
+        canvas.gauge(line, share, palette.ACCENT)
+        canvas.dot((line.left + share * line.width, line.centery), 7, palette.TEXT)
         y = panel.bottom - 14
         now, end = (
             max(0.0, each) for each in (playback.time, playback.time_at(playback.last_step))
         )
         canvas.text(clock(now)[:-2], 15, midleft=(line.left, y))
-        canvas.text(HINT, 14, theme.FAINT_TEXT, center=(line.centerx, y))
+        canvas.text(HINT, 14, palette.FAINT_TEXT, center=(line.centerx, y))
         canvas.text(clock(end)[:-2], 15, midright=(line.right, y))
 
 
@@ -110,6 +112,16 @@ def play_back(screen: Viewer, recorder: Recorder) -> Exit:
     except InputError as error:
         screen.flash(str(error))
         return "back"
+
+
+def play_file(window: Window, path: Path) -> Exit:
+    with open_replay(path) as playback:
+        return show_replay(window, playback)
+
+
+def show_replay(window: Window, playback: Playback) -> Exit:
+    window.set_title(f"replay of {playback.track.name}")
+    return window.wait_for(lambda: ReplayScreen(window, playback), "Laying out the track").run()
 
 
 def _panel(canvas: Canvas) -> Box:

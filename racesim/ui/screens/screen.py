@@ -12,7 +12,20 @@ from racesim.ui.hud import cards
 from racesim.ui.platform.window import Window, WindowClosed
 
 Action = Callable[[], object]
-Exit = Literal["quit", "back", "restart", "new track", "join", "menu", "replay", "race", "start"]
+Exit = Literal[
+    "quit",
+    "back",
+    "pause",
+    "menu",
+    "restart",
+    "new track",
+    "join",
+    "replay",
+    "race",
+    "go on",
+    "leave season",
+    "training",
+]
 
 
 class Command(NamedTuple):
@@ -30,6 +43,9 @@ def toggle(owner: object, name: str) -> Action:
 
 
 class Screen(ABC):
+    escape: tuple[str, Exit] = "Leave", "back"
+    """What the help calls the Esc key, and where it leads."""
+
     def __init__(self, window: Window) -> None:
         self.window = window
         self.shows_help = False
@@ -80,10 +96,10 @@ class Screen(ABC):
             *self.own_commands(),
             Command("F11", "Fullscreen", on(self.window.toggle_fullscreen, pygame.K_F11)),
             Command("H, F1", "Help", on(toggle(self, "shows_help"), pygame.K_h, pygame.K_F1)),
-            Command("Esc", "Leave", on(self._escape, pygame.K_ESCAPE)),
+            Command("Esc", self.escape[0], on(self._escape, pygame.K_ESCAPE)),
         ]
 
     def _escape(self) -> None:
         if not self.shows_help:
-            self.leave("back")
+            self.leave(self.escape[1])
         self.shows_help = False

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import pygame
 from PIL import Image
 
+from racesim.game.looks import theme_for
 from racesim.track import plan
 from racesim.track.model import Track
 from racesim.ui.draw.camera import whole_track
@@ -12,9 +13,9 @@ from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import cards
 from racesim.ui.platform.window import Window
 from racesim.ui.world.scenery import Scenery
+from racesim.ui.world.themes import THEMES
 
 SLIDE_TIME = 1.4  # s
-GRID_SLOTS = 8
 FILL = (0.92, 0.78)
 SLIDE_KEYS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_SPACE: 1}
 
@@ -22,12 +23,11 @@ Slide = Callable[[tuple[int, int]], Image.Image]  # draws itself to fit a size
 
 
 def show_track(window: Window, track: Track) -> None:
-    scenery = Scenery(track, GRID_SLOTS)
+    scenery = Scenery(track, THEMES[theme_for(track.name)])
     while True:
         window.events()
         canvas, shot = Canvas(window.surface), whole_track(track, window.surface.size, FILL)
-        scenery.draw_ground(window.surface, shot)
-        scenery.draw_decks(window.surface, shot)
+        scenery.draw(window.surface, shot)
         cards.draw_banner(canvas, f"{track.name} · {plan.caption(track)}", 32)
         window.show()
 

@@ -7,8 +7,8 @@ import pygame
 from racesim.evolve.background import Background
 from racesim.support.text import counted
 from racesim.ui.broadcast.generation import ShownGeneration
-from racesim.ui.draw import theme
-from racesim.ui.draw.camera import Camera, Mode
+from racesim.ui.draw import palette
+from racesim.ui.draw.camera import Camera, Mode, Subject
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.hud import cards, panels
 from racesim.ui.hud.panels import COLUMN, MARGIN, PADDING
@@ -20,14 +20,15 @@ from racesim.ui.screens.viewer import Viewer
 SIDEBAR, BRAIN_HEIGHT = 330, 270
 LONGEST_SHOWING = 20.0  # s of race time, while there is a later generation to show
 GLIDE_TIME = 0.5  # s of race time in which the camera goes over to a new leader
-HINT = "N newest generation · R race the champion · J race it yourself · H help"
+HINT = "N newest · R race the champion · J race it yourself"
 
 
 class TrainingScreen(Viewer):
     usual_pace = 2.0
 
     def __init__(self, window: Window, background: Background) -> None:
-        super().__init__(window, Camera(Mode.FOLLOW))
+        self.camera = Camera(Mode.FOLLOW)
+        super().__init__(window, [self.camera])
         self.shown: ShownGeneration | None = None
         self._background = background
         self._leader, self._lag, self._place = 0, 0j, 0j
@@ -81,10 +82,10 @@ class TrainingScreen(Viewer):
             self._leader, self._lag = shown.leader, self._place - star.pose[0]
         self._lag *= math.exp(-race_seconds / GLIDE_TIME)
         self._place = star.pose[0] + self._lag
-        shot = self.camera.shoot(star.view, self._place, stage_size, race_seconds)
+        shot = self.camera.shoot(Subject(star.view, self._place), stage_size, race_seconds)
         shown.draw_world(canvas.surface, shot, figures)
 
-        panels.draw_map(canvas, figures, star)
+        panels.draw_map(canvas, figures, [star])
         self._draw_status(canvas, shown)
         self._draw_sidebar(canvas, sidebar, shown)
         width = canvas.measure(HINT, 17) + 28
@@ -97,25 +98,27 @@ class TrainingScreen(Viewer):
         box = canvas.place(COLUMN, 104, topleft=panels.frame(canvas).topleft)
         left = box.left + PADDING
         canvas.panel(box)
-        canvas.text("GENERATION", 13, theme.FAINT_TEXT, midleft=(left, box.top + 17))
+        canvas.text("GENERATION", 13, palette.FAINT_TEXT, midleft=(left, box.top + 17))
         number = str(shown.generation.number)
-        canvas.text(number, 46, theme.ACCENT, bold=True, midleft=(left, box.top + 48))
+        canvas.text(number, 46, palette.ACCENT, bold=True, midleft=(left, box.top + 48))
         canvas.text(f"{counted(shown.driving, 'car')} driving", 17, midleft=(left, box.top + 85))
 
     def _draw_sidebar(self, canvas: Canvas, box: Box, shown: ShownGeneration) -> None:
         evolution = self._background.evolution
         history, total = evolution.state.history, evolution.state.config.generations
-        canvas.surface.fill(theme.NIGHT, canvas.pixels(box.inflate(0, 2)).inflate(2, 0))
+        canvas.surface.fill(palette.NIGHT, canvas.pixels(box.inflate(0, 2)).inflate(2, 0))
         box = box.inflate(-36, -28)
         title = "EVOLVING" if evolution.generations_left else "DONE"
         canvas.text(title, 24, bold=True, topleft=box.topleft)
         canvas.text(
-            f"{len(history)} of {total}", 18, theme.FAINT_TEXT, midright=(box.right, box.top + 16)
+            f"{len(history)} of {total}", 18, palette.FAINT_TEXT, midright=(box.right, box.top + 16)
         )
-        canvas.gauge(Box(box.left, box.top + 36, box.width, 5), len(history) / total, theme.ACCENT)
+        canvas.gauge(
+            Box(box.left, box.top + 36, box.width, 5), len(history) / total, palette.ACCENT
+        )
         charts = Box(box.left, box.top + 54, box.width, box.height - BRAIN_HEIGHT - 90)
         draw_history(canvas, charts, history, shown.generation.number)
         canvas.text(
-            "THE LEADER'S BRAIN", 13, theme.FAINT_TEXT, midleft=(box.left, charts.bottom + 22)
+            "THE LEADER'S BRAIN", 13, palette.FAINT_TEXT, midleft=(box.left, charts.bottom + 22)
         )
         shown.draw_brain(canvas, Box(box.left, box.bottom - BRAIN_HEIGHT, box.width, BRAIN_HEIGHT))

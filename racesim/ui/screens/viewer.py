@@ -1,12 +1,12 @@
 """Screens that show cars in motion: how the clock on the wall drives their steps."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pygame
 
 from racesim.sim.state import STEP
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Camera
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import cards
@@ -22,11 +22,12 @@ FLASH_TIME = 4.0  # s
 class Viewer(Screen):
     usual_pace = 1.0
 
-    def __init__(self, window: Window, camera: Camera) -> None:
+    def __init__(self, window: Window, cameras: Sequence[Camera]) -> None:
         super().__init__(window)
-        self.camera = camera
+        self.cameras = cameras
         self.paused, self.pace = False, self.usual_pace
         self._owed = 0.0  # s of race time not yet stepped
+        self._single_steps = 0
         self._flash, self._flash_ends = "", 0.0
 
     @property
@@ -35,7 +36,8 @@ class Viewer(Screen):
         return self._owed / STEP
 
     def race_seconds(self, seconds: float) -> float:
-        return 0.0 if self.paused else seconds * self.pace
+        steps, self._single_steps = self._single_steps, 0
+        return steps * STEP if self.paused else seconds * self.pace
 
     def due_steps(self, race_seconds: float) -> Iterator[None]:
         self._owed += race_seconds
@@ -53,12 +55,12 @@ class Viewer(Screen):
         if time.monotonic() < self._flash_ends:
             return self._flash
         if self.paused:
-            return "Paused · Space goes on"
+            return "Paused · Space goes on · F takes one step"
         return "" if self.pace == self.usual_pace else f"{self.pace:g} × speed"
 
     def draw_state(self, y: float) -> None:
         if (state := self.state()) and not self.shows_help:
-            cards.draw_banner(Canvas(self.window.surface), state, y, theme.ACCENT)
+            cards.draw_banner(Canvas(self.window.surface), state, y, palette.ACCENT)
 
     def own_commands(self) -> list[Command]:
         closer = on(lambda: self._zoom(1), pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS)
@@ -69,6 +71,7 @@ class Viewer(Screen):
             Command("C", "Next camera", on(self._next_camera, pygame.K_c)),
             Command("+  −  wheel", "Zoom", closer | farther),
             Command("Space, P", "Pause", on(toggle(self, "paused"), pygame.K_SPACE, pygame.K_p)),
+            Command("F", "One step, while paused", on(self._step_once, pygame.K_f)),
             Command("Comma, period", "Slower, faster", faster | slower),
         ]
 
@@ -78,11 +81,18 @@ class Viewer(Screen):
             self._zoom(event.y)
 
     def _next_camera(self) -> None:
-        self.camera.next_mode()
-        self.flash(self.camera.mode.value)
+        for camera in self.cameras:
+            camera.next_mode()
+        self.flash(self.cameras[0].mode.value)
+
+    def _step_once(self) -> None:
+        if self.paused:
+            # The picture then shows just that step, and rounding cannot lose it.
+            self._single_steps, self._owed = self._single_steps + 1, 0.999 * STEP
 
     def _zoom(self, steps: int) -> None:
-        self.camera.zoom_by(ZOOM_STEP**steps)
+        for camera in self.cameras:
+            camera.zoom_by(ZOOM_STEP**steps)
 
     def _change_pace(self, steps: int) -> None:
         self.pace = PACES[max(0, min(len(PACES) - 1, PACES.index(self.pace) + steps))]

@@ -1,32 +1,37 @@
-"""Skid marks, dust, smoke and sparks. Each kind has a fixed store, in which new replaces old."""
+"""Skid marks, dust, smoke, spray and sparks, in fixed stores in which new replaces old."""
 
 import cmath
 import math
-from functools import lru_cache
 from random import Random
-from typing import Generic
+from typing import Annotated, Generic
 
 import numpy as np
 import pygame
 
 from racesim.drivers.view import View
-from racesim.sim.records import Array, Kind, Record, rows
-from racesim.track.geometry import Points, to_xy
-from racesim.ui.draw import raster
+from racesim.sim.records import Array, Ints, Kind, Record, rows
+from racesim.track.geometry import Points
+from racesim.ui.draw import palette, raster
 from racesim.ui.draw.camera import Shot
-from racesim.ui.draw.shapes import draw_strokes, strokes
-from racesim.ui.draw.theme import Color
+from racesim.ui.draw.shapes import draw_puffs, draw_strokes, glows, strokes
+from racesim.ui.world.themes import Theme
 from racesim.ui.world.tires import skid
 
-MARKS, PUFFS, SPARKS = 5000, 140, 160  # kept at once
+MARKS, PUFFS, SPARKS = 5000, 260, 160  # kept at once
 MARK_STEPS = 3  # from one piece of a mark to the next
 MARK_WIDTH, LEAST_MARK_SCALE = 0.28, 2.0  # m; pixels for each meter
 RUBBER, RUT = (16, 16, 18), (78, 74, 44, 110)
 RUBBER_ALPHAS = (22, 130)  # of the lightest skid and the heaviest
 SMOKING_SKID, DUSTY_SPEED = 0.6, 5.0  # and m/s
-SMOKE, DUST, SPARK = 0, 1, (255, 214, 110)
-PUFF_COLORS = ((226, 228, 232), (196, 178, 132))
-PUFF_LIFE, PUFF_SIZES, PUFF_ALPHA, LARGEST_PUFF = 1.1, (1.2, 5.0), 110, 96  # s, m, and pixels
+SMOKE, SOOT, SPRAY, SPARK = (
+    (226, 228, 232, 100),
+    (40, 38, 40, 150),
+    (214, 224, 240),
+    (255, 214, 110),
+)
+DUST_ALPHA, SPRAY_ALPHA, SPRAY_SPEED = 130, 95, 45.0  # and m/s at which spray is thickest
+SMOKING_DAMAGE = 2500  # points
+PUFF_LIFE, PUFF_RADII = 0.9, (0.8, 2.6)  # s, and m
 SPARK_LIFE, SPARK_SPEED, SPARK_TRAIL, SPARK_WIDTH = 0.45, 14.0, 0.04, 0.12  # s, m/s, s and m
 SPARKING_IMPACT = 0.4  # m/s
 AIR_DRAG = 3.5  # 1/s
@@ -36,7 +41,7 @@ class Particle(Record):
     dies: float
     place: complex
     velocity: complex
-    kind: int
+    color: Annotated[Ints, 4]
 
 
 class Ring(Generic[Kind]):
@@ -49,8 +54,9 @@ class Ring(Generic[Kind]):
 
 
 class Effects:
-    def __init__(self) -> None:
-        self._rng = Random(0)
+    def __init__(self, theme: Theme) -> None:
+        self._rng, self._light = Random(0), theme.light
+        self._dust = (*palette.mix(theme.gravel, theme.verge[0], 0.3), DUST_ALPHA)
         self.clear()
 
     def clear(self) -> None:
@@ -68,19 +74,19 @@ class Effects:
                 self._strike(view, views)
             if (self._steps + index) % MARK_STEPS == 0:
                 self._roll(index, view)
+                self._trail(view)
 
     def draw_marks(self, surface: pygame.Surface, shot: Shot) -> None:
         if shot.scale > LEAST_MARK_SCALE:
             draw_strokes(surface, shot.lens, self._marks.items)
 
-    def draw_particles(self, surface: pygame.Surface, shot: Shot, time: float) -> None:
+    def draw_puffs(self, surface: pygame.Surface, shot: Shot, time: float) -> None:
         puffs, places, ages = _drift(self._puffs.items, PUFF_LIFE, time)
-        sizes = np.minimum(np.interp(ages, (0, 1), PUFF_SIZES) * shot.scale, LARGEST_PUFF)
-        halves, fades = (sizes / 4).astype(int) * 2 + 2, ((1 - ages) * 8).astype(int)
-        corners = to_xy(shot.to_screen(places) - halves * (1 + 1j)).tolist()
-        sprites = map(_puff, puffs["kind"].tolist(), halves.tolist(), fades.tolist())
-        surface.fblits(zip(sprites, corners, strict=True))
+        colors = puffs["color"] * [*self._light, 255] / 255
+        colors[:, 3] *= 1 - ages
+        draw_puffs(surface, shot.lens, glows(places, np.interp(ages, (0, 1), PUFF_RADII), colors))
 
+    def draw_sparks(self, surface: pygame.Surface, shot: Shot, time: float) -> None:
         sparks, places, ages = _drift(self._sparks.items, SPARK_LIFE, time)
         tails = places - sparks["velocity"] * SPARK_TRAIL * (1 - ages)
         width = max(SPARK_WIDTH, 1 / shot.scale)
@@ -100,8 +106,18 @@ class Effects:
             self._marks.add(start, end, MARK_WIDTH, color)
         if on_grass or strength > SMOKING_SKID:
             velocity = view.speed * heading / 4 + self._scatter(2.0)
-            kind = DUST if on_grass else SMOKE
-            self._puffs.add(view.time + PUFF_LIFE, self._rng.choice(wheels), velocity, kind)
+            puff = self._dust if on_grass else SMOKE
+            self._puffs.add(view.time + PUFF_LIFE, self._rng.choice(wheels), velocity, puff)
+
+    def _trail(self, view: View) -> None:
+        """Spray off a wet road, and smoke from a badly damaged car."""
+        spray = round(SPRAY_ALPHA * view.wetness * min(1.0, abs(view.speed) / SPRAY_SPEED))
+        if spray or view.damage > SMOKING_DAMAGE:
+            heading = cmath.rect(1, view.yaw)
+            tail = complex(view.x, view.y) - view.car.length / 2 * heading
+            color = SOOT if view.damage > SMOKING_DAMAGE else (*SPRAY, spray)
+            velocity = view.speed * heading * 0.7 + self._scatter(3.0)
+            self._puffs.add(view.time + PUFF_LIFE, tail, velocity, color)
 
     def _strike(self, view: View, views: list[View]) -> None:
         """Sparks fly from between two cars that touch, or else from the side toward the barrier."""
@@ -124,14 +140,3 @@ def _drift(particles: Array, life: float, time: float) -> tuple[Array, Points, A
     ages = np.maximum(0, 1 - (living["dies"] - time) / life)
     travel = -np.expm1(-AIR_DRAG * ages * life) / AIR_DRAG
     return living, living["place"] + living["velocity"] * travel, ages
-
-
-@lru_cache(maxsize=512)
-def _puff(kind: int, half: int, eighths: int) -> pygame.Surface:
-    color: Color = PUFF_COLORS[kind]
-    sprite = pygame.Surface((2 * half, 2 * half), pygame.SRCALPHA)
-    sprite.fill(color)
-    across = np.linspace(-1, 1, 2 * half) ** 2
-    density = np.maximum(0, 1 - np.add.outer(across, across)) ** 2
-    pygame.surfarray.pixels_alpha(sprite)[:] = density * PUFF_ALPHA * eighths / 8
-    return sprite

@@ -9,16 +9,14 @@ from racesim.drivers.aids import Guide
 from racesim.drivers.interface import Sketch
 from racesim.drivers.view import View
 from racesim.sim.state import KMH
-from racesim.track.geometry import Floats, Points, from_xy, to_xy, unit
+from racesim.track.geometry import Floats, Points, from_xy, unit
 from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
-from racesim.ui.draw.canvas import Canvas
 from racesim.ui.draw.shapes import draw_strokes, strokes
-from racesim.ui.world.sprites import Pose
+from racesim.ui.world.cars import Pose
 
 PATH = (120, 255, 170)
-TAG_RISE = 3.4  # m above a car, on the screen
 FARTHEST = 1e5  # m: a driver's drawing is kept within this, and its pixels within their type
 ARROWS, ARROW_SAMPLES = 45, 2  # on the racing line, and samples from one to the next
 ARROW, ARROW_WIDTH = -0.8 + 0.6j, 0.3  # m from an arrow's tip to its barb, and m
@@ -28,9 +26,11 @@ TOO_FAST = (-4.0, -0.5, 3.0)  # m/s over the line's speed at which it is green, 
 def draw_rays(surface: pygame.Surface, shot: Shot, pose: Pose, fan: Points, rays: Floats) -> None:
     place, yaw = pose
     ends, pen = place + fan * rays * cmath.rect(1, yaw), _pen(surface)
-    draw_strokes(surface, shot.lens, strokes(place, ends, pen / 2 / shot.scale, (*theme.RAY, 150)))
+    draw_strokes(
+        surface, shot.lens, strokes(place, ends, pen / 2 / shot.scale, (*palette.RAY, 150))
+    )
     for pixel in shot.pixels(ends):
-        pygame.draw.aacircle(surface, theme.RAY, pixel, 1.2 * pen)
+        pygame.draw.aacircle(surface, palette.RAY, pixel, 1.2 * pen)
 
 
 def draw_sketch(surface: pygame.Surface, shot: Shot, sketch: Sketch) -> None:
@@ -42,7 +42,7 @@ def draw_sketch(surface: pygame.Surface, shot: Shot, sketch: Sketch) -> None:
         if surface.get_rect().collidepoint(
             pixel := shot.pixel(*np.clip(point, -FARTHEST, FARTHEST))
         ):
-            pygame.draw.aacircle(surface, theme.ACCENT, pixel, 2.5 * pen)
+            pygame.draw.aacircle(surface, palette.ACCENT, pixel, 2.5 * pen)
 
 
 def draw_racing_line(surface: pygame.Surface, shot: Shot, view: View, guide: Guide) -> None:
@@ -51,8 +51,8 @@ def draw_racing_line(surface: pygame.Surface, shot: Shot, view: View, guide: Gui
     samples = first + ARROW_SAMPLES * np.arange(ARROWS)
     tips = guide.points.take(samples, mode="wrap")
     along = unit(tips - guide.points.take(samples - 1, mode="wrap"))
-    excess = view.speed - guide.speeds.take(samples, mode="wrap")
-    tones = np.transpose([theme.GOOD, theme.ACCENT, theme.BAD])
+    excess = view.speed - guide.speeds_at(view, samples)
+    tones = np.transpose([palette.GOOD, palette.ACCENT, palette.BAD])
     alphas = np.interp(np.arange(ARROWS), (0, 2, ARROWS / 2, ARROWS), (60, 210, 210, 0))
     colors = np.column_stack([*(np.interp(excess, TOO_FAST, tone) for tone in tones), alphas])
     for barb in (ARROW, ARROW.conjugate()):
@@ -78,12 +78,4 @@ def draw_own_box(surface: pygame.Surface, shot: Shot, view: View) -> None:
     front, half = back - track.pit_lane.sign * BOX_WIDTH, BOX_LENGTH / 3
     corners = (box - half, front), (box + half, front), (box + half, back), (box - half, back)
     pixels = [shot.pixel(*track.point_at(*corner)) for corner in corners]
-    pygame.draw.lines(surface, theme.ACCENT, True, pixels, max(2, round(0.4 * shot.scale)))
-
-
-def draw_pointer(canvas: Canvas, shot: Shot, place: complex) -> None:
-    """A small arrow over the followed car."""
-    tip = shot.to_screen(place) - 1j * max(TAG_RISE * shot.scale, 10 * canvas.unit)
-    corners = to_xy(tip + canvas.unit * np.array([0, -6 - 9j, 6 - 9j])).tolist()
-    pygame.draw.polygon(canvas.surface, theme.TEXT, corners)
-    pygame.draw.aalines(canvas.surface, theme.NIGHT, True, corners)
+    pygame.draw.lines(surface, palette.ACCENT, True, pixels, max(2, round(0.4 * shot.scale)))

@@ -1,23 +1,26 @@
 """The shapes of a track: verges, asphalt, curbs, paint, barriers and the pits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from racesim.rules.grid import grid_places
-from racesim.track.geometry import Floats, Indices, Points, from_xy, runs
-from racesim.track.model import Track
+from racesim.track.geometry import Floats, Indices, Points, runs
 from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH, SLIP_ROAD, PitLane
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
+from racesim.ui.draw.palette import Color
 from racesim.ui.draw.shapes import Shape, pieces, simplified
-from racesim.ui.draw.theme import Color
+from racesim.ui.world.site import Site
+from racesim.ui.world.themes import Theme
 
 MOWING = 6  # samples in one stripe of the verge
 LINE = 0.2  # m of paint
 CURB_RADIUS, CURB_OVERRUN = 170.0, 4  # m, and samples beyond a corner
 CURB_WIDTH = 1.0  # m
 RAIL_WIDTH, WALL_WIDTH = 0.25, 1.0  # m: a barrier's bright face, and the whole of it
+HOARDING = 3  # samples
 CHECK = 0.75  # m: a square of the start line
 BRACKET = (2.9, 1.4, 1.4)  # m from a grid slot to its mark, to the mark's open end, and sideways
 RUBBER_WIDTH, RUBBER_LEAN = 0.34, 0.2  # shares of the road
@@ -31,21 +34,21 @@ DETAIL = 1.6  # pixels for each meter from which small things are drawn
 class RoadShapes:
     """Each private method gives the shapes of one layer, for some stretch of samples."""
 
-    def __init__(self, track: Track) -> None:
-        self._track = track
-        self._center = from_xy(track.centerline)
-        self._normals = from_xy(track.offset_line(1.0)) - self._center
+    def __init__(self, site: Site, theme: Theme) -> None:
+        self._track = track = site.track
+        self._center, self._normals, self._theme = site.center, site.normals, theme
         self._borders = (track.widths * [1, -1]).T
         self._barriers = (track.barriers * [1, -1]).T
 
-    def ground(self, cars: int, trackside: list[Shape]) -> list[Shape]:
+    def ground(self, paints: Sequence[Color], trackside: list[Shape]) -> list[Shape]:
+        """`paints` are those of the cars, in grid order."""
         lap, lane = np.arange(len(self._center) + 2), self._track.pit_lane
         return [
             *self._verges(lap),
             *trackside,
-            *(self._pit_lane(lane) if lane else ()),
+            *(self._pit_lane(lane, paints) if lane else ()),
             *self._road(lap),
-            *self._start(cars),
+            *self._start(len(paints)),
             *self._walls(lap),
         ]
 
@@ -53,8 +56,8 @@ class RoadShapes:
         """A bridge, to go over the ground and the cars on it."""
         left, right = self._barriers
         reach = WALL_WIDTH + DECK_SHADOW
-        shadow = self._band(samples[1:-1], left + reach, right - reach, theme.BLACK)
-        floor = self._band(samples[1:-1], left, right, theme.CONCRETE)
+        shadow = self._band(samples[1:-1], left + reach, right - reach, palette.BLACK)
+        floor = self._band(samples[1:-1], left, right, palette.CONCRETE)
         return [*shadow, *floor, *self._road(samples), *self._walls(samples)]
 
     def _along(self, samples: Indices, offsets: Floats) -> Points:
@@ -78,16 +81,18 @@ class RoadShapes:
     def _verges(self, samples: Indices) -> Iterator[Shape]:
         left, right = self._barriers
         for number, stripe in enumerate(pieces(samples, MOWING)):
-            yield from self._band(stripe, left, right, theme.VERGE[number % 2])
+            yield from self._band(stripe, left, right, self._theme.verge[number % 2])
 
     def _road(self, samples: Indices) -> Iterator[Shape]:
         left, right = self._borders
-        yield from self._band(samples, left, right, theme.ASPHALT)
+        yield from self._band(samples, left, right, self._theme.asphalt)
         # Tires darken the road toward the inside of each corner.
         bend = gaussian_filter1d(self._track.curvature, RUBBER_SPREAD, mode="wrap") * CURB_RADIUS
         middle = (left + right) / 2 + RUBBER_LEAN * np.tanh(bend / 2) * (left - right)
         half = RUBBER_WIDTH * (left - right) / 2
-        yield from self._band(samples, middle + half, middle - half, theme.RUBBER)
+        yield from self._band(
+            samples, middle + half, middle - half, palette.shade(self._theme.asphalt, 0.92)
+        )
         for border, side in ((left, 1), (right, -1)):
             yield from self._edge(samples, border, side)
 
@@ -98,48 +103,63 @@ class RoadShapes:
         outside = np.roll(maximum_filter1d(bend < -2, reach, mode="wrap"), CURB_OVERRUN)
         curbed = (inside | outside).take(samples[:-1], mode="wrap")
         for run in runs(np.append(~curbed, False)):
-            yield from self._line(samples[run[0] : run[-1] + 2], border, theme.PAINT, LINE)
+            yield from self._line(samples[run[0] : run[-1] + 2], border, palette.PAINT, LINE)
         for run in runs(np.append(curbed, False)):
-            yield from self._line(samples[run[0] : run[-1] + 2], border, theme.PAINT, CURB_WIDTH)
+            yield from self._line(samples[run[0] : run[-1] + 2], border, palette.PAINT, CURB_WIDTH)
             for block in samples[run][samples[run] % 2 == 0]:
                 ends = self._along(block + np.arange(2), border)
-                yield Shape(ends, theme.CURB_RED, CURB_WIDTH, DETAIL)
+                yield Shape(ends, self._theme.curb, CURB_WIDTH, DETAIL)
 
     def _walls(self, samples: Indices) -> Iterator[Shape]:
         for barrier, side in zip(self._barriers, (1, -1), strict=True):
             face = barrier + side * RAIL_WIDTH / 2
-            yield from self._band(samples, face, barrier + side * WALL_WIDTH, theme.WALL)
-            yield from self._line(samples, face, theme.RAIL, RAIL_WIDTH)
+            yield from self._band(samples, face, barrier + side * WALL_WIDTH, self._theme.wall)
+            yield from self._line(samples, face, palette.RAIL, RAIL_WIDTH)
+            yield from self._hoardings(
+                samples, barrier + side * (RAIL_WIDTH + WALL_WIDTH) / 2, side
+            )
+
+    def _hoardings(self, samples: Indices, offsets: Floats, side: int) -> Iterator[Shape]:
+        """Colored boards on the wall, where the cameras look: outside the corners."""
+        is_outside = side * self._track.curvature.take(samples, mode="wrap") < -1 / CURB_RADIUS
+        for first in samples[is_outside & (samples % HOARDING == 0)]:
+            color = (self._theme.curb, palette.PAINT, palette.ACCENT, palette.PAINT)[
+                first // HOARDING % 4
+            ]
+            board = self._along(first + np.arange(HOARDING + 1), offsets)
+            yield Shape(board, color, WALL_WIDTH - RAIL_WIDTH, DETAIL)
 
     def _start(self, cars: int) -> Iterator[Shape]:
         left, right = self._borders[:, 0]
-        yield Shape(self._places((0, left), (0, right)), theme.PAINT, 2 * CHECK)
+        yield Shape(self._places((0, left), (0, right)), palette.PAINT, 2 * CHECK)
         edges = np.linspace(left, right, round((left - right) / CHECK) + 1)
         for column in range(len(edges) - 1):
             row = CHECK / 2 * (-1) ** column
             square = self._places((row, edges[column]), (row, edges[column + 1]))
-            yield Shape(square, theme.BLACK, CHECK, DETAIL)
+            yield Shape(square, palette.BLACK, CHECK, DETAIL)
         closed, opened, half = BRACKET
         for progress, offset in grid_places(self._track, cars):
             corners = (opened, half), (closed, half), (closed, -half), (opened, -half)
             bracket = self._places(*((progress + x, offset + y) for x, y in corners))
-            yield Shape(bracket, theme.PAINT, LINE / 2, DETAIL)
+            yield Shape(bracket, palette.PAINT, LINE / 2, DETAIL)
 
-    def _pit_lane(self, lane: PitLane) -> Iterator[Shape]:
+    def _pit_lane(self, lane: PitLane, paints: Sequence[Color]) -> Iterator[Shape]:
         track = self._track
         near, far = track.pit_offsets.T
         (paved,) = runs(far != 0)
         (limited,) = runs(lane.depth(track.distances, track.length) >= SLIP_ROAD)
-        yield from self._band(paved, near, far, theme.PIT_ASPHALT)
-        yield from self._band(limited, far - lane.sign * BOX_WIDTH, far, theme.CONCRETE)
-        yield from self._line(paved, far, theme.PAINT, LINE)
-        yield from self._line(limited, near, theme.PAINT, LINE)
-        yield from self._line(limited, far - lane.sign * BOX_WIDTH, theme.PAINT, LINE)
+        yield from self._band(paved, near, far, palette.PIT_ASPHALT)
+        yield from self._band(limited, far - lane.sign * BOX_WIDTH, far, palette.CONCRETE)
+        yield from self._line(paved, far, palette.PAINT, LINE)
+        yield from self._line(limited, near, palette.PAINT, LINE)
+        yield from self._line(limited, far - lane.sign * BOX_WIDTH, palette.PAINT, LINE)
         for end in limited[[0, -1]]:
             across = self._places(*((end * track.spacing, each[end]) for each in (near, far)))
-            yield Shape(across, theme.ACCENT, 3 * LINE)
-        for number, box in enumerate(reversed(lane.boxes)):
-            yield from self._box(box, far[track.sample_at(box)], lane.sign, theme.livery(number))
+            yield Shape(across, palette.ACCENT, 3 * LINE)
+        for box, paint in zip_longest(reversed(lane.boxes), paints[: len(lane.boxes)]):
+            yield from self._box(
+                box, far[track.sample_at(box)], lane.sign, paint or palette.TRAFFIC
+            )
 
     def _box(self, box: float, back: float, side: int, color: Color) -> Iterator[Shape]:
         """The marks to stop between, and the garage behind the barrier, in their car's color."""
@@ -152,7 +172,7 @@ class RoadShapes:
         if (abs(self._center - rear_wall) < self._track.barriers.max(axis=1)).any():
             return  # another stretch of the lap runs there
         half = BOX_LENGTH / 2 - LINE
-        for (first, last), paint in zip(GARAGE, (color, *theme.ROOF), strict=True):
+        for (first, last), paint in zip(GARAGE, (color, *palette.ROOF), strict=True):
             offset = back + side * (first + last) / 2
             yield Shape(
                 self._places((box - half, offset), (box + half, offset)), paint, last - first

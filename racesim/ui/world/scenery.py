@@ -1,15 +1,22 @@
 """Everything about a track that stands still."""
 
-import zlib
+from collections.abc import Sequence
 
 import numpy as np
 import pygame
 
 from racesim.track.model import Track
+from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
+from racesim.ui.draw.palette import Color
 from racesim.ui.draw.shapes import Painting, warm_up
-from racesim.ui.world.greenery import Greenery
+from racesim.ui.world import rain
+from racesim.ui.world.crews import Marshals
+from racesim.ui.world.furniture import BrakingBoards, Floodlights
+from racesim.ui.world.landscape import Landscape
 from racesim.ui.world.road_shapes import RoadShapes
+from racesim.ui.world.site import Site
+from racesim.ui.world.themes import Theme
 from racesim.ui.world.trackside import Trackside
 
 DECK_REACH = 44.0  # m either side of a crossover
@@ -17,41 +24,68 @@ DECK_APPROACH = 10.0  # m before a deck at which a car is drawn above it
 
 
 class Scenery:
-    def __init__(self, track: Track, cars: int) -> None:
+    def __init__(self, track: Track, theme: Theme, paints: Sequence[Color] = ()) -> None:
+        """`paints` are those of the cars, for the grid and the garages."""
         warm_up()
-        self._track = track
-        road_shapes = RoadShapes(track)
-        # The same track always gets the same woods and stands.
-        rng = np.random.default_rng(zlib.crc32(track.centerline.round().astype("<i8").tobytes()))
-        self._trackside = Trackside(track, rng)
-        self._greenery = Greenery(track, self._trackside.stands, rng)
-        self._ground = Painting(road_shapes.ground(cars, self._trackside.shapes))
+        self._track, self._theme = track, theme
+        site = Site(track)
+        road_shapes = RoadShapes(site, theme)
+        # Each takes its ground from what those before it have left.
+        self._trackside = Trackside(site, theme)
+        self.marshals = Marshals(site)
+        self._landscape = Landscape(site, theme)
+        self._ground = Painting(
+            road_shapes.ground(paints, self._trackside.shapes) + self.marshals.shapes
+        )
+        self._puddles, self._boards = Painting(list(rain.puddles(site))), BrakingBoards(site)
+        self._floodlights = Floodlights(site) if theme.is_city else None
         span = np.arange(-DECK_REACH, DECK_REACH, track.spacing)
         self._decks = [
             Painting(road_shapes.deck(((upper + span) / track.spacing).round().astype(int)))
             for _, upper in track.bridges
         ]
-        self._last_shot: Shot | None = None
+        self._sky: Color | None = None
+        self._last_sight: tuple[Shot, Color] | None = None
         self._still: pygame.Surface | None = None
 
-    def draw_ground(self, surface: pygame.Surface, shot: Shot) -> None:
+    def draw_ground(self, surface: pygame.Surface, shot: Shot, wetness: float = 0.0) -> None:
         """While the camera stands still, as for the whole track, one drawing serves every frame."""
-        camera_is_still, self._last_shot = shot == self._last_shot, shot
-        if camera_is_still and self._still:
+        sky = rain.light_under_rain(wetness)
+        is_still, self._last_sight = (shot, sky) == self._last_sight, (shot, sky)
+        if is_still and self._still:
             surface.blit(self._still)
             return
-        self._greenery.draw_meadow(surface, shot)
+        if sky != self._sky:
+            self._light(sky)
+        self._landscape.draw_ground(surface, shot)
         self._ground.draw(surface, shot.lens)
         self._trackside.draw_specks(surface, shot)
-        self._greenery.draw_trees(surface, shot)
-        self._still = surface.copy() if camera_is_still else None
+        if wetness:
+            self._puddles.draw(surface, shot.lens, wetness)
+        self._landscape.draw_plants(surface, shot)
+        if self._floodlights:
+            self._floodlights.draw(surface, shot)
+        self._boards.draw(surface, shot)
+        self._still = surface.copy() if is_still else None
 
     def draw_decks(self, surface: pygame.Surface, shot: Shot) -> None:
         for deck in self._decks:
             deck.draw(surface, shot.lens)
+
+    def draw(self, surface: pygame.Surface, shot: Shot) -> None:
+        """With no cars on it."""
+        self.draw_ground(surface, shot)
+        self.draw_decks(surface, shot)
 
     def is_on_deck(self, distance: float) -> bool:
         return any(
             abs(self._track.gap(distance, upper)) < DECK_REACH + DECK_APPROACH
             for _, upper in self._track.bridges
         )
+
+    def _light(self, sky: Color) -> None:
+        self._sky = sky
+        self._landscape.light(sky)
+        self._trackside.light(light := palette.lit(self._theme.light, sky))
+        for painting in (self._ground, *self._decks):
+            painting.light(light)

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 import pygame
-from scipy.spatial import KDTree
 
-from racesim.track.geometry import Floats, Points, from_xy, runs, to_xy, unit
+from racesim.track.geometry import Floats, Points, from_xy, runs, unit
 from racesim.track.gravel import NARROWEST_TRAP, TRAP_RADIUS, gravel_edges
-from racesim.track.model import Track
-from racesim.ui.draw import theme
+from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
+from racesim.ui.draw.palette import Color
 from racesim.ui.draw.shapes import Shape, draw_strokes, pieces, strokes
+from racesim.ui.world.site import Site
+from racesim.ui.world.themes import Theme
 
-PEBBLE, PEBBLES_PER_SAMPLE = 0.22, 5  # m
+PEBBLE = 0.22  # m
+PEBBLES_PER_SAMPLE, FLECKS_PER_SAMPLE = 12, 3
 STAND_LENGTH, STAND_SETBACK, TIER, ROOF = 42.0, 3.5, 1.1, 3.2  # m
 TIERS = 6
 STAND_SPACING = 420.0  # m of the lap for each stand away from the start
@@ -26,16 +28,17 @@ LEAST_SPECK_SCALE = 2.5  # pixels for each meter
 class Trackside:
     """`shapes` lie under the road and its barriers; pebbles and fans are drawn as specks."""
 
-    def __init__(self, track: Track, rng: np.random.Generator) -> None:
-        self._track, self._rng = track, rng
-        self._center = from_xy(track.centerline)
-        self._normals = from_xy(track.offset_line(1.0)) - self._center
-        self._nearest = KDTree(track.centerline)
-        self._specks = [strokes([], [], 0, theme.BLACK)]
-        self.stands: list[complex] = []
-        """The middle of each."""
+    def __init__(self, site: Site, theme: Theme) -> None:
+        self._site, self._theme, self._track, self._rng = site, theme, site.track, site.rng
+        self._center, self._normals = site.center, site.normals
+        self._specks = [strokes([], [], 0, palette.BLACK)]
         self.shapes = [*self._traps(0, 1), *self._traps(1, -1), *self._stands()]
+        self._fleck_the_road()
         self._all_specks = np.concatenate(self._specks).view(self._specks[0].dtype)
+        self._speck_colors = self._all_specks["color"].copy()
+
+    def light(self, color: Color) -> None:
+        self._all_specks["color"] = self._speck_colors * [*color, 255] // 255
 
     def draw_specks(self, surface: pygame.Surface, shot: Shot) -> None:
         if shot.scale > LEAST_SPECK_SCALE:
@@ -50,7 +53,7 @@ class Trackside:
             ]
             for piece in pieces(np.arange(len(run))):
                 inner, outer = (edge[piece] for edge in edges)
-                yield Shape(np.concatenate([inner, outer[::-1]]), theme.GRAVEL)
+                yield Shape(np.concatenate([inner, outer[::-1]]), self._theme.gravel)
             self._scatter_pebbles(*edges)
 
     def _scatter_pebbles(self, inner: Points, outer: Points) -> None:
@@ -59,7 +62,18 @@ class Trackside:
         near, far = (
             edge[cells] + along * (edge[cells + 1] - edge[cells]) for edge in (inner, outer)
         )
-        self._add_specks(near + across * (far - near), PEBBLE, np.array(theme.PEBBLES))
+        colors = [palette.shade(self._theme.gravel, light) for light in (0.84, 1.14)]
+        self._add_specks(near + across * (far - near), PEBBLE, np.array(colors))
+
+    def _fleck_the_road(self) -> None:
+        """Plain asphalt would not seem to move."""
+        samples = np.arange(len(self._center)).repeat(FLECKS_PER_SAMPLE)
+        left, right = (self._track.widths[samples] - 1).T
+        along = 1j * self._rng.uniform(-1, 1, len(samples))
+        places = self._center[samples] + self._normals[samples] * (
+            self._rng.uniform(-right, left) + along
+        )
+        self._add_specks(places, PEBBLE, np.array([(255, 255, 255, 22), (0, 0, 0, 34)]))
 
     def _stands(self) -> Iterator[Shape]:
         """Across from the pits, and outside some of the corners."""
@@ -71,23 +85,22 @@ class Trackside:
             (sample, -int(np.sign(track.curvature[sample])))
             for sample in self._rng.choice(corners, 2 * wanted)
         ]
+        built = 0
         for sample, side in sites:
-            outward = side * self._normals[sample]
-            setback = track.barriers[sample, int(side < 0)] + STAND_SETBACK
-            front = self._center[sample] + outward * setback
-            if len(self.stands) < len(MAIN_STANDS) + wanted and self._has_room(front, outward):
-                self.stands.append(front + outward * TIERS * TIER / 2)
+            outward, front = (
+                side * self._normals[sample],
+                self._site.beside(sample, side, STAND_SETBACK),
+            )
+            along, depths = (
+                np.linspace(-0.5, 0.5, 7) * STAND_LENGTH,
+                np.array([0, TIERS * TIER + ROOF]),
+            )
+            footprint = front + outward * np.add.outer(depths, 1j * along)
+            if built < len(MAIN_STANDS) + wanted and self._site.room(footprint.ravel()).min() > 0:
+                built += 1
+                for place in footprint.mean(axis=0)[1:-1]:
+                    self._site.take(place, depths[1] / 2 + 1)
                 yield from self._stand(front, outward)
-
-    def _has_room(self, front: complex, outward: complex) -> bool:
-        along, depths = np.linspace(-0.5, 0.5, 7) * STAND_LENGTH, np.array([0, TIERS * TIER + ROOF])
-        footprint = front + outward * np.add.outer(depths, 1j * along).ravel()
-        distances, samples = self._nearest.query(to_xy(footprint))
-        on_left = ((footprint - self._center[samples]) / self._normals[samples]).real > 0
-        barriers: Floats = self._track.barriers[samples, np.where(on_left, 0, 1)]
-        is_apart = all(abs(front - stand) > STAND_LENGTH + 2 for stand in self.stands)
-        by_pits = (self._track.pit_offsets[samples, 1] * np.where(on_left, 1, -1) > 0).any()
-        return is_apart and not by_pits and bool((distances > barriers + STAND_SETBACK / 2).all())
 
     def _stand(self, front: complex, outward: complex) -> Iterator[Shape]:
         def strip(start: float, depth: float, color: tuple[int, ...], shift: complex = 0) -> Shape:
@@ -98,17 +111,17 @@ class Trackside:
             )
             return Shape(ends, color, depth)
 
-        seating, paint = TIERS * TIER, theme.livery(int(self._rng.integers(8)))
-        yield strip(0, seating + ROOF, (0, 0, 0, 70), 1.2 - 1.2j)
+        seating, paint = TIERS * TIER, palette.paint(int(self._rng.integers(8)))
+        yield strip(0, seating + ROOF, palette.SHADOW, 1.2 - 1.2j)
         for tier in range(TIERS):
             yield strip(tier * TIER, TIER + 0.1, TIER_COLORS[tier % 2])
         yield strip(-0.4, 0.5, paint)
-        yield strip(seating, ROOF, theme.ROOF[0])
+        yield strip(seating, ROOF, palette.ROOF[0])
         yield strip(seating, ROOF / 4, paint)
         rows, seats = (np.arange(TIERS) + 0.5) * TIER, np.arange(1, STAND_LENGTH - 0.5, SEAT)
         places = np.add.outer(rows, 1j * (seats - STAND_LENGTH / 2)).ravel()
         taken = places[self._rng.random(len(places)) < ATTENDANCE]
-        clothes = np.array([*theme.FIRST_LIVERIES, theme.BLACK, paint, paint])
+        clothes = np.array([*palette.NAMED_PAINTS, palette.BLACK, paint, paint])
         self._add_specks(front + outward * taken, FAN, clothes)
 
     def _add_specks(self, places: Points, size: float, colors: Floats) -> None:

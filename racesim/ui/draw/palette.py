@@ -9,13 +9,9 @@ from racesim.support.files import bundled
 
 Color = tuple[int, int, int]
 
-MEADOW = (72, 126, 62)
-VERGE = (96, 152, 74), (88, 143, 69)
-TUFTS = ((56, 104, 50), (104, 158, 80), (62, 112, 54), (84, 140, 68))
-ASPHALT, RUBBER, PIT_ASPHALT, CONCRETE = (66, 69, 76), (60, 63, 69), (80, 84, 92), (150, 153, 156)
+PIT_ASPHALT, CONCRETE, RAIL = (80, 84, 92), (150, 153, 156), (208, 214, 220)
 PAINT, CURB_RED, BLACK = (236, 238, 235), (212, 52, 46), (24, 25, 28)
-RAIL, WALL = (208, 214, 220), (40, 62, 42)
-GRAVEL, PEBBLES = (206, 188, 142), ((180, 160, 116), (226, 212, 172))
+WHITE, SHADOW = (255, 255, 255), (8, 12, 28, 72)
 ROOF = (222, 226, 230), (196, 202, 210)
 
 PANEL = (14, 18, 24, 232)
@@ -26,28 +22,30 @@ ACCENT, GOOD, BAD, BEST = (255, 202, 58), (88, 214, 128), (255, 84, 72), (200, 1
 
 RAY, GHOST, TRAFFIC = (120, 226, 255), (190, 232, 255), (126, 132, 140)
 
-FIRST_LIVERIES = (
-    (232, 54, 48),
-    (44, 132, 245),
-    (255, 206, 40),
-    (240, 242, 245),
-    (255, 132, 30),
-    (170, 92, 240),
-    (40, 212, 200),
-    (255, 116, 184),
-    (156, 226, 60),
-    (176, 124, 84),
+MEDALS = {"gold": (255, 202, 58), "silver": (205, 214, 226), "bronze": (214, 138, 78)}
+
+# In the order of `ColorName`. They stay apart under each of the three kinds of color blindness.
+NAMED_PAINTS = (
+    *(
+        (192, 27, 16),
+        (33, 58, 255),
+        (255, 222, 20),
+        (242, 255, 251),
+        (242, 117, 26),
+        (114, 46, 156),
+    ),
+    *((73, 164, 255), (226, 136, 183), (155, 255, 136), (0, 112, 93), (96, 26, 26), (21, 18, 43)),
 )
 TONES = ((0.36, 1.0), (0.95, 0.66), (0.4, 0.64))  # saturation and value: pale, deep and dusty
 HUE_STRIDE = 0.3  # of the color wheel, which with ten hues to a tone visits each once
 
 
 @lru_cache
-def livery(index: int) -> Color:
-    """Each car's color: ten bright ones, and then ten hues in each of the other tones."""
-    round_of_ten, place = divmod(index, len(FIRST_LIVERIES))
-    if round_of_ten == 0:
-        return FIRST_LIVERIES[place]
+def paint(color: int) -> Color:
+    """A livery's color: those with names, and then ten hues in each of the other tones."""
+    if color < len(NAMED_PAINTS):
+        return NAMED_PAINTS[color]
+    round_of_ten, place = divmod(color - len(NAMED_PAINTS) + 10, 10)
     tone = TONES[(round_of_ten - 1) % len(TONES)]
     red, green, blue = colorsys.hsv_to_rgb((place + 0.5 * round_of_ten) * HUE_STRIDE % 1, *tone)
     return round(255 * red), round(255 * green), round(255 * blue)
@@ -58,12 +56,21 @@ def shade(color: Color, factor: float) -> Color:
     return red, green, blue
 
 
+def lit(color: Color, light: Color) -> Color:
+    red, green, blue = (own * share // 255 for own, share in zip(color, light, strict=True))
+    return red, green, blue
+
+
+def is_pale(color: Color) -> bool:
+    return 3 * color[0] + 6 * color[1] + color[2] > 1300
+
+
 def mix(first: Color, second: Color, share: float) -> Color:
     red, green, blue = (round(a + share * (b - a)) for a, b in zip(first, second, strict=True))
     return red, green, blue
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _font(size: int, bold: bool) -> pygame.Font:
     pygame.font.init()
     if not _font.cache_info().currsize:

@@ -1,0 +1,74 @@
+"""The rounds of a season. One seed gives everyone the same."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from racesim.game.looks import THEME_NAMES, ThemeName
+from racesim.race.setup import LAPS
+from racesim.sim.weather import Weather
+from racesim.support.errors import require_within
+from racesim.support.files import anchored, bundled
+from racesim.track.generate.pipeline import SEEDS
+from racesim.track.options import RANDOM_SEEDS, TrackOptions
+
+DEFAULT_RACES, MOST_RACES = 6, 30
+# At the first round and at the last
+LAP_COUNTS, LENGTHS = (2, 5), (2000, 3000)  # and m
+LENGTH_STEP = 100  # m
+# Shares of the season after which tires wear, and rain may come
+WEAR_FROM, RAIN_FROM = 0.35, 0.55
+TIRE_WEAR = 3.0
+LATE_WEATHER: tuple[Weather, ...] = ("changing", "rain", "changing", "dry")  # from the last back
+
+
+class Round(msgspec.Struct, frozen=True):
+    seed: int
+    track: str | None
+    """A shipped track or a file. Without one, the seed and the length make a track."""
+    length: float | None
+    theme: ThemeName
+    laps: int
+    weather: Weather
+    tire_wear: float
+
+    @property
+    def where(self) -> TrackOptions:
+        return TrackOptions(seed=self.seed, track=self.track, length=self.length)
+
+    @property
+    def name(self) -> str:
+        return Path(self.track).stem if self.track else f"seed {self.seed}"
+
+
+def make_calendar(
+    seed: int,
+    races: int,
+    tracks: Sequence[str] = (),
+    laps: int | None = None,
+    length: float | None = None,
+) -> list[Round]:
+    """The `tracks` take turns. `laps` and `length`, if given, hold for every round."""
+    require_within("the seed", seed, SEEDS)
+    require_within("the number of races", races, (1, MOST_RACES))
+    require_within("the number of laps", 1 if laps is None else laps, LAPS)
+    track_seeds = np.random.default_rng(seed).integers(RANDOM_SEEDS, size=races).tolist()
+    rounds = []
+    for number, share in enumerate(np.linspace(0, 1, races).tolist()):
+        track = anchored(tracks[number % len(tracks)], bundled("tracks")) if tracks else None
+        usual_length = LENGTH_STEP * round(np.interp(share, (0, 1), LENGTHS) / LENGTH_STEP)
+        late_weather = LATE_WEATHER[(races - 1 - number) % len(LATE_WEATHER)]
+        rounds.append(
+            Round(
+                seed=track_seeds[number],
+                track=track,
+                length=None if track else usual_length if length is None else length,
+                theme=THEME_NAMES[(seed + number) % len(THEME_NAMES)],
+                laps=laps or round(np.interp(share, (0, 1), LAP_COUNTS)),
+                weather=late_weather if share > RAIN_FROM else "dry",
+                tire_wear=TIRE_WEAR if share > WEAR_FROM else 0.0,
+            )
+        )
+    return rounds

@@ -1,0 +1,140 @@
+"""One season, and the races that it calls for."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from racesim.drivers.catalog import RACERS
+from racesim.drivers.person import Person
+from racesim.game.championship.calendar import MOST_RACES, Round
+from racesim.game.championship.points import Standing, standings
+from racesim.game.championship.roster import Competitor, make_roster
+from racesim.game.difficulty import Difficulty, held_back
+from racesim.game.looks import Looks
+from racesim.game.players import Profile
+from racesim.race.race import Race
+from racesim.race.results import Results
+from racesim.rules.grid import MOST_CARS
+from racesim.sim.car import SHIPPED_CARS, load_car
+from racesim.sim.state import Physics
+from racesim.support.files import anchored
+
+
+class Season(msgspec.Struct):
+    seed: int
+    difficulty: Difficulty
+    car: str
+    physics: Physics
+    has_qualifying: bool
+    rounds: Annotated[list[Round], Meta(min_length=1, max_length=MOST_RACES)]
+    roster: Annotated[list[Competitor], Meta(min_length=3, max_length=MOST_CARS)]
+    races: list[Results] = []
+    qualifying: dict[str, float | None] = {}
+    """The laps that have been set for the next race, by name. `None` is one that did not count."""
+
+    def __post_init__(self) -> None:
+        names = sorted({each.name for each in self.roster})
+        fields = [sorted(car.name for car in race.cars) for race in self.races]
+        if len(names) < len(self.roster) or any(field != names for field in fields):
+            raise ValueError("its races are not between its drivers")
+        if len(self.races) > len(self.rounds):
+            raise ValueError("it has more races than rounds")
+
+    @property
+    def is_over(self) -> bool:
+        return len(self.races) == len(self.rounds)
+
+    @property
+    def round(self) -> Round:
+        """The next, or the last when the season is over."""
+        return self.rounds[min(len(self.races), len(self.rounds) - 1)]
+
+    @property
+    def players(self) -> list[Competitor]:
+        return [each for each in self.roster if each.is_player]
+
+    @property
+    def rivals(self) -> list[Competitor]:
+        return [each for each in self.roster if not each.is_player]
+
+    @property
+    def standings(self) -> list[Standing]:
+        return standings(self.roster, self.races)
+
+    @property
+    def grid(self) -> list[Competitor]:
+        """By qualifying laps. Without those, the leader of the standings starts last."""
+        order = [each.name for each in reversed(self.standings)] if self.races else []
+        grid = sorted(self.roster, key=lambda each: order.index(each.name) if order else 0)
+        return sorted(grid, key=lambda each: self.qualifying.get(each.name) or math.inf)
+
+    def competitor(self, name: str) -> Competitor:
+        return next(each for each in self.roster if each.name == name)
+
+    def awaits_laps_from(self, competitors: Sequence[Competitor]) -> bool:
+        return self.has_qualifying and any(each.name not in self.qualifying for each in competitors)
+
+    def next_race(self) -> Race:
+        return self._race(self.grid, laps=self.round.laps, tire_wear=self.round.tire_wear)
+
+    def qualifying_run(self, competitors: Sequence[Competitor]) -> Race:
+        """One flying lap, in which no car gets in another's way."""
+        return self._race(competitors, laps=1, contact=False, flying_start=True)
+
+    def qualify_rivals(self) -> None:
+        if self.awaits_laps_from(self.rivals):
+            self.add_laps(self.qualifying_run(self.rivals).run())
+
+    def add_laps(self, results: Results) -> None:
+        self.qualifying |= {car.name: car.best_lap_s for car in results.cars}
+
+    def add_race(self, results: Results) -> None:
+        self.races, self.qualifying = [*self.races, results], {}
+
+    def to_dict(self) -> dict[str, Any]:
+        return msgspec.to_builtins({"standings": self.standings, "races": self.races})
+
+    def _race(self, field: Sequence[Competitor], **rules: Any) -> Race:
+        """The rivals are balanced among themselves. A player's car has no handicap."""
+        drivers = [
+            Person() if each.is_player else held_back(RACERS[each.driver](), self.difficulty)
+            for each in field
+        ]
+        race = Race(
+            self.round.where.build(),
+            drivers,
+            names=[each.name for each in field],
+            seed=self.round.seed,
+            car=self.car,
+            physics=self.physics,
+            weather=self.round.weather,
+            balance=True,
+            **rules,
+        )
+        race.options |= msgspec.to_builtins(
+            Looks(self.round.theme, tuple(each.livery for each in field))
+        )
+        race.options["difficulty"] = self.difficulty
+        return race
+
+
+def new_season(
+    seed: int,
+    rounds: list[Round],
+    profiles: Sequence[Profile],
+    difficulty: Difficulty,
+    car: str,
+    physics: Physics,
+    has_qualifying: bool,
+) -> Season:
+    """A track or a car that cannot be used is refused now, and not some races in."""
+    for each in {each.track: each for each in rounds}.values():
+        each.where.build()
+    load_car(car)
+    roster = make_roster(seed, profiles)
+    return Season(
+        seed, difficulty, anchored(car, SHIPPED_CARS), physics, has_qualifying, rounds, roster
+    )

@@ -1,0 +1,97 @@
+"""The next race or season, while the menu is setting it up."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
+from racesim.game.championship.calendar import make_calendar
+from racesim.game.championship.season import Season, new_season
+from racesim.game.home import newest_first
+from racesim.game.players import Profile
+from racesim.game.request import RaceRequest, Role, count_people, line_up
+from racesim.game.settings import RACE_KEYWORDS, Choices
+from racesim.race.race import Race
+from racesim.support.errors import InputError
+from racesim.support.files import bundled, is_file, shipped_files
+from racesim.track.generate.pipeline import DEFAULT_LENGTH
+from racesim.track.options import RANDOM_SEEDS, TrackOptions
+
+OWN_FIELD = "as now"  # in place of a kind of rival: the drivers that the last race was given
+CALENDARS = ("generated", "shipped tracks", "your tracks")
+
+
+class Draft:
+    """It starts from the last race, and changes the `choices` that are kept in the settings."""
+
+    def __init__(self, choices: Choices, last: RaceRequest) -> None:
+        self.choices, self._last = choices, last
+        choices.seed, choices.track = last.where.seed or 0, last.where.track or ""
+        self.length = last.where.length or DEFAULT_LENGTH
+        self.calendar, self.season_seed = CALENDARS[0], secrets.randbelow(RANDOM_SEEDS)
+        self.season_players = choices.players
+        is_plain = last.is_default_field or any({*last.drivers} <= {name} for name in RACERS)
+        self.has_own_field = self._keeps_field = not is_plain
+
+    def take_after(self, race: Race) -> None:
+        """But a race for which nothing was asked leaves the choices of last time as they are."""
+        last, choices = self._last, self.choices
+        is_usual_field = last.is_default_field and tuple(last.drivers) == DEFAULT_FIELD
+        if is_usual_field and last.role == "watch" and not (last.rules or last.theme):
+            return
+        ruled: dict[str, Any] = race.options | {"laps": race.laps, "physics": race.setup.physics}
+        for name in RACE_KEYWORDS:
+            setattr(choices, name, ruled[name][0] if isinstance(ruled[name], list) else ruled[name])
+        choices.fuel, choices.theme = last.rules.get("fuel") or 0, last.theme or ""
+        if last.role == "race":
+            choices.difficulty, choices.players = last.difficulty, last.players
+        if last.role != "time trial":
+            choices.cars = len(race.views)
+        if last.drivers and not self.has_own_field:
+            self.rivals = "mixed" if last.is_default_field else last.drivers[0]
+
+    @property
+    def rivals(self) -> str:
+        return OWN_FIELD if self._keeps_field else self.choices.drivers
+
+    @rivals.setter
+    def rivals(self, kind: str) -> None:
+        self._keeps_field = kind == OWN_FIELD
+        if not self._keeps_field:
+            self.choices.drivers = kind  # type: ignore[assignment]
+
+    @property
+    def where(self) -> TrackOptions:
+        where = self._last.where.moved(self.choices.track, self.choices.seed or 0)
+        return where if where.track else replace(where, length=self.length)
+
+    def request(self, role: Role) -> RaceRequest:
+        choices = self.choices
+        field = self._last.drivers if self._keeps_field else choices.field
+        people = count_people(role, choices.players)
+        return replace(
+            self._last.again(),
+            where=self.where,
+            rules=choices.rules(),
+            drivers=line_up(field, max(people, choices.cars), people),
+            is_default_field=field is None,
+            role=role,
+            players=choices.players,
+            theme=choices.theme or None,
+            difficulty=choices.difficulty if role == "race" else "expert",
+        )
+
+    def season(self, profiles: Sequence[Profile]) -> Season:
+        choices, seed, people = self.choices, self.season_seed, profiles[: self.season_players]
+        shipped, own = (
+            [*shipped_files(bundled("tracks"))],
+            [*map(str, newest_first("tracks", ".json"))],
+        )
+        own = [*dict.fromkeys([*own, *filter(is_file, [choices.track])])]
+        tracks = dict(zip(CALENDARS, ([], shipped, own), strict=True))[self.calendar]
+        if self.calendar != CALENDARS[0] and not tracks:
+            raise InputError("You have no tracks of your own yet: open a track file under Race")
+        rounds, difficulty = make_calendar(seed, choices.races, tracks), choices.difficulty
+        rules = choices.car, choices.physics, choices.qualifying
+        return new_season(seed, rounds, people, difficulty if people else "expert", *rules)

@@ -1,0 +1,56 @@
+"""How a race is to look. Its results carry this among their options, so that a replay matches."""
+
+import zlib
+from collections.abc import Mapping
+from itertools import count
+from typing import Annotated, Literal, Self, get_args
+
+import msgspec
+from msgspec import Meta
+
+from racesim.race.results import Results
+
+ThemeName = Literal["parkland", "desert", "alpine", "city"]
+ColorName = Literal[
+    "red", "blue", "yellow", "white", "orange", "purple",
+    "sky", "pink", "mint", "green", "maroon", "black",
+]  # fmt: skip
+THEME_NAMES: tuple[ThemeName, ...] = get_args(ThemeName)
+COLOR_NAMES: tuple[ColorName, ...] = get_args(ColorName)
+
+
+class Livery(msgspec.Struct, frozen=True, array_like=True):
+    color: Annotated[int, Meta(ge=0, le=99)]
+    """Those with names come first."""
+    number: Annotated[int, Meta(ge=1, le=99)]
+
+
+class Looks(msgspec.Struct, frozen=True, omit_defaults=True):
+    theme: ThemeName | None = None
+    liveries: tuple[Livery, ...] = ()
+    """In grid order."""
+
+    @classmethod
+    def of(cls, results: Results) -> Self:
+        """With nothing left open. Looks that make no sense are no reason to refuse a replay."""
+        try:
+            given = msgspec.convert(results.options, cls)
+        except msgspec.ValidationError:
+            given = cls()
+        cars = len(results.cars)
+        liveries = given.liveries if len(given.liveries) == cars else hand_out_liveries(cars)
+        return cls(given.theme or theme_for(str(results.track["name"])), liveries)
+
+
+def theme_for(track_name: str) -> ThemeName:
+    """A generated track is named after its seed."""
+    return THEME_NAMES[zlib.crc32(track_name.encode(errors="replace")) % len(THEME_NAMES)]
+
+
+def hand_out_liveries(cars: int, wishes: Mapping[int, ColorName] = {}) -> tuple[Livery, ...]:
+    """No two are the same. `wishes` are by place on the grid, and the earlier one wins."""
+    wished = {COLOR_NAMES.index(color): car for car, color in reversed(list(wishes.items()))}
+    granted = {car: color for color, car in wished.items()}
+    spare = (color for color in count() if color not in wished)
+    colors = [granted[car] if car in granted else next(spare) for car in range(cars)]
+    return tuple(Livery(color, number) for number, color in enumerate(colors, start=1))

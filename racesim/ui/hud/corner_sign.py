@@ -1,0 +1,38 @@
+"""A warning of the next tight corner, which at speed lies beyond the edge of the picture."""
+
+import math
+
+import numpy as np
+
+from racesim.drivers.aids import GUIDE_GRIP_USE
+from racesim.drivers.skills.handling import grip_limit
+from racesim.drivers.view import View
+from racesim.sim.state import GRAVITY
+from racesim.ui.draw import palette
+from racesim.ui.draw.canvas import Canvas
+from racesim.ui.world.corners import tight_corners
+
+WARNING_TIME, NEAREST = 2.0, 25.0  # s before the braking point, and m from the corner
+CHEVRON_RADII = (math.inf, 60.0, 28.0)  # m: a corner gets a chevron for each that it is under
+
+
+def draw_corner_sign(canvas: Canvas, view: View, y: float) -> None:
+    track, use = view.track, GUIDE_GRIP_USE[view.physics]
+    corners = (((each.start - view.distance) % track.length, each) for each in tight_corners(track))
+    distance, corner = min(corners, default=(0, None))
+    if corner is None or distance < NEAREST or view.in_pit_lane or view.status != "running":
+        return
+    excess = view.speed**2 - view.grip * GRAVITY * corner.radius
+    spare = distance - excess / (2 * use.braking * grip_limit(view, view.car))
+    if excess < 0 or spare > WARNING_TIME * view.speed:
+        return
+    color = palette.BAD if spare < NEAREST else palette.ACCENT
+    box = canvas.place(150, 46, center=(canvas.box.centerx, y))
+    canvas.panel(box)
+    count = sum(corner.radius < each for each in CHEVRON_RADII)
+    middle = complex(box.centerx - 36 * corner.side, y)
+    tips = middle + 15 * (np.arange(count) - (count - 1) / 2) - 6 * corner.side
+    for way in (1j, -1j):
+        canvas.lines(tips - 1.6 * way, tips + 12 * corner.side + 13 * way, 5, color)
+    text_middle = box.centerx + 32 * corner.side, y
+    canvas.text(f"{round(distance, -1):.0f} m", 22, color, bold=True, center=text_middle)

@@ -1,0 +1,83 @@
+"""The followed car's own panel: speed, gear, fuel, tires and damage, and the conditions."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from racesim.drivers.skills.racecraft import TOW
+from racesim.drivers.skills.strategy import STINT_WEAR
+from racesim.drivers.view import View
+from racesim.game.engineer import Engineer
+from racesim.game.looks import Livery
+from racesim.rules.result import Handicap
+from racesim.sim.body import WRECKED
+from racesim.sim.state import KMH
+from racesim.ui.draw import palette
+from racesim.ui.draw.canvas import Box, Canvas
+from racesim.ui.draw.palette import Color
+from racesim.ui.hud.panels import COLUMN, PADDING, draw_badge, frame
+
+REV_LIGHTS = 14
+GAUGE_ROW = 19
+LOW_FUEL = 1.5  # laps
+
+
+class CarFacts(NamedTuple):
+    """What the panel says of a car, besides its view."""
+
+    name: str
+    livery: Livery
+    engineer: Engineer
+    handicap: Handicap | None = None
+
+
+def draw_instruments(
+    canvas: Canvas, view: View, facts: CarFacts, corner: str = "bottomright"
+) -> None:
+    gauges, heading = list(_gauges(view, facts.engineer)), 50 if facts.handicap else 34
+    height = heading + 76 + GAUGE_ROW * len(gauges)
+    box = canvas.place(COLUMN, height, **{corner: getattr(frame(canvas), corner)})
+    left, right = box.left + PADDING, box.right - PADDING
+    canvas.panel(box)
+    draw_badge(canvas, facts.livery, (left + 11, box.top + 18))
+    canvas.text(facts.name, 16, room=104, midleft=(left + 29, box.top + 18))
+    if view.slipstream > TOW:
+        canvas.text("TOW", 15, palette.RAY, bold=True, midright=(right, box.top + 18))
+    if facts.handicap:
+        canvas.text(str(facts.handicap), 14, palette.FAINT_TEXT, midleft=(left, box.top + 37))
+    _draw_engine(canvas, Box(left, box.top + heading, right - left, 64), view)
+    for row, (label, share, color, reading) in enumerate(gauges):
+        y = box.top + heading + 78 + GAUGE_ROW * row
+        canvas.text(label, 13, palette.FAINT_TEXT, midleft=(left, y))
+        canvas.gauge(Box(left + 54, y - 3, 72, 7), share, color)
+        canvas.text(reading, 14, midright=(right, y))
+
+
+def _draw_engine(canvas: Canvas, box: Box, view: View) -> None:
+    pitch, y = (box.width + 3) / REV_LIGHTS, box.top + 36
+    for light in range(REV_LIGHTS):
+        share = (light + 0.5) / REV_LIGHTS
+        lit = palette.GOOD if share < 0.65 else palette.ACCENT if share < 0.86 else palette.BAD
+        color = lit if view.rpm >= share * view.car.redline_rpm else palette.GAUGE
+        canvas.bar(Box(box.left + light * pitch, box.top, pitch - 3, 7), color)
+    canvas.text(f"{abs(view.speed) * KMH:.0f}", 50, bold=True, midright=(box.left + 84, y))
+    canvas.text("km/h", 14, palette.FAINT_TEXT, midleft=(box.left + 88, y + 13))
+    gear = {-1: "R", 0: "N"}.get(view.gear, str(view.gear))
+    canvas.text(gear, 50, palette.ACCENT, bold=True, midright=(box.right, y))
+
+
+def _gauges(view: View, engineer: Engineer) -> Iterator[tuple[str, float, Color, str]]:
+    """A label, a share, its color and a reading. Tires and rain show only where they matter."""
+    is_low = engineer.laps_of_fuel < LOW_FUEL
+    tone = palette.GOOD if engineer.fuel_lasts else palette.BAD if is_low else palette.ACCENT
+    tone = palette.GOOD if view.progress < 0 and not is_low else tone
+    yield "FUEL", view.fuel / view.car.tank, tone, f"{view.fuel:.1f} L"
+    yield "DAMAGE", view.damage / WRECKED, palette.BAD, f"{min(1, view.damage / WRECKED):.0%}"
+    if view.tire_wear or view.wetness or view.tires == "wet":
+        tone, tread = (
+            palette.BAD if view.tire_wear > STINT_WEAR else palette.GOOD,
+            1 - view.tire_wear,
+        )
+        yield f"{view.tires.upper()}S", tread, tone, f"{tread:.0%}"
+        yield "GRIP", view.grip / view.car.grip, palette.TEXT, f"{view.grip / view.car.grip:.0%}"
+    if view.wetness:
+        yield "WATER", view.wetness, palette.RAY, f"{view.wetness:.0%}"

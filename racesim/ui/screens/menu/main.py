@@ -1,0 +1,60 @@
+"""The main menu."""
+
+from collections.abc import Callable
+from itertools import islice
+
+from racesim.game.championship.saves import SavedSeason, unfinished_seasons
+from racesim.game.draft import Draft
+from racesim.support.text import counted
+from racesim.ui.platform.window import Window
+from racesim.ui.screens.menu.library import records_page, replays_page
+from racesim.ui.screens.menu.options import options_page
+from racesim.ui.screens.menu.rows import Button, Page, Row, leads_to
+from racesim.ui.screens.menu.setup import SetupPages
+
+MOST_SEASONS = 8
+
+
+def main_page(window: Window, draft: Draft, race_waits: bool) -> Page:
+    """It ends with a request for a race, a season, a replay's path, or "race" to train a driver."""
+    setup = SetupPages(draft, window.profiles)
+
+    def mode(label: str, hint: str, page: Callable[[], Page]) -> Button:
+        def choose() -> Page:
+            draft.choices.mode = label.lower()  # type: ignore[assignment]
+            return page()
+
+        return Button(label, hint, choose)
+
+    def seasons() -> Page:
+        new = setup.season(lambda: SavedSeason(draft.season(window.profiles)))
+        rows = list(map(_resuming, islice(unfinished_seasons(), MOST_SEASONS)))
+        fresh = Button("New season", "Those that you have begun stay saved", leads_to(new))
+        return Page("Championship", lambda: [*rows, fresh]) if rows else new
+
+    rows: list[Row] = [
+        mode("Championship", "A season of races, for points and a trophy", seasons),
+        mode("Race", "One race, for one player or two", lambda: setup.race("race")),
+        mode(
+            "Time trial",
+            "Against the clock, for medals, with the ghost of your best lap",
+            lambda: setup.race("time trial"),
+        ),
+        mode("Watch", "The built-in drivers race each other", lambda: setup.race("watch")),
+        mode("Train", "Evolve a driver, and then race it", setup.training),
+        Button("Replays", "The races that you have kept", replays_page),
+        Button("Records", "Your best laps and your trophies", records_page),
+        Button("Options", "Aids, sound, names, colors and keys", lambda: options_page(window)),
+        *[Button("Back to the race", "", leads_to("back"))] * race_waits,
+        Button("Quit", "Close the window", leads_to("quit")),
+    ]
+    return Page("Racesim", lambda: rows)
+
+
+def _resuming(saved: SavedSeason) -> Button:
+    season = saved.season
+    who = " and ".join(each.name for each in season.players) or "No player"
+    hint = f"{who} · {season.difficulty} · {counted(len(season.rounds), 'race')}"
+    return Button(
+        f"Continue season {season.seed}", hint, leads_to(saved), f"round {len(season.races) + 1}"
+    )

@@ -1,0 +1,94 @@
+"""What a menu shows beside its rows: a track from above, a car, and a trophy."""
+
+from functools import lru_cache
+
+import numpy as np
+import pygame
+
+from racesim.game.looks import Livery, ThemeName, theme_for
+from racesim.sim.car import Car
+from racesim.support.errors import InputError
+from racesim.track import plan
+from racesim.track.options import TrackOptions
+from racesim.ui.draw import palette
+from racesim.ui.draw.camera import whole_track
+from racesim.ui.draw.canvas import Box, Canvas
+from racesim.ui.draw.shapes import CIRCLE, Painting, Shape, slab
+from racesim.ui.world.cars import ROUNDEL_PLACE, car_painting, draw_number
+from racesim.ui.world.scenery import Scenery
+from racesim.ui.world.themes import THEMES
+
+PREVIEW_FILL, CAPTION = (0.92, 0.88), 64
+
+
+def draw_track(canvas: Canvas, box: Box, where: TrackOptions, theme: ThemeName | None) -> None:
+    rect = canvas.pixels(Box(box.topleft, (box.width, box.height - CAPTION)))
+    picture, name, caption = _track_picture(where, theme, rect.size)
+    canvas.panel(box.inflate(12, 12))
+    canvas.surface.blit(picture, rect)
+    left, room = box.left + 10, box.width - 20
+    canvas.text(name.upper(), 24, bold=True, room=room, midleft=(left, box.bottom - 40))
+    canvas.text(caption, 17, palette.FAINT_TEXT, room=room, midleft=(left, box.bottom - 14))
+
+
+@lru_cache(maxsize=4)
+def _track_picture(
+    where: TrackOptions, theme: ThemeName | None, size: tuple[int, int]
+) -> tuple[pygame.Surface, str, str]:
+    picture = pygame.Surface(size, depth=32)
+    try:
+        track = where.build()
+    except InputError as error:
+        return picture, "No track", str(error)
+    Scenery(track, THEMES[theme or theme_for(track.name)]).draw(
+        picture, whole_track(track, size, PREVIEW_FILL)
+    )
+    return picture, track.name, plan.caption(track)
+
+
+def draw_showroom_car(
+    canvas: Canvas,
+    center: tuple[float, float],
+    length: float,
+    car: Car,
+    livery: Livery,
+    heading: complex = 1,
+) -> None:
+    zoom = length / car.length * heading
+    canvas.paint(car_painting(car, palette.paint(livery.color), livery.number), center, zoom)
+    roof = (complex(*center) + ROUNDEL_PLACE * zoom.conjugate()) * canvas.unit
+    draw_number(canvas.surface, roof, 0.62 * abs(zoom) * canvas.unit, livery.number)
+
+
+def draw_trophy(canvas: Canvas, foot: tuple[float, float], height: float, position: int) -> None:
+    canvas.paint(_trophy(list(palette.MEDALS.values())[position - 1]), foot, complex(height))
+
+
+@lru_cache
+def _trophy(metal: palette.Color) -> Painting:
+    """Of height 1, standing on the origin."""
+    turn = np.linspace(0, np.pi / 2, 12)
+    side = np.array(
+        [
+            0.2 + 0.13j,
+            0.05 + 0.2j,
+            0.04 + 0.4j,
+            *(0.04 + 0.26 * np.sin(turn) + 1j * (0.96 - 0.52 * np.cos(turn))),
+        ]
+    )
+    handle = 0.3 + 0.72j + 0.14 * np.append(CIRCLE, CIRCLE[:2])
+    dull, bright = palette.shade(metal, 0.72), palette.mix(metal, palette.WHITE, 0.6)
+    return Painting(
+        [
+            *(Shape(each, dull, 0.05) for each in (handle, -handle.conj())),
+            Shape(np.concatenate([side, -side[::-1].conj()]), metal),
+            Shape(
+                np.concatenate([side, 0.5 * side.real[::-1] + 1j * side.imag[::-1]]),
+                palette.shade(metal, 0.86),
+            ),
+            slab(-0.16 + 0.78j, 1, 0.045, 0.24, bright),
+            slab(0.97j, 1, 0.66, 0.06, bright),
+            slab(0.065j, 1, 0.5, 0.13, (62, 44, 36)),
+            slab(0.065j, 1, 0.22, 0.06, metal),
+        ]
+    )

@@ -1,0 +1,258 @@
+"""Showing a menu's pages, and working them by keys, mouse or gamepad."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import cast, get_args
+
+import pygame
+
+from racesim.support.errors import InputError
+from racesim.ui.draw import palette
+from racesim.ui.draw.canvas import Box, Canvas
+from racesim.ui.platform.window import Window
+from racesim.ui.screens.menu.rows import Action, Button, Choice, Page, Row
+from racesim.ui.screens.screen import Command, Exit, Screen, on
+
+WIDTH, EDGE = 420, 28  # of the panel on the left, and round all content
+ROWS_TOP, FOOT, START_HEIGHT = 96, 84, 50
+ROW_HEIGHTS, ARROW_ROOM = (33, 48), 30  # the least and the most
+KEY_REPEAT = (350, 70)  # ms until a held key repeats, and between repeats
+PRESS_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
+GUIDE = "Arrows choose · Enter confirms"
+
+Backdrop = Callable[[pygame.Surface, float], None]  # it is told the seconds that have passed
+
+
+@dataclass
+class _Visit:
+    page: Page
+    selected: Row | None = None
+    first: int = 0  # of the rows in sight
+
+    @property
+    def rows(self) -> list[Row]:
+        """Those that can be selected."""
+        rows = [row for row in self.page.rows() if row.hint or type(row) is not Row]
+        return [*rows, *filter(None, [self.page.start])]
+
+
+class MenuScreen(Screen):
+    """If an action ends it with something that is no `Exit`, it is left by "go on" with that."""
+
+    escape = "Back", "back"
+
+    def __init__(self, window: Window, backdrop: Backdrop, page: Page, trouble: str = "") -> None:
+        super().__init__(window)
+        self.outcome: object = None
+        self.trouble = trouble
+        self._backdrop, self._visits = backdrop, list[_Visit]()
+        self.open(page)
+
+    @property
+    def page(self) -> Page:
+        return self._visits[-1].page
+
+    @property
+    def selected(self) -> Row | None:
+        return self._visits[-1].selected
+
+    def open(self, page: Page) -> None:
+        self._visits.append(_Visit(page, page.start or next(iter(page.rows()), None)))
+
+    def select(self, label: str) -> None:
+        visit = self._visits[-1]
+        visit.selected = next((row for row in visit.rows if row.label == label), visit.selected)
+
+    def own_commands(self) -> list[Command]:
+        moves = on(lambda: self._move(-1), pygame.K_UP) | on(lambda: self._move(1), pygame.K_DOWN)
+        steps = on(lambda: self._step(-1), pygame.K_LEFT) | on(
+            lambda: self._step(1), pygame.K_RIGHT
+        )
+        return [
+            Command("Up, Down", "Choose a row; or point at it", moves),
+            Command("Left, Right", "Change it; or click its arrows", steps),
+            Command("Enter", "Confirm", on(self._press, *PRESS_KEYS)),
+            Command(
+                "Backspace", "Back; or a right click", self.exit_key("back", pygame.K_BACKSPACE)
+            ),
+        ]
+
+    def run(self) -> Exit:
+        pygame.key.set_repeat(*KEY_REPEAT)
+        try:
+            return super().run()
+        finally:
+            pygame.key.set_repeat()
+
+    def leave(self, way: Exit) -> None:
+        if way == "back" and len(self._visits) > 1:
+            self._visits.pop()
+        else:
+            super().leave(way)
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and self.selected and self.selected.take(event):
+            return
+        super().handle(event)
+        if event.type == pygame.MOUSEWHEEL:
+            self._move(-event.y, wraps=False)
+        elif event.type == pygame.MOUSEMOTION:
+            self._point(event.pos, clicks=False)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._point(event.pos, clicks=True)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+            self.leave("back")
+        elif event.type == pygame.DROPFILE and (on_drop := self.page.on_drop):
+            self._do(lambda: on_drop(event.file))
+
+    def play(self, seconds: float) -> None:
+        canvas, page = Canvas(self.window.surface), self.page
+        left = canvas.pixels(Box(0, 0, WIDTH, 0)).width
+        self._backdrop(
+            canvas.surface.subsurface(left, 0, canvas.surface.width - left, canvas.surface.height),
+            seconds,
+        )
+        if page.picture:
+            canvas.dim()
+            page.picture(
+                canvas,
+                Box(WIDTH, 0, canvas.box.width - WIDTH, canvas.box.height).inflate(
+                    -2 * EDGE, -2 * EDGE
+                ),
+            )
+        canvas.bar(Box(0, 0, WIDTH, canvas.box.height + 1), palette.NIGHT)
+        canvas.bar(Box(WIDTH - 1, 0, 3, canvas.box.height + 1), palette.ACCENT)
+        canvas.text(
+            page.title.upper(),
+            42,
+            palette.ACCENT,
+            bold=True,
+            room=WIDTH - 2 * EDGE,
+            midleft=(EDGE, 52),
+        )
+        for row, box in self.layout(canvas):
+            _draw_row(canvas, box, row, row is self.selected, row is page.start)
+        self._draw_foot(canvas)
+
+    def layout(self, canvas: Canvas) -> Iterator[tuple[Row, Box]]:
+        """The rows in sight. A long list scrolls to keep the selected one among them."""
+        visit, start, width = self._visits[-1], self.page.start, WIDTH - 2 * EDGE
+        rows, bottom = list(self.page.rows()), canvas.box.bottom - FOOT
+        room = bottom - ROWS_TOP - (START_HEIGHT + 6 if start else 0)
+        height = max(ROW_HEIGHTS[0], min(ROW_HEIGHTS[1], room / max(1, len(rows))))
+        count = int(room / height + 1e-6)
+        if visit.selected in rows:
+            place = rows.index(visit.selected)
+            visit.first = max(min(visit.first, place), place - count + 1)
+        for place, row in enumerate(rows[visit.first : visit.first + count]):
+            yield row, Box(EDGE, ROWS_TOP + place * height, width, height - 4)
+        if start:
+            yield start, Box(EDGE, bottom - START_HEIGHT, width, START_HEIGHT)
+
+    def _draw_foot(self, canvas: Canvas) -> None:
+        note = self.trouble or (self.selected.hint if self.selected else "")
+        color, bottom = palette.BAD if self.trouble else palette.TEXT, canvas.box.bottom
+        for line, text in enumerate(canvas.wrap(note, 16, WIDTH - 2 * EDGE, most=2)):
+            canvas.text(
+                text, 16, color, room=WIDTH - 2 * EDGE, midleft=(EDGE, bottom - 66 + 19 * line)
+            )
+        rows = self.page.rows()
+        is_long = len(rows) + bool(self.page.start) > len(list(self.layout(canvas)))
+        guide = (
+            f"{rows.index(self.selected) + 1} of {len(rows)}"
+            if is_long and self.selected in rows
+            else GUIDE
+        )
+        canvas.text(guide, 14, palette.FAINT_TEXT, midleft=(EDGE, bottom - 18))
+        canvas.text("Esc  Back", 14, palette.FAINT_TEXT, midright=(WIDTH - EDGE, bottom - 18))
+
+    def _move(self, places: int, wraps: bool = True) -> None:
+        visit = self._visits[-1]
+        if rows := visit.rows:
+            place = (rows.index(visit.selected) if visit.selected in rows else 0) + places
+            visit.selected = rows[place % len(rows) if wraps else max(0, min(len(rows) - 1, place))]
+            self.trouble = ""
+
+    def _step(self, steps: int) -> None:
+        if self.selected:
+            self.selected.step(steps)
+            self.trouble = ""
+            self.window.fit_screen()
+
+    def _press(self) -> None:
+        button = self.selected if isinstance(self.selected, Button) else self.page.start
+        if button:
+            self._do(button.action)
+        else:
+            self._step(1)
+
+    def _do(self, action: Action) -> None:
+        try:
+            outcome, self.trouble = action(), ""
+        except InputError as error:
+            outcome, self.trouble = None, str(error)
+        if isinstance(outcome, Page):
+            if outcome.title == self.page.title:
+                self._visits.pop()
+            self.open(outcome)
+        elif outcome in get_args(Exit):
+            self.leave(cast(Exit, outcome))
+        elif outcome is not None:
+            self.outcome = outcome
+            self.leave("go on")
+
+    def _point(self, pixel: tuple[int, int], clicks: bool) -> None:
+        canvas = Canvas(self.window.surface)
+        x, y = canvas.point(pixel)
+        if clicks and Box(WIDTH - 120, canvas.box.bottom - 32, 120, 32).collidepoint(x, y):
+            self.leave("back")
+        for row, box in list(self.layout(canvas)):
+            if box.collidepoint(x, y) and row in self._visits[-1].rows:
+                self._visits[-1].selected = row
+                if clicks and isinstance(row, Button):
+                    self._press()
+                elif clicks:
+                    self._step(-1 if x < _value_box(box).left + ARROW_ROOM else 1)
+
+
+def _value_box(row: Box) -> Box:
+    return Box(row.centerx - 24, row.top, row.width / 2 + 24, row.height)
+
+
+def _draw_row(canvas: Canvas, box: Box, row: Row, is_selected: bool, is_start: bool) -> None:
+    is_lit = is_selected and isinstance(row, Button)
+    ink = palette.NIGHT if is_lit else palette.ACCENT if is_selected or is_start else palette.TEXT
+    if type(row) is not Row:
+        canvas.panel(
+            box,
+            palette.ACCENT
+            if is_lit
+            else palette.HIGHLIGHT
+            if is_selected or is_start
+            else palette.TILE,
+        )
+    if is_start:
+        canvas.text(row.label.upper(), 26, ink, bold=True, room=box.width - 20, center=box.center)
+    elif isinstance(row, Choice):
+        value = _value_box(box)
+        canvas.text(
+            row.label,
+            19,
+            ink if is_selected else palette.FAINT_TEXT,
+            midleft=(box.left + 14, box.centery),
+        )
+        canvas.text(row.reading, 19, room=value.width - 2 * ARROW_ROOM, center=value.center)
+        for x, way in ((value.left + 14, -1), (value.right - 14, 1)):
+            tip, color = complex(x, box.centery), ink if is_selected else palette.FAINT_TEXT
+            canvas.lines(
+                [tip + 0.7j, tip - 0.7j], [tip - 6 * way - 6j, tip - 6 * way + 6j], 2, color
+            )
+    else:
+        room = box.width - 36 - canvas.measure(row.reading, 17)
+        canvas.text(row.label, 20, ink, room=room, midleft=(box.left + 14, box.centery))
+        canvas.text(
+            row.reading,
+            17,
+            ink if is_lit else palette.FAINT_TEXT,
+            midright=(box.right - 14, box.centery),
+        )

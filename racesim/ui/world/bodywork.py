@@ -1,0 +1,138 @@
+"""The shapes of the classes of car, and of their damage."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from racesim.sim.car import Car
+from racesim.track.geometry import Points
+from racesim.ui.draw import palette
+from racesim.ui.draw.palette import Color
+from racesim.ui.draw.shapes import CIRCLE, Shade, Shape, stretched
+
+OPEN_WHEELER_MASS = 900  # kg: a lighter car is drawn as a single-seater
+WINGED = 0.6  # of `Car.downforce`: with any less, it is drawn as a touring car
+GLASS, GLINT, TIRE, CARBON = (22, 32, 50), (86, 116, 152), (16, 16, 18), (34, 36, 42)
+HEADLIGHT, TAIL_LIGHT, BRAKE_LIGHT = (255, 250, 214), (130, 16, 16), (255, 52, 36)
+SOOT, BARE_METAL = (16, 14, 14, 170), (206, 208, 212)
+
+# Corners run from the tail, 0, to the nose, 1; and from the middle, 0, to the left flank, 1.
+Corners = list[tuple[float, float]]
+Parts = Iterator[tuple[Shade, Points]]
+
+
+def car_shapes(car: Car, paint: Color, pattern: int, braking: bool, dents: int) -> list[Shape]:
+    """In meters from its center, with the nose along x. From two `dents` on, its wing is gone."""
+    trim = CARBON if palette.is_pale(paint) else palette.PAINT
+    kind = _formula if car.mass < OPEN_WHEELER_MASS else _gt if car.downforce > WINGED else _touring
+    lamp = BRAKE_LIGHT if braking else TAIL_LIGHT
+    parts = [
+        *kind(paint, list(_stripes(trim, pattern)), lamp, dents < 2),
+        *_dents(dents, kind is _formula),
+    ]
+    if braking:
+        parts += _pair((*BRAKE_LIGHT, 80), -0.1, 0.03, 0.0, 0.4 if kind is _formula else 0.95)
+    return [
+        Shape(stretched(points - 0.5, car.length, car.width / 2), color) for color, points in parts
+    ]
+
+
+def _whole(color: Shade, half: Corners) -> tuple[Shade, Points]:
+    left = np.array([complex(*corner) for corner in half])
+    return color, np.concatenate([left, left[::-1].conjugate()])
+
+
+def _pair(color: Shade, tail: float, nose: float, inner: float, outer: float) -> Parts:
+    """A rectangle on each side of the car."""
+    for side in (1j, -1j):
+        yield (
+            color,
+            np.array([tail, nose, nose, tail]) + side * np.array([inner, inner, outer, outer]),
+        )
+
+
+def _stripes(trim: Color, pattern: int) -> Parts:
+    """Three patterns, so that color is not all that tells two cars apart."""
+    if pattern % 3 == 0:
+        yield _whole(trim, [(0.03, 0.2), (0.99, 0.2)])
+    elif pattern % 3 == 1:
+        yield from _pair(trim, 0.03, 0.97, 0.14, 0.34)
+    else:
+        yield _whole(trim, [(0.76, 0.0), (0.84, 0.8), (0.9, 0.74), (0.97, 0.0)])
+
+
+def _shell(paint: Color, body: Corners) -> Parts:
+    yield _whole(palette.SHADOW, [(-0.04, 0.9), (0.04, 1.22), (0.9, 1.2), (1.05, 0.7)])
+    yield from _pair(TIRE, 0.13, 0.29, 0.7, 1.05)
+    yield from _pair(TIRE, 0.7, 0.85, 0.7, 1.05)
+    yield from _pair(paint, 0.63, 0.665, 0.8, 1.16)
+    is_dark = max(paint) < 120  # it would be lost on the asphalt
+    yield _whole(
+        palette.mix(paint, palette.PAINT, 0.5) if is_dark else palette.shade(paint, 0.6), body
+    )
+    yield _whole(paint, [(x * 0.975 + 0.01, y * 0.87) for x, y in body])
+
+
+def _gt(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool) -> Parts:
+    tail = [(0.02, 0.7), (0.07, 0.94), (0.28, 1.0), (0.42, 0.86), (0.62, 0.86)]
+    yield from _shell(paint, [*tail, (0.74, 0.99), (0.88, 0.92), (0.97, 0.62), (1.0, 0.28)])
+    yield from stripes
+    yield _whole(GLASS, [(0.17, 0.36), (0.29, 0.66), (0.6, 0.72), (0.69, 0.58), (0.73, 0.22)])
+    yield GLINT, np.array([0.62 + 0.6j, 0.68 + 0.5j, 0.71 + 0.15j, 0.63 + 0.3j])
+    yield _whole(paint, [(0.3, 0.48), (0.33, 0.56), (0.57, 0.58), (0.6, 0.4)])
+    yield from _pair(CARBON, 0.77, 0.82, 0.56, 0.78)
+    yield from _pair(HEADLIGHT, 0.905, 0.95, 0.42, 0.7)
+    yield from _pair(lamp, 0.0, 0.035, 0.25, 0.8)
+    if has_wing:
+        yield _whole(CARBON, [(0.04, 1.02), (0.115, 1.02)])
+        yield from _pair(paint, 0.025, 0.13, 0.94, 1.06)
+
+
+def _touring(
+    paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool
+) -> Parts:
+    yield from _shell(paint, [(0.0, 0.82), (0.04, 0.99), (0.88, 0.99), (0.97, 0.86), (1.0, 0.55)])
+    yield from stripes
+    yield _whole(GLASS, [(0.04, 0.62), (0.1, 0.8), (0.66, 0.8), (0.73, 0.7), (0.75, 0.3)])
+    yield GLINT, np.array([0.65 + 0.66j, 0.72 + 0.6j, 0.735 + 0.2j, 0.66 + 0.34j])
+    yield _whole(paint, [(0.14, 0.6), (0.17, 0.65), (0.6, 0.65), (0.63, 0.5)])
+    yield from _pair(paint, 0.37, 0.4, 0.6, 0.86)
+    yield _whole(CARBON, [(0.975, 0.34), (1.0, 0.34)])
+    yield from _pair(HEADLIGHT, 0.935, 0.98, 0.44, 0.8)
+    yield from _pair(lamp, 0.0, 0.04, 0.5, 0.88)
+    if has_wing:
+        yield _whole(palette.shade(paint, 0.7), [(0.1, 0.7), (0.145, 0.7)])
+
+
+def _formula(
+    paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool
+) -> Parts:
+    yield _whole(palette.SHADOW, [(0.0, 0.7), (0.1, 1.1), (0.6, 0.95), (0.84, 1.1), (1.02, 0.6)])
+    for axle in (0.17, 0.76):
+        yield _whole(CARBON, [(axle, 0.8), (axle + 0.02, 0.8)])
+    yield _whole(CARBON, [(0.24, 0.5), (0.3, 0.84), (0.6, 0.84), (0.64, 0.3)])
+    yield _whole(paint, [(0.89, 0.98), (0.95, 0.98), (1.0, 0.2)])
+    yield _whole(
+        paint, [(0.06, 0.16), (0.24, 0.34), (0.33, 0.7), (0.55, 0.76), (0.6, 0.34), (0.98, 0.12)]
+    )
+    yield from _pair(stripes[0][0], 0.88, 0.96, 0.86, 1.0)
+    yield _whole(stripes[0][0], [(0.72, 0.1), (0.97, 0.05)])
+    yield _whole(GLASS, [(0.55, 0.16), (0.58, 0.22), (0.67, 0.17), (0.7, 0.05)])
+    yield palette.PAINT, 0.61 + stretched(CIRCLE, 0.03, 0.14)
+    yield from _pair(TIRE, 0.1, 0.26, 0.58, 1.04)
+    yield from _pair(TIRE, 0.7, 0.84, 0.62, 1.02)
+    yield from _pair(lamp, -0.02, 0.04, 0.0, 0.22)
+    if has_wing:
+        yield _whole(palette.shade(paint, 0.8), [(0.03, 0.62), (0.12, 0.62)])
+
+
+def _dents(count: int, is_narrow: bool) -> Parts:
+    """Scorched and scratched places, at the corners first."""
+    rng = np.random.default_rng(0)
+    places = (0.88 + 0.5j, 0.14 - 0.55j, 0.85 - 0.5j, 0.2 + 0.6j, 0.76 + 0j, 0.5 - 0.7j)
+    for place in places[: 2 * count]:
+        place = complex(place.real, place.imag * (0.4 if is_narrow else 1))
+        blotch = CIRCLE[::2] * rng.uniform(0.55, 1, 8)
+        yield SOOT, place + stretched(blotch, 0.1, 0.42)
+        for aside in (0.1j, -0.08j):
+            yield BARE_METAL, place + aside + np.array([-0.07 - 0.05j, 0.06 + 0.1j, 0.05 + 0.03j])

@@ -1,0 +1,101 @@
+"""Cars, seen from above."""
+
+import cmath
+import math
+from bisect import bisect
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+
+from racesim.drivers.view import View
+from racesim.game.looks import Livery
+from racesim.sim.car import Car
+from racesim.ui.draw import palette
+from racesim.ui.draw.camera import Shot
+from racesim.ui.draw.palette import Color
+from racesim.ui.draw.shapes import Painting, draw_lights, glows
+from racesim.ui.world.bodywork import car_shapes
+
+SMALLEST_CAR = 1 / 65  # of the window's shorter side, however far the camera is
+GHOST_OPACITY = 0.4
+BRAKE_LIGHT_PEDAL = 0.08
+JUMP = 8.0  # m in one step: a rescue, which is not to be glided through
+DENTS = (120, 900, 2500)  # points of damage from which each shows
+ROUNDEL, ROUNDEL_PLACE = 1.6, -0.3  # m across, and m ahead of the car's center
+LEAST_ROUNDEL = 8  # pixels
+BEAM = ((4.6, 2.0), (8.0, 3.6))  # m ahead of the car's center and in radius: two pools of light
+HEADLIGHT = (255, 244, 200, 62)
+
+Pose = tuple[complex, float]  # a place and a yaw
+
+
+class Figure(NamedTuple):
+    """A car as it is drawn."""
+
+    view: View
+    pose: Pose
+    paint: Color
+    number: int = 0
+    """0 for none."""
+    opacity: float = 1.0
+
+
+def figure(before: View, after: View, share: float, livery: Livery | None) -> Figure:
+    """A car some share of the way from one step to the next. Slow traffic has no livery."""
+    start, end = complex(before.x, before.y), complex(after.x, after.y)
+    share = 1.0 if abs(end - start) > JUMP else share
+    turn = math.remainder(after.yaw - before.yaw, math.tau)
+    pose = start + share * (end - start), before.yaw + share * turn
+    paint, number = (palette.paint(livery.color), livery.number) if livery else (palette.TRAFFIC, 0)
+    is_ghost = not after.solid and after.status != "finished"
+    return Figure(after, pose, paint, number, GHOST_OPACITY if is_ghost else 1.0)
+
+
+@lru_cache(maxsize=256)
+def car_painting(
+    car: Car, paint: Color, number: int, braking: bool = False, dents: int = 0
+) -> Painting:
+    return Painting(car_shapes(car, paint, number, braking, dents))
+
+
+def draw_car(surface: pygame.Surface, shot: Shot, figure: Figure) -> None:
+    view, (place, yaw), paint, number, opacity = figure
+    scale = max(shot.scale, SMALLEST_CAR * min(shot.size) / view.car.length)
+    center, reach = shot.to_screen(place), scale * view.car.length
+    if -reach < center.real < shot.size[0] + reach and -reach < center.imag < shot.size[1] + reach:
+        state = view.brake > BRAKE_LIGHT_PEDAL, bisect(DENTS, view.damage)
+        lens = shot.lens_at(place, cmath.rect(scale / shot.scale, yaw))
+        car_painting(view.car, paint, number, *state).draw(surface, lens, opacity)
+        if opacity == 1:
+            draw_number(surface, center + lens[1] * ROUNDEL_PLACE, scale, number)
+
+
+def draw_number(surface: pygame.Surface, pixel: complex, scale: float, number: int) -> None:
+    """Upright, whichever way the car points."""
+    if number and (size := round(ROUNDEL * scale)) >= LEAST_ROUNDEL:
+        roundel = _roundel(number, size)
+        surface.blit(roundel, roundel.get_rect(center=(round(pixel.real), round(pixel.imag))))
+
+
+@lru_cache(maxsize=512)
+def _roundel(number: int, size: int) -> pygame.Surface:
+    roundel = pygame.Surface((size + 2, size + 2), pygame.SRCALPHA)
+    roundel.fill((*palette.WHITE, 0))
+    pygame.draw.aacircle(roundel, palette.WHITE, roundel.get_rect().center, size // 2)
+    digits = palette.lettering(
+        str(number), round(size * (1 if number < 10 else 0.82)), palette.BLACK
+    )
+    digits = digits.subsurface(digits.get_bounding_rect())
+    roundel.blit(digits, digits.get_rect(center=roundel.get_rect().center))
+    return roundel
+
+
+def draw_headlights(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure]) -> None:
+    places, yaws = np.transpose([each.pose for each in figures])
+    for ahead, radius in BEAM:
+        draw_lights(
+            surface, shot.lens, glows(places + ahead * np.exp(1j * yaws), radius, HEADLIGHT)
+        )

@@ -1,0 +1,118 @@
+"""The land round a track, with enough on it to show how fast it goes by."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from scipy.ndimage import gaussian_filter
+
+from racesim.track.geometry import Points, from_xy, to_xy
+from racesim.ui.draw import palette
+from racesim.ui.draw.camera import Shot
+from racesim.ui.draw.palette import Color
+from racesim.ui.draw.shapes import Painting, Shape, stretched
+from racesim.ui.world import city, plants
+from racesim.ui.world.site import Site
+from racesim.ui.world.themes import Theme
+
+TUFT_TILE, TUFTS_PER_TILE = 64.0, 90  # m: the pattern repeats, too sparsely to notice
+TUFT_SIZE, LEAST_TUFT_SCALE = 0.9, 2.5  # m; pixels for each meter
+REACH = 140.0  # m from the road, within which anything stands
+PATCH_PITCH, PATCH_RADII = 48.0, (10.0, 26.0)  # m
+LAKE_PITCH, LAKE_RADII, LAKE_SHARE = 90.0, (12.0, 28.0), 0.35  # m, m, and of the sites
+TREE_PITCH, TREE_RADII, WOOD_SIZE = 10.0, (3.0, 5.5), 2.2  # m, m, and in pitches
+TREE_CLEARANCE = 4.5  # m from a barrier or a building
+SPRITE_STEP = 1.04  # from one size of a plant's picture to the next
+
+
+class Landscape:
+    def __init__(self, site: Site, theme: Theme) -> None:
+        self._theme, self._light, rng = theme, palette.WHITE, site.rng
+        self._tufts = from_xy(rng.uniform(0, TUFT_TILE, (TUFTS_PER_TILE, 2)))
+        self._patches = Painting(list(_patches(site, theme)))
+        self._features = Painting(list(city.blocks(site) if theme.is_city else _lakes(site, theme)))
+        self._trees = _plant_trees(site, theme)
+        self._kinds = rng.integers(len(theme.plants), size=len(self._trees))
+        sizes = np.array([plant.size for plant in theme.plants])
+        self._radii = rng.uniform(*TREE_RADII, len(self._trees)) * sizes[self._kinds]
+
+    def light(self, color: Color) -> None:
+        self._light = color
+        self._patches.light(color)
+        self._features.light(color)
+
+    def draw_ground(self, surface: pygame.Surface, shot: Shot) -> None:
+        surface.fill(palette.lit(self._theme.ground, self._light))
+        self._patches.draw(surface, shot.lens)
+        if shot.scale >= LEAST_TUFT_SCALE and self._theme.tufts:
+            self._draw_tufts(surface, shot)
+        self._features.draw(surface, shot.lens)
+
+    def draw_plants(self, surface: pygame.Surface, shot: Shot) -> None:
+        seen = shot.sees(self._trees, 2 * self._radii)
+        steps = np.log(np.maximum(2, self._radii[seen] * shot.scale)) // math.log(SPRITE_STEP)
+        halves = (SPRITE_STEP**steps).round().astype(int)
+        corners = to_xy(shot.to_screen(self._trees[seen]) - halves * (1 + 1j)).tolist()
+        sprites = (
+            plants.sprite(self._theme.plants[kind], 2 * half, self._light)
+            for kind, half in zip(self._kinds[seen].tolist(), halves.tolist(), strict=True)
+        )
+        surface.fblits(zip(sprites, corners, strict=True))
+
+    def _draw_tufts(self, surface: pygame.Surface, shot: Shot) -> None:
+        reach = math.ceil(math.hypot(*shot.size) / 2 / shot.scale / TUFT_TILE)
+        steps, colors = np.arange(-reach, reach + 1), self._theme.tufts
+        home = complex(shot.center.real // TUFT_TILE, shot.center.imag // TUFT_TILE)
+        tiles = TUFT_TILE * np.ravel(home + np.add.outer(steps, 1j * steps))
+        tiles = tiles[shot.sees(np.add(tiles, TUFT_TILE * (0.5 + 0.5j)), TUFT_TILE)]
+        for kind, color in enumerate(colors):
+            places = (tiles[:, None] + self._tufts[kind :: len(colors)]).ravel()
+            pixels = shot.pixels(places[shot.sees(places, TUFT_SIZE)])
+            sprite = _tuft(palette.lit(color, self._light), round(TUFT_SIZE * shot.scale))
+            surface.fblits([(sprite, pixel) for pixel in pixels])
+
+
+def _blob(rng: np.random.Generator) -> Points:
+    """A smooth outline that is nowhere farther than 1 from its middle."""
+    angles = np.linspace(0, math.tau, 56, endpoint=False)
+    waves = np.sin(np.outer([2, 3, 5], angles) + rng.uniform(0, math.tau, (3, 1)))
+    return (0.72 + np.array([0.16, 0.08, 0.04]) @ waves) * np.exp(1j * angles)
+
+
+def _patches(site: Site, theme: Theme) -> Iterator[Shape]:
+    for center in site.scatter(PATCH_PITCH, REACH) if theme.patches else ():
+        color = theme.patches[site.rng.integers(len(theme.patches))]
+        outline = site.rng.uniform(*PATCH_RADII) * _blob(site.rng)
+        yield Shape(center + stretched(outline, 1.5, 0.9) * (0.9 + 0.4j), color)
+
+
+def _lakes(site: Site, theme: Theme) -> Iterator[Shape]:
+    if theme.water is None:
+        return
+    for center in site.scatter(LAKE_PITCH, REACH):
+        radius = min(LAKE_RADII[1], site.room(np.array([center])).item() - TREE_CLEARANCE)
+        if radius > LAKE_RADII[0] and site.rng.random() < LAKE_SHARE:
+            site.take(center, 0.85 * radius)
+            outline = radius * _blob(site.rng)
+            yield Shape(center + outline, palette.mix(theme.ground, theme.gravel, 0.6))
+            for share, depth in ((0.92, 1.14), (0.8, 1.0), (0.5, 0.92)):
+                yield Shape(center + share * outline, palette.shade(theme.water, depth))
+
+
+def _plant_trees(site: Site, theme: Theme) -> Points:
+    places = site.scatter(TREE_PITCH, REACH)
+    cells = ((to_xy(places) - to_xy(places).min(axis=0)) / site.pitch_for(TREE_PITCH)).astype(int)
+    fertility = gaussian_filter(site.rng.normal(size=cells.max(axis=0) + 1), WOOD_SIZE)[*cells.T]
+    places = places[fertility > np.quantile(fertility, 1 - theme.woods_share)]
+    return places[site.room(places) > TREE_CLEARANCE]
+
+
+@lru_cache(maxsize=256)
+def _tuft(color: Color, size: int) -> pygame.Surface:
+    large = pygame.Surface((48, 48), pygame.SRCALPHA)
+    large.fill((*color, 0))
+    for tip in ((4, 14), (16, 2), (32, 4), (45, 18)):
+        pygame.draw.polygon(large, color, [(17, 46), tip, (31, 46)])
+    return pygame.transform.smoothscale(large, (size, size))

@@ -1,0 +1,49 @@
+"""Rain in the air, and water on the road."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pygame
+
+from racesim.ui.draw import palette
+from racesim.ui.draw.palette import Color
+from racesim.ui.draw.shapes import CIRCLE, Shape, draw_strokes, stretched, strokes
+from racesim.ui.world.site import Site
+
+OVERCAST = (168, 180, 204)  # the light on a soaked world
+LIGHT_STEPS = 24  # from dry to soaked
+DROPS = 150  # in a square of the picture's height, at the most
+FALL, STREAK = 0.35 + 1.5j, 0.022  # heights of the picture each second, and s
+DROP, PUDDLE = (214, 228, 250, 120), (170, 200, 240, 20)
+PUDDLE_SPACING, PUDDLE_SIZES = (
+    5.0,
+    ((2.5, 0.3), (8.0, 0.9)),
+)  # m; the least and most, along and across
+
+_STARTS = np.random.default_rng(0).random((4 * DROPS, 3))
+
+
+def light_under_rain(wetness: float) -> Color:
+    return palette.mix(palette.WHITE, OVERCAST, round(wetness * LIGHT_STEPS) / LIGHT_STEPS)
+
+
+def puddles(site: Site) -> Iterator[Shape]:
+    """They gather toward the edges of the road."""
+    track, rng = site.track, site.rng
+    for sample in rng.integers(len(site.center), size=round(track.length / PUDDLE_SPACING)):
+        (length, width), column = rng.uniform(*PUDDLE_SIZES), rng.integers(2)
+        length /= 1 + 60 * abs(track.curvature[sample])
+        offset = (track.widths[sample, column] - 1.6) * rng.random() ** 0.4 * (-1) ** column
+        outline = stretched(CIRCLE, length, width) * rng.uniform(0.85, 1, len(CIRCLE))
+        yield Shape(
+            site.center[sample] + site.heading(sample) * (outline + 1j * offset), PUDDLE, 0, 2.0
+        )
+
+
+def draw_rain(surface: pygame.Surface, wetness: float, time: float) -> None:
+    width, height = surface.size
+    x, y, nearness = _STARTS[: round(DROPS * wetness * width / height)].T
+    fall = FALL * height * (0.7 + 0.6 * nearness)
+    heads = (x * width + fall.real * time) % width + 1j * ((y * height + fall.imag * time) % height)
+    streaks = strokes(heads.conj(), (heads - STREAK * fall).conj(), max(1, height / 700), DROP)
+    draw_strokes(surface, (0j, 1 + 0j), streaks)

@@ -1,0 +1,69 @@
+"""The ground beside a track, and what of it is still free to build on."""
+
+import math
+import zlib
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from racesim.track.geometry import Floats, Points, from_xy, to_xy
+from racesim.track.model import Track
+
+MOST_SITES = 250_000
+GARAGE_ROOM = 10.0  # m behind the pit lane's barrier
+NEAREST_TAKEN = 4  # plots that are looked at
+
+
+class Site:
+    def __init__(self, track: Track) -> None:
+        self.track = track
+        self.center = from_xy(track.centerline)
+        self.normals = from_xy(track.offset_line(1.0)) - self.center
+        # The same track always gets the same woods and stands.
+        self.rng = np.random.default_rng(
+            zlib.crc32(track.centerline.round().astype("<i8").tobytes())
+        )
+        self._nearest = KDTree(track.centerline)
+        self._bounds = track.barriers + GARAGE_ROOM * (
+            np.outer(track.pit_offsets[:, 1], [1, -1]) > 0
+        )
+        self._taken: list[tuple[float, float, float]] = []
+
+    def beside(self, sample: int, side: int, setback: float) -> complex:
+        """The place so far behind the barrier on one side; 1 is the left."""
+        sample %= len(self.center)
+        offset = side * (self.track.barriers[sample, int(side < 0)] + setback)
+        return self.center[sample] + self.normals[sample] * offset
+
+    def heading(self, sample: int) -> complex:
+        return -1j * self.normals[sample % len(self.center)]
+
+    def take(self, place: complex, radius: float) -> None:
+        self._taken.append((place.real, place.imag, radius))
+
+    def room(self, places: Points) -> Floats:
+        """From each to the nearest barrier, garage or taken plot; negative inside one."""
+        distances, samples = self._nearest.query(to_xy(places))
+        on_right = ((places - self.center[samples]) / self.normals[samples]).real < 0
+        room = distances - self._bounds[samples, on_right.astype(int)]
+        if not self._taken or not len(places):
+            return room
+        taken = np.array(self._taken)
+        nearest = range(1, min(NEAREST_TAKEN, len(taken)) + 1)
+        distances, plots = KDTree(taken[:, :2]).query(to_xy(places), list(nearest))
+        return np.minimum(room, (distances - taken[plots, 2]).min(axis=1))
+
+    def pitch_for(self, wanted: float) -> float:
+        """A very long track gets fewer things to a hectare."""
+        return max(wanted, math.sqrt(np.ptp(self.track.centerline, axis=0).prod() / MOST_SITES))
+
+    def scatter(self, pitch: float, reach: float, turn: complex = 1, jitter: float = 0.4) -> Points:
+        """A place in each square of a grid, as far as `reach` from the center line."""
+        pitch, turned = self.pitch_for(pitch), to_xy(self.center / turn)
+        low, extent = turned.min(axis=0) - reach, np.ptp(turned, axis=0) + 2 * reach
+        cells = np.argwhere(np.ones((extent / pitch).astype(int) + 1))
+        places = turn * from_xy(
+            low + (cells + self.rng.uniform(-jitter, jitter, cells.shape)) * pitch
+        )
+        distances, _ = self._nearest.query(to_xy(places), distance_upper_bound=reach)
+        return places[np.isfinite(distances)]

@@ -1,0 +1,104 @@
+"""The landscapes that a track can lie in."""
+
+from typing import NamedTuple
+
+from racesim.game.looks import ThemeName
+from racesim.ui.draw.palette import CURB_RED, WHITE, Color
+from racesim.ui.world import plants
+from racesim.ui.world.plants import Plant
+
+
+class Theme(NamedTuple):
+    ground: Color
+    patches: tuple[Color, ...]
+    tufts: tuple[Color, ...]
+    water: Color | None
+    plants: tuple[Plant, ...]
+    woods_share: float
+    """Of the ground."""
+    verge: tuple[Color, Color]
+    asphalt: Color
+    curb: Color
+    gravel: Color
+    wall: Color
+    light: Color = WHITE
+    """On the track and all that stands by it."""
+    is_city: bool = False
+    """Then it is night, and there are buildings and floodlights."""
+
+
+THEMES: dict[ThemeName, Theme] = {
+    "parkland": Theme(
+        ground=(72, 126, 62),
+        patches=((66, 118, 58), (80, 134, 64), (92, 140, 62), (62, 114, 62)),
+        tufts=((56, 104, 50), (104, 158, 80), (62, 112, 54), (226, 220, 130)),
+        water=(62, 132, 170),
+        plants=(
+            *(
+                Plant(plants.leafy, leaves)
+                for leaves in ((44, 96, 50), (56, 112, 48), (38, 86, 58))
+            ),
+            *(Plant(plants.leafy, leaves) for leaves in ((86, 122, 44), (170, 116, 44))),
+        ),
+        woods_share=0.42,
+        verge=((96, 152, 74), (88, 143, 69)),
+        asphalt=(66, 69, 76),
+        curb=CURB_RED,
+        gravel=(206, 188, 142),
+        wall=(40, 62, 42),
+    ),
+    "desert": Theme(
+        ground=(216, 168, 108),
+        patches=((226, 182, 122), (204, 152, 96), (232, 192, 136), (194, 138, 90)),
+        tufts=((160, 132, 74), (134, 126, 68), (186, 140, 88)),
+        water=None,
+        plants=(
+            Plant(plants.palm, (72, 128, 60)),
+            Plant(plants.cactus, (78, 130, 84), 0.5),
+            Plant(plants.rock, (176, 104, 68), 0.9),
+            Plant(plants.rock, (156, 110, 82), 0.5),
+            Plant(plants.leafy, (134, 132, 72), 0.35),
+        ),
+        woods_share=0.5,
+        verge=((232, 198, 146), (224, 188, 136)),
+        asphalt=(84, 80, 82),
+        curb=(24, 128, 168),
+        gravel=(178, 112, 78),
+        wall=(126, 78, 52),
+        light=(255, 244, 226),
+    ),
+    "alpine": Theme(
+        ground=(222, 231, 241),
+        patches=((236, 242, 249), (206, 219, 235), (243, 247, 252), (196, 210, 226)),
+        tufts=((150, 162, 160), (188, 202, 220), (250, 252, 255)),
+        water=(142, 194, 222),
+        plants=(
+            Plant(plants.conifer, (30, 78, 62)),
+            Plant(plants.conifer, (40, 92, 66), 0.8),
+            Plant(plants.conifer, (28, 68, 66), 0.9),
+            Plant(plants.rock, (126, 134, 148), 0.7),
+        ),
+        woods_share=0.55,
+        verge=((204, 218, 226), (192, 209, 216)),
+        asphalt=(58, 64, 76),
+        curb=CURB_RED,
+        gravel=(146, 148, 156),
+        wall=(84, 62, 48),
+        light=(238, 245, 255),
+    ),
+    "city": Theme(
+        ground=(28, 32, 48),
+        patches=(),
+        tufts=(),
+        water=None,
+        plants=(Plant(plants.leafy, (30, 78, 68), 0.7), Plant(plants.palm, (36, 96, 78), 0.8)),
+        woods_share=0.5,
+        verge=((62, 84, 128), (56, 76, 118)),
+        asphalt=(74, 75, 84),
+        curb=(236, 62, 140),
+        gravel=(150, 136, 124),
+        wall=(110, 114, 126),
+        light=(150, 156, 196),
+        is_city=True,
+    ),
+}
