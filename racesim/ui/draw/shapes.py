@@ -17,8 +17,8 @@ from racesim.ui.draw.raster import Lens
 
 PIECE = 32  # samples in one shape, so that most of the lap can be culled
 TOLERANCE = 0.03  # m that a simplified outline may stray
-RECTANGLE = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2
-CIRCLE = np.exp(2j * np.pi * np.arange(16) / 16)
+RECTANGLE: Points = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2
+CIRCLE: Points = np.exp(2j * np.pi * np.arange(16) / 16)
 
 Shade = tuple[int, ...]  # red, green, blue, and perhaps alpha
 
@@ -45,7 +45,7 @@ def stretched(points: Points, along: float, across: float) -> Points:
 
 def slab(center: complex, heading: complex, length: float, width: float, color: Shade) -> Shape:
     """A rectangle. `heading` is the unit vector along its length."""
-    return Shape(center + heading * stretched(RECTANGLE, length, width), color)
+    return Shape(np.add(center, heading * stretched(RECTANGLE, length, width)), color)
 
 
 def disc(center: complex, radius: float, color: Shade) -> Shape:

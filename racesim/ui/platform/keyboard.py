@@ -74,5 +74,8 @@ class Keyboard:
         elif event.type == pygame.WINDOWFOCUSLOST:
             self._held.clear()
 
+    def holds(self, scancode: int) -> bool:
+        return bool(scancode) and scancode in self._held
+
     def keys(self, bindings: Bindings) -> Keys:
         return Keys(*(bool(self._held & bindings[field]) for field in KEY_FIELDS[:4]))

@@ -42,6 +42,15 @@ def _whole(color: Shade, half: Corners) -> tuple[Shade, Points]:
     return color, np.concatenate([left, left[::-1].conjugate()])
 
 
+def _rounded(color: Shade, half: Corners) -> tuple[Shade, Points]:
+    """Each corner is cut off twice."""
+    _, points = _whole(color, half)
+    for _ in range(2):
+        edges = np.roll(points, -1) - points
+        points = np.column_stack([points + 0.2 * edges, points + 0.8 * edges]).ravel()
+    return color, points
+
+
 def _pair(color: Shade, tail: float, nose: float, inner: float, outer: float) -> Parts:
     """A rectangle on each side of the car."""
     for side in (1j, -1j):
@@ -62,27 +71,27 @@ def _stripes(trim: Color, pattern: int) -> Parts:
 
 
 def _shell(paint: Color, body: Corners) -> Parts:
-    yield _whole(palette.SHADOW, [(-0.04, 0.9), (0.04, 1.22), (0.9, 1.2), (1.05, 0.7)])
-    yield from _pair(TIRE, 0.13, 0.29, 0.7, 1.05)
-    yield from _pair(TIRE, 0.7, 0.85, 0.7, 1.05)
-    yield from _pair(paint, 0.63, 0.665, 0.8, 1.16)
+    yield _rounded(palette.SHADOW, [(-0.04, 0.9), (0.04, 1.22), (0.9, 1.2), (1.05, 0.7)])
+    yield from _pair(TIRE, 0.14, 0.28, 0.7, 1.02)
+    yield from _pair(TIRE, 0.71, 0.84, 0.7, 1.02)
+    yield from _pair(paint, 0.635, 0.66, 0.8, 1.1)
     is_dark = max(paint) < 120  # it would be lost on the asphalt
-    yield _whole(
+    yield _rounded(
         palette.mix(paint, palette.PAINT, 0.5) if is_dark else palette.shade(paint, 0.6), body
     )
-    yield _whole(paint, [(x * 0.975 + 0.01, y * 0.87) for x, y in body])
+    yield _rounded(paint, [(x * 0.975 + 0.01, y * 0.87) for x, y in body])
 
 
 def _gt(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool) -> Parts:
     tail = [(0.02, 0.7), (0.07, 0.94), (0.28, 1.0), (0.42, 0.86), (0.62, 0.86)]
     yield from _shell(paint, [*tail, (0.74, 0.99), (0.88, 0.92), (0.97, 0.62), (1.0, 0.28)])
     yield from stripes
-    yield _whole(GLASS, [(0.17, 0.36), (0.29, 0.66), (0.6, 0.72), (0.69, 0.58), (0.73, 0.22)])
+    yield _rounded(GLASS, [(0.17, 0.36), (0.29, 0.66), (0.6, 0.72), (0.69, 0.58), (0.73, 0.22)])
     yield GLINT, np.array([0.62 + 0.6j, 0.68 + 0.5j, 0.71 + 0.15j, 0.63 + 0.3j])
-    yield _whole(paint, [(0.3, 0.48), (0.33, 0.56), (0.57, 0.58), (0.6, 0.4)])
+    yield _rounded(paint, [(0.3, 0.48), (0.33, 0.56), (0.57, 0.58), (0.6, 0.4)])
     yield from _pair(CARBON, 0.77, 0.82, 0.56, 0.78)
-    yield from _pair(HEADLIGHT, 0.905, 0.95, 0.42, 0.7)
-    yield from _pair(lamp, 0.0, 0.035, 0.25, 0.8)
+    yield from _pair(HEADLIGHT, 0.89, 0.93, 0.42, 0.68)
+    yield from _pair(lamp, 0.01, 0.04, 0.22, 0.68)
     if has_wing:
         yield _whole(CARBON, [(0.04, 1.02), (0.115, 1.02)])
         yield from _pair(paint, 0.025, 0.13, 0.94, 1.06)
@@ -93,9 +102,9 @@ def _touring(
 ) -> Parts:
     yield from _shell(paint, [(0.0, 0.82), (0.04, 0.99), (0.88, 0.99), (0.97, 0.86), (1.0, 0.55)])
     yield from stripes
-    yield _whole(GLASS, [(0.04, 0.62), (0.1, 0.8), (0.66, 0.8), (0.73, 0.7), (0.75, 0.3)])
+    yield _rounded(GLASS, [(0.04, 0.62), (0.1, 0.8), (0.66, 0.8), (0.73, 0.7), (0.75, 0.3)])
     yield GLINT, np.array([0.65 + 0.66j, 0.72 + 0.6j, 0.735 + 0.2j, 0.66 + 0.34j])
-    yield _whole(paint, [(0.14, 0.6), (0.17, 0.65), (0.6, 0.65), (0.63, 0.5)])
+    yield _rounded(paint, [(0.14, 0.6), (0.17, 0.65), (0.6, 0.65), (0.63, 0.5)])
     yield from _pair(paint, 0.37, 0.4, 0.6, 0.86)
     yield _whole(CARBON, [(0.975, 0.34), (1.0, 0.34)])
     yield from _pair(HEADLIGHT, 0.935, 0.98, 0.44, 0.8)
@@ -107,7 +116,7 @@ def _touring(
 def _formula(
     paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool
 ) -> Parts:
-    yield _whole(palette.SHADOW, [(0.0, 0.7), (0.1, 1.1), (0.6, 0.95), (0.84, 1.1), (1.02, 0.6)])
+    yield _rounded(palette.SHADOW, [(0.0, 0.7), (0.1, 1.1), (0.6, 0.95), (0.84, 1.1), (1.02, 0.6)])
     for axle in (0.17, 0.76):
         yield _whole(CARBON, [(axle, 0.8), (axle + 0.02, 0.8)])
     yield _whole(CARBON, [(0.24, 0.5), (0.3, 0.84), (0.6, 0.84), (0.64, 0.3)])
@@ -117,7 +126,7 @@ def _formula(
     )
     yield from _pair(stripes[0][0], 0.88, 0.96, 0.86, 1.0)
     yield _whole(stripes[0][0], [(0.72, 0.1), (0.97, 0.05)])
-    yield _whole(GLASS, [(0.55, 0.16), (0.58, 0.22), (0.67, 0.17), (0.7, 0.05)])
+    yield _rounded(GLASS, [(0.55, 0.16), (0.58, 0.22), (0.67, 0.17), (0.7, 0.05)])
     yield palette.PAINT, 0.61 + stretched(CIRCLE, 0.03, 0.14)
     yield from _pair(TIRE, 0.1, 0.26, 0.58, 1.04)
     yield from _pair(TIRE, 0.7, 0.84, 0.62, 1.02)
@@ -132,7 +141,7 @@ def _dents(count: int, is_narrow: bool) -> Parts:
     places = (0.88 + 0.5j, 0.14 - 0.55j, 0.85 - 0.5j, 0.2 + 0.6j, 0.76 + 0j, 0.5 - 0.7j)
     for place in places[: 2 * count]:
         place = complex(place.real, place.imag * (0.4 if is_narrow else 1))
-        blotch = CIRCLE[::2] * rng.uniform(0.55, 1, 8)
+        blotch: Points = CIRCLE[::2] * rng.uniform(0.55, 1, 8)
         yield SOOT, place + stretched(blotch, 0.1, 0.42)
         for aside in (0.1j, -0.08j):
             yield BARE_METAL, place + aside + np.array([-0.07 - 0.05j, 0.06 + 0.1j, 0.05 + 0.03j])

@@ -47,7 +47,7 @@ def conifer(color: Color, rng: np.random.Generator) -> Parts:
         star: Points = points - 0.012 * tier * (1 + 1j)
         yield shade(color, 0.8 + 0.16 * tier), star
         if tier:
-            yield mix(color, SNOW, 0.85), star * 0.8 - 0.015 * (1 + 1j)
+            yield mix(color, SNOW, 0.85), np.subtract(star * 0.8, 0.015 * (1 + 1j))
 
 
 def palm(color: Color, rng: np.random.Generator) -> Parts:

@@ -9,11 +9,12 @@ from racesim.game.looks import Livery, ThemeName, theme_for
 from racesim.sim.car import Car
 from racesim.support.errors import InputError
 from racesim.track import plan
+from racesim.track.geometry import from_xy
 from racesim.track.options import TrackOptions
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import whole_track
 from racesim.ui.draw.canvas import Box, Canvas
-from racesim.ui.draw.shapes import CIRCLE, Painting, Shape, slab
+from racesim.ui.draw.shapes import CIRCLE, Painting, Shape, draw_strokes, slab, strokes
 from racesim.ui.world.cars import ROUNDEL_PLACE, car_painting, draw_number
 from racesim.ui.world.scenery import Scenery
 from racesim.ui.world.themes import THEMES
@@ -40,9 +41,10 @@ def _track_picture(
         track = where.build()
     except InputError as error:
         return picture, "No track", str(error)
-    Scenery(track, THEMES[theme or theme_for(track.name)]).draw(
-        picture, whole_track(track, size, PREVIEW_FILL)
-    )
+    shot, center = whole_track(track, size, PREVIEW_FILL), from_xy(track.centerline)
+    Scenery(track, THEMES[theme or theme_for(track.name)]).draw(picture, shot)
+    line = strokes(center, np.roll(center, -1), size[1] / 260 / shot.scale, palette.ACCENT)
+    draw_strokes(picture, shot.lens, line)
     return picture, track.name, plan.caption(track)
 
 

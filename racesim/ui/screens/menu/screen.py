@@ -16,7 +16,8 @@ from racesim.ui.screens.screen import Command, Exit, Screen, on
 WIDTH, EDGE = 420, 28  # of the panel on the left, and round all content
 ROWS_TOP, FOOT, START_HEIGHT = 96, 84, 50
 ROW_HEIGHTS, ARROW_ROOM = (33, 48), 30  # the least and the most
-KEY_REPEAT = (350, 70)  # ms until a held key repeats, and between repeats
+REPEAT_DELAY, REPEAT_INTERVAL = 0.35, 0.07  # s
+REPEATING_KEYS = (pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_RIGHT)
 PRESS_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
 GUIDE = "Arrows choose · Enter confirms"
 
@@ -46,6 +47,8 @@ class MenuScreen(Screen):
         self.outcome: object = None
         self.trouble = trouble
         self._backdrop, self._visits = backdrop, list[_Visit]()
+        self._held: pygame.Event | None = None
+        self._repeats_in = 0.0
         self.open(page)
 
     @property
@@ -77,13 +80,6 @@ class MenuScreen(Screen):
             ),
         ]
 
-    def run(self) -> Exit:
-        pygame.key.set_repeat(*KEY_REPEAT)
-        try:
-            return super().run()
-        finally:
-            pygame.key.set_repeat()
-
     def leave(self, way: Exit) -> None:
         if way == "back" and len(self._visits) > 1:
             self._visits.pop()
@@ -91,6 +87,9 @@ class MenuScreen(Screen):
             super().leave(way)
 
     def handle(self, event: pygame.Event) -> None:
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            repeats = event.type == pygame.KEYDOWN and event.key in REPEATING_KEYS
+            self._held, self._repeats_in = event if repeats else None, REPEAT_DELAY
         if event.type == pygame.KEYDOWN and self.selected and self.selected.take(event):
             return
         super().handle(event)
@@ -106,6 +105,7 @@ class MenuScreen(Screen):
             self._do(lambda: on_drop(event.file))
 
     def play(self, seconds: float) -> None:
+        self._repeat_key(seconds)
         canvas, page = Canvas(self.window.surface), self.page
         left = canvas.pixels(Box(0, 0, WIDTH, 0)).width
         self._backdrop(
@@ -148,6 +148,13 @@ class MenuScreen(Screen):
             yield row, Box(EDGE, ROWS_TOP + place * height, width, height - 4)
         if start:
             yield start, Box(EDGE, bottom - START_HEIGHT, width, START_HEIGHT)
+
+    def _repeat_key(self, seconds: float) -> None:
+        """pygame's own repeats pile up behind a slow frame, such as one that draws a new track."""
+        self._repeats_in -= seconds
+        if self._held and self._repeats_in < 0 and self.window.keyboard.holds(self._held.scancode):
+            self.handle(self._held)
+            self._repeats_in = REPEAT_INTERVAL
 
     def _draw_foot(self, canvas: Canvas) -> None:
         note = self.trouble or (self.selected.hint if self.selected else "")
