@@ -6,15 +6,22 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
+from racesim.drivers.readings import RivalReading
 from racesim.drivers.skills.handling import AnyView
+from racesim.drivers.skills.lanes import Lines
 from racesim.sim.compiled import kernel
-from racesim.sim.records import Array
+from racesim.sim.maths import clamp
+from racesim.sim.records import Array, Rows
 from racesim.sim.sensors import SECTORS, SENSOR_RANGE
+from racesim.sim.state import Sample
 from racesim.support.errors import InputError
 from racesim.track.geometry import Floats
 
 MOTIONS = 6  # entries between the rays and the sectors
 FULL_SPEED, FULL_SIDE_SPEED, FULL_YAW_RATE = 100.0, 20.0, 3.0  # m/s, m/s and rad/s that read 1
+FIRST_POINT, POINT_ROOM = 4.0, 10.0  # m: point n is n × (n + 4) ahead, and is scaled by 10 more
+RIVAL_FIGURES, RIVAL_REACH = 5, 60.0  # and m along the lap
+HALF_GAP, HALF_ASIDE = 10.0, 3.0  # m that read 0.5
 MOVES = np.array(list(product((-1.0, -0.2, 0.0, 0.2, 1.0), (-1.0, 0.0, 1.0))))  # steer and pedal
 
 
@@ -22,8 +29,8 @@ def ray_angles(rays: int) -> Floats:
     return np.radians(np.linspace(-90, 90, rays) if rays > 1 else [0.0])
 
 
-def observation_size(rays: int, proximity: bool) -> int:
-    return rays + MOTIONS + SECTORS * proximity
+def observation_size(rays: int, proximity: bool, lookahead: int = 0, rivals: int = 0) -> int:
+    return rays + MOTIONS + SECTORS * proximity + 2 * lookahead + RIVAL_FIGURES * rivals
 
 
 @kernel
@@ -43,6 +50,53 @@ def write_observation(view: AnyView, rays: Floats, sectors: Floats, observation:
         observation[len(rays) + motion] = max(-1.0, min(1.0, motions[motion]))
     for sector in range(len(sectors)):
         observation[len(rays) + MOTIONS + sector] = math.sqrt(sectors[sector] / SENSOR_RANGE)
+
+
+@kernel
+def write_lookahead(
+    view: AnyView, road: Rows[Sample] | Lines, spacing: float, points: Array
+) -> None:
+    """Places on the center line, ever farther apart: how far each is ahead, and to the left."""
+    here, turn = complex(view.x, view.y), complex(math.cos(view.yaw), -math.sin(view.yaw))
+    for point in range(len(points) // 2):
+        ahead = (point + 1) * (point + 1 + FIRST_POINT)
+        sample, share = divmod((view.distance + ahead) / spacing, 1.0)
+        before, after = (
+            road[int(sample) % len(road)].center,
+            road[int(sample + 1) % len(road)].center,
+        )
+        place = (before + share * (after - before) - here) * turn * (1 / (ahead + POINT_ROOM))
+        points[2 * point], points[2 * point + 1] = clamp(place.real, 1.0), clamp(place.imag, 1.0)
+
+
+@kernel
+def write_rivals(view: AnyView, rivals: Rows[RivalReading], figures: Array) -> None:
+    """The nearest along the lap first, and zeros where there are no more."""
+    figures.fill(0)
+    last = (-1.0, 0)
+    for first in range(0, len(figures), RIVAL_FIGURES):
+        nearest = (RIVAL_REACH, -1)
+        for index in range(len(rivals)):
+            rank = (abs(rivals[index].gap), index)
+            nearest = rank if last < rank < nearest else nearest
+        if nearest[1] < 0:
+            return
+        _write_rival(view, rivals[nearest[1]], figures[first:])
+        last = nearest
+
+
+@kernel
+def _write_rival(view: AnyView, rival: RivalReading, figures: Array) -> None:
+    aside = rival.offset - view.offset
+    gaining = rival.speed * math.cos(rival.angle) - view.speed * math.cos(view.angle)
+    drifting = view.speed * math.sin(view.angle) - rival.speed * math.sin(rival.angle)
+    figures[0] = 1 - abs(rival.gap) / RIVAL_REACH
+    figures[1] = rival.gap / (abs(rival.gap) + HALF_GAP)
+    figures[2] = aside / (abs(aside) + HALF_ASIDE)
+    figures[3], figures[4] = (
+        clamp(gaining / FULL_SIDE_SPEED, 1.0),
+        clamp(drifting / FULL_SIDE_SPEED, 1.0),
+    )
 
 
 def read_actions(actions: ArrayLike, count: int, discrete: bool) -> Floats:

@@ -1,10 +1,10 @@
-"""What the three environments share: some races, each with its opponents and then its agents."""
+"""What the environments share: some races, each with its opponents and then its agents."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -16,17 +16,21 @@ from racesim.drivers.frame import Frame, RaceInfo
 from racesim.drivers.interface import Driver
 from racesim.drivers.view import views_of
 from racesim.envs import spaces
-from racesim.envs.episodes import AGENT_LIMITS, NO_ACTIONS, OUTCOME, Agents, Episode, run_episodes
+from racesim.envs.episodes import AGENT_LIMITS, NO_ACTIONS, Agents, run_episodes
+from racesim.envs.noise import WORD, add_noise
 from racesim.envs.options import Options
-from racesim.envs.track_cache import TrackCache, first_track
+from racesim.envs.pixels import paint_races
+from racesim.envs.scoring import INFOS, SCORINGS, Episode, Scoring
+from racesim.envs.starts import PLACEMENT_KEYS, Placement, draw_placement, place_cars
+from racesim.envs.track_cache import NO_SEED, Course, Courses, TrackCache, draw_between
 from racesim.race.outside import OutsideDrivers
-from racesim.race.setup import FIRST_SURFACES, Entry, RaceSetup, enter, make_car
-from racesim.race.state import RaceState, Workspace, line_up, new_state, take_frame
+from racesim.race.setup import FIRST_SURFACES, SURFACES, Entry, RaceSetup, enter
+from racesim.race.state import RaceState, Workspace, copy_state, line_up, new_state, take_frame
 from racesim.rules.grid import MOST_CARS
 from racesim.sim.compiled import specialized
-from racesim.sim.records import Array, rows, table
+from racesim.sim.records import Array, Table, changed, rows, table
 from racesim.sim.sensors import make_fan
-from racesim.sim.state import STEP
+from racesim.sim.state import STEP, CarState
 from racesim.support.arrays import frozen
 from racesim.support.errors import InputError, whole_within
 from racesim.support.threads import Crew, usable_cores
@@ -38,47 +42,64 @@ if TYPE_CHECKING:
 SLOWEST_LAP = 10.0  # m/s on average, which sets the default time limit
 RACES = (1, 65_536)
 LEAST_SHARE = 256  # car-steps in a call: a thread that has fewer to do costs more than it saves
-NEW_EPISODE = rows(Episode, 1)
+PIXELS_WORK = 64  # car-steps that take as long as one picture
+NEW_EPISODE, NO_RAYS = rows(Episode, 1), np.empty((0, 0), np.float32)
+
+
+class BatchState(NamedTuple):
+    """All that a batch needs to go on from one moment."""
+
+    arrays: RaceState
+    episodes: Array
+    courses: list[Course | None]
+    episodes_left: list[int]
+    errors: list[dict[int, str | None]]
 
 
 class RaceBatch:
     def __init__(
         self, options: Options, races: int = 1, agents: int = 1, threads: int | None = None
     ) -> None:
-        self.options = options
+        self.options, self.info_keys = options, INFOS[options.version]
         self._races = whole_within("the number of environments", races, RACES)
         agents = whole_within("the number of agents", agents, (1, MOST_CARS))
-        opponents, car = make_field(options.opponents), make_car(options.car)
-        field = (
-            enter(opponents, [car]) + (Entry("agent", "agent", car, None, AGENT_LIMITS),) * agents
-        )
-        setup = RaceSetup(
-            first_track(options),
-            field,
-            1,
-            options.physics,
-            surfaces=FIRST_SURFACES,
-            is_practice=True,
-        )
-        self._tracks = TrackCache(options, setup, races)
+        opponents, self._courses = make_field(options.opponents), Courses(options)
+        setup = _first_setup(options, self._courses, opponents, agents)
+        self._tracks = TrackCache(self._courses, setup, races)
         self._state = new_state(self._tracks.model, races)
-        self._order, self._first_agent = np.arange(len(field)), len(opponents)
+        self._order, self._first_agent = np.arange(len(setup.field)), len(opponents)
         self._outside = _outside_drivers(setup, options, opponents, races)
+        self._episodes_left = [0] * races  # on the same course
         self._infos: dict[int, RaceInfo] = {}
         self._monitors: dict[int, Monitor] = {}
         self._is_started = False
 
-        work = races * len(field) * options.action_repeat
+        work = races * len(setup.field) * options.action_repeat
+        work *= PIXELS_WORK if options.observation == "pixels" else 1
         threads = min(usable_cores(), work // LEAST_SHARE) if threads is None else threads
         self._threads = 1 if self._outside[0].guards else max(1, min(threads, races))
-        proximity = len(field) > 1 if options.proximity is None else bool(options.proximity)
-        fan = make_fan(observation.ray_angles(options.rays))
-        self._agents = Agents(table(Episode, races, agents), fan, proximity)
-        self.observation_space = spaces.observation_space(options.rays, proximity)
-        self._shape = races * agents, observation.observation_size(options.rays, proximity)
+        self._agents = Agents(
+            table(Episode, races, agents),
+            np.array([SCORINGS[options.version]], Scoring.dtype),  # type: ignore[arg-type]
+            make_fan(observation.ray_angles(options.rays)),
+            options.has_proximity(len(setup.field)),
+            int(options.lookahead),
+        )
+        self.observation_space = spaces.observation_space(options, len(setup.field))
+        self._shape = races * agents, *(self.observation_space.shape or ())
+        self._dtype = self.observation_space.dtype
 
     def __getstate__(self) -> dict[str, Any]:
-        dropped = ("_crew", "_shares", "_kernel", "_line_up", "episodes", "outcomes")
+        dropped = (
+            "_crew",
+            "_shares",
+            "_kernel",
+            "_line_up",
+            "_place",
+            "_paint",
+            "episodes",
+            "outcomes",
+        )
         return {name: each for name, each in vars(self).items() if name not in dropped} | {
             "_monitors": {}
         }
@@ -96,44 +117,86 @@ class RaceBatch:
     @cached_property
     def outcomes(self) -> Array:
         """The same, with only the fields that `step` reports, in their order."""
-        return self.episodes.view(OUTCOME)
+        return self.episodes.view(
+            Episode.dtype[["reward", "terminated", "truncated", *self.info_keys]]
+        )
 
-    def reset(self, race: int, rng: np.random.Generator, track_seed: int | None = None) -> None:
-        """The opponents start in front, and the agents behind them in a random order."""
-        drawn = self._tracks.draw_seed(rng)
-        seed, place = self._tracks.take(race, drawn if track_seed is None else track_seed)
-        track, first = self._tracks.tracks[place], self._first_agent
+    @property
+    def cars(self) -> Table[CarState]:
+        return self._state.cars
+
+    def setup_of(self, race: int) -> RaceSetup:
+        return self._tracks.setups[self._state.clocks["track"].item(race)]
+
+    def reset(
+        self,
+        race: int,
+        rng: np.random.Generator,
+        wishes: Mapping[str, Any] = {},
+        is_seeded: bool = False,
+    ) -> None:
+        """`wishes` are the options of `reset`. In version 0, the opponents start in front."""
+        options, course = self.options, self._next_course(race, rng, wishes, is_seeded)
+        place, first = self._tracks.take(race, course), 0 if options.version else self._first_agent
         if len(self._order) - first > 1:
             self._order[first:] = first + rng.permutation(len(self._order) - first)
-        limit = round((self.options.time_limit or track.length / SLOWEST_LAP) / STEP)
+        track = self._tracks.setups[place].track
+        limit = round((options.time_limit or options.laps * track.length / SLOWEST_LAP) / STEP)
         self._line_up(self._tracks.model, self._state, race, place, self._order, limit)
         episodes = self._agents.episodes[race]
-        episodes[:], episodes["track_seed"], self._is_started = NEW_EPISODE, seed, True
+        episodes[:], episodes["track_seed"], self._is_started = NEW_EPISODE, course.seed, True
+        if options.start == "random" or options.grip != 1 or wishes.keys() & PLACEMENT_KEYS:
+            grip = float(draw_between(rng, options.values("grip")))
+            placement = draw_placement(rng, track, grip, options.start == "random", wishes)
+            self._place(self._tracks.model, self._state, race, len(episodes), placement)
+            episodes["origin"] = 0 if math.isnan(placement.origin) else placement.origin
+        if options.noise:
+            episodes["noise_seed"] = rng.integers(WORD, size=len(episodes))
+        self._start_opponents(race, [rng.integers(2**63) for _ in range(self._first_agent)])
 
-        seeds = [rng.integers(2**63) for _ in range(first)]
-        self._infos.pop(race, None)
-        if (outside := self._outside[race]).guards:
-            outside.resume(dict.fromkeys(outside.guards), is_over=False)
-            self._infos[race] = outside.prepare(
-                track, lambda car: np.random.default_rng(seeds[car])
+    def get_state(self) -> BatchState:
+        self._require_started("get_state")
+        episodes, errors = self._agents.episodes.copy(), [each.errors for each in self._outside]
+        return BatchState(
+            copy_state(self._state),
+            episodes,
+            [*self._tracks.in_use],
+            [*self._episodes_left],
+            errors,
+        )
+
+    def set_state(self, state: BatchState) -> None:
+        """Of this batch, or of one that was made with the same options."""
+        own: tuple[Array, ...] = (*self._state, self._agents.episodes)
+        theirs: tuple[Array, ...] = (*state.arrays, state.episodes)
+        if any(one.shape != other.shape for one, other in zip(own, theirs, strict=True)):
+            raise InputError("that is the state of an environment with other options")
+        earlier = [*self._tracks.in_use]
+        for one, other in zip(own, theirs, strict=True):
+            one[:] = other
+        self._episodes_left, self._is_started = [*state.episodes_left], True
+        for race, course in enumerate(state.courses):
+            self._state.clocks["track"][race] = self._tracks.take(
+                race, course or self._courses.first
             )
-            outside.start(self._frame(race))
+            if course != earlier[race]:
+                self._start_opponents(race, [0] * self._first_agent)
+            self._outside[race].resume(state.errors[race], is_over=False)
 
     def observe(self, races: Sequence[int] | None = None, into: Array | None = None) -> Array:
         """A row for each agent. Only some `races` may be written, `into` an earlier answer."""
-        observations = np.empty(self._shape, np.float32) if into is None else into
+        observations = np.empty(self._shape, self._dtype) if into is None else into
         for span in [(0, self._races)] if races is None else [(each, each + 1) for each in races]:
             self._run(self._state, span, NO_ACTIONS, 0, observations)
         return observations
 
     def step(self, actions: ArrayLike) -> Array:
         """Returns the observations, and leaves the rest in `episodes`."""
-        if not self._is_started:
-            raise ResetNeeded("call reset() before step()")
+        self._require_started("step")
         pairs = observation.read_actions(actions, self._shape[0], self.options.discrete)
         if math.isnan(np.vdot(pairs, pairs)):  # much quicker than `isnan(...).any()` for a few
             raise InputError("an action cannot be NaN")
-        observations, repeat = np.empty(self._shape, np.float32), self.options.action_repeat
+        observations, repeat = np.empty(self._shape, self._dtype), self.options.action_repeat
         if self._outside[0].guards:
             self._step_with_python(pairs, observations)
         elif self._threads == 1:
@@ -150,8 +213,7 @@ class RaceBatch:
 
         if self.options.render_mode is None:
             return None
-        if not self._is_started:
-            raise ResetNeeded("call reset() before render()")
+        self._require_started("render")
         if race not in self._monitors:
             self._monitors[race] = Monitor(in_window=self.options.render_mode == "human")
         frame, first = self._frame(race), self._first_agent
@@ -177,6 +239,16 @@ class RaceBatch:
         return specialized(line_up, self._tracks.model, self._state, 0, 0, self._order, 0)
 
     @cached_property
+    def _place(self) -> Callable[..., None]:
+        return specialized(place_cars, self._tracks.model, self._state, 0, 0, Placement(1.0))
+
+    @cached_property
+    def _paint(self) -> Callable[..., None]:
+        return specialized(
+            paint_races, self._tracks.model, self._state, (0, 0), np.empty((0,) * 5, np.uint8)
+        )
+
+    @cached_property
     def _crew(self) -> Crew:
         return Crew(self._threads)
 
@@ -191,7 +263,47 @@ class RaceBatch:
     def _run(
         self, state: RaceState, races: tuple[int, int], actions: Floats, steps: int, into: Array
     ) -> None:
-        self._kernel(self._tracks.model, state, self._agents, races, actions, steps, into)
+        model, agents, has_pixels = self._tracks.model, self._agents, into.ndim > 2
+        self._kernel(model, state, agents, races, actions, steps, NO_RAYS if has_pixels else into)
+        if has_pixels:
+            self._paint(model, state, races, into.reshape(*agents.episodes.shape, *into.shape[1:]))
+        if noise := self.options.noise:
+            own = slice(*(race * agents.episodes.shape[1] for race in races))
+            scale = (
+                (255.0 * noise, (0.0, 255.0), 0.5)
+                if has_pixels
+                else (1.0 * noise, (-1.0, 1.0), 0.0)
+            )
+            add_noise(self.episodes[own], into.reshape(len(into), -1)[own], *scale)  # type: ignore[arg-type]
+
+    def _require_started(self, method: str) -> None:
+        if not self._is_started:
+            raise ResetNeeded(f"call reset() before {method}()")
+
+    def _next_course(
+        self, race: int, rng: np.random.Generator, wishes: Mapping[str, Any], is_seeded: bool
+    ) -> Course:
+        course, is_wished = self._tracks.in_use[race], "track_seed" in wishes
+        if course is None or is_seeded or is_wished or not self._episodes_left[race]:
+            course, self._episodes_left[race] = (
+                self._courses.draw(rng),
+                self.options.episodes_per_track,
+            )
+        self._episodes_left[race] -= 1
+        return (
+            course._replace(seed=wishes["track_seed"])
+            if is_wished and course.seed != NO_SEED
+            else course
+        )
+
+    def _start_opponents(self, race: int, seeds: Sequence[Any]) -> None:
+        self._infos.pop(race, None)
+        if (outside := self._outside[race]).guards:
+            outside.resume(dict.fromkeys(outside.guards), is_over=False)
+            self._infos[race] = outside.prepare(
+                self.setup_of(race), lambda car: np.random.default_rng(seeds[car])
+            )
+            outside.start(self._frame(race))
 
     def _step_with_python(self, actions: Floats, observations: Array) -> None:
         """Opponents from bot files decide at every step, however long an action holds."""
@@ -204,9 +316,36 @@ class RaceBatch:
 
     def _frame(self, race: int) -> Frame:
         if race not in self._infos:
-            track = self._tracks.tracks[self._state.clocks[race].track]
-            self._infos[race] = self._outside[race].prepare(track, np.random.default_rng)
+            self._infos[race] = self._outside[race].prepare(
+                self.setup_of(race), np.random.default_rng
+            )
         return take_frame(self._infos[race], self._state, race)
+
+
+def unpack_state(state: object, parts: int) -> tuple[Any, ...]:
+    """An environment's state is its batch's, and then some parts of its own."""
+    if not (isinstance(state, tuple) and len(state) == parts and isinstance(state[0], BatchState)):
+        raise InputError("that is not what get_state() of this kind of environment returns")
+    return state
+
+
+def _first_setup(
+    options: Options, courses: Courses, opponents: list[AnyDriver], agents: int
+) -> RaceSetup:
+    car, limits = (
+        courses.cars[0],
+        changed(AGENT_LIMITS, keeps_to_road=options.off_road == "terminate"),
+    )
+    return RaceSetup(
+        courses.build(courses.first),
+        enter(opponents, [car]) + (Entry("agent", "agent", car, None, limits),) * agents,
+        options.laps,
+        options.physics,
+        slipstream=options.slipstream,
+        stewards=options.stewards,
+        surfaces=SURFACES if options.version else FIRST_SURFACES,
+        is_practice=True,
+    )
 
 
 def _outside_drivers(

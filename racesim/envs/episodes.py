@@ -1,23 +1,30 @@
-"""From actions to orders, and from what the referee found to rewards and observations."""
+"""An episode's steps: from actions to orders, and on to rewards and observations."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from racesim.drivers.observation import write_observation
+from racesim.drivers.observation import (
+    MOTIONS,
+    write_lookahead,
+    write_observation,
+    write_rivals,
+)
+from racesim.drivers.readings import find_rivals
+from racesim.envs.scoring import Episode, Scoring, clear_rewards, score
 from racesim.race.advance import advance_race
 from racesim.race.model import RaceModel
-from racesim.race.state import RaceState
-from racesim.rules.records import FINISHED, OUT_OF_TIME, RUNNING, Clock, Notes, Orders, Timing
+from racesim.race.state import RaceState, Workspace, scene_of
+from racesim.rules.records import Orders
 from racesim.rules.retirement import BOT_LIMITS
+from racesim.rules.scene import Scene
 from racesim.sim.compiled import entry_point, kernel
-from racesim.sim.records import Array, Record, Table, changed
+from racesim.sim.records import Array, Rows, Table, changed
 from racesim.sim.sensors import SECTORS, cast_rays, sense_cars
-from racesim.sim.state import AUTOMATIC, STEP, CarState
+from racesim.sim.state import AUTOMATIC
 from racesim.track.geometry import Floats, Points
 
-PROGRESS_REWARD = 0.1  # for each m
-TIME_COST = 0.1  # for each s
+NO_ACTIONS = np.zeros((0, 2))
 
 # An agent has stalled if it gains under 5 m in 5 s, and that is all that an empty tank does to it.
 AGENT_LIMITS = changed(
@@ -25,31 +32,14 @@ AGENT_LIMITS = changed(
 )
 
 
-class Episode(Record):
-    """What one agent's last action led to."""
-
-    reward: float
-    terminated: bool
-    truncated: bool
-    progress_reward: float
-    time_reward: float
-    stall_reward: float
-    progress_m: float
-    finished: bool
-    track_seed: int
-    steps: int  # that it has been charged for
-
-
-INFO = ("progress_reward", "time_reward", "stall_reward", "progress_m", "finished", "track_seed")
-OUTCOME = Episode.dtype[["reward", "terminated", "truncated", *INFO]]
-
-
 class Agents(NamedTuple):
     """They drive the last cars of each race."""
 
     episodes: Table[Episode]  # by race and agent
+    scoring: Rows[Scoring]  # one
     fan: Points
     has_proximity: bool
+    lookahead: int
 
 
 @entry_point
@@ -66,52 +56,42 @@ def run_episodes(
     count = agents.episodes.shape[1]
     first_agent = len(model.seats) - count
     for race in range(races[0], races[1]):
+        scene = scene_of(model, state, race)
         for agent in range(count if len(actions) else 0):
-            orders, episode = state.orders[race, first_agent + agent], agents.episodes[race, agent]
-            _take_action(orders, episode, actions[race * count + agent])
+            _take_action(scene.orders[first_agent + agent], actions[race * count + agent])
+            clear_rewards(agents.episodes[race, agent])
         advance_race(model, state, race, steps)
         for agent in range(count):
-            at, episode = (race, first_agent + agent), agents.episodes[race, agent]
-            _score(episode, state.cars[at], state.timings[at], state.notes[at], state.clocks[race])
-            _observe(model, state, agents, race, at[1], observations[race * count + agent])
+            index, episode = first_agent + agent, agents.episodes[race, agent]
+            if not (episode.terminated or episode.truncated):
+                score(agents.scoring[0], episode, scene, index)
+            if observations.shape[1]:
+                _observe(
+                    scene, index, agents, state.workspace[0], observations[race * count + agent]
+                )
 
 
 @kernel
-def _take_action(orders: Orders, episode: Episode, action: Floats) -> None:
+def _take_action(orders: Orders, action: Floats) -> None:
     orders.steer, orders.throttle, orders.brake = action[0], action[1], -action[1]
     orders.gear = AUTOMATIC
-    episode.reward = episode.progress_reward = episode.time_reward = episode.stall_reward = 0.0
-
-
-@kernel
-def _score(episode: Episode, car: CarState, timing: Timing, notes: Notes, clock: Clock) -> None:
-    if episode.terminated or episode.truncated:
-        return
-    progress = min(car.progress, car.lap_length)
-    steps = clock.step if timing.status == RUNNING else notes.end_step
-    if steps:
-        episode.progress_reward += PROGRESS_REWARD * (progress - episode.progress_m)
-        episode.time_reward -= TIME_COST * STEP * (steps - episode.steps)
-    episode.progress_m, episode.steps = progress, steps
-    episode.finished, episode.truncated = timing.status == FINISHED, timing.status == OUT_OF_TIME
-    episode.terminated = timing.status != RUNNING and not episode.truncated
-    if episode.terminated and not episode.finished:
-        # It is charged for all the time that it had left, so that giving up saves nothing.
-        episode.stall_reward = -TIME_COST * STEP * (clock.last_step - steps)
-    episode.reward = episode.progress_reward + episode.time_reward + episode.stall_reward
 
 
 @kernel
 def _observe(
-    model: RaceModel, state: RaceState, agents: Agents, race: int, index: int, observation: Array
+    scene: Scene, index: int, agents: Agents, workspace: Workspace, observation: Array
 ) -> None:
-    workspace, car = state.workspace[0], state.cars[race, index]
-    rays = workspace.ranges[: len(agents.fan)]
+    car, rays = scene.cars[index], workspace.ranges[: len(agents.fan)]
     sectors = workspace.sectors[: SECTORS if agents.has_proximity else 0]
-    cast_rays(car, model.roads[state.clocks[race].track], agents.fan, rays, workspace.ray_queue)
+    cast_rays(car, scene.road, agents.fan, rays, workspace.ray_queue)
     if agents.has_proximity:
-        sense_cars(state.cars[race], index, model.rules[0].contact, sectors)
+        sense_cars(scene.cars, index, scene.rules.contact, sectors)
     write_observation(car, rays, sectors, observation)
-
-
-NO_ACTIONS = np.zeros((0, 2))
+    more = observation[len(rays) + MOTIONS + len(sectors) :]
+    if agents.lookahead:
+        write_lookahead(car, scene.road, car.spacing, more[: 2 * agents.lookahead])
+    if len(more) > 2 * agents.lookahead:
+        rivals = workspace.readings.rivals
+        write_rivals(
+            car, rivals[: find_rivals(scene.cars, index, rivals)], more[2 * agents.lookahead :]
+        )

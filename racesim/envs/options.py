@@ -1,36 +1,55 @@
-"""The keywords that all the environments take."""
+"""The keywords that the environments take."""
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
-from racesim.sim.car import DEFAULT_CAR, Car
+from racesim.envs.starts import PLACEMENT_KEYS
+from racesim.race.setup import CarChoice
+from racesim.sim.car import DEFAULT_CAR
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS
 from racesim.sim.state import STEP, Physics
 from racesim.support.errors import InputError, require_within, whole_within
 from racesim.support.text import nearest
-from racesim.track.generate.pipeline import DEFAULT_LENGTH, SEEDS
+from racesim.track.generate.pipeline import DEFAULT_LENGTH, LENGTHS, SEEDS, WIDTHS
 from racesim.track.model import Track
 from racesim.track.shape import DEFAULT_WIDTH
 
 RENDER_MODES = ["rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": round(1 / STEP)}
-ACTION_REPEATS = (1, 250)
 TIME_LIMITS = (STEP, 86_400)  # s
+WHOLE_NUMBERS = {
+    "rays": (1, MOST_RAYS),
+    "action_repeat": (1, 250),
+    "laps": (1, 100),
+    "lookahead": (0, 32),
+    "rivals": (0, 8),
+    "episodes_per_track": (1, 10**9),
+}
+SPANS = {"length": LENGTHS, "width": WIDTHS, "grip": (0.2, 3.0)}
+FIRST_NEW_KEYWORD = "slipstream"  # in version 1
+
+TrackChoice = Track | str | Path
+Span = float | Sequence[float]  # one value, or the least and the most to draw from
+Start = Literal["grid", "random"]
+Sight = Literal["rays", "pixels"]
+OffRoad = Literal["continue", "terminate"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """`docs/environments.md` explains each."""
 
+    version: int = 1
     physics: Physics = "kinematic"
-    car: Car | str | Path = DEFAULT_CAR
-    track: Track | str | Path | None = None
+    car: CarChoice | Sequence[CarChoice] = DEFAULT_CAR
+    track: TrackChoice | Sequence[TrackChoice] | None = None
     track_seeds: range | tuple[int, int] = range(100)
-    length: float = DEFAULT_LENGTH
-    width: float = DEFAULT_WIDTH
+    length: Span = DEFAULT_LENGTH
+    width: Span = DEFAULT_WIDTH
     rays: int = len(DEFAULT_RAY_ANGLES)
     proximity: bool | None = None
     discrete: bool = False
@@ -39,28 +58,42 @@ class Options:
     time_limit: float | None = None
     render_mode: str | None = None
 
+    slipstream: bool = True
+    stewards: bool = True
+    start: Start = "grid"
+    laps: int = 1
+    observation: Sight = "rays"
+    lookahead: int = 0
+    rivals: int = 0
+    off_road: OffRoad = "continue"
+    grip: Span = 1.0
+    episodes_per_track: int = 1
+    noise: float = 0.0
+
     def __post_init__(self) -> None:
-        whole_within("rays", self.rays, (1, MOST_RAYS))
-        whole_within("action_repeat", self.action_repeat, ACTION_REPEATS)
+        for name, limits in WHOLE_NUMBERS.items():
+            whole_within(name, getattr(self, name), limits)
+        for name, words in (("start", Start), ("observation", Sight), ("off_road", OffRoad)):
+            if (word := getattr(self, name)) not in get_args(words):
+                raise InputError(f"{name} must be one of {get_args(words)}, not {word!r}")
+        require_within("noise", self.noise, (0, 10))
         if self.time_limit is not None:
             require_within("time_limit", self.time_limit, TIME_LIMITS, " s")
         if self.render_mode not in (None, *RENDER_MODES):
             raise InputError(f"render_mode must be one of {RENDER_MODES}, not {self.render_mode!r}")
         if isinstance(self.opponents, str | int):
             raise InputError('opponents must be a list of drivers, such as ["torcs", "ace"]')
+        if self.observation == "pixels" and (self.lookahead or self.rivals or self.proximity):
+            raise InputError("lookahead, rivals and proximity add to rays, so not to pixels")
         for end in (self.seeds[0], self.seeds[-1]):
             require_within("a track's seed", end, SEEDS)
-        shaping = ("length", "width", "track_seeds") if self.track is not None else ()
-        for name in shaping:
-            if getattr(self, name) != getattr(Options, name):
-                advice = "; racesim.load_track takes a width" if name == "width" else ""
-                warnings.warn(f"{name} is ignored, since track is given{advice}", stacklevel=2)
+        self._check_draws()
 
     @property
     def metadata(self) -> dict[str, Any]:
         return METADATA | {"render_fps": METADATA["render_fps"] / self.action_repeat}
 
-    @property
+    @cached_property
     def seeds(self) -> range:
         match self.track_seeds:
             case range() as seeds:
@@ -75,10 +108,49 @@ class Options:
             f"track_seeds must be a range, or its start and stop, not {self.track_seeds!r}"
         )
 
+    def values(self, name: str) -> list[Any]:
+        """Of an option that may be a pair or a list."""
+        value = getattr(self, name)
+        return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
 
-def wanted_track_seed(options: dict[str, Any] | None, others: Sequence[str] = ()) -> int | None:
-    """From the options of `reset`. Version 0 has always taken any, so a stray one only warns."""
-    known = ["track_seed", *others]
+    def has_proximity(self, cars: int) -> bool:
+        return cars > 1 if self.proximity is None else bool(self.proximity)
+
+    def _check_draws(self) -> None:
+        shaping = ("length", "width", "track_seeds") if self.track is not None else ()
+        for name in shaping:
+            if getattr(self, name) != getattr(Options, name):
+                advice = "; racesim.load_track takes a width" if name == "width" else ""
+                warnings.warn(f"{name} is ignored, since track is given{advice}", stacklevel=2)
+        for name in SPANS.keys() - set(shaping):
+            for end in (ends := self.values(name)):
+                require_within(name, end, SPANS[name])
+            if len(ends) not in (1, 2) or ends[0] > ends[-1]:
+                raise InputError(f"{name} must be a number, or a pair with the smaller one first")
+        if not self.values("car") or (self.track is not None and not self.values("track")):
+            raise InputError("a list of cars or of tracks cannot be empty")
+
+
+def make_options(version: int, keywords: Mapping[str, Any]) -> Options:
+    names = [each.name for each in fields(Options)][1:]
+    for name in keywords.keys() - set(names):
+        raise TypeError(f"there is no option {name!r}{nearest(name, names)}")
+    if whole_within("the version", version, (0, 1)):
+        return Options(**keywords)
+    for name, value in keywords.items():
+        is_drawn = name in (*SPANS, "car", "track") and isinstance(value, list | tuple)
+        if is_drawn or names.index(name) >= names.index(FIRST_NEW_KEYWORD):
+            raise InputError(f"{name}={value!r} needs version 1: racesim/Race-v1")
+    return Options(version=0, slipstream=False, stewards=False, **keywords)
+
+
+def reset_wishes(version: int, options: Mapping[str, Any] | None, *others: str) -> dict[str, Any]:
+    """The options of `reset`. Version 0 has always taken any, so there a stray one only warns."""
+    known = ["track_seed", *PLACEMENT_KEYS * version, *others]
     for name in (options or {}).keys() - set(known):
+        if version:
+            raise InputError(f"reset has no option {name!r}{nearest(name, known)}")
         warnings.warn(f"reset ignores the option {name!r}{nearest(name, known)}", stacklevel=3)
-    return (options or {}).get("track_seed")
+    return {
+        name: each for name, each in (options or {}).items() if name in known and each is not None
+    }

@@ -1,5 +1,6 @@
 """A PettingZoo environment in which every car is an agent."""
 
+import math
 from copy import deepcopy
 from typing import Any
 
@@ -8,27 +9,36 @@ from gymnasium import spaces
 from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
-from racesim.envs.batch import RaceBatch
-from racesim.envs.episodes import INFO
-from racesim.envs.options import METADATA, Options, wanted_track_seed
+from racesim.envs.batch import RaceBatch, unpack_state
+from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.spaces import action_space
 from racesim.support.errors import InputError
 
-NAME = {"name": "racesim_race_v0"}
+# What `state` has of each car, and the value of each that reads 1
+STATE_SCALES = {
+    "offset": 30.0,
+    "angle": math.pi,
+    "speed": 100.0,
+    "side_speed": 20.0,
+    "yaw_rate": 3.0,
+    "solid": 1.0,
+}
 
 ByAgent = dict[str, Any]
 
 
 class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
-    """One lap, with contact. An agent whose episode is over leaves the road to the others."""
+    """With contact. An agent whose episode is over leaves the road to the others."""
 
-    metadata = METADATA | NAME
+    metadata = METADATA | {"name": "racesim_race_v0"}
 
-    def __init__(self, agents: int = 4, **keywords: Any) -> None:
-        options = Options(**keywords)
+    def __init__(self, agents: int = 4, version: int = 0, **keywords: Any) -> None:
+        options = make_options(version, keywords)
         self._batch = RaceBatch(options, agents=agents)
         self._rng = seeding.np_random()[0]
-        self.metadata, self.render_mode = options.metadata | NAME, options.render_mode
+        self.metadata = options.metadata | {"name": f"racesim_race_v{version}"}
+        self.render_mode, cars = options.render_mode, agents + len(options.opponents)
+        self.state_space = spaces.Box(-1, 1, (cars * (1 + len(STATE_SCALES)),), np.float32)
         self.possible_agents = [f"car_{index}" for index in range(agents)]
         self.agents = []
         self.observation_spaces = {
@@ -49,7 +59,12 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
     ) -> tuple[ByAgent, ByAgent]:
         if seed is not None:
             self._rng = seeding.np_random(seed)[0]
-        self._batch.reset(0, self._rng, wanted_track_seed(options))
+        # PettingZoo's own test passes a key "options", which every environment must put up with.
+        wishes = reset_wishes(
+            self._batch.options.version,
+            {key: each for key, each in (options or {}).items() if key != "options"},
+        )
+        self._batch.reset(0, self._rng, wishes, seed is not None)
         self.agents = list(self.possible_agents)
         observations, *_, infos = self._report(self._batch.observe())
         return observations, infos
@@ -62,6 +77,23 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
             actions[agent] if agent in self.agents else idle for agent in self.possible_agents
         ]
         return self._report(self._batch.step(in_order))
+
+    def state(self) -> Any:
+        """For a critic that sees all: each agent's car in turn, and then the opponents'."""
+        cars = np.roll(self._batch.cars[0], len(self.possible_agents))
+        distance = self._batch.options.laps * self._batch.setup_of(0).track.length
+        columns = [
+            cars[name] / scale for name, scale in ({"progress": distance} | STATE_SCALES).items()
+        ]
+        return np.clip(np.transpose(columns), -1, 1).astype(np.float32).ravel()
+
+    def get_state(self) -> object:
+        return self._batch.get_state(), deepcopy(self._rng), tuple(self.agents)
+
+    def set_state(self, state: object) -> None:
+        batch, rng, agents = unpack_state(state, 3)
+        self._batch.set_state(batch)
+        self._rng, self.agents = deepcopy(rng), list(agents)
 
     def render(self) -> Any:
         return self._batch.render()
@@ -80,6 +112,7 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
         rewards, terminated, truncated = (
             by_agent(episodes[name].tolist()) for name in ("reward", "terminated", "truncated")
         )
-        infos = [dict(zip(INFO, each, strict=True)) for each in episodes[list(INFO)].tolist()]
+        keys = self._batch.info_keys
+        infos = [dict(zip(keys, each, strict=True)) for each in episodes[list(keys)].tolist()]
         self.agents = [agent for agent in live if not (terminated[agent] or truncated[agent])]
         return by_agent(observations), rewards, terminated, truncated, by_agent(infos)

@@ -1,6 +1,7 @@
 """Taking a trained policy from an environment to a race."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,45 +11,68 @@ from racesim.drivers.observation import (
     observation_size,
     ray_angles,
     read_actions,
+    write_lookahead,
     write_observation,
+    write_rivals,
 )
 from racesim.drivers.view import View
-from racesim.envs.options import Options
+from racesim.envs.options import Options, Sight, make_options
+from racesim.envs.pixels import SIZE, paint_view
+from racesim.sim.car import pack_car
+from racesim.sim.road import road_of
 from racesim.sim.state import STEP
 
-Observation = NDArray[np.float32]
+Observation = NDArray[Any]
 
 
-def observe(view: View, rays: int = Options.rays, proximity: bool = False) -> Observation:
+def observe(
+    view: View,
+    rays: int = Options.rays,
+    proximity: bool = False,
+    *,
+    lookahead: int = 0,
+    rivals: int = 0,
+    observation: Sight = "rays",
+) -> Observation:
     """What an environment with these options would give its agent in this car's place."""
-    sectors = view.proximity if proximity else np.empty(0)
-    observation = np.empty(observation_size(rays, proximity), np.float32)
-    write_observation(view, view.rays_at(ray_angles(rays)), sectors, observation)
-    return observation
+    road = road_of(view.track)
+    if observation == "pixels":
+        picture = np.empty((SIZE, SIZE, 3), np.uint8)
+        paint_view(picture, view._frame.cars, view._index, pack_car(view.car)[0], road)
+        return picture
+    values = np.empty(observation_size(rays, proximity, lookahead, rivals), np.float32)
+    _, points, others = np.split(
+        values, [observation_size(rays, proximity, each) for each in (0, lookahead)]
+    )
+    write_observation(
+        view, view.rays_at(ray_angles(rays)), view.proximity if proximity else np.empty(0), values
+    )
+    write_lookahead(view, road, view.track.spacing, points)
+    write_rivals(view, view.rivals if rivals else [], others)  # type: ignore[arg-type]
+    return values
 
 
 class PolicyDriver(Driver):
     """Drives by a function from observation to action. Give it the options that it trained with."""
 
-    def __init__(
-        self,
-        policy: Callable[[Observation], ArrayLike],
-        *,
-        rays: int = Options.rays,
-        proximity: bool = False,
-        discrete: bool = False,
-        action_repeat: int = 1,
-    ) -> None:
-        self.ray_angles = ray_angles(rays).tolist()
-        self._policy, self._proximity = policy, proximity
-        self._discrete, self._action_repeat = discrete, action_repeat
+    def __init__(self, policy: Callable[[Observation], ArrayLike], **options: Any) -> None:
+        self._policy, self._options = policy, make_options(1, options)
+        self.ray_angles = ray_angles(self._options.rays).tolist()
         self._controls = Controls()
 
     def drive(self, view: View) -> Controls:
+        options = self._options
         if view.time < 0:
             return Controls()  # an episode has no countdown
-        if round(view.time / STEP) % self._action_repeat == 0:
-            action = self._policy(observe(view, len(self.ray_angles), self._proximity))
-            steer, pedal = read_actions(action, 1, self._discrete)[0].tolist()
+        if round(view.time / STEP) % options.action_repeat == 0:
+            seen = observe(
+                view,
+                options.rays,
+                options.has_proximity(1 + len(options.opponents)),
+                lookahead=options.lookahead,
+                rivals=options.rivals,
+                observation=options.observation,
+            )
+            steer, pedal = read_actions(self._policy(seen), 1, options.discrete)[0].tolist()
             self._controls = Controls(steer, throttle=pedal, brake=-pedal)
         return self._controls

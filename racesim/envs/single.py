@@ -1,24 +1,26 @@
-"""`racesim/Race-v0` from `gymnasium.make`."""
+"""`racesim/Race-v0` and `racesim/Race-v1` from `gymnasium.make`."""
 
+from copy import deepcopy
 from typing import Any
 
 import gymnasium
 
-from racesim.envs.batch import RaceBatch
-from racesim.envs.episodes import INFO
-from racesim.envs.options import METADATA, Options, wanted_track_seed
+from racesim.envs.batch import RaceBatch, unpack_state
+from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.policy import Observation
 from racesim.envs.registration import PlainSpec
 from racesim.envs.spaces import action_space
+from racesim.sim.car import Car
+from racesim.track.model import Track
 
 
 class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
-    """One lap from the grid. The keywords are the fields of `Options`."""
+    """The keywords are the fields of `Options`."""
 
-    metadata = METADATA
+    metadata, version = METADATA, 0
 
     def __init__(self, **keywords: Any) -> None:
-        options = Options(**keywords)
+        options = make_options(self.version, keywords)
         self._batch = RaceBatch(options)
         self.metadata, self.render_mode = options.metadata, options.render_mode
         self.observation_space = self._batch.observation_space
@@ -28,12 +30,30 @@ class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self._batch.reset(0, self.np_random, wanted_track_seed(options))
+        self._batch.reset(0, self.np_random, reset_wishes(self.version, options), seed is not None)
         observation, *_, info = self._report(self._batch.observe())
         return observation, info
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         return self._report(self._batch.step(action))
+
+    @property
+    def track(self) -> Track:
+        """With the next, that of this episode."""
+        return self._batch.setup_of(0).track
+
+    @property
+    def car(self) -> Car:
+        return self._batch.setup_of(0).field[-1].car
+
+    def get_state(self) -> object:
+        """All that it takes to go on from here, any number of times. It can be pickled."""
+        return self._batch.get_state(), deepcopy(self.np_random)
+
+    def set_state(self, state: object) -> None:
+        batch, rng = unpack_state(state, 2)
+        self._batch.set_state(batch)
+        self.np_random = deepcopy(rng)
 
     def render(self) -> Any:
         return self._batch.render()
@@ -46,4 +66,14 @@ class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
             self.render()
         outcome: Any = self._batch.outcomes.item()
         reward, terminated, truncated, *info = outcome
-        return observations[0], reward, terminated, truncated, dict(zip(INFO, info, strict=True))
+        return (
+            observations[0],
+            reward,
+            terminated,
+            truncated,
+            dict(zip(self._batch.info_keys, info, strict=True)),
+        )
+
+
+class RaceEnvV1(RaceEnv):
+    version = 1

@@ -6,10 +6,17 @@ import numpy as np
 from gymnasium import spaces
 
 from racesim.drivers.observation import MOVES, observation_size
+from racesim.envs.options import Options
+from racesim.envs.pixels import SIZE
 
 
-def observation_space(rays: int, proximity: bool) -> spaces.Space[Any]:
-    return spaces.Box(-1, 1, (observation_size(rays, proximity),), np.float32)
+def observation_space(options: Options, cars: int) -> spaces.Space[Any]:
+    if options.observation == "pixels":
+        return spaces.Box(0, 255, (SIZE, SIZE, 3), np.uint8)
+    size = observation_size(
+        options.rays, options.has_proximity(cars), options.lookahead, options.rivals
+    )
+    return spaces.Box(-1, 1, (size,), np.float32)
 
 
 def action_space(discrete: bool) -> spaces.Space[Any]:

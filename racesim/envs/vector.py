@@ -1,6 +1,7 @@
-"""`racesim/Race-v0` from `gymnasium.make_vec`: every car in one compiled call."""
+"""What `gymnasium.make_vec` and `self_play` give: every car in one compiled call."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -8,43 +9,61 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from racesim.envs.batch import RaceBatch
-from racesim.envs.episodes import INFO
-from racesim.envs.options import METADATA, Options, wanted_track_seed
+from racesim.envs.batch import RACES, RaceBatch, unpack_state
+from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.registration import PlainSpec
 from racesim.envs.spaces import action_space
+from racesim.rules.grid import MOST_CARS
 from racesim.sim.records import Array
-from racesim.support.errors import InputError
+from racesim.support.errors import InputError, whole_within
 from racesim.support.threads import checked_threads
 
 AUTORESET = {"autoreset_mode": AutoresetMode.NEXT_STEP}
-INFO_MASKS = tuple(f"_{name}" for name in INFO)
+
+
+class _Tally:
+    """What a vector environment remembers of each race."""
+
+    def __init__(self, races: int, agents: int) -> None:
+        self.rngs = [seeding.np_random()[0] for _ in range(races)]
+        self.actions, self.have_ended = np.zeros(races, int), np.zeros(races, bool)
+        self.waiting = np.zeros((races, agents), bool)
+        """The agents whose own episode is over."""
 
 
 class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
-    """The same, step for step, as so many single environments."""
+    """With one agent in each race: the same, step for step, as so many single environments.
 
-    metadata = METADATA | AUTORESET
+    With more, each run of so many rows shares a race, and they all end with the last of them.
+    """
+
+    metadata, version = METADATA | AUTORESET, 0
 
     def __init__(
         self,
         num_envs: int = 1,
         max_episode_steps: int | None = None,
         threads: int | None = None,
+        agents: int = 1,
         **keywords: Any,
     ) -> None:
         threads = None if threads is None else checked_threads(threads)
-        options = Options(**keywords)
-        self._batch = RaceBatch(options, races=num_envs, threads=threads)
-        self._most_actions, self._actions = max_episode_steps, np.zeros(num_envs, int)
-        self._have_ended = np.zeros(num_envs, bool)
-        self._rngs = [seeding.np_random()[0] for _ in range(num_envs)]
+        options = make_options(self.version, keywords)
+        races, spare = divmod(
+            num_envs, whole_within("the number of agents", agents, (1, MOST_CARS))
+        )
+        if spare:
+            raise InputError(f"{num_envs} rows do not make whole races of {agents} agents")
+        self._batch = RaceBatch(options, races, agents, threads)
+        self._most_actions, self._agents = max_episode_steps, agents
+        self._tally = _Tally(races, agents)
         self.num_envs = num_envs
         self.metadata, self.render_mode = options.metadata | AUTORESET, options.render_mode
         self.single_observation_space = self._batch.observation_space
         self.single_action_space = action_space(options.discrete)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
+        self._mask_keys = [f"_{name}" for name in self._batch.info_keys]
 
     def reset(
         self,
@@ -52,57 +71,103 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Array, dict[str, Any]]:
-        """Seeds count up from `seed`. A `reset_mask` among the options picks some of the races."""
-        seeds, track_seed = self._seeds(seed), wanted_track_seed(options, ["reset_mask"])
-        mask = np.array((options or {}).get("reset_mask", np.ones(self.num_envs)), bool)
+        """Seeds count up from `seed`, race by race. A `reset_mask` picks some rows' races."""
+        seeds, wishes, tally = (
+            self._seeds(seed),
+            reset_wishes(self.version, options, "reset_mask"),
+            self._tally,
+        )
+        mask = np.array(wishes.pop("reset_mask", np.ones(self.num_envs)), bool)
         if mask.shape != (self.num_envs,):
             raise InputError(f"reset_mask must have {self.num_envs} entries, not {mask.size}")
         if seeds[0] is not None:
             super().reset(seed=int(seeds[0]))
-        for race in np.flatnonzero(mask).tolist():
+        races = mask.reshape(-1, self._agents).any(axis=1)
+        for race in np.flatnonzero(races).tolist():
             if seeds[race] is not None:
-                self._rngs[race] = seeding.np_random(seeds[race])[0]
-            self._batch.reset(race, self._rngs[race], track_seed)
-            self._actions[race], self._have_ended[race] = 0, False
-        return self._batch.observe(), self._report(mask)
+                tally.rngs[race] = seeding.np_random(seeds[race])[0]
+            self._batch.reset(race, tally.rngs[race], wishes, seeds[race] is not None)
+        tally.actions[races] = tally.have_ended[races] = tally.waiting[races] = False
+        observations = self._batch.observe()
+        observations[tally.waiting.ravel()] = 0
+        return observations, self._report(races.repeat(self._agents))
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        episodes, ended = self._batch.episodes, self._have_ended.nonzero()[0].tolist()
-        observations = self._batch.step(actions)
+        tally, episodes = self._tally, self._batch.episodes
+        observations, ended = self._batch.step(actions), tally.have_ended.nonzero()[0].tolist()
         for race in ended:
-            self._batch.reset(race, self._rngs[race])
+            self._batch.reset(race, tally.rngs[race])
         self._batch.observe(ended, into=observations)
         if self._most_actions:  # as `TimeLimit` would
-            self._actions += 1
-            self._actions[ended] = 0
-            episodes["truncated"] |= self._actions >= self._most_actions
+            tally.actions += 1
+            tally.actions[ended] = 0
+            episodes["truncated"] |= (tally.actions >= self._most_actions).repeat(self._agents)
         terminated, truncated = episodes["terminated"].copy(), episodes["truncated"].copy()
-        self._have_ended = terminated | truncated
+        tally.have_ended = terminated | truncated
+        if self._agents > 1:
+            self._wait_for_others(ended, observations, terminated, truncated)
         return observations, episodes["reward"].copy(), terminated, truncated, self._report()
+
+    def get_state(self) -> object:
+        return self._batch.get_state(), deepcopy(self._tally)
+
+    def set_state(self, state: object) -> None:
+        batch, tally = unpack_state(state, 2)
+        self._batch.set_state(batch)
+        self._tally = deepcopy(tally)
 
     def render(self) -> Any:
         """A picture of each race; but the window shows only the first."""
         if self.render_mode == "rgb_array":
-            return tuple(map(self._batch.render, range(self.num_envs)))
+            return tuple(map(self._batch.render, range(len(self._tally.rngs))))
         return self._batch.render()
 
     def close_extras(self, **_: Any) -> None:
         self._batch.close()
 
+    def _wait_for_others(
+        self, renewed: list[int], observations: Array, terminated: Array, truncated: Array
+    ) -> None:
+        """An agent whose own race is over sees zeros, and is not yet told that it has ended."""
+        tally = self._tally
+        tally.waiting[renewed] = False
+        observations[tally.waiting.ravel()] = 0
+        tally.waiting = tally.have_ended.reshape(-1, self._agents)
+        tally.have_ended = tally.waiting.sum(axis=1) == self._agents
+        are_told = tally.have_ended.repeat(self._agents)
+        terminated &= are_told
+        truncated &= are_told
+
     def _seeds(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
+        races = len(self._tally.rngs)
         if seed is None:
-            return [None] * self.num_envs
-        seeds = range(seed, seed + self.num_envs) if isinstance(seed, int | np.integer) else seed
-        if len(seeds) != self.num_envs:
-            raise InputError(f"{self.num_envs} environments need as many seeds, not {len(seeds)}")
-        return seeds
+            return [None] * races
+        if isinstance(seed, int | np.integer):
+            return range(seed, seed + races)
+        if len(seed) not in (races, self.num_envs):
+            raise InputError(f"{self.num_envs} environments need as many seeds, not {len(seed)}")
+        return seed[:: len(seed) // races]
 
     def _report(self, mask: Array | None = None) -> dict[str, Any]:
-        """`mask` says which of the races there is news of, if not all."""
+        """`mask` says which of the rows there is news of, if not all."""
         if self.render_mode == "human":
             self.render()
-        episodes, masks = self._batch.episodes, np.ones((len(INFO), self.num_envs), bool)
-        info = {name: episodes[name].copy() for name in INFO}
+        episodes, masks = self._batch.episodes, np.ones((len(self._mask_keys), self.num_envs), bool)
+        info = {name: episodes[name].copy() for name in self._batch.info_keys}
         if mask is not None:
             masks[:], info = mask, {name: values * mask for name, values in info.items()}
-        return info | dict(zip(INFO_MASKS, masks, strict=True))
+        if self._agents > 1:
+            info |= {"racing": ~self._tally.waiting.ravel(), "_racing": masks[0]}
+        return info | dict(zip(self._mask_keys, masks, strict=True))
+
+
+class VectorRaceEnvV1(VectorRaceEnv):
+    version = 1
+
+
+def self_play(races: int, agents: int, **options: Any) -> VectorRaceEnv:
+    """A vector environment of `races × agents` cars. Each run of `agents` rows shares a race."""
+    rows = whole_within("the number of races", races, RACES) * whole_within(
+        "the number of agents", agents, (1, MOST_CARS)
+    )
+    return VectorRaceEnvV1(rows, agents=agents, **options)

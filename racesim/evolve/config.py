@@ -6,15 +6,17 @@ import msgspec
 from msgspec import Meta
 
 from racesim.drivers.brains.brain import Kind
+from racesim.drivers.catalog import BUILT_IN
 from racesim.drivers.readings import MOST_BRAIN_RAYS
 from racesim.sim.car import DEFAULT_CAR
 from racesim.sim.state import Physics
+from racesim.support.text import nearest
 from racesim.support.validation import checked, tidied
 from racesim.track.generate.pipeline import Hull, Length, Seed, Width
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 
-MOST_HELD_OUT = 500
+MOST_HELD_OUT, MOST_OPPONENTS = 500, 12
 
 
 class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -26,6 +28,7 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     population: Annotated[int, Meta(ge=2, le=2000)] = 48
     physics: Physics = "kinematic"
     car: str = DEFAULT_CAR
+    opponents: Annotated[tuple[str, ...], Meta(max_length=MOST_OPPONENTS)] = ()
 
     rays: Annotated[int, Meta(ge=3, le=MOST_BRAIN_RAYS)] = 19
     hidden: Annotated[int, Meta(ge=1, le=128)] = 10
@@ -53,6 +56,11 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
         for name, (least, most) in {"lengths": self.lengths, "widths": self.widths}.items():
             if least > most:
                 raise ValueError(f"{name} must have the smaller one first")
+        for name in self.opponents:
+            if name.lower() not in BUILT_IN:
+                raise ValueError(
+                    f"opponents are built-in drivers, and {name!r} is none{nearest(name, BUILT_IN)}"
+                )
         training, held_out = range(*self.training_seeds), range(*self.held_out_seeds)
         if not (training and held_out):
             raise ValueError("seeds are [start, stop], where the stop is one more than the last")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from racesim.drivers.brains.brain import Brain
+from racesim.drivers.field import make_field
 from racesim.evolve import breeding
 from racesim.evolve.config import MOST_HELD_OUT, Config
 from racesim.evolve.trials import Trial, TrialTrack
@@ -72,4 +73,6 @@ class Evaluator:
         track = self._track or generate_track(
             seed, length=length, width=width, hull=config.hull, reverse=config.reverse
         )
-        return TrialTrack(track, self._car, config.physics, self._shape)
+        return TrialTrack(
+            track, self._car, config.physics, self._shape, make_field(config.opponents)
+        )

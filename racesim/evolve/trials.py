@@ -1,18 +1,20 @@
-"""One lap, alone and from the grid, for each of many brains."""
+"""One lap from the grid for each of many brains: alone, or from behind some opponents."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from racesim.drivers.brains.brain import Brain
 from racesim.drivers.brains.driver import BrainDriver
+from racesim.drivers.field import AnyDriver
 from racesim.drivers.frame import RaceInfo
 from racesim.drivers.skills.recovery import ASKEW
 from racesim.drivers.view import View, views_of
 from racesim.race.advance import advance
-from racesim.race.model import build_model
-from racesim.race.setup import Entry, RaceSetup
-from racesim.race.state import line_up, new_state, take_frame
+from racesim.race.model import RaceModel, build_model
+from racesim.race.setup import Entry, RaceSetup, enter
+from racesim.race.state import RaceState, line_up, new_state, take_frame
 from racesim.rules.records import FINISHED, RUNNING
 from racesim.rules.retirement import BOT_LIMITS, NEVER
 from racesim.sim.car import Car
@@ -38,57 +40,105 @@ TRIAL_LIMITS = changed(
 class TrialTrack:
     """A race for one brain, which trials copy for any number of others of its shape."""
 
-    def __init__(self, track: Track, car: Car, physics: Physics, brain: Brain) -> None:
+    def __init__(
+        self,
+        track: Track,
+        car: Car,
+        physics: Physics,
+        brain: Brain,
+        opponents: Sequence[AnyDriver] = (),
+    ) -> None:
         entry = Entry("", brain.kind, car, BrainDriver(brain=brain), TRIAL_LIMITS)
-        self.setup = RaceSetup(track, (entry,), 1, physics, contact=False, is_practice=True)
+        in_traffic = dict.fromkeys(("contact", "slipstream", "stewards"), bool(opponents))
+        field = (*enter(opponents, [car]), entry)
+        self.setup = RaceSetup(track, field, 1, physics, is_practice=True, **in_traffic)  # type: ignore[arg-type]
         self.model, self.ray_angles = build_model(self.setup), tuple(brain.ray_angles)
 
 
 class Trial:
-    """A car for each row of `genes`. All start from pole position, and pass through each other."""
+    """A car for each row of `genes`.
+
+    With opponents, each has a race of its own. Without, all share one: they start from pole
+    position, and pass through each other.
+    """
 
     def __init__(self, ground: TrialTrack, genes: Floats) -> None:
         self.track, self.genes, self._ground = ground.setup.track, genes, ground
-        copies: dict[str, Any] = {
-            name: frozen(getattr(ground.model, name), copies=len(genes))
-            for name in ("seats", "specs", "limits", "memories", "fans")
-        }
-        self._model = ground.model._replace(genes=frozen(genes), **copies)
-        self._state = new_state(self._model)
-        line_up(self._model, self._state, 0, 0, np.zeros(len(genes), np.int64), NEVER)
+        self._opponents = len(ground.setup.field) - 1
+        if self._opponents:
+            self._models = [_with_last_genes(ground.model, each) for each in genes]
+            order = np.arange(self._opponents + 1)
+        else:
+            self._models, order = (
+                [_with_copies(ground.model, genes)],
+                np.zeros(len(genes), np.int64),
+            )
+        self._states = list(map(new_state, self._models))
+        for model, state in zip(self._models, self._states, strict=True):
+            line_up(model, state, 0, 0, order, NEVER)
 
     def advance(self, steps: int = NEVER) -> None:
-        advance(self._model, self._state, steps)
+        for model, state in zip(self._models, self._states, strict=True):
+            advance(model, state, steps)
 
     @property
     def running(self) -> Array:
-        return self._state.timings[0]["status"] == RUNNING
+        return self._column("timings", "status") == RUNNING
 
     @property
     def finished(self) -> Array:
-        return self._state.timings[0]["status"] == FINISHED
+        return self._column("timings", "status") == FINISHED
 
     @property
     def end_times(self) -> Floats:
         """Of the cars that are no longer running."""
-        return self._state.timings[0]["end_time"]
+        return self._column("timings", "end_time")
 
     @property
     def progress(self) -> Floats:
-        return self._state.cars[0]["progress"]
+        return self._column("cars", "progress")
 
     def fitness(self) -> Floats:
         """The share of the lap driven, which is negative behind the line; and then its speed."""
-        speed = self.track.length / np.where(self.finished, self.end_times, np.inf)
+        times = self.end_times + self._column("timings", "penalty")
+        speed = self.track.length / np.where(self.finished, times, np.inf)
         return np.where(self.finished, 1 + speed / PAR_SPEED, self.progress / self.track.length)
 
     def neurons(self, index: int) -> Floats:
         """What one car's network made of the last step; nothing, if its brain is no network."""
-        brain = self._state.memories[0, index].brain
+        state, car = (self._states[index], -1) if self._opponents else (self._states[0], index)
+        brain = state.memories[0, car].brain
         return brain.neurons[: brain.neuron_count]
 
     def views(self) -> list[View]:
-        setup, count = self._ground.setup, len(self.genes)
+        """Of the brains' cars."""
+        return [view for state in self._states for view in self._views(state)[self._opponents :]]
+
+    def opponents_of(self, index: int) -> list[View]:
+        return self._views(self._states[index])[:-1] if self._opponents else []
+
+    def _column(self, table: str, field: str) -> Array:
+        return np.concatenate(
+            [getattr(each, table)[field][0, self._opponents :] for each in self._states]
+        )
+
+    def _views(self, state: RaceState) -> list[View]:
+        setup, count = self._ground.setup, state.cars.size
         cars, fans = (setup.field[0].car,) * count, (self._ground.ray_angles,) * count
         info = RaceInfo(self.track, setup.physics, 1, False, count, ("",) * count, cars, fans)
-        return views_of(take_frame(info, self._state))
+        return views_of(take_frame(info, state))
+
+
+def _with_copies(model: RaceModel, genes: Floats) -> RaceModel:
+    by_car, by_track = ("seats", "limits", "fans"), ("specs", "memories")
+    copies: dict[str, Any] = {
+        name: frozen(getattr(model, name), copies=len(genes)) for name in by_car
+    }
+    copies |= {name: frozen(getattr(model, name)[0], copies=len(genes))[None] for name in by_track}
+    return model._replace(genes=frozen(genes), **copies)
+
+
+def _with_last_genes(model: RaceModel, genes: Floats) -> RaceModel:
+    table = model.genes.copy()
+    table[-1, : len(genes)] = genes
+    return model._replace(genes=frozen(table))

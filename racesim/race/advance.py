@@ -51,12 +51,12 @@ def advance_race(model: RaceModel, state: RaceState, race: int, steps: int) -> i
 def _decide(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None:
     """Each built-in driver gets its readings, its own plan and memory, and orders to fill in."""
     workspace = state.workspace[0]
-    for index in range(len(model.memories)):
+    for index in range(model.memories.shape[1]):
         seat = model.seats[index]
         if seat.kernel != OUTSIDE and scene.timings[index].status == RUNNING:
             lines = model.plans[scene.clock.track, max(0, seat.plan)]
             plan = Plan(
-                lines[: 0 if seat.plan == NO_PLAN else len(lines)],
+                lines[: 0 if seat.plan == NO_PLAN else len(scene.road)],
                 model.genes[index][: seat.gene_count],
                 model.fans[index][: seat.ray_count],
             )

@@ -85,7 +85,7 @@ def _test_run(setup: RaceSetup, entry: Entry, driver: AnyDriver, weight: float) 
     state = new_state(model)
     line_up(model, state, 0, 0, np.zeros(1, np.int64), NEVER)
     state.cars["fuel"] = max(entry.car.tank, LEAST_FUEL)
-    info = outside.prepare(setup.track, partial(driver_rng, setup))
+    info = outside.prepare(alone, partial(driver_rng, setup))
     outside.start(take_frame(info, state))
     while state.clocks[0].running:
         is_attended = outside.drive(take_frame(info, state), state.orders[0])

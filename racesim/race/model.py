@@ -36,18 +36,21 @@ class Seat(Record):
 
 
 class RaceModel(NamedTuple):
-    """Any number of races can run on one model: each has the same field, on any of its tracks."""
+    """Any number of races can run on one model: each has the same drivers, on any of its tracks.
+
+    Tracks with fewer samples than others leave the end of their rows unused.
+    """
 
     rules: Rows[Rules]  # one
     forecast: Floats
     # A row for each car
     seats: Rows[Seat]
-    specs: Rows[Spec]
     limits: Rows[Limits]  # of the competitors alone
-    memories: Rows[Memory]  # that they start with; none, if there is no built-in driver
     genes: Floats
     fans: Points
-    # A row for each track
+    # A row for each track, with the cars that race on it
+    specs: Table[Spec]
+    memories: Table[Memory]  # that the drivers start with; none, if none is built in
     tracks: Rows[TrackFacts]
     roads: Table[Sample]
     slots: Table[Slot]
@@ -75,23 +78,23 @@ def build_model(setup: RaceSetup) -> RaceModel:
         "rules": _stacked([rules]),
         "forecast": forecast(setup.weather, setup.seed),
         "seats": _seats(setup, genes, fans),
-        "specs": _stacked([pack_car(entry.raced_car)[0] for entry in entries]),
         "limits": _stacked([entry.limits for entry in setup.field]),
-        "memories": _memories(setup),
         "genes": _padded(genes, float),
         "fans": _padded(fans, complex),
     }
-    arrays |= {name: array[None] for name, array in track_arrays(setup, setup.track).items()}
+    arrays |= {name: array[None] for name, array in track_arrays(setup).items()}
     return RaceModel(**{name: frozen(array) for name, array in arrays.items()})
 
 
-def track_arrays(setup: RaceSetup, track: Track) -> dict[str, Any]:
+def track_arrays(setup: RaceSetup) -> dict[str, Any]:
     """The model's rows for one track, by the name of each array."""
-    planners = _planners(setup)
+    track, planners = setup.track, _planners(setup)
     plans = table(Node, max(1, len(planners)), len(track.centerline) if planners else 0)
     for plan, (kind, car) in zip(plans, planners, strict=False):
         plan[:] = _plan(kind, track, car, setup.physics)
     return {
+        "specs": _stacked([pack_car(entry.raced_car)[0] for entry in setup.entries]),
+        "memories": _memories(setup),
         "tracks": np.array(pack_facts(track), TrackFacts.dtype),
         "roads": road_of(track),
         "slots": lay_out_slots(

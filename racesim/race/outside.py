@@ -16,12 +16,11 @@ from racesim.rules.records import RUNNING, Orders
 from racesim.rules.scene import Scene
 from racesim.sim.records import Rows
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
-from racesim.track.model import Track
 
 
 class OutsideDrivers:
     def __init__(self, setup: RaceSetup, drivers: Sequence[AnyDriver]) -> None:
-        self._setup, self._is_closed = setup, False
+        self._is_closed = False
         self.guards = {
             index: Guard(driver, setup.field[index].name)
             for index, driver in enumerate(drivers)
@@ -33,9 +32,9 @@ class OutsideDrivers:
     def errors(self) -> dict[int, str | None]:
         return {index: guard.error for index, guard in self.guards.items()}
 
-    def prepare(self, track: Track, rng_of: Callable[[int], np.random.Generator]) -> RaceInfo:
+    def prepare(self, setup: RaceSetup, rng_of: Callable[[int], np.random.Generator]) -> RaceInfo:
         """Show them the track, and learn where their rays point."""
-        setup, entries = self._setup, self._setup.entries
+        track, entries = setup.track, setup.entries
         fans = [
             each.built_in.ray_angles if each.built_in else DEFAULT_RAY_ANGLES for each in entries
         ]

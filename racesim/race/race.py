@@ -238,7 +238,7 @@ class Race:
     def rescue(self, index: int) -> None:
         """Put a stranded car back on the road, level with where it is, at a cost in time."""
         model, state, at = self._model, self._state, (0, index)
-        car = state.cars[at], model.specs[index], model.roads[0]
+        car = state.cars[at], model.specs[0, index], model.roads[0]
         rescue(*car, state.timings[at], state.notes[at], self.time)
         self._forget_frame()
 
@@ -299,7 +299,7 @@ class Race:
         self._kernel(self._model, self._state, 0)
         self.events = []
         self._penalties = ()
-        self._info = self._outside.prepare(self.track, lambda index: driver_rng(self.setup, index))
+        self._info = self._outside.prepare(self.setup, lambda index: driver_rng(self.setup, index))
         self._forget_frame()
         self._outside.start(self.frame)
 

@@ -54,7 +54,7 @@ def new_state(model: RaceModel, races: int = 1) -> RaceState:
         table(Orders, races, cars),
         table(Timing, races, cars),
         table(Notes, races, cars),
-        table(Memory, races, len(model.memories)),
+        table(Memory, races, model.memories.shape[1]),
         np.zeros((races, cars, model.rules[0].laps)),
         rows(Workspace, 1),
     )
@@ -80,9 +80,9 @@ def scene_of(model: RaceModel, state: RaceState, race: int) -> Scene:
     return Scene(
         model.rules[0],
         model.tracks[clock.track],
-        model.roads[clock.track],
+        model.roads[clock.track][: model.tracks[clock.track].samples],
         clock,
-        model.specs,
+        model.specs[clock.track],
         model.limits,
         state.cars[race],
         state.orders[race],
@@ -101,7 +101,7 @@ def line_up(
     clock.step, clock.last_step, clock.track = -model.rules[0].countdown_steps, last_step, track
     clock.running, clock.flag_is_out, clock.has_events = len(model.limits), False, False
     for index in range(len(order)):
-        at, spec, slot = (race, index), model.specs[index], model.slots[track, order[index]]
+        at, spec, slot = (race, index), model.specs[track, index], model.slots[track, order[index]]
         state.cars[at], state.orders[at] = BLANK_CAR[0], BLANK_ORDERS[0]
         state.timings[at], state.notes[at] = BLANK_TIMING[0], BLANK_NOTES[0]
         car, timing, notes = state.cars[at], state.timings[at], state.notes[at]
@@ -109,9 +109,12 @@ def line_up(
         car.wanted_gear, car.rpm, car.fuel = AUTOMATIC, spec.idle_rpm, spec.tank
         car.spacing, car.lap_length = facts.spacing, facts.samples * facts.spacing
         car.has_wet_tires, car.hit_car = wants_wet_tires(model.forecast[0]), NO_CAR
+        car.road_grip = 1.0
         feel_road(car, spec, model.forecast[0])
-        place_car(car, spec, model.roads[track], slot.progress, slot.offset, 0.0, 0.0)
+        place_car(
+            car, spec, model.roads[track][: facts.samples], slot.progress, slot.offset, 0.0, 0.0
+        )
         timing.pit_box, notes.box_edge = slot.pit_box, slot.box_edge
         notes.last_progress = notes.headway_mark = slot.progress
-    for index in range(len(model.memories)):
-        state.memories[race, index] = model.memories[index]
+    for index in range(model.memories.shape[1]):
+        state.memories[race, index] = model.memories[track, index]

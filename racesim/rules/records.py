@@ -31,6 +31,7 @@ class Limits(Record):
     least_headway: float  # m that it must gain
     headway_steps: int  # within so many steps
     most_wheels_off: int
+    keeps_to_road: bool  # with its center
     widest_angle: float  # rad from the track's direction
     retires_dry: bool  # at once, when it stands with an empty tank
     coasts: bool  # to a halt once it is out; if not, it stands still at once

@@ -55,6 +55,7 @@ def reason_to_retire(
     if limits.retires_dry and car.fuel <= 0 and abs(car.speed) < STANDSTILL:
         return RUNNING if timing.in_service else OUT_OF_FUEL
     has_strayed = car.wheels_off > limits.most_wheels_off or abs(car.angle) > limits.widest_angle
+    has_strayed |= limits.keeps_to_road and not car.on_road
     if has_strayed or clock.step - notes.headway_step >= limits.headway_steps:
         return TIMED_OUT
     return OUT_OF_TIME if clock.step >= clock.last_step else RUNNING

@@ -65,7 +65,9 @@ class CarState(Instruments):
     cell: int  # the sample that it passed last
     spacing: float  # m between its track's samples
     lap_length: float
+    road_grip: float  # multiplies that of its tires
     off_road_time: float
+    off_road_gain: float  # m of progress that it has made there
     wheels_in_gravel: int  # among those that are off
     touching: int  # a bit for each car of its race, and one for the barrier
     hit_car: int  # with the next, the car that it met hardest in the last step, or NO_CAR

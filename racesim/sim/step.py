@@ -38,7 +38,10 @@ def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) 
         move_dynamic(car, spec, conditions, push)
     else:
         move_kinematic(car, spec, conditions, push)
+    before = car.progress
     _settle(car, spec, road, conditions)
+    if not car.on_road:
+        car.off_road_gain += max(0.0, car.progress - before)
     if not (car.on_road or car.in_pit_lane):
         car.off_road_time += STEP
     if conditions.wear_rate:

@@ -35,7 +35,7 @@ def wants_wet_tires(wetness: float) -> bool:
 @kernel
 def feel_road(car: CarState, spec: Spec, wetness: float) -> None:
     car.wetness = wetness
-    car.grip = spec.grip * grip_share(car.has_wet_tires, car.tire_wear, wetness)
+    car.grip = spec.grip * car.road_grip * grip_share(car.has_wet_tires, car.tire_wear, wetness)
 
 
 @kernel

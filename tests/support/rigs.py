@@ -26,7 +26,7 @@ class World:
         )
         self._model, self._state = race._model, race._state
         self._state.clocks[0].step = 0
-        self.cars, self.specs, self.road = self._state.cars[0], race._model.specs, road_of(track)
+        self.cars, self.specs, self.road = self._state.cars[0], race._model.specs[0], road_of(track)
         self._new_car = self.cars[0].copy()
         for row in range(rows):
             self.place(row, 0)
@@ -52,7 +52,7 @@ def place(car, spec, road, progress, offset=0.0, speed=0.0, angle=0.0):
 
 def set_down(race, index, *placement):
     """Move one car of a race to (progress, offset, speed, angle)."""
-    place(race._state.cars[0, index], race._model.specs[index], race._model.roads[0], *placement)
+    place(race._state.cars[0, index], race._model.specs[0, index], race._model.roads[0], *placement)
     race._forget_frame()
 
 

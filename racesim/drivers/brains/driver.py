@@ -31,10 +31,6 @@ from racesim.track.model import Track
 
 FOLLOWING_GAIN = 0.4  # pedal for each m/s from the speed that other cars allow
 CROWDED_MARGIN = 0.12  # share of the grip left unused while another car keeps it off its line
-CORNER_SPEED, SIGHT_SPEED = (
-    18.0,
-    0.2,
-)  # m/s that it expects of others, and more for each m to a corner
 HANDOVER = 100.0  # m before the pit entry at which the pit skill takes the wheel
 SENSOR_RAYS = 19  # bunched toward the nose, like a network's
 SLIPPING_MARGIN = 0.1  # share of the grip that `sensor` leaves unused where tires can slip
@@ -73,7 +69,7 @@ def _race_the_others(view: Readings, plan: Plan, own: racer.Racer, brain: BrainM
     own.left_room = view.rays[brain.narrowing.leftmost]
     own.right_room = view.rays[brain.narrowing.rightmost]
     outlook = narrowing.outlook(view, plan.fan)
-    own.slowest = CORNER_SPEED + SIGHT_SPEED * outlook.to_corner
+    own.slowest = outlook.slowest
     racecraft.choose_side(view, own.choice, outlook)
     following = racer.follow(view, plan.lines[:0], own, float(own.choice.side))
     own.limit = min(following, own.choice.most_speed)

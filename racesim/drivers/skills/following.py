@@ -5,7 +5,7 @@ import math
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.drivers.skills.handling import grip_limit
 from racesim.drivers.skills.lanes import Lines
-from racesim.drivers.skills.pace import FLAT_OUT, SPEED_RESPONSE
+from racesim.drivers.skills.pace import FLAT_OUT, SPEED_RESPONSE, Pace, speed_ahead
 from racesim.drivers.skills.pitting import Stop, path_offset
 from racesim.drivers.skills.steering import aside
 from racesim.sim.compiled import kernel
@@ -21,8 +21,13 @@ TURNING_COST = 0.25  # share of the grip that it cannot brake with, at the limit
 BRAKING = 1.1  # share of the grip with which it means to come down to the other's speed
 SLIPPING_BRAKING = 0.8  # of that, where tires can slip
 DOWNFORCE_KEPT = 0.8  # share of its present downforce that it counts on while it slows
-FAST_CLOSING = 40.0  # m/s at which it counts on only half of that, as the other may do anything
+NEAR_ROOM, FAR_ROOM_SHARE = 4.0, 0.55  # m of spare room that it uses fully; its share of the rest
 TRUST = 0.45  # share of the speed that the road calls for, which the other is trusted to keep
+QUEUE = 40.0  # m ahead of the other, within which a third car may make it brake harder
+ON_THE_PACE = 0.96  # times its own speed at an apex, from which the other is a match for it
+APEX_ROOM = 1.03  # times the least speed ahead, up to which a place counts as the apex
+# For a car that is on the pace and has a clear road, and so will brake only as the road asks
+CLEAR_HEADWAY, CLEAR_TRUST, CLEAR_NERVE = 0.02, 0.9, 1.4  # as above; and times the room
 CLOSE_GAIN = 4.0  # m/s slower than the other, for each m too near
 ALONGSIDE = 0.85  # widths to the side, from which a car that overlaps is not ahead
 NEAR = 22.0  # m along the lap; round a tight corner, the direct way is shorter than that
@@ -32,10 +37,23 @@ SAME_CAR = 0.5  # m from where it expected the car that it follows
 
 
 class Following(Record):
-    """The car that set the limit in the last step."""
-
-    progress: float
+    progress: float  # with the next, of the car that set the limit in the last step
     speed: float
+    is_on_the_pace: bool  # the car ahead, at the last apex
+
+
+@kernel
+def judge_pace(view: Readings, own: Following, pace: Pace, slowest: float) -> None:
+    """A driver without a map cannot, and so trusts no one that far."""
+    gap, theirs = QUEUE, 0.0
+    for index in range(view.rival_count):
+        if 0 < view.rivals[index].gap < gap:
+            gap, theirs = view.rivals[index].gap, view.rivals[index].speed
+    planned = speed_ahead(view, pace, 0.0, gap)
+    if gap == QUEUE or gap < view.car.length:  # whoever is ahead next has yet to show its pace
+        own.is_on_the_pace = False
+    elif planned < APEX_ROOM * min(slowest, view.speed):
+        own.is_on_the_pace = theirs > ON_THE_PACE * planned
 
 
 @kernel
@@ -67,22 +85,33 @@ def _speed_behind(view: Readings, own: Following, rival: RivalReading, slowest: 
     if gap < NEAR:
         gap = min(gap, norm(complex(rival.x - view.x, rival.y - view.y)))
     theirs = max(0.0, rival.speed * math.cos(rival.angle))
-    standoff = STANDOFF + HEADWAY * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
+    is_trusted = own.is_on_the_pace and gap < QUEUE and _has_clear_road(view, rival)
+    headway = CLEAR_HEADWAY if is_trusted else HEADWAY
+    standoff = STANDOFF + headway * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
     spare, grip = gap - view.car.length - standoff, grip_limit(view, view.car)
     share = BRAKING - TURNING_COST * min(1.0, abs(view.speed * view.yaw_rate) / grip)
     braking = share * blend(view.grip * GRAVITY, grip, DOWNFORCE_KEPT)
     braking *= SLIPPING_BRAKING if view.dynamic else 1.0
     is_known = abs(rival.progress - own.progress - own.speed * STEP) < SAME_CAR
     acceleration = between((rival.speed - own.speed) / STEP, -2 * grip, grip) if is_known else 0.0
-    gaining = view.speed - theirs + acceleration * gap / max(view.speed, CREEP)
-    braking /= 1 + max(0.0, gaining) / FAST_CLOSING
     if spare < 0:
         speed = max(0.0, theirs + CLOSE_GAIN * spare)
     else:
         # There is just room if the other brakes now, down to the least that it is likely to.
         least = TRUST * min(theirs, slowest)
-        speed = least + math.sqrt((theirs - least) ** 2 + 2 * braking * spare)
+        room = min(spare, NEAR_ROOM + FAR_ROOM_SHARE * (spare - NEAR_ROOM))
+        if is_trusted:
+            least, room = CLEAR_TRUST * min(theirs, slowest), CLEAR_NERVE * spare
+        speed = least + math.sqrt((theirs - least) ** 2 + 2 * braking * room)
     return speed + acceleration * SPEED_RESPONSE * theirs / max(speed, theirs, 1.0)
+
+
+@kernel
+def _has_clear_road(view: Readings, rival: RivalReading) -> bool:
+    for index in range(view.rival_count):
+        if 0 < view.rivals[index].gap - rival.gap < QUEUE:
+            return False
+    return True
 
 
 @kernel

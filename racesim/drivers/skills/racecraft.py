@@ -28,6 +28,7 @@ PARTING = 3.0  # m/s: the most that it counts on two cars drawing apart
 INSIDE_DEFICIT, OUTSIDE_DEFICIT = 12.0, -2.0
 DECISION_TIME, GAINING_TIME = 0.7, 0.6  # s before the corner, and s of closing that count as done
 BACKING_OUT, SLOW_CAR = 4.0, 10.0  # m/s under the other's speed; a car that is not worth it
+LEAST_BACKING_OUT, SLOWEST_BACKING_OUT = 1.0, 0.9  # m/s; share of the speed for the corner
 # How near, as above, it pulls out to pass
 PASS_REACH, PASS_HEADWAY, PASS_TIME = 4.5, 0.09, 0.3
 GENTLE_BRAKING = 4.0  # m/s²: it pulls out before it would have to brake this hard
@@ -62,6 +63,7 @@ class Outlook(NamedTuple):
     inside: int  # the side to which the next corner turns, or this one
     to_corner: float  # m; 0 in it
     side_pace: float  # m/s that it could do just ahead, off its own line
+    slowest: float  # m/s: the least that the road ahead calls for
 
 
 class Choice(Record):
@@ -107,7 +109,9 @@ def _wish(view: Readings, choice: Choice, outlook: Outlook, rival: RivalReading)
     own_side = 1 if apart > 0 else -1
     if abs(apart) > DISTINCT_SIDE and between < room + ROOM_TIME * max(-PARTING, closing):
         if _is_beaten(view, outlook, rival, own_side, closing):
-            choice.most_speed = min(choice.most_speed, rival.speed - BACKING_OUT)
+            # Any slower, and each car in a queue would have to brake harder than the last.
+            least = min(rival.speed - LEAST_BACKING_OUT, SLOWEST_BACKING_OUT * outlook.slowest)
+            choice.most_speed = min(choice.most_speed, max(least, rival.speed - BACKING_OUT))
             return between, own_side, tactics.BACKING_OUT
         return between, own_side, _name_the_fight(view, rival, between)
     if rival.gap > 0:

@@ -155,8 +155,11 @@ def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
     if pitting.is_on_path(stop):
         racer.left_room = racer.right_room = PIT_ROOM
     racer.slowest = pace.slowest_ahead(view, racer.pace, racer.lane, FORESIGHT * view.speed)
+    following.judge_pace(view, racer.following, racer.pace, racer.slowest)
     side_pace = pace.speed_ahead(view, racer.pace, float(-node.inside), PACE_AHEAD)
-    racecraft.choose_side(view, choice, racecraft.Outlook(node.inside, node.to_corner, side_pace))
+    racecraft.choose_side(
+        view, choice, racecraft.Outlook(node.inside, node.to_corner, side_pace, racer.slowest)
+    )
     lane, racer.glanced_tactic = choice.side if choice.side else racer.home_lane, choice.tactic
     if stop.phase != RACING and (
         pitting.is_on_path(stop) or choice.tactic not in (GIVING_ROOM, SIDE_BY_SIDE)

@@ -63,7 +63,8 @@ class ShownGeneration:
         if self.driving:
             rays = self._after[self.leader].rays
             overlays.draw_rays(surface, shot, figures[-1].pose, self._fan, rays)
-        self._stage.draw_cars(surface, shot, figures, self.time)
+        opponents = [figure(each, each, 1, None) for each in self._trial.opponents_of(self.leader)]
+        self._stage.draw_cars(surface, shot, opponents + figures, self.time)
 
     def draw_brain(self, canvas: Canvas, box: Box) -> None:
         genes, neurons = self._trial.genes[self.leader], self._trial.neurons(self.leader)

@@ -1,0 +1,45 @@
+"""Noise on observations, which depends only on an episode's own seed and its step."""
+
+import math
+
+from racesim.envs.scoring import Episode
+from racesim.sim.compiled import entry_point, kernel
+from racesim.sim.maths import between
+from racesim.sim.records import Array, Rows
+
+WORD = 2**32
+
+
+@entry_point
+def add_noise(
+    episodes: Rows[Episode],
+    observations: Array,
+    deviation: float,
+    bounds: tuple[float, float],
+    rounding: float,
+) -> None:
+    """A row for each episode. `rounding` is 0.5 for whole numbers, which storing cuts off."""
+    for row in range(len(episodes)):
+        key = _scrambled(episodes[row].noise_seed ^ _scrambled(episodes[row].steps))
+        for index in range(observations.shape[1]):
+            noisy = observations[row, index] + deviation * _normal(
+                _scrambled(key ^ _scrambled(index))
+            )
+            observations[row, index] = between(noisy + rounding, bounds[0], bounds[1])
+
+
+@kernel
+def _normal(word: int) -> float:
+    """By the Box–Muller transform."""
+    return math.sqrt(-2 * math.log((word + 1) / WORD)) * math.cos(
+        math.tau * _scrambled(word) / WORD
+    )
+
+
+@kernel
+def _scrambled(word: int) -> int:
+    """Each bit of a 32-bit word moves about half of the result's. No product needs 64 bits."""
+    word = int(word) + 1
+    for _ in range(2):
+        word = (word ^ word >> 16) * 0x45D9F3B % WORD
+    return word ^ word >> 16

@@ -1,0 +1,140 @@
+"""A small picture from above for a learner, turning with the car. It needs no pygame."""
+
+import math
+
+import numpy as np
+
+from racesim.race.model import RaceModel
+from racesim.race.state import RaceState, scene_of
+from racesim.sim.compiled import entry_point, kernel
+from racesim.sim.maths import dot
+from racesim.sim.progress import bend_at, lap_gap, neighbor
+from racesim.sim.records import Array, Rows
+from racesim.sim.state import CarState, Sample, Spec
+
+SIZE, SCALE = 96, 1.0  # pixels; and of those for each meter
+CAR_ROW = 76.0  # where the car's center is, from the top
+REACH = 105.0  # m from the car within which a sample may show
+CHECK = 8.0  # m: a square of the grass, whose passing shows the speed
+CURB_RADIUS, CURB_WIDTH = 170.0, 1.3  # m
+OTHER_LEVEL = 150.0  # m along the lap: a car that is farther may be over or under a bridge
+GAUGE_ROWS, FULL_GAUGE = 2, 100.0  # and m/s
+GRASS, PALE_GRASS, ROAD = (84, 168, 84), (98, 186, 98), (100, 100, 104)
+RED, WHITE, BLACK = (214, 44, 44), (245, 245, 245), (0, 0, 0)
+OWN_CAR, OTHER_CAR = (255, 210, 0), (30, 70, 255)
+
+Color = tuple[int, int, int]
+Quad = tuple[complex, complex, complex, complex]  # convex, with its corners in order
+
+
+@entry_point
+def paint_races(
+    model: RaceModel, state: RaceState, races: tuple[int, int], pictures: Array
+) -> None:
+    """`pictures` is by race and agent. The agents drive the last cars."""
+    for race in range(races[0], races[1]):
+        scene = scene_of(model, state, race)
+        for agent in range(pictures.shape[1]):
+            index = len(scene.cars) - pictures.shape[1] + agent
+            _paint(pictures[race, agent], scene.cars, index, scene.specs[index], scene.road)
+
+
+@entry_point
+def paint_view(
+    picture: Array, cars: Rows[CarState], index: int, spec: Spec, road: Rows[Sample]
+) -> None:
+    _paint(picture, cars, index, spec, road)
+
+
+@kernel
+def _paint(
+    picture: Array, cars: Rows[CarState], index: int, spec: Spec, road: Rows[Sample]
+) -> None:
+    car = cars[index]
+    _paint_grass(picture, car)
+    _paint_road(picture, car, road)
+    for other in range(len(cars)):
+        if other != index and cars[other].solid and abs(lap_gap(car, cars[other])) < OTHER_LEVEL:
+            _fill(picture, car, _outline(cars[other], spec), OTHER_CAR)
+    _fill(picture, car, _outline(car, spec), OWN_CAR)
+    for row in range(SIZE - GAUGE_ROWS, SIZE):
+        _fill_row(picture, row, 0, SIZE, BLACK)
+        _fill_row(picture, row, 0, int(SIZE * min(1.0, abs(car.speed) / FULL_GAUGE)), WHITE)
+
+
+@kernel
+def _paint_grass(picture: Array, car: CarState) -> None:
+    down, right = car.heading * (-1 / SCALE / CHECK), car.heading * (-1j / SCALE / CHECK)
+    corner = complex(car.x, car.y) * (1 / CHECK) - down * CAR_ROW - right * (SIZE / 2)
+    for row in range(SIZE):
+        x, y = corner.real + row * down.real, corner.imag + row * down.imag
+        for column in range(np.uint64(SIZE)):
+            is_pale = (
+                math.floor(x + column * right.real) + math.floor(y + column * right.imag)
+            ) & 1
+            for channel in range(3):
+                picture[row, column, channel] = PALE_GRASS[channel] if is_pale else GRASS[channel]
+
+
+@kernel
+def _paint_road(picture: Array, car: CarState, road: Rows[Sample]) -> None:
+    """The stretch under the car comes last, so that it is on top at a crossing."""
+    place = complex(car.x, car.y)
+    for apart in range(len(road) // 2, -1, -1):
+        for cell in (neighbor(road, car.cell, apart), neighbor(road, car.cell, -apart)):
+            if dot(road[cell].center - place, road[cell].center - place) < REACH**2:
+                _paint_cell(picture, car, road, cell)
+
+
+@kernel
+def _paint_cell(picture: Array, car: CarState, road: Rows[Sample], cell: int) -> None:
+    here, there = road[cell], road[neighbor(road, cell, 1)]
+    if abs(bend_at(road, cell, car.spacing)) > 1 / CURB_RADIUS:
+        out, next_out = 1j * CURB_WIDTH * here.tangent, 1j * CURB_WIDTH * there.tangent
+        curbs = here.left + out, there.left + next_out, there.right - next_out, here.right - out
+        _fill(picture, car, curbs, RED if cell // 2 % 2 else WHITE)
+    _fill(picture, car, (here.left, there.left, there.right, here.right), ROAD if cell else WHITE)
+
+
+@kernel
+def _outline(car: CarState, spec: Spec) -> Quad:
+    middle = complex(car.x, car.y)
+    along, across = (
+        car.heading * (spec.length / 2),
+        1j * car.heading * max(1 / SCALE, spec.width / 2),
+    )
+    nose, tail = middle + along, middle - along
+    return nose + across, nose - across, tail - across, tail + across
+
+
+@kernel
+def _pixel(car: CarState, place: complex) -> complex:
+    seen = (place - complex(car.x, car.y)) * car.heading.conjugate() * SCALE
+    return complex(SIZE / 2 - seen.imag, CAR_ROW - seen.real)
+
+
+@kernel
+def _fill(picture: Array, car: CarState, quad: Quad, color: Color) -> None:
+    """The pixels whose centers lie inside."""
+    first, second, third, fourth = quad
+    corners = _pixel(car, first), _pixel(car, second), _pixel(car, third), _pixel(car, fourth)
+    top = min(corners[0].imag, corners[1].imag, corners[2].imag, corners[3].imag)
+    bottom = max(corners[0].imag, corners[1].imag, corners[2].imag, corners[3].imag)
+    for row in range(max(0, math.ceil(top - 0.5)), min(SIZE, math.ceil(bottom - 0.5))):
+        left, right, y = float(SIZE), 0.0, row + 0.5
+        for corner in range(4):
+            start, end = corners[corner], corners[(corner + 1) % 4]
+            if (start.imag <= y) != (end.imag <= y):
+                x = start.real + (y - start.imag) * (end.real - start.real) / (
+                    end.imag - start.imag
+                )
+                left, right = min(left, x), max(right, x)
+        _fill_row(
+            picture, row, max(0, math.ceil(left - 0.5)), min(SIZE, math.ceil(right - 0.5)), color
+        )
+
+
+@kernel
+def _fill_row(picture: Array, row: int, first: int, end: int, color: Color) -> None:
+    for column in range(first, end):
+        picture[row, column, 0], picture[row, column, 1], picture[row, column, 2] = color

@@ -1,0 +1,175 @@
+"""From what the referee found to an agent's reward and `info`."""
+
+from racesim.rules.laps import position_of
+from racesim.rules.records import FINISHED, OUT_OF_TIME, RUNNING
+from racesim.rules.scene import Scene
+from racesim.sim.compiled import kernel
+from racesim.sim.records import Record, make_record
+from racesim.sim.state import STEP
+
+PROGRESS_REWARD = 0.1  # for each m
+TIME_COST = 0.1  # for each s
+
+
+class Scoring(Record):
+    """What sets the versions' rewards apart."""
+
+    evens_grid: bool  # every slot pays the same for the way to the flag
+    off_road_discount: float  # share of the pay for progress that it forfeits there
+    off_road_cost: float  # for each s
+    most_off_road: float  # share of the way that a finisher may have driven there
+    place_reward: float
+    penalty_cost: float  # for each s
+
+
+SCORINGS = (
+    make_record(Scoring, most_off_road=float("inf")),
+    make_record(
+        Scoring,
+        evens_grid=True,
+        off_road_discount=1.0,
+        off_road_cost=1.0,
+        most_off_road=0.1,
+        place_reward=5.0,
+        penalty_cost=2.0,
+    ),
+)
+
+
+class Episode(Record):
+    """What one agent's last action led to."""
+
+    reward: float
+    terminated: bool
+    truncated: bool
+    # The `info` of version 0
+    progress_reward: float
+    time_reward: float
+    stall_reward: float
+    progress_m: float
+    finished: bool
+    track_seed: int
+    # And of version 1
+    position_reward: float
+    penalty_reward: float
+    off_road_reward: float
+    on_road: bool
+    contacts: int
+    damage: float
+    lap: int
+    position: int
+    x: float
+    y: float
+    lap_is_clean: bool
+    penalty: float
+    # Where it began
+    origin: float  # m along the lap, from which its laps are counted
+    first_progress: float
+    first_position: int
+    noise_seed: int
+    # What it has been paid or charged for so far
+    steps: int
+    progress: float
+    off_road_gain: float
+    off_road_time: float
+    place_pay: float
+
+
+_NAMES = Episode.dtype.names or ()
+INFOS = tuple(
+    _NAMES[_NAMES.index("progress_reward") : _NAMES.index(end)]
+    for end in ("position_reward", "origin")
+)
+"""The keys of each version's `info`."""
+
+
+@kernel
+def clear_rewards(episode: Episode) -> None:
+    episode.reward = episode.progress_reward = episode.time_reward = episode.stall_reward = 0.0
+    episode.position_reward = episode.penalty_reward = episode.off_road_reward = 0.0
+
+
+@kernel
+def score(scoring: Scoring, episode: Episode, scene: Scene, index: int) -> None:
+    """Rewards add up until they are cleared."""
+    car, timing, clock = scene.cars[index], scene.timings[index], scene.clock
+    steps = clock.step if timing.status == RUNNING else scene.notes[index].end_step
+    distance = scene.rules.laps * car.lap_length
+    progress = min(car.progress, distance)
+    position = _place(scene, index) if scoring.place_reward else 1
+    if steps:
+        _pay_for_driving(scoring, episode, scene, index, progress, steps)
+        _pay_for_racing(scoring, episode, scene, index, progress, position)
+    else:
+        episode.first_progress, episode.first_position = progress, position
+    episode.progress, episode.steps, episode.position = progress, steps, position
+    _describe(episode, scene, index)
+
+    kept_to_road = car.off_road_gain <= scoring.most_off_road * distance
+    episode.finished = timing.status == FINISHED and kept_to_road
+    episode.truncated = timing.status == OUT_OF_TIME
+    episode.terminated = timing.status != RUNNING and not episode.truncated
+    if episode.terminated and not episode.finished:
+        # It is charged for all the time that it had left, so that giving up saves nothing.
+        episode.stall_reward = -TIME_COST * STEP * (clock.last_step - steps)
+    episode.reward = episode.progress_reward + episode.time_reward + episode.stall_reward
+    episode.reward += episode.position_reward + episode.penalty_reward + episode.off_road_reward
+
+
+@kernel
+def _pay_for_driving(
+    scoring: Scoring, episode: Episode, scene: Scene, index: int, progress: float, steps: int
+) -> None:
+    car, distance = scene.cars[index], scene.rules.laps * scene.cars[index].lap_length
+    gain = progress - episode.progress
+    gain -= scoring.off_road_discount * (car.off_road_gain - episode.off_road_gain)
+    share = distance / (distance - episode.first_progress) if scoring.evens_grid else 1.0
+    episode.progress_reward += PROGRESS_REWARD * share * gain
+    episode.time_reward -= TIME_COST * STEP * (steps - episode.steps)
+    episode.off_road_reward -= scoring.off_road_cost * (car.off_road_time - episode.off_road_time)
+    episode.off_road_gain, episode.off_road_time = car.off_road_gain, car.off_road_time
+
+
+@kernel
+def _pay_for_racing(
+    scoring: Scoring, episode: Episode, scene: Scene, index: int, progress: float, position: int
+) -> None:
+    """A pass pays at once. What the grid slot was worth is paid along the way.
+
+    So the sum depends only on the finishing place, and is 0 for the middle of the field.
+    """
+    distance, first = scene.rules.laps * scene.cars[index].lap_length, episode.first_progress
+    share = (progress - first) / (distance - first) if scene.timings[index].status == RUNNING else 1
+    slot_worth = (len(scene.cars) + 1) / 2 - episode.first_position
+    pay = scoring.place_reward * (episode.first_position - position + share * slot_worth)
+    episode.position_reward += pay - episode.place_pay
+    episode.penalty_reward -= scoring.penalty_cost * (
+        scene.timings[index].penalty - episode.penalty
+    )
+    episode.place_pay = pay
+
+
+@kernel
+def _place(scene: Scene, index: int) -> int:
+    """A finisher's episode ends now, so those who are about to beat it on penalties count too."""
+    own, position = (
+        scene.timings[index],
+        position_of(scene.cars, scene.timings, len(scene.cars), index),
+    )
+    for other in range(len(scene.cars) if own.status == FINISHED else 0):
+        car, theirs = scene.cars[other], scene.timings[other]
+        to_go = (own.end_progress - car.progress) / max(car.speed, 1.0)
+        position += theirs.status == RUNNING and 0 < to_go < own.penalty - theirs.penalty
+    return position
+
+
+@kernel
+def _describe(episode: Episode, scene: Scene, index: int) -> None:
+    car, timing = scene.cars[index], scene.timings[index]
+    episode.progress_m, episode.x, episode.y = episode.origin + episode.progress, car.x, car.y
+    episode.on_road, episode.contacts, episode.damage = car.on_road, car.contacts, car.damage
+    episode.lap, episode.penalty = min(timing.laps + 1, scene.rules.laps), timing.penalty
+    # The referee has begun another lap by now, which this episode will not drive.
+    episode.lap_is_clean = timing.lap_is_clean and (
+        episode.lap_is_clean or timing.status != FINISHED
+    )

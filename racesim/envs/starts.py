@@ -1,0 +1,92 @@
+"""Starting an episode away from the grid."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from racesim.race.model import RaceModel
+from racesim.race.state import RaceState, scene_of
+from racesim.rules.grid import POLE_SETBACK
+from racesim.sim.compiled import entry_point
+from racesim.sim.progress import place_car, safe_speed
+from racesim.sim.tires import feel_road
+from racesim.support.errors import require_within
+from racesim.track.model import Track
+
+PLACEMENT_KEYS = ("progress", "offset", "speed")
+SPEEDS = (0, 120)  # m/s that may be asked for
+PACES, FASTEST, GRIP_USE = (0.3, 1.0), 45.0, 0.5  # shares of a safe speed; m/s; share of the grip
+SPREAD = 1.5  # times as far apart as on the grid, for cars that are moving
+EDGE_ROOM = 1.2  # m from a car's center to the border
+NOT_GIVEN = math.nan
+
+
+class Placement(NamedTuple):
+    """What is `NOT_GIVEN` is left as on the grid."""
+
+    grip: float
+    origin: float = NOT_GIVEN
+    """How far along the lap the first car is."""
+    across: float = NOT_GIVEN
+    """A lone car's place, from −1 at the right edge to 1 at the left."""
+    pace: float = 0.0
+    """A share of the speed that is safe there."""
+    offset: float = NOT_GIVEN
+    """With the next, for the agents, in place of those two."""
+    speed: float = NOT_GIVEN
+
+
+def draw_placement(
+    rng: np.random.Generator, track: Track, grip: float, is_random: bool, wishes: Mapping[str, Any]
+) -> Placement:
+    """`wishes` are the options of `reset`."""
+    placement = Placement(grip)
+    if is_random:
+        along, across, pace = rng.random(3).tolist()
+        pace = PACES[0] + pace * (PACES[1] - PACES[0])
+        placement = Placement(grip, along * track.length, 2 * across - 1, pace)
+    if "progress" in wishes:
+        require_within(
+            "progress", wishes["progress"], (-round(track.length), round(track.length)), " m"
+        )
+        placement = placement._replace(origin=float(wishes["progress"]))
+    if "offset" in wishes:
+        left, right = track.barriers[track.sample_at(np.nan_to_num(placement.origin))] - EDGE_ROOM
+        require_within("offset", wishes["offset"], (-int(right), int(left)), " m")
+        placement = placement._replace(offset=float(wishes["offset"]))
+    if "speed" in wishes:
+        require_within("speed", wishes["speed"], SPEEDS, " m/s")
+        placement = placement._replace(speed=float(wishes["speed"]))
+    return placement
+
+
+@entry_point
+def place_cars(
+    model: RaceModel, state: RaceState, race: int, agents: int, placement: Placement
+) -> None:
+    """Move a race that has just been lined up. Its cars' progress then counts from the origin."""
+    scene, is_moved = scene_of(model, state, race), not math.isnan(placement.origin)
+    origin, safe = placement.origin if is_moved else 0.0, FASTEST
+    for index in range(len(scene.cars)):
+        car, spec = scene.cars[index], scene.specs[index]
+        car.road_grip = placement.grip
+        feel_road(car, spec, car.wetness)
+        progress = SPREAD * (car.progress + POLE_SETBACK) if is_moved else car.progress
+        place_car(car, spec, scene.road, origin + progress, car.offset, 0.0, 0.0)
+        car.speed = FASTEST
+        safe = min(safe, safe_speed(car, scene.road, GRIP_USE))
+    for index in range(len(scene.cars)):
+        car, here = scene.cars[index], scene.road[scene.cars[index].cell]
+        offset, speed = car.offset, placement.pace * safe
+        if len(scene.cars) == 1 and not math.isnan(placement.across):
+            offset = placement.across * (
+                (here.left_width if placement.across > 0 else here.right_width) - EDGE_ROOM
+            )
+        if index >= len(scene.cars) - agents:
+            offset = offset if math.isnan(placement.offset) else placement.offset
+            speed = speed if math.isnan(placement.speed) else placement.speed
+        place_car(car, scene.specs[index], scene.road, car.progress, offset, speed, 0.0)
+        car.progress -= origin
+        scene.notes[index].last_progress = scene.notes[index].headway_mark = car.progress
