@@ -11,6 +11,7 @@ from racesim.cli.championship import championship
 from racesim.cli.new_driver import new_driver
 from racesim.cli.race import race
 from racesim.cli.replay import replay
+from racesim.cli.report import report
 from racesim.cli.tournament import tournament
 from racesim.cli.track import track
 from racesim.cli.train import train
@@ -32,7 +33,7 @@ app = cyclopts.App(
     ),
 )
 app.default(race)
-for command in (race, championship, track, tournament, train, replay, new_driver):
+for command in (race, championship, track, tournament, train, replay, report, new_driver):
     app.command(command)
 
 

@@ -4,11 +4,13 @@ import json
 import logging
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
 from typing import Any, TypeVar
 
 import rich.box
+import rich.live
 import rich.progress
 import rich.prompt
 from rich.console import Console
@@ -25,6 +27,7 @@ from racesim.support.text import clock, counted, printable
 Item = TypeVar("Item")
 
 PIPED_WIDTH = 200  # columns: wide enough that no row wraps
+NEWS_INTERVAL = 5.0  # s
 
 
 def _write(content: Text | Table, *, stderr: bool = False) -> None:
@@ -176,3 +179,24 @@ def with_progress(items: Iterable[Item], total: int, description: str) -> Iterat
     yield from rich.progress.track(
         items, description, total, console=console, transient=True, disable=not console.is_terminal
     )
+
+
+@contextmanager
+def live_table() -> Iterator[Callable[[str, Sequence[Sequence[str]]], None]]:
+    """Yields a way to show news under a title. Where it cannot be redrawn, it is said at times."""
+    console, last_said = Console(stderr=True), time.monotonic()
+
+    def show(title: str, rows: Sequence[Sequence[str]]) -> None:
+        nonlocal last_said
+        if console.is_terminal:
+            table = Table(title, "", box=None)
+            for row in rows:
+                table.add_row(*(Text(printable(cell)) for cell in row))
+            live.update(table, refresh=True)
+        elif time.monotonic() > last_said + NEWS_INTERVAL:
+            last_said = time.monotonic()
+            say("; ".join([title, *map(": ".join, rows)]))
+
+    live = rich.live.Live(console=console, transient=True, auto_refresh=False)
+    with live if console.is_terminal else nullcontext():
+        yield show

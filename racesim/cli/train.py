@@ -29,6 +29,7 @@ def train(
     config: Path | None = None,
     physics: Physics | None = None,
     car: str | None = None,
+    opponents: list[str] | None = None,
     out: Path | None = None,
     resume: bool = False,
     overwrite: bool = False,
@@ -51,6 +52,8 @@ def train(
         Kinematic if not given.
     car
         gt, touring, formula, or a TOML file; gt if not given.
+    opponents
+        Built-in drivers that start in front of each brain, so that it evolves in traffic.
     out
         The run's folder; a new one under runs if not given.
     resume
@@ -65,7 +68,7 @@ def train(
     if resume and overwrite:
         raise InputError("choose one of --resume and --overwrite")
     flags: dict[str, Any] = {"brain": brain, "population": population, "generations": generations}
-    flags |= {"physics": physics, "car": car}
+    flags |= {"physics": physics, "car": car, "opponents": opponents}
     settings = _read(config) | _of_tracks(where)
     settings |= {name: value for name, value in flags.items() if value is not None}
     pool = make_pool(threads)

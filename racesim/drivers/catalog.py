@@ -5,6 +5,7 @@ from racesim.drivers.ars.judgment import Ars
 from racesim.drivers.brains.driver import Neural, Sensor
 from racesim.drivers.built_in import BuiltIn, Drive, Plan
 from racesim.drivers.follower import Follower
+from racesim.drivers.learned import Learned
 from racesim.drivers.memory import Memory
 from racesim.drivers.readings import Readings
 from racesim.drivers.torcs import Torcs
@@ -15,7 +16,7 @@ from racesim.sim.state import AUTOMATIC
 # Those of the default race and the menu, the slowest first.
 RACERS: dict[str, type[BuiltIn]] = {kind.name: kind for kind in (Sensor, Ars, Torcs, Neural, Ace)}
 # All that can be asked for by name. A new driver goes here, or among the racers.
-BUILT_IN: dict[str, type[BuiltIn]] = {Follower.name: Follower, **RACERS}
+BUILT_IN: dict[str, type[BuiltIn]] = {Follower.name: Follower, **RACERS, Learned.name: Learned}
 
 # The quicker ones start behind, so that there is overtaking to watch.
 DEFAULT_FIELD = tuple(name for name in RACERS for _ in range(2))

@@ -1,5 +1,6 @@
 """What a driver is, and what it answers."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
@@ -58,6 +59,7 @@ class Restart(BaseException):
     """Raised in `drive`, this puts every car back on the grid."""
 
 
+MOST_CHANNELS = 32
 NO_FAULTS = (KeyboardInterrupt, Restart)  # all else that a driver raises is its own fault
 
 
@@ -78,6 +80,19 @@ class Driver(ABC):
     @cached_property
     def _working_folder(self) -> WorkingFolder:
         return WorkingFolder()
+
+    @cached_property
+    def _channels(self) -> dict[str, float]:
+        return {}
+
+    def log(self, name: str, value: float) -> None:
+        """Show a number of your own in telemetry and reports. It holds until you log another."""
+        if name in self._channels or len(self._channels) < MOST_CHANNELS:
+            self._channels[str(name)] = float(value)
+        else:
+            warnings.warn(
+                f"a bot may log {MOST_CHANNELS} names, and more are left out", stacklevel=2
+            )
 
     def new_track(self, track: Track, car: Car) -> None:
         """Called first: the place to work things out ahead."""

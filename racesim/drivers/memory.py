@@ -3,12 +3,14 @@
 from typing import Annotated
 
 from racesim.drivers.brains.narrowing import Narrowing
+from racesim.drivers.observation import observation_size
 from racesim.drivers.readings import MOST_BRAIN_RAYS
 from racesim.drivers.skills.racer import Racer
 from racesim.sim.records import Record
 from racesim.track.geometry import Floats
 
 MOST_NEURONS = MOST_BRAIN_RAYS + 3 + 128  # inputs, and the hidden ones that a picture can show
+LEARNED_RAYS, LEARNED_LOOKAHEAD, LEARNED_RIVALS, LEARNED_LAYER = 19, 12, 2, 128
 
 
 class AceMemory(Record):
@@ -50,6 +52,25 @@ class BrainMemory(Record):
     neurons: Annotated[Floats, MOST_NEURONS]
 
 
+class LearnedMemory(Record):
+    margin: float  # the share of the grip to leave unused
+    # The car that it learned in
+    grip: float
+    pressing: float  # its downforce over its mass
+    braking: float  # its brakes' force over its mass
+    wheelbase: float
+    steer_lock: float
+    # What it last decided, and how
+    steer: float
+    pedal: float
+    inputs: Annotated[
+        Floats, observation_size(LEARNED_RAYS, False, LEARNED_LOOKAHEAD, LEARNED_RIVALS)
+    ]
+    first_layer: Annotated[Floats, LEARNED_LAYER]
+    second_layer: Annotated[Floats, LEARNED_LAYER]
+    outputs: Annotated[Floats, 2]
+
+
 class Memory(Record):
     """A driver with something of its own to remember adds a record here."""
 
@@ -58,3 +79,4 @@ class Memory(Record):
     ace: AceMemory
     ars: ArsMemory
     brain: BrainMemory
+    learned: LearnedMemory

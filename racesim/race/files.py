@@ -1,6 +1,6 @@
 """The files that are written as a race runs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from racesim.race.replay.recorder import Recorder
 from racesim.race.telemetry import Telemetry, is_telemetry
 from racesim.support import interrupts
 from racesim.support.errors import InputError
-from racesim.support.files import require_writable
+from racesim.support.files import require_own_kind
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,9 @@ class RaceFiles:
     def __post_init__(self) -> None:
         """A slip on the command line must not turn a bot or a model into a log."""
         if self.telemetry:
-            _require_own_kind(self.telemetry, is_telemetry, "telemetry")
+            require_own_kind(self.telemetry, is_telemetry, "telemetry")
         if self.replay:
-            _require_own_kind(self.replay, is_replay, "replay")
+            require_own_kind(self.replay, is_replay, "replay")
         if self.replay and self.telemetry and self.replay.resolve() == self.telemetry.resolve():
             raise InputError("the telemetry and the replay need a file each")
 
@@ -41,10 +41,3 @@ class RaceFiles:
                 if path:
                     stack.callback(stack.enter_context(kind(race)).save, path.absolute())
             yield
-
-
-def _require_own_kind(path: Path, is_own: Callable[[Path], bool], kind: str) -> None:
-    """Only an empty file, or one that racesim wrote for the same purpose, may be replaced."""
-    require_writable(path)
-    if path.exists() and path.stat().st_size and not is_own(path):
-        raise InputError(f"cannot write {path}: it exists already, and is no racesim {kind}")

@@ -103,7 +103,7 @@ class Guard:
         account = "".join(traceback.format_exception(type(error), error, frames))
         if isinstance(error, Withdrawal):
             self.error = account = printable(str(error))[:LONGEST_ERROR]
-        log.error("%s has failed:\n%s", self.name, account.rstrip())
+        log.error("%s has failed:\n%s", self.name, account.rstrip(), extra={"car": self.name})
 
     def _checked_ray_angles(self) -> tuple[float, ...]:
         angles = np.array(self.driver.ray_angles, dtype=float)

@@ -16,6 +16,7 @@ from racesim.rules.records import RUNNING, Orders
 from racesim.rules.scene import Scene
 from racesim.sim.records import Rows
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
+from racesim.support.text import tidy_name
 
 
 class OutsideDrivers:
@@ -31,6 +32,14 @@ class OutsideDrivers:
     @property
     def errors(self) -> dict[int, str | None]:
         return {index: guard.error for index, guard in self.guards.items()}
+
+    @property
+    def channels(self) -> dict[int, dict[str, float]]:
+        return {
+            index: {tidy_name(name): value for name, value in guard.driver._channels.items()}
+            for index, guard in self.guards.items()
+            if guard.driver._channels
+        }
 
     def prepare(self, setup: RaceSetup, rng_of: Callable[[int], np.random.Generator]) -> RaceInfo:
         """Show them the track, and learn where their rays point."""

@@ -158,6 +158,11 @@ class Race:
         """The places on the grid, from 0, of the cars that people drive."""
         return self._outside.people
 
+    @property
+    def channels(self) -> dict[int, dict[str, float]]:
+        """What each bot has last given to `Driver.log`, by its place on the grid."""
+        return self._outside.channels
+
     @cached_property
     def frame(self) -> Frame:
         return take_frame(self._info, self._state)

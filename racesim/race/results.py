@@ -1,6 +1,7 @@
 """How a race ended."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,18 @@ class Results(msgspec.Struct, frozen=True):
     def to_dict(self) -> dict[str, Any]:
         """The results as plain lists and dictionaries, ready for JSON."""
         return msgspec.to_builtins(self)
+
+
+def lap_chart(cars: Sequence[CarResult], grid: Sequence[str]) -> list[list[int]]:
+    """For each car in grid order, its place at the start and at the end of each of its laps."""
+    by_name = {car.name: car for car in cars}
+    crossings = [list(accumulate(by_name[name].lap_times_s)) for name in grid]
+    places = [[slot] for slot in range(1, len(grid) + 1)]
+    for lap in range(max(map(len, crossings))):
+        order = sorted((times[lap], car) for car, times in enumerate(crossings) if lap < len(times))
+        for place, (_, car) in enumerate(order, start=1):
+            places[car].append(place)
+    return places
 
 
 def describe(

@@ -3,7 +3,7 @@
 import os
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -110,6 +110,13 @@ def require_writable(path: Path) -> None:
     """Refuse a file now, and not after the work that is to fill it."""
     with interrupts.held(), _temporary_beside(path) as (temporary, _):
         temporary.touch()
+
+
+def require_own_kind(path: Path, is_own: Callable[[Path], bool], kind: str) -> None:
+    """Only an empty file, or one that racesim wrote for the same purpose, may be replaced."""
+    require_writable(path)
+    if path.exists() and path.stat().st_size and not is_own(path):
+        raise InputError(f"cannot write {path}: it exists already, and is no racesim {kind}")
 
 
 @contextmanager

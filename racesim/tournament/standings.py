@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from statistics import median
 
 import msgspec
+import numpy as np
 
 from racesim.race.results import Results
 from racesim.rules.result import CarResult
+
+RESAMPLES = 1000
 
 
 class Standing(msgspec.Struct):
@@ -26,10 +30,16 @@ class Standing(msgspec.Struct):
     """The first that its driver made."""
 
 
-def rank(races: Sequence[Results]) -> list[Standing]:
+def by_round(races: Sequence[Results]) -> dict[int, list[CarResult]]:
+    """The cars that are ranked against each other, by their track's seed."""
     rounds: defaultdict[int, list[CarResult]] = defaultdict(list)
     for results in races:
         rounds[results.seed] += results.cars
+    return rounds
+
+
+def rank(races: Sequence[Results]) -> list[Standing]:
+    rounds = by_round(races)
     table = {
         car.name: Standing(0, car.name, car.driver) for cars in rounds.values() for car in cars
     }
@@ -54,11 +64,36 @@ def _score(row: Standing, car: CarResult, rivals: list[CarResult]) -> None:
     row.races += 1
     row.contacts += car.contacts
     row.error = row.error or car.error
-    if car.status == "finished":
-        ahead = sum(
-            rival.status == "finished" and (-rival.laps, rival.time_s) < (-car.laps, car.time_s)
-            for rival in rivals
-        )
-        row.finishes += 1
-        row.wins += ahead == 0
-        row.points += len(rivals) - ahead
+    row.points += (points := points_for(car, rivals))
+    row.finishes += points > 0
+    row.wins += points == len(rivals)
+
+
+def points_for(car: CarResult, rivals: list[CarResult]) -> int:
+    """`rivals` include the car itself."""
+    ahead = sum(
+        rival.status == "finished" and (-rival.laps, rival.time_s) < (-car.laps, car.time_s)
+        for rival in rivals
+    )
+    return len(rivals) - ahead if car.status == "finished" else 0
+
+
+def likely_ranks(races: Sequence[Results]) -> dict[str, tuple[int, int]]:
+    """The best and worst place of each car in 90 % of tournaments on tracks drawn from these.
+
+    Cars on equal points could have any of the places that they share.
+    """
+    rounds = list(by_round(races).values())
+    names = sorted(car.name for car in rounds[0])
+    points = np.array(
+        [[points_for(car, cars) for car in sorted(cars, key=attrgetter("name"))] for cars in rounds]
+    )
+    draws = np.random.default_rng(0).multinomial(
+        len(rounds), np.full(len(rounds), 1 / len(rounds)), RESAMPLES
+    )
+    totals = draws @ points
+    ahead = [(totals > own[:, None]).sum(axis=1) + 1 for own in totals.T]
+    level = [(totals >= own[:, None]).sum(axis=1) for own in totals.T]
+    best = np.quantile(ahead, 0.05, axis=1, method="nearest")
+    worst = np.quantile(level, 0.95, axis=1, method="nearest")
+    return {name: (int(low), int(high)) for name, low, high in zip(names, best, worst, strict=True)}

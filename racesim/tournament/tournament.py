@@ -1,14 +1,11 @@
 """Running one heat of a tournament."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path
-from typing import Any, NamedTuple
-
-import msgspec
+from functools import cached_property, partial
+from typing import NamedTuple
 
 from racesim.drivers.bot_file import NonStarter
 from racesim.drivers.field import AnyDriver, is_bot_file, labels, links, make_driver
@@ -19,13 +16,10 @@ from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Results
 from racesim.race.setup import RaceKeywords, numbered
 from racesim.support.errors import InputError
-from racesim.support.files import write_file
+from racesim.tournament.blackboard import Blackboard
 from racesim.tournament.schedule import Heat
 from racesim.tournament.watched import Watched
 from racesim.track.options import TrackOptions
-
-Watcher = Callable[[int, Callable[[], Any]], Any]
-"""A `Watch`, for the driver with that index."""
 
 
 class Outcome(NamedTuple):
@@ -33,12 +27,6 @@ class Outcome(NamedTuple):
 
     results: Results
     replay: bytes
-
-    def save(self, folder: Path, heat: Heat) -> None:
-        write_file(folder / f"{heat.name}.json", msgspec.json.encode(self.results))
-        if not self.replay:
-            raise InputError(f"the replay of {heat.name} found no room in the temporary folder")
-        write_file(folder / f"{heat.name}.replay", self.replay)
 
 
 @dataclass(frozen=True)
@@ -49,6 +37,12 @@ class Tournament:
     link: Link
     records: bool
     """Whether each heat is to have a replay."""
+    budget: float | None = None
+    """The most seconds that a bot's step may take, on average."""
+
+    @cached_property
+    def names(self) -> list[str]:
+        return numbered(labels(self.drivers))
 
     def try_out(self, cars: int) -> Race:
         """A race that is never run: it refuses bad options, and readies every kernel."""
@@ -59,14 +53,13 @@ class Tournament:
             warm_up(race.views[0])
         return race
 
-    def run(self, heat: Heat, barred: Mapping[int, str], watch: Watcher) -> Outcome:
+    def run(self, heat: Heat, barred: Mapping[int, str], board: Blackboard) -> Outcome:
         """`barred` says why some of the drivers may not start."""
         where = replace(self.where, seed=(self.where.seed or 0) + heat.round)
-        names = numbered(labels(self.drivers))
         race = Race(
             where.build(),
-            [self._enter(index, barred.get(index), watch) for index in heat.grid],
-            names=[names[index] for index in heat.grid],
+            [self._enter(index, barred.get(index), board) for index in heat.grid],
+            names=[self.names[index] for index in heat.grid],
             seed=where.seed or 0,
             **self.rules,
         )
@@ -80,7 +73,7 @@ class Tournament:
                 recorder.write(replay)
         return Outcome(race.results(), replay.getvalue())
 
-    def _enter(self, index: int, bar: str | None, watch: Watcher) -> AnyDriver:
+    def _enter(self, index: int, bar: str | None, board: Blackboard) -> AnyDriver:
         choice, label = self.drivers[index], labels(self.drivers)[index]
         link = links(self.drivers, self.link)[index]
         make = partial(make_driver, choice, label, link, forgiving=True)
@@ -88,4 +81,4 @@ class Tournament:
             stand_in = NonStarter(bar)
             stand_in.name = label
             return stand_in
-        return Watched(make, partial(watch, index)) if is_bot_file(choice) else make()
+        return Watched(make, board, index, self.budget) if is_bot_file(choice) else make()

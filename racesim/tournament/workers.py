@@ -8,54 +8,68 @@ import sys
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from racesim.drivers.bot_file import place_in_running_bot
-from racesim.drivers.interface import Restart
 from racesim.support.errors import InputError, TrackWarning
+from racesim.tournament.blackboard import NO_ONE, SPAWN, Blackboard
 from racesim.tournament.schedule import Heat
 from racesim.tournament.tournament import Outcome, Tournament
 
-NO_ONE = -1
-TICK = 0.05  # s between looks at a worker
-LONGEST_PLACE = 200  # bytes
-SPAWN = multiprocessing.get_context("spawn")
+TICK, NEWS_INTERVAL = 0.05, 0.5  # s between looks at a worker, and between news of the step times
+
+StepTimes = list[tuple[int, float]]  # for each driver, its steps and the seconds that they took
 
 log = logging.getLogger(__name__)
 
 
+class Account(NamedTuple):
+    """Of one heat."""
+
+    outcome: Outcome
+    prints: dict[int, str]
+    """With the next, by driver."""
+    faults: dict[int, str]
+
+
 def run_heats(
-    tournament: Tournament, heats: Sequence[Heat], workers: int, timeout: float
-) -> Generator[Outcome, None, None]:
+    tournament: Tournament,
+    heats: Sequence[Heat],
+    workers: int,
+    timeout: float,
+    tell: Callable[[StepTimes], None],
+) -> Generator[Account, None, None]:
     """In order. A bot that takes `timeout` seconds over one call is barred from that heat."""
     crew = [Worker(tournament, timeout) for _ in range(workers)]
     idle: SimpleQueue[Worker] = SimpleQueue()
     for worker in crew:
         idle.put(worker)
 
-    def run(heat: Heat) -> tuple[Outcome, list[logging.LogRecord]]:
+    def run(heat: Heat) -> Account:
         worker = idle.get()
         try:
             return worker.run(heat)
         finally:
             idle.put(worker)
 
-    pool, told = ThreadPoolExecutor(workers), set()
+    pool = ThreadPoolExecutor(workers)
     try:
-        for outcome, records in pool.map(run, heats):
-            for record in records:
-                # The first line names the car, whose failure is told once and not for each heat.
-                if (headline := record.getMessage().partition("\n")[0]) not in told:
-                    told.add(headline)
-                    logging.getLogger(record.name).handle(record)
-            yield outcome
+        jobs = deque(pool.submit(run, heat) for heat in heats)
+        while jobs:
+            is_done = wait([jobs[0]], NEWS_INTERVAL).done
+            tell(add_up([worker.board.step_times for worker in crew]))
+            if is_done:
+                yield jobs.popleft().result()
     except KeyboardInterrupt:
-        for place in filter(None, (worker.stuck_at for worker in crew)):
+        for place in filter(None, (worker.board.stuck_at for worker in crew)):
             log.warning("Stopped in %s", place)
         raise
     finally:
@@ -66,22 +80,19 @@ def run_heats(
             worker.stop()
 
 
+def add_up(parts: Sequence[StepTimes]) -> StepTimes:
+    return [(int(steps), seconds) for steps, seconds in np.sum(parts, axis=0).tolist()]
+
+
 class Worker:
     """A process that runs one heat at a time."""
 
     def __init__(self, tournament: Tournament, timeout: float) -> None:
-        self.is_wanted = True
+        self.is_wanted, self.board = True, Blackboard(len(tournament.drivers))
         self._tournament, self._timeout = tournament, timeout
-        self._pulse = SPAWN.RawArray("q", 2)  # whose code is running, and a count of such calls
-        self._place = SPAWN.RawArray("c", LONGEST_PLACE)
         self._process: Any = None
 
-    @property
-    def stuck_at(self) -> str:
-        """The line of a bot that is taking long over one call, if one is."""
-        return self._place.value.decode(errors="ignore")
-
-    def run(self, heat: Heat) -> tuple[Outcome, list[logging.LogRecord]]:
+    def run(self, heat: Heat) -> Account:
         """Each fault bars one more driver, and the heat starts over without it."""
         barred: dict[int, str] = {}
         while True:
@@ -95,11 +106,17 @@ class Worker:
                 else:
                     if isinstance(answer, InputError):
                         raise answer
-                    return answer
+                    return Account(
+                        answer[0],
+                        {each: self.board.take_prints(each) for each in heat.grid},
+                        answer[1],
+                    )
             self.stop()
-            if self._pulse[0] == NO_ONE or not self.is_wanted:
+            if (culprit := self.board.pulse[0]) == NO_ONE or not self.is_wanted:
                 raise InputError(f"the process for {heat.name} was stopped")
-            barred[self._pulse[0]] = fault
+            barred[culprit] = fault
+            for driver in set(heat.grid) - set(barred):  # they will print it all again
+                self.board.take_prints(driver)
 
     def stop(self) -> None:
         if self._process:
@@ -110,9 +127,9 @@ class Worker:
 
     def _start(self) -> None:
         if not self._process:
-            self._pulse[0], self._place.value = NO_ONE, b""
+            self.board.forget_caller()
             self._pipe, far_end = SPAWN.Pipe()
-            arguments = self._tournament, far_end, self._pulse, self._place
+            arguments = self._tournament, far_end, self.board
             self._process = SPAWN.Process(target=_serve, args=arguments)
             self._process.start()
             far_end.close()
@@ -121,43 +138,36 @@ class Worker:
         """Ticks are counted, not the clock read, so that a laptop's sleep condemns no one."""
         last, ticks = None, 0
         while not self._pipe.poll(TICK):
-            pulse = tuple(self._pulse)
+            pulse = self.board.pulse
             last, ticks = pulse, ticks + 1 if pulse == last and pulse[0] != NO_ONE else 0
             if ticks * TICK > self._timeout or not self.is_wanted:
-                where = f"; it was in {self.stuck_at}" if self.stuck_at else ""
+                where = f"; it was in {self.board.stuck_at}" if self.board.stuck_at else ""
                 return f"it did not return within {self._timeout:g} s{where}"
         return None
 
 
-def _serve(tournament: Tournament, pipe: Connection, pulse: Any, place: Any) -> None:
-    def watch(driver: int, function: Callable[[], Any]) -> Any:
-        pulse[0], pulse[1] = driver, pulse[1] + 1
-        try:
-            return function()
-        except (KeyboardInterrupt, Restart) as error:  # here only the bot can have raised it
-            raise RuntimeError(repr(error)) from error
-        finally:
-            pulse[0] = NO_ONE
-
-    threading.Thread(target=_tell_where_stuck, args=(pulse, place), daemon=True).start()
+def _serve(tournament: Tournament, pipe: Connection, board: Blackboard) -> None:
+    threading.Thread(target=_tell_where_stuck, args=(board,), daemon=True).start()
     records = _detach()
     tournament.try_out(cars=1)
     while True:
         heat, barred = pipe.recv()
         try:
-            outcome = tournament.run(heat, barred, watch)
-            sys.stdout.flush()
-            pipe.send((outcome, [records.get() for _ in range(records.qsize())]))
+            outcome = tournament.run(heat, barred, board)
+            failures = (records.get() for _ in range(records.qsize()))
+            faults = {
+                tournament.names.index(vars(each)["car"]): each.getMessage() for each in failures
+            }
+            pipe.send((outcome, faults))
         except InputError as error:
             pipe.send(error)
 
 
-def _tell_where_stuck(pulse: Any, place: Any) -> None:
+def _tell_where_stuck(board: Blackboard) -> None:
     while True:
-        calls = pulse[1]
+        pulse = board.pulse
         time.sleep(TICK / 2)
-        line = place_in_running_bot() if pulse[1] == calls else None
-        place.value = (line or "").encode()[: LONGEST_PLACE - 1]
+        board.stuck_at = (board.pulse == pulse and place_in_running_bot()) or ""
 
 
 def _detach() -> SimpleQueue[logging.LogRecord]:

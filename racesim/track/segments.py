@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 import shapely
 
-from racesim.track.geometry import Floats, Points, edges, runs
+from racesim.track.geometry import Floats, Indices, Points, edges, runs
 
 STRAIGHT_RADIUS = 3000.0  # m: anything gentler is straight
 HEADING_TOLERANCE = 0.004  # rad by which a turn's direction may differ from the center line's
@@ -66,9 +66,12 @@ def _segment(start: float, length: float, width: float, turn: float) -> Segment:
     return Segment(kind, start, length, width, length / abs(turn), abs(turn))
 
 
-def count_corners(curvature: Floats, spacing: float) -> int:
-    return sum(
-        bool(bend[run].sum() * spacing >= CORNER_ARC)
+def find_corners(curvature: Floats, spacing: float) -> list[Indices]:
+    """The samples of each, in driving order."""
+    corners = [
+        run
         for bend in (curvature, -curvature)
         for run in runs(bend > 1 / CORNER_RADIUS)
-    )
+        if bend[run].sum() * spacing >= CORNER_ARC
+    ]
+    return sorted(corners, key=lambda run: run[0])

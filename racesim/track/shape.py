@@ -12,7 +12,7 @@ from racesim.track import geometry
 from racesim.track.geometry import Floats, Points
 from racesim.track.pit_lane import PitLane
 from racesim.track.room import find_crossovers, measure_room, place_barriers
-from racesim.track.segments import Segment, count_corners, fit_segments
+from racesim.track.segments import Segment, find_corners, fit_segments
 
 DEFAULT_WIDTH = 12.0  # m
 LEFT, RIGHT = 0, 1  # the columns of arrays that have one for each side of the road
@@ -104,7 +104,7 @@ class TrackShape:
     @property
     def corners(self) -> int:
         """How many bends turn 20° or more at a radius under 200 m."""
-        return count_corners(self.curvature, self.spacing)
+        return len(find_corners(self.curvature, self.spacing))
 
     @property
     def tightest_radius(self) -> float:

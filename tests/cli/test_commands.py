@@ -142,7 +142,14 @@ def test_no_slip_overwrites_a_bot_or_an_earlier_tournament(capsys, tmp_path):
     tournament = ["tournament", *SHORT, "--drivers", "ace", "--out", str(tmp_path), "--races"]
     assert (main([*tournament, "2"]), main([*tournament, "1"])) == (0, 2)
     assert main([*tournament, "1", "--overwrite"]) == 0
-    kept = {"bot.py", "standings.csv", "race-0001.json", "race-0001.replay"}
+    kept = {
+        "bot.py",
+        "standings.csv",
+        "race-0001.json",
+        "race-0001.replay",
+        "report.html",
+        "tournament.json",
+    }
     assert {path.name for path in tmp_path.iterdir()} == kept
 
 

@@ -90,3 +90,13 @@ def test_the_brake_key_stops_the_car_and_then_reverses(oval):
     views = watch(race, 3)
     assert all(view.gear > 0 for view in views if view.speed > 1)
     assert views[-1].speed < -2
+
+
+@pytest.mark.parametrize(
+    "rules", [{}, {"physics": "dynamic"}, {"car": "touring"}, {"weather": "rain"}]
+)
+def test_the_learned_driver_laps_cleanly_also_where_it_did_not_learn(rules):
+    track = racesim.generate_track(4321)
+    learned, ace = (oracles.solo(track, each, **rules) for each in ("learned", "ace"))
+    assert (learned.status, learned.off_track_s) == ("finished", 0)
+    assert learned.time_s < (1.25 if rules else 1.06) * ace.time_s

@@ -122,7 +122,7 @@ def test_tracks_come_from_the_range_through_a_bounded_cache(monkeypatch):
         observation, info = env.reset(seed=seed)
         assert (first_seen.setdefault(info["track_seed"], observation) == observation).all()
     assert set(first_seen) == set(range(50, 58))
-    assert len(env.unwrapped._batch._tracks.tracks) == 4
+    assert len(env.unwrapped._batch._tracks.setups) == 4
 
 
 def test_the_picture_follows_the_car():

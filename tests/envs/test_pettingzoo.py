@@ -12,8 +12,15 @@ with warnings.catch_warnings(action="ignore"):  # it imports deprecated games of
 SPEED, SECTORS = 19, slice(25, None)
 
 
-@pytest.mark.filterwarnings("ignore:reset ignores the option 'options'")
-@pytest.mark.parametrize("options", [{}, {"discrete": True, "opponents": ["sensor"]}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"discrete": True, "opponents": ["sensor"]},
+        {"version": 1, "start": "random", "rivals": 2},
+        {"version": 1, "observation": "pixels", "agents": 2},
+    ],
+)
 def test_pettingzoos_own_tests_pass(options):
     make = partial(parallel_env, length=1000, track_seeds=range(2), **options)
     parallel_api_test(make(), num_cycles=400)
@@ -30,3 +37,14 @@ def test_agents_sense_and_hit_each_other():
         actions = {agent: np.array([0.0, agent == behind_it]) for agent in env.agents}
         fastest = max(fastest, env.step(actions)[0][pole][SPEED])
     assert 100 * fastest > 4
+
+
+def test_the_state_has_each_agents_car_in_turn():
+    env = parallel_env(agents=2, version=1, track="oval", opponents=["torcs"])
+    env.reset(seed=0)
+    for _ in range(50):
+        observations, *_ = env.step({"car_0": [0, 0], "car_1": [0, 1]})
+    assert env.state_space.contains(state := env.state())
+    speeds = state.reshape(3, -1)[:2, 3]
+    assert speeds == pytest.approx([observations[agent][SPEED] for agent in env.agents])
+    assert speeds[0] < speeds[1]

@@ -162,3 +162,13 @@ def test_a_locked_history_does_not_stop_a_run(tmp_path):
     with pytest.warns(UserWarning, match="history.csv"):
         train(tmp_path, resume=True, generations=2)
     assert len(load_checkpoint(tmp_path).history) == 2
+
+
+def test_brains_evolve_behind_opponents_which_are_in_their_way(tmp_path):
+    settings = SMALL | {"brain": "sensor", "generations": 2}
+    alone, behind = (
+        load_checkpoint(train(tmp_path / f"{len(each)}", opponents=each, **settings).parent)
+        for each in ([], ["follower", "follower"])
+    )
+    assert behind.config.opponents == ("follower", "follower")
+    assert 1 < behind.history[0].best < alone.history[0].best

@@ -1,6 +1,7 @@
 import pytest
 
 import racesim
+from racesim.game.medals import medal_for, medal_times
 from racesim.game.records import Record
 from racesim.game.time_trial import TimeTrial
 from racesim.sim.car import load_car
@@ -62,3 +63,19 @@ def test_a_later_releases_record_is_left_alone(oval, home):
     path.write_bytes(newer := path.read_bytes().replace(b'"version":1', b'"version":2'))
     run_trial(oval, 25)
     assert [each.read_bytes() for each in path.parent.iterdir()] == [newer]
+
+
+def test_a_flying_lap_sets_a_record_with_its_ghost_on_the_line_and_earns_a_medal(oval):
+    race = racesim.Race(oval, ["torcs"], laps=1, flying_start=True)
+    trial = TimeTrial(race.views[0])
+    while not race.finished:
+        race.step()
+        trial.observe(race.views[0])
+    assert trial.best.time == pytest.approx(race.results().cars[0].best_lap_s, abs=0.001)
+    assert abs(trial.best.pose_at(0)[0] - complex(*oval.point_at(0))) < 8
+    medals = medal_times(oval, race.car, "kinematic")
+    assert [medal_for(trial.best.time * each, medals) for each in (1, 1.3, 2)] == [
+        "gold",
+        "bronze",
+        None,
+    ]

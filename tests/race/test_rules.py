@@ -7,6 +7,7 @@ import pytest
 import racesim
 from racesim import Controls, Race
 from racesim.race.gaps import Gaps
+from racesim.race.replay.playback import open_replay
 from racesim.sim.car import load_car
 from racesim.support.files import bundled
 from tests.support import oracles
@@ -118,11 +119,11 @@ def test_the_gap_is_the_time_since_the_leader_came_by(oval):
     times, progresses = [], []
     while race.time < 20:
         race.step()
-        gaps.observe(race.time, race.views[0].progress)
+        gaps.observe(race.time, [view.progress for view in race.views])
         times.append(race.time)
         progresses.append(race.views[0].progress)
     second = race.views[1]
-    assert gaps.behind(second) == pytest.approx(
+    assert gaps.between(race.views, 1, 0) == pytest.approx(
         race.time - np.interp(second.progress, progresses, times), abs=0.02
     )
 
@@ -150,3 +151,12 @@ def test_results_record_what_shaped_a_race_made_from_python():
 def test_the_wrong_kind_of_number_is_refused(oval, bad):
     with pytest.raises(racesim.InputError, match=next(iter(bad))):
         Race(oval, **bad)
+
+
+def test_a_flying_first_lap_is_timed_from_the_line_in_the_race_and_its_replay(oval, tmp_path):
+    race = Race(oval, [cruiser(20)], laps=2, flying_start=True)
+    first, second = race.run(record=tmp_path / "race.replay").cars[0].lap_times_s
+    assert first == pytest.approx(second, abs=0.02)
+    with open_replay(tmp_path / "race.replay") as playback:
+        playback.seek(playback.last_step - 100)
+        assert playback.views[0].last_lap == pytest.approx(first, abs=0.001)

@@ -6,19 +6,22 @@ import time
 
 import pygame
 import pytest
-from pygame import K_DOWN, K_END, K_ESCAPE, K_LEFT, K_RETURN, K_RIGHT
+from pygame import K_DOWN, K_END, K_ESCAPE, K_LEFT, K_RETURN
 
 import racesim
 from racesim.cli import main
+from racesim.game.championship.saves import trophies
 from racesim.game.settings import load_settings
 from racesim.race.replay.playback import open_replay
-from racesim.ui.screens.menu import MenuScreen
+from racesim.ui.draw.canvas import Canvas
+from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.race import RaceScreen
 from racesim.ui.screens.replay import ReplayScreen
 from racesim.ui.screens.screen import Screen
 from racesim.ui.screens.training import TrainingScreen
 from tests.support.bots import write_bot
 from tests.support.keys import press
+from tests.support.player import ScriptedPlayer
 
 SHORT = ["--seed", "7", "--length", "1000", "--laps", "1"]
 PATIENCE = 60  # s
@@ -77,36 +80,109 @@ def test_it_opens_into_a_race_which_one_key_joins(play):
     play(script)
 
 
-def test_the_menu_sets_up_a_race_and_remembers_it(play, home):
+def pick(*labels, by_mouse=False):
+    """Press rows of the menu that is open, or about to. Returns the menu."""
+    menu = yield from until(MenuScreen)
+    for label in labels:
+        menu = yield from until(MenuScreen)
+        if by_mouse:
+            canvas = Canvas(menu.window.surface)
+            box = next(box for row, box in menu.layout(canvas) if row.label == label)
+            pixel = canvas.pixels(box).midright[0] - 9, canvas.pixels(box).centery
+            pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=pixel, button=1))
+        else:
+            while menu.selected.label != label:
+                yield from until(MenuScreen, K_DOWN)
+            press(K_RETURN)
+    return menu
+
+
+def test_the_menu_starts_from_the_running_race_and_remembers_what_is_chosen(play, home):
     def script():
         yield from until(RaceScreen)
-        yield from until(MenuScreen, pygame.K_m)
-        keys = pygame.K_4, pygame.K_2, K_DOWN, K_RIGHT, K_DOWN, K_LEFT, K_RETURN
-        race = (yield from until(RaceScreen, *keys)).broadcast.feed
-        assert (race.track.name, race.laps, len(race.views), race.person) == ("seed 42", 4, 9, 8)
+        press(K_ESCAPE)
+        yield from pick("Main menu", "Race", "Seed", "Laps", "Players", by_mouse=True)
+        race = (yield from until(RaceScreen, K_RETURN)).broadcast.feed
+        assert (race.track.name, round(race.track.length), race.laps) == ("seed 8", 1000, 2)
+        assert (race.car.name, race.people, race.options["drivers"]) == (
+            "formula",
+            (1, 2),
+            ["ars", "you", "you"],
+        )
 
-    play(script, *SHORT)
+    play(script, *SHORT, "--car", "formula", "--drivers", "ars", "ace", "torcs")
     choices = load_settings(home / "settings.toml").race
-    assert (choices.seed, choices.laps, choices.cars) == (42, 4, 9)
+    assert (choices.seed, choices.laps, choices.players) == (8, 2, 2)
 
 
-def test_the_mouse_starts_a_time_trial(play):
-    def click(menu, x, y):
-        """At a place on a canvas of 1180 × 720."""
-        width, height = menu.window.surface.size
-        unit = min(width / 1180, height / 720)
-        pixel = width / 2 + (x - 590) * unit, height / 2 + (y - 360) * unit
-        pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=pixel, button=1))
+def test_escape_pauses_and_loses_nothing(play):
+    def script():
+        race = yield from until(RaceScreen, ready=lambda it: it.broadcast.feed.time > 0)
+        yield from until(MenuScreen, K_ESCAPE)
+        time = race.broadcast.feed.time
+        for _ in range(5):
+            yield
+        assert race.broadcast.feed.time == time
+        assert (yield from until(RaceScreen, K_ESCAPE)) is race
+
+    play(script, *SHORT)
+
+
+def test_a_name_a_color_and_a_key_are_kept_and_used(play, home):
+    def script():
+        yield from until(RaceScreen)
+        press(pygame.K_m)
+        yield from pick("Options", "Player 1")
+        yield from until(MenuScreen, pygame.K_h, pygame.K_i, K_DOWN, K_LEFT)
+        yield from pick("Accelerate")
+        press(pygame.K_UP, pygame.KSCAN_UP)
+        yield from until(MenuScreen, K_ESCAPE, K_ESCAPE)
+        yield from pick("Time trial", "Start")
+        trial = yield from until(RaceScreen)
+        assert (names(trial), trial.broadcast.liveries[0].color) == (["hi"], 1)
+
+    play(script, *SHORT)
+    settings = load_settings(home / "settings.toml")
+    assert (settings.first_player.accelerate, settings.second_player.accelerate) == ("Up", "W")
+
+
+def test_the_menu_opens_a_track_file_and_a_kept_replay(play, tmp_path, oval):
+    (tmp_path / "mine").mkdir()
+    oval.save(tmp_path / "mine" / "ring.csv")
 
     def script():
         yield from until(RaceScreen)
-        menu = yield from until(MenuScreen, pygame.K_m)
-        for place in ((440, 125), (440, 125), (200, 620)):
-            click(menu, *place)
-        trial = yield from until(RaceScreen)
-        assert (names(trial), trial.broadcast.trial.best) == (["you"], None)
+        yield from until(MenuScreen, pygame.K_k, pygame.K_m)
+        yield from pick("Replays")
+        yield from until(ReplayScreen, K_RETURN)
+        yield from until(MenuScreen, K_ESCAPE)
+        yield from until(MenuScreen, K_ESCAPE)
+        yield from pick("Watch", "Track file…", "mine", "ring.csv", "Start")
+        assert (yield from until(RaceScreen)).broadcast.feed.track.name == "ring"
 
     play(script, *SHORT)
+
+
+def test_a_season_is_qualified_for_raced_and_won(play, monkeypatch):
+    class Player(ScriptedPlayer):
+        is_person = True
+
+    def drive(session):
+        yield from pick(session)
+        screen = yield from until(RaceScreen)
+        screen.broadcast.feed.step(20_000)
+        yield from until(MenuScreen, K_RETURN)
+
+    def script():
+        for session in ("Qualify", "Race"):
+            yield from drive(session)
+        assert (yield).page.title == "Season over"
+        yield from pick("Main menu", "Records")
+
+    monkeypatch.setattr("racesim.game.championship.season.Person", Player)
+    play(script, "championship", "--drive", "--qualifying", "--races", 1, *SHORT)
+    ((season, standing),) = trophies()
+    assert (standing.name, standing.points, season.grid[-1].name) == ("you", 25, "you")
 
 
 def test_restarting_reloads_a_bot_and_survives_a_slip_in_it(play, tmp_path):

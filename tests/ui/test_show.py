@@ -1,18 +1,23 @@
 """The parts of a broadcast: its painter, director, notices, charts and sound."""
 
+import re
+
 import numpy as np
 import pygame
 import pytest
 import shapely
 
 import racesim
+from racesim.game.engineer import Engineer
 from racesim.game.settings import Player
+from racesim.race.results import lap_chart
 from racesim.ui.audio import synth
 from racesim.ui.audio.speaker import Speaker
 from racesim.ui.broadcast.commentary import Commentary
 from racesim.ui.broadcast.director import Director
+from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw.shapes import Painting, Shape
-from racesim.ui.hud.results_card import lap_chart
+from racesim.ui.hud.advice import KeyNames, advice
 from tests.support.rigs import Scripted, cruise, parked, staged, watch
 
 
@@ -31,7 +36,7 @@ def test_a_polygon_covers_each_pixel_by_the_area_that_shapely_gives(seed):
 
 def test_the_director_follows_the_chaser_in_the_closest_fight(oval):
     race = staged(oval, [parked() for _ in range(4)], (180, 0), (120, 0), (112, 0), (20, 0))
-    watch(race, 8)
+    watch(race, 17)
     assert Director().choose(race.views, followed=0) == 2
 
 
@@ -40,10 +45,10 @@ def test_a_pass_is_told_and_shows_in_the_lap_chart(oval):
     race, commentary, told = racesim.Race(oval, [slow, quick], laps=1), Commentary(), {}
     while not race.finished:
         race.step()
-        commentary.observe(race.views, race.events, followed=0)
+        commentary.observe(race.views, race.events, followed=[0])
         told |= dict.fromkeys(commentary.notices(race.time))
     assert [each.split(" · ")[0] for each in told] == ["The lead", "Fastest lap", "Winner"]
-    assert lap_chart(race.results(), ["Scripted 1", "Scripted 2"]) == [[1, 2], [2, 1]]
+    assert lap_chart(race.results().cars, ["Scripted 1", "Scripted 2"]) == [[1, 2], [2, 1]]
 
 
 @pytest.mark.parametrize("speed", [15, 21])
@@ -69,3 +74,43 @@ def test_no_sound_and_no_complaint_when_muted_or_without_a_device(
     assert bool(pygame.mixer.get_init() and pygame.mixer.get_busy()) == plays
     speaker.close()
     assert capfd.readouterr() == ("", "")
+
+
+def test_the_director_shows_the_start_each_new_leader_and_the_winner_clear_of_the_panels():
+    race = racesim.Race(racesim.generate_track(7, length=1500), laps=2, seed=7)
+    show, surface = LiveBroadcast(race), pygame.Surface((320, 180), depth=32)
+    clear, leader, leaders = pygame.FRect(55, 18, 210, 144), 0, set()
+
+    def is_shown(view):
+        return clear.collidepoint(show.viewpoints[0].shot.pixel(view.x, view.y))
+
+    while race.views[leader].status == "running":
+        for _ in range(5):
+            race.step()
+            show.observe()
+        show.draw_world(surface, 1, 0.1)
+        before, leader = leader, [view.position for view in race.views].index(1)
+        leaders.add(leader)
+        assert is_shown(race.views[show.followed])
+        if leader != before:
+            assert is_shown(race.views[leader])
+        if 0 < race.time < 8:
+            assert sum(map(is_shown, race.views)) >= 3
+    assert is_shown(race.views[leader])
+    assert len(leaders) > 1
+
+
+def test_a_driver_is_told_to_pit_for_fuel_in_time_and_not_again_after_the_stop(oval):
+    race, told = racesim.Race(oval, ["torcs"], laps=6, fuel=2.5), []
+    engineer = Engineer(race.views[0])
+    while not race.finished:
+        race.step(10)
+        engineer.observe(view := race.views[0])
+        if line := advice(view, engineer, KeyNames("keys", "key")):
+            told.append((re.sub(r"[\d,.]+", "N", line), view.pit_stops))
+    before, after = ({line for line, stops in told if stops == each} for each in (0, 1))
+    assert "Pit now for fuel · left in N m · limit N km/h" in {
+        each.replace("right", "left") for each in before
+    }
+    assert "Limit N km/h until the yellow line" in after
+    assert not [line for line in after if "marked box" in line]

@@ -40,24 +40,33 @@ PIT_GRIP_USE = pace.GripUse(0.6, 0.5)
 @kernel
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     own = memory.racer
-    if own.stop.phase != RACING and own.stop.place > -HANDOVER:
-        if not racer.use_skills(view, plan.lines, own, orders, racer.is_lost(view, own)):
-            racer.follow_path(view, plan.lines, own, orders)
-        return
-    pitting.update(view, own.stop)
-    elbow_room.feel_bend(view, own.elbows)
-    if recover(view, own.recovery, orders, abs(view.angle) > ASKEW or not view.on_road, False):
-        own.tactic = RECOVERING
+    if leaves_it_to_skills(view, plan.lines, own, orders):
         return
     _race_the_others(view, plan, own, memory.brain)
     if own.stop.phase != RACING:
-        own.limit = min(own.limit, _approach_pits(view, plan.lines, own))
+        own.limit = min(own.limit, approach_pits(view, plan.lines, own))
     if view.time >= 0:  # so that it starts as it did in training
         curvature, pedal = _think(view, plan, memory.brain, own.choice.side)
         curvature = racer.keep_clear(view, own, curvature)
         pedal = min(pedal, FOLLOWING_GAIN * (own.limit - view.speed))
         orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
         orders.steer = steer_for(view, view.car, curvature, view.dynamic)
+
+
+@kernel
+def leaves_it_to_skills(view: Readings, lines: Lines, own: racer.Racer, orders: Orders) -> bool:
+    """Whether a pit stop or a recovery has taken the wheel."""
+    if own.stop.phase != RACING and own.stop.place > -HANDOVER:
+        if not racer.use_skills(view, lines, own, orders, racer.is_lost(view, own)):
+            racer.follow_path(view, lines, own, orders)
+        return True
+    pitting.update(view, own.stop)
+    elbow_room.feel_bend(view, own.elbows)
+    is_recovering = recover(
+        view, own.recovery, orders, abs(view.angle) > ASKEW or not view.on_road, False
+    )
+    own.tactic = RECOVERING if is_recovering else own.tactic
+    return is_recovering
 
 
 @kernel
@@ -98,7 +107,7 @@ def _decide(
 
 
 @kernel
-def _approach_pits(view: Readings, lines: Lines, own: racer.Racer) -> float:
+def approach_pits(view: Readings, lines: Lines, own: racer.Racer) -> float:
     """The most speed from which the pit skill can take over, wherever the brain has steered."""
     own.has_lane, own.lane, own.tactic = True, lane_under(view, lines), own.stop.phase
     pace.look_ahead(view, lines, own.pace, own.stop.trends.fading)

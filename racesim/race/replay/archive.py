@@ -36,8 +36,8 @@ COLUMNS = {
     "yaw_rate": 50,
     "front_wheel_speed": 5,
     "rear_wheel_speed": 5,
-    "steer": 100,
-    "throttle": 10,
+    "steer": 1000,
+    "throttle": 50,
     "brake": 20,
     "gear": 1,
     "rpm": 0.02,
@@ -59,7 +59,10 @@ COLUMNS = {
     "wetness": 100,
     "slipstream": 50,
 }
-FIRST_COLUMNS = 25  # of those, in version 1
+# Version 1 had only so many of those, and some of them coarser.
+FIRST_COLUMNS, FIRST_SCALES = 25, {"steer": 100, "throttle": 10}
+
+Channels = dict[int, dict[str, list[float | None]]]  # of one reel: by car, name and step
 
 
 class StoredTiming(msgspec.Struct, frozen=True):
@@ -141,6 +144,10 @@ def reel_name(number: int) -> str:
     return f"states/{number:06}"
 
 
+def channels_name(number: int) -> str:
+    return f"channels/{number:06}.json"
+
+
 def reel_size(steps: int, cars: int, columns: int) -> int:
     """In bytes, before compression."""
     return 4 * columns * cars * steps
@@ -158,6 +165,7 @@ def unpack_reel(packed: bytes, cars: int, columns: int) -> Table[CarState]:
     unsigned = np.frombuffer(packed, np.uint8).reshape(4, -1).T.copy().view("<u4").astype(np.int64)
     counts = ((unsigned >> 1) ^ -(unsigned & 1)).reshape(columns, cars, -1).cumsum(axis=2)
     rows = table(CarState, counts.shape[2], cars)
-    for column, (name, scale) in zip(counts, COLUMNS.items(), strict=False):
+    scales = COLUMNS | FIRST_SCALES if columns == FIRST_COLUMNS else COLUMNS
+    for column, (name, scale) in zip(counts, scales.items(), strict=False):
         rows[name] = column.T / scale
     return rows

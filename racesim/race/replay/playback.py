@@ -5,13 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import count, islice
 from pathlib import Path
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
+import msgspec
 import numpy as np
 
 from racesim.drivers.frame import Frame, RaceInfo
+from racesim.drivers.interface import MOST_CHANNELS
 from racesim.drivers.view import View, views_of
 from racesim.race.gaps import Gaps
 from racesim.race.replay import archive
@@ -27,6 +30,7 @@ from racesim.support.errors import InputError, require_within
 from racesim.support.files import MAX_FILE_SIZE, naming_file
 from racesim.track.formats import native
 from racesim.track.formats.loading import from_survey
+from racesim.track.geometry import Floats
 
 MOST_STEPS = 24 * 3600 * 50  # a day
 FASTEST = 400.0  # m/s: a replay in which anything goes faster is damaged
@@ -68,7 +72,7 @@ class Playback:
         self.people: tuple[int, ...] = () if header.person is None else (header.person,)
         self.last_step = header.steps - 1
         self.events: list[Event] = []
-        results, count = header.results, len(header.changes)
+        results, cars = header.results, len(header.changes)
         self._info = RaceInfo(
             self.track,
             results.physics,
@@ -76,14 +80,14 @@ class Playback:
             contact=True,
             competitors=len(results.cars),
             names=tuple(changes[0].timing.name for changes in header.changes),
-            cars=tuple(header.cars or [header.car] * count),
-            ray_angles=(DEFAULT_RAY_ANGLES,) * count,
+            cars=tuple(header.cars or [header.car] * cars),
+            ray_angles=(DEFAULT_RAY_ANGLES,) * cars,
         )
         self._events = defaultdict(list)
         for step, event in header.events:
             self._events[step].append(event)
         self._reel = lru_cache(maxsize=2)(self._unpack)
-        self._timing = lru_cache(maxsize=2 * count)(self._fold)
+        self._timing = lru_cache(maxsize=2 * cars)(self._fold)
         self.gaps = self._time_the_cars()
         self.seek(0)
 
@@ -127,6 +131,32 @@ class Playback:
         self._views = views_of(Frame(self._info, self.time, cars, timings))
         self.events = self._events.get(step, [])
 
+    def lap_ends(self, car: int) -> list[float]:
+        """The race time at which its first lap began, and then at which each lap ended."""
+        history = [change.timing for change in self._header.changes[car]]
+        return [history[-1].first_lap_start, *(end for each in history for end in each.lap_ends)]
+
+    def trace(self, car: int, steps: range) -> dict[str, Floats]:
+        """Each of the replay's columns for one car, over some steps."""
+        reels, span = _reels_of(steps)
+        rows = np.concatenate([self._reel(number).take(car, axis=1) for number in reels])[span]
+        return {name: rows[name].astype(float) for name in archive.COLUMNS}
+
+    def channels(self, car: int, steps: range) -> dict[str, Floats]:
+        """The same for what its bot logged, with NaN where that was nothing."""
+        reels, span = _reels_of(steps)
+        series: defaultdict[str, Floats] = defaultdict(lambda: np.full(len(reels) * REEL, np.nan))
+        for first, number in zip(count(0, REEL), reels):
+            for name, values in islice(self._logged(number).get(car, {}).items(), MOST_CHANNELS):
+                series[name][first : first + REEL] = np.resize(np.array(values, float), REEL)
+        return {name: values[span] for name, values in series.items()}
+
+    def _logged(self, number: int) -> archive.Channels:
+        if (name := archive.channels_name(number)) not in self._members.NameToInfo:
+            return {}
+        with _reading(Path(name)):
+            return msgspec.json.decode(self._read(name), type=archive.Channels)
+
     def _read(self, name: str) -> bytes:
         with self._members.open(name) as member:
             return member.read(MAX_FILE_SIZE)
@@ -161,6 +191,14 @@ class Playback:
             for step, row in enumerate(progresses.tolist(), start=first):
                 gaps.observe(self.time_at(step), row)
         return gaps
+
+
+def _reels_of(steps: range) -> tuple[range, slice]:
+    """And where the steps lie among all of theirs."""
+    first = steps.start // REEL
+    return range(first, (steps.stop - 1) // REEL + 1), slice(
+        steps.start - first * REEL, steps.stop - first * REEL
+    )
 
 
 def _step_of(change: Change) -> int:

@@ -5,6 +5,8 @@ import zlib
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import msgspec
+
 from racesim.drivers.frame import Frame
 from racesim.race.replay import archive
 from racesim.race.replay.archive import REEL, Change, Header
@@ -37,15 +39,16 @@ class Recorder(Spool):
             )
             replay.writestr(archive.TRACK, native.encode(race.track))
             self._file.seek(0)
-            for number, size in enumerate(self._reel_sizes):
-                replay.writestr(archive.reel_name(number), zlib.decompress(self._file.read(size)))
-            if self._rows:
-                replay.writestr(archive.reel_name(len(self._reel_sizes)), self._pack())
+            for name, size in self._sizes.items():
+                replay.writestr(name, zlib.decompress(self._file.read(size)))
+            for name, content in self._last_reel().items() if self._rows else ():
+                replay.writestr(name, content)
 
     def _begin(self) -> None:
         """Also when the race has been restarted, or restored to another moment."""
         self._file.truncate(self._file.seek(0))
-        self._rows, self._reel_sizes = bytearray(), list[int]()
+        self._rows, self._channels = bytearray(), archive.Channels()
+        self._sizes: dict[str, int] = {}  # of the members in the spool, in their order
         self._steps, self._first_time = 0, self._race.time
         self._last: Frame | None = None
         self._changes: list[list[Change]] = [[] for _ in self._race.frame.info.names]
@@ -61,11 +64,16 @@ class Recorder(Spool):
             self._note_timings(frame, self._last)
         self._events += [(self._steps, event) for event in self._race.events]
         self._rows += frame.car_bytes
+        for car, values in self._race.channels.items():
+            for name, value in values.items():
+                series = self._channels.setdefault(car, {}).setdefault(name, [None] * REEL)
+                series[self._steps % REEL] = float(f"{value:.6g}")
         self._steps, self._last = self._steps + 1, frame
         if self._steps % REEL == 0:
             self._file.seek(0, io.SEEK_END)
-            self._reel_sizes.append(self._file.write(zlib.compress(self._pack(), level=1)))
-            self._rows = bytearray()
+            for name, content in self._last_reel().items():
+                self._sizes[name] = self._file.write(zlib.compress(content, level=1))
+            self._rows, self._channels = bytearray(), {}
 
     def _note_timings(self, frame: Frame, last: Frame | None) -> None:
         for index, timing in enumerate(frame.timings):
@@ -74,5 +82,12 @@ class Recorder(Spool):
                 change = Change(self._steps, stored(timing, frame.info.names[index], new_laps))
                 self._changes[index].append(change)
 
-    def _pack(self) -> bytes:
-        return archive.pack_reel(rows_over(CarState, self._rows).reshape(-1, len(self._changes)))
+    def _last_reel(self) -> dict[str, bytes]:
+        """Its members, by name."""
+        number, rows = (self._steps - 1) // REEL, rows_over(CarState, self._rows)
+        members = {
+            archive.reel_name(number): archive.pack_reel(rows.reshape(-1, len(self._changes)))
+        }
+        if self._channels:
+            members[archive.channels_name(number)] = msgspec.json.encode(self._channels)
+        return members

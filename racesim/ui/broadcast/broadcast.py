@@ -129,7 +129,8 @@ class Broadcast:
         sides = ("left", "right") if is_split else ("right",)
         for viewpoint, pane, side in zip(self.viewpoints, self._panes(surface), sides, strict=True):
             self._draw_panels(Canvas(pane, canvas.unit), viewpoint, figures, side)
-        self._draw_board(canvas)
+        if not is_split or self.feed.time > GREEN_TIME:  # where the lights are
+            self._draw_board(canvas)
         panels.draw_map(canvas, figures, [figures[each.followed] for each in self.viewpoints])
         cards.draw_start_lights(canvas, self.feed.time)
         lines = LOW_NOTICE_LINES if is_split or self.feed.time <= GREEN_TIME else NOTICE_LINES
@@ -178,7 +179,7 @@ class Broadcast:
             figures[: len(self.views)], key=lambda each: abs(each.pose[0] - star.pose[0])
         )
         is_own_car = viewpoint.camera.mode is Mode.CHASE and view.time > 0
-        draw_name_tags(canvas, shot, racers[is_own_car:], star)
+        draw_name_tags(canvas, shot, racers, tags_first=not is_own_car)
         self._draw_over_cars(canvas, shot, car, star)
         panels.draw_times(canvas, view, len(self.views), f"top{side}")
         facts = CarFacts(

@@ -16,16 +16,17 @@ HEIGHT, ROOM = 19, 110
 MOST_TAGS = 10
 
 
-def draw_name_tags(
-    canvas: Canvas, shot: Shot, figures: Sequence[Figure], star: Figure | None
-) -> None:
-    """The earlier figures come first. A tag that would hide a car or another tag is left out."""
+def draw_name_tags(canvas: Canvas, shot: Shot, figures: Sequence[Figure], tags_first: bool) -> None:
+    """The followed car is the first. A tag that would hide a car or another tag is left out."""
     frame, size = canvas.surface.get_rect(), 3.2 * shot.scale
     pixels = [shot.to_screen(each.pose[0]) for each in figures]
     taken = [pygame.Rect(0, 0, size, size).move_to(center=(at.real, at.imag)) for at in pixels]
     seen = [each for each in zip(figures, taken, strict=True) if frame.contains(each[1])]
     rise = max(RISE * shot.scale, LEAST_RISE * canvas.unit)
+    star = figures[0]
     for figure, car in seen[:MOST_TAGS]:
+        if figure is star and not tags_first:
+            continue
         tag = _tag(
             figure.view.name, figure.view.position, figure.paint, figure is star, canvas.unit
         )

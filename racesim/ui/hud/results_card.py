@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Mapping
-from itertools import accumulate
 
 from racesim.game.looks import Livery
-from racesim.race.results import Results
+from racesim.race.results import Results, lap_chart
 from racesim.rules.result import CarResult
 from racesim.support.text import clock
 from racesim.ui.draw import palette
@@ -42,21 +41,9 @@ def draw_results(canvas: Canvas, results: Results, grid: Grid, footer: str, page
     chart = Box(box.left + TABLE_WIDTH, box.top, width - TABLE_WIDTH, box.height)
     if len(cars) > 1:
         paints = [palette.paint(livery.color) for livery in grid.values()]
-        _draw_lap_chart(canvas, chart, lap_chart(results, list(grid)), paints)
+        _draw_lap_chart(canvas, chart, lap_chart(cars, list(grid)), paints)
     else:
         _draw_lap_times(canvas, chart, cars[0])
-
-
-def lap_chart(results: Results, grid: list[str]) -> list[list[int]]:
-    """For each car in grid order, its place at the start and at the end of each of its laps."""
-    by_name = {car.name: car for car in results.cars}
-    crossings = [list(accumulate(by_name[name].lap_times_s)) for name in grid]
-    places = [[slot] for slot in range(1, len(grid) + 1)]
-    for lap in range(max(map(len, crossings))):
-        order = sorted((times[lap], car) for car, times in enumerate(crossings) if lap < len(times))
-        for place, (_, car) in enumerate(order, start=1):
-            places[car].append(place)
-    return places
 
 
 def _draw_row(

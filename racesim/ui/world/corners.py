@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.track.geometry import runs
 from racesim.track.model import Track
+from racesim.track.segments import find_corners
 
 TIGHT_RADIUS = 110.0  # m
 
@@ -23,8 +23,9 @@ class Corner(NamedTuple):
 
 @lru_cache(maxsize=4)
 def tight_corners(track: Track) -> list[Corner]:
-    bends = [run for side in (1, -1) for run in runs(side * track.curvature > 1 / TIGHT_RADIUS)]
-    bends.sort(key=lambda run: run[0])
+    bends = find_corners(track.curvature, track.spacing)
+    tight = (run[abs(track.curvature[run]) > 1 / TIGHT_RADIUS] for run in bends)
+    bends = [run for run in tight if len(run)]
     return [
         Corner(
             run[0] * track.spacing,

@@ -1,0 +1,158 @@
+"""A network trained by reinforcement learning: `examples/train_self_play.py` made its weights.
+
+It learned in a dry `gt` under kinematic physics. With other grip, it is shown the speeds at which
+that car would be as near its limit.
+"""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from racesim.drivers import observation
+from racesim.drivers.brains.driver import (
+    FOLLOWING_GAIN,
+    PIT_GRIP_USE,
+    approach_pits,
+    leaves_it_to_skills,
+)
+from racesim.drivers.built_in import BuiltIn, Plan
+from racesim.drivers.interface import Sketch
+from racesim.drivers.memory import LEARNED_LOOKAHEAD, LEARNED_RAYS, LearnedMemory, Memory
+from racesim.drivers.observation import MOTIONS, write_lookahead, write_observation, write_rivals
+from racesim.drivers.readings import Readings
+from racesim.drivers.skills import racer
+from racesim.drivers.skills.handling import grip_limit, split_pedal, steer_for
+from racesim.drivers.skills.lanes import Lines, plain_lines
+from racesim.drivers.skills.tactics import RACING, TACTICS
+from racesim.drivers.view import View
+from racesim.rules.records import Orders
+from racesim.sim.body import total_mass
+from racesim.sim.car import Car, load_car
+from racesim.sim.compiled import kernel
+from racesim.sim.maths import clamp
+from racesim.sim.state import GRAVITY, STEP, Physics
+from racesim.support.files import bundled
+from racesim.track.geometry import Floats
+from racesim.track.model import Track
+
+# Stored weights rely on these, which are as in the training.
+ACTION_REPEAT, WIDEST_INPUT = 5, 10.0
+USEFUL_STEERING = (0.009, 0.012)
+PARTS = ("mean", "scale", "first", "first_bias", "second", "second_bias", "last", "last_bias")
+
+SLIPPING_MARGIN = 0.25  # share of the grip that it leaves unused where tires can slip
+OTHER_CAR_MARGIN = 0.06  # and in any class but its own
+
+
+@kernel
+def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
+    skills, own = memory.racer, memory.learned
+    if leaves_it_to_skills(view, plan.lines, skills, orders) or view.time < 0:
+        return
+    if round(view.time / STEP) % ACTION_REPEAT == 0:
+        _decide(view, plan, own)
+    pedal, skills.tactic = own.pedal, RACING
+    if skills.stop.phase != RACING:
+        pedal = min(pedal, FOLLOWING_GAIN * (approach_pits(view, plan.lines, skills) - view.speed))
+    orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
+    curvature = math.tan(own.steer * own.steer_lock) / own.wheelbase
+    orders.steer = steer_for(view, view.car, curvature, view.dynamic)
+
+
+@kernel
+def _decide(view: Readings, plan: Plan, own: LearnedMemory) -> None:
+    familiar_load = GRAVITY + own.pressing * view.speed**2
+    grip = (1 - own.margin) * min(grip_limit(view, view.car), view.grip * familiar_load)
+    share = min(1.0, grip / (own.grip * familiar_load))
+    inputs = _observe(view, plan, own, 1 / math.sqrt(share))
+    speed = max(0.01, inputs[LEARNED_RAYS])
+    _think(plan.genes, own)
+    useful = min(1.0, USEFUL_STEERING[0] / speed**2 + USEFUL_STEERING[1])
+    own.steer, pedal = useful * clamp(own.outputs[0], 1.0), share * clamp(own.outputs[1], 1.0)
+    brakes = own.braking * total_mass(view, view.car) / view.car.brake_force
+    own.pedal = pedal if pedal > 0 else pedal * brakes
+
+
+@kernel
+def _observe(view: Readings, plan: Plan, own: LearnedMemory, haste: float) -> Floats:
+    """`haste` multiplies the car's own speeds."""
+    inputs, first_point = own.inputs, LEARNED_RAYS + MOTIONS
+    write_observation(view, view.rays[:LEARNED_RAYS], view.rays[:0], inputs)
+    for motion in range(3):
+        inputs[LEARNED_RAYS + motion] *= haste
+    inputs[LEARNED_RAYS + 3] = own.steer
+    first_rival = first_point + 2 * LEARNED_LOOKAHEAD
+    write_lookahead(view, plan.lines, view.track.spacing, inputs[first_point:first_rival])
+    write_rivals(view, view.rivals[: view.rival_count], inputs[first_rival:])
+    return inputs
+
+
+@kernel
+def _think(weights: Floats, own: LearnedMemory) -> None:
+    count = len(own.inputs)
+    for index in range(count):
+        own.inputs[index] = clamp(
+            (own.inputs[index] - weights[index]) * weights[count + index], WIDEST_INPUT
+        )
+    used = 2 * count
+    used += _layer(weights[used:], own.inputs, own.first_layer, 0.0)
+    used += _layer(weights[used:], own.first_layer, own.second_layer, 0.0)
+    _layer(weights[used:], own.second_layer, own.outputs, -math.inf)
+
+
+@kernel
+def _layer(weights: Floats, inputs: Floats, outputs: Floats, least: float) -> int:
+    """The weights are by input and output, and then the biases. Returns how many they are."""
+    size = len(outputs)
+    outputs.fill(0.0)
+    for index in range(len(inputs)):
+        value, row = inputs[index], weights[index * size :]
+        for output in range(np.uint64(size if value else 0)):
+            outputs[output] += value * row[output]
+    for output in range(size):
+        outputs[output] = max(least, outputs[output] + weights[len(inputs) * size + output])
+    return (len(inputs) + 1) * size
+
+
+@cache
+def _weights() -> list[float]:
+    with np.load(bundled("assets") / "brains" / "learned.npz") as stored:
+        return np.concatenate([stored[part].ravel() for part in PARTS]).tolist()
+
+
+class Learned(BuiltIn):
+    name = "learned"
+    drive = drive
+
+    @property
+    def genes(self) -> list[float]:
+        return _weights()
+
+    @property
+    def ray_angles(self) -> tuple[float, ...]:
+        return tuple(observation.ray_angles(LEARNED_RAYS).tolist())
+
+    @staticmethod
+    def plan(track: Track, car: Car, physics: Physics) -> Lines:
+        return plain_lines(track)
+
+    def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
+        racer.prepare(memory.racer, car, PIT_GRIP_USE, PIT_GRIP_USE)
+        own, familiar = memory.learned, load_car("gt")
+        mass = familiar.laden_mass(familiar.tank)
+        own.grip, own.pressing, own.braking = (
+            familiar.grip,
+            familiar.downforce / mass,
+            familiar.brake_force / mass,
+        )
+        own.wheelbase, own.steer_lock = familiar.wheelbase, familiar.steer_lock
+        margins = (
+            self.margin,
+            SLIPPING_MARGIN * (physics == "dynamic"),
+            OTHER_CAR_MARGIN * (car.name != familiar.name),
+        )
+        own.margin = 1 - math.prod(1 - each for each in margins)
+
+    def sketch(self, view: View, lines: Lines, memory: Memory) -> Sketch:
+        return Sketch(TACTICS[memory.racer.tactic])

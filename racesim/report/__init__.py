@@ -1,0 +1,1 @@
+"""Pages for a browser. Each is one file, which needs no network."""

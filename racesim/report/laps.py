@@ -1,0 +1,161 @@
+"""The laps of a replay, laid side by side by distance, for the report that compares two."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from racesim.drivers.catalog import BUILT_IN
+from racesim.race.replay.playback import Playback
+from racesim.report.page import rounded, write_page
+from racesim.sim.state import KMH, STEP
+from racesim.support.errors import InputError
+from racesim.support.text import clock, nearest
+from racesim.track.geometry import Floats
+from racesim.track.model import Track
+from racesim.track.segments import find_corners
+
+MARK_SPACING, MOST_MARKS = 4.0, 1500  # m between the places at which laps are compared
+MOST_LAPS = 80  # on one page
+APPROACH, BRAKING = 160.0, 0.2  # m before a corner that count toward it; a pedal that is braking
+DIGITS = {"x": 2, "y": 2, "throttle": 2, "brake": 2, "steer": 3}
+
+
+class Lap(NamedTuple):
+    seconds: float
+    car: int
+    number: int
+
+
+class Corner(NamedTuple):
+    """It answers for the time from its approach until the next one's. Places are marks."""
+
+    first: int
+    apex: int
+    end: int
+    side: str
+
+
+def write_lap_report(path: Path, playback: Playback, wishes: Sequence[str] = ()) -> None:
+    """`wishes` name the laps to open with, each as a car's name or as `name:lap`."""
+    track, laps = playback.track, completed_laps(playback)
+    opening = _opening_laps(playback, laps, wishes)
+    bests = {lap.car: lap for lap in reversed(laps)}
+    kept = list(dict.fromkeys([*opening, *bests.values(), *laps]))[:MOST_LAPS]
+    kept.sort(key=lambda lap: (lap.car, lap.number))
+    marks = np.linspace(0, track.length, min(MOST_MARKS, round(track.length / MARK_SPACING)) + 1)
+    corners = corners_of(track, marks)
+    borders = (np.vstack([each, each[:1]]).T for each in (track.left_border, track.right_border))
+    data = {
+        "marks": rounded(marks, 1),
+        "borders": [[rounded(x, 2), rounded(y, 2)] for x, y in borders],
+        "corners": [each._asdict() for each in corners],
+        "laps": [describe_lap(playback, lap, marks, corners) for lap in kept],
+        "opening": [kept.index(lap) for lap in opening],
+    }
+    write_page(
+        path,
+        "laps.html",
+        track=track,
+        results=playback.results(),
+        data=data,
+        laps_left_out=len(laps) - len(kept),
+    )
+
+
+def completed_laps(playback: Playback) -> list[Lap]:
+    """The quickest first."""
+    laps = sorted(
+        Lap(seconds, car, number)
+        for car in range(len(playback.views))
+        for number, seconds in enumerate(np.diff(playback.lap_ends(car)).tolist(), start=1)
+    )
+    if not laps:
+        raise InputError("no car in this replay completes a lap, so there is nothing to compare")
+    return laps
+
+
+def corners_of(track: Track, marks: Floats) -> list[Corner]:
+    bends = find_corners(track.curvature, track.spacing)
+    apexes = [run[abs(track.curvature[run]).argmax()] for run in bends]
+    corners, last_end = [], 0.0
+    for apex, run in sorted(zip(apexes, bends, strict=True), key=lambda each: each[0]):
+        start, end = (
+            track.distances[apex] + track.gap(track.distances[apex], track.distances[each])
+            for each in run[[0, -1]]
+        )
+        first, middle = np.searchsorted(
+            marks, [max(last_end, start - APPROACH), track.distances[apex]]
+        ).tolist()
+        corners.append(
+            Corner(first, middle, middle, "left" if track.curvature[apex] > 0 else "right")
+        )
+        last_end = min(end, track.length)
+    ends = [each.first for each in corners[1:]] + [len(marks) - 1]
+    return [each._replace(end=end) for each, end in zip(corners, ends, strict=False)]
+
+
+def describe_lap(
+    playback: Playback, lap: Lap, marks: Floats, corners: list[Corner]
+) -> dict[str, Any]:
+    began, ended = playback.lap_ends(lap.car)[lap.number - 1 : lap.number + 1]
+    steps = range(
+        max(0, playback.step_at(began) - 1),
+        min(playback.last_step, playback.step_at(ended) + 1) + 1,
+    )
+    trace = playback.trace(lap.car, steps)
+    along = np.maximum.accumulate(trace["progress"]) - (lap.number - 1) * playback.track.length
+
+    def at_marks(values: Floats) -> Floats:
+        return np.interp(marks, along, values)
+
+    times = np.minimum(lap.seconds, at_marks(playback.time_at(0) + STEP * np.array(steps)) - began)
+    times[-1] = lap.seconds
+    speeds, brakes = KMH * at_marks(trace["speed"]), at_marks(trace["brake"])
+    return {
+        "label": f"{playback.views[lap.car].name}, lap {lap.number}: {clock(lap.seconds)}",
+        "time": rounded(times, 3),
+        "speed": rounded(speeds, 1),
+        **{name: rounded(at_marks(trace[name]), digits) for name, digits in DIGITS.items()},
+        "channels": [
+            [name, rounded(at_marks(each), 6)]
+            for name, each in playback.channels(lap.car, steps).items()
+        ],
+        "corners": [_describe_corner(each, marks, speeds, brakes) for each in corners],
+    }
+
+
+def _describe_corner(
+    corner: Corner, marks: Floats, speeds: Floats, brakes: Floats
+) -> dict[str, Any]:
+    span = slice(corner.first, max(corner.end, corner.apex) + 1)
+    braking = np.flatnonzero(brakes[corner.first : corner.apex + 1] > BRAKING)
+    brakes_at = round(marks[corner.first + braking[0]]) if len(braking) else None
+    past_apex = speeds[span][: 2 * (corner.apex - corner.first) + 1]
+    return {"slowest": round(past_apex.min()), "brakesAt": brakes_at}
+
+
+def _opening_laps(playback: Playback, laps: list[Lap], wishes: Sequence[str]) -> list[Lap]:
+    """Unless wished otherwise: the best lap of a user's own car, against the best of another."""
+    if len(wishes) > 2:
+        raise InputError("--compare takes one lap or two")
+    names = [view.name for view in playback.views]
+    own = [names.index(car.name) for car in playback.results().cars if car.driver not in BUILT_IN]
+    chosen = [_find_lap(wish, names, laps) for wish in wishes]
+    if not chosen:
+        others = [lap for lap in laps if lap.car != laps[0].car] or laps[1:] or laps
+        chosen.append(next((lap for lap in laps if lap.car in own), others[0]))
+    rivals = sorted(laps, key=lambda lap: (lap.car == chosen[0].car, lap == chosen[0]))
+    return [*chosen, rivals[0]][:2]
+
+
+def _find_lap(wish: str, names: list[str], laps: list[Lap]) -> Lap:
+    name, _, number = (wish, "", "") if wish in names or ":" not in wish else wish.rpartition(":")
+    cars = [car for car, each in enumerate(names) if name in (each, each.rpartition(" ")[0])]
+    if not cars:
+        raise InputError(f"there is no car {name!r} in this replay{nearest(name, names)}")
+    for lap in laps:
+        if lap.car in cars and number in ("", str(lap.number)):
+            return lap
+    raise InputError(f"{name} has not completed {f'lap {number}' if number else 'a lap'}")

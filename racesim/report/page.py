@@ -1,0 +1,56 @@
+"""Filling in a template of `assets/reports`."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from racesim.support.files import bundled, require_own_kind, write_file
+from racesim.support.text import clock, counted
+from racesim.support.version import __version__
+from racesim.track.model import Track
+
+SIGNATURE = b'<meta name="generator" content="racesim'
+SIGNATURE_REACH = 300  # bytes
+OUTLINE_POINTS = 500
+
+
+def require_replaceable(path: Path) -> None:
+    require_own_kind(path, _is_report, "report")
+
+
+def write_page(path: Path, template: str, **content: Any) -> None:
+    import jinja2  # only now, as every command would start slower
+    from plotly.offline import get_plotlyjs
+
+    loader = jinja2.FileSystemLoader(bundled("assets") / "reports")
+    pages = jinja2.Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters |= {"clock": clock, "counted": counted}
+    text = pages.get_template(template).render(
+        version=__version__, plotly=get_plotlyjs(), **content
+    )
+    write_file(path, text.encode(errors="replace"))
+
+
+def rounded(values: ArrayLike, digits: int) -> list[float | None]:
+    """For JSON, which has no NaN."""
+    numbers = np.asarray(values, float).round(digits)
+    return np.where(np.isfinite(numbers), numbers, None).tolist()  # type: ignore[call-overload]
+
+
+def outline(track: Track) -> dict[str, list[float | None]]:
+    points = track.centerline[:: max(1, len(track.centerline) // OUTLINE_POINTS)]
+    x, y = np.vstack([points, points[:1]]).T
+    return {"x": rounded(x, 1), "y": rounded(y, 1)}
+
+
+def _is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        return SIGNATURE in file.read(SIGNATURE_REACH)

@@ -1,0 +1,69 @@
+import json
+
+import pytest
+
+from racesim.cli import main
+from racesim.game.championship.calendar import make_calendar
+from racesim.game.championship.saves import saved_seasons
+from racesim.game.championship.season import Season
+from tests.support.commands import as_json
+
+SEASON = ["championship", "--headless", "--seed", 5, "--races", 3, "--laps", 1, "--length", 1000]
+
+
+def test_points_follow_the_results_and_rivals_keep_their_looks(capsys):
+    season = as_json(capsys, *SEASON)
+    scale = [25, 18, 15, 12, 10, 8, 6, 4, 2, 1]
+    for row in season["standings"]:
+        cars = [
+            car for race in season["races"] for car in race["cars"] if car["name"] == row["name"]
+        ]
+        assert row["points"] == sum(scale[car["position"] - 1] for car in cars)
+        assert {car["driver"] for car in cars} == {row["driver"]}
+    points = [row["points"] for row in season["standings"]]
+    assert points == sorted(points, reverse=True)
+    looks = [sorted(race["options"]["liveries"]) for race in season["races"]]
+    assert looks[0] == looks[1] == looks[2]
+    assert len({race["options"]["theme"] for race in season["races"]}) == 3
+
+
+def test_a_stopped_season_resumes_to_the_end_of_an_unbroken_one(capsys, monkeypatch):
+    def stop_in_race_2(season):
+        if season.races:
+            raise KeyboardInterrupt
+        return next_race(season)
+
+    unbroken, next_race = as_json(capsys, *SEASON, "--qualifying"), Season.next_race
+    with monkeypatch.context() as patch:
+        patch.setattr(Season, "next_race", stop_in_race_2)
+        assert main([*map(str, SEASON), "--qualifying"]) == 130
+    assert as_json(capsys, "championship", "--resume", "--headless") == unbroken
+    assert main(["championship", "--resume", "--headless"]) == 2
+
+
+def test_the_grid_is_by_qualifying_or_else_the_standings_reversed(capsys):
+    as_json(capsys, *SEASON)
+    season = next(saved_seasons()).season
+    assert [each.name for each in season.grid] == [each.name for each in season.standings[::-1]]
+    season.has_qualifying = True
+    season.qualify_rivals()
+    laps = [season.qualifying[each.name] for each in season.grid]
+    assert laps == sorted(laps)
+
+
+def test_later_rounds_are_longer_with_wear_and_rain():
+    first, *_, last = calendar = make_calendar(1, 6)
+    assert calendar == make_calendar(1, 6) != make_calendar(2, 6)
+    assert (first.weather, first.tire_wear) == ("dry", 0)
+    assert (last.laps > first.laps, last.weather != "dry", last.tire_wear > 0) == (True,) * 3
+
+
+@pytest.mark.parametrize("change", [{"version": 2}, {"roster": []}, {"rounds": "all"}])
+def test_a_file_that_cannot_be_read_is_named_and_left_alone(capsys, home, change):
+    as_json(capsys, "championship", "--headless", "--tracks", "oval", "--laps", 1)
+    (path,) = (home / "championships").iterdir()
+    path.write_text(text := json.dumps(json.loads(path.read_bytes()) | change), "utf-8")
+    assert main(["championship", "--resume", "--headless"]) == 2
+    assert path.name in capsys.readouterr().err
+    as_json(capsys, "championship", "--headless", "--tracks", "oval", "--laps", 1)
+    assert path.read_text("utf-8") == text
