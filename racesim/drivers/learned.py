@@ -65,8 +65,8 @@ def _decide(view: Readings, plan: Plan, own: LearnedMemory) -> None:
     familiar_load = GRAVITY + own.pressing * view.speed**2
     grip = (1 - own.margin) * min(grip_limit(view, view.car), view.grip * familiar_load)
     share = min(1.0, grip / (own.grip * familiar_load))
-    inputs = _observe(view, plan, own, 1 / math.sqrt(share))
-    speed = max(0.01, inputs[LEARNED_RAYS])
+    _observe(view, plan, own, 1 / math.sqrt(share))
+    speed = max(0.01, own.inputs[LEARNED_RAYS])
     _think(plan.genes, own)
     useful = min(1.0, USEFUL_STEERING[0] / speed**2 + USEFUL_STEERING[1])
     own.steer, pedal = useful * clamp(own.outputs[0], 1.0), share * clamp(own.outputs[1], 1.0)
@@ -75,7 +75,7 @@ def _decide(view: Readings, plan: Plan, own: LearnedMemory) -> None:
 
 
 @kernel
-def _observe(view: Readings, plan: Plan, own: LearnedMemory, haste: float) -> Floats:
+def _observe(view: Readings, plan: Plan, own: LearnedMemory, haste: float) -> None:
     """`haste` multiplies the car's own speeds."""
     inputs, first_point = own.inputs, LEARNED_RAYS + MOTIONS
     write_observation(view, view.rays[:LEARNED_RAYS], view.rays[:0], inputs)
@@ -85,7 +85,6 @@ def _observe(view: Readings, plan: Plan, own: LearnedMemory, haste: float) -> Fl
     first_rival = first_point + 2 * LEARNED_LOOKAHEAD
     write_lookahead(view, plan.lines, view.track.spacing, inputs[first_point:first_rival])
     write_rivals(view, view.rivals[: view.rival_count], inputs[first_rival:])
-    return inputs
 
 
 @kernel

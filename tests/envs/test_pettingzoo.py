@@ -44,7 +44,8 @@ def test_the_state_has_each_agents_car_in_turn():
     env.reset(seed=0)
     for _ in range(50):
         observations, *_ = env.step({"car_0": [0, 0], "car_1": [0, 1]})
-    assert env.state_space.contains(state := env.state())
+    state = env.state()
+    assert env.state_space.contains(state)
     speeds = state.reshape(3, -1)[:2, 3]
     assert speeds == pytest.approx([observations[agent][SPEED] for agent in env.agents])
     assert speeds[0] < speeds[1]

@@ -200,7 +200,7 @@ def test_an_agent_that_is_out_waits_in_the_dark_until_its_race_is_over():
     steps = [envs.step([[0.3, 1], [0, 0], [0, 0], [0, 0]]) for _ in range(201)]
     seen, rewards, terminated, truncated, info = steps[150]
     assert info["racing"].tolist() == [False, True, True, True]
-    assert not (seen[0].any() or rewards[0] or terminated.any() or truncated.any())
+    assert not np.any([*seen[0], rewards[0], *terminated, *truncated])
     assert (steps[199][2].tolist(), steps[199][3].tolist()) == ([1, 0, 0, 0], [0, 1, 1, 1])
     assert steps[200][4]["racing"].all()
 
