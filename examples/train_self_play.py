@@ -16,7 +16,7 @@ from racesim.envs import self_play
 
 RACES, AGENTS, OPPONENTS = 256, 2, ["torcs", "ars"]
 RIVAL_INPUTS, RIVAL_VARIANCE = slice(-5 * SENSES["rivals"], None), 0.1
-TIME_LIMIT = 25  # s: a short race keeps the cars together, and a crashed one from waiting long
+TIME_LIMIT = 40  # s: a short race keeps the cars together, and a crashed one from waiting long
 
 
 def train(minutes: float) -> PPO:
@@ -53,7 +53,7 @@ def examine(model: PPO) -> None:
 
 
 if __name__ == "__main__":
-    trained = train(float(sys.argv[1]) if len(sys.argv) > 1 else 30)
+    trained = train(float(sys.argv[1]) if len(sys.argv) > 1 else 35)
     save(trained, "self-play")
     export(trained, "learned.npz")
     examine(trained)

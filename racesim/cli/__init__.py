@@ -8,6 +8,7 @@ import cyclopts
 
 from racesim.cli import terminal, whole_numbers
 from racesim.cli.championship import championship
+from racesim.cli.edit import edit
 from racesim.cli.new_driver import new_driver
 from racesim.cli.race import race
 from racesim.cli.replay import replay
@@ -33,7 +34,7 @@ app = cyclopts.App(
     ),
 )
 app.default(race)
-for command in (race, championship, track, tournament, train, replay, report, new_driver):
+for command in (race, championship, track, edit, tournament, train, replay, report, new_driver):
     app.command(command)
 
 

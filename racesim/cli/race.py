@@ -9,7 +9,6 @@ from msgspec.structs import asdict
 from racesim.cli import terminal
 from racesim.cli.flags import RaceFlags, ScrFlags, TrackFlags
 from racesim.game.difficulty import Difficulty
-from racesim.game.looks import ThemeName
 from racesim.game.players import MOST_PLAYERS
 from racesim.game.preferences import Preferences
 from racesim.game.request import RaceRequest, Role, count_people, line_up
@@ -21,6 +20,7 @@ from racesim.sim.state import STEP
 from racesim.support.errors import Failures, InputError, require_within
 from racesim.support.files import require_suffix, require_writable
 from racesim.track.options import TrackOptions
+from racesim.track.themes import ThemeName
 
 SCREENSHOT_TIMES = (-3, 100_000)  # s
 DEFAULT_SCREENSHOT_TIME = 10.0  # s

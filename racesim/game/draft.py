@@ -8,13 +8,14 @@ from typing import Any
 from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
 from racesim.game.championship.calendar import make_calendar
 from racesim.game.championship.season import Season, new_season
-from racesim.game.home import newest_first
 from racesim.game.players import Profile
 from racesim.game.request import RaceRequest, Role, count_people, line_up
 from racesim.game.settings import RACE_KEYWORDS, Choices
 from racesim.race.race import Race
 from racesim.support.errors import InputError
 from racesim.support.files import bundled, is_file, shipped_files
+from racesim.support.home import newest_first
+from racesim.track.formats.loading import OWN_TRACKS
 from racesim.track.generate.pipeline import DEFAULT_LENGTH
 from racesim.track.options import RANDOM_SEEDS, TrackOptions
 
@@ -86,12 +87,12 @@ class Draft:
         choices, seed, people = self.choices, self.season_seed, profiles[: self.season_players]
         shipped, own = (
             [*shipped_files(bundled("tracks"))],
-            [*map(str, newest_first("tracks", ".json"))],
+            [*map(str, newest_first(OWN_TRACKS, ".json"))],
         )
         own = [*dict.fromkeys([*own, *filter(is_file, [choices.track])])]
         tracks = dict(zip(CALENDARS, ([], shipped, own), strict=True))[self.calendar]
         if self.calendar != CALENDARS[0] and not tracks:
-            raise InputError("You have no tracks of your own yet: open a track file under Race")
+            raise InputError("You have no tracks of your own yet: make one in the track editor")
         rounds, difficulty = make_calendar(seed, choices.races, tracks), choices.difficulty
         rules = choices.car, choices.physics, choices.qualifying
         return new_season(seed, rounds, people, difficulty if people else "expert", *rules)

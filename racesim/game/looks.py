@@ -1,6 +1,5 @@
 """How a race is to look. Its results carry this among their options, so that a replay matches."""
 
-import zlib
 from collections.abc import Mapping
 from itertools import count
 from typing import Annotated, Literal, Self, get_args
@@ -9,13 +8,12 @@ import msgspec
 from msgspec import Meta
 
 from racesim.race.results import Results
+from racesim.track.themes import ThemeName, theme_for
 
-ThemeName = Literal["parkland", "desert", "alpine", "city"]
 ColorName = Literal[
     "red", "blue", "yellow", "white", "orange", "purple",
     "sky", "pink", "mint", "green", "maroon", "black",
 ]  # fmt: skip
-THEME_NAMES: tuple[ThemeName, ...] = get_args(ThemeName)
 COLOR_NAMES: tuple[ColorName, ...] = get_args(ColorName)
 
 
@@ -40,11 +38,6 @@ class Looks(msgspec.Struct, frozen=True, omit_defaults=True):
         cars = len(results.cars)
         liveries = given.liveries if len(given.liveries) == cars else hand_out_liveries(cars)
         return cls(given.theme or theme_for(str(results.track["name"])), liveries)
-
-
-def theme_for(track_name: str) -> ThemeName:
-    """A generated track is named after its seed."""
-    return THEME_NAMES[zlib.crc32(track_name.encode(errors="replace")) % len(THEME_NAMES)]
 
 
 def hand_out_liveries(cars: int, wishes: Mapping[int, ColorName] = {}) -> tuple[Livery, ...]:

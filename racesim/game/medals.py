@@ -3,7 +3,7 @@
 from typing import Literal
 
 from racesim.race.race import Race
-from racesim.sim.car import Car
+from racesim.sim.car import DEFAULT_CAR, Car
 from racesim.sim.state import Physics
 from racesim.track.model import Track
 
@@ -12,15 +12,18 @@ Medal = Literal["gold", "silver", "bronze"]
 ACE_MULTIPLES: dict[Medal, float] = {"gold": 1.10, "silver": 1.24, "bronze": 1.42}
 
 
-def medal_times(track: Track, car: Car, physics: Physics) -> dict[Medal, float]:
-    """From `ace`'s flying lap in the dry, the quickest first. None, if it cannot get round."""
+def ace_lap(
+    track: Track, car: Car | str = DEFAULT_CAR, physics: Physics = "kinematic"
+) -> float | None:
+    """A flying one in the dry; `None` if it cannot get round."""
     race = Race(track, ["ace"], laps=1, car=car, physics=physics, flying_start=True)
-    (ace,) = race.run().cars
-    return {
-        medal: round(multiple * lap, 1)
-        for lap in ace.lap_times_s
-        for medal, multiple in ACE_MULTIPLES.items()
-    }
+    return next(iter(race.run().cars[0].lap_times_s), None)
+
+
+def medal_times(track: Track, car: Car, physics: Physics) -> dict[Medal, float]:
+    """The quickest first."""
+    lap = ace_lap(track, car, physics)
+    return {medal: round(multiple * lap, 1) for medal, multiple in ACE_MULTIPLES.items() if lap}
 
 
 def medal_for(lap: float, times: dict[Medal, float]) -> Medal | None:

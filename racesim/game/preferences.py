@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 import tomlkit
 
-from racesim.game.home import settings_path
 from racesim.game.settings import Settings, load_settings
 from racesim.support.errors import InputError
 from racesim.support.files import bundled, is_file, make_folder, naming_file, read_text, write_file
+from racesim.support.home import settings_path
 from racesim.support.validation import spelling
 
 TABLES = ("player", "first_player", "second_player", "race")

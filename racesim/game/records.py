@@ -10,12 +10,12 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from racesim.game.home import data_folder, newest_first
 from racesim.sim.car import Car
 from racesim.sim.state import Physics
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError, NewerFormatError
 from racesim.support.files import free_path, is_file, make_folder
+from racesim.support.home import data_folder, newest_first
 from racesim.track.model import Track
 
 FORMAT, VERSION = "racesim-record", 1

@@ -13,14 +13,16 @@ from racesim.drivers.field import make_field, name_of
 from racesim.drivers.person import Person
 from racesim.drivers.scr import Link
 from racesim.game.difficulty import Difficulty, held_back
-from racesim.game.looks import Looks, ThemeName, hand_out_liveries
+from racesim.game.looks import Looks, hand_out_liveries
 from racesim.game.players import Profile, SecondProfile, player_names
 from racesim.race.race import Race
 from racesim.race.setup import RaceKeywords, numbered
 from racesim.rules.grid import MOST_CARS
 from racesim.support.errors import require_within
 from racesim.support.text import tidy_name
+from racesim.track.model import Track
 from racesim.track.options import TrackOptions
+from racesim.track.themes import ThemeName
 
 Role = Literal["watch", "race", "time trial"]
 
@@ -45,9 +47,12 @@ class RaceRequest:
     forgiving: bool = False
     """Whether a driver that fails to load only retires. If not, it is refused."""
 
-    def prepare(self, profiles: Sequence[Profile] = (Profile(), SecondProfile())) -> Race:
-        track = self.where.build()
-        if self.where.track is None:
+    def prepare(
+        self, profiles: Sequence[Profile] = (Profile(), SecondProfile()), own: Track | None = None
+    ) -> Race:
+        """On its `own` track, if one is given."""
+        track = own or self.where.build()
+        if self.where.track is None and not own:
             log.warning("Seed %d", self.where.seed)
         bots = [] if self.role == "time trial" else list(self.drivers)
         drivers = [

@@ -12,7 +12,6 @@ from racesim.drivers.brains.brain import Kind
 from racesim.drivers.catalog import DEFAULT_FIELD
 from racesim.game.championship.calendar import DEFAULT_RACES, MOST_RACES
 from racesim.game.difficulty import Difficulty
-from racesim.game.looks import ThemeName
 from racesim.game.players import MOST_PLAYERS, Profile, SecondProfile
 from racesim.game.request import Role
 from racesim.race.setup import LAPS, TIRE_WEARS
@@ -25,6 +24,7 @@ from racesim.support.validation import checked, read_toml
 from racesim.track.generate.pipeline import DEFAULT_LENGTH, Hull, Length, Seed, Width
 from racesim.track.options import TrackOptions
 from racesim.track.shape import DEFAULT_WIDTH
+from racesim.track.themes import ThemeName
 
 Margin = Annotated[float, Meta(ge=0, le=0.8)]
 Rivals = Literal["mixed", "sensor", "ars", "torcs", "neural", "ace"]

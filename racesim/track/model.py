@@ -1,6 +1,6 @@
 """The track itself."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ from racesim.track.pit_lane import find_pit_lane
 from racesim.track.room import BRIDGE_REACH
 from racesim.track.shape import TrackShape
 
+SIDES = ("left", "right")
+
 
 class Track(TrackShape):
     """A closed circuit. Get one from `generate_track` or `load_track`; it never changes."""
@@ -23,10 +25,16 @@ class Track(TrackShape):
         save_track(self, Path(path))
 
 
-def build_track(name: str, loop: Points, widths: Floats, recipe: Mapping[str, Any]) -> Track:
+def build_track(
+    name: str,
+    loop: Points,
+    widths: Floats,
+    recipe: Mapping[str, Any],
+    pit_sides: Collection[str] = SIDES,
+) -> Track:
     """A track on an evenly sampled loop, with a pit lane if there is room for one."""
     bare = Track(name, geometry.to_xy(loop), widths, recipe=tuple(recipe.items()))
-    free_ground = bare._room - widths
+    free_ground = (bare._room - widths) * [side in pit_sides for side in SIDES]
     for level in np.ravel(bare.bridges):
         free_ground[
             abs(geometry.shorter_way(bare.distances - level, bare.length)) < BRIDGE_REACH

@@ -15,13 +15,16 @@ from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
 from racesim.track.generate.smoothing import round_corners
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
+from racesim.track.logs import is_spoiled, one_lap, without_noise
 from racesim.track.pit_lane import PitLane
 from racesim.track.room import LEAST_RUN_OFF, find_crossovers, measure_room
-from racesim.track.shape import LEFT, RIGHT
+from racesim.track.shape import DEFAULT_WIDTH, LEFT, RIGHT
+from racesim.track.themes import ThemeName
 
 MOST_POINTS = 200_000
 SHORTEST_LAP, LONGEST_LAP = 150.0, 50_000.0  # m
 NARROWEST_ROAD, WIDEST_ROAD = 5, 60  # m
+ROUND_SCALES = (0.001, 0.01, 0.1, 0.3048, 0.5, 2, 3, 4, 5, 10, 20, 50, 100, 1000)
 SAME_POINT = 1e-3  # m
 LONGEST_CLOSING_EDGE = 3.0  # times the longest other edge
 LONGEST_CLOSING_SHARE = 0.36  # of the lap: more than any side of a fair triangle
@@ -51,6 +54,9 @@ class Survey:
     widths: Floats | None = None
     """To the left and to the right of each point, if the file says."""
     pit_lane: PitLane | None = None
+    is_exact: bool = False
+    """If so, it was drawn or saved and not measured: it has no noise, and is one lap."""
+    theme: ThemeName | None = None
 
 
 def check_point_count(count: int) -> None:
@@ -66,24 +72,56 @@ def check_length(length: float) -> None:
         )
 
 
-def tidy(points: Points, widths: Floats) -> tuple[Points, Floats]:
-    """Even samples and their widths, with no fold. What is so already is left as it is."""
-    check_point_count(len(points))
-    _check_numbers(points, widths)
-    distinct = abs(np.diff(points, prepend=np.inf)) > SAME_POINT
-    points, widths = points[distinct], widths[distinct]
-    if len(points) > 1 and abs(points[-1] - points[0]) <= SAME_POINT:
-        points, widths = points[:-1], widths[:-1]
-    _check_loop(points)
+def tidy(
+    points: Points, widths: Floats, is_exact: bool = False, scale: float = 1.0
+) -> tuple[Points, Floats]:
+    """Even samples and their widths, with no fold. What is so already is left as it is.
 
-    if abs(geometry.edge_lengths(points) / SAMPLE_SPACING - 1).max() > EVEN_SPACING:
-        loop = _smooth_loop(points)
-        points, widths = loop, _carry_widths(points, widths, len(loop))
-    points, widths = _unfold(points, widths)
+    `scale` has been applied already, and is only for advice.
+    """
+    _check_numbers(points, widths, scale)
+    points, widths = as_loop(points, widths, is_exact)
+    _check_loop(points)
+    points, widths = _unfold(*evenly_sampled(points, widths, is_exact))
     return points, _narrow_overlaps(points, widths)
 
 
-def _check_numbers(points: Points, widths: Floats) -> None:
+def as_loop(points: Points, widths: Floats, is_exact: bool) -> tuple[Points, Floats]:
+    """Once round, with no point twice."""
+    distinct = abs(np.diff(points, prepend=np.inf)) > SAME_POINT
+    points, widths = points[distinct], widths[distinct]
+    if not is_exact:
+        lap, points = one_lap(points)
+        widths = widths[lap]
+    if len(points) > 1 and abs(points[-1] - points[0]) <= SAME_POINT:
+        return points[:-1], widths[:-1]
+    return points, widths
+
+
+def evenly_sampled(points: Points, widths: Floats, is_exact: bool) -> tuple[Points, Floats]:
+    """Noise is taken out only where it does harm, since records go by a track's exact shape."""
+    plain = _resampled(points, widths)
+    if is_exact or not (smooth := without_noise(points, widths)):
+        return plain
+    smooth = _resampled(*smooth)
+    return smooth if is_spoiled(plain[0], smooth[0]) else plain
+
+
+def _resampled(points: Points, widths: Floats) -> tuple[Points, Floats]:
+    if abs(geometry.edge_lengths(points) / SAMPLE_SPACING - 1).max() > EVEN_SPACING:
+        loop = _smooth_loop(points)
+        points, widths = loop, _carry_widths(points, widths, len(loop))
+    return points, widths
+
+
+def allowed_curvatures(curvature: Floats, widths: Floats) -> Floats:
+    """The most at which the inside border does not fold, and a car can steer round."""
+    inside = np.where(curvature > 0, widths[:, LEFT], widths[:, RIGHT])
+    return 1 / np.maximum(LEAST_RADIUS, inside + LEAST_INNER_RADIUS)
+
+
+def _check_numbers(points: Points, widths: Floats, scale: float) -> None:
+    check_point_count(len(points))
     if len(points) < 3:
         raise InputError(f"a loop needs at least 3 points, and there are {len(points)}")
     if not (np.isfinite(points).all() and np.isfinite(widths).all()):
@@ -93,12 +131,28 @@ def _check_numbers(points: Points, widths: Floats) -> None:
         if not NARROWEST_ROAD <= across[point] <= WIDEST_ROAD:
             raise InputError(
                 f"the road is {across[point]:.3g} m wide at point {point + 1}, and must be from "
-                f"{NARROWEST_ROAD} to {WIDEST_ROAD} m; if the file is a model or not in meters, "
-                "use --scale (F1TENTH tracks want --scale 10)"
+                f"{NARROWEST_ROAD} to {WIDEST_ROAD} m: {_advice_on_width(across, scale)}"
             )
     if widths.min() <= 0:
         point = widths.min(axis=1).argmin()
         raise InputError(f"point {point + 1} has no road on one side of the center line")
+
+
+def _advice_on_width(across: Floats, scale: float) -> str:
+    """With the least round scale that makes the road as wide as a usual one, if any fits."""
+    fitting = [
+        each
+        for each in ROUND_SCALES
+        if across.min() * each / scale >= NARROWEST_ROAD
+        and across.max() * each / scale <= WIDEST_ROAD
+    ]
+    advice = "give it a width with --width"
+    if not fitting:
+        return advice
+    best = next(
+        (each for each in fitting if np.median(across) * each / scale >= DEFAULT_WIDTH), fitting[-1]
+    )
+    return f"{advice}, or if it is a model or not in meters, resize all of it with --scale {best:g}"
 
 
 def _check_loop(points: Points) -> None:
@@ -143,8 +197,7 @@ def _unfold(loop: Points, widths: Floats) -> tuple[Points, Floats]:
     original = loop
     for _ in range(UNFOLDING_ROUNDS):
         curvature = geometry.curvatures(loop)
-        inside = np.where(curvature > 0, widths[:, LEFT], widths[:, RIGHT])
-        allowed = 1 / np.maximum(LEAST_RADIUS, inside + LEAST_INNER_RADIUS)
+        allowed = allowed_curvatures(curvature, widths)
         if (abs(curvature) <= allowed).all():
             break
         aim = UNFOLDING_AIM * allowed

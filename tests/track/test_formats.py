@@ -183,10 +183,12 @@ def test_typed_straights_stretch_to_close_and_turns_stay(load):
     [
         (typed(last_turn=90), "add up to 270"),
         (typed() | {"widht": 9}, "widht"),
-        (typed() | {"version": 2}, "newer racesim"),
+        (typed() | {"version": 3}, "newer racesim"),
         ({"format": "racesim-brain"}, "not a racesim track"),
         ({}, "segments"),
-        ("[1, 2", "array"),
+        ("[1, 2", "truncated"),
+        ("[1, 2]", "neither a racesim track"),
+        ({"X": [0, 1], "Y": [0, 1]}, "neither a racesim track"),
     ],
 )
 def test_broken_json_names_the_cause(load, document, cause):

@@ -6,13 +6,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from racesim.game.looks import THEME_NAMES, ThemeName
 from racesim.race.setup import LAPS
 from racesim.sim.weather import Weather
 from racesim.support.errors import require_within
 from racesim.support.files import anchored, bundled
 from racesim.track.generate.pipeline import SEEDS
 from racesim.track.options import RANDOM_SEEDS, TrackOptions
+from racesim.track.themes import THEME_NAMES, ThemeName
 
 DEFAULT_RACES, MOST_RACES = 6, 30
 # At the first round and at the last

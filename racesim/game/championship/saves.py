@@ -7,10 +7,10 @@ from pathlib import Path
 
 from racesim.game.championship.points import PODIUM, Standing
 from racesim.game.championship.season import Season
-from racesim.game.home import data_folder, newest_first
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError
 from racesim.support.files import free_path
+from racesim.support.home import data_folder, newest_first
 
 FORMAT, VERSION = "racesim-championship", 1
 FOLDER = "championships"

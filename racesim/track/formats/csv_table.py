@@ -1,22 +1,28 @@
-"""Center-line tables: TUM's and F1TENTH's CSV, and what spreadsheets and people make of it."""
+"""Tables of a center line, of two borders or of cones, as spreadsheets and people make them."""
 
 import csv
 import math
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import IO
 
 import numpy as np
 
 from racesim.support.errors import InputError
-from racesim.track.geometry import from_xy
+from racesim.track.formats.borders import between_borders, between_cones
+from racesim.track.geometry import Floats, Points, from_xy
 from racesim.track.shape import TrackShape
 from racesim.track.survey import MOST_POINTS, Survey, check_point_count
 
 HEADER = "x_m,y_m,w_tr_right_m,w_tr_left_m"
 UNNAMED_COLUMNS = {2: ("x", "y"), 4: ("x", "y", "right", "left")}
 COLUMN_NAMES = ("right", "left", "width", "x", "y")  # a title takes the first that it holds
+BORDER_COLUMNS = ("left x", "left y", "right x", "right y")
+SIDES = dict.fromkeys(("left", "l", "inner", "inside", "blue"), "left")
+SIDES |= dict.fromkeys(("right", "r", "outer", "outside", "yellow"), "right")
+CONE = re.compile(r"(?<![a-z])(blue|yellow|left|right|inner|outer)(?![a-z])")
+CONE_TAG = re.compile(rf"{CONE.pattern}|orange")
 SEPARATORS = "\t;|, "
 DEGREES = re.compile(r"^(lat|latitude) (lon|lng|long|longitude)\b|^(lon|lng|long|longitude) lat")
 # In any language: #DIV/0!, #NAME?, #WERT!, #N/A, #NV, Err:502, and the #### of a narrow column.
@@ -31,9 +37,18 @@ def read(text: str) -> Survey:
     sample = lines[:SAMPLE_ROWS]
     separator = max(SEPARATORS, key=lambda each: _share_of_numbers(_split(sample, each)))
     columns, rows = _find_columns(_split(lines, separator))
-    table = [_numbers(row, columns) for row in islice(rows, MOST_POINTS + 1)]
+    table = list(islice(rows, MOST_POINTS + 1))
     check_point_count(len(table))
-    values = dict(zip(columns, np.array(table).T, strict=True))
+    if BORDER_COLUMNS[0] in columns:
+        return between_borders(*(_border(table, columns, side) for side in BORDER_COLUMNS[::2]))
+    places = {name: columns[name] for name in "xy"}
+    if all(cones := _cones(table)):
+        return between_cones(*(_points([_numbers(row, places) for row in side]) for side in cones))
+    values = dict(zip(columns, np.array([_numbers(row, columns) for row in table]).T, strict=True))
+    if _are_unnamed_borders(values):
+        return between_borders(
+            values["x"] + 1j * values["y"], values["right"] + 1j * values["left"]
+        )
 
     widths = None
     if "left" in values and "right" in values:
@@ -43,6 +58,36 @@ def read(text: str) -> Survey:
     elif "width" in values:
         widths = np.column_stack([values["width"] / 2] * 2)
     return Survey("", from_xy(np.column_stack([values["x"], values["y"]])), widths)
+
+
+def _points(pairs: list[list[float]]) -> Points:
+    return from_xy(np.reshape(pairs, (-1, 2)))
+
+
+def _border(table: list[Row], columns: dict[str, int], first: str) -> Points:
+    """One border may have fewer rows than the other."""
+    own = {name: columns[name] for name in (first, f"{first[:-1]}y")}
+    filled = (
+        row for row in table if any("".join(row[1][each : each + 1]) for each in own.values())
+    )
+    return _points([_numbers(row, own) for row in filled])
+
+
+def _cones(table: list[Row]) -> tuple[list[Row], list[Row]]:
+    """The rows that say that they are on the left, and on the right. Other cones mark no edge."""
+    sides: tuple[list[Row], list[Row]] = [], []
+    for row in table:
+        if found := CONE.search(" ".join(row[1]).lower()):
+            sides[found[1] in ("yellow", "right", "outer")].append(row)
+    return sides if 2 * sum(map(len, sides)) > len(table) else ([], [])
+
+
+def _are_unnamed_borders(values: dict[str, Floats]) -> bool:
+    """Four columns whose last two can be no widths, but stay near the first two."""
+    if list(values) != list(UNNAMED_COLUMNS[4]):
+        return False
+    spans = np.hypot(values["right"] - values["x"], values["left"] - values["y"])
+    return bool(spans.max() < np.hypot(np.ptp(values["x"]), np.ptp(values["y"])) / 6)
 
 
 def write(track: TrackShape, file: IO[bytes]) -> None:
@@ -94,7 +139,9 @@ def _find_columns(rows: Iterator[Row]) -> tuple[dict[str, int], Iterator[Row]]:
     for number, cells in rows:
         numeric = _numeric_columns(cells)
         mostly_numbers = len(numeric) >= 2 and 2 * len(numeric) > sum(map(bool, cells))
-        under_header = header and any(index in numeric for index in (header["x"], header["y"]))
+        under_header = header and any(
+            index in numeric for name, index in header.items() if name[-1] in "xy"
+        )
         if (mostly_numbers or under_header or _has_failed_formula(cells)) and not _is_comment(
             cells
         ):
@@ -109,15 +156,25 @@ def _find_columns(rows: Iterator[Row]) -> tuple[dict[str, int], Iterator[Row]]:
 def _named_columns(cells: list[str]) -> dict[str, int]:
     """The columns that a header names, or none if the row is not a header."""
     columns: dict[str, int] = {}
+    borders: dict[str, int] = {}
     for index, title in enumerate(cells[1:] if cells[0] == "#" else cells):
-        words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).lower())
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).lower()
+        words = re.findall(
+            r"[a-z]+", re.sub(r"\b([lr])([xy])\b|\b([xy])([lr])\b", r"\1\3 \2\4", spaced)
+        )
         if name := next((name for name in COLUMN_NAMES if name in words), None):
             columns.setdefault(name, index)
+        for side, axis in product(SIDES.keys() & words, {"x", "y"} & set(words)):
+            borders.setdefault(f"{SIDES[side]} {axis}", index)
+    if borders.keys() == set(BORDER_COLUMNS):
+        return borders
     return columns if "x" in columns and "y" in columns else {}
 
 
 def _unnamed_columns(number: int, cells: list[str]) -> dict[str, int]:
-    filled = [index for index, cell in enumerate(cells) if cell]
+    filled = [
+        index for index, cell in enumerate(cells) if cell and not CONE_TAG.search(cell.lower())
+    ]
     if len(filled) not in UNNAMED_COLUMNS:
         raise InputError(
             f"row {number} has {len(filled)} columns, and no header names x and y among them; "

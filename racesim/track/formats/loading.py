@@ -8,14 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from racesim.support.errors import InputError, TrackWarning, require_within
-from racesim.support.files import bundled, find_file, naming_file, read_text
+from racesim.support.files import bundled, find_file, is_file, naming_file, read_text, shipped_files
+from racesim.support.home import newest_first
 from racesim.support.text import tidy_name
 from racesim.track.formats import csv_table, geojson, native, torcs_xml
+from racesim.track.geometry import Floats, Points
 from racesim.track.model import Track, build_track
 from racesim.track.shape import DEFAULT_WIDTH
 from racesim.track.survey import NARROWEST_ROAD, WIDEST_ROAD, Survey, tidy
 
 SCALES = (0.001, 1000)
+LONGEST_REAL_LAP = 27_000.0  # m
+OWN_TRACKS = "tracks"  # among the data folders
 
 READERS: dict[str, Callable[[str], Survey]] = {
     ".json": native.read,
@@ -42,28 +46,51 @@ def load_track(
     require_within("the scale", scale, SCALES)
     if width is not None:
         require_within("the width", width, (NARROWEST_ROAD, WIDEST_ROAD), " m")
-    path = find_file(path_or_name, bundled("tracks"), "track")
+    path = find_track(path_or_name)
     with naming_file(path):
-        if path.suffix.lower() not in READERS:
-            raise InputError(f"a track file must end in one of {', '.join(READERS)}")
-        survey = READERS[path.suffix.lower()](read_text(path))
-        survey = replace(survey, name=survey.name or path.stem)
+        survey = read_survey(path)
         track = from_survey(survey, scale, width, source=str(path_or_name))
+    if track.length > LONGEST_REAL_LAP and not survey.is_exact and scale == 1:
+        message = (
+            f"the lap is {track.length / 1000:.0f} km: if the file is not in meters, use --scale"
+        )
+        warnings.warn(message, TrackWarning, stacklevel=2)
     if track.pit_lane is None:
         message = f"{track.name} has no room for a pit lane, so races on it have no stops"
         warnings.warn(message, TrackWarning, stacklevel=2)
     return track.reversed() if reverse else track
 
 
+def find_track(path_or_name: str | Path) -> Path:
+    """A shipped track, a file, or else a track that the editor has saved under this name."""
+    if not is_file(path_or_name) and str(path_or_name).lower() not in shipped_files(
+        bundled("tracks")
+    ):
+        for path in newest_first(OWN_TRACKS, ".json"):
+            if path.stem.lower() == str(path_or_name).lower():
+                return path
+    return find_file(path_or_name, bundled("tracks"), "track")
+
+
+def read_survey(path: Path) -> Survey:
+    if path.suffix.lower() not in READERS:
+        raise InputError(f"a track file must end in one of {', '.join(READERS)}")
+    survey = READERS[path.suffix.lower()](read_text(path))
+    return replace(survey, name=survey.name or path.stem)
+
+
+def sized(survey: Survey, scale: float, width: float | None) -> tuple[Points, Floats]:
+    if width is None and survey.widths is not None:
+        return survey.points * scale, survey.widths * scale
+    return survey.points * scale, np.full((len(survey.points), 2), (width or DEFAULT_WIDTH) / 2)
+
+
 def from_survey(
     survey: Survey, scale: float = 1.0, width: float | None = None, source: str = ""
 ) -> Track:
-    if width is None and survey.widths is not None:
-        widths = survey.widths * scale
-    else:
-        widths = np.full((len(survey.points), 2), (width or DEFAULT_WIDTH) / 2)
-    loop, widths = tidy(survey.points * scale, widths)
+    loop, widths = tidy(*sized(survey, scale, width), survey.is_exact, scale)
     recipe = {"track": source, "scale": float(scale)} | ({"width": float(width)} if width else {})
+    recipe |= {"theme": survey.theme} if survey.theme else {}
     track = build_track(tidy_name(survey.name), loop, widths, recipe)
     if survey.pit_lane and np.array_equal(loop, survey.points) and width is None:
         survey.pit_lane.check(track.length)

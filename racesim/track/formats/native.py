@@ -1,22 +1,30 @@
 """racesim's own JSON: a track's samples as saved, or a typed list of straights and turns."""
 
 import math
-from typing import IO, Annotated
+from difflib import get_close_matches
+from typing import IO, Annotated, Any
 
 import msgspec
 import numpy as np
 
 from racesim.support.documents import check_format
 from racesim.support.errors import InputError
-from racesim.support.validation import checked
+from racesim.support.validation import checked, spelling
 from racesim.track.formats import geojson
 from racesim.track.geometry import from_xy
 from racesim.track.pieces import Piece, trace
 from racesim.track.pit_lane import PitLane
 from racesim.track.shape import DEFAULT_WIDTH, TrackShape
 from racesim.track.survey import Survey
+from racesim.track.themes import ThemeName
 
-FORMAT, VERSION = "racesim-track", 1
+FORMAT, VERSION = "racesim-track", 2
+FIRST_VERSION = 1  # is still written where it will do, so that earlier releases can read the file
+GEOJSON_TYPES = ("FeatureCollection", "Feature", "GeometryCollection", *geojson.DEPTHS)
+FOREIGN = (
+    'this is neither a racesim track, which has "segments" or "centerline", nor GeoJSON. racesim '
+    "also reads CSV of x and y, of two borders or of cones, and TORCS XML"
+)
 
 Positive = Annotated[float, msgspec.Meta(gt=0, le=1e9)]
 
@@ -50,12 +58,20 @@ class TrackFile(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     segments: list[Straight | Left | Right] = []
     centerline: list[tuple[float, float]] = []
     widths: list[tuple[float, float]] = []
+    theme: ThemeName | None = None
+    design: dict[str, Any] | None = None
+    """The editor's control points. A race does not need them."""
 
 
 def read(text: str) -> Survey:
-    document = msgspec.json.decode(text, type=dict)
-    if "type" in document:  # GeoJSON is often saved as .json
+    document = msgspec.json.decode(text)
+    if isinstance(document, dict) and document.get("type") in GEOJSON_TYPES:  # often saved as .json
         return geojson.read(text)
+    keys = [*map(spelling, document)] if isinstance(document, dict) else []
+    if not any(
+        get_close_matches(each, keys, cutoff=0.8) for each in ("format", "segments", "centerline")
+    ):
+        raise InputError(FOREIGN)
     check_format({"format": FORMAT, "version": VERSION} | document, FORMAT, VERSION)
     file = checked(document, TrackFile)
     if bool(file.segments) == bool(file.centerline):
@@ -68,17 +84,21 @@ def read(text: str) -> Survey:
     if file.widths and len(file.widths) != len(file.centerline):
         raise InputError('"widths" must have one pair for each point of "centerline"')
     widths = np.array(file.widths) if file.widths else np.full((len(points), 2), file.width / 2)
-    return Survey(file.name, points, widths, file.pit_lane)
+    is_exact = bool(file.segments or (file.format and file.widths))
+    return Survey(file.name, points, widths, file.pit_lane, is_exact, file.theme)
 
 
 def write(track: TrackShape, file: IO[bytes]) -> None:
     file.write(encode(track))
 
 
-def encode(track: TrackShape) -> bytes:
+def encode(track: TrackShape, design: dict[str, Any] | None = None) -> bytes:
+    theme = dict(track.recipe).get("theme")
     file = TrackFile(
         format=FORMAT,
-        version=VERSION,
+        version=VERSION if theme or design else FIRST_VERSION,
+        theme=theme,
+        design=design,
         name=track.name,
         pit_lane=track.pit_lane,
         centerline=track.centerline.tolist(),

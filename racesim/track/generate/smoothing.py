@@ -45,6 +45,11 @@ def round_corners(polygon: Points, cuts: Floats) -> Points:
     counts = np.clip(2 * cuts / FILLET_STEP, 2, MOST_FILLET_POINTS).astype(int)
     corner = np.repeat(np.arange(len(polygon)), counts)
     t = (np.arange(len(corner)) - (counts.cumsum() - counts)[corner]) / (counts - 1)[corner]
+    return bezier(controls[:, corner], t)
+
+
+def bezier(controls: Points, t: Floats) -> Points:
+    """A point on each of some cubic curves, whose four control points are a column."""
     u = 1 - t
     weights = np.array([u * u * u, 3 * u * u * t, 3 * u * t * t, t * t * t])
-    return (weights * controls[:, corner]).sum(axis=0)
+    return (weights * controls).sum(axis=0)

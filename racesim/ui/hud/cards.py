@@ -12,7 +12,7 @@ from racesim.ui.world.gantry import GREEN_TIME, LIGHTS, light_colors
 CARD = (*palette.NIGHT, 240)
 LEAST_BANNER_ROOM = 420
 PROGRESS_WIDTH = 420
-HELP_ROWS, HELP_WIDTH = 13, 445
+HELP_ROWS, HELP_WIDTH = 16, 445
 
 
 def draw_start_lights(canvas: Canvas, time: float) -> None:

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from racesim.drivers.catalog import RACERS
+from racesim.editor.files import Opened
+from racesim.editor.fitting import blank_design
 from racesim.evolve.background import Background
 from racesim.evolve.checkpoint import CHAMPION, TRACK, next_folder
 from racesim.evolve.config import Config
@@ -27,6 +29,7 @@ from racesim.ui.broadcast.time_trial import TrialBroadcast
 from racesim.ui.draw.camera import Camera, Mode
 from racesim.ui.hud.training_charts import sum_up
 from racesim.ui.platform.window import Window, WindowClosed
+from racesim.ui.screens.editor.flow import EditorFlow, edit_track
 from racesim.ui.screens.menu.backdrop import Backdrop
 from racesim.ui.screens.menu.main import main_page
 from racesim.ui.screens.menu.screen import MenuScreen
@@ -87,7 +90,7 @@ class App:
     def _race(self, request: RaceRequest) -> RaceRequest | SavedSeason | None:
         """Returns what comes next."""
         live = self._window.wait_for(lambda: self._prepare(request), "Laying out the track")
-        race, exits = live.race, list[Exit](["restart", "new track"])
+        race, exits = live.race, list[Exit](["restart", "new track", "edit"])
         exits.append("training" if self._is_training else "menu")
         exits += ["join"] if not race.people else []
         exits += [] if self._stays else ["quit"]
@@ -126,7 +129,7 @@ class App:
     ) -> Exit | RaceRequest | SavedSeason:
         """The race waits while the main menu is open."""
         try:
-            while (way := attend(screen)) == "menu":
+            while (way := attend(screen, edit_track)) == "menu":
                 if chosen := self._menu(request, race):
                     return chosen
                 screen.hold_for_person()
@@ -156,6 +159,8 @@ class App:
             try:
                 if way == "race":
                     self._train_as_chosen()
+                elif way == "edit":
+                    EditorFlow(window, Opened(blank_design())).run()
                 elif way == "go on" and isinstance(screen.outcome, Path):
                     _unless_quit(play_file(window, screen.outcome))
             except InputError as error:

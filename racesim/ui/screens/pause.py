@@ -1,9 +1,12 @@
 """A race on the screen, with the pause menu and the replay that lead back to it."""
 
+from collections.abc import Callable
 from functools import partial
 
 import pygame
 
+from racesim.track.model import Track
+from racesim.ui.platform.window import Window
 from racesim.ui.screens.menu.options import options_page
 from racesim.ui.screens.menu.rows import Button, Page, Row, leads_to
 from racesim.ui.screens.menu.screen import MenuScreen
@@ -16,14 +19,16 @@ OFFERS: dict[Exit, tuple[str, str]] = {
     "restart": ("Restart", "The same race from the grid"),
     "new track": ("New track", "The same field on another track"),
     "join": ("Drive", "Start again, with you on the grid"),
+    "editor": ("Back to the editor", ""),
+    "edit": ("Edit this track", "The race waits for you"),
     "leave season": ("Back to the standings", "Unless it is over, this race will start afresh"),
     "training": ("Back to the training", "It has gone on in the meantime"),
     "menu": ("Main menu", "The race waits until you start another"),
 }
 
 
-def attend(screen: RaceScreen) -> Exit:
-    """Until someone takes one of the screen's exits, or quits."""
+def attend(screen: RaceScreen, edit: Callable[[Window, Track], None] | None = None) -> Exit:
+    """Until someone takes one of the screen's exits, or quits. "edit" leads back here too."""
     while True:
         screen.window.set_title(screen.broadcast.feed.track.name)
         if (way := screen.run()) == "pause":
@@ -31,7 +36,10 @@ def attend(screen: RaceScreen) -> Exit:
         if way == "replay":
             way = play_back(screen, screen.recorder)
             screen.hold_for_person()
-        if way != "back":
+        if way == "edit" and edit:
+            edit(screen.window, screen.broadcast.feed.track)
+            screen.hold_for_person()
+        elif way != "back":
             return way
 
 

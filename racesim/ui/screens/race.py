@@ -8,12 +8,12 @@ import pygame
 
 from racesim.drivers.person import Person
 from racesim.drivers.scr import Scr
-from racesim.game.home import data_folder
 from racesim.game.players import MOST_PLAYERS
 from racesim.race.replay.archive import SUFFIX
 from racesim.race.replay.recorder import Recorder
 from racesim.support.errors import InputError
 from racesim.support.files import free_path
+from racesim.support.home import data_folder
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.platform.controls import PlayerControls
 from racesim.ui.platform.window import Window
@@ -61,6 +61,8 @@ class RaceScreen(BroadcastScreen):
             "menu": Command("M", "Main menu", self.exit_key("menu", pygame.K_m)),
             "restart": Command("R", "Restart, and reload bot files", on(self._restart, pygame.K_r)),
             "new track": Command("N", "New track", self.exit_key("new track", pygame.K_n)),
+            "edit": Command("F2", "Edit this track", self.exit_key("edit", pygame.K_F2)),
+            "editor": Command("F2", "Back to the editor", self.exit_key("editor", pygame.K_F2)),
         }
         return [
             *(command for way, command in changes.items() if way in self.exits),
@@ -132,7 +134,7 @@ class RaceScreen(BroadcastScreen):
 
     def _go_on(self) -> None:
         if self._race.finished:
-            self.leave("go on" if "go on" in self.exits else "pause")
+            self.leave(next((way for way in self.exits if way in ("go on", "editor")), "pause"))
         elif not self._person_is_racing:
             self.pace, self.paused = PACES[-1], False
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pygame
 
-from racesim.game.home import data_folder
 from racesim.race.replay.playback import Playback, open_replay
 from racesim.race.replay.recorder import Recorder
 from racesim.sim.state import STEP
 from racesim.support.errors import InputError
 from racesim.support.files import free_path
+from racesim.support.home import data_folder
 from racesim.support.text import clock
 from racesim.ui.broadcast.broadcast import Broadcast
 from racesim.ui.broadcast.clips import CLIP_TIME, save_clip

@@ -25,6 +25,8 @@ Exit = Literal[
     "go on",
     "leave season",
     "training",
+    "editor",
+    "edit",
 ]
 
 

@@ -13,6 +13,7 @@ from racesim.sim.car import load_car
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.hud.season_tables import describe_round, draw_grid, draw_standings
 from racesim.ui.platform.window import Window, WindowClosed
+from racesim.ui.screens.editor.flow import edit_track
 from racesim.ui.screens.menu.backdrop import Backdrop
 from racesim.ui.screens.menu.options import options_page
 from racesim.ui.screens.menu.pictures import draw_track
@@ -75,12 +76,12 @@ class SeasonFlow:
         way: Exit = "restart"
         while way == "restart":
             live = self._window.wait_for(lambda: _SeasonBroadcast(make_race()), "Forming the grid")
-            race, exits = live.race, list[Exit](["go on", "restart", "leave season"])
+            race, exits = live.race, list[Exit](["go on", "restart", "edit", "leave season"])
             names = [view.name for view in race.views]
             players = [names.index(each.name) for each in self._season.players]
             with race, Recorder(race) as recorder:
                 race.observers.append(save_at_the_end)
-                way = attend(RaceScreen(self._window, live, recorder, exits, players))
+                way = attend(RaceScreen(self._window, live, recorder, exits, players), edit_track)
         if way == "quit":
             raise WindowClosed
 

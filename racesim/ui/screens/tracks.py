@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import pygame
 from PIL import Image
 
-from racesim.game.looks import theme_for
 from racesim.track import plan
 from racesim.track.model import Track
+from racesim.track.themes import theme_for
 from racesim.ui.draw.camera import whole_track
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import cards
@@ -23,7 +23,7 @@ Slide = Callable[[tuple[int, int]], Image.Image]  # draws itself to fit a size
 
 
 def show_track(window: Window, track: Track) -> None:
-    scenery = Scenery(track, THEMES[theme_for(track.name)])
+    scenery = Scenery(track, THEMES[theme_for(track.name, dict(track.recipe))])
     while True:
         window.events()
         canvas, shot = Canvas(window.surface), whole_track(track, window.surface.size, FILL)

@@ -7,6 +7,7 @@ from racesim.support.errors import InputError
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw.camera import Camera, Mode
 from racesim.ui.platform.window import has_display, open_window
+from racesim.ui.screens.editor.flow import edit_track
 from racesim.ui.screens.pause import attend
 from racesim.ui.screens.race import RaceScreen
 
@@ -25,4 +26,4 @@ def show_race(race: Race) -> None:
         camera = Camera(Mode.FOLLOW) if own and not race.people else None
         live = window.wait_for(lambda: _OneRace(race, camera), "Laying out the track")
         live.follow(own[0] if camera else live.followed)
-        attend(RaceScreen(window, live, recorder))
+        attend(RaceScreen(window, live, recorder, ["edit"]), edit_track)

@@ -52,6 +52,17 @@ class RoadShapes:
             *self._walls(lap),
         ]
 
+    def stretch(self, samples: Indices) -> list[Shape]:
+        """Part of the lap by itself, without the pits and the grid."""
+        return [*self._verges(samples), *self._road(samples), *self._walls(samples)]
+
+    def footprint(self, samples: Indices) -> list[Shape]:
+        """Bare ground, to hide such a part."""
+        left, right = self._barriers
+        return list(
+            self._band(samples, left + 2 * WALL_WIDTH, right - 2 * WALL_WIDTH, self._theme.ground)
+        )
+
     def deck(self, samples: Indices) -> list[Shape]:
         """A bridge, to go over the ground and the cars on it."""
         left, right = self._barriers

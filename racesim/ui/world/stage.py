@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import pygame
 
-from racesim.game.looks import Livery, ThemeName
+from racesim.game.looks import Livery
 from racesim.track.model import Track
+from racesim.track.themes import ThemeName
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.world.cars import Figure, draw_car, draw_headlights

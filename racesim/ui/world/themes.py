@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from racesim.game.looks import ThemeName
+from racesim.track.themes import ThemeName
 from racesim.ui.draw.palette import CURB_RED, WHITE, Color
 from racesim.ui.world import plants
 from racesim.ui.world.plants import Plant

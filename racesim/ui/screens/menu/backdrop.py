@@ -2,10 +2,10 @@
 
 import pygame
 
-from racesim.game.looks import ThemeName
 from racesim.race.race import Race
 from racesim.sim.state import STEP
 from racesim.track.model import Track
+from racesim.track.themes import ThemeName
 from racesim.ui.broadcast.broadcast import Broadcast
 
 FIELD = ("torcs", "torcs", "ace", "torcs", "ace", "ace")

@@ -1,15 +1,15 @@
 """The pages that list files: tracks, kept replays, records and trophies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from racesim.game.championship.saves import trophies
-from racesim.game.home import newest_first
 from racesim.game.records import all_records
 from racesim.race.replay.archive import SUFFIX
 from racesim.support.errors import InputError
+from racesim.support.home import newest_first
 from racesim.support.text import clock, counted
 from racesim.track.formats.loading import READERS
 from racesim.ui.draw import palette
@@ -20,19 +20,26 @@ from racesim.ui.screens.menu.rows import Button, Page, Row, leads_to
 SHELF_SIZE = (150, 170)  # for each trophy
 
 
-def folder_page(folder: Path, choose: Callable[[Path], object]) -> Page:
+def folder_page(
+    folder: Path, choose: Callable[[Path], object], suffixes: Collection[str] = READERS
+) -> Page:
     try:
         paths = sorted(folder.glob("[!.]*"), key=lambda path: path.name.casefold())
         folders = [path for path in paths if path.is_dir()]
     except OSError as error:
         raise InputError(f"cannot look into {folder}: {error.strerror}") from error
-    files = [path for path in paths if path.suffix.lower() in READERS and path not in folders]
+    files = [path for path in paths if path.suffix.lower() in suffixes and path not in folders]
     rows = [
-        Button("Up a folder", f"Now in {folder}", partial(folder_page, folder.parent, choose)),
+        Button(
+            "Up a folder", f"Now in {folder}", partial(folder_page, folder.parent, choose, suffixes)
+        ),
         *(Button(path.name, "", partial(choose, path), "open") for path in files),
-        *(Button(path.name, "", partial(folder_page, path, choose), "folder") for path in folders),
+        *(
+            Button(path.name, "", partial(folder_page, path, choose, suffixes), "folder")
+            for path in folders
+        ),
     ]
-    return Page("Track files", lambda: rows)
+    return Page("Files", lambda: rows)
 
 
 def replays_page() -> Page:

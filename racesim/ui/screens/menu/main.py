@@ -16,8 +16,11 @@ MOST_SEASONS = 8
 
 
 def main_page(window: Window, draft: Draft, race_waits: bool) -> Page:
-    """It ends with a request for a race, a season, a replay's path, or "race" to train a driver."""
-    setup = SetupPages(draft, window.profiles)
+    """It ends with a request for a race, a season, a replay's path, "edit", or "race" to train."""
+
+    def setup() -> SetupPages:
+        """Anew each time, as the editor may have saved a track."""
+        return SetupPages(draft, window.profiles)
 
     def mode(label: str, hint: str, page: Callable[[], Page]) -> Button:
         def choose() -> Page:
@@ -27,21 +30,22 @@ def main_page(window: Window, draft: Draft, race_waits: bool) -> Page:
         return Button(label, hint, choose)
 
     def seasons() -> Page:
-        new = setup.season(lambda: SavedSeason(draft.season(window.profiles)))
+        new = setup().season(lambda: SavedSeason(draft.season(window.profiles)))
         rows = list(map(_resuming, islice(unfinished_seasons(), MOST_SEASONS)))
         fresh = Button("New season", "Those that you have begun stay saved", leads_to(new))
         return Page("Championship", lambda: [*rows, fresh]) if rows else new
 
     rows: list[Row] = [
         mode("Championship", "A season of races, for points and a trophy", seasons),
-        mode("Race", "One race, for one player or two", lambda: setup.race("race")),
+        mode("Race", "One race, for one player or two", lambda: setup().race("race")),
         mode(
             "Time trial",
             "Against the clock, for medals, with the ghost of your best lap",
-            lambda: setup.race("time trial"),
+            lambda: setup().race("time trial"),
         ),
-        mode("Watch", "The built-in drivers race each other", lambda: setup.race("watch")),
-        mode("Train", "Evolve a driver, and then race it", setup.training),
+        mode("Watch", "The built-in drivers race each other", lambda: setup().race("watch")),
+        mode("Train", "Evolve a driver, and then race it", lambda: setup().training()),
+        Button("Track editor", "Draw a circuit, or change any other", leads_to("edit")),
         Button("Replays", "The races that you have kept", replays_page),
         Button("Records", "Your best laps and your trophies", records_page),
         Button("Options", "Aids, sound, names, colors and keys", lambda: options_page(window)),

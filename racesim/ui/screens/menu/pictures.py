@@ -5,12 +5,13 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
-from racesim.game.looks import Livery, ThemeName, theme_for
+from racesim.game.looks import Livery
 from racesim.sim.car import Car
 from racesim.support.errors import InputError
 from racesim.track import plan
 from racesim.track.geometry import from_xy
 from racesim.track.options import TrackOptions
+from racesim.track.themes import ThemeName, theme_for
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import whole_track
 from racesim.ui.draw.canvas import Box, Canvas
@@ -42,7 +43,7 @@ def _track_picture(
     except InputError as error:
         return picture, "No track", str(error)
     shot, center = whole_track(track, size, PREVIEW_FILL), from_xy(track.centerline)
-    Scenery(track, THEMES[theme or theme_for(track.name)]).draw(picture, shot)
+    Scenery(track, THEMES[theme or theme_for(track.name, dict(track.recipe))]).draw(picture, shot)
     line = strokes(center, np.roll(center, -1), size[1] / 260 / shot.scale, palette.ACCENT)
     draw_strokes(picture, shot.lens, line)
     return picture, track.name, plan.caption(track)

@@ -10,8 +10,6 @@ from racesim.drivers.brains.brain import Kind
 from racesim.game.championship.calendar import MOST_RACES
 from racesim.game.difficulty import Difficulty
 from racesim.game.draft import CALENDARS, OWN_FIELD, Draft
-from racesim.game.home import newest_first
-from racesim.game.looks import THEME_NAMES
 from racesim.game.players import MOST_PLAYERS, Profile
 from racesim.game.request import Role
 from racesim.game.settings import Rivals
@@ -20,8 +18,10 @@ from racesim.sim.car import SHIPPED_CARS
 from racesim.sim.state import Physics
 from racesim.sim.weather import Weather
 from racesim.support.files import bundled, shipped_files
-from racesim.track.formats.loading import load_track
+from racesim.support.home import newest_first
+from racesim.track.formats.loading import OWN_TRACKS, load_track
 from racesim.track.options import RANDOM_SEEDS
+from racesim.track.themes import THEME_NAMES
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.screens.menu.library import folder_page
 from racesim.ui.screens.menu.options import identity_rows
@@ -38,7 +38,7 @@ TITLES: dict[Role, str] = {"race": "Race", "watch": "Watch", "time trial": "Time
 class SetupPages:
     def __init__(self, draft: Draft, profiles: Sequence[Profile]) -> None:
         self._draft, self._choices, self._profiles = draft, draft.choices, profiles
-        own = [str(path) for path in newest_first("tracks", ".json")]
+        own = [str(path) for path in newest_first(OWN_TRACKS, ".json")]
         self._tracks = list(
             dict.fromkeys(["", *shipped_files(bundled("tracks")), *own, draft.choices.track])
         )

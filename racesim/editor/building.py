@@ -1,0 +1,97 @@
+"""From a design to a track, and what stands in the way of that."""
+
+import warnings
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d
+
+from racesim.editor.design import Design
+from racesim.support.errors import InputError, TrackWarning
+from racesim.track import geometry
+from racesim.track.geometry import SAMPLE_SPACING, Indices
+from racesim.track.model import SIDES, Track, build_track
+from racesim.track.room import BRIDGE_REACH, LEAST_RUN_OFF
+from racesim.track.survey import LONGEST_LAP, SHORTEST_LAP, allowed_curvatures, tidy
+
+# So much is put right without a word, as for any file. More is a fault.
+BEND_SLACK, OVERLAP_SLACK = 1.2, 0.7  # times the tightest curve; m
+SHALLOWEST_CROSSING = np.radians(20)
+ONE_FAULT = 15  # samples within which faulty places are one
+UNNAMED = "My track"
+
+
+class Fault(NamedTuple):
+    reason: str
+    samples: Indices
+
+
+class Layout:
+    """All that follows from one design. Each part is worked out when it is first asked for."""
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+
+    @cached_property
+    def road(self) -> Track:
+        """Just as it is drawn, faults and all, and with no pit lane."""
+        loop, widths, _ = self.design.line
+        return Track(self.design.name or UNNAMED, geometry.to_xy(loop), widths)
+
+    @cached_property
+    def faults(self) -> list[Fault]:
+        road = self.road
+        if not SHORTEST_LAP + SAMPLE_SPACING < road.length < LONGEST_LAP:
+            limits = f"{SHORTEST_LAP:.0f} m to {LONGEST_LAP / 1000:.0f} km"
+            return [Fault(f"A lap must be from {limits} long", np.arange(1))]
+        with np.errstate(all="ignore"):
+            is_tight = ~(
+                abs(road.curvature) <= BEND_SLACK * allowed_curvatures(road.curvature, road.widths)
+            )
+            is_tight |= geometry.edge_lengths(self.design.line.loop) < SAMPLE_SPACING * 0.9
+            overlaps = (road.widths + LEAST_RUN_OFF - road._room > OVERLAP_SLACK).any(axis=1)
+        near_tight = maximum_filter1d(is_tight, 2 * ONE_FAULT, mode="wrap")
+        return [
+            *_faults("Too tight for the road's width", is_tight),
+            *_faults("The road overlaps itself", overlaps & ~near_tight),
+            *self._bridge_faults(),
+        ]
+
+    @cached_property
+    def track(self) -> Track:
+        """Raises `InputError` if there are faults."""
+        if self.faults:
+            raise InputError(f"Mend what is marked in red first: {self.faults[0].reason.lower()}")
+        design, (loop, widths, _) = self.design, self.design.line
+        with warnings.catch_warnings(action="ignore", category=TrackWarning):
+            loop, widths = tidy(loop, widths, is_exact=True)
+        sides = SIDES if design.pit_side == "either" else [design.pit_side]
+        return build_track(
+            self.road.name, loop, widths, {"theme": design.theme} if design.theme else {}, sides
+        )
+
+    def _bridge_faults(self) -> list[Fault]:
+        road, faults = self.road, []
+        for bridge in road.bridges:
+            lower, upper = (self.design.point_at(each).heading for each in bridge)
+            if abs(geometry.cross(lower, upper)) < np.sin(SHALLOWEST_CROSSING):
+                faults.append(
+                    Fault(
+                        "Cross at a steeper angle for a bridge",
+                        np.array([road.sample_at(bridge[0])]),
+                    )
+                )
+        for one, other in combinations(road.bridges, 2):
+            if min(abs(road.gap(one[0], other[1])), abs(road.gap(one[1], other[0]))) < BRIDGE_REACH:
+                faults.append(
+                    Fault("Two bridges are too close together", np.array([road.sample_at(one[0])]))
+                )
+        return faults
+
+
+def _faults(reason: str, is_faulty: NDArray[np.bool_]) -> list[Fault]:
+    runs = geometry.runs(maximum_filter1d(is_faulty, ONE_FAULT, mode="wrap"))
+    return [Fault(reason, run) for run in runs]

@@ -1,0 +1,183 @@
+"""What can be done to a design. Each edit returns another, or says why it cannot."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from racesim.editor.design import (
+    LEAST_APART,
+    LEAST_POINTS,
+    MOST_POINTS,
+    ControlPoint,
+    Design,
+    PitSide,
+)
+from racesim.support.errors import InputError, require_within
+from racesim.track import geometry
+from racesim.track.geometry import Indices, Points
+from racesim.track.survey import LONGEST_LAP, NARROWEST_ROAD, SHORTEST_LAP, WIDEST_ROAD
+
+PULL, PULL_GROWTH, LONGEST_PULL = 30.0, 2.0, 250.0  # m along the lap, for each m dragged, and m
+CORNER_RADIUS, CORNER_REACH = 600.0, 20  # m; samples from a point in which a corner is looked for
+HAIRPIN = np.radians(140)
+SAME_POINT = 6.0  # m along the lap
+OTHER_SIDE: dict[PitSide, PitSide] = {"left": "right", "right": "left"}
+
+
+def with_points(design: Design, points: Iterable[ControlPoint]) -> Design:
+    changed = replace(design, points=tuple(points))
+    if not LEAST_POINTS <= len(changed.points) <= MOST_POINTS:
+        raise InputError(f"A track has from {LEAST_POINTS} to {MOST_POINTS:,} points")
+    lengths = geometry.edge_lengths(changed.places)
+    if lengths.min() < min(LEAST_APART, geometry.edge_lengths(design.places).min()):
+        raise InputError("Two points would be in one place")
+    if not SHORTEST_LAP / 2 < lengths.sum() < 2 * LONGEST_LAP:
+        raise InputError(f"A lap is from {SHORTEST_LAP:.0f} m to {LONGEST_LAP / 1000:.0f} km long")
+    return changed
+
+
+def drag(design: Design, index: int, place: complex, alone: bool = False) -> Design:
+    """Unless it moves `alone`, the points near it along the lap follow part of the way."""
+    shift, distances = place - design.places[index], design.line.distances
+    apart = abs(geometry.shorter_way(distances[:-1] - distances[index], design.line.length))
+    reach = (
+        LEAST_APART / 2
+        if alone
+        else min(PULL + PULL_GROWTH * abs(shift), LONGEST_PULL, design.line.length / 3)
+    )
+    shares = np.cos(np.minimum(apart / reach, 1) * np.pi / 2) ** 2 * (apart < reach)
+    return _moved(design, design.places + shares * shift, np.flatnonzero(shares))
+
+
+def _moved(design: Design, places: Points, which: Indices) -> Design:
+    """Each of those points turns as much as the line through its neighbors does."""
+    with np.errstate(all="ignore"):
+        headings = design.headings * _natural_headings(places) / _natural_headings(design.places)
+    points = list(design.points)
+    for index in which:
+        points[index] = points[index].at(
+            places[index], headings[index] if np.isfinite(headings[index]) else None
+        )
+    return with_points(design, points)
+
+
+def _natural_headings(places: Points) -> Points:
+    """Of the circle through each point and its neighbors."""
+    leaving = geometry.edges(places)
+    return geometry.unit(leaving / abs(leaving) ** 2 + np.roll(leaving / abs(leaving) ** 2, 1))
+
+
+def add_point(design: Design, distance: float) -> tuple[Design, int]:
+    """And its index; or that of the point which is there already."""
+    distances, distance = design.line.distances, distance % design.line.length
+    if abs(distances - distance).min() < SAME_POINT:
+        return design, int(abs(distances - distance).argmin()) % len(design.points)
+    index, points = int(np.searchsorted(distances, distance)), design.points
+    return with_points(design, [*points[:index], design.point_at(distance), *points[index:]]), index
+
+
+def delete_points(design: Design, indices: Collection[int]) -> Design:
+    return with_points(
+        design, (each for index, each in enumerate(design.points) if index not in indices)
+    )
+
+
+def straighten(design: Design, stretch: Sequence[int]) -> Design:
+    """From the first of some points in a row to the last; or from a single one to the next."""
+    first, last = stretch[0], stretch[-1] if stretch[1:] else (stretch[0] + 1) % len(design.points)
+    points, chord = list(design.points), design.places[last] - design.places[first]
+    for index in (first, last):
+        points[index] = points[index].at(design.places[index], chord)
+    return delete_points(replace(design, points=tuple(points)), stretch[1:-1])
+
+
+def resize_corner(design: Design, index: int, factor: float) -> Design:
+    """Multiply the radius of the corner at a point. The straights keep their lines if they can."""
+    spacing = design.line.length / len(design.line.loop)
+    run = _corner_at(design, index)
+    turn = abs(geometry.turns(design.line.loop)[run].sum())
+    marked = add_point(add_point(design, run[0] * spacing)[0], run[-1] * spacing)[0]
+    first, last = (add_point(marked, each * spacing)[1] for each in (run[0], run[-1]))
+    count, places, headings = len(marked.points), marked.places, marked.headings
+    inside = [(first + each) % count for each in range((last - first) % count + 1)]
+    if not 1 < len(inside) < count - 1:
+        raise InputError("This corner cannot be resized. Drag its points instead")
+    skew = geometry.cross(headings[first], headings[last])
+    if turn < HAIRPIN and skew:
+        pivot = (
+            places[first]
+            + headings[first] * geometry.cross(places[last] - places[first], headings[last]) / skew
+        )
+    else:
+        pivot = design.line.loop[run[len(run) // 2]]
+    points = list(marked.points)
+    for each in inside:
+        points[each] = points[each].at(pivot + factor * (places[each] - pivot))
+    return delete_points(
+        replace(marked, points=tuple(points)),
+        _overrun(points, first, -1) | _overrun(points, last, 1),
+    )
+
+
+def _corner_at(design: Design, index: int) -> Indices:
+    curvature, sample = geometry.curvatures(design.line.loop), design.line.samples[index]
+    near = (sample + np.arange(-CORNER_REACH, CORNER_REACH + 1)) % len(curvature)
+    apex = near[np.argmax(abs(curvature[near]) * np.hanning(len(near)))]
+    least = max(1 / CORNER_RADIUS, abs(curvature[apex]) / 5)
+    for run in geometry.runs(curvature * np.sign(curvature[apex]) > least):
+        if apex in run:
+            return run
+    raise InputError("There is no corner at this point")
+
+
+def _overrun(points: list[ControlPoint], end: int, way: int) -> set[int]:
+    """The points beyond one end of a corner that it has grown over."""
+    swallowed = set[int]()
+    for step in range(1, len(points) // 2):
+        index = (end + way * step) % len(points)
+        if (
+            way * ((points[index].place - points[end].place) / points[end].heading).real
+            > SAME_POINT
+        ):
+            return swallowed
+        if index == 0 or step > 2:
+            break
+        swallowed.add(index)
+    raise InputError("There is no room for a wider corner here")
+
+
+def widen(design: Design, indices: Collection[int], meters: float) -> Design:
+    def widened(point: ControlPoint) -> ControlPoint:
+        across = point.left + point.right
+        factor = max(NARROWEST_ROAD + 1e-6, min(WIDEST_ROAD - 1e-6, across + meters)) / across
+        return point._replace(left=point.left * factor, right=point.right * factor)
+
+    return replace(
+        design,
+        points=tuple(
+            widened(each) if index in indices else each for index, each in enumerate(design.points)
+        ),
+    )
+
+
+def start_at(design: Design, index: int) -> Design:
+    return replace(design, points=design.points[index:] + design.points[:index])
+
+
+def reverse(design: Design) -> Design:
+    order = (design.points[0], *design.points[:0:-1])
+    points = (
+        each.at(each.place, -each.heading)._replace(left=each.right, right=each.left)
+        for each in order
+    )
+    return replace(
+        design, points=tuple(points), pit_side=OTHER_SIDE.get(design.pit_side, design.pit_side)
+    )
+
+
+def set_length(design: Design, length: float) -> Design:
+    """It grows or shrinks about the origin, and keeps its width."""
+    require_within("The lap", length, (round(SHORTEST_LAP), round(LONGEST_LAP)), " m")
+    factor = length / design.line.length
+    return replace(design, points=tuple(each.at(each.place * factor) for each in design.points))

@@ -1,0 +1,132 @@
+"""Lines that were measured and not drawn: they are noisy, and may go round more than once."""
+
+import warnings
+
+import numpy as np
+import shapely
+
+from racesim.support.errors import TrackWarning
+from racesim.track import geometry
+from racesim.track.geometry import Floats, Indices, Points, from_xy, to_xy
+from racesim.track.pit_lane import TIGHTEST_RADIUS
+from racesim.track.segments import find_corners
+
+SAME_ROAD, SHORTEST_RETURN = 10.0, 100.0  # m beside an earlier place, and m after it
+SAME_WAY = 0.7  # the cosine between two headings
+HEADING_SPAN = 6.0  # m
+ANCHORS = (
+    0.0,
+    0.1,
+    0.2,
+    0.3,
+)  # shares of a log at which a lap may begin, after a way out of the pits
+FOLLOWING, MOST_PROBES, MOST_RETURNS = 0.7, 200, 20  # share of the probes that repeat the lap
+CLOSING_SHARE = 0.25  # of the lap, over which a gap between its ends is spread
+
+LEAST_STEP, LONGEST_STEP = 1.5, 40.0  # m between the points of a log
+LEAST_POINTS = 40
+LEAST_NOISE, MOST_NOISE = 0.015, 1.0  # m
+SMOOTHING = 1.25  # times the noise's variance, which is only estimated
+NEARLY = 0.75
+FINE_STEP = 1.0  # m
+
+
+def one_lap(points: Points) -> tuple[Indices, Points]:
+    """Which points make the first whole lap, and those points with the lap's ends brought together.
+
+    A line that does not come round to run over itself again stays as it is.
+    """
+    along = geometry.distances_along(points)[:-1]
+    for first in np.unique(np.searchsorted(along, np.multiply(ANCHORS, along[-1]))):
+        if found := _come_round(points, along, int(first)):
+            end, gap = found
+            lap = np.arange(first, end)
+            length = along[end] - along[first]
+            if (laps := round(along[-1] / length)) > 1:
+                warnings.warn(
+                    f"the file holds {laps} laps, and the first is used", TrackWarning, stacklevel=2
+                )
+            share = np.clip(1 - (along[end] - along[lap]) / (CLOSING_SHARE * length), 0, 1)
+            return lap, points[lap] - gap * share**2 * (3 - 2 * share)
+    return np.arange(len(points)), points
+
+
+def _come_round(points: Points, along: Floats, first: int) -> tuple[int, complex] | None:
+    """The first point beyond where the lap began, and how far aside the line passes that."""
+    ahead = np.interp(along[first] + HEADING_SPAN, along, points) - points[first]
+    if abs(ahead) < HEADING_SPAN / 2:
+        return None
+    seen = (points - points[first]) * (abs(ahead) / ahead)
+    passes = np.flatnonzero((seen.real[:-1] <= 0) & (seen.real[1:] > 0)) + 1
+    passes = passes[(along[passes] > along[first] + SHORTEST_RETURN) & (passes > first + 3)]
+    shares = seen.real[passes] / (seen.real[passes] - seen.real[passes - 1])
+    asides = seen.imag[passes] + shares * (seen.imag[passes - 1] - seen.imag[passes])
+    for end, aside in [
+        each for each in zip(passes, asides, strict=True) if abs(each[1]) < SAME_ROAD
+    ][:MOST_RETURNS]:
+        heading = points[end] - np.interp(along[end] - HEADING_SPAN, along, points)
+        is_same_way = (heading / ahead).real > SAME_WAY * abs(heading / ahead)
+        if is_same_way and _repeats(points[first:end], points[end:]):
+            return int(end - (seen.real[end - 1] > -LEAST_STEP / 2)), 1j * aside * ahead / abs(
+                ahead
+            )
+    return None
+
+
+def _repeats(lap: Points, rest: Points) -> bool:
+    probes = rest[: len(lap)][:: 1 + min(len(lap), len(rest)) // MOST_PROBES]
+    misses = shapely.distance(shapely.linestrings(to_xy(lap)), shapely.points(to_xy(probes)))
+    return bool(np.mean(misses < SAME_ROAD) >= FOLLOWING)
+
+
+def without_noise(points: Points, widths: Floats) -> tuple[Points, Floats] | None:
+    """A smooth line through a noisy one; `None` for a clean one, or a coarse polygon."""
+    kept = _spread_out(points)
+    steps = geometry.edge_lengths(points[kept])
+    if len(kept) < LEAST_POINTS or steps.max() > LONGEST_STEP:
+        return None
+    noise = _measure_noise(points[kept])
+    if not LEAST_NOISE < noise < MOST_NOISE:
+        return None
+    from scipy.interpolate import splev, splprep  # slow to import, and most races do without
+
+    along, closed = geometry.distances_along(points[kept]), np.append(kept, 0)
+    allowance = SMOOTHING * len(kept) * noise**2
+    spline = splprep(to_xy(points[closed]).T, u=along, s=allowance, per=1, full_output=True)[0][0]
+    places = np.arange(0, along[-1], FINE_STEP)
+    sides = [np.interp(places, along, side) for side in widths[closed].T]
+    return from_xy(np.transpose(splev(places, spline))), np.column_stack(sides)
+
+
+def is_spoiled(noisy: Points, smooth: Points) -> bool:
+    """Whether noise has changed a lap's corners, or broken up its straights. Both are sampled."""
+
+    def traits(loop: Points) -> tuple[int, float, int]:
+        curvature = geometry.curvatures(loop)
+        straights = geometry.runs(abs(curvature) < 1 / TIGHTEST_RADIUS)
+        corners = find_corners(curvature, geometry.SAMPLE_SPACING)
+        return len(corners), 1 / abs(curvature).max(), max(map(len, straights), default=0)
+
+    (corners, radius, straight), wanted = traits(noisy), traits(smooth)
+    return corners != wanted[0] or radius < NEARLY * wanted[1] or straight < NEARLY * wanted[2]
+
+
+def _spread_out(points: Points) -> Indices:
+    """The points that are a step apart. Any closer, as when standing still, they are all noise."""
+    places, kept = points.tolist(), [0]
+    for index, place in enumerate(places):
+        if abs(place - places[kept[-1]]) >= LEAST_STEP:
+            kept.append(index)
+    return np.array(kept[:-1] if abs(places[kept[-1]] - places[0]) < LEAST_STEP else kept, int)
+
+
+def _measure_noise(loop: Points) -> float:
+    """From how far each point is off the cubic through its neighbors. A few kinks do not count."""
+    along = geometry.distances_along(loop)
+    near = np.arange(len(loop))[:, None] + np.arange(-2, 3)
+    places = along[near % len(loop)] + along[-1] * (near // len(loop))
+    apart = places[:, :, None] - places[:, None, :] + np.eye(5)
+    weights = 1 / apart.prod(axis=2)
+    weights /= np.linalg.norm(weights, axis=1, keepdims=True)
+    misses = (weights * loop[near % len(loop)]).sum(axis=1) / geometry.normals(loop)
+    return float(np.median(abs(misses.real)) / 0.6745)  # that of a normal distribution

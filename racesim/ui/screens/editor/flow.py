@@ -1,0 +1,260 @@
+"""The editor, with the questions and the races that lead back to it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+
+import pygame
+
+from racesim.editor import edits
+from racesim.editor.building import UNNAMED
+from racesim.editor.files import Draft, Opened, design_of, drafts, open_track
+from racesim.editor.fitting import blank_design
+from racesim.editor.workbench import Workbench
+from racesim.game.difficulty import Difficulty
+from racesim.game.request import RaceRequest, Role
+from racesim.race.replay.recorder import Recorder
+from racesim.support.errors import InputError
+from racesim.support.files import bundled, shipped_files
+from racesim.support.home import newest_first
+from racesim.support.text import tidy_name
+from racesim.track.formats.loading import OWN_TRACKS, READERS
+from racesim.track.model import Track
+from racesim.track.options import TrackOptions
+from racesim.ui.broadcast.live import LiveBroadcast
+from racesim.ui.draw import palette
+from racesim.ui.platform.window import Window, WindowClosed
+from racesim.ui.screens.editor.screen import EditorScreen
+from racesim.ui.screens.menu.library import folder_page
+from racesim.ui.screens.menu.rows import Button, Page, Row, Typed, leads_to
+from racesim.ui.screens.menu.screen import MenuScreen
+from racesim.ui.screens.pause import attend
+from racesim.ui.screens.race import RaceScreen
+from racesim.ui.screens.screen import Exit
+
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
+LONGEST_NAME, MOST_DRAFTS = 24, 6
+LENGTHS = range(500, 50_001, 100)  # m
+
+
+@dataclass
+class _Answer:
+    value: str | int
+
+
+class _TestRace(LiveBroadcast):
+    footer = "Enter goes back to the editor · R races again · B plays it back"
+    invitation = "F2 goes back to the editor · H keys"
+
+
+class EditorFlow:
+    def __init__(self, window: Window, opened: Opened, picture: Path | None = None) -> None:
+        self._window = window
+        self._screen = self._screen_for(opened)
+        if picture:
+            self._trace(picture)
+
+    def run(self) -> None:
+        """Until someone leaves. If they close the window, that is raised afterward."""
+        try:
+            self._offer_drafts()
+            while True:
+                self._window.set_title("editor")
+                if (way := self._screen.run()) == "go on":
+                    self._grant(self._screen.wish)
+                elif self._may_leave():
+                    break
+        finally:
+            self._screen.board.close()
+        if way == "quit":
+            raise WindowClosed
+
+    @property
+    def _bench(self) -> Workbench:
+        return self._screen.bench
+
+    def _screen_for(self, opened: Opened, draft: Path | None = None) -> EditorScreen:
+        screen = EditorScreen(self._window, Workbench(opened, draft))
+        if opened.trouble:
+            screen.note = f"This is no lap yet: {opened.trouble}", palette.BAD
+        if opened.trouble_place is not None:
+            screen.trouble = opened.design, opened.trouble_place
+        return screen
+
+    def _replace(self, opened: Opened, draft: Path | None = None) -> None:
+        self._screen.board.close()
+        self._screen = self._screen_for(opened, draft)
+
+    def _grant(self, wish: str | Path) -> None:
+        try:
+            match wish:
+                case Path():
+                    self._open(wish)
+                case "race" | "watch":
+                    self._race(wish)
+                case _:
+                    {"save": self._save, "length": self._set_length, "open": self._choose}[wish]()
+        except InputError as error:
+            self._screen.note = str(error), palette.BAD
+
+    def _ask(self, page: Page) -> object:
+        """What the page ends with, or `None` if it is left."""
+
+        def draw_track(surface: pygame.Surface, _: float) -> None:
+            self._screen.board.draw(surface, self._bench.layout, shows_line=False, shows_road=True)
+
+        menu = MenuScreen(self._window, draw_track, page)
+        menu.select(next((row.label for row in page.rows() if isinstance(row, Typed)), ""))
+        if (way := menu.run()) == "quit":
+            raise WindowClosed
+        return menu.outcome if way == "go on" else None
+
+    def _offer_drafts(self) -> None:
+        def offer(path: Path, draft: Draft) -> Button:
+            when = f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M}"
+            return Button(
+                draft.design.name or UNNAMED, "Go on with it", leads_to((path, draft)), when
+            )
+
+        if offers := [offer(*each) for each in islice(drafts(), MOST_DRAFTS)]:
+            rows = [*offers, Button("Not now", "It will be offered again", leads_to("back"))]
+            match self._ask(Page("Unsaved work", lambda: rows)):
+                case Path() as path, Draft() as draft:
+                    self._replace(
+                        Opened(draft.design, Path(draft.path) if draft.path else None), path
+                    )
+
+    def _may_leave(self) -> bool:
+        if self._bench.is_saved:
+            return True
+        rows = [
+            Button("Save", "Among your tracks", leads_to("save")),
+            Button("Keep it as a draft", "The editor offers it back next time", leads_to("keep")),
+            Button("Throw it away", "", leads_to("discard")),
+            Button("Go on editing", "", leads_to("back")),
+        ]
+        answer = self._ask(Page("Unsaved work", lambda: rows))
+        if answer == "save":
+            self._grant("save")
+        elif answer == "discard":
+            self._bench.discard_draft()
+        return self._bench.is_saved or answer in ("keep", "discard")
+
+    def _save(self) -> None:
+        """It keeps the theme that it is shown in."""
+        bench = self._bench
+        name = _Answer(bench.layout.track.name if bench.design.name else "")
+        if bench.path is None:
+            row = Typed(
+                "Name", "Type one", name, "value", [name.value], {"": UNNAMED}, longest=LONGEST_NAME
+            )
+            if not self._ask(Page("Save", lambda: [row], Button("Save", "", leads_to(True)))):
+                return
+        bench.commit(
+            replace(
+                bench.design,
+                name=tidy_name(str(name.value)),
+                theme=self._screen.board.theme_of(bench.design),
+            )
+        )
+        self._screen.note = (
+            f"Saved as {bench.save()}. It is in the menu, among the tracks",
+            palette.GOOD,
+        )
+
+    def _set_length(self) -> None:
+        design, board = self._bench.design, self._screen.board
+        length = _Answer(round(design.line.length))
+        row = Typed(
+            "Meters",
+            "Type the length. The road keeps its width",
+            length,
+            "value",
+            LENGTHS,
+            longest=5,
+        )
+        resize = Button("Set", "", lambda: edits.set_length(design, int(length.value)))
+        if self._ask(Page("Lap length", lambda: [row], resize)):
+            self._bench.commit(edits.set_length(design, int(length.value)))
+            board.tracing = board.tracing and board.tracing.scaled(
+                int(length.value) / design.line.length
+            )
+            self._screen.show_all()
+
+    def _choose(self) -> None:
+        tracks = [*newest_first(OWN_TRACKS, ".json"), *shipped_files(bundled("tracks")).values()]
+        rows: list[Row] = [
+            Button("A blank loop", "", leads_to("blank")),
+            Button("A generated track", "From a new seed", leads_to("seed")),
+            Button(
+                "A file…",
+                "A track, or a picture of a map to trace",
+                lambda: folder_page(Path.cwd(), Path, (*READERS, *PICTURES)),
+            ),
+            *[Button("Put the picture away", "", leads_to("no picture"))]
+            * bool(self._screen.board.tracing),
+            *(Button(path.stem, "", leads_to(path)) for path in tracks),
+        ]
+        match self._ask(Page("Open", lambda: rows, on_drop=Path)):
+            case Path() as path:
+                self._open(path)
+            case "no picture":
+                self._screen.board.tracing = None
+            case "blank" if self._may_leave():
+                self._replace(Opened(blank_design()))
+            case "seed" if self._may_leave():
+                self._replace(open_track(TrackOptions().settled()))
+
+    def _open(self, path: Path) -> None:
+        if path.suffix.lower() not in READERS:
+            self._trace(path)
+            return
+        opened = self._window.wait_for(lambda: open_track(TrackOptions(track=str(path))), "Opening")
+        if self._may_leave():
+            self._replace(opened)
+
+    def _trace(self, picture: Path) -> None:
+        screen = self._screen
+        screen.board.trace(picture, self._window.surface.size, screen.clear)
+        screen.mouse.draws = True
+        screen.note = (
+            "Draw along the road in the picture, and then set the lap's length with M",
+            palette.TEXT,
+        )
+
+    def _race(self, role: Role) -> None:
+        window, track = self._window, self._bench.layout.track
+        theme = self._screen.board.theme_of(self._bench.design)
+        difficulty: Difficulty = "easy" if role == "race" else "expert"
+        request = RaceRequest(
+            TrackOptions(), is_default_field=True, role=role, theme=theme, difficulty=difficulty
+        )
+        way: Exit = "restart"
+        while way == "restart":
+            live = window.wait_for(
+                lambda: _TestRace(request.prepare(window.profiles, track)), "Forming the grid"
+            )
+            with live.race, Recorder(live.race) as recorder:
+                way = attend(RaceScreen(window, live, recorder, ("restart", "editor")))
+        if way == "quit":
+            raise WindowClosed
+
+
+def edit_track(window: Window, track: Track) -> None:
+    """That of a race. One from a file opens as that file would."""
+    recipe = dict(track.recipe)
+    source = (
+        recipe.get("track")
+        if recipe.get("scale") == 1 and not recipe.keys() & {"width", "reverse"}
+        else None
+    )
+
+    def open_it() -> Opened:
+        with suppress(InputError):
+            if source:
+                return open_track(TrackOptions(track=source))
+        return Opened(design_of(track))
+
+    EditorFlow(window, window.wait_for(open_it, "Opening")).run()
