@@ -1,6 +1,7 @@
 """Lines that were measured and not drawn: they are noisy, and may go round more than once."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 import shapely
@@ -14,12 +15,7 @@ from racesim.track.segments import find_corners
 SAME_ROAD, SHORTEST_RETURN = 10.0, 100.0  # m beside an earlier place, and m after it
 SAME_WAY = 0.7  # the cosine between two headings
 HEADING_SPAN = 6.0  # m
-ANCHORS = (
-    0.0,
-    0.1,
-    0.2,
-    0.3,
-)  # shares of a log at which a lap may begin, after a way out of the pits
+ANCHORS = (0.0, 0.1, 0.2, 0.3)  # shares of a log at which a lap may begin, once out of the pits
 FOLLOWING, MOST_PROBES, MOST_RETURNS = 0.7, 200, 20  # share of the probes that repeat the lap
 CLOSING_SHARE = 0.25  # of the lap, over which a gap between its ends is spread
 
@@ -92,10 +88,10 @@ def without_noise(points: Points, widths: Floats) -> tuple[Points, Floats] | Non
 
     along, closed = geometry.distances_along(points[kept]), np.append(kept, 0)
     allowance = SMOOTHING * len(kept) * noise**2
-    spline = splprep(to_xy(points[closed]).T, u=along, s=allowance, per=1, full_output=True)[0][0]
+    spline: Any = splprep(to_xy(points[closed]).T, u=along, s=allowance, per=1, full_output=True)
     places = np.arange(0, along[-1], FINE_STEP)
     sides = [np.interp(places, along, side) for side in widths[closed].T]
-    return from_xy(np.transpose(splev(places, spline))), np.column_stack(sides)
+    return from_xy(np.transpose(splev(places, spline[0][0]))), np.column_stack(sides)
 
 
 def is_spoiled(noisy: Points, smooth: Points) -> bool:

@@ -29,7 +29,7 @@ from racesim.support.files import bundled
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
-FOLLOWING_GAIN = 0.4  # pedal for each m/s from the speed that other cars allow
+FOLLOWING_GAIN = 0.95  # pedal for each m/s from the speed that other cars allow
 CROWDED_MARGIN = 0.12  # share of the grip left unused while another car keeps it off its line
 HANDOVER = 100.0  # m before the pit entry at which the pit skill takes the wheel
 SENSOR_RAYS = 19  # bunched toward the nose, like a network's

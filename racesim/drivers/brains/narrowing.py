@@ -19,7 +19,7 @@ SIDEWAYS = 1e-9  # the sine of a ray's angle, from which it counts as to one sid
 EDGE_ROOM, EDGE_ZONE = 0.8, 1.0  # m from the edge at which it gives no more room, and less
 EDGE_FORESIGHT = 1.0  # s
 CORNER_SIGHT = 55.0  # m: with no more road than this in view, it is in a corner
-CORNER_SPEED, SIGHT_SPEED = 18.0, 0.2  # m/s that it expects in a corner, and for each m to it
+CORNER_SPEED, SIGHT_SPEED = 9.9, 0.26  # m/s that it expects in a corner, and for each m to it
 SIDE_PACE = 0.5  # m/s over its present speed that it takes itself to have in hand
 
 

@@ -13,22 +13,22 @@ from racesim.sim.maths import between, blend, norm
 from racesim.sim.records import Record
 from racesim.sim.state import GRAVITY, STEP
 
-SIDE_ROOM = 0.3  # m between flanks that counts as clear
-DRIFT_TIME = 0.3  # s for which a sideways drift is taken to go on
-STANDOFF, HEADWAY = 0.6, 0.03  # m from bumper to bumper, and s of travel more
+SIDE_ROOM = 0.63  # m between flanks that counts as clear
+DRIFT_TIME = 0.35  # s for which a sideways drift is taken to go on
+STANDOFF, HEADWAY = 0.53, 0.04  # m from bumper to bumper, and s of travel more
 OBSTACLE_STANDOFF = 4.5  # m from a car that has stopped, to leave room to steer round it
-TURNING_COST = 0.25  # share of the grip that it cannot brake with, at the limit in a corner
-BRAKING = 1.1  # share of the grip with which it means to come down to the other's speed
-SLIPPING_BRAKING = 0.8  # of that, where tires can slip
-DOWNFORCE_KEPT = 0.8  # share of its present downforce that it counts on while it slows
-NEAR_ROOM, FAR_ROOM_SHARE = 4.0, 0.55  # m of spare room that it uses fully; its share of the rest
-TRUST = 0.45  # share of the speed that the road calls for, which the other is trusted to keep
-QUEUE = 40.0  # m ahead of the other, within which a third car may make it brake harder
+TURNING_COST = 0.29  # share of the grip that it cannot brake with, at the limit in a corner
+BRAKING = 1.17  # share of the grip with which it means to come down to the other's speed
+SLIPPING_BRAKING = 0.72  # of that, where tires can slip
+DOWNFORCE_KEPT = 0.76  # share of its present downforce that it counts on while it slows
+NEAR_ROOM, FAR_ROOM_SHARE = 5.8, 0.715  # m of spare room that it uses fully; its share of the rest
+TRUST = 0.43  # share of the speed that the road calls for, which the other is trusted to keep
+QUEUE = 33.0  # m ahead of the other, within which a third car may make it brake harder
 ON_THE_PACE = 0.96  # times its own speed at an apex, from which the other is a match for it
 APEX_ROOM = 1.03  # times the least speed ahead, up to which a place counts as the apex
 # For a car that is on the pace and has a clear road, and so will brake only as the road asks
-CLEAR_HEADWAY, CLEAR_TRUST, CLEAR_NERVE = 0.02, 0.9, 1.4  # as above; and times the room
-CLOSE_GAIN = 4.0  # m/s slower than the other, for each m too near
+CLEAR_HEADWAY, CLEAR_TRUST, CLEAR_NERVE = 0.01, 0.85, 0.91  # as above; and times the room
+CLOSE_GAIN = 4.1  # m/s slower than the other, for each m too near
 ALONGSIDE = 0.85  # widths to the side, from which a car that overlaps is not ahead
 NEAR = 22.0  # m along the lap; round a tight corner, the direct way is shorter than that
 CREEP = 3.0  # m/s

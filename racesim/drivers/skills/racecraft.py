@@ -17,30 +17,30 @@ from racesim.sim.records import Record
 from racesim.sim.state import STEP
 
 HOLD_GRID_LANE = 2.5  # s after the start
-SIDE_MEMORY = 0.12  # s for which a choice of side outlasts its reason
-DISTINCT_SIDE = 0.3  # m of offset from which a car is to one side, not in line
+SIDE_MEMORY = 0.05  # s for which a choice of side outlasts its reason
+DISTINCT_SIDE = 0.72  # m of offset from which a car is to one side, not in line
 
 # How near, from bumper to bumper, counts as alongside: m, s of travel, and s of closing.
-ROOM_BEHIND, ROOM_HEADWAY, ROOM_TIME = 0.6, 0.02, 0.6
+ROOM_BEHIND, ROOM_HEADWAY, ROOM_TIME = 1.3, 0.02, 0.73
 ROOM_AHEAD = 1.0  # m, for the car that is behind
 PARTING = 3.0  # m/s: the most that it counts on two cars drawing apart
 # Of two cars alongside, the one that is so many m behind at a corner backs out.
-INSIDE_DEFICIT, OUTSIDE_DEFICIT = 12.0, -2.0
-DECISION_TIME, GAINING_TIME = 0.7, 0.6  # s before the corner, and s of closing that count as done
-BACKING_OUT, SLOW_CAR = 4.0, 10.0  # m/s under the other's speed; a car that is not worth it
-LEAST_BACKING_OUT, SLOWEST_BACKING_OUT = 1.0, 0.9  # m/s; share of the speed for the corner
+INSIDE_DEFICIT, OUTSIDE_DEFICIT = 10.0, -2.0
+DECISION_TIME, GAINING_TIME = 0.93, 0.6  # s before the corner, and s of closing that count as done
+BACKING_OUT, SLOW_CAR = 5.8, 10.0  # m/s under the other's speed; a car that is not worth it
+LEAST_BACKING_OUT, SLOWEST_BACKING_OUT = 1.0, 0.75  # m/s; share of the speed for the corner
 # How near, as above, it pulls out to pass
-PASS_REACH, PASS_HEADWAY, PASS_TIME = 4.5, 0.09, 0.3
-GENTLE_BRAKING = 4.0  # m/s²: it pulls out before it would have to brake this hard
+PASS_REACH, PASS_HEADWAY, PASS_TIME = 4.0, 0.096, 0.32
+GENTLE_BRAKING = 5.3  # m/s²: it pulls out before it would have to brake this hard
 CRAWL = 5.0  # m/s under which a car is only an obstacle
-RUN = 4.0  # m/s of closing speed that is worth pulling out with
-LUNGE_TIME = 0.8  # s before a corner from which a car that is close tries the inside
-LUNGE_HEADWAY = 0.09  # s
-FRONT, LAST_STRETCH = 2.5, 2000.0  # the place, and m to the flag, from which it takes every chance
-PATIENCE = 3.0  # s of being held up, lately, after which it takes every chance
+RUN = 3.3  # m/s of closing speed that is worth pulling out with
+LUNGE_TIME = 0.63  # s before a corner from which a car that is close tries the inside
+LUNGE_HEADWAY = 0.057  # s
+FRONT, LAST_STRETCH = 3.5, 1460.0  # the place, and m to the flag, from which it takes every chance
+PATIENCE = 3.5  # s of being held up, lately, after which it takes every chance
 CLEARLY_SLOWER = 0.8  # times its speed
 QUICKER = 1.04  # times the other's speed that it must be able to go, to pass in a corner
-COVERED = 1.5  # m toward the inside at which a car has shut that door
+COVERED = 1.4  # m toward the inside at which a car has shut that door
 TOW = 0.1  # share of the drag saved, from which the overlay says so
 
 THREAT_HEADWAY, THREAT_CLOSING = 0.2, 1.0  # s and m/s: a car behind that is worth a move

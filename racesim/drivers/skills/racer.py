@@ -16,11 +16,11 @@ from racesim.sim.state import STEP
 
 GLANCE_STEPS = 4  # between two looks at the other cars
 PACE_AHEAD = 15.0  # m: about where the car that it follows is
-FORESIGHT = 2.5  # s ahead in which it looks for what the car in front will brake for
-HELD_UP = 0.5  # m/s: a limit that leaves it no more than this to gain holds it up
+FORESIGHT = 3.2  # s ahead in which it looks for what the car in front will brake for
+HELD_UP = 0.7  # m/s: a limit that leaves it no more than this to gain holds it up
 FORGETTING = 0.05  # share of its frustration, each second
 PIT_ROOM = 2.0  # m to either side of its path
-OVERSPEED = 1.04  # times its line's speed, above which a car has no grip to change lanes
+OVERSPEED = 1.03  # times its line's speed, above which a car has no grip to change lanes
 LAPPED_PACE = 0.93  # of its usual speed, while it lets a leader by
 GRASS_PACE = 0.75  # of its usual speed, with all wheels on the grass
 FAR_OFF = 4.0  # m beyond the border

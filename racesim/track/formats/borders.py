@@ -53,7 +53,7 @@ def _are_paired(first: Points, second: Points) -> bool:
 
 def _nearest_on(border: Points, places: Points) -> Points:
     closed = to_xy(np.append(border, border[0]))
-    pieces = shapely.linestrings(np.stack([closed[:-1], closed[1:]], axis=1))
+    pieces = np.asarray(shapely.linestrings(np.stack([closed[:-1], closed[1:]], axis=1)))
     points = shapely.points(to_xy(places))
     nearest = np.take(pieces, shapely.STRtree(pieces).nearest(points))
     return from_xy(shapely.get_coordinates(shapely.shortest_line(nearest, points))[::2])
@@ -61,9 +61,8 @@ def _nearest_on(border: Points, places: Points) -> Points:
 
 def _in_order(cones: Points) -> Points:
     """As they are, if that is an order; or else from each to the next that is near and ahead."""
-    distances, neighbors = KDTree(to_xy(cones)).query(
-        to_xy(cones), list(range(2, 2 + min(NEIGHBORS, len(cones) - 1)))
-    )
+    ranks = list(range(2, 2 + min(NEIGHBORS, len(cones) - 1)))
+    distances, neighbors = map(np.asarray, KDTree(to_xy(cones)).query(to_xy(cones), ranks))
     if geometry.perimeter(cones) <= SHUFFLED * distances[:, :2].mean(axis=1).sum():
         return cones
     order, unused, heading = [0], np.arange(len(cones)) > 0, 0j

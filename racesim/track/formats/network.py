@@ -59,7 +59,7 @@ def find_lap(pieces: Sequence[Piece]) -> tuple[Points, list[str]]:
 
 def _loops(roads: list[Road]) -> list[Loop]:
     """Each way round that takes no road twice, and doubles back at no junction."""
-    exits, turns, loops = roads_by_start(roads), dict[tuple[int, int], bool](), []
+    exits, turns, loops = roads_by_start(roads), dict[tuple[int, int], bool](), list[Loop]()
 
     def follows(road: Road, onward: Road) -> bool:
         if (key := (id(road), id(onward))) not in turns:
@@ -138,8 +138,8 @@ def _are_alike(one: Loop, other: Loop) -> bool:
     if not (shared and all(own)):
         return False
     lines = [
-        shapely.multilinestrings(
-            [shapely.simplify(shapely.linestrings(to_xy(road.points)), 1) for road in each]
+        shapely.MultiLineString(
+            [shapely.LineString(to_xy(road.points)).simplify(1) for road in each]
         )
         for each in own
     ]

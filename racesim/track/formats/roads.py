@@ -62,7 +62,7 @@ def _snapped(pieces: Sequence[Piece]) -> list[Piece]:
         _, near = KDTree(to_xy(points)).query(
             to_xy(points[loose]), list(range(2, 2 + NEIGHBORS)), distance_upper_bound=SNAP
         )
-        for end, others in zip(loose.tolist(), near.tolist(), strict=True):
+        for end, others in zip(loose.tolist(), np.asarray(near).tolist(), strict=True):
             others = [
                 each
                 for each in others
