@@ -6,7 +6,7 @@ from itertools import cycle
 import gymnasium
 import numpy as np
 
-import racesim.envs  # noqa: F401
+import racesim.envs
 from benchmarks import peers
 from benchmarks.sweep import main, resident
 from racesim.sim.state import STEP
@@ -79,6 +79,30 @@ def vector(_):
     )
 
 
+def version_1(seed):
+    """Race-v1 with random actions on one core: pixels, and self-play with four agents a race"""
+    seeds, rng = range(seed, seed + TRACKS), np.random.default_rng(0)
+
+    def vector_rate(envs):
+        envs.reset(seed=0)
+        return lambda: peers.rate(lambda: envs.step(rng.uniform(-1, 1, (ENVS, 2))), SECONDS) * ENVS
+
+    with warnings.catch_warnings(action="ignore"):
+        car_racing = gymnasium.make("CarRacing-v3")
+    pixels, theirs, alone, together = peers.take_turns(
+        _single_rate(gymnasium.make("racesim/Race-v1", observation="pixels", track_seeds=seeds)),
+        _single_rate(car_racing),
+        vector_rate(gymnasium.make_vec("racesim/Race-v1", ENVS, track_seeds=seeds, threads=1)),
+        vector_rate(racesim.envs.self_play(ENVS // 4, 4, track_seeds=seeds, threads=1)),
+    )
+    print(
+        f"pixels: {pixels:,.0f} against CarRacing-v3's {theirs:,.0f}: {pixels / theirs:.0f} times"
+    )
+    print(
+        f"self-play: {together:,.0f} car-steps against {alone:,.0f}: {together / alone:.2f} times"
+    )
+
+
 def memory(seed):
     """resident MB over 10,000 resets, nearly all on new tracks"""
     env, marks = gymnasium.make(ID, track_seeds=range(seed, seed + 10**6)), []
@@ -91,4 +115,4 @@ def memory(seed):
 
 
 if __name__ == "__main__":
-    main(speed, vector, memory)
+    main(speed, vector, version_1, memory)

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 import racesim
-from benchmarks.sweep import main, sweep
+from benchmarks.sweep import main, sweep, tally
 from racesim.sim.car import load_car
 from racesim.track.model import Track
 
@@ -126,5 +126,32 @@ def tires(seed):
         print(f"{physics}: stopping wins {counts[True]} of {counts[True] + counts[False]}")
 
 
+def _against_torcs(driver, seed):
+    """Its flying lap alone, and its result from behind."""
+    track = racesim.generate_track(seed)
+    alone = racesim.Race(track, [driver], laps=2).run().cars[0]
+    duel = racesim.Race(track, ["torcs", driver], seed=seed).run().cars
+    return alone, next(car for car in duel if car.driver == driver)
+
+
+def learned(seed):
+    """two laps alone, and a duel of three laps from behind torcs; beside ace's"""
+    runs = {
+        driver: sweep(partial(_against_torcs, driver), range(seed, seed + SEEDS))
+        for driver in ("ace", "learned")
+    }
+    for driver, run in runs.items():
+        alone, duels = zip(*run, strict=True)
+        ratios = [
+            car.lap_times_s[1] / ace.lap_times_s[1] if car.laps == 2 else np.inf
+            for car, (ace, _) in zip(alone, runs["ace"], strict=True)
+        ]
+        print(
+            f"{driver}: {tally(alone)}, {np.median(ratios) - 1:.1%} behind ace at the median;",
+            f"wins {sum(car.position == 1 for car in duels)} duels,",
+            f"with {sum(len(car.penalties) for car in duels)} penalties",
+        )
+
+
 if __name__ == "__main__":
-    main(default, equals, duels, weather, tires)
+    main(default, equals, duels, weather, tires, learned)

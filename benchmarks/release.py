@@ -1,12 +1,15 @@
 """This checkout against another, in turns on one core. RACESIM_PEER names the other's folder."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from functools import partial
 from itertools import count
+
+import numpy as np
 
 from benchmarks import peers
 from benchmarks.sweep import main
@@ -49,6 +52,29 @@ class Clock:
 pygame.Clock = Clock
 main(["--seed", "7"])
 """
+# The peer's `speed frames` is what this is held against.
+HEAVIEST_FRAME = """
+import sys, time, numpy, pygame, racesim
+from racesim.race.replay.recorder import Recorder
+from racesim.ui.broadcast.live import LiveBroadcast
+
+field = ["sensor", "ars", "torcs", "neural", "ace"] * 4
+track = racesim.generate_track(int(sys.argv[1]))
+race = racesim.Race(track, field, physics="dynamic", weather="rain")
+race.options["theme"] = "city"
+live, surface, marks = LiveBroadcast(race), pygame.Surface((1920, 1080), depth=32), []
+live.split_for([9, 19])
+with Recorder(race):
+    while race.time < 70:
+        began = time.perf_counter()
+        race.step()
+        live.observe()
+        stepped = time.perf_counter()
+        live.draw(surface, 1.0, 0.02)
+        marks.append(1e3 * (time.perf_counter() - numpy.array([stepped, began])))
+print("median {:.1f} and {:.1f} ms".format(*numpy.median(marks, axis=0)))
+"""
+USUAL_FRAMES = "import sys, benchmarks.speed; benchmarks.speed.frames(int(sys.argv[1]))"
 
 
 def _run(folder, program, *arguments, **environment):
@@ -97,5 +123,17 @@ def start(_):
             print(f"{label}: {ours:.1f} against {theirs:.1f}, {ours / theirs:.2f} times")
 
 
+def frames(seed):
+    """a split screen of 20 cars on a wet night at 1080p, against the peer's slowest camera"""
+    ours, theirs = (
+        np.max(
+            np.array(re.findall(rb"median (\S+) and (\S+)", _run(folder, program, seed)), float), 0
+        )
+        for folder, program in zip(_checkouts(), (HEAVIEST_FRAME, USUAL_FRAMES), strict=True)
+    )
+    for label, our, their in zip(("drawing", "with the step"), ours, theirs, strict=True):
+        print(f"{label}: {our} against {their} ms, {our / their:.2f} times")
+
+
 if __name__ == "__main__":
-    main(races, start)
+    main(races, start, frames)

@@ -20,6 +20,7 @@ BEND_TOLERANCE = 1.04  # times the tightest curve that is allowed, or that the r
 LEAST_SAMPLES, MOST_SAMPLES = 2, 200  # between two points
 MOST_TURN = np.radians(100)  # between two points, so that a corner has some to hold it by
 
+BLANK_CORNERS = np.array([-500 - 250j, 500 - 250j, 500 + 250j, -500 + 250j])  # m
 SHAKE = 0.012  # share of a drawing's size, up to which a wobble is the hand's
 CLOSING_SHARE = 0.3  # of a stroke, in which it may come back to its start
 SMALL_LOOP = 0.15  # share of the lap: a loop that is smaller is a slip, and no figure of eight
@@ -60,7 +61,7 @@ def _strays(loop: Points, widths: Floats, limits: Floats, first: int, last: int)
 
 
 def blank_design() -> Design:
-    return Design(from_drawing(np.array([-330 - 130j, 330 - 130j, 330 + 130j, -330 + 130j])))
+    return Design(from_drawing(BLANK_CORNERS))
 
 
 def from_drawing(stroke: Points, width: float = DEFAULT_WIDTH) -> tuple[ControlPoint, ...]:

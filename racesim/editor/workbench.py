@@ -8,6 +8,7 @@ from racesim.editor.building import Layout
 from racesim.editor.design import Design
 from racesim.editor.files import Draft, Opened, save_design, save_draft
 from racesim.support.errors import InputError
+from racesim.track.themes import ThemeName, theme_for
 
 log = logging.getLogger(__name__)
 
@@ -20,10 +21,16 @@ class Workbench:
         """Points in a row, in driving order."""
         self._history, self._place = [opened.design], 0
         self._saved, self._draft_path = None if draft_path else opened.design, draft_path
+        self._first_theme = opened.design.theme or theme_for(self.layout.road.name)
 
     @property
     def design(self) -> Design:
         return self.layout.design
+
+    @property
+    def theme(self) -> ThemeName:
+        """That which it opened with, unless another is chosen: a new name does not change it."""
+        return self.design.theme or self._first_theme
 
     @property
     def is_saved(self) -> bool:

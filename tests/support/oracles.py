@@ -134,3 +134,14 @@ def quasi_steady_lap(line, car, fuel):
 def solo(track, driver, laps=1, **rules):
     """One car's result, alone on a track."""
     return racesim.Race(track, [driver], laps=laps, **rules).run().cars[0]
+
+
+def roads_apart(one, other):
+    """The most that the center line or a border of either lies from the other's, in meters."""
+    return max(
+        shapely.distance(
+            shapely.LinearRing(getattr(first, line)), shapely.points(getattr(second, line))
+        ).max()
+        for line in ("centerline", "left_border", "right_border")
+        for first, second in ((one, other), (other, one))
+    )

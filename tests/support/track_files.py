@@ -80,3 +80,12 @@ SHAPES = {
     "borders.csv": borders,
     "cones.csv": cones,
 }
+
+
+def is_like(loaded, track):
+    """Within 1 % of its length and two of its corners, and the same way round."""
+    return (
+        abs(loaded.length / track.length - 1) <= 0.01
+        and abs(loaded.corners - track.corners) <= 2
+        and loaded.curvature.sum() * track.curvature.sum() > 0
+    )

@@ -2,67 +2,24 @@
 
 import json
 import tempfile
-import time
 
 import pygame
 import pytest
 from pygame import K_DOWN, K_END, K_ESCAPE, K_LEFT, K_RETURN
 
 import racesim
-from racesim.cli import main
 from racesim.game.championship.saves import trophies
 from racesim.game.settings import load_settings
 from racesim.race.replay.playback import open_replay
-from racesim.ui.draw.canvas import Canvas
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.race import RaceScreen
 from racesim.ui.screens.replay import ReplayScreen
-from racesim.ui.screens.screen import Screen
 from racesim.ui.screens.training import TrainingScreen
 from tests.support.bots import write_bot
-from tests.support.keys import press
+from tests.support.keys import pick, press, until
 from tests.support.player import ScriptedPlayer
 
 SHORT = ["--seed", "7", "--length", "1000", "--laps", "1"]
-PATIENCE = 60  # s
-
-
-@pytest.fixture
-def play(monkeypatch, tmp_path):
-    """Runs a command. Each time the script yields, a frame passes and it is sent the screen."""
-    frame = Screen.frame
-    monkeypatch.chdir(tmp_path)
-
-    def run(script, *arguments):
-        steps, deadline = script(), time.monotonic() + PATIENCE
-        next(steps)
-
-        def scripted_frame(screen, _):
-            assert time.monotonic() < deadline
-            frame(screen, 0.1)
-            try:
-                steps.send(screen)
-            except StopIteration:
-                pygame.event.post(pygame.Event(pygame.QUIT))
-
-        monkeypatch.setattr(Screen, "frame", scripted_frame)
-        if arguments and callable(arguments[0]):
-            assert arguments[0]()
-        else:
-            assert main([*map(str, arguments)]) == 0
-        assert steps.gi_frame is None, "the window closed before the script's end"
-
-    return run
-
-
-def until(kind, *keys, ready=lambda screen: True):
-    """Press some keys, and wait for a screen of a kind."""
-    for key in keys:
-        press(key)
-    yield
-    while not (isinstance(screen := (yield), kind) and ready(screen)):
-        pass
-    return screen
 
 
 def names(screen):
@@ -78,23 +35,6 @@ def test_it_opens_into_a_race_which_one_key_joins(play):
         assert driven.broadcast.feed.track.name == watched.broadcast.feed.track.name
 
     play(script)
-
-
-def pick(*labels, by_mouse=False):
-    """Press rows of the menu that is open, or about to. Returns the menu."""
-    menu = yield from until(MenuScreen)
-    for label in labels:
-        menu = yield from until(MenuScreen)
-        if by_mouse:
-            canvas = Canvas(menu.window.surface)
-            box = next(box for row, box in menu.layout(canvas) if row.label == label)
-            pixel = canvas.pixels(box).midright[0] - 9, canvas.pixels(box).centery
-            pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=pixel, button=1))
-        else:
-            while menu.selected.label != label:
-                yield from until(MenuScreen, K_DOWN)
-            press(K_RETURN)
-    return menu
 
 
 def test_the_menu_starts_from_the_running_race_and_remembers_what_is_chosen(play, home):

@@ -24,6 +24,8 @@ DOWNFORCE_KEPT = 0.76  # share of its present downforce that it counts on while 
 NEAR_ROOM, FAR_ROOM_SHARE = 5.8, 0.715  # m of spare room that it uses fully; its share of the rest
 TRUST = 0.43  # share of the speed that the road calls for, which the other is trusted to keep
 QUEUE = 33.0  # m ahead of the other, within which a third car may make it brake harder
+QUEUE_GAP, LEAST_QUEUE_ROOM = 1.0, 1.0  # m that it allows ahead of each car in a queue, and itself
+IN_LINE = 3.0  # m to either side, within which a car is part of a queue
 ON_THE_PACE = 0.96  # times its own speed at an apex, from which the other is a match for it
 APEX_ROOM = 1.03  # times the least speed ahead, up to which a place counts as the apex
 # For a car that is on the pace and has a clear road, and so will brake only as the road asks
@@ -88,7 +90,9 @@ def _speed_behind(view: Readings, own: Following, rival: RivalReading, slowest: 
     is_trusted = own.is_on_the_pace and gap < QUEUE and _has_clear_road(view, rival)
     headway = CLEAR_HEADWAY if is_trusted else HEADWAY
     standoff = STANDOFF + headway * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
+    queue = _cars_between(view, rival) * (view.car.length + QUEUE_GAP)
     spare, grip = gap - view.car.length - standoff, grip_limit(view, view.car)
+    spare = max(spare - queue, min(spare, LEAST_QUEUE_ROOM))
     share = BRAKING - TURNING_COST * min(1.0, abs(view.speed * view.yaw_rate) / grip)
     braking = share * blend(view.grip * GRAVITY, grip, DOWNFORCE_KEPT)
     braking *= SLIPPING_BRAKING if view.dynamic else 1.0
@@ -104,6 +108,17 @@ def _speed_behind(view: Readings, own: Following, rival: RivalReading, slowest: 
             least, room = CLEAR_TRUST * min(theirs, slowest), CLEAR_NERVE * spare
         speed = least + math.sqrt((theirs - least) ** 2 + 2 * braking * room)
     return speed + acceleration * SPEED_RESPONSE * theirs / max(speed, theirs, 1.0)
+
+
+@kernel
+def _cars_between(view: Readings, rival: RivalReading) -> int:
+    """Each needs room of its own to stop in, so a driver in a queue brakes for the head of it."""
+    count, length = 0, view.car.length
+    for index in range(view.rival_count):
+        other = view.rivals[index]
+        is_in_line = abs(other.offset - (view.offset + rival.offset) / 2) < IN_LINE
+        count += length < other.gap < rival.gap - length and is_in_line
+    return count
 
 
 @kernel

@@ -44,7 +44,7 @@ COVERED = 1.4  # m toward the inside at which a car has shut that door
 TOW = 0.1  # share of the drag saved, from which the overlay says so
 
 THREAT_HEADWAY, THREAT_CLOSING = 0.2, 1.0  # s and m/s: a car behind that is worth a move
-DEFENSE_TIMES = (2.5, 5.0)  # s before the corner, between which the move is made
+LATEST_DEFENSE, EARLIEST_DEFENSE = 2.5, 5.0  # s before the corner, between which the move is made
 BLUE_FLAG_GAP = 35.0  # m behind at which a car on a later lap is let by
 MERGE_ZONE = 90.0  # m before the pit exit in which a car in the lane is about to join
 
@@ -203,7 +203,7 @@ def _defend(
     closing: float,
 ) -> Wish:
     """One move to the inside, well before the braking, and only while the other is behind it."""
-    earliest, latest = DEFENSE_TIMES[1] * view.speed, DEFENSE_TIMES[0] * view.speed
+    earliest, latest = EARLIEST_DEFENSE * view.speed, LATEST_DEFENSE * view.speed
     may_move = latest < outlook.to_corner < earliest and not (choice.has_moved or view.brake)
     is_threat = between < THREAT_HEADWAY * view.speed and closing > THREAT_CLOSING
     is_door_open = aside(view, rival) * outlook.inside < DISTINCT_SIDE

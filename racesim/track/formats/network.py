@@ -138,10 +138,7 @@ def _are_alike(one: Loop, other: Loop) -> bool:
     if not (shared and all(own)):
         return False
     lines = [
-        shapely.MultiLineString(
-            [shapely.LineString(to_xy(road.points)).simplify(1) for road in each]
-        )
-        for each in own
+        shapely.MultiLineString([to_xy(road.points) for road in each]).simplify(1) for each in own
     ]
     return bool(shapely.hausdorff_distance(lines[0], lines[1]) < SIDE_BY_SIDE)
 

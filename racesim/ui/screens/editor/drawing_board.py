@@ -3,7 +3,7 @@
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +12,11 @@ from PIL import Image, ImageOps
 
 from racesim.editor.building import Layout
 from racesim.editor.design import Design
+from racesim.editor.workbench import Workbench
 from racesim.game.medals import ace_lap
 from racesim.support.errors import InputError
 from racesim.track.geometry import Indices, Points, from_xy, runs
 from racesim.track.racing_line import racing_line
-from racesim.track.themes import ThemeName, theme_for
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.shapes import Painting, draw_strokes, strokes
@@ -28,6 +28,7 @@ from racesim.ui.world.themes import THEMES, Theme
 SCALES = (0.02, 30.0)  # pixels for each meter
 LARGEST_MAP = 4096  # pixels
 ROAD_OVER_MAP = 0.55  # its opacity
+ROOM_ROUND_TRACK, LEAST_ROOM = 1.15, 50.0  # times its size, and m more
 OVERLAP = 3  # samples by which a redrawn stretch reaches over the rest
 
 
@@ -45,11 +46,11 @@ class Tracing:
 class DrawingBoard:
     """Scenery takes a moment to lay out. Until it is ready, what has changed is painted over it."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, bench: Workbench) -> None:
         self.center, self.scale = 0j, 1.0
         self.tracing: Tracing | None = None
         self.lap_seconds_a_meter: float | None = None
-        self._theme = layout.design.theme or theme_for(layout.road.name)
+        self._bench = bench
         self._worker = ThreadPoolExecutor(1)
         self._job: tuple[Layout, Future[Scenery], Future[tuple[float | None, Points]]] | None = None
         self._shown: tuple[Layout, Scenery] | None = None
@@ -66,13 +67,17 @@ class DrawingBoard:
         scale = max(SCALES[0], min(SCALES[1], self.scale * factor))
         self.center, self.scale = about + (self.center - about) * self.scale / scale, scale
 
-    def show_all(self, design: Design, size: tuple[int, int], clear: pygame.Rect) -> None:
+    def show_all(self, size: tuple[int, int], clear: pygame.Rect) -> None:
         """In the part of the window that is `clear` of panels."""
-        loop = design.line.loop
+        whole = self.whole_track(clear.size)
+        self.scale = whole.scale
+        self.center += whole.center - self.place_of(clear.center, size)
+
+    def whole_track(self, size: tuple[int, int]) -> Shot:
+        loop = self._bench.design.line.loop
         low, high = (complex(end(loop.real), end(loop.imag)) for end in (np.min, np.max))
-        extent = (high - low) * 1.1 + 50 * (1 + 1j)
-        self.scale = min(clear.width / extent.real, clear.height / extent.imag)
-        self.center += (low + high) / 2 - self.place_of(clear.center, size)
+        extent = (high - low) * ROOM_ROUND_TRACK + LEAST_ROOM * (1 + 1j)
+        return Shot(size, (low + high) / 2, min(size[0] / extent.real, size[1] / extent.imag))
 
     def trace(self, path: Path, size: tuple[int, int], clear: pygame.Rect) -> None:
         try:
@@ -86,11 +91,7 @@ class DrawingBoard:
         picture = pygame.image.frombytes(paper.tobytes(), paper.size, "RGB")
         self.tracing = Tracing(picture, self.place_of(clear.center, size), meters)
 
-    def theme_of(self, design: Design) -> ThemeName:
-        """That which it opened with, unless another is chosen: a new name does not change it."""
-        return design.theme or self._theme
-
-    def catch_up(self, layout: Layout) -> None:
+    def catch_up(self) -> None:
         """Call this in each frame in which nothing is being dragged."""
         if self._job:
             begun, scenery, lap = self._job
@@ -101,16 +102,17 @@ class DrawingBoard:
             seconds, line = lap.result()
             self.lap_seconds_a_meter = seconds and seconds / begun.road.length
             self._line, self._job = (begun, line), None
+        layout = self._bench.layout
         if not layout.faults and not (self._line and self._line[0] is layout):
-            track, theme = layout.track, THEMES[self.theme_of(layout.design)]
+            track, theme = layout.track, THEMES[self._bench.theme]
             scenery = self._worker.submit(Scenery, track, theme)
             lap = self._worker.submit(lambda: (ace_lap(track), from_xy(racing_line(track))))
             self._job = layout, scenery, lap
 
     def draw(
-        self, surface: pygame.Surface, layout: Layout, shows_line: bool, shows_road: bool
+        self, surface: pygame.Surface, shot: Shot, shows_line: bool = False, shows_road: bool = True
     ) -> None:
-        shot, theme = self.shot(surface.size), THEMES[self.theme_of(layout.design)]
+        layout, theme = self._bench.layout, THEMES[self._bench.theme]
         backing = None if self.tracing or not shows_road else self._backing_for(layout)
         if backing:
             backing[1].draw(surface, shot)
@@ -124,19 +126,15 @@ class DrawingBoard:
                 self._patch = key, _patch(layout, backing[0] if backing else None, theme)
             self._patch[1].draw(surface, shot.lens, ROAD_OVER_MAP if self.tracing else 1.0)
         if shows_line and shows_road and self._line and self._line[0] is layout:
-            line = self._line[1]
-            draw_strokes(
-                surface,
-                shot.lens,
-                strokes(line, np.roll(line, -1), max(0.5, 2 / self.scale), palette.GOOD),
-            )
+            line, width = self._line[1], max(0.5, 2 / shot.scale)
+            draw_strokes(surface, shot.lens, strokes(line, np.roll(line, -1), width, palette.GOOD))
 
     def close(self) -> None:
         self._worker.shutdown(wait=False, cancel_futures=True)
 
     def _backing_for(self, layout: Layout) -> tuple[Layout, Scenery] | None:
         """The last scenery, if enough of its road is still there."""
-        if self._shown and self.theme_of(self._shown[0].design) == self.theme_of(layout.design):
+        if self._shown and self._shown[0].design.theme == layout.design.theme:
             kept = set(self._shown[0].design.points) & set(layout.design.points)
             return self._shown if 2 * len(kept) > len(layout.design.points) else None
         return None
@@ -149,16 +147,11 @@ def _patch(layout: Layout, earlier: Layout | None, theme: Theme) -> Painting:
             patch = shapes.stretch(np.arange(len(layout.road.centerline) + 2))
         else:
             old = _road_shapes(earlier, theme)
-            patch = [
-                shape
-                for run in _changes(earlier.design, layout.design)
-                for shape in old.footprint(run)
-            ]
-            patch += [
-                shape
-                for run in _changes(layout.design, earlier.design)
-                for shape in shapes.stretch(run)
-            ]
+            gone, new = (
+                _changes(earlier.design, layout.design),
+                _changes(layout.design, earlier.design),
+            )
+            patch = [*chain(*map(old.footprint, gone), *map(shapes.stretch, new))]
         painting = Painting(patch)
     painting.light(theme.light)
     return painting

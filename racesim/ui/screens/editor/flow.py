@@ -10,6 +10,7 @@ import pygame
 
 from racesim.editor import edits
 from racesim.editor.building import UNNAMED
+from racesim.editor.design import Design
 from racesim.editor.files import Draft, Opened, design_of, drafts, open_track
 from racesim.editor.fitting import blank_design
 from racesim.editor.workbench import Workbench
@@ -35,6 +36,7 @@ from racesim.ui.screens.race import RaceScreen
 from racesim.ui.screens.screen import Exit
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
+TRACING_HINT = "Draw along the road in the picture, and then set the lap's length with M"
 LONGEST_NAME, MOST_DRAFTS = 24, 6
 LENGTHS = range(500, 50_001, 100)  # m
 
@@ -103,7 +105,8 @@ class EditorFlow:
         """What the page ends with, or `None` if it is left."""
 
         def draw_track(surface: pygame.Surface, _: float) -> None:
-            self._screen.board.draw(surface, self._bench.layout, shows_line=False, shows_road=True)
+            board = self._screen.board
+            board.draw(surface, board.whole_track(surface.size))
 
         menu = MenuScreen(self._window, draw_track, page)
         menu.select(next((row.label for row in page.rows() if isinstance(row, Typed)), ""))
@@ -152,35 +155,20 @@ class EditorFlow:
             )
             if not self._ask(Page("Save", lambda: [row], Button("Save", "", leads_to(True)))):
                 return
-        bench.commit(
-            replace(
-                bench.design,
-                name=tidy_name(str(name.value)),
-                theme=self._screen.board.theme_of(bench.design),
-            )
-        )
-        self._screen.note = (
-            f"Saved as {bench.save()}. It is in the menu, among the tracks",
-            palette.GOOD,
-        )
+        bench.commit(replace(bench.design, name=tidy_name(str(name.value)), theme=bench.theme))
+        news = f"Saved as {bench.save()}. It is in the menu, among the tracks"
+        self._screen.note = news, palette.GOOD
 
     def _set_length(self) -> None:
         design, board = self._bench.design, self._screen.board
         length = _Answer(round(design.line.length))
-        row = Typed(
-            "Meters",
-            "Type the length. The road keeps its width",
-            length,
-            "value",
-            LENGTHS,
-            longest=5,
-        )
+        hint = "Type the length. The road keeps its width"
+        row = Typed("Meters", hint, length, "value", LENGTHS, longest=5)
         resize = Button("Set", "", lambda: edits.set_length(design, int(length.value)))
-        if self._ask(Page("Lap length", lambda: [row], resize)):
-            self._bench.commit(edits.set_length(design, int(length.value)))
-            board.tracing = board.tracing and board.tracing.scaled(
-                int(length.value) / design.line.length
-            )
+        if isinstance(resized := self._ask(Page("Lap length", lambda: [row], resize)), Design):
+            self._bench.commit(resized)
+            if board.tracing:
+                board.tracing = board.tracing.scaled(int(length.value) / design.line.length)
             self._screen.show_all()
 
     def _choose(self) -> None:
@@ -219,14 +207,11 @@ class EditorFlow:
         screen = self._screen
         screen.board.trace(picture, self._window.surface.size, screen.clear)
         screen.mouse.draws = True
-        screen.note = (
-            "Draw along the road in the picture, and then set the lap's length with M",
-            palette.TEXT,
-        )
+        screen.note = TRACING_HINT, palette.TEXT
 
     def _race(self, role: Role) -> None:
         window, track = self._window, self._bench.layout.track
-        theme = self._screen.board.theme_of(self._bench.design)
+        theme = self._bench.theme
         difficulty: Difficulty = "easy" if role == "race" else "expert"
         request = RaceRequest(
             TrackOptions(), is_default_field=True, role=role, theme=theme, difficulty=difficulty
@@ -245,16 +230,12 @@ class EditorFlow:
 def edit_track(window: Window, track: Track) -> None:
     """That of a race. One from a file opens as that file would."""
     recipe = dict(track.recipe)
-    source = (
-        recipe.get("track")
-        if recipe.get("scale") == 1 and not recipe.keys() & {"width", "reverse"}
-        else None
-    )
+    is_as_filed = recipe.get("scale") == 1 and not recipe.keys() & {"width", "reverse"}
 
     def open_it() -> Opened:
         with suppress(InputError):
-            if source:
-                return open_track(TrackOptions(track=source))
+            if is_as_filed:
+                return open_track(TrackOptions(track=recipe["track"]))
         return Opened(design_of(track))
 
     EditorFlow(window, window.wait_for(open_it, "Opening")).run()

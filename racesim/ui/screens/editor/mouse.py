@@ -44,10 +44,9 @@ class Mouse:
 
     def handle(self, event: pygame.Event, canvas: Canvas) -> None:
         self.pixel = getattr(event, "pos", self.pixel)
-        place, reach = (
-            self._board.place_of(self.pixel, canvas.surface.size),
-            canvas.unit / self._board.scale,
-        )
+        place = self._board.place_of(self.pixel, canvas.surface.size)
+        reach = canvas.unit / self._board.scale
+        is_click = getattr(event, "button", pygame.BUTTON_WHEELUP) <= pygame.BUTTON_RIGHT
         misses = abs(self._bench.design.places - place)
         self.hovered = int(misses.argmin()) if misses.min() < REACH * reach else None
         if event.type == pygame.MOUSEWHEEL:
@@ -55,18 +54,10 @@ class Mouse:
         elif event.type == pygame.MOUSEMOTION and self._pressed_at is not None:
             self._has_moved |= abs(place - self._pressed_at) > LEAST_DRAG * reach
             self._move(place, self._pressed_at)
-        elif (
-            event.type == pygame.MOUSEBUTTONDOWN
-            and event.button <= pygame.BUTTON_RIGHT
-            and not self.is_busy
-        ):
+        elif event.type == pygame.MOUSEBUTTONDOWN and is_click and not self.is_busy:
             self._pressed_at, self._has_moved, self._before = place, False, self._bench.design
             self._press(event.button, place, REACH * reach)
-        elif (
-            event.type == pygame.MOUSEBUTTONUP
-            and event.button <= pygame.BUTTON_RIGHT
-            and self._pressed_at is not None
-        ):
+        elif event.type == pygame.MOUSEBUTTONUP and is_click and self._pressed_at is not None:
             self._release(event.button)
 
     def _press(self, button: int, place: complex, reach: float) -> None:
@@ -98,12 +89,8 @@ class Mouse:
                 )
 
     def _release(self, button: int) -> None:
-        bench, stroke, was_held, was_stroking = (
-            self._bench,
-            self.stroke,
-            self._held,
-            self._is_stroking,
-        )
+        bench, stroke = self._bench, self.stroke
+        was_held, was_stroking = self._held, self._is_stroking
         self._pressed_at, self._held, self._is_stroking, self.stroke = None, None, False, stroke[:0]
         if was_stroking:
             width = float(np.median(bench.design.line.widths.sum(axis=1)))

@@ -1,32 +1,29 @@
 """Editing a track with the mouse and the keys."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar, get_args
+from typing import NamedTuple
 
 import pygame
 
-from racesim.editor import edits
-from racesim.editor.design import Design, PitSide
+from racesim.editor import tools
+from racesim.editor.design import Design
 from racesim.editor.workbench import Workbench
 from racesim.support.errors import InputError
 from racesim.support.text import clock
-from racesim.track.themes import THEME_NAMES
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import editor_panels as panels
-from racesim.ui.hud.editor_panels import Tool
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.editor.drawing_board import DrawingBoard
 from racesim.ui.screens.editor.mouse import Mouse
-from racesim.ui.screens.screen import Command, Screen, on, toggle
-
-Choice = TypeVar("Choice")
+from racesim.ui.screens.screen import Action, Command, Screen, on, toggle
 
 CORNER_STEP, WIDTH_STEP, ZOOM_STEP, PAN_STEP = 1.25, 1.0, 1.25, 80  # times, m, times and pixels
+PANS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_UP: 1j, pygame.K_DOWN: -1j}
+CLICKS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
 HINT = "Drag a point or the road · click a point to select it · H lists the keys"
 DRAWING_HINT = "Hold the left button, and draw a loop all the way round · Esc cancels"
 MOUSE_HELP = (
@@ -40,10 +37,10 @@ MOUSE_HELP = (
 
 
 class Button(NamedTuple):
-    label: str
     key: str
+    label: str
     effect: str
-    action: Callable[[], object]
+    action: Action
 
 
 class EditorScreen(Screen):
@@ -53,7 +50,7 @@ class EditorScreen(Screen):
 
     def __init__(self, window: Window, bench: Workbench) -> None:
         super().__init__(window)
-        self.bench, self.board = bench, DrawingBoard(bench.layout)
+        self.bench, self.board = bench, DrawingBoard(bench)
         self.mouse = Mouse(bench, self.board)
         self.wish: str | Path = ""
         self.note: tuple[str, palette.Color] | None = None
@@ -69,70 +66,49 @@ class EditorScreen(Screen):
         return canvas.pixels(panels.clear_box(canvas))
 
     def show_all(self) -> None:
-        self.board.show_all(self.bench.design, self.window.surface.size, self.clear)
+        self._fitted_size = self.window.surface.size
+        self.board.show_all(self._fitted_size, self.clear)
 
     def own_commands(self) -> list[Command]:
-        pans = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_UP: 1j, pygame.K_DOWN: -1j}
-        zooms = on(partial(self._zoom, ZOOM_STEP), pygame.K_PLUS, pygame.K_EQUALS)
-        zooms |= on(partial(self._zoom, 1 / ZOOM_STEP), pygame.K_MINUS)
-        delete = partial(self._attempt, partial(self._edit_selected, edits.delete_points))
+        buttons = (
+            Command(key, effect, on(partial(self._attempt, action), ord(key.lower())))
+            for key, _, effect, action in self._buttons
+        )
+        delete = partial(self._attempt, partial(tools.delete, self.bench))
+        deletes = on(delete, pygame.K_DELETE, pygame.K_BACKSPACE)
+        moves = on(partial(self._zoom, ZOOM_STEP), pygame.K_PLUS, pygame.K_EQUALS)
+        moves |= on(partial(self._zoom, 1 / ZOOM_STEP), pygame.K_MINUS)
+        moves |= {key: partial(self._pan, way) for key, way in PANS.items()}
         return [
             *(Command(*each, {}) for each in MOUSE_HELP),
-            *(
-                Command(
-                    each.key,
-                    each.effect,
-                    on(partial(self._attempt, each.action), ord(each.key.lower())),
-                )
-                for each in self._buttons
-            ),
-            Command(
-                "Delete",
-                "Delete the selected points",
-                on(delete, pygame.K_DELETE, pygame.K_BACKSPACE),
-            ),
-            Command(
-                "Arrows, + −",
-                "Pan and zoom",
-                zooms | {key: partial(self._pan, way) for key, way in pans.items()},
-            ),
+            *buttons,
+            Command("Delete", "Delete the selected points", deletes),
+            Command("Arrows, + −", "Pan and zoom", moves),
             Command("Home", "Show the whole track", on(self.show_all, pygame.K_HOME)),
         ]
 
     def handle(self, event: pygame.Event) -> None:
-        canvas = Canvas(self.window.surface)
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE and self.mouse.cancel():
-            return
-        if event.type == pygame.KEYDOWN and self.mouse.is_busy:
-            return
-        super().handle(event)
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button in (
-            pygame.BUTTON_LEFT,
-            pygame.BUTTON_RIGHT,
-        ):
-            was_help, self.shows_help, self.note = self.shows_help, False, None
-            for button, box in zip(
-                self._buttons, panels.tool_boxes(canvas, len(self._buttons)), strict=True
-            ):
-                if box.inflate(12, 3).collidepoint(canvas.point(event.pos)) and not was_help:
-                    self._attempt(button.action)
-                    return
-            if was_help:
-                return
-        if event.type == pygame.DROPFILE:
+        if event.type == pygame.KEYDOWN:
+            cancels = event.key == pygame.K_ESCAPE and self.mouse.cancel()
+            if not (cancels or self.mouse.is_busy):
+                super().handle(event)
+        elif event.type == pygame.DROPFILE:
             self._ask(Path(event.file))
-        try:
-            self.mouse.handle(event, canvas)
-        except InputError as error:
-            self.note = str(error), palette.BAD
+        elif not (event.type == pygame.MOUSEBUTTONDOWN and self._takes_click(event)):
+            try:
+                self.mouse.handle(event, Canvas(self.window.surface))
+            except InputError as error:
+                self.note = str(error), palette.BAD
 
     def play(self, seconds: float) -> None:
         canvas, layout, mouse = Canvas(self.window.surface), self.bench.layout, self.mouse
+        if canvas.surface.size != self._fitted_size:
+            self.show_all()
         if not mouse.is_busy:
             with suppress(InputError):  # saving and racing say what is wrong
-                self.board.catch_up(layout)
+                self.board.catch_up()
         shot = self.board.shot(canvas.surface.size)
-        self.board.draw(canvas.surface, layout, self.shows_line, shows_road=not mouse.draws)
+        self.board.draw(canvas.surface, shot, self.shows_line, shows_road=not mouse.draws)
         if mouse.draws:
             panels.draw_line(canvas, shot, mouse.stroke, 6, palette.ACCENT)
         else:
@@ -140,101 +116,93 @@ class EditorScreen(Screen):
             panels.draw_points(canvas, shot, layout, self.bench.selection, mouse.hovered)
             panels.draw_labels(canvas, shot, self._labels())
         lit = {"D": mouse.draws, "L": self.shows_line}
-        panels.draw_tools(
-            canvas,
-            [Tool(each.label, each.key, lit.get(each.key, False)) for each in self._buttons],
-            canvas.point(mouse.pixel),
-        )
-        panels.draw_status(
-            canvas, layout.road.name + ("" if self.bench.is_saved else " *"), self._figures()
-        )
-        panels.draw_note(
-            canvas, *self.note or (DRAWING_HINT if mouse.draws else HINT, palette.TEXT)
-        )
+        shown = [panels.Tool(label, key, lit.get(key, False)) for key, label, *_ in self._buttons]
+        panels.draw_tools(canvas, shown, canvas.point(mouse.pixel))
+        title = layout.road.name + ("" if self.bench.is_saved else " *")
+        panels.draw_status(canvas, title, self._figures())
+        hint = DRAWING_HINT if mouse.draws else HINT
+        panels.draw_note(canvas, *self.note or (hint, palette.TEXT))
 
     def _make_buttons(self) -> list[Button]:
-        bench, ask = self.bench, partial(partial, self._ask)
+        def use(tool: Callable[..., object], *arguments: float) -> Action:
+            return partial(tool, self.bench, *arguments)
+
+        def ask(wish: str) -> Action:
+            return partial(self._ask, wish)
+
+        tighten, ease = (use(tools.resize_corner, CORNER_STEP**power) for power in (-1, 1))
+        narrow, broaden = (use(tools.widen, sign * WIDTH_STEP) for sign in (-1, 1))
         return [
-            Button("Draw a new loop", "D", "Draw a loop freehand", toggle(self.mouse, "draws")),
-            Button(
-                "Tighter corner",
-                "T",
-                "Tighten the selected corner",
-                partial(self._resize_corner, 1 / CORNER_STEP),
-            ),
-            Button(
-                "Wider corner",
-                "W",
-                "Open the selected corner",
-                partial(self._resize_corner, CORNER_STEP),
-            ),
-            Button(
-                "Straight",
-                "I",
-                "Straighten the selected stretch",
-                partial(self._edit_selected, edits.straighten),
-            ),
-            Button(
-                "Narrower road",
-                "N",
-                "Narrow the selected road, or all",
-                partial(self._widen, -WIDTH_STEP),
-            ),
-            Button("Broader road", "B", "Broaden it", partial(self._widen, WIDTH_STEP)),
-            Button("Start line here", "F", "Start at the selected point", self._move_start),
-            Button("Reverse", "V", "Drive the other way round", self._reverse),
-            Button("Pit side", "P", "Either side, left, right or none", self._next_pit_side),
-            Button("Theme", "E", "The next theme", self._next_theme),
-            Button("Lap length…", "M", "Set the lap's length", ask("length")),
-            Button("Racing line", "L", "Show the racing line", toggle(self, "shows_line")),
-            Button("Undo", "Z", "Undo", self._undo),
-            Button("Redo", "Y", "Redo", bench.redo),
-            Button("Drive it", "R", "Drive it, and come back", ask("race")),
-            Button("Watch a race", "A", "Watch a race on it", ask("watch")),
-            Button("Open…", "O", "Open a track, or a picture", ask("open")),
-            Button("Save", "S", "Save it among your tracks", ask("save")),
+            Button("D", "Draw a new loop", "Draw a loop freehand", toggle(self.mouse, "draws")),
+            Button("T", "Tighter corner", "Tighten the selected corner", tighten),
+            Button("W", "Wider corner", "Open the selected corner", ease),
+            Button("I", "Straight", "Straighten the selected stretch", use(tools.straighten)),
+            Button("N", "Narrower road", "Narrow the selected road, or all", narrow),
+            Button("B", "Broader road", "Broaden the selected road, or all", broaden),
+            Button("F", "Start line here", "Start at the selected point", use(tools.move_start)),
+            Button("V", "Reverse", "Drive the other way round", use(tools.reverse)),
+            Button("P", "Pit side", "Move the pits, or have none", use(tools.next_pit_side)),
+            Button("E", "Theme", "The next theme", use(tools.next_theme)),
+            Button("M", "Lap length…", "Set the lap's length", ask("length")),
+            Button("L", "Racing line", "Show the racing line", toggle(self, "shows_line")),
+            Button("Z", "Undo", "Undo", self._undo),
+            Button("Y", "Redo", "Redo", self.bench.redo),
+            Button("R", "Drive it", "Drive it, and come back", ask("race")),
+            Button("A", "Watch a race", "Watch a race on it", ask("watch")),
+            Button("O", "Open…", "Open a track, or a picture", ask("open")),
+            Button("S", "Save", "Save it among your tracks", ask("save")),
         ]
+
+    def _takes_click(self, event: pygame.Event) -> bool:
+        """Whether it closes the help or presses a button."""
+        if event.button not in CLICKS or self.mouse.is_busy:
+            return False
+        canvas, self.note = Canvas(self.window.surface), None
+        if self.shows_help:
+            self.shows_help = False
+            return True
+        boxes = panels.tool_boxes(canvas, len(self._buttons))
+        for button, box in zip(self._buttons, boxes, strict=True):
+            if box.inflate(12, 3).collidepoint(canvas.point(event.pos)):
+                self._attempt(button.action)
+                return True
+        return False
 
     def _figures(self) -> list[tuple[str, str]]:
-        layout, pace = self.bench.layout, self.board.lap_seconds_a_meter
-        chosen = [
-            layout.design.points[each] for each in self.bench.selection
-        ] or layout.design.points
-        narrowest, widest = (
-            round(end(each.left + each.right for each in chosen)) for end in (min, max)
-        )
-        pits = "–"
-        if not (layout.faults or self.mouse.is_busy):
-            with suppress(InputError):
-                lane = layout.track.pit_lane
-                pits = (
-                    lane.side if lane else "none" if layout.design.pit_side == "none" else "no room"
-                )
+        road, points = self.bench.layout.road, self.bench.design.points
+        chosen = [points[index] for index in self.bench.selection] or points
+        widths = sorted({round(point.left + point.right) for point in chosen})
+        pace = self.board.lap_seconds_a_meter
         return [
-            ("Length", f"{layout.road.length:,.0f} m"),
-            ("Corners", str(layout.road.corners)),
-            ("Width", f"{narrowest} m" if narrowest == widest else f"{narrowest}–{widest} m"),
-            ("Pits", pits),
-            ("Ace's lap", clock(pace * layout.road.length)[:-2] if pace else "–"),
+            ("Length", f"{road.length:,.0f} m"),
+            ("Corners", str(road.corners)),
+            ("Width", f"{widths[0]}–{widths[-1]} m" if widths[1:] else f"{widths[0]} m"),
+            ("Pits", self._pits()),
+            ("Ace's lap", clock(pace * road.length)[:-2] if pace else "–"),
         ]
+
+    def _pits(self) -> str:
+        if not self.mouse.is_busy:
+            with suppress(InputError):
+                lane, is_wanted = (
+                    self.bench.layout.track.pit_lane,
+                    self.bench.design.pit_side != "none",
+                )
+                return lane.side if lane else "no room" if is_wanted else "none"
+        return "–"
 
     def _labels(self) -> list[tuple[complex, str]]:
-        layout, trouble = self.bench.layout, self.trouble
-        labels = [
-            (layout.design.line.loop[each.samples[len(each.samples) // 2]], each.reason)
-            for each in layout.faults
-        ]
-        is_marked = trouble and trouble[0].points == layout.design.points
-        return (
-            [(trouble[1], "The file's trouble is here"), *labels]
-            if trouble and is_marked
-            else labels
-        )
+        design, faults = self.bench.design, self.bench.layout.faults
+        labels = [(design.line.loop[where[len(where) // 2]], reason) for reason, where in faults]
+        if self.trouble and self.trouble[0].points == design.points:
+            labels.insert(0, (self.trouble[1], "The file's trouble is here"))
+        return labels
 
-    def _attempt(self, action: Callable[[], object]) -> None:
-        self.note = None
+    def _attempt(self, action: Action) -> None:
+        """What it returns as text is shown, and so is why it cannot be done."""
         try:
-            action()
+            news = action()
+            self.note = (news, palette.ACCENT) if isinstance(news, str) else None
         except InputError as error:
             self.note = str(error), palette.BAD
 
@@ -242,59 +210,11 @@ class EditorScreen(Screen):
         self.wish = wish
         self.leave("go on")
 
-    def _edit_selected(self, edit: Callable[[Design, Sequence[int]], Design]) -> None:
-        if not self.bench.selection:
-            raise InputError("Click a point first, to say where")
-        self.bench.commit(edit(self.bench.design, self.bench.selection))
-
-    def _resize_corner(self, factor: float) -> None:
-        """The corner stays selected, so that the key can be pressed again."""
-        bench, before = self.bench, self.bench.design
-        middle = bench.selection[len(bench.selection) // 2] if bench.selection else 0
-        self._edit_selected(lambda design, _: edits.resize_corner(design, middle, factor))
-        moved = [
-            index for index, each in enumerate(bench.design.points) if each not in before.points
-        ]
-        bench.select(
-            min(
-                moved or [0],
-                key=lambda index: abs(bench.design.places[index] - before.places[middle]),
-            )
-        )
-
-    def _widen(self, meters: float) -> None:
-        design = self.bench.design
-        self.bench.commit(
-            edits.widen(design, self.bench.selection or range(len(design.points)), meters)
-        )
-
-    def _move_start(self) -> None:
-        self._edit_selected(lambda design, selection: edits.start_at(design, selection[0]))
-        self.bench.select(0)
-
-    def _reverse(self) -> None:
-        self.bench.commit(edits.reverse(self.bench.design))
-        self.bench.selection = []
-
     def _undo(self) -> None:
         (self.bench.redo if pygame.key.get_mods() & pygame.KMOD_SHIFT else self.bench.undo)()
-
-    def _next_pit_side(self) -> None:
-        side = _after(self.bench.design.pit_side, get_args(PitSide))
-        self.bench.commit(replace(self.bench.design, pit_side=side))
-        self.note = "No pit lane" if side == "none" else f"Pit lane: {side} side", palette.ACCENT
-
-    def _next_theme(self) -> None:
-        theme = _after(self.board.theme_of(self.bench.design), THEME_NAMES)
-        self.bench.commit(replace(self.bench.design, theme=theme))
-        self.note = f"Theme: {theme}", palette.ACCENT
 
     def _zoom(self, factor: float) -> None:
         self.board.zoom(factor, self.board.center)
 
     def _pan(self, way: complex) -> None:
         self.board.center += way * PAN_STEP / self.board.scale
-
-
-def _after(current: Choice, choices: Sequence[Choice]) -> Choice:
-    return choices[(choices.index(current) + 1) % len(choices)]
