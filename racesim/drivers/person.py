@@ -52,7 +52,7 @@ class Person(Driver):
             curvature *= SLIP_STEERING
         steer = steer_for(view, car, curvature, stabilized)
 
-        resting = keys.down and view.speed < STOPPED and view.time > 0
+        resting = keys.down and view.speed < STOPPED and view.time >= 0
         in_service = view.service_time_left > 0
         self._stopped_for = self._stopped_for + STEP if resting and not in_service else 0.0
         if self._stopped_for > REVERSE_DELAY or (resting and view.speed < -STOPPED):

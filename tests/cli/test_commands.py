@@ -57,7 +57,7 @@ def test_telemetry_has_a_row_for_each_car_and_step(capsys, tmp_path):
     header, *rows = csv.reader(path.read_text(encoding="utf-8").splitlines())
     assert ",".join(header) == (
         "time_s,car,x_m,y_m,yaw_rad,speed_mps,progress_m,offset_m,steer,throttle,brake,gear,"
-        "fuel_l,damage,in_pit_lane"
+        "fuel_l,damage,in_pit_lane,lap,yaw_rate_radps,side_speed_mps"
     )
     assert len(rows) / 2 == pytest.approx((results["cars"][-1]["time_s"] + 3) / 0.02, abs=1.1)
 

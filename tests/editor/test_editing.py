@@ -83,13 +83,12 @@ def test_the_pits_are_on_the_chosen_side(side):
 
 def test_faults_are_marked_where_they_are_and_cannot_be_raced():
     blank = blank_design()
-    across = blank.places[0].conjugate()
-    touching = edits.drag(blank, 0, across + 5j * np.sign(blank.places[0].imag))
-    spike = edits.drag(edits.add_point(blank, 10)[0], 1, blank.places[0] + 40j, alone=True)
-    for broken, reason, place in (
-        (touching, "overlaps", across),
-        (spike, "tight", -across.imag * 1j),
-    ):
+    start = blank.places[0]
+    opposite = int(abs(blank.places + start).argmin())
+    beside = blank.places[opposite].conjugate() + 9j
+    touching = edits.drag(blank, opposite, beside, alone=True)
+    spike = edits.drag(edits.add_point(blank, 10)[0], 1, start + 40j, alone=True)
+    for broken, reason, place in ((touching, "overlaps", beside), (spike, "tight", start)):
         layout = Layout(broken)
         [fault, *_] = (each for each in layout.faults if reason in each.reason)
         assert abs(broken.line.loop[fault.samples] - place).min() < 45

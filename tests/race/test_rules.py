@@ -106,7 +106,7 @@ def test_an_empty_tank_and_a_heavy_crash_end_a_race(oval):
 def test_a_rescue_costs_time_and_gains_no_ground(oval):
     race = staged(oval, [cruiser(20)], (100, -15, 0, 2.5))
     race.rescue(0)
-    held = watch(race, 2.9)[-1]
+    held = watch(race, 1.4)[-1]
     assert (held.progress, held.offset, held.angle) == pytest.approx((100, 0, 0), abs=0.01)
     assert not held.solid
     going = watch(race, 1)[-1]

@@ -50,7 +50,7 @@ def class_folder(tmp_path_factory):
             "habit": "print('\\x1b[2J<b>loud</b>\\n' * 100_000)",
             "head": "NAME = '<img src=x>'",
         },
-        "broken": {"habit": "print('last words'); raise ValueError('<img src=y>')"},
+        "broken": {"habit": "print('last', 'words'); raise ValueError('<img src=y>')"},
         "fatal": {"habit": "print('going down'); os._exit(1)"},
     }
     bots = [write_bot(folder / f"{name}.py", **each) for name, each in habits.items()]
