@@ -73,12 +73,8 @@ class Clock(BaseCallback):
 
     def __init__(self, minutes: float, rate: float, spreads: tuple[float, float]) -> None:
         super().__init__()
-        self.began, self.seconds, self.rate, self.spreads = (
-            time.monotonic(),
-            60 * minutes,
-            rate,
-            spreads,
-        )
+        self.began, self.seconds = time.monotonic(), 60 * minutes
+        self.rate, self.spreads = rate, spreads
 
     @property
     def share(self) -> float:
