@@ -18,7 +18,7 @@ from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import cards, panels
 from racesim.ui.hud.instruments import CarFacts, draw_instruments
 from racesim.ui.hud.leaderboard import Leaderboard
-from racesim.ui.hud.name_tags import draw_name_tags
+from racesim.ui.hud.name_tags import draw_name_tags, draw_own_mark
 from racesim.ui.hud.panels import COLUMN, MARGIN
 from racesim.ui.hud.results_card import draw_results
 from racesim.ui.world.cars import Figure, figure
@@ -80,7 +80,8 @@ class Broadcast:
         """Begin afresh, after the feed has jumped."""
         self.views = self.feed.views
         self._before = self._after = self.views + self.feed.slow_cars
-        self._commentary, self._engineers = Commentary(), list(map(Engineer, self.views))
+        self._commentary = Commentary(tells_of_others=not self.feed.people)
+        self._engineers = list(map(Engineer, self.views))
         self._stage.effects.clear()
         for viewpoint in self.viewpoints:
             viewpoint.camera.cut()
@@ -129,11 +130,11 @@ class Broadcast:
         sides = ("left", "right") if is_split else ("right",)
         for viewpoint, pane, side in zip(self.viewpoints, self._panes(surface), sides, strict=True):
             self._draw_panels(Canvas(pane, canvas.unit), viewpoint, figures, side)
-        if not is_split or self.feed.time > GREEN_TIME:  # where the lights are
+        if not is_split:
             self._draw_board(canvas)
         panels.draw_map(canvas, figures, [figures[each.followed] for each in self.viewpoints])
         cards.draw_start_lights(canvas, self.feed.time)
-        lines = LOW_NOTICE_LINES if is_split or self.feed.time <= GREEN_TIME else NOTICE_LINES
+        lines = LOW_NOTICE_LINES if self.feed.time <= GREEN_TIME else NOTICE_LINES
         for notice, y in zip(self._commentary.notices(self.feed.time), lines, strict=False):
             cards.draw_banner(canvas, notice, y)
 
@@ -152,9 +153,8 @@ class Broadcast:
             self._draw_on_ground(pane, shot, viewpoint.followed, time)
             self._stage.draw_cars(pane, shot, figures, time)
         if len(self.viewpoints) > 1:
-            canvas.bar(
-                canvas.place(DIVIDER, canvas.box.height, center=canvas.box.center), palette.NIGHT
-            )
+            divider = canvas.place(DIVIDER, canvas.box.height, center=canvas.box.center)
+            canvas.bar(divider, palette.NIGHT)
         return figures
 
     def _direct(self) -> None:
@@ -175,22 +175,23 @@ class Broadcast:
         car, shot = viewpoint.followed, viewpoint.shot
         assert shot
         star, view = figures[car], self.views[car]
-        racers = sorted(
-            figures[: len(self.views)], key=lambda each: abs(each.pose[0] - star.pose[0])
-        )
-        is_own_car = viewpoint.camera.mode is Mode.CHASE and view.time > 0
-        draw_name_tags(canvas, shot, racers, tags_first=not is_own_car)
+        if self._is_driven(viewpoint):
+            draw_own_mark(canvas, shot, star)
+        else:
+            racers = figures[: len(self.views)]
+            racers.sort(key=lambda each: abs(each.pose[0] - star.pose[0]))
+            draw_name_tags(canvas, shot, racers)
         self._draw_over_cars(canvas, shot, car, star)
-        panels.draw_times(canvas, view, len(self.views), f"top{side}")
-        facts = CarFacts(
-            view.name, self.liveries[car], self._engineers[car], self._handicaps[view.name]
-        )
+        panels.draw_times(canvas, view, len(self.views), f"top{side}", len(self.viewpoints) > 1)
+        handicap = self._handicaps[view.name]
+        facts = CarFacts(view.name, self.liveries[car], self._engineers[car], handicap)
         draw_instruments(canvas, view, facts, f"bottom{side}")
 
+    def _is_driven(self, viewpoint: Viewpoint) -> bool:
+        return viewpoint.camera.mode is Mode.CHASE and viewpoint.followed in self.feed.people
+
     def _draw_board(self, canvas: Canvas) -> None:
-        self._leaderboard.draw(
-            canvas, self.views, [each.followed for each in self.viewpoints], self.gaps
-        )
+        self._leaderboard.draw(canvas, self.views, self.followed, self.gaps)
 
     def _draw_on_ground(self, surface: pygame.Surface, shot: Shot, car: int, time: float) -> None:
         """For subclasses. `car` is the followed one."""

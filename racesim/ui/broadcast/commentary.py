@@ -16,7 +16,9 @@ PODIUM = 3
 
 
 class Commentary:
-    def __init__(self) -> None:
+    def __init__(self, tells_of_others: bool = True) -> None:
+        """One who is driving wants to hear only of their own passes."""
+        self._top_places = PODIUM if tells_of_others else 0
         self._notices: deque[tuple[float, str]] = deque(maxlen=MOST_NOTICES)
         self._looked_at, self._positions = -math.inf, [0]
         self._views: list[View] = []
@@ -39,17 +41,17 @@ class Commentary:
         if time > max(SETTLING_TIME, self._looked_at + PASS_INTERVAL):
             earlier, self._positions = self._positions, [view.position for view in views]
             if self._looked_at > 0:
-                self.tell(time, _best_pass(views, earlier, followed))
+                self.tell(time, _best_pass(views, earlier, followed, self._top_places))
             self._looked_at = time
 
 
-def _best_pass(views: list[View], before: list[int], followed: list[int]) -> str | None:
-    """The first for a place on the podium, or with a followed car in it."""
+def _best_pass(views: list[View], before: list[int], followed: list[int], top: int) -> str | None:
+    """The first for one of the `top` places, or with a followed car in it."""
     order = sorted(range(len(views)), key=lambda index: views[index].position)
     for place, (ahead, behind) in enumerate(pairwise(order), start=1):
         pair = views[ahead], views[behind]
         on_track = all(view.status == "running" and not view.in_pit_lane for view in pair)
-        matters = place <= PODIUM or ahead in followed or behind in followed
+        matters = place <= top or ahead in followed or behind in followed
         if on_track and matters and before[ahead] > before[behind]:
             prize = "The lead" if place == 1 else f"P{place}"
             return f"{prize} · {pair[0].name} past {pair[1].name}"

@@ -48,15 +48,13 @@ class TrialBroadcast(LiveBroadcast):
         best, view = self.trial.best, self.views[car]
         lap_time = view.lap_time + time - view.time
         if best and 0 <= lap_time <= best.time and view.status == "running" and view.progress >= 0:
-            draw_car(
-                surface, shot, Figure(view, best.pose_at(lap_time), palette.GHOST, 0, GHOST_OPACITY)
-            )
+            ghost = Figure(view, best.pose_at(lap_time), palette.GHOST, 0, GHOST_OPACITY)
+            draw_car(surface, shot, ghost)
 
     def _draw_board(self, canvas: Canvas) -> None:
         trial, view = self.trial, self.views[0]
-        box = canvas.place(
-            COLUMN, 142 + ROW * (SECTORS + len(self.medals)), topleft=panels.frame(canvas).topleft
-        )
+        height = 142 + ROW * (SECTORS + len(self.medals))
+        box = canvas.place(COLUMN, height, topleft=panels.frame(canvas).topleft)
         left, right = box.left + PADDING, box.right - PADDING
         canvas.panel(box)
         panels.draw_heading(canvas, box, view)
@@ -69,6 +67,8 @@ class TrialBroadcast(LiveBroadcast):
         for sector in range(SECTORS):
             y = box.top + 112 + ROW * sector
             canvas.text(f"S{sector + 1}", 14, palette.FAINT_TEXT, midleft=(left, y))
+            if sector >= len(trial.splits):
+                canvas.text("–", 17, palette.FAINT_TEXT, midright=(left + 96, y))
             for seconds, gap in trial.splits[sector : sector + 1]:
                 canvas.text(f"{seconds:.3f}", 17, midright=(left + 96, y))
                 if gap is not None:

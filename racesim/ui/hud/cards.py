@@ -69,6 +69,5 @@ def draw_splash(canvas: Canvas, message: str, progress: float | None = None) -> 
     canvas.text("RACESIM", 84, palette.ACCENT, bold=True, center=(x, y - 30))
     canvas.text(message, 20, palette.FAINT_TEXT, center=(x, y + 44))
     if progress is not None:
-        canvas.gauge(
-            Box(x - PROGRESS_WIDTH / 2, y + 80, PROGRESS_WIDTH, 6), progress, palette.ACCENT
-        )
+        bar = canvas.place(PROGRESS_WIDTH, 6, midtop=(x, y + 80))
+        canvas.gauge(bar, progress, palette.ACCENT)

@@ -15,12 +15,14 @@ from racesim.ui.hud.panels import MARGIN, PADDING
 
 TOOLBAR, STATUS_HEIGHT, FOOT = 206, 52, 58
 MOST_LABELS = 6
+GREYED = palette.mix(palette.FAINT_TEXT, palette.NIGHT, 0.3)
 
 
 class Tool(NamedTuple):
     label: str
     key: str
     is_lit: bool = False
+    is_ready: bool = True
 
 
 def clear_box(canvas: Canvas) -> Box:
@@ -40,26 +42,12 @@ def draw_tools(canvas: Canvas, tools: Sequence[Tool], pointer: tuple[float, floa
     boxes = list(tool_boxes(canvas, len(tools)))
     canvas.panel(boxes[0].union(boxes[-1]).inflate(12, 12))
     for tool, box in zip(tools, boxes, strict=True):
-        canvas.panel(
-            box,
-            palette.ACCENT
-            if tool.is_lit
-            else palette.HIGHLIGHT
-            if box.collidepoint(pointer)
-            else palette.TILE,
-        )
-        canvas.text(
-            tool.label,
-            17,
-            palette.NIGHT if tool.is_lit else palette.TEXT,
-            midleft=(box.left + 9, box.centery),
-        )
-        canvas.text(
-            tool.key,
-            15,
-            palette.NIGHT if tool.is_lit else palette.ACCENT,
-            midright=(box.right - 9, box.centery),
-        )
+        fill = palette.HIGHLIGHT if box.collidepoint(pointer) else palette.TILE
+        inks = (palette.TEXT, palette.ACCENT) if tool.is_ready else (GREYED,) * 2
+        label_ink, key_ink = (palette.NIGHT,) * 2 if tool.is_lit else inks
+        canvas.panel(box, palette.ACCENT if tool.is_lit else fill)
+        canvas.text(tool.label, 17, label_ink, midleft=(box.left + 9, box.centery))
+        canvas.text(tool.key, 15, key_ink, midright=(box.right - 9, box.centery))
 
 
 def draw_status(canvas: Canvas, title: str, figures: Sequence[tuple[str, str]]) -> None:
@@ -70,93 +58,68 @@ def draw_status(canvas: Canvas, title: str, figures: Sequence[tuple[str, str]]) 
         x = box.right - PADDING - 96 * column
         canvas.text(label.upper(), 13, palette.FAINT_TEXT, midright=(x, box.top + 14))
         canvas.text(reading, 21, midright=(x, box.top + 35))
-    canvas.text(
-        title,
-        24,
-        bold=True,
-        room=box.width - 96 * len(figures) - 16,
-        midleft=(box.left + PADDING, box.centery),
-    )
+    room = box.width - 96 * len(figures) - 16
+    canvas.text(title, 24, bold=True, room=room, midleft=(box.left + PADDING, box.centery))
 
 
 def draw_note(canvas: Canvas, text: str, color: palette.Color) -> None:
     clear = clear_box(canvas)
-    lines = canvas.wrap(text, 17, clear.width - 2 * PADDING, most=3)
-    box = canvas.place(
-        clear.width, 14 + 21 * len(lines), bottomleft=(clear.left, canvas.box.bottom - MARGIN)
-    )
+    room = clear.width - 2 * PADDING
+    lines, corner = canvas.wrap(text, 17, room, most=3), (clear.left, canvas.box.bottom - MARGIN)
+    box = canvas.place(clear.width, 14 + 21 * len(lines), bottomleft=corner)
     canvas.panel(box)
     for row, line in enumerate(lines):
-        canvas.text(
-            line,
-            17,
-            color,
-            room=box.width - 2 * PADDING,
-            center=(box.centerx, box.top + 17 + 21 * row),
-        )
+        canvas.text(line, 17, color, room=room, center=(box.centerx, box.top + 17 + 21 * row))
 
 
 def draw_line(
     canvas: Canvas, shot: Shot, points: Points, width: float, color: tuple[int, ...]
 ) -> None:
-    draw_strokes(
-        canvas.surface,
-        shot.lens,
-        strokes(points[:-1], points[1:], width * canvas.unit / shot.scale, color),
-    )
+    meters = width * canvas.unit / shot.scale
+    draw_strokes(canvas.surface, shot.lens, strokes(points[:-1], points[1:], meters, color))
 
 
 def draw_points(
     canvas: Canvas, shot: Shot, layout: Layout, selection: Sequence[int], hovered: int | None
 ) -> None:
     design = layout.design
-    loop, samples = design.line.loop, design.line.samples
     if selection[1:]:
-        first, last = samples[selection[0]], samples[selection[-1]]
-        draw_line(
-            canvas, shot, np.roll(loop, -first)[: (last - first) % len(loop) + 2], 4, palette.ACCENT
-        )
-    start, way = shot.to_screen(design.places[0]) / canvas.unit, design.headings[0].conjugate()
-    tip = start + way * (46 - 18j)
-    for width, color in ((6, palette.NIGHT), (3, palette.TEXT)):
-        canvas.lines(
-            [start - 20j * way, tip, tip, tip],
-            [start + 20j * way, tip - 34 * way, tip - way * (9 + 7j), tip - way * (9 - 7j)],
-            width,
-            color,
-        )
+        loop, (first, last) = design.line.loop, design.line.samples[[selection[0], selection[-1]]]
+        stretch = np.roll(loop, -first)[: (last - first) % len(loop) + 2]
+        draw_line(canvas, shot, stretch, 4, palette.ACCENT)
+    _draw_start(canvas, shot.to_screen(design.places[0]) / canvas.unit, design.headings[0])
     for index in np.flatnonzero(shot.sees(design.places, 0.0)).tolist():
-        pixel, radius = (
-            shot.to_screen(design.places[index]) / canvas.unit,
-            7 if index == hovered or index in selection else 4.5,
-        )
-        canvas.dot((pixel.real, pixel.imag), radius + 1.8, palette.NIGHT)
-        canvas.dot(
-            (pixel.real, pixel.imag), radius, palette.ACCENT if index in selection else palette.TEXT
-        )
+        pixel, is_selected = shot.to_screen(design.places[index]) / canvas.unit, index in selection
+        center, radius = (pixel.real, pixel.imag), 7 if is_selected or index == hovered else 4.5
+        canvas.dot(center, radius + 1.8, palette.NIGHT)
+        canvas.dot(center, radius, palette.ACCENT if is_selected else palette.TEXT)
+
+
+def _draw_start(canvas: Canvas, start: complex, heading: complex) -> None:
+    """The line, and an arrow along the road."""
+    way = heading.conjugate()
+    tip = start + 46 * way
+    starts = [start - 16j * way, tip, tip, tip]
+    ends = [start + 16j * way, tip - 32 * way, tip - way * (9 + 7j), tip - way * (9 - 7j)]
+    for width, color in ((6, palette.NIGHT), (3, palette.TEXT)):
+        canvas.lines(starts, ends, width, color)
 
 
 def draw_faults(canvas: Canvas, shot: Shot, layout: Layout) -> None:
     loop, widths, _ = layout.design.line
-    for fault in layout.faults:
-        width = max(9.0, widths[fault.samples].sum(axis=1).max() * shot.scale / canvas.unit)
-        draw_line(
-            canvas,
-            shot,
-            loop[np.append(fault.samples, (fault.samples[-1] + 1) % len(loop))],
-            width,
-            palette.BAD,
-        )
+    for _, samples in layout.faults:
+        width = max(9.0, widths[samples].sum(axis=1).max() * shot.scale / canvas.unit)
+        stretch = loop[np.append(samples, (samples[-1] + 1) % len(loop))]
+        draw_line(canvas, shot, stretch, width, palette.BAD)
 
 
 def draw_labels(canvas: Canvas, shot: Shot, labels: Sequence[tuple[complex, str]]) -> None:
     """Each is kept in sight, with a line to its place. One that would hide another is left out."""
     taken: list[Box] = []
     for place, text in labels[:MOST_LABELS]:
-        pixel = shot.to_screen(place) / canvas.unit
-        box = canvas.place(
-            canvas.measure(text, 16) + 18, 26, midbottom=(pixel.real, pixel.imag - 26)
-        ).clamp(clear_box(canvas))
+        pixel, width = shot.to_screen(place) / canvas.unit, canvas.measure(text, 16) + 18
+        box = canvas.place(width, 26, midbottom=(pixel.real, pixel.imag - 26))
+        box = box.clamp(clear_box(canvas))
         if box.collidelist(taken) < 0:
             taken.append(box)
             canvas.lines([pixel], [complex(*box.center)], 2, palette.CURB_RED)

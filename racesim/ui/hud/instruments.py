@@ -18,6 +18,7 @@ from racesim.ui.hud.panels import COLUMN, PADDING, draw_badge, frame
 
 REV_LIGHTS = 14
 GAUGE_ROW = 19
+TIRE_NAMES = {"slick": "SLICKS", "wet": "RAIN TIRES"}
 LOW_FUEL = 1.5  # laps
 
 
@@ -39,16 +40,19 @@ def draw_instruments(
     left, right = box.left + PADDING, box.right - PADDING
     canvas.panel(box)
     draw_badge(canvas, facts.livery, (left + 11, box.top + 18))
-    canvas.text(facts.name, 16, room=104, midleft=(left + 29, box.top + 18))
+    canvas.text(
+        facts.name, 16, room=66 if view.slipstream > TOW else 140, midleft=(left + 29, box.top + 18)
+    )
     if view.slipstream > TOW:
-        canvas.text("TOW", 15, palette.RAY, bold=True, midright=(right, box.top + 18))
+        canvas.text("SLIPSTREAM", 13, palette.RAY, midright=(right, box.top + 18))
     if facts.handicap:
-        canvas.text(str(facts.handicap), 14, palette.FAINT_TEXT, midleft=(left, box.top + 37))
+        handicap = f"Handicap {facts.handicap}"
+        canvas.text(handicap, 13, palette.FAINT_TEXT, midleft=(left, box.top + 37))
     _draw_engine(canvas, Box(left, box.top + heading, right - left, 64), view)
     for row, (label, share, color, reading) in enumerate(gauges):
         y = box.top + heading + 78 + GAUGE_ROW * row
         canvas.text(label, 13, palette.FAINT_TEXT, midleft=(left, y))
-        canvas.gauge(Box(left + 54, y - 3, 72, 7), share, color)
+        canvas.gauge(Box(left + 66, y - 3, 66, 7), share, color)
         canvas.text(reading, 14, midright=(right, y))
 
 
@@ -60,9 +64,10 @@ def _draw_engine(canvas: Canvas, box: Box, view: View) -> None:
         color = lit if view.rpm >= share * view.car.redline_rpm else palette.GAUGE
         canvas.bar(Box(box.left + light * pitch, box.top, pitch - 3, 7), color)
     canvas.text(f"{abs(view.speed) * KMH:.0f}", 50, bold=True, midright=(box.left + 84, y))
-    canvas.text("km/h", 14, palette.FAINT_TEXT, midleft=(box.left + 88, y + 13))
+    canvas.text("km/h", 14, palette.FAINT_TEXT, midleft=(box.left + 88, y + 17))
     gear = {-1: "R", 0: "N"}.get(view.gear, str(view.gear))
-    canvas.text(gear, 50, palette.ACCENT, bold=True, midright=(box.right, y))
+    canvas.text(gear, 34, bold=True, center=(box.right - 14, y - 6))
+    canvas.text("gear", 14, palette.FAINT_TEXT, center=(box.right - 14, y + 17))
 
 
 def _gauges(view: View, engineer: Engineer) -> Iterator[tuple[str, float, Color, str]]:
@@ -70,14 +75,13 @@ def _gauges(view: View, engineer: Engineer) -> Iterator[tuple[str, float, Color,
     is_low = engineer.laps_of_fuel < LOW_FUEL
     tone = palette.GOOD if engineer.fuel_lasts else palette.BAD if is_low else palette.ACCENT
     tone = palette.GOOD if view.progress < 0 and not is_low else tone
-    yield "FUEL", view.fuel / view.car.tank, tone, f"{view.fuel:.1f} L"
+    liters = f"{view.fuel:.{1 if view.fuel < 10 else 0}f} L"
+    yield "FUEL", view.fuel / view.car.tank, tone, liters
     yield "DAMAGE", view.damage / WRECKED, palette.BAD, f"{min(1, view.damage / WRECKED):.0%}"
     if view.tire_wear or view.wetness or view.tires == "wet":
-        tone, tread = (
-            palette.BAD if view.tire_wear > STINT_WEAR else palette.GOOD,
-            1 - view.tire_wear,
-        )
-        yield f"{view.tires.upper()}S", tread, tone, f"{tread:.0%}"
-        yield "GRIP", view.grip / view.car.grip, palette.TEXT, f"{view.grip / view.car.grip:.0%}"
+        tread, grip = 1 - view.tire_wear, view.grip / view.car.grip
+        tone = palette.BAD if view.tire_wear > STINT_WEAR else palette.GOOD
+        yield TIRE_NAMES[view.tires], tread, tone, f"{tread:.0%}"
+        yield "GRIP", grip, palette.TEXT, f"{grip:.0%}"
     if view.wetness:
-        yield "WATER", view.wetness, palette.RAY, f"{view.wetness:.0%}"
+        yield "WET ROAD", view.wetness, palette.RAY, f"{view.wetness:.0%}"

@@ -14,7 +14,7 @@ from racesim.ui.draw.palette import Color
 from racesim.ui.hud import panels
 from racesim.ui.hud.panels import COLUMN, PADDING, ROW
 
-HEADING, SPLIT_ROWS = 50, 8
+HEADING = 50
 INTERVAL = 0.25  # s: gaps that changed in every frame would only flicker
 RETIREMENTS = {
     "wrecked": "WRECK",
@@ -30,19 +30,15 @@ class Leaderboard:
         self._picture, self._box, self._rows = pygame.Surface((0, 0)), Box(), list[int]()
         self._shows: object = None
 
-    def draw(self, canvas: Canvas, views: list[View], followed: list[int], gaps: Gaps) -> None:
-        """Between the halves of a split screen, and otherwise on the left."""
-        order, frame = (
-            sorted(range(len(views)), key=lambda car: views[car].position),
-            panels.frame(canvas),
-        )
+    def draw(self, canvas: Canvas, views: list[View], followed: int, gaps: Gaps) -> None:
+        order = sorted(range(len(views)), key=lambda car: views[car].position)
+        frame = panels.frame(canvas)
         shows = (views[0].time // INTERVAL, order, followed, canvas.unit, frame)
         if shows != self._shows:
-            is_split = len(followed) > 1
             room = frame.height - HEADING - panels.MAP_HEIGHT - 2 * PADDING
-            self._rows = _rows_to_show(order, followed, SPLIT_ROWS if is_split else int(room / ROW))
-            anchor = {"midtop": frame.midtop} if is_split else {"topleft": frame.topleft}
-            self._box = canvas.place(COLUMN, HEADING + 6 + ROW * len(self._rows), **anchor)
+            self._rows = _rows_to_show(order, followed, int(room / ROW))
+            height = HEADING + 6 + ROW * len(self._rows)
+            self._box = canvas.place(COLUMN, height, topleft=frame.topleft)
             layer = canvas.layer(*self._box.size)
             self._paint(layer, views, followed, gaps, order[0])
             self._picture, self._shows = layer.surface, shows
@@ -50,25 +46,21 @@ class Leaderboard:
 
     def car_at(self, point: tuple[float, float]) -> int | None:
         row = int((point[1] - self._box.top - HEADING) // ROW)
-        return (
-            self._rows[row]
-            if self._box.collidepoint(point) and 0 <= row < len(self._rows)
-            else None
-        )
+        is_on_a_row = self._box.collidepoint(point) and 0 <= row < len(self._rows)
+        return self._rows[row] if is_on_a_row else None
 
     def _paint(
-        self, canvas: Canvas, views: list[View], followed: list[int], gaps: Gaps, leader: int
+        self, canvas: Canvas, views: list[View], followed: int, gaps: Gaps, leader: int
     ) -> None:
         box = canvas.box
         left, right = box.left + PADDING, box.right - PADDING
         canvas.panel(box)
-        panels.draw_heading(canvas, box, views[followed[0]])
+        panels.draw_heading(canvas, box, views[followed])
         for row, car in enumerate(self._rows):
             view, y = views[car], box.top + HEADING + ROW * (row + 0.5)
-            if car in followed:
-                canvas.panel(
-                    canvas.place(COLUMN - 8, ROW, center=(box.centerx, y)), palette.HIGHLIGHT
-                )
+            if car == followed:
+                highlight = canvas.place(COLUMN - 8, ROW, center=(box.centerx, y))
+                canvas.panel(highlight, palette.HIGHLIGHT)
             canvas.text(str(view.position), 15, palette.FAINT_TEXT, midright=(left + 12, y))
             panels.draw_badge(canvas, self._liveries[car], (left + 29, y))
             canvas.text(view.name, 16, room=82, midleft=(left + 46, y))
@@ -77,22 +69,19 @@ class Leaderboard:
             canvas.text(*_gap(views, car, leader, gaps), midright=(right, y))
 
 
-def _rows_to_show(order: list[int], followed: list[int], most: int) -> list[int]:
-    """The leader, and then those nearest to a followed car."""
-    places = [order.index(car) for car in followed]
-    nearest = sorted(
-        range(len(order)), key=lambda at: at and min(abs(at - each) for each in places)
-    )
+def _rows_to_show(order: list[int], followed: int, most: int) -> list[int]:
+    """The leader, and then those nearest to the followed car."""
+    own = order.index(followed)
+    nearest = sorted(range(len(order)), key=lambda place: place and abs(place - own))
     return [order[place] for place in sorted(nearest[:most])]
 
 
 def _gap(views: list[View], car: int, leader: int, gaps: Gaps) -> tuple[str, float, Color]:
     view = views[car]
+    if view.status == "finished":
+        return "FLAG", 13, palette.GOOD
     if view.status != "running":
-        finished = view.status == "finished"
-        return (
-            ("FLAG", 13, palette.GOOD) if finished else (RETIREMENTS[view.status], 13, palette.BAD)
-        )
+        return RETIREMENTS[view.status], 13, palette.BAD
     if view.in_pit_lane:
         return "PIT", 13, palette.ACCENT
     if (laps := int((views[leader].progress - view.progress) / view.track.length)) > 0:

@@ -1,4 +1,4 @@
-"""Labels over the cars in the shot."""
+"""Labels beside the cars in the shot, and the mark on a player's own."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,40 +9,49 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
+from racesim.ui.hud.panels import COLUMN, MARGIN
 from racesim.ui.world.cars import Figure
 
-RISE, LEAST_RISE = 2.9, 9  # m from a car's center, and units
+CAR_SIZE, REACH, LEAST_REACH = 4.2, 3.2, 14  # m, m from a car's center, and units
+SIDES = {-1j: "midbottom", 1j: "midtop", 1: "midleft", -1: "midright"}  # and the tag's anchor
 HEIGHT, ROOM = 19, 110
-MOST_TAGS = 10
+MOST_TAGS = 8
 
 
-def draw_name_tags(canvas: Canvas, shot: Shot, figures: Sequence[Figure], tags_first: bool) -> None:
+def draw_name_tags(canvas: Canvas, shot: Shot, figures: Sequence[Figure]) -> None:
     """The followed car is the first. A tag that would hide a car or another tag is left out."""
-    frame, size = canvas.surface.get_rect(), 3.2 * shot.scale
+    between_panels = canvas.pixels(canvas.box.inflate(-2 * (COLUMN + MARGIN), 0))
+    size, reach = CAR_SIZE * shot.scale, max(REACH * shot.scale, LEAST_REACH * canvas.unit)
     pixels = [shot.to_screen(each.pose[0]) for each in figures]
-    taken = [pygame.Rect(0, 0, size, size).move_to(center=(at.real, at.imag)) for at in pixels]
-    seen = [each for each in zip(figures, taken, strict=True) if frame.contains(each[1])]
-    rise = max(RISE * shot.scale, LEAST_RISE * canvas.unit)
-    star = figures[0]
-    for figure, car in seen[:MOST_TAGS]:
-        if figure is star and not tags_first:
-            continue
-        tag = _tag(
-            figure.view.name, figure.view.position, figure.paint, figure is star, canvas.unit
-        )
-        above = tag.get_rect(midbottom=(car.centerx, car.centery - rise))
-        below = tag.get_rect(midtop=(car.centerx, car.centery + rise))
-        free = [place for place in (above, below) if place.collidelist(taken) < 0]
-        if free or figure is star:
-            taken.append(canvas.surface.blit(tag, (*free, above)[0]))
+    taken = [pygame.Rect(0, 0, size, size).move_to(center=_xy(pixel)) for pixel in pixels]
+    for figure, pixel in zip(figures[:MOST_TAGS], pixels, strict=False):
+        tag = _tag(figure.view.name, figure.paint, figure is figures[0], canvas.unit)
+        for way, anchor in SIDES.items():
+            place = tag.get_rect(**{anchor: _xy(pixel + way * reach)})
+            if between_panels.contains(place) and place.collidelist(taken) < 0:
+                start, end = ((pixel + share * way * reach) / canvas.unit for share in (0.45, 1))
+                canvas.lines([start], [end], 1.5, palette.TEXT)
+                taken.append(canvas.surface.blit(tag, place))
+                break
+
+
+def draw_own_mark(canvas: Canvas, shot: Shot, figure: Figure) -> None:
+    """A chevron under a player's car. Tags would hide the road from one who is driving."""
+    tip = (shot.to_screen(figure.pose[0]) + 1j * REACH * shot.scale) / canvas.unit
+    for width, color in ((7, palette.NIGHT), (4, figure.paint)):
+        canvas.lines([tip + 1, tip - 1], [tip - 10 + 9j, tip + 10 + 9j], width, color)
+
+
+def _xy(pixel: complex) -> tuple[float, float]:
+    return pixel.real, pixel.imag
 
 
 @lru_cache(maxsize=128)
-def _tag(name: str, position: int, paint: Color, is_followed: bool, unit: float) -> pygame.Surface:
+def _tag(name: str, paint: Color, is_followed: bool, unit: float) -> pygame.Surface:
     ruler = Canvas(pygame.Surface((1, 1)), unit)
-    words, ink = f"P{position}  {name}", palette.NIGHT if is_followed else palette.TEXT
-    canvas = ruler.layer(min(ROOM, ruler.measure(words, 14)) + 20, HEIGHT)
+    canvas = ruler.layer(min(ROOM, ruler.measure(name, 14)) + 20, HEIGHT)
     canvas.panel(canvas.box, (*palette.TEXT, 240) if is_followed else (*palette.NIGHT, 190))
     canvas.bar(Box(5, 4, 4, HEIGHT - 8), paint)
-    canvas.text(words, 14, ink, room=ROOM, midleft=(13, HEIGHT / 2))
+    ink = palette.NIGHT if is_followed else palette.TEXT
+    canvas.text(name, 14, ink, room=ROOM, midleft=(13, HEIGHT / 2))
     return canvas.surface

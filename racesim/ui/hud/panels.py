@@ -1,10 +1,12 @@
 """The panels round the edge of a race: times and map."""
 
 from racesim.drivers.view import View
+from racesim.game.circuit_names import circuit_name
 from racesim.game.looks import Livery
 from racesim.support.text import clock
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
+from racesim.ui.draw.palette import Color
 from racesim.ui.hud.minimap import draw_minimap
 from racesim.ui.world.cars import Figure
 
@@ -20,8 +22,10 @@ def frame(canvas: Canvas) -> Box:
 def draw_heading(canvas: Canvas, box: Box, view: View) -> None:
     """The top of the panel on the left."""
     left, room, track = box.left + PADDING, box.width - 2 * PADDING, view.track
-    canvas.text(track.name.upper(), 19, bold=True, room=room, midleft=(left, box.top + 18))
-    about = f"{track.length:,.0f} m · {view.car.name} · H for help"
+    title = circuit_name(track.name)
+    canvas.text(title.upper(), 19, bold=True, room=room, midleft=(left, box.top + 18))
+    detail = view.car.name if title == track.name else track.name
+    about = f"{track.length:,.0f} m · {detail}"
     canvas.text(about, 14, palette.FAINT_TEXT, room=room, midleft=(left, box.top + 37))
 
 
@@ -33,12 +37,8 @@ def draw_badge(
     box = canvas.place(22 * size, 16 * size, center=center)
     canvas.bar(box.inflate(2, 2), palette.mix(paint, palette.TEXT, 0.3))
     canvas.bar(box, paint)
-    canvas.text(
-        str(livery.number),
-        14 * size,
-        palette.BLACK if palette.is_pale(paint) else palette.TEXT,
-        center=center,
-    )
+    ink = palette.BLACK if palette.is_pale(paint) else palette.TEXT
+    canvas.text(str(livery.number), 14 * size, ink, center=center)
 
 
 def draw_map(canvas: Canvas, figures: list[Figure], stars: list[Figure]) -> None:
@@ -48,29 +48,34 @@ def draw_map(canvas: Canvas, figures: list[Figure], stars: list[Figure]) -> None
     draw_minimap(canvas, box, figures, stars)
 
 
-def draw_times(canvas: Canvas, view: View, cars: int, corner: str = "topright") -> None:
-    """A car that is alone has no position."""
-    box = canvas.place(
-        COLUMN, 138 + ROW * bool(view.penalty), **{corner: getattr(frame(canvas), corner)}
-    )
+def draw_times(canvas: Canvas, view: View, cars: int, corner: str, is_brief: bool) -> None:
+    """A car that is alone has no position. A brief panel leaves out the lap times."""
+    rows = [] if is_brief else _lap_times(view)
+    if view.penalty:
+        rows.append(("PENALTY", f"+{view.penalty:g} s", palette.BAD))
+    height = 72 + ROW * len(rows) if rows else 62
+    box = canvas.place(COLUMN, height, **{corner: getattr(frame(canvas), corner)})
     left, right = box.left + PADDING, box.right - PADDING
     canvas.panel(box)
     if cars > 1:
         canvas.text("POSITION", 13, palette.FAINT_TEXT, midleft=(left, box.top + 15))
         place = f"{view.position}/{cars}"
         canvas.text(place, 30, palette.ACCENT, bold=True, midleft=(left, box.top + 38))
-    canvas.text("LAP", 13, palette.FAINT_TEXT, midright=(right, box.top + 15))
-    size = 30 if view.laps < 100 else 19
-    canvas.text(f"{view.lap}/{view.laps}", size, bold=True, midright=(right, box.top + 38))
-    now = clock(view.lap_time if view.status == "running" and view.progress >= 0 else None)
-    rows = [
-        ("NOW", now, palette.TEXT) if view.lap_is_clean else ("WENT OFF", now, palette.BAD),
-        ("LAST", clock(view.last_lap), palette.TEXT),
-        ("BEST", clock(view.best_lap), palette.BEST),
-        *[("PENALTY", f"+{view.penalty:g} s", palette.BAD)] * bool(view.penalty),
-    ]
+    lap, size = f"{view.lap}/{view.laps}", 30 if view.laps < 100 else 19
+    x = right - canvas.measure(lap, size, bold=True) if cars > 1 else left
+    canvas.text("LAP", 13, palette.FAINT_TEXT, midleft=(x, box.top + 15))
+    canvas.text(lap, size, bold=True, midleft=(x, box.top + 38))
     for row, (label, reading, color) in enumerate(rows):
         y = box.top + 74 + ROW * row
         canvas.text(label, 13, palette.FAINT_TEXT, midleft=(left, y))
         # Anchored on the left, so that running digits do not shake the rest.
         canvas.text(reading, 19, color, midleft=(right - 70, y))
+
+
+def _lap_times(view: View) -> list[tuple[str, str, Color]]:
+    now = clock(view.lap_time if view.status == "running" and view.progress >= 0 else None)
+    return [
+        ("NOW", now, palette.TEXT) if view.lap_is_clean else ("WENT OFF", now, palette.BAD),
+        ("LAST", clock(view.last_lap), palette.TEXT),
+        ("BEST", clock(view.best_lap), palette.BEST),
+    ]

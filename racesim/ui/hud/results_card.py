@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 
+from racesim.game.circuit_names import circuit_name
 from racesim.game.looks import Livery
 from racesim.race.results import Results, lap_chart
 from racesim.rules.result import CarResult
@@ -28,7 +29,8 @@ def draw_results(canvas: Canvas, results: Results, grid: Grid, footer: str, page
     if len(cars) == 1:
         rows = max(1, min(rows, cars[0].laps))
     pages = math.ceil(len(cars) / PAGE_ROWS)
-    first, title = page % pages * PAGE_ROWS, f"RESULTS · {str(results.track['name']).upper()}"
+    first = page % pages * PAGE_ROWS
+    title = f"RESULTS · {circuit_name(str(results.track['name'])).upper()}"
     if pages > 1:
         footer = f"Page {page % pages + 1} of {pages}: Up and Down turn it · {footer}"
     width = min(TABLE_WIDTH + CHART_WIDTH, canvas.box.width - 2 * LEAST_MARGIN)
@@ -56,11 +58,10 @@ def _draw_row(
     canvas.text(car.name, 18, room=115 if car.penalty_s else 170, midleft=(left + 64, y))
     if car.penalty_s:
         canvas.text(f"{car.penalty_s:g} s penalty", 13, palette.BAD, midright=(left + 250, y))
+    best_lap = clock(car.best_lap_s), palette.BEST if car.best_lap_s == fastest else palette.TEXT
     cells = (
         (results.outcome(car), palette.TEXT if car.status == "finished" else palette.BAD),
-        ("went off", palette.FAINT_TEXT)
-        if car.laps and not car.best_lap_s
-        else (clock(car.best_lap_s), palette.BEST if car.best_lap_s == fastest else palette.TEXT),
+        ("went off", palette.FAINT_TEXT) if car.laps and not car.best_lap_s else best_lap,
         (str(car.pit_stops), palette.TEXT),
         (str(car.contacts), palette.TEXT),
     )
@@ -80,9 +81,8 @@ def _draw_lap_chart(canvas: Canvas, box: Box, places: list[list[int]], paints: l
     for car, line in enumerate(places):
         stride = math.ceil(laps / MOST_CHARTED_LAPS)
         marked = sorted({*range(0, len(line), stride), len(line) - 1})
-        plot.line(
-            marked, [line[lap] for lap in marked], palette.mix(paints[car], palette.TEXT, 0.15)
-        )
+        color = palette.mix(paints[car], palette.TEXT, 0.15)
+        plot.line(marked, [line[lap] for lap in marked], color)
         for lap in (0, len(line) - 1):
             canvas.dot(plot.point(lap, line[lap]), 5, palette.FAINT_TEXT)
             canvas.dot(plot.point(lap, line[lap]), 4, paints[car])

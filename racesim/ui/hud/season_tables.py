@@ -4,6 +4,7 @@ from racesim.game.championship.calendar import Round
 from racesim.game.championship.points import points_for
 from racesim.game.championship.roster import STYLES, Competitor
 from racesim.game.championship.season import Season
+from racesim.game.circuit_names import circuit_name
 from racesim.support.text import clock, counted
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
@@ -15,18 +16,16 @@ WEATHER_WORDS = {"dry": "dry", "rain": "rain", "changing": "rain may come"}
 
 def describe_round(round: Round) -> str:
     wear = ["tires wear"] if round.tire_wear else []
-    return " · ".join([round.name, counted(round.laps, "lap"), WEATHER_WORDS[round.weather], *wear])
+    weather = WEATHER_WORDS[round.weather]
+    return " · ".join([circuit_name(round.name), counted(round.laps, "lap"), weather, *wear])
 
 
 def draw_standings(canvas: Canvas, box: Box, season: Season) -> None:
     """With the places in as many of the latest races as there is room for."""
     done = len(season.races)
-    title = (
-        "THE FIELD" if not done else "FINAL STANDINGS" if season.is_over else f"AFTER ROUND {done}"
-    )
-    rows = _draw_frame(
-        canvas, box, title, [season.competitor(each.name) for each in season.standings]
-    )
+    title = f"AFTER ROUND {done}" if done else "THE FIELD"
+    order = [season.competitor(each.name) for each in season.standings]
+    rows = _draw_frame(canvas, box, "FINAL STANDINGS" if season.is_over else title, order)
     shown = range(done)[-max(1, int((box.width - NAMES_WIDTH - 100) // PLACE_WIDTH)) :]
     columns = {race: box.right - 120 - PLACE_WIDTH * (done - 1 - race) for race in shown}
     headings = [*((f"R{race + 1}", x) for race, x in columns.items()), ("POINTS", box.right - 52)]
@@ -59,20 +58,12 @@ def _draw_frame(canvas: Canvas, box: Box, title: str, order: list[Competitor]) -
     canvas.text(title, 30, bold=True, midleft=(box.left + 24, box.top + 38))
     for place, (y, each) in enumerate(zip(rows, order, strict=True), start=1):
         if each.is_player:
-            canvas.panel(
-                canvas.place(box.width - 16, height - 2, center=(box.centerx, y)), palette.HIGHLIGHT
-            )
+            highlight = canvas.place(box.width - 16, height - 2, center=(box.centerx, y))
+            canvas.panel(highlight, palette.HIGHLIGHT)
         canvas.text(str(place), 19, palette.FAINT_TEXT, midright=(box.left + 40, y))
         draw_badge(canvas, each.livery, (box.left + 68, y), 1.35)
-        room = 200 if each.is_player else 90
-        canvas.text(
-            each.name,
-            21,
-            palette.ACCENT if each.is_player else palette.TEXT,
-            room=room,
-            midleft=(box.left + 94, y),
-        )
-        canvas.text(
-            STYLES.get(each.driver, ""), 15, palette.FAINT_TEXT, midleft=(box.left + 188, y + 1)
-        )
+        color, room = (palette.ACCENT, 200) if each.is_player else (palette.TEXT, 90)
+        canvas.text(each.name, 21, color, room=room, midleft=(box.left + 94, y))
+        style = STYLES.get(each.driver, "")
+        canvas.text(style, 15, palette.FAINT_TEXT, midleft=(box.left + 188, y + 1))
     return rows

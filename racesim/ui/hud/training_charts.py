@@ -30,9 +30,9 @@ def draw_history(canvas: Canvas, box: Box, history: Sequence[HistoryRow], marked
     upper = Box(box.left + 34, box.top + 28, box.width - 42, 0.62 * (box.height - 92))
     lower = Box(upper.left, upper.bottom + 40, upper.width, 0.38 * (box.height - 92))
 
-    _draw_title(canvas, box, upper.top - 18, "FITNESS", FITNESS)
+    _draw_title(canvas, box, upper.top - 18, "FITNESS: 1 IS A LAP", FITNESS)
     fitness = Plot(canvas, upper, (1, last), (0, top))
-    fitness.rule_rows({0.0: "0", 1.0: "a lap", 2.0: "2"})
+    fitness.rule_rows({0.0: "0", 1.0: "1", 2.0: "2"})
     _draw_title(canvas, box, lower.top - 18, "LAPS FINISHED", {})
     finished = Plot(canvas, lower, (1, last), (0, 1))
     finished.rule_rows({0.0: "0", 0.5: "50%", 1.0: "100%"})

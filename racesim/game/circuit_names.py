@@ -1,0 +1,30 @@
+"""What the game calls a generated track. Files and results call it by its seed."""
+
+import re
+import zlib
+
+FIRST_PARTS = (
+    *("Alder", "Amber", "Ash", "Black", "Bracken", "Cold", "Copper", "Crow", "Elder", "Falcon"),
+    *("Fern", "Fox", "Gold", "Hare", "Hawk", "High", "Iron", "Lark", "Long", "Marble"),
+    *("Otter", "Raven", "Red", "Rush", "Salt", "Slate", "Storm", "Thorn", "White", "Wolf"),
+)
+LAST_PARTS = (
+    *("brook", "cliff", "combe", "crest", "dale", "fell", "field", "ford", "gate", "haven"),
+    *("hill", "mere", "moor", "ridge", "rock", "vale", "water"),
+)
+KINDS = ("Circuit", "Park", "Ring", "Raceway", "Run", "Loop", "Heights")
+GENERATED = re.compile(r"seed \d+")
+
+
+def circuit_name(track_name: str) -> str:
+    """A track that has a name of its own keeps it."""
+    if not GENERATED.match(track_name):
+        return track_name
+    number = zlib.crc32(track_name.encode())
+    first, last, kind = (words[number % len(words)] for words in (FIRST_PARTS, LAST_PARTS, KINDS))
+    return f"{first}{last} {kind}"
+
+
+def full_name(track_name: str) -> str:
+    """With its seed, if it has one."""
+    return " · ".join(dict.fromkeys((circuit_name(track_name), track_name)))
