@@ -32,45 +32,43 @@ def balanced(setup: RaceSetup, drivers: Sequence[AnyDriver]) -> RaceSetup:
     pairs = list(zip(setup.field, drivers, strict=True))
     kinds = [(entry.kind, entry.car, _identity(driver)) for entry, driver in pairs]
     tests = {
-        kind: partial(_test_run, setup, *pair) for kind, pair in zip(kinds, pairs, strict=True)
+        kind: partial(_test_run, setup, entry, driver)
+        for kind, (entry, driver) in zip(kinds, pairs, strict=True)
     }
     times = {kind: time for kind, test in tests.items() if (time := test(0.0))}
     slowest = max(times.values(), default=0.0)
-    weights = {
-        kind: _find_weight(tests[kind], time, slowest + EDGE * (time - slowest))
+    severities = {
+        kind: _find_severity(tests[kind], time, slowest + EDGE * (time - slowest))
         for kind, time in times.items()
     }
-    field = map(_handicapped, setup.field, (weights.get(kind, 0.0) for kind in kinds))
+    field = map(_handicapped, setup.field, (severities.get(kind, 0.0) for kind in kinds))
     return replace(setup, field=tuple(field))
 
 
 def _identity(driver: AnyDriver) -> object:
     """Built-in drivers of one kind share their tests, if they try equally hard."""
-    return (
-        (driver.margin, driver.lift, tuple(driver.genes))
-        if isinstance(driver, BuiltIn)
-        else id(driver)
-    )
+    if isinstance(driver, BuiltIn):
+        return driver.margin, driver.lift, tuple(driver.genes)
+    return id(driver)
 
 
-def _find_weight(test: "partial[float | None]", free_time: float, target: float) -> float:
-    """How heavy a handicap, from 0 to 1, makes the test take so long."""
-    weight = min(1.0, (target / free_time - 1) / HEAVIEST_COST)
-    for _ in range(TESTS if weight else 0):
-        time = test(weight)
+def _find_severity(test: "partial[float | None]", free_time: float, target: float) -> float:
+    """How severe a handicap, from 0 to 1, makes the test take so long."""
+    severity = min(1.0, (target / free_time - 1) / HEAVIEST_COST)
+    for _ in range(TESTS if severity else 0):
+        time = test(severity)
         if time and time > free_time:
-            weight = min(1.0, weight * (target - free_time) / (time - free_time))
-    return weight
+            severity = min(1.0, severity * (target - free_time) / (time - free_time))
+    return severity
 
 
-def _handicapped(entry: Entry, weight: float) -> Entry:
-    handicap = Handicap(
-        round(weight * MOST_BALLAST * entry.car.mass), round(LEAST_POWER**weight, 3)
-    )
+def _handicapped(entry: Entry, severity: float) -> Entry:
+    ballast = round(severity * MOST_BALLAST * entry.car.mass)
+    handicap = Handicap(ballast, power=round(LEAST_POWER**severity, 3))
     return replace(entry, handicap=handicap if handicap.ballast_kg else None)
 
 
-def _test_run(setup: RaceSetup, entry: Entry, driver: AnyDriver, weight: float) -> float | None:
+def _test_run(setup: RaceSetup, entry: Entry, driver: AnyDriver, severity: float) -> float | None:
     """Alone from the grid, in the dry. `None` for a driver that sets no time."""
     if not isinstance(driver, BuiltIn):
         if driver.is_person or isinstance(driver, Scr):
@@ -79,7 +77,7 @@ def _test_run(setup: RaceSetup, entry: Entry, driver: AnyDriver, weight: float) 
             driver = copy.deepcopy(driver)
         except Exception:  # a bot may hold anything
             return None
-    field, laps = (_handicapped(entry, weight),), min(setup.laps, MOST_TEST_LAPS)
+    field, laps = (_handicapped(entry, severity),), min(setup.laps, MOST_TEST_LAPS)
     alone = RaceSetup(setup.track, field, laps, setup.physics, is_practice=True)
     model, outside = build_model(alone), OutsideDrivers(alone, [driver])
     state = new_state(model)

@@ -71,7 +71,9 @@ class Guard:
             self.call(self.driver.new_race, view)
 
     def orders(self, view: View) -> OrdersRow:
-        return (self.error is None and self.call(self._checked_orders, view)) or WITHDRAWN
+        if self.error is not None:
+            return WITHDRAWN
+        return self.call(self._checked_orders, view) or WITHDRAWN
 
     def service(self, view: View) -> PitService | None:
         return self.call(self._checked_service, view)

@@ -112,8 +112,9 @@ def _plan(kind: type[BuiltIn], track: Track, car: Car, physics: Physics) -> Line
 def _planner(setup: RaceSetup, entry: Entry) -> tuple[type[BuiltIn], Car] | None:
     driver = entry.built_in
     may_pit = setup.track.pit_lane is not None and not setup.is_practice
-    needs_plan = driver and (driver.drives_by_map or may_pit)
-    return (type(driver), entry.car) if driver and needs_plan else None
+    if driver and (driver.drives_by_map or may_pit):
+        return type(driver), entry.car
+    return None
 
 
 def _planners(setup: RaceSetup) -> list[tuple[type[BuiltIn], Car]]:
@@ -137,9 +138,8 @@ def _memories(setup: RaceSetup) -> Rows[Memory]:
     for index, entry in enumerate(entries):
         if entry.built_in:
             memories[index].lift = entry.built_in.lift
-            entry.built_in.prepare(
-                memories[index], entry.raced_car, setup.physics, driver_rng(setup, index)
-            )
+            rng = driver_rng(setup, index)
+            entry.built_in.prepare(memories[index], entry.raced_car, setup.physics, rng)
     return memories
 
 

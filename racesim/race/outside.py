@@ -67,10 +67,12 @@ class OutsideDrivers:
 
     def drive(self, frame: Frame, orders: Rows[Orders]) -> bool:
         """Fill in their orders for the next step. Returns whether any of them is still racing."""
-        statuses, is_anyone_racing = frame.timings["status"], False
+        statuses = frame.timings["status"]
+        is_anyone_racing = False
         for index, guard in self.guards.items():
             if statuses.item(index) == RUNNING:
-                orders[index], is_anyone_racing = guard.orders(view_of(frame, index)), True
+                orders[index] = guard.orders(view_of(frame, index))
+                is_anyone_racing = True
         return is_anyone_racing
 
     def instruct_crews(self, frame: Frame, scene: Scene) -> None:
@@ -81,8 +83,8 @@ class OutsideDrivers:
             if is_asked and (service := guard.service(view_of(frame, index))):
                 orders.fuel, orders.repair = service.fuel, service.repair
                 orders.tires = TIRE_ORDERS[service.tires]
-                car = scene.cars[index], scene.specs[index], scene.timings[index]
-                begin_service(*car, notes, orders, frame.time)
+                car, spec, timing = scene.cars[index], scene.specs[index], scene.timings[index]
+                begin_service(car, spec, timing, notes, orders, frame.time)
 
     def resume(self, errors: dict[int, str | None], is_over: bool) -> None:
         """The race has been put back to another moment."""

@@ -179,7 +179,8 @@ class Race:
 
     def step(self, steps: int = 1) -> None:
         """Advance 0.02 s, so many times. `events` then has all that happened in them."""
-        steps, events = whole_within("the number of steps", steps, (0, NEVER)), []
+        steps = whole_within("the number of steps", steps, (0, NEVER))
+        events = []
         while steps:
             steps -= self._advance(steps)
             events += self.events
@@ -196,6 +197,7 @@ class Race:
     def results(self) -> Results:
         """The results; before the end, the order so far."""
         scene, errors = scene_of(self._model, self._state, 0), self._outside.errors
+        placed = zip(self.frame.positions, self.setup.field, strict=True)
         cars = [
             car_result(
                 scene,
@@ -207,9 +209,7 @@ class Race:
                 penalties=tuple(each for car, each in self._penalties if car == index),
                 handicap=entry.handicap,
             )
-            for index, (position, entry) in enumerate(
-                zip(self.frame.positions, self.setup.field, strict=True)
-            )
+            for index, (position, entry) in enumerate(placed)
         ]
         return Results(
             track={"name": self.track.name, "length_m": round(self.track.length, 1)},
@@ -222,10 +222,8 @@ class Race:
 
     def snapshot(self) -> Snapshot:
         """The cars, the rules and the built-in drivers; but not a Python bot's own attributes."""
-        state = copy_state(self._state)
-        return Snapshot(
-            self._digest, state, tuple(self.events), self._outside.errors, self._penalties
-        )
+        state, events = copy_state(self._state), tuple(self.events)
+        return Snapshot(self._digest, state, events, self._outside.errors, self._penalties)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back, or forward, to a snapshot of this race or of one that was set up the same."""
@@ -243,8 +241,8 @@ class Race:
     def rescue(self, index: int) -> None:
         """Put a stranded car back on the road, level with where it is, at a cost in time."""
         model, state, at = self._model, self._state, (0, index)
-        car = state.cars[at], model.specs[0, index], model.roads[0]
-        rescue(*car, state.timings[at], state.notes[at], self.time)
+        car, spec = state.cars[at], model.specs[0, index]
+        rescue(car, spec, model.roads[0], state.timings[at], state.notes[at], self.time)
         self._forget_frame()
 
     def sketch(self, index: int) -> Sketch:
@@ -281,12 +279,8 @@ class Race:
     @cached_property
     def _digest(self) -> bytes:
         model = self._model
-        figures = (
-            model.rules.tolist(),
-            model.seats.tolist(),
-            model.tracks.tolist(),
-            model.forecast.tolist(),
-        )
+        arrays = model.rules, model.seats, model.tracks, model.forecast
+        figures = tuple(array.tolist() for array in arrays)
         return hashlib.sha256(repr((figures, self._info.cars)).encode()).digest()
 
     @cached_property
@@ -311,16 +305,16 @@ class Race:
     def _advance(self, most: int) -> int:
         """As many steps as can be taken before Python has something to do. Returns how many."""
         observers = () if not self.observers or self.finished else tuple(self.observers)
+        outside = self._outside
         try:
-            is_attended = self._outside.guards and self._outside.drive(
-                self.frame, self._state.orders[0]
-            )
+            is_attended = outside.guards and outside.drive(self.frame, self._state.orders[0])
         except Restart:
             self._start()
             taken = 1
         else:
             steps = 1 if is_attended or observers else min(most, LONGEST_CALL)
-            taken, self.events = self._kernel(self._model, self._state, steps), []
+            taken = self._kernel(self._model, self._state, steps)
+            self.events = []
             self._forget_frame()
             if self._state.clocks["has_events"].item(0):
                 self._attend_to_events()

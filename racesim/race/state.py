@@ -101,7 +101,8 @@ def line_up(
     clock.step, clock.last_step, clock.track = -model.rules[0].countdown_steps, last_step, track
     clock.running, clock.flag_is_out, clock.has_events = len(model.limits), False, False
     for index in range(len(order)):
-        at, spec, slot = (race, index), model.specs[track, index], model.slots[track, order[index]]
+        at = race, index
+        spec, slot = model.specs[track, index], model.slots[track, order[index]]
         state.cars[at], state.orders[at] = BLANK_CAR[0], BLANK_ORDERS[0]
         state.timings[at], state.notes[at] = BLANK_TIMING[0], BLANK_NOTES[0]
         car, timing, notes = state.cars[at], state.timings[at], state.notes[at]
@@ -111,9 +112,8 @@ def line_up(
         car.has_wet_tires, car.hit_car = wants_wet_tires(model.forecast[0]), NO_CAR
         car.road_grip = 1.0
         feel_road(car, spec, model.forecast[0])
-        place_car(
-            car, spec, model.roads[track][: facts.samples], slot.progress, slot.offset, 0.0, 0.0
-        )
+        road = model.roads[track][: facts.samples]
+        place_car(car, spec, road, slot.progress, slot.offset, 0.0, 0.0)
         timing.pit_box, notes.box_edge = slot.pit_box, slot.box_edge
         notes.last_progress = notes.headway_mark = slot.progress
     for index in range(model.memories.shape[1]):

@@ -61,14 +61,18 @@ class Telemetry(Spool):
         own = [
             f"log_{name}" if name in HEADINGS else spreadsheet_safe(name) for name in self._channels
         ]
-        file.write(_encoded([headings := [*HEADINGS, *own]]))
+        headings = [*HEADINGS, *own]
+        file.write(_encoded([headings]))
         self._file.seek(0)
         if not own:
             shutil.copyfileobj(self._file, file)
+            return
+        # Rows from before a channel began lack its column.
         for row in csv.reader(line.decode() for line in self._file):
             file.write(_encoded([row + [""] * (len(headings) - len(row))]))
 
 
 def _encoded(rows: Iterable[Iterable[object]]) -> bytes:
-    csv.writer(text := io.StringIO()).writerows(rows)
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
     return text.getvalue().encode()

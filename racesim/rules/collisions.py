@@ -51,7 +51,8 @@ def judge_contact(scene: Scene, index: int, time: float) -> None:
     if is_liable and (car.hit_speed >= RUB or is_harmed):
         seconds = CRASH_PENALTY if car.hit_speed >= CRASH else PENALTY
         penalize(scene.timings[own.other_car], culprit, own.others_offense, seconds)
-        culprit.conduct.punished_until, scene.clock.has_events = time + 2 * AFTERMATH, True
+        culprit.conduct.punished_until = time + 2 * AFTERMATH
+        scene.clock.has_events = True
 
 
 @kernel

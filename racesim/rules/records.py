@@ -56,7 +56,7 @@ class Orders(Record):
     brake: float
     gear: int
     pit: bool
-    has_service: bool  # whether the next three are filled in; if not, the crew waits to be told
+    has_service: bool  # if not, fuel, repair and tires are unset and the crew waits to be told
     fuel: float
     repair: float
     tires: int
@@ -68,18 +68,18 @@ class Timing(Record):
 
     status: int
     laps: int  # completed
-    lap_start: float  # with the next, the race time at which that lap began
+    lap_start: float  # the race time at which the current lap began
     first_lap_start: float
-    last_lap: float  # with the next, 0 until there is one
-    best_lap: float
+    last_lap: float  # s; 0 until there is one
+    best_lap: float  # s; 0 until there is a clean one
     lap_is_clean: bool
     pit_box: float  # m along the lap, or NO_BOX
     pit_stops: int
     in_service: bool
     held_until: float  # the race time at which it may move, after the start, a stop or a rescue
     penalty: float
-    end_time: float  # with the next, when and where its race ended
-    end_progress: float
+    end_time: float  # when its race ended
+    end_progress: float  # and where
 
 
 class Conduct(Record):
@@ -115,11 +115,11 @@ class Notes(Record):
     headway_step: int
     box_edge: float  # m from the center line to the near side of its box
     crew_waits: bool  # to be told what to do
-    fuel_due: float  # with the next two, what the crew is doing
-    repair_due: float
-    tires_due: int
-    served: bool  # with the next, on this visit to the pit lane
-    penalized: bool
+    fuel_due: float  # l that the crew is adding
+    repair_due: float  # points of damage that it is mending
+    tires_due: int  # the kind that it is fitting, or SAME_TIRES
+    served: bool  # on this visit to the pit lane
+    penalized: bool  # for speeding, on this visit
     rescued: bool
     conduct: Conduct
     parks_at: float  # the progress at which it is to stop, once its race is over

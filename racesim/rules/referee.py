@@ -74,7 +74,8 @@ def _judge_car(scene: Scene, index: int) -> None:
         if clock.flag_is_out or timing.laps == scene.rules.laps:
             retirement.end_race(car, timing, notes, limits, clock, FINISHED)
             return
-    queues = (car.in_pit_lane or notes.served or notes.penalized) and _judge_pit_lane(scene, index)
+    is_visiting_pits = car.in_pit_lane or notes.served or notes.penalized
+    queues = is_visiting_pits and _judge_pit_lane(scene, index)
     if notes.rescued and time >= timing.held_until:
         car.solid = not scene.rules.contact or is_road_clear(scene.cars, car)
         notes.rescued = not car.solid

@@ -62,9 +62,8 @@ def car_result(
     if timing.status == RUNNING:
         figures = max(0.0, scene.clock.step * STEP), car.off_road_time, car.damage, car.fuel
     time, off_road_time, damage, fuel = map(float, figures)
-    lap_times = np.diff(
-        scene.lap_ends[index, : timing.laps], prepend=timing.first_lap_start
-    ).tolist()
+    lap_ends = scene.lap_ends[index, : timing.laps]
+    lap_times = np.diff(lap_ends, prepend=timing.first_lap_start).tolist()
     return CarResult(
         position=position,
         name=name,

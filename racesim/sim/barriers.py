@@ -12,6 +12,7 @@ from racesim.sim.state import Barrier, CarState, Sample, Spec
 BARRIER_FRICTION = 0.6
 BARRIER_BIT = 1 << 62
 POST_REACH = 8  # samples either side of a car; they crowd together inside a tight corner
+TOLERANCE = 1e-6  # m of overlap that count as none
 PASSES = 3  # a car in a nook can be in two places at once
 
 # How deep a car is in a barrier (negative when clear), the point of contact, and the way out.
@@ -27,7 +28,7 @@ def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample], friction: float
         depth, point, normal = _deepest_overlap(car, spec, road)
         if attempt == 0:
             impacts.track_contact(car, BARRIER_BIT, -depth)
-        if depth <= 1e-6:
+        if depth <= TOLERANCE:
             return
         _rebound(car, spec, point - complex(car.x, car.y), normal, friction)
         impacts.shove(car, depth * normal)

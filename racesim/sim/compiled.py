@@ -24,7 +24,7 @@ def kernel(function: Function) -> Function:
 
 
 def pasted(function: Function) -> Function:
-    """A kernel that returns a tuple of records or a slice, which only a paste of its text can."""
+    """A kernel that returns a tuple of records or a slice, and so has to be inlined by numba."""
     return register_jitable(inline="always", **INNER_OPTIONS)(function)
 
 

@@ -9,6 +9,7 @@ from racesim.sim.progress import lap_gap
 from racesim.sim.state import CarState, Spec
 
 SAME_LEVEL = 40.0  # m along the lap: cars farther apart are on a bridge or across a barrier
+DAMAGE_SHARE = 0.5  # of a hit's damage that each of the two cars takes
 FAR = 30.0  # m: no two cars that end a step this far apart can have met in it
 
 
@@ -128,6 +129,6 @@ def _collide(
             impulse = impacts.scrape(velocity, direction, give, impacts.SCRAPE * pressing)
         impacts.apply_impulse(car, spec, arm, -impulse * direction)
         impacts.apply_impulse(other, other_spec, other_arm, impulse * direction)
-    impacts.suffer(car, closing_speed, 0.5)
-    impacts.suffer(other, closing_speed, 0.5)
+    impacts.suffer(car, closing_speed, DAMAGE_SHARE)
+    impacts.suffer(other, closing_speed, DAMAGE_SHARE)
     return closing_speed

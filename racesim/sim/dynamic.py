@@ -36,25 +36,20 @@ def _axle_forces(
     grip = friction(car)
     inertia = AXLE_MASS * spec.mass
     braking = car.brake * spec.brake_force
+    front_brake = braking * spec.front_brake_share
+    rear_brake = braking * (1 - spec.front_brake_share)
 
     ground = complex(car.speed, car.side_speed + car.yaw_rate * spec.front_arm)
     ground *= steering.conjugate()
     hold = _tire_hold(ground, car.front_wheel_speed, grip * front_load, FRONT_PEAK_SLIP)
     car.front_wheel_speed = _spin(
-        car.front_wheel_speed, ground.real, hold, 0.0, braking * spec.front_brake_share, inertia
+        car.front_wheel_speed, ground.real, hold, 0.0, front_brake, inertia
     )
     front = hold * (car.front_wheel_speed - ground) * steering
 
     ground = complex(car.speed, car.side_speed - car.yaw_rate * spec.rear_arm)
     hold = _tire_hold(ground, car.rear_wheel_speed, REAR_GRIP * grip * rear_load, REAR_PEAK_SLIP)
-    car.rear_wheel_speed = _spin(
-        car.rear_wheel_speed,
-        ground.real,
-        hold,
-        push,
-        braking * (1 - spec.front_brake_share),
-        inertia,
-    )
+    car.rear_wheel_speed = _spin(car.rear_wheel_speed, ground.real, hold, push, rear_brake, inertia)
     return front, hold * (car.rear_wheel_speed - ground)
 
 
@@ -63,10 +58,8 @@ def _axle_loads(car: CarState, spec: Spec) -> tuple[float, float]:
     mass = total_mass(car, spec)
     weight, pressing = mass * GRAVITY, downforce(car, spec) * car.speed**2
     share = spec.rear_arm / spec.wheelbase
-    transfer = clamp(
-        mass * car.acceleration * spec.mass_height / spec.wheelbase,
-        MOST_TRANSFER * min(share, 1 - share) * weight,
-    )
+    most_transfer = MOST_TRANSFER * min(share, 1 - share) * weight
+    transfer = clamp(mass * car.acceleration * spec.mass_height / spec.wheelbase, most_transfer)
     front = share * weight + (share - REARWARD_DOWNFORCE) * pressing - transfer
     return front, weight + pressing - front
 

@@ -1,4 +1,4 @@
-"""Small sums for kernels. Vectors are complex numbers, x + iy."""
+"""Arithmetic for kernels. Vectors are complex numbers, x + iy."""
 
 import math
 

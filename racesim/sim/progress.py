@@ -15,7 +15,9 @@ WHEEL_INSET = 0.85  # how far out the wheels are, as a share of the car's half w
 def neighbor(road: Rows[Sample], cell: int, steps: int) -> int:
     """The index a few steps on from another, round the lap."""
     cell += steps
-    return cell - len(road) if cell >= len(road) else cell + len(road) if cell < 0 else cell
+    if cell >= len(road):
+        return cell - len(road)
+    return cell + len(road) if cell < 0 else cell
 
 
 @kernel
@@ -44,7 +46,9 @@ def locate(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
 
     distance, lap = (car.cell + share) * car.spacing, car.lap_length
     gained = distance - car.distance
-    car.progress += gained - math.copysign(lap, gained) if abs(gained) > lap / 2 else gained
+    if abs(gained) > lap / 2:  # it has crossed the start line
+        gained -= math.copysign(lap, gained)
+    car.progress += gained
     car.distance = distance
 
     tangent = here.tangent + share * (there.tangent - here.tangent)
@@ -67,7 +71,8 @@ def locate(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
 def _place_wheels(
     car: CarState, spec: Spec, here: Sample, bearing: complex, left: float, right: float
 ) -> None:
-    along, across = bearing.imag * spec.wheelbase / 2, bearing.real * WHEEL_INSET * spec.width / 2
+    along = bearing.imag * spec.wheelbase / 2
+    across = bearing.real * WHEEL_INSET * spec.width / 2
     car.wheels_off = car.wheels_in_gravel = 0
     for shift in (along + across, along - across, across - along, -along - across):
         offset = car.offset + shift

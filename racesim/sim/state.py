@@ -70,8 +70,8 @@ class CarState(Instruments):
     off_road_gain: float  # m of progress that it has made there
     wheels_in_gravel: int  # among those that are off
     touching: int  # a bit for each car of its race, and one for the barrier
-    hit_car: int  # with the next, the car that it met hardest in the last step, or NO_CAR
-    hit_speed: float
+    hit_car: int  # the car that it met hardest in the last step, or NO_CAR
+    hit_speed: float  # m/s at which they met
 
 
 class Conditions(Record):

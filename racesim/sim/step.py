@@ -55,11 +55,10 @@ def part_cars(
     for first in range(len(cars)):
         for second in range(first + 1, len(cars)):
             car, other = cars[first], cars[second]
-            if may_meet(car, other) and meet(
-                car, specs[first], first, other, specs[second], second
-            ):
-                _settle(car, specs[first], road, conditions)
-                _settle(other, specs[second], road, conditions)
+            spec, other_spec = specs[first], specs[second]
+            if may_meet(car, other) and meet(car, spec, first, other, other_spec, second):
+                _settle(car, spec, road, conditions)
+                _settle(other, other_spec, road, conditions)
 
 
 @kernel

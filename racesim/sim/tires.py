@@ -11,10 +11,8 @@ Tires = Literal["slick", "wet"]
 
 # Shares of the car's grip: on a dry road, and on a soaked one
 SLICK_GRIP, WET_GRIP = (1.0, 0.48), (0.88, 0.78)
-STEADY_FADE, LATE_FADE = (
-    0.1,
-    0.2,
-)  # shares lost when worn out: evenly, and with the wear's 4th power
+STEADY_FADE = 0.1  # share of the grip that a worn-out set has lost in proportion to its wear
+LATE_FADE = 0.2  # and the share lost with the fourth power of its wear
 SET_DISTANCE = 60_000.0  # m of racing that wear out a set, at a rate of 1
 ROLLING_WEAR = 0.5  # of a racing lap's; the rest goes with the square of the share of grip in use
 DRY_WEAR = 3.0  # times as fast, for wet tires on a dry road
@@ -45,8 +43,7 @@ def wear_factor(has_wet_tires: bool, wetness: float) -> float:
 
 @kernel
 def wear_tires(car: CarState, spec: Spec, rate: float) -> None:
-    use = complex(car.acceleration, car.yaw_rate * car.speed) * (
-        1 / (car.grip * load_per_mass(car, spec))
-    )
+    grip = car.grip * load_per_mass(car, spec)
+    use = complex(car.acceleration, car.yaw_rate * car.speed) * (1 / grip)
     work = (ROLLING_WEAR + min(1.0, dot(use, use))) * wear_factor(car.has_wet_tires, car.wetness)
     car.tire_wear = min(1.0, car.tire_wear + rate * work * norm(car.travel))

@@ -27,9 +27,8 @@ def forecast(weather: Weather, seed: int) -> Floats:
     lengths = rng.uniform(phases[:, 0], phases[:, 1], (SPELLS, len(phases)))
     lengths[0, 0] = rng.uniform(*FIRST_DRY_SPELL)
     wetness = rng.uniform(*SHOWER_WETNESS, lengths.shape) * [0, 1, 1, 0]
-    return np.interp(
-        np.arange(0, lengths.sum() + INTERVAL, INTERVAL), lengths.cumsum(), wetness.flat
-    )
+    times = np.arange(0, lengths.sum() + INTERVAL, INTERVAL)
+    return np.interp(times, lengths.cumsum(), wetness.flat)
 
 
 @kernel
@@ -38,6 +37,5 @@ def wetness_at(forecast: Floats, time: float) -> float:
         return forecast[0]
     place = max(0.0, time) / INTERVAL
     entry = int(place)
-    return blend(
-        forecast[entry % len(forecast)], forecast[(entry + 1) % len(forecast)], place - entry
-    )
+    before, after = forecast[entry % len(forecast)], forecast[(entry + 1) % len(forecast)]
+    return blend(before, after, place - entry)

@@ -98,7 +98,7 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True, rename={"changes":
     changes: Annotated[list[list[Change]], Meta(max_length=MOST_CARS + MOST_TRAFFIC)]
     """For each car in grid order, and then the slow traffic."""
     person: int | None
-    """The first."""
+    """The place on the grid of the first person who drove."""
     events: list[tuple[int, Event]]
     """Each after its step."""
     cars: list[Car] = []

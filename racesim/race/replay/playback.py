@@ -61,9 +61,8 @@ def _reading(file: Path | IO[bytes]) -> Iterator[None]:
 class Playback:
     def __init__(self, members: ZipFile) -> None:
         self._members = members
-        self._header = header = decode_document(
-            self._read(archive.HEADER), archive.FORMAT, archive.VERSION, Header
-        )
+        content = self._read(archive.HEADER)
+        self._header = header = decode_document(content, archive.FORMAT, archive.VERSION, Header)
         if header.steps > MOST_STEPS:
             raise InputError("a replay may last 24 hours at most")
         track = self._read(archive.TRACK).decode(errors="replace")
@@ -87,8 +86,8 @@ class Playback:
         for step, event in header.events:
             self._events[step].append(event)
         self._reel = lru_cache(maxsize=2)(self._unpack)
-        self._timing = lru_cache(maxsize=2 * cars)(self._fold)
-        self.gaps = self._time_the_cars()
+        self._timing = lru_cache(maxsize=2 * cars)(self._pack_timing)
+        self.gaps = self._measure_gaps()
         self.seek(0)
 
     @property
@@ -179,12 +178,12 @@ class Playback:
         rows["heading"] = np.exp(1j * rows["yaw"])
         return rows
 
-    def _fold(self, car: int, count: int) -> bytes:
+    def _pack_timing(self, car: int, count: int) -> bytes:
         """A car's timing after so many of its changes."""
         timing: Any = restored([change.timing for change in self._header.changes[car][:count]])
         return timing.tobytes()
 
-    def _time_the_cars(self) -> Gaps:
+    def _measure_gaps(self) -> Gaps:
         gaps = Gaps()
         for first in range(0, self._header.steps, REEL):
             progresses = self._reel(first // REEL)["progress"][:, : self._info.competitors]
@@ -194,11 +193,10 @@ class Playback:
 
 
 def _reels_of(steps: range) -> tuple[range, slice]:
-    """And where the steps lie among all of theirs."""
-    first = steps.start // REEL
-    return range(first, (steps.stop - 1) // REEL + 1), slice(
-        steps.start - first * REEL, steps.stop - first * REEL
-    )
+    """The numbers of the reels that hold some steps, and where those lie once they are joined."""
+    reels = range(steps.start // REEL, (steps.stop - 1) // REEL + 1)
+    skipped = reels.start * REEL
+    return reels, slice(steps.start - skipped, steps.stop - skipped)
 
 
 def _step_of(change: Change) -> int:

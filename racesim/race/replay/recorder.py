@@ -23,29 +23,29 @@ class Recorder(Spool):
     def _write(self, file: IO[bytes]) -> None:
         race, cars = self._race, self._race.frame.info.cars
         header = Header(
-            race.results(),
-            cars[0],
-            self._first_time,
-            self._steps,
-            self._changes,
-            next(iter(race.people), None),
-            self._events,
-            list(cars) if len(set(cars)) > 1 else [],
-            len(archive.COLUMNS),
+            results=race.results(),
+            car=cars[0],
+            first_time=self._first_time,
+            steps=self._steps,
+            changes=self._changes,
+            person=next(iter(race.people), None),
+            events=self._events,
+            cars=list(cars) if len(set(cars)) > 1 else [],
+            columns=len(archive.COLUMNS),
         )
         with ZipFile(file, "w", ZIP_DEFLATED) as replay:
-            replay.writestr(
-                archive.HEADER, encode_document(archive.FORMAT, archive.VERSION, header)
-            )
+            document = encode_document(archive.FORMAT, archive.VERSION, header)
+            replay.writestr(archive.HEADER, document)
             replay.writestr(archive.TRACK, native.encode(race.track))
             self._file.seek(0)
             for name, size in self._sizes.items():
                 replay.writestr(name, zlib.decompress(self._file.read(size)))
-            for name, content in self._last_reel().items() if self._rows else ():
-                replay.writestr(name, content)
+            if self._rows:
+                for name, content in self._last_reel().items():
+                    replay.writestr(name, content)
 
     def _begin(self) -> None:
-        """Also when the race has been restarted, or restored to another moment."""
+        """Start afresh: at first, and when the race is restarted or restored."""
         self._file.truncate(self._file.seek(0))
         self._rows, self._channels = bytearray(), archive.Channels()
         self._sizes: dict[str, int] = {}  # of the members in the spool, in their order
@@ -78,16 +78,16 @@ class Recorder(Spool):
     def _note_timings(self, frame: Frame, last: Frame | None) -> None:
         for index, timing in enumerate(frame.timings):
             if last is None or timing != last.timings[index]:
-                new_laps = self._race.lap_ends(index)[last.timings[index].laps if last else 0 :]
+                known_laps = last.timings[index].laps if last else 0
+                new_laps = self._race.lap_ends(index)[known_laps:]
                 change = Change(self._steps, stored(timing, frame.info.names[index], new_laps))
                 self._changes[index].append(change)
 
     def _last_reel(self) -> dict[str, bytes]:
-        """Its members, by name."""
-        number, rows = (self._steps - 1) // REEL, rows_over(CarState, self._rows)
-        members = {
-            archive.reel_name(number): archive.pack_reel(rows.reshape(-1, len(self._changes)))
-        }
+        """The archive members for the reel that is being filled, by name."""
+        number = (self._steps - 1) // REEL
+        rows = rows_over(CarState, self._rows).reshape(-1, len(self._changes))
+        members = {archive.reel_name(number): archive.pack_reel(rows)}
         if self._channels:
             members[archive.channels_name(number)] = msgspec.json.encode(self._channels)
         return members

@@ -26,7 +26,7 @@ def stored(timing: Timing, name: str, new_lap_ends: Sequence[float]) -> StoredTi
 
 
 def restored(history: Sequence[StoredTiming]) -> Timing:
-    """After all of these changes."""
+    """A car's timing after all of these changes."""
     last = history[-1]
     lap_ends = [last.first_lap_start, *(end for each in history for end in each.lap_ends)]
     return make_record(
