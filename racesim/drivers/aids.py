@@ -72,7 +72,8 @@ def forgiven(view: View, curvature: float) -> float:
     if danger <= 0 or _steers_for_pits(view, curvature):
         return curvature
     ahead = view.distance + LOOK_AHEAD[0] + LOOK_AHEAD[1] * view.speed
-    safe = pursue(view, complex(*track.point_at(ahead, between(view.offset, -right / 2, left / 2))))
+    safe_offset = between(view.offset, -right / 2, left / 2)
+    safe = pursue(view, complex(*track.point_at(ahead, safe_offset)))
     most = MOST_HELP * abs(curvature) + STRAIGHTENING
     return curvature + clamp(danger * (safe - curvature), most)
 

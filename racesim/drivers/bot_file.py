@@ -80,13 +80,12 @@ def place_in_bot(frames: Iterable[tuple[FrameType, int]]) -> str | None:
     if not places:
         return None
     file, line = places[-1]
-    return printable(
-        f"{Path(file).name}, line {line}: {linecache.getline(file, line or 0).strip()}"
-    )
+    code = linecache.getline(file, line or 0).strip()
+    return printable(f"{Path(file).name}, line {line}: {code}")
 
 
 def place_in_running_bot() -> str | None:
-    """The same, for whichever thread is in a bot now."""
+    """The line of a bot file that any thread is running now."""
     stacks = (list(traceback.walk_stack(frame)) for frame in sys._current_frames().values())
     return place_in_bot(frame for stack in stacks for frame in reversed(stack))
 
@@ -125,9 +124,8 @@ def _explaining(filename: str) -> Iterator[None]:
         lines = [frame.lineno for frame in frames if frame.filename == filename]
         if isinstance(error, SyntaxError) and error.filename == filename:
             lines = [error.lineno]
-        raise InputError(
-            (f"line {lines[-1]}: " if lines else "") + describe_error(error)
-        ) from error
+        place = f"line {lines[-1]}: " if lines else ""
+        raise InputError(place + describe_error(error)) from error
 
 
 @contextmanager

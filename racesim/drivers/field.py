@@ -29,13 +29,12 @@ def make_field(
     for choice in choices:
         if not isinstance(choice, Choice):
             raise InputError(f"a driver must be a name or an instance of Driver, not {choice!r}")
+    seats = zip(choices, labels(choices), links(choices, link), strict=True)
     return [
         choice
         if isinstance(choice, AnyDriver)
         else make_driver(str(choice), label, own_link, forgiving)
-        for choice, label, own_link in zip(
-            choices, labels(choices), links(choices, link), strict=True
-        )
+        for choice, label, own_link in seats
     ]
 
 
@@ -82,10 +81,7 @@ def require_known(choice: str) -> None:
 
 def labels(choices: Sequence[Choice]) -> list[str]:
     """What to call each: a file goes by its stem, and by as many folders as tell it from others."""
-    paths = [
-        (name.lower(),) if name.lower() in NAMES else (*Path(name).parent.parts, Path(name).stem)
-        for name in ("" if isinstance(choice, AnyDriver) else str(choice) for choice in choices)
-    ]
+    paths = [_label_parts(choice) for choice in choices]
 
     def label(own: tuple[str, ...]) -> str:
         depth = 1
@@ -94,6 +90,13 @@ def labels(choices: Sequence[Choice]) -> list[str]:
         return tidy_name("/".join(own[-depth:]))
 
     return list(map(label, paths))
+
+
+def _label_parts(choice: Choice) -> tuple[str, ...]:
+    name = "" if isinstance(choice, AnyDriver) else str(choice)
+    if name.lower() in NAMES:
+        return (name.lower(),)
+    return (*Path(name).parent.parts, Path(name).stem)
 
 
 def links(choices: Sequence[Choice], first: Link) -> list[Link]:

@@ -90,9 +90,8 @@ class Driver(ABC):
         if name in self._channels or len(self._channels) < MOST_CHANNELS:
             self._channels[str(name)] = float(value)
         else:
-            warnings.warn(
-                f"a bot may log {MOST_CHANNELS} names, and more are left out", stacklevel=2
-            )
+            message = f"a bot may log {MOST_CHANNELS} names, and more are left out"
+            warnings.warn(message, stacklevel=2)
 
     def new_track(self, track: Track, car: Car) -> None:
         """Called first: the place to work things out ahead."""

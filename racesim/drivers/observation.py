@@ -61,10 +61,8 @@ def write_lookahead(
     for point in range(len(points) // 2):
         ahead = (point + 1) * (point + 1 + FIRST_POINT)
         sample, share = divmod((view.distance + ahead) / spacing, 1.0)
-        before, after = (
-            road[int(sample) % len(road)].center,
-            road[int(sample + 1) % len(road)].center,
-        )
+        before = road[int(sample) % len(road)].center
+        after = road[int(sample + 1) % len(road)].center
         place = (before + share * (after - before) - here) * turn * (1 / (ahead + POINT_ROOM))
         points[2 * point], points[2 * point + 1] = clamp(place.real, 1.0), clamp(place.imag, 1.0)
 
@@ -93,10 +91,8 @@ def _write_rival(view: AnyView, rival: RivalReading, figures: Array) -> None:
     figures[0] = 1 - abs(rival.gap) / RIVAL_REACH
     figures[1] = rival.gap / (abs(rival.gap) + HALF_GAP)
     figures[2] = aside / (abs(aside) + HALF_ASIDE)
-    figures[3], figures[4] = (
-        clamp(gaining / FULL_SIDE_SPEED, 1.0),
-        clamp(drifting / FULL_SIDE_SPEED, 1.0),
-    )
+    figures[3] = clamp(gaining / FULL_SIDE_SPEED, 1.0)
+    figures[4] = clamp(drifting / FULL_SIDE_SPEED, 1.0)
 
 
 def read_actions(actions: ArrayLike, count: int, discrete: bool) -> Floats:

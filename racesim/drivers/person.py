@@ -64,7 +64,8 @@ class Person(Driver):
         keys = self.keys
         if keys.up and view.speed < -STOPPED:
             return -1.0
-        pedal, limit = -keys.down if keys.down else keys.up, _pit_limit(view)
+        pedal = -keys.down if keys.down else keys.up
+        limit = _pit_limit(view)
         if self.aids.braking:
             return min(pedal, AID_GAIN * (min(limit, self._guide.safe_speed(view)) - view.speed))
         return min(pedal, 0.0) if view.speed > limit else pedal

@@ -92,9 +92,13 @@ def find_rivals(cars: Rows[CarState], index: int, rivals: Rows[RivalReading]) ->
     for other_index in range(len(cars)):
         other = cars[other_index]
         gap = other.distance - own.distance
-        gap += lap if gap < -behind else -lap if gap >= lap - behind else 0.0
+        if gap < -behind:
+            gap += lap
+        elif gap >= lap - behind:
+            gap -= lap
         if gap < SENSOR_RANGE and other.solid and other_index != index:
-            rival, count = rivals[count], count + 1
+            rival = rivals[count]
+            count += 1
             rival.gap, rival.offset, rival.speed = gap, other.offset, other.speed
             rival.angle, rival.x, rival.y = other.angle, other.x, other.y
             rival.progress, rival.in_pit_lane = other.progress, other.in_pit_lane

@@ -171,11 +171,12 @@ class View(msgspec.Struct, frozen=True, eq=False):
         """
         plans, frame = _checked_plans(controls), self._frame
         start = bytearray(frame.cars[self._index : self._index + 1].tobytes())
-        cars, outcomes = rows_over(CarState, start * len(plans)), np.empty((7, *plans.shape[:2]))
+        cars = rows_over(CarState, start * len(plans))
+        outcomes = np.empty((len(Rollouts._fields), *plans.shape[:2]))
         held_steps = math.ceil((self._timing("held_until") - self.time) / STEP - 1e-6)
         conditions = rows_over(Conditions, frame.info.condition_bytes)[0]
-        world = pack_car(self.car)[0], road_of(self.track), conditions
-        roll_out(cars, *world, held_steps, plans, outcomes)
+        spec, road = pack_car(self.car)[0], road_of(self.track)
+        roll_out(cars, spec, road, conditions, held_steps, plans, outcomes)
         x, y, yaw, speed, progress, offset, wheels_off = outcomes
         return Rollouts(x, y, yaw, speed, progress, offset, wheels_off.astype(np.int64))
 
@@ -224,7 +225,8 @@ class View(msgspec.Struct, frozen=True, eq=False):
     @property
     def pit_box(self) -> float | None:
         """How far along the lap this car's box is; `None` on a track without a pit lane."""
-        return None if (box := self._timing("pit_box")) == NO_BOX else box
+        box = self._timing("pit_box")
+        return None if box == NO_BOX else box
 
     @property
     def pit_box_free(self) -> bool:

@@ -19,8 +19,7 @@ def held_back(driver: AnyDriver, difficulty: Difficulty, margin: float = 0.0) ->
     """`margin` is a further share of the grip to leave unused. Users' drivers are left alone."""
     for kind in RACERS.values():
         if isinstance(driver, kind):
-            grip, throttle = (
-                LAP_TIMES[difficulty] ** each for each in (GRIP_POWER, THROTTLE_POWER)
-            )
+            grip = LAP_TIMES[difficulty] ** GRIP_POWER
+            throttle = LAP_TIMES[difficulty] ** THROTTLE_POWER
             return replace(driver, margin=1 - grip * (1 - margin), lift=1 - throttle)
     return driver

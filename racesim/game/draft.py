@@ -36,14 +36,15 @@ class Draft:
         self.has_own_field = self._keeps_field = not is_plain
 
     def take_after(self, race: Race) -> None:
-        """But a race for which nothing was asked leaves the choices of last time as they are."""
+        """Copy a race's setup into the choices, unless it is the default race."""
         last, choices = self._last, self.choices
         is_usual_field = last.is_default_field and tuple(last.drivers) == DEFAULT_FIELD
         if is_usual_field and last.role == "watch" and not (last.rules or last.theme):
             return
-        ruled: dict[str, Any] = race.options | {"laps": race.laps, "physics": race.setup.physics}
+        options: dict[str, Any] = race.options | {"laps": race.laps, "physics": race.setup.physics}
         for name in RACE_KEYWORDS:
-            setattr(choices, name, ruled[name][0] if isinstance(ruled[name], list) else ruled[name])
+            value = options[name]
+            setattr(choices, name, value[0] if isinstance(value, list) else value)
         choices.fuel, choices.theme = last.rules.get("fuel") or 0, last.theme or ""
         if last.role == "race":
             choices.difficulty, choices.players = last.difficulty, last.players
@@ -85,14 +86,14 @@ class Draft:
 
     def season(self, profiles: Sequence[Profile]) -> Season:
         choices, seed, people = self.choices, self.season_seed, profiles[: self.season_players]
-        shipped, own = (
-            [*shipped_files(bundled("tracks"))],
-            [*map(str, newest_first(OWN_TRACKS, ".json"))],
-        )
-        own = [*dict.fromkeys([*own, *filter(is_file, [choices.track])])]
+        shipped = list(shipped_files(bundled("tracks")))
+        own = [str(path) for path in newest_first(OWN_TRACKS, ".json")]
+        if is_file(choices.track) and choices.track not in own:
+            own.append(choices.track)
         tracks = dict(zip(CALENDARS, ([], shipped, own), strict=True))[self.calendar]
         if self.calendar != CALENDARS[0] and not tracks:
             raise InputError("You have no tracks of your own yet: make one in the track editor")
-        rounds, difficulty = make_calendar(seed, choices.races, tracks), choices.difficulty
+        rounds = make_calendar(seed, choices.races, tracks)
+        difficulty = choices.difficulty if people else "expert"
         rules = choices.car, choices.physics, choices.qualifying
-        return new_season(seed, rounds, people, difficulty if people else "expert", *rules)
+        return new_season(seed, rounds, people, difficulty, *rules)

@@ -6,6 +6,7 @@ from racesim.drivers.view import View
 from racesim.sim.tires import grip_share
 
 GUESS_WORTH = 100.0  # m of driving that the first guess at its fuel use counts as
+LEAST_LAPS_LEFT = 0.5  # after the pit entry, for tires or repairs to be worth a stop
 WRONG_TIRES = 1.08  # times its grip that the other kind would have
 
 
@@ -44,7 +45,7 @@ class Engineer:
         to_entry = (lane.entry - view.distance) % view.track.length / view.track.length
         if not self.fuel_lasts and self.laps_of_fuel < FUEL_RESERVE * (to_entry + 1):
             return "fuel"
-        if self.laps_to_go < to_entry + 0.5:
+        if self.laps_to_go < to_entry + LEAST_LAPS_LEFT:
             return None
         is_wet = view.tires == "wet"
         own, other = (grip_share(each, 0.0, view.wetness) for each in (is_wet, not is_wet))

@@ -30,7 +30,7 @@ class Looks(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(cls, results: Results) -> Self:
-        """With nothing left open. Looks that make no sense are no reason to refuse a replay."""
+        """Missing or invalid looks get defaults: they are no reason to refuse a replay."""
         try:
             given = msgspec.convert(results.options, cls)
         except msgspec.ValidationError:

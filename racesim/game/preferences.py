@@ -25,7 +25,9 @@ class Preferences:
         try:
             if not passed:
                 path = settings_path()
-                settings, self._path = load_settings(path) if is_file(path) else settings, path
+                if is_file(path):
+                    settings = load_settings(path)
+                self._path = path
         except InputError as error:
             log.warning("%s. The defaults are used until that is mended.", error)
         self.player, self.choices = settings.player, settings.race

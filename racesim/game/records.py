@@ -23,11 +23,11 @@ OFF_ROUND = 0.3777  # m, so that no typed figure lies where rounding could go ei
 
 # What tells cars apart in a record's name. A change to this list would orphan every stored record.
 CAR_FIGURES = (
-    *("mass", "length", "width", "wheelbase", "front_weight_share", "mass_height"),
-    *("steer_lock_degrees", "grip", "wheel_radius", "brake_force", "front_brake_share"),
-    *("drag", "downforce", "idle_rpm", "redline_rpm", "torque", "gears", "reverse_gear"),
-    *("final_drive", "fuel_per_joule"),
-)
+    "mass", "length", "width", "wheelbase", "front_weight_share", "mass_height",
+    "steer_lock_degrees", "grip", "wheel_radius", "brake_force", "front_brake_share",
+    "drag", "downforce", "idle_rpm", "redline_rpm", "torque", "gears", "reverse_gear",
+    "final_drive", "fuel_per_joule",
+)  # fmt: skip
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +93,7 @@ def all_records() -> Iterator[tuple[Lap, str]]:
 
 
 def _digest(track: Track, car: Car) -> str:
-    """Of the road's shape and the car's figures. Their names and the size of tank do not count."""
+    """A hash of the road's shape and the car's figures, but not their names or the tank."""
     road = np.floor(np.hstack([track.centerline, 10 * track.widths]) + OFF_ROUND).astype("<i8")
     named = {name: getattr(car, name) for name in CAR_FIGURES} | {"name": "", "tank": 1.0}
     figures = msgspec.json.encode(named, order="sorted")

@@ -37,7 +37,7 @@ class RaceRequest:
     is_default_field: bool = False
     """Then it is balanced, unless the rules say otherwise or a person drives."""
     role: Role = "watch"
-    """The players'."""
+    """What the people at the window do."""
     players: int = 1
     theme: ThemeName | None = None
     difficulty: Difficulty = "expert"
@@ -50,7 +50,7 @@ class RaceRequest:
     def prepare(
         self, profiles: Sequence[Profile] = (Profile(), SecondProfile()), own: Track | None = None
     ) -> Race:
-        """On its `own` track, if one is given."""
+        """Make the race: on the `own` track if one is given, or else on that of `where`."""
         track = own or self.where.build()
         if self.where.track is None and not own:
             log.warning("Seed %d", self.where.seed)
@@ -67,9 +67,8 @@ class RaceRequest:
             "balance": self.is_default_field and not profiles,
             "flying_start": self.role == "time trial",
         }
-        race = Race(
-            track, drivers, seed=self.where.seed or 0, names=names, **(usual | {**self.rules})
-        )
+        rules = usual | dict(self.rules)
+        race = Race(track, drivers, seed=self.where.seed or 0, names=names, **rules)
 
         wishes = dict(enumerate((each.color for each in profiles), start=len(bots)))
         looks = Looks(self.theme, hand_out_liveries(len(drivers), wishes) if wishes else ())

@@ -127,6 +127,7 @@ class Ace(BuiltIn):
         return lines_round(track, car.width, own)
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
-        style, memory.ace = STYLES[physics], REFLEXES[physics]
+        style = STYLES[physics]
+        memory.ace = REFLEXES[physics]
         own, beside = style.grip_use.less(self.margin), style.side_grip_use.less(self.margin)
         racer.prepare(memory.racer, car, own, beside)

@@ -52,7 +52,8 @@ class Edges(NamedTuple):
 class Problem:
     def __init__(self, track: Track, car: Car, smoothness: float) -> None:
         self._center = geometry.from_xy(track.centerline)
-        self._normals, self._smoothness = geometry.normals(self._center), smoothness
+        self._normals = geometry.normals(self._center)
+        self._smoothness = smoothness
         mass = car.laden_mass(car.tank)
         self._drag, self.grip = car.drag / mass, car.grip * GRAVITY
         self._air_grip = car.grip * car.downforce / mass
@@ -115,13 +116,15 @@ def quickest_offsets(
     track: Track, car: Car, bounds: tuple[Floats, Floats], start: Floats, smoothness: float
 ) -> Floats:
     """`start` is a good line to improve on. `smoothness`, in s, prices quick steering."""
-    problem, (lowest, highest) = Problem(track, car, smoothness), bounds
+    problem = Problem(track, car, smoothness)
+    lowest, highest = bounds
     unknowns = np.empty(2 * len(start))
     offsets, squared_speeds = unknowns[OFFSETS], unknowns[SQUARED_SPEEDS]
     offsets[:] = start + FIRST_ROOM * ((lowest + highest) / 2 - start)
     squared_speeds[:] = problem.gentle_squared_speeds(offsets)
     members = (2 * np.arange(len(start)) + STENCIL[:, None]) % len(unknowns)
-    ring, slacks, pushes = Ring(members), np.empty(0), np.empty(0)
+    ring = Ring(members)
+    slacks, multipliers = np.empty(0), np.empty(0)
 
     barrier, lap = FIRST_BARRIER, np.inf
     for _ in range(MOST_ROUNDS):
@@ -131,11 +134,11 @@ def quickest_offsets(
         slopes = np.array([limit.slopes for limit in edges.limits])
         if not slacks.size:
             slacks = np.where(excess < 0, -excess, LEAST_SLACK)
-            pushes = FIRST_BARRIER / slacks
-        forces = (barrier + pushes * (excess + slacks)) / slacks
-        step = _newton_step(ring, edges, slopes, forces, pushes, slacks)
+            multipliers = FIRST_BARRIER / slacks
+        forces = (barrier + multipliers * (excess + slacks)) / slacks
+        step = _newton_step(ring, edges, slopes, forces, multipliers, slacks)
         slack_step = -excess - slacks - np.einsum("lkn,kn->ln", slopes, step[members])
-        push_step = (barrier - pushes * slack_step) / slacks - pushes
+        multiplier_step = (barrier - multipliers * slack_step) / slacks - multipliers
         share = min(
             step_share(slacks, slack_step, STEP_SHARE),
             step_share(squared_speeds, step[SQUARED_SPEEDS], STEP_SHARE),
@@ -143,7 +146,7 @@ def quickest_offsets(
         )
         unknowns += share * step
         slacks += share * slack_step
-        pushes += step_share(pushes, push_step, STEP_SHARE) * push_step
+        multipliers += step_share(multipliers, multiplier_step, STEP_SHARE) * multiplier_step
         barrier = max(LAST_BARRIER, barrier * BARRIER_FALL**share)
         last_lap, lap = lap, edges.time.value.sum()
         if barrier == LAST_BARRIER and abs(last_lap - lap) < SETTLED * lap:
@@ -152,14 +155,14 @@ def quickest_offsets(
 
 
 def _newton_step(
-    ring: Ring, edges: Edges, slopes: Floats, forces: Floats, pushes: Floats, slacks: Floats
+    ring: Ring, edges: Edges, slopes: Floats, forces: Floats, multipliers: Floats, slacks: Floats
 ) -> Floats:
     roughness = edges.roughness
     gradient = edges.time.slopes + roughness.slopes * roughness.value
     gradient += np.einsum("lkn,ln->kn", slopes, forces)
     rows = [
-        *(slopes * np.sqrt(pushes / slacks)[:, None]),
-        *(use.slopes * np.sqrt(2 * pushes[0]) for use in edges.grip_uses),
+        *(slopes * np.sqrt(multipliers / slacks)[:, None]),
+        *(use.slopes * np.sqrt(2 * multipliers[0]) for use in edges.grip_uses),
         *edges.time_bends,
         roughness.slopes,
     ]

@@ -26,10 +26,10 @@ OVERSHOOT = 1.2  # m/s over a corner's speed at its apex
 
 def number_corners(lines: Lines, car: Car, confidence: float) -> Ints:
     """For each sample, the corner whose apex comes next."""
-    figures = confidence * car.grip, car.downforce / car.laden_mass(car.tank)
-    speeds = np.sqrt(
-        [squared_corner_speed(bend, *figures) for bend in lines["own"]["bend"].tolist()]
-    )
+    friction = confidence * car.grip
+    pressing = car.downforce / car.laden_mass(car.tank)
+    bends = lines["own"]["bend"].tolist()
+    speeds = np.sqrt([squared_corner_speed(bend, friction, pressing) for bend in bends])
     smooth = uniform_filter1d(speeds, 3, mode="wrap")
     is_apex = smooth == minimum_filter1d(smooth, 2 * APEX_REACH, mode="wrap")
     is_apex &= speeds < FLAT_OUT / 2
@@ -46,11 +46,16 @@ def learn(
     corner = lines[sample_at(view.track, view.distance)[0]].corner % MOST_CORNERS
     if corner == ars.corner:
         if undisturbed and view.brake > 0:
-            ars.worst_excess, ars.has_braked = max(ars.worst_excess, excess), True
+            ars.worst_excess = max(ars.worst_excess, excess)
+            ars.has_braked = True
         return
     if ars.learning and ars.has_braked:
         overshot = excess > OVERSHOOT or view.wheels_off > 0 or ars.worst_excess > STRUGGLING
-        factor = WARIER if overshot else BOLDER if ars.worst_excess < KEEPING_UP else 1.0
+        factor = 1.0
+        if overshot:
+            factor = WARIER
+        elif ars.worst_excess < KEEPING_UP:
+            factor = BOLDER
         revised = pace.boldness[ars.corner] * factor
         pace.boldness[ars.corner] = between(revised, LEAST_BRAKING, MOST_BRAKING)
     ars.corner, ars.worst_excess, ars.has_braked = corner, 0.0, False

@@ -99,10 +99,8 @@ def _race(view: Readings, lines: Lines, memory: Memory, orders: Orders) -> None:
 @kernel
 def _lifting_limit(view: Readings, lines: Lines, own: racer.Racer, curvature: float) -> float:
     """Being wide is no reason to slow. Sliding on toward the outside is."""
-    outside, line = (
-        -math.copysign(1.0, curvature),
-        line_at(lines, view.track, own.lane, view.distance),
-    )
+    outside = -math.copysign(1.0, curvature)
+    line = line_at(lines, view.track, own.lane, view.distance)
     if abs(curvature) < CORNER or outside * (view.offset - line.offset) < WIDE:
         return FLAT_OUT
     drift = outside * view.speed * math.sin(course(view) - view.angle - line.slant)
@@ -146,7 +144,8 @@ def _steer(view: Readings, memory: Memory, curvature: float) -> float:
     if not view.dynamic or view.speed < ROLLING:
         return math.atan(car.wheelbase * curvature) / car.steer_lock
     wanted_yaw = clamp(curvature * view.speed, grip / view.speed)
-    angle, excess = math.atan(car.wheelbase * wanted_yaw / view.speed), view.yaw_rate - wanted_yaw
+    angle = math.atan(car.wheelbase * wanted_yaw / view.speed)
+    excess = view.yaw_rate - wanted_yaw
     if excess * view.yaw_rate <= 0:
         angle -= STEER_FIRMING * excess / grip
     elif memory.ars.countersteer:

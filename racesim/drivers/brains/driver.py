@@ -62,10 +62,10 @@ def leaves_it_to_skills(view: Readings, lines: Lines, own: racer.Racer, orders: 
         return True
     pitting.update(view, own.stop)
     elbow_room.feel_bend(view, own.elbows)
-    is_recovering = recover(
-        view, own.recovery, orders, abs(view.angle) > ASKEW or not view.on_road, False
-    )
-    own.tactic = RECOVERING if is_recovering else own.tactic
+    is_lost = abs(view.angle) > ASKEW or not view.on_road
+    is_recovering = recover(view, own.recovery, orders, is_lost, False)
+    if is_recovering:
+        own.tactic = RECOVERING
     return is_recovering
 
 

@@ -24,14 +24,15 @@ SIDE_PACE = 0.5  # m/s over its present speed that it takes itself to have in ha
 
 
 class Narrowing(Record):
-    leftmost: int  # with the next, among the rays
+    leftmost: int  # the index of the ray that points farthest to that side
     rightmost: int
-    left_share: float  # with the next, of each side's room that the brain is shown
+    left_share: float  # of that side's room that the brain is shown
     right_share: float
 
 
 def prepare(own: Narrowing, ray_angles: Sequence[float]) -> None:
-    own.leftmost, own.rightmost = int(np.sin(ray_angles).argmax()), int(np.sin(ray_angles).argmin())
+    leftward = np.sin(ray_angles)
+    own.leftmost, own.rightmost = int(leftward.argmax()), int(leftward.argmin())
     own.left_share = own.right_share = 1.0
 
 
@@ -50,7 +51,7 @@ def outlook(view: Readings, fan: Points) -> Outlook:
 
 @kernel
 def keep_to(view: Readings, own: Narrowing, side: int) -> bool:
-    """Returns whether the road is narrowed at all."""
+    """Ease the view of the road toward one side. Returns whether it is narrowed at all."""
     drift = -view.speed * math.sin(view.angle)
     left = 1.0 if side >= 0 else _edge_near(view, view.rays[own.rightmost], -drift)
     right = 1.0 if side <= 0 else _edge_near(view, view.rays[own.leftmost], drift)
@@ -64,7 +65,11 @@ def keep_to(view: Readings, own: Narrowing, side: int) -> bool:
 def narrow(view: Readings, own: Narrowing, fan: Points, narrowed: Floats) -> None:
     for ray in range(len(fan)):
         side = fan[ray].imag
-        share = own.left_share if side > SIDEWAYS else own.right_share if side < -SIDEWAYS else 1.0
+        share = 1.0
+        if side > SIDEWAYS:
+            share = own.left_share
+        elif side < -SIDEWAYS:
+            share = own.right_share
         narrowed[ray] = share * view.rays[ray]
 
 

@@ -36,7 +36,7 @@ class Scr(Driver):
         self._next_focus, self._missed = -math.inf, 0
 
     def new_race(self, view: View) -> None:
-        self._on_grid, self._has_told = view, False
+        self._on_grid, self._has_sent_state = view, False
         log.warning(self.notice)
 
     def is_connected(self, patience: float = 0.0) -> bool:
@@ -48,7 +48,7 @@ class Scr(Driver):
         while not self.is_connected(LONGEST_WAIT):
             pass
         if view.time >= FIRST_STATE:
-            self._tell(view)
+            self._send_state(view)
             self._action = self._await_action()
         action = self._action
         if int(action.meta) == 1:
@@ -61,15 +61,15 @@ class Scr(Driver):
         )
 
     def shutdown(self) -> None:
-        if self._degrees and not self._has_told:
-            self._tell(self._on_grid)  # snakeoil fails on a shutdown before its first state
+        if self._degrees and not self._has_sent_state:
+            self._send_state(self._on_grid)  # snakeoil fails on a shutdown before its first state
         self._port.dismiss(wire.SHUTDOWN)
         self._port.close()
 
-    def _tell(self, view: View) -> None:
+    def _send_state(self, view: View) -> None:
         state = readings(view, self._degrees or (), self._focus(view), self._on_grid.progress)
         self._port.send(wire.write_state(state))
-        self._has_told = True
+        self._has_sent_state = True
 
     def _focus(self, view: View) -> int | None:
         degrees = int(self._action.focus)
@@ -83,9 +83,8 @@ class Scr(Driver):
         action = next(self._port.actions(REAL_TIME_WAIT if link.real_time else link.timeout), None)
         self._missed = 0 if action else self._missed + 1
         if not action and (not link.real_time or self._missed * STEP > link.timeout):
-            raise Withdrawal(
-                f"the client on {self._port.address} was silent for {link.timeout:g} s"
-            )
+            address = self._port.address
+            raise Withdrawal(f"the client on {address} was silent for {link.timeout:g} s")
         # Late answers would otherwise queue up, and the car be driven ever further in the past.
         backlog = self._port.actions(0.0) if link.real_time else ()
         for newer in backlog:

@@ -25,10 +25,11 @@ def readings(
     """In the order that TORCS sends them. `grid_slot` is the progress that the car began with."""
     car, track = view.car, view.track
     left, right = track.widths[track.sample_at(view.distance)].tolist()
-    front, rear = (
-        each / car.wheel_radius for each in (view.front_wheel_speed, view.rear_wheel_speed)
-    )
+    front = view.front_wheel_speed / car.wheel_radius
+    rear = view.rear_wheel_speed / car.wheel_radius
     focused = [NO_READING] * len(FOCUS_SPREAD)
+    if focus is not None:
+        focused = ranges(view, (focus + FOCUS_SPREAD).tolist())
     return {
         "angle": [view.angle],
         "curLapTime": [view.lap_time],
@@ -48,5 +49,5 @@ def readings(
         "trackPos": [(2 * view.offset - left + right) / view.width],
         "wheelSpinVel": [front, front, rear, rear],
         "z": [car.mass_height],
-        "focus": focused if focus is None else ranges(view, (focus + FOCUS_SPREAD).tolist()),
+        "focus": focused,
     }

@@ -55,7 +55,7 @@ def _groups(message: bytes) -> dict[str, list[float]]:
 
 
 def _numbers(text: bytes) -> list[float]:
-    """Up to the first word that is none. NaN and infinity become 0."""
+    """Up to the first word that is not a number. NaN and infinity become 0."""
     numbers = []
     for word in text.split():
         try:

@@ -30,7 +30,8 @@ class Elbows(Record):
 def feel_bend(view: Readings, own: Elbows) -> None:
     """From how the road's direction changes under the car. Call this at every step."""
     direction = view.yaw + view.angle
-    turn, own.road_direction = wrapped(direction - own.road_direction, math.tau), direction
+    turn = wrapped(direction - own.road_direction, math.tau)
+    own.road_direction = direction
     bend = turn / (view.speed * STEP) if view.speed > ROLLING else 0.0
     own.road_bend = blend(own.road_bend, bend, BEND_RESPONSE)
 
@@ -44,7 +45,7 @@ def keep_clear(
     if speed < ROLLING or not view.rival_count:
         return curvature, FLAT_OUT
     drift = speed * math.sin(course(view) - view.angle)
-    wanted = push = (curvature - own.road_bend) * speed * speed
+    wanted = (curvature - own.road_bend) * speed * speed
     leftmost = max(wanted, SPRING * (left_room - EDGE_ROOM) - DAMPER * drift)
     rightmost = min(wanted, -SPRING * (right_room - EDGE_ROOM) - DAMPER * drift)
     most, least, yielding = math.inf, -math.inf, FLAT_OUT
@@ -53,15 +54,20 @@ def keep_clear(
         if _is_alongside(view, rival):
             side = math.copysign(1.0, aside(view, rival))
             bound = side * _most_push_toward(view, rival, side, drift)
-            most, least = (min(most, bound), least) if side > 0 else (most, max(least, bound))
-            yielding = min(yielding, rival.speed - BACKING_OUT) if rival.gap > 0 else yielding
+            if side > 0:
+                most = min(most, bound)
+            else:
+                least = max(least, bound)
+            if rival.gap > 0:
+                yielding = min(yielding, rival.speed - BACKING_OUT)
     if least <= wanted <= most:
         return curvature, FLAT_OUT
     push = between(wanted, least, most) if least < most else (least + most) / 2
     push = between(push, rightmost, leftmost)
     clear = own.road_bend + push / (speed * speed)
     limit = math.sqrt(GRIP_USE * grip_limit(view, view.car) / max(abs(clear), abs(curvature), 1e-6))
-    return clear, min(limit, yielding) if max(push - most, least - push) > SQUEEZED else limit
+    is_squeezed = max(push - most, least - push) > SQUEEZED
+    return clear, (min(limit, yielding) if is_squeezed else limit)
 
 
 @kernel

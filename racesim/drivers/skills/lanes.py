@@ -47,7 +47,7 @@ class Node(Record):
     normal: complex
     left_width: float
     right_width: float
-    inside: int  # with the next, as in an `Outlook`
+    inside: int  # this and `to_corner` are as in an `Outlook`
     to_corner: float
     corner: int  # the number of the next corner, for a driver that tells them apart
     own: LinePoint
@@ -102,10 +102,8 @@ def _mark_corners(lines: Lines, spacing: float) -> None:
     corners = np.flatnonzero(abs(bends) >= min(1 / CORNER_RADIUS, abs(bends).max()))
     samples = np.arange(len(lines))
     coming = corners[np.searchsorted(corners, samples) % len(corners)]
-    lines["inside"], lines["to_corner"] = (
-        np.sign(bends[coming]),
-        (coming - samples) % len(lines) * spacing,
-    )
+    lines["inside"] = np.sign(bends[coming])
+    lines["to_corner"] = (coming - samples) % len(lines) * spacing
 
 
 @lru_cache(maxsize=4)
@@ -143,26 +141,26 @@ def sample_at(track: TrackFacts, distance: float) -> tuple[int, float]:
 
 
 @kernel
-def _following(track: TrackFacts, sample: int) -> int:
+def _next_sample(track: TrackFacts, sample: int) -> int:
     return sample + 1 if sample + 1 < track.samples else 0
 
 
 @kernel
 def line_at(lines: Lines, track: TrackFacts, lane: float, distance: float) -> Place:
     sample, share = sample_at(track, distance)
-    here, there = lines[sample], lines[_following(track, sample)]
-    return _between(_in_lane(here, lane), _in_lane(there, lane), share)
+    here, there = lines[sample], lines[_next_sample(track, sample)]
+    return _blend_places(_in_lane(here, lane), _in_lane(there, lane), share)
 
 
 @kernel
 def _in_lane(node: Node, lane: float) -> Place:
     own, side = node.own, node.left if lane > 0 else node.right
     on_own = Place(own.offset, own.curvature, own.slant)
-    return _between(on_own, Place(side.offset, side.curvature, side.slant), abs(lane))
+    return _blend_places(on_own, Place(side.offset, side.curvature, side.slant), abs(lane))
 
 
 @kernel
-def _between(first: Place, second: Place, share: float) -> Place:
+def _blend_places(first: Place, second: Place, share: float) -> Place:
     return Place(
         blend(first.offset, second.offset, share),
         blend(first.curvature, second.curvature, share),
@@ -173,7 +171,7 @@ def _between(first: Place, second: Place, share: float) -> Place:
 @kernel
 def point_at(lines: Lines, track: TrackFacts, distance: float, offset: float) -> complex:
     sample, share = sample_at(track, distance)
-    here, there = lines[sample], lines[_following(track, sample)]
+    here, there = lines[sample], lines[_next_sample(track, sample)]
     point = here.center + offset * here.normal
     return point + share * (there.center + offset * there.normal - point)
 

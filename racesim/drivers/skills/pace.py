@@ -20,10 +20,8 @@ from racesim.track.geometry import Floats
 FLAT_OUT = 223.0  # m/s (500 mph): no limit at all
 SPEED_RESPONSE = 0.15  # s in which to close an error in speed
 LEAST_PEDAL_GRIP = 0.12  # share of the grip that cornering always leaves to the pedals
-URGENCY, MOST_URGENT = (
-    0.45,
-    0.75,
-)  # share of the braking that it lacks which it takes anyway; of the grip
+URGENCY = 0.45  # share of the braking that cornering leaves no grip for, which it takes anyway
+MOST_URGENT = 0.75  # share of the grip up to which it does so
 LEAST_BRAKING_ROOM = 0.3  # share of a learned deceleration that is left at full cornering
 MOST_CORNERS = 128  # that a driver tells apart; later ones share what it has learned
 
@@ -56,12 +54,12 @@ class Speeds(Record):
 
 
 class Pace(Record):
-    cornering: float  # with the next, its `GripUse` on its own line
+    cornering: float  # this and `braking` are its `GripUse` on its own line
     braking: float
     side_cornering: float  # and on the side lines
     side_braking: float
     learns_braking: bool  # if so, it goes by `boldness` and not by what the brakes can do
-    grip: float  # with the next two, what the speeds are for; 0 before there are any
+    grip: float  # the grip, mass and slipstream that the speeds assume; 0 before there are any
     mass: float
     slipstream: float
     first: int  # the sample at which the speeds begin
@@ -71,7 +69,8 @@ class Pace(Record):
 
 
 def prepare(pace: Pace, car: Car, own: GripUse, beside: GripUse) -> None:
-    (pace.cornering, pace.braking), (pace.side_cornering, pace.side_braking) = own, beside
+    pace.cornering, pace.braking = own
+    pace.side_cornering, pace.side_braking = beside
     pace.drive_forces[:] = _drive_forces(car)
 
 
@@ -116,11 +115,9 @@ def plan_speeds(
         right = _squared_speed(car, pace, side, here.right, there.right, right)
         if ahead < len(speeds):
             limits = speeds[ahead]
-            limits.own, limits.left, limits.right = (
-                math.sqrt(own),
-                math.sqrt(left),
-                math.sqrt(right),
-            )
+            limits.own = math.sqrt(own)
+            limits.left = math.sqrt(left)
+            limits.right = math.sqrt(right)
 
 
 @kernel
@@ -143,9 +140,8 @@ def _squared_speed(
         slowing = learned * pace.grip * GRAVITY * max(room, LEAST_BRAKING_ROOM)
     else:
         slowing = braking_share * min(grip * room, car.brake_force * per_mass)
-        slowing += (
-            car.drag * (1 - pace.slipstream) * per_mass * ahead + ROLLING_RESISTANCE * GRAVITY
-        )
+        drag = car.drag * (1 - pace.slipstream) * per_mass * ahead
+        slowing += drag + ROLLING_RESISTANCE * GRAVITY
     holdable = squared_corner_speed(here.bend, cornering_share * pace.grip, pressing)
     return min(holdable, ahead + 2 * slowing * here.step)
 
@@ -160,7 +156,8 @@ def squared_corner_speed(bend: float, friction: float, downforce_per_mass: float
 @kernel
 def look_ahead(view: Readings, lines: Lines, pace: Pace, fading: float) -> None:
     """Work out new speeds once most of those in mind have been driven, or the grip has changed."""
-    sample, grip = sample_at(view.track, view.distance)[0], view.grip - GRIP_FORESIGHT * fading
+    sample = sample_at(view.track, view.distance)[0]
+    grip = view.grip - GRIP_FORESIGHT * fading
     has_changed = abs(grip - pace.grip) > GRIP_CHANGE * grip
     has_changed |= not 0 <= pace.slipstream - view.slipstream < 2 * AIR_CHANGE
     if has_changed or _place_in_window(view, pace, sample) > WINDOW_USED:
@@ -211,5 +208,6 @@ def pedal_for(view: Readings, pace: Pace, target: float, curvature: float) -> fl
         force = pace.drive_forces[int(min(abs(speed), FLAT_OUT - 1))]
         return min(wanted, spare) * mass / force
     # Near the limit a little cornering buys much braking, and a car that is too fast needs it.
-    spare = max(spare, min(MOST_URGENT, URGENCY * (-wanted - spare) / grip + spare / grip) * grip)
+    urgent = min(MOST_URGENT, URGENCY * (-wanted - spare) / grip + spare / grip)
+    spare = max(spare, urgent * grip)
     return max(wanted, -spare) * mass / car.brake_force

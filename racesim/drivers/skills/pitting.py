@@ -38,7 +38,7 @@ class Stop(Record):
     place: float
     box: float
     stood_for: float  # s at its box with no crew
-    is_measuring: bool  # its fuel use, by the next three
+    is_measuring: bool  # whether it has begun to measure its fuel use
     first_progress: float
     last_fuel: float
     fuel_used: float

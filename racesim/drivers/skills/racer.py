@@ -34,12 +34,12 @@ class Racer(Record):
     lane: float
     limit: float  # the most speed that the skills allow now
     steps_to_glance: int
-    glanced_limit: float  # with the next, from the last look at the other cars
-    glanced_tactic: int
-    tactic: int  # with the next two, for the overlay
+    glanced_limit: float  # as of the last look at the other cars
+    glanced_tactic: int  # likewise
+    tactic: int  # for the overlay, as are the target and its speed
     target: complex
     target_speed: float
-    left_room: float  # with the next, m from the car's center to the border
+    left_room: float  # m from the car's center to the border
     right_room: float
     slowest: float  # m/s: the least that the road ahead calls for
     choice: racecraft.Choice
@@ -101,10 +101,9 @@ def planned_speed(view: Readings, racer: Racer, ahead: float) -> float:
 def follow(view: Readings, lines: Lines, racer: Racer, lane: float) -> float:
     """The most speed that runs into no one."""
     limit = following.speed_limit(view, racer.following, lines, lane, racer.stop, racer.slowest)
-    racer.choice.is_held_up = limit < view.speed + HELD_UP
-    racer.choice.frustration += STEP * (
-        racer.choice.is_held_up - FORGETTING * racer.choice.frustration
-    )
+    choice = racer.choice
+    choice.is_held_up = limit < view.speed + HELD_UP
+    choice.frustration += STEP * (choice.is_held_up - FORGETTING * choice.frustration)
     return limit
 
 
@@ -146,24 +145,22 @@ def follow_path(view: Readings, lines: Lines, racer: Racer, orders: Orders) -> N
 @kernel
 def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
     """Look at the other cars, ease toward the lane that they call for, and limit the speed."""
-    choice, stop, racer.steps_to_glance = racer.choice, racer.stop, GLANCE_STEPS
+    choice, stop = racer.choice, racer.stop
+    racer.steps_to_glance = GLANCE_STEPS
     node = lines[lanes.sample_at(view.track, view.distance)[0]]
-    racer.left_room, racer.right_room = (
-        node.left_width - view.offset,
-        node.right_width + view.offset,
-    )
+    racer.left_room = node.left_width - view.offset
+    racer.right_room = node.right_width + view.offset
     if pitting.is_on_path(stop):
         racer.left_room = racer.right_room = PIT_ROOM
     racer.slowest = pace.slowest_ahead(view, racer.pace, racer.lane, FORESIGHT * view.speed)
     following.judge_pace(view, racer.following, racer.pace, racer.slowest)
     side_pace = pace.speed_ahead(view, racer.pace, float(-node.inside), PACE_AHEAD)
-    racecraft.choose_side(
-        view, choice, racecraft.Outlook(node.inside, node.to_corner, side_pace, racer.slowest)
-    )
-    lane, racer.glanced_tactic = choice.side if choice.side else racer.home_lane, choice.tactic
-    if stop.phase != RACING and (
-        pitting.is_on_path(stop) or choice.tactic not in (GIVING_ROOM, SIDE_BY_SIDE)
-    ):
+    outlook = racecraft.Outlook(node.inside, node.to_corner, side_pace, racer.slowest)
+    racecraft.choose_side(view, choice, outlook)
+    lane = choice.side if choice.side else racer.home_lane
+    racer.glanced_tactic = choice.tactic
+    may_move_over = choice.tactic not in (GIVING_ROOM, SIDE_BY_SIDE)
+    if stop.phase != RACING and (pitting.is_on_path(stop) or may_move_over):
         lane, racer.glanced_tactic = view.track.pit_sign, stop.phase
     has_grip = view.speed < OVERSPEED * planned_speed(view, racer, 0.0)
     if has_grip and view.time > racecraft.HOLD_GRID_LANE:

@@ -61,7 +61,8 @@ def _choose_direction(own: Recovery, error: float) -> None:
 @kernel
 def _maneuver(view: Readings, orders: Orders, error: float, reversing: bool) -> None:
     way = -1.0 if reversing else 1.0
-    speed = REVERSE_SPEED if reversing else TURNING_SPEED if abs(error) > ASKEW else REJOIN_SPEED
+    forward_speed = TURNING_SPEED if abs(error) > ASKEW else REJOIN_SPEED
+    speed = REVERSE_SPEED if reversing else forward_speed
     if _is_blocked(view, way):
         speed = 0.0
     pedal = -1.0 if way * view.speed < -STALLED else PEDAL_GAIN * (speed - abs(view.speed))

@@ -20,11 +20,11 @@ SLICES = 6  # in which a stint's time is summed
 
 
 class Trends(Record):
-    wetness: float  # with the next two, at the last step
+    wetness: float  # at the last step, as are the grip and the wear
     grip: float
     wear: float
-    wetting: float  # with the next, a second
-    fading: float
+    wetting: float  # wetness gained each second
+    fading: float  # grip lost each second
     worn: float  # sets so far, as slicks would have worn
     driven: float  # m in which that was measured
 
@@ -46,7 +46,8 @@ def watch(view: Readings, own: Trends) -> None:
 def tires_to_fit(view: Readings, own: Trends, to_flag: float, is_stopping: bool) -> int:
     """`SAME_TIRES` unless a new set is worth it. A car that `is_stopping` anyway loses little."""
     wetness = between(view.wetness + FORESIGHT * own.wetting, 0.0, 1.0)
-    is_wet, rate = wants_wet_tires(wetness), own.worn / max(own.driven, 1.0)
+    is_wet = wants_wet_tires(wetness)
+    rate = own.worn / max(own.driven, 1.0)  # sets for each m
     distance, lap = min(to_flag, HORIZON), view.track.length
     gain = _time_for(distance, view.has_wet_tires, view.tire_wear, wetness, rate)
     gain -= _time_for(distance, is_wet, 0.0, wetness, rate)
@@ -63,7 +64,7 @@ def tires_to_fit(view: Readings, own: Trends, to_flag: float, is_stopping: bool)
 
 @kernel
 def _time_for(distance: float, is_wet: bool, wear: float, wetness: float, rate: float) -> float:
-    """Roughly, in seconds."""
+    """Roughly the seconds that a distance takes on a set of tires."""
     stride, time = distance / SLICES, 0.0
     for part in range(SLICES):
         worn = min(1.0, wear + rate * wear_factor(is_wet, wetness) * stride * (part + 0.5))

@@ -1,11 +1,11 @@
 """What a driver may be doing, for the window's overlay to name."""
 
 TACTICS = (
-    *("racing", "recovering", "in the tow", "passing", "outbraking", "side by side", "cutback"),
-    *("backing out", "defending", "giving room", "letting by"),
-    *("pitting", "in the box", "leaving the pits"),
-    *("lifting", "understeer", "sliding", "countersteer", "turning round"),
-)
+    "racing", "recovering", "in the tow", "passing", "outbraking", "side by side", "cutback",
+    "backing out", "defending", "giving room", "letting by",
+    "pitting", "in the box", "leaving the pits",
+    "lifting", "understeer", "sliding", "countersteer", "turning round",
+)  # fmt: skip
 
 RACING = TACTICS.index("racing")
 RECOVERING = TACTICS.index("recovering")

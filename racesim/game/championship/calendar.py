@@ -16,7 +16,8 @@ from racesim.track.themes import THEME_NAMES, ThemeName
 
 DEFAULT_RACES, MOST_RACES = 6, 30
 # At the first round and at the last
-LAP_COUNTS, LENGTHS = (2, 5), (2000, 3000)  # and m
+LAP_COUNTS = (2, 5)
+LENGTHS = (2000, 3000)  # m
 LENGTH_STEP = 100  # m
 # Shares of the season after which tires wear, and rain may come
 WEAR_FROM, RAIN_FROM = 0.35, 0.55
@@ -59,12 +60,13 @@ def make_calendar(
     for number, share in enumerate(np.linspace(0, 1, races).tolist()):
         track = anchored(tracks[number % len(tracks)], bundled("tracks")) if tracks else None
         usual_length = LENGTH_STEP * round(np.interp(share, (0, 1), LENGTHS) / LENGTH_STEP)
+        lap_length = usual_length if length is None else length
         late_weather = LATE_WEATHER[(races - 1 - number) % len(LATE_WEATHER)]
         rounds.append(
             Round(
                 seed=track_seeds[number],
                 track=track,
-                length=None if track else usual_length if length is None else length,
+                length=None if track else lap_length,
                 theme=THEME_NAMES[(seed + number) % len(THEME_NAMES)],
                 laps=laps or round(np.interp(share, (0, 1), LAP_COUNTS)),
                 weather=late_weather if share > RAIN_FROM else "dry",

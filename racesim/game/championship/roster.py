@@ -19,10 +19,10 @@ STYLES = {
     "ace": "on the perfect line",
 }
 CALL_SIGNS = (
-    *("Comet", "Viper", "Kestrel", "Dynamo", "Mistral", "Cobalt", "Rattler", "Zenith"),
-    *("Ember", "Sprocket", "Halcyon", "Tempest", "Flint", "Nimbus", "Jackal", "Quasar"),
-    *("Torque", "Mantis", "Sirocco", "Bramble", "Vortex", "Magpie", "Ricochet", "Anvil"),
-)
+    "Comet", "Viper", "Kestrel", "Dynamo", "Mistral", "Cobalt", "Rattler", "Zenith",
+    "Ember", "Sprocket", "Halcyon", "Tempest", "Flint", "Nimbus", "Jackal", "Quasar",
+    "Torque", "Mantis", "Sirocco", "Bramble", "Vortex", "Magpie", "Ricochet", "Anvil",
+)  # fmt: skip
 PLAYER_CALL_SIGNS = ("Rookie", "Apex", "Turbo", "Rocket", "Ghost", "Bolt", "Nitro", "Dart")
 RIVAL_NUMBERS = range(3, 100)  # the players have those before
 
@@ -41,7 +41,8 @@ class Competitor(msgspec.Struct, frozen=True):
 
 def make_roster(seed: int, profiles: Sequence[Profile]) -> list[Competitor]:
     """The rivals, the slowest kind first, and then the players."""
-    rng, rivals = np.random.default_rng([seed, 1]), len(DEFAULT_FIELD)
+    rng = np.random.default_rng([seed, 1])
+    rivals = len(DEFAULT_FIELD)
     names = rng.choice(CALL_SIGNS, rivals, replace=False).tolist()
     numbers = rng.choice(RIVAL_NUMBERS, rivals, replace=False).tolist()
     names += player_names(profiles, names)

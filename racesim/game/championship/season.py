@@ -67,8 +67,10 @@ class Season(msgspec.Struct):
     @property
     def grid(self) -> list[Competitor]:
         """By qualifying laps. Without those, the leader of the standings starts last."""
-        order = [each.name for each in reversed(self.standings)] if self.races else []
-        grid = sorted(self.roster, key=lambda each: order.index(each.name) if order else 0)
+        grid = self.roster
+        if self.races:
+            order = [each.name for each in reversed(self.standings)]
+            grid = sorted(grid, key=lambda each: order.index(each.name))
         return sorted(grid, key=lambda each: self.qualifying.get(each.name) or math.inf)
 
     def competitor(self, name: str) -> Competitor:
@@ -114,9 +116,8 @@ class Season(msgspec.Struct):
             balance=True,
             **rules,
         )
-        race.options |= msgspec.to_builtins(
-            Looks(self.round.theme, tuple(each.livery for each in field))
-        )
+        looks = Looks(self.round.theme, tuple(each.livery for each in field))
+        race.options |= msgspec.to_builtins(looks)
         race.options["difficulty"] = self.difficulty
         return race
 
@@ -135,6 +136,5 @@ def new_season(
         each.where.build()
     load_car(car)
     roster = make_roster(seed, profiles)
-    return Season(
-        seed, difficulty, anchored(car, SHIPPED_CARS), physics, has_qualifying, rounds, roster
-    )
+    car = anchored(car, SHIPPED_CARS)
+    return Season(seed, difficulty, car, physics, has_qualifying, rounds, roster)
