@@ -13,12 +13,13 @@ BLOCK = 2048  # samples made at a time: about three frames' worth
 # The strength of each overtone of one turn of the camshaft. The sixth is the note of six cylinders.
 COASTING = {3: 0.3, 6: 1.0, 9: 0.15, 12: 0.3, 18: 0.08}
 PULLING = {1: 0.12, 3: 0.45, 5: 0.15, 6: 1.0, 7: 0.15, 9: 0.35, 12: 0.7, 15: 0.2, 18: 0.4, 24: 0.22}
-ENGINE_LEVELS = (0.07, 0.12)  # off the throttle and on it
+COASTING_LEVEL, PULLING_LEVEL = 0.07, 0.12  # of the engine: off the throttle and on it
 RIVAL_REACH = 12.0  # m at which the nearest other car is at half its level
 SQUEAL, RUMBLE, WIND = (1050, 70), (90, 70), (500, 500)  # Hz: middle and spread
 SQUEAL_LEVEL, RUMBLE_LEVEL, WIND_LEVEL = 0.12, 0.16, 0.035
 LOUD_SPEED = 60.0  # m/s
-THUD, CRUNCH, HIT_DECAY = (70, 50), (1800, 1500), 0.07  # Hz as above, and s
+THUD, CRUNCH = (70, 50), (1800, 1500)  # Hz: middle and spread
+HIT_DECAY = 0.07  # s
 BEEP_TIME = 0.16  # s
 
 
@@ -39,24 +40,24 @@ class Voice:
 
 class Synth:
     def __init__(self) -> None:
-        self._coasting, self._pulling, self._rival = map(
-            Voice, map(_tone, (COASTING, PULLING, PULLING))
-        )
-        self._squeal, self._rumble, self._wind = (
-            Voice(_noise(*band)) for band in (SQUEAL, RUMBLE, WIND)
-        )
+        self._coasting = Voice(_tone(COASTING))
+        self._pulling = Voice(_tone(PULLING))
+        self._rival = Voice(_tone(PULLING))
+        self._squeal = Voice(_noise(*SQUEAL))
+        self._rumble = Voice(_noise(*RUMBLE))
+        self._wind = Voice(_noise(*WIND))
 
     def block(self, views: list[View], followed: int) -> Floats:
         view = views[followed]
         others = (each for each in views if each is not view)
         rival = min(others, key=lambda each: _distance(view, each), default=view)
-        rival_level = (
-            (rival is not view) * ENGINE_LEVELS[0] / (1 + _distance(view, rival) / RIVAL_REACH)
-        )
+        rival_level = 0.0
+        if rival is not view:
+            rival_level = COASTING_LEVEL / (1 + _distance(view, rival) / RIVAL_REACH)
         speed, grass = min(1.0, abs(view.speed) / LOUD_SPEED), view.wheels_off / 4
         return np.tanh(
-            self._coasting.block(_cam_turns(view), ENGINE_LEVELS[0] * (1 - view.throttle))
-            + self._pulling.block(_cam_turns(view), ENGINE_LEVELS[1] * view.throttle)
+            self._coasting.block(_cam_turns(view), COASTING_LEVEL * (1 - view.throttle))
+            + self._pulling.block(_cam_turns(view), PULLING_LEVEL * view.throttle)
             + self._rival.block(_cam_turns(rival), rival_level)
             + self._squeal.block(1, SQUEAL_LEVEL * skid(view) * (1 - grass))
             + self._rumble.block(1, RUMBLE_LEVEL * grass * math.sqrt(speed))
@@ -86,9 +87,8 @@ def _distance(view: View, other: View) -> float:
 def _tone(overtones: dict[int, float]) -> Floats:
     angles = np.linspace(0, math.tau, 8192, endpoint=False)
     # Phases that differ keep the overtones from all peaking at once.
-    return np.sum(
-        [level * np.sin(order * angles + order**2) for order, level in overtones.items()], 0
-    )
+    waves = [level * np.sin(order * angles + order**2) for order, level in overtones.items()]
+    return np.sum(waves, axis=0)
 
 
 def _noise(middle: float, spread: float) -> Floats:

@@ -120,7 +120,8 @@ class Camera:
 
     def shoot(self, subject: Subject, size: tuple[int, int], seconds: float) -> Shot:
         """`seconds` of race time have passed since the last shot."""
-        seconds, self._is_cut = math.inf if self._is_cut else seconds, False
+        if self._is_cut:
+            seconds, self._is_cut = math.inf, False
         if self.mode is Mode.TRACK:
             whole = whole_track(subject.view.track, size, TRACK_FILL)
             toward_car = max(0.0, 1 - 1 / self._zoom)
@@ -132,10 +133,11 @@ class Camera:
 
     def _look_ahead(self, subject: Subject, size: tuple[int, int], seconds: float) -> Shot:
         view, place, is_chasing = subject.view, subject.place, self.mode is Mode.CHASE
-        ahead = view.distance + FOLLOW_SIGHT[0] + FOLLOW_SIGHT[1] * view.speed
-        wanted = (
-            view.yaw if is_chasing else cmath.phase(complex(*view.track.point_at(ahead)) - place)
-        )
+        if is_chasing:
+            wanted = view.yaw
+        else:
+            ahead = view.distance + FOLLOW_SIGHT[0] + FOLLOW_SIGHT[1] * view.speed
+            wanted = cmath.phase(complex(*view.track.point_at(ahead)) - place)
         lag = math.remainder(self._bearing - wanted, math.tau)
         self._bearing = wanted + lag * math.exp(-seconds / SWING_TIME)
         bearing = cmath.rect(1, self._bearing)
@@ -146,7 +148,8 @@ class Camera:
 
     def _frame_group(self, subject: Subject, size: tuple[int, int], seconds: float) -> Shot:
         """The cars stay where no panel hides them."""
-        view, (width, height) = subject.view, np.multiply(size, subject.clear) / min(size)
+        view = subject.view
+        width, height = np.multiply(size, subject.clear) / min(size)
         places = np.array([0, *np.subtract(subject.company, subject.place)])
         places = np.append(places, places + cmath.rect(GROUP_SIGHT * view.speed, view.yaw))
         low, high = (complex(end(places.real), end(places.imag)) for end in (np.min, np.max))

@@ -91,10 +91,8 @@ class Canvas:
         self.surface.blit(dot, dot.get_rect(center=(center[0] * self.unit, center[1] * self.unit)))
 
     def measure(self, text: str, size: float, bold: bool = False) -> float:
-        return (
-            palette.lettering(printable(text), self._points(size), palette.TEXT, bold).width
-            / self.unit
-        )
+        letters = palette.lettering(printable(text), self._points(size), palette.TEXT, bold)
+        return letters.width / self.unit
 
     def text(
         self,

@@ -26,15 +26,18 @@ MEDALS = {"gold": (255, 202, 58), "silver": (205, 214, 226), "bronze": (214, 138
 
 # In the order of `ColorName`. They stay apart under each of the three kinds of color blindness.
 NAMED_PAINTS = (
-    *(
-        (192, 27, 16),
-        (33, 58, 255),
-        (255, 222, 20),
-        (242, 255, 251),
-        (242, 117, 26),
-        (114, 46, 156),
-    ),
-    *((73, 164, 255), (226, 136, 183), (155, 255, 136), (0, 112, 93), (96, 26, 26), (21, 18, 43)),
+    (192, 27, 16),  # red
+    (33, 58, 255),  # blue
+    (255, 222, 20),  # yellow
+    (242, 255, 251),  # white
+    (242, 117, 26),  # orange
+    (114, 46, 156),  # purple
+    (73, 164, 255),  # sky
+    (226, 136, 183),  # pink
+    (155, 255, 136),  # mint
+    (0, 112, 93),  # green
+    (96, 26, 26),  # maroon
+    (21, 18, 43),  # black
 )
 TONES = ((0.36, 1.0), (0.95, 0.66), (0.4, 0.64))  # saturation and value: pale, deep and dusty
 HUE_STRIDE = 0.3  # of the color wheel, which with ten hues to a tone visits each once

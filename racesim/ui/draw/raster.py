@@ -16,7 +16,7 @@ OPAQUE = 256
 class Polygon(Record):
     first: int  # of its corners, among those of all polygons
     count: int
-    center: complex  # with the radius, a circle round it
+    center: complex  # of a bounding circle
     radius: float
     least_scale: float  # pixels for each meter below which it is too small to draw
     color: Annotated[Ints, 4]  # red, green, blue and alpha
@@ -73,8 +73,8 @@ def paint_strokes(target: Target, lens: Lens, strokes: Rows[Stroke]) -> None:
     origin, zoom = lens
     corners, scale = target.corners, abs(zoom)
     for stroke in strokes:
-        start, along = origin + zoom * stroke.start.conjugate(), stroke.end - stroke.start
-        along = zoom * along.conjugate()
+        start = origin + zoom * stroke.start.conjugate()
+        along = zoom * (stroke.end - stroke.start).conjugate()
         reach = abs(along.real) + abs(along.imag)
         if reach > 0 and is_in_frame(target, start, reach + stroke.width * scale):
             side = along * (0.5j * stroke.width * scale / abs(along))
@@ -126,11 +126,8 @@ def _cross_rows(start: complex, end: complex, crossings: Array, counts: Array) -
         width = max(1.0, abs(slope) * (leaves - enters))
         crossing = crossings[counts[row], row]
         left = upper.real + slope * ((enters + leaves) / 2 - upper.imag) - (width + 1) / 2
-        crossing.start, crossing.first, crossing.end = (
-            left,
-            math.ceil(left),
-            math.ceil(left + width),
-        )
+        crossing.start = left
+        crossing.first, crossing.end = math.ceil(left), math.ceil(left + width)
         crossing.height = sign * (leaves - enters)
         crossing.rise = crossing.height / width
         counts[row] += 1

@@ -45,6 +45,6 @@ class PlayerControls:
     @property
     def _gamepads(self) -> list[int]:
         numbers = self.window.gamepads.numbers
-        return [
-            each for each in numbers if self.player is None or each == self._profiles[0].gamepad
-        ]
+        if self.player is None:
+            return numbers
+        return [each for each in numbers if each == self._profiles[0].gamepad]

@@ -45,7 +45,8 @@ class Gamepads:
         """Returns the event; but for a button, that of its key, with the `gamepad`'s number."""
         if event.type == pygame.CONTROLLERDEVICEADDED:
             with suppress(pygame.error):  # it may have gone again
-                self._pads.append(pad := controller.Controller(event.device_index))
+                pad = controller.Controller(event.device_index)
+                self._pads.append(pad)
                 self._number_of(pad.as_joystick().get_instance_id())
         elif event.type == pygame.CONTROLLERDEVICEREMOVED:
             self._pads = [pad for pad in self._pads if pad.attached()]

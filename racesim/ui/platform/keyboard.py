@@ -46,17 +46,16 @@ def bindings_of(profiles: Sequence[Profile]) -> Bindings:
         field: {SCANCODES.get(getattr(each, field).capitalize(), -1) for each in profiles}
         for field in KEY_FIELDS
     }
-    for field, spare in SPARE_KEYS.items() if len(profiles) > 1 else ():
-        if not any(spare in codes for codes in bindings.values()):
-            bindings[field].add(spare)
+    if len(profiles) > 1:
+        for field, spare in SPARE_KEYS.items():
+            if not any(spare in codes for codes in bindings.values()):
+                bindings[field].add(spare)
     return bindings
 
 
 def describe_keys(profile: Profile) -> str:
-    keys = [
-        each.capitalize()
-        for each in (profile.accelerate, profile.left, profile.brake, profile.right)
-    ]
+    names = profile.accelerate, profile.left, profile.brake, profile.right
+    keys = [name.capitalize() for name in names]
     if keys == ["Up", "Left", "Down", "Right"]:
         return "the arrow keys"
     return "".join(keys) if len("".join(keys)) == len(keys) else ", ".join(keys)

@@ -26,7 +26,8 @@ Result = TypeVar("Result")
 FRAME_RATE = 60
 LONGEST_FRAME = 0.1  # s: after a longer stall, time is dropped and not caught up
 QUICK_WORK = 0.4  # s that are not worth a splash screen
-DESKTOP_SHARE, LEAST_SIZE = 0.8, (640, 400)
+DESKTOP_SHARE = 0.8  # of its width and height that a new window takes
+LEAST_SIZE = (640, 400)
 MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 INVISIBLE_DRIVERS = ("offscreen", "dummy")  # SDL falls back on these when there is no screen
 

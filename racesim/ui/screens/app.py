@@ -54,7 +54,7 @@ class App:
         files: RaceFiles = RaceFiles(),
         stays: bool = True,
     ) -> None:
-        """The files are for the first race that is finished. Unless it `stays`, that is all."""
+        """`files` record the first race that finishes. Unless the app `stays`, it then ends."""
         self._window, self._preferences = window, preferences
         self._report, self._files, self._stays = report, files, stays
         self.failures, self._is_training = Failures(), False
@@ -90,13 +90,17 @@ class App:
     def _race(self, request: RaceRequest) -> RaceRequest | SavedSeason | None:
         """Returns what comes next."""
         live = self._window.wait_for(lambda: self._prepare(request), "Laying out the track")
-        race, exits = live.race, list[Exit](["restart", "new track", "edit"])
+        race = live.race
+        exits: list[Exit] = ["restart", "new track", "edit"]
         exits.append("training" if self._is_training else "menu")
-        exits += ["join"] if not race.people else []
-        exits += [] if self._stays else ["quit"]
+        if not race.people:
+            exits.append("join")
+        if not self._stays:
+            exits.append("quit")
         with race, ExitStack() as files, Recorder(race) as recorder:
             files.enter_context(self._files.writing(race))
-            way = self._stay(RaceScreen(self._window, live, recorder, exits), request, race)
+            screen = RaceScreen(self._window, live, recorder, exits)
+            way = self._run_race_screen(screen, request, race)
             with self.failures.noted():
                 files.close()
         if race.finished:
@@ -115,8 +119,10 @@ class App:
         return None
 
     def _prepare(self, request: RaceRequest) -> LiveBroadcast:
-        mode = Mode.DIRECTOR if request.guest is None else Mode.FOLLOW
-        mode = mode if request.role == "watch" else Mode.CHASE
+        if request.role == "watch":
+            mode = Mode.DIRECTOR if request.guest is None else Mode.FOLLOW
+        else:
+            mode = Mode.CHASE
         kind = TrialBroadcast if request.role == "time trial" else LiveBroadcast
         camera = self._cameras.setdefault(mode, Camera(mode))
         live = kind(request.prepare(self._preferences.profiles), camera)
@@ -124,7 +130,7 @@ class App:
             live.follow(request.guest)
         return live
 
-    def _stay(
+    def _run_race_screen(
         self, screen: RaceScreen, request: RaceRequest, race: Race
     ) -> Exit | RaceRequest | SavedSeason:
         """The race waits while the main menu is open."""
@@ -192,9 +198,8 @@ class App:
         where = TrackOptions(track=str(evolution.folder / TRACK) if config.track else None)
         rules = {"physics": config.physics, "car": config.car}
         rivals = [] if joins else list(RACERS)
-        return RaceRequest(
-            where.settled(), rules, [champion, *rivals], role="race" if joins else "watch"
-        )
+        drivers = [champion, *rivals]
+        return RaceRequest(where.settled(), rules, drivers, role="race" if joins else "watch")
 
 
 def _any_race() -> RaceRequest:

@@ -45,9 +45,8 @@ class BroadcastScreen(Viewer):
             self.window.speaker.sound(show.views, show.followed, hit)
 
     def _next_car(self) -> None:
-        self._follow(
-            self.broadcast.car_behind(-1 if pygame.key.get_mods() & pygame.KMOD_SHIFT else 1)
-        )
+        places = -1 if pygame.key.get_mods() & pygame.KMOD_SHIFT else 1
+        self._follow(self.broadcast.car_behind(places))
 
     def _follow(self, car: int) -> None:
         if self.broadcast.camera.mode is Mode.DIRECTOR:

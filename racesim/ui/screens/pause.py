@@ -53,11 +53,8 @@ def _pause_page(screen: RaceScreen) -> Page:
         return "back"
 
     is_over = screen.broadcast.feed.finished
-    offers = [
-        way
-        for way in OFFERS
-        if way in screen.exits and way != ("leave season" if is_over else "go on")
-    ]
+    hidden = "leave season" if is_over else "go on"
+    offers = [way for way in OFFERS if way in screen.exits and way != hidden]
     rows: list[Row] = [
         Button("Results" if is_over else "Resume", "", leads_to("back")),
         *(Button(*OFFERS[way], leads_to(way)) for way in offers if way != "menu"),

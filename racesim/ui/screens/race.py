@@ -93,15 +93,16 @@ class RaceScreen(BroadcastScreen):
         self.paused |= self._person_is_racing
 
     def state(self) -> str:
-        return self._awaited() or super().state()
+        return self._waiting_notice() or super().state()
 
     def play(self, seconds: float) -> None:
-        race, race_seconds = self._race, 0.0 if self._awaited() else self.race_seconds(seconds)
-        self._pass_on_the_players_wishes()
+        race = self._race
+        race_seconds = 0.0 if self._waiting_notice() else self.race_seconds(seconds)
+        self._read_controls()
         for _ in self.due_steps(race_seconds):
             race.step()
             self._live.observe()
-            if self._awaited():
+            if self._waiting_notice():
                 break
         if race.finished:
             self.pace = 1.0
@@ -113,13 +114,13 @@ class RaceScreen(BroadcastScreen):
     def _person_is_racing(self) -> bool:
         return any(self._race.views[car].status == "running" for car in self._race.people)
 
-    def _awaited(self) -> str | None:
+    def _waiting_notice(self) -> str | None:
         """A race that stepped now would wait for an SCR client, and freeze the window."""
         outside = [each for each in self._race.drivers if isinstance(each, Scr)]
         absent = [each for each in outside if self._race.time < 0 and not each.is_connected()]
         return absent[0].notice if absent else None
 
-    def _pass_on_the_players_wishes(self) -> None:
+    def _read_controls(self) -> None:
         window = self.window
         self._live.shows_line = window.player.racing_line
         for car, controls in self._controls.items():

@@ -23,7 +23,7 @@ from racesim.ui.screens.broadcast import BroadcastScreen
 from racesim.ui.screens.screen import Command, Exit, on
 from racesim.ui.screens.viewer import Viewer
 
-JUMP = round(5 / STEP)
+JUMP = round(5 / STEP)  # steps that Left and Right skip
 HINT = "Drag, or Left and Right · G saves a GIF · H keys"
 
 log = logging.getLogger(__name__)
@@ -95,9 +95,8 @@ class ReplayScreen(BroadcastScreen):
         canvas.gauge(line, share, palette.ACCENT)
         canvas.dot((line.left + share * line.width, line.centery), 7, palette.TEXT)
         y = panel.bottom - 14
-        now, end = (
-            max(0.0, each) for each in (playback.time, playback.time_at(playback.last_step))
-        )
+        now = max(0.0, playback.time)
+        end = max(0.0, playback.time_at(playback.last_step))
         canvas.text(clock(now)[:-2], 15, midleft=(line.left, y))
         canvas.text(HINT, 14, palette.FAINT_TEXT, center=(line.centerx, y))
         canvas.text(clock(end)[:-2], 15, midright=(line.right, y))
@@ -106,7 +105,8 @@ class ReplayScreen(BroadcastScreen):
 def play_back(screen: Viewer, recorder: Recorder) -> Exit:
     """The race so far. If that cannot be shown, the race's own screen says why."""
     try:
-        recorder.write(file := io.BytesIO())
+        file = io.BytesIO()
+        recorder.write(file)
         with open_replay(file) as playback:
             return ReplayScreen(screen.window, playback).run()
     except InputError as error:

@@ -76,7 +76,8 @@ class SeasonFlow:
         way: Exit = "restart"
         while way == "restart":
             live = self._window.wait_for(lambda: _SeasonBroadcast(make_race()), "Forming the grid")
-            race, exits = live.race, list[Exit](["go on", "restart", "edit", "leave season"])
+            race = live.race
+            exits: list[Exit] = ["go on", "restart", "edit", "leave season"]
             names = [view.name for view in race.views]
             players = [names.index(each.name) for each in self._season.players]
             with race, Recorder(race) as recorder:
@@ -97,8 +98,10 @@ class SeasonFlow:
             Button("Options", "Aids, sound and keys", lambda: options_page(self._window)),
             Button("Main menu", "The season is saved", leads_to("back")),
         ]
-        action = "Qualify" if qualifies else "Race" if season.players else "Watch"
-        hint = "One flying lap, which counts only if you stay on the road" if qualifies else ""
+        if qualifies:
+            action, hint = "Qualify", "One flying lap, which counts only if you stay on the road"
+        else:
+            action, hint = ("Race" if season.players else "Watch"), ""
         shows_grid = season.qualifying and not (qualifies and season.races)
         picture = partial(draw_grid, season=season) if shows_grid else standings
         title = f"Round {number} of {len(season.rounds)}"
@@ -113,9 +116,8 @@ class SeasonFlow:
         rows.append(_viewing("Final standings", partial(draw_standings, season=season)))
         hint = "Your trophy is kept under Records" if own and own[0].position <= PODIUM else ""
         podium = partial(draw_podium, season=season, car=load_car(season.car))
-        return Page(
-            "Season over", lambda: rows, Button("Main menu", hint, leads_to("back")), podium
-        )
+        back = Button("Main menu", hint, leads_to("back"))
+        return Page("Season over", lambda: rows, back, podium)
 
 
 def _viewing(label: str, picture: Picture) -> Button:
@@ -130,12 +132,9 @@ def _calendar(season: Season) -> Button:
             f"{number + 1}  {each.name}",
             describe_round(each),
             leads_to(None),
-            (*winners[number:], each.theme)[0],
+            winners[number] if number < len(winners) else each.theme,
         )
         for number, each in enumerate(season.rounds)
     ]
-    return Button(
-        "Calendar",
-        "",
-        leads_to(Page("Calendar", lambda: rows, picture=partial(draw_standings, season=season))),
-    )
+    page = Page("Calendar", lambda: rows, picture=partial(draw_standings, season=season))
+    return Button("Calendar", "", leads_to(page))

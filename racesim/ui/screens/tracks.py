@@ -40,7 +40,9 @@ def show_slides(window: Window, slides: Sequence[Slide]) -> None:
         for event in window.events():
             if event.type == pygame.KEYDOWN and event.key in SLIDE_KEYS:
                 place, is_playing = (int(place) + SLIDE_KEYS[event.key]) % len(slides), False
-        if drawn != (drawn := (int(place), window.surface.size)):
+        wanted = int(place), window.surface.size
+        if drawn != wanted:
+            drawn = wanted
             image = slides[int(place)](window.surface.size)
             picture = pygame.image.frombytes(image.tobytes(), image.size, "RGB")
         window.surface.fill(plan.PAPER)

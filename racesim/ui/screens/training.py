@@ -58,10 +58,10 @@ class TrainingScreen(Viewer):
         shown = self.shown
         number = shown.generation.number if shown else 0
         generation = self._background.after(number)
-        is_stale = (
-            shown and generation and generation.number > number and shown.time > LONGEST_SHOWING
-        )
-        if generation and (shown is None or shown.is_over or is_stale):
+        if generation is None:
+            return
+        is_stale = shown and generation.number > number and shown.time > LONGEST_SHOWING
+        if shown is None or shown.is_over or is_stale:
             self._begin(ShownGeneration(self._background.evolution, generation))
 
     def _show_newest(self) -> None:
@@ -110,12 +110,10 @@ class TrainingScreen(Viewer):
         box = box.inflate(-36, -28)
         title = "EVOLVING" if evolution.generations_left else "DONE"
         canvas.text(title, 24, bold=True, topleft=box.topleft)
-        canvas.text(
-            f"{len(history)} of {total}", 18, palette.FAINT_TEXT, midright=(box.right, box.top + 16)
-        )
-        canvas.gauge(
-            Box(box.left, box.top + 36, box.width, 5), len(history) / total, palette.ACCENT
-        )
+        count = f"{len(history)} of {total}"
+        canvas.text(count, 18, palette.FAINT_TEXT, midright=(box.right, box.top + 16))
+        bar = Box(box.left, box.top + 36, box.width, 5)
+        canvas.gauge(bar, len(history) / total, palette.ACCENT)
         charts = Box(box.left, box.top + 54, box.width, box.height - BRAIN_HEIGHT - 90)
         draw_history(canvas, charts, history, shown.generation.number)
         canvas.text(

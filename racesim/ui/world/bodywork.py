@@ -24,7 +24,8 @@ Parts = Iterator[tuple[Shade, Points]]
 def car_shapes(car: Car, paint: Color, pattern: int, braking: bool, dents: int) -> list[Shape]:
     """In meters from its center, with the nose along x. From two `dents` on, its wing is gone."""
     trim = CARBON if palette.is_pale(paint) else palette.PAINT
-    kind = _formula if car.mass < OPEN_WHEELER_MASS else _gt if car.downforce > WINGED else _touring
+    closed_kind = _gt if car.downforce > WINGED else _touring
+    kind = _formula if car.mass < OPEN_WHEELER_MASS else closed_kind
     lamp = BRAKE_LIGHT if braking else TAIL_LIGHT
     parts = [
         *kind(paint, list(_stripes(trim, pattern)), lamp, dents < 2),
@@ -37,14 +38,14 @@ def car_shapes(car: Car, paint: Color, pattern: int, braking: bool, dents: int) 
     ]
 
 
-def _whole(color: Shade, half: Corners) -> tuple[Shade, Points]:
+def _mirrored(color: Shade, half: Corners) -> tuple[Shade, Points]:
     left = np.array([complex(*corner) for corner in half])
     return color, np.concatenate([left, left[::-1].conjugate()])
 
 
 def _rounded(color: Shade, half: Corners) -> tuple[Shade, Points]:
     """Each corner is cut off twice."""
-    _, points = _whole(color, half)
+    _, points = _mirrored(color, half)
     for _ in range(2):
         edges = np.roll(points, -1) - points
         points = np.column_stack([points + 0.2 * edges, points + 0.8 * edges]).ravel()
@@ -53,21 +54,19 @@ def _rounded(color: Shade, half: Corners) -> tuple[Shade, Points]:
 
 def _pair(color: Shade, tail: float, nose: float, inner: float, outer: float) -> Parts:
     """A rectangle on each side of the car."""
+    along, across = np.array([tail, nose, nose, tail]), np.array([inner, inner, outer, outer])
     for side in (1j, -1j):
-        yield (
-            color,
-            np.array([tail, nose, nose, tail]) + side * np.array([inner, inner, outer, outer]),
-        )
+        yield color, along + side * across
 
 
 def _stripes(trim: Color, pattern: int) -> Parts:
     """Three patterns, so that color is not all that tells two cars apart."""
     if pattern % 3 == 0:
-        yield _whole(trim, [(0.03, 0.2), (0.99, 0.2)])
+        yield _mirrored(trim, [(0.03, 0.2), (0.99, 0.2)])
     elif pattern % 3 == 1:
         yield from _pair(trim, 0.03, 0.97, 0.14, 0.34)
     else:
-        yield _whole(trim, [(0.76, 0.0), (0.84, 0.8), (0.9, 0.74), (0.97, 0.0)])
+        yield _mirrored(trim, [(0.76, 0.0), (0.84, 0.8), (0.9, 0.74), (0.97, 0.0)])
 
 
 def _shell(paint: Color, body: Corners) -> Parts:
@@ -76,9 +75,8 @@ def _shell(paint: Color, body: Corners) -> Parts:
     yield from _pair(TIRE, 0.71, 0.84, 0.7, 1.02)
     yield from _pair(paint, 0.635, 0.66, 0.8, 1.1)
     is_dark = max(paint) < 120  # it would be lost on the asphalt
-    yield _rounded(
-        palette.mix(paint, palette.PAINT, 0.5) if is_dark else palette.shade(paint, 0.6), body
-    )
+    rim = palette.mix(paint, palette.PAINT, 0.5) if is_dark else palette.shade(paint, 0.6)
+    yield _rounded(rim, body)
     yield _rounded(paint, [(x * 0.975 + 0.01, y * 0.87) for x, y in body])
 
 
@@ -93,7 +91,7 @@ def _gt(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing
     yield from _pair(HEADLIGHT, 0.89, 0.93, 0.42, 0.68)
     yield from _pair(lamp, 0.01, 0.04, 0.22, 0.68)
     if has_wing:
-        yield _whole(CARBON, [(0.04, 1.02), (0.115, 1.02)])
+        yield _mirrored(CARBON, [(0.04, 1.02), (0.115, 1.02)])
         yield from _pair(paint, 0.025, 0.13, 0.94, 1.06)
 
 
@@ -106,11 +104,11 @@ def _touring(
     yield GLINT, np.array([0.65 + 0.66j, 0.72 + 0.6j, 0.735 + 0.2j, 0.66 + 0.34j])
     yield _rounded(paint, [(0.14, 0.6), (0.17, 0.65), (0.6, 0.65), (0.63, 0.5)])
     yield from _pair(paint, 0.37, 0.4, 0.6, 0.86)
-    yield _whole(CARBON, [(0.975, 0.34), (1.0, 0.34)])
+    yield _mirrored(CARBON, [(0.975, 0.34), (1.0, 0.34)])
     yield from _pair(HEADLIGHT, 0.935, 0.98, 0.44, 0.8)
     yield from _pair(lamp, 0.0, 0.04, 0.5, 0.88)
     if has_wing:
-        yield _whole(palette.shade(paint, 0.7), [(0.1, 0.7), (0.145, 0.7)])
+        yield _mirrored(palette.shade(paint, 0.7), [(0.1, 0.7), (0.145, 0.7)])
 
 
 def _formula(
@@ -118,21 +116,21 @@ def _formula(
 ) -> Parts:
     yield _rounded(palette.SHADOW, [(0.0, 0.7), (0.1, 1.1), (0.6, 0.95), (0.84, 1.1), (1.02, 0.6)])
     for axle in (0.17, 0.76):
-        yield _whole(CARBON, [(axle, 0.8), (axle + 0.02, 0.8)])
-    yield _whole(CARBON, [(0.24, 0.5), (0.3, 0.84), (0.6, 0.84), (0.64, 0.3)])
-    yield _whole(paint, [(0.89, 0.98), (0.95, 0.98), (1.0, 0.2)])
-    yield _whole(
+        yield _mirrored(CARBON, [(axle, 0.8), (axle + 0.02, 0.8)])
+    yield _mirrored(CARBON, [(0.24, 0.5), (0.3, 0.84), (0.6, 0.84), (0.64, 0.3)])
+    yield _mirrored(paint, [(0.89, 0.98), (0.95, 0.98), (1.0, 0.2)])
+    yield _mirrored(
         paint, [(0.06, 0.16), (0.24, 0.34), (0.33, 0.7), (0.55, 0.76), (0.6, 0.34), (0.98, 0.12)]
     )
     yield from _pair(stripes[0][0], 0.88, 0.96, 0.86, 1.0)
-    yield _whole(stripes[0][0], [(0.72, 0.1), (0.97, 0.05)])
+    yield _mirrored(stripes[0][0], [(0.72, 0.1), (0.97, 0.05)])
     yield _rounded(GLASS, [(0.55, 0.16), (0.58, 0.22), (0.67, 0.17), (0.7, 0.05)])
     yield palette.PAINT, 0.61 + stretched(CIRCLE, 0.03, 0.14)
     yield from _pair(TIRE, 0.1, 0.26, 0.58, 1.04)
     yield from _pair(TIRE, 0.7, 0.84, 0.62, 1.02)
     yield from _pair(lamp, -0.02, 0.04, 0.0, 0.22)
     if has_wing:
-        yield _whole(palette.shade(paint, 0.8), [(0.03, 0.62), (0.12, 0.62)])
+        yield _mirrored(palette.shade(paint, 0.8), [(0.03, 0.62), (0.12, 0.62)])
 
 
 def _dents(count: int, is_narrow: bool) -> Parts:

@@ -85,9 +85,8 @@ def _roundel(number: int, size: int) -> pygame.Surface:
     roundel = pygame.Surface((size + 2, size + 2), pygame.SRCALPHA)
     roundel.fill((*palette.WHITE, 0))
     pygame.draw.aacircle(roundel, palette.WHITE, roundel.get_rect().center, size // 2)
-    digits = palette.lettering(
-        str(number), round(size * (1 if number < 10 else 0.82)), palette.BLACK
-    )
+    points = round(size * (1 if number < 10 else 0.82))
+    digits = palette.lettering(str(number), points, palette.BLACK)
     digits = digits.subsurface(digits.get_bounding_rect())
     roundel.blit(digits, digits.get_rect(center=roundel.get_rect().center))
     return roundel
@@ -96,6 +95,5 @@ def _roundel(number: int, size: int) -> pygame.Surface:
 def draw_headlights(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure]) -> None:
     places, yaws = np.transpose([each.pose for each in figures])
     for ahead, radius in BEAM:
-        draw_lights(
-            surface, shot.lens, glows(places + ahead * np.exp(1j * yaws), radius, HEADLIGHT)
-        )
+        pools = glows(places + ahead * np.exp(1j * yaws), radius, HEADLIGHT)
+        draw_lights(surface, shot.lens, pools)

@@ -11,7 +11,8 @@ from racesim.ui.world.site import Site
 BLOCK, STREET, REACH = 30.0, 7.0, 135.0  # m
 MOST_BLOCKS = 1500
 LEAST_SIDE, SIDEWALK = 8.0, 1.6  # m
-STOREY, STOREYS = 1.0 * (0.45 + 0.9j), (2, 6)  # how far a wall leans for each, as seen from above
+STOREY = 0.45 + 0.9j  # m that a wall leans for each storey, as seen from above
+STOREYS = (2, 6)
 WINDOW_PITCH, WINDOWS_LIT = 2.2, 0.6  # m, and a share
 PARK_SHARE, NEON_SHARE = 0.1, 0.35
 PAVEMENT, LAWN, ROAD_MARK = (52, 56, 78), (26, 56, 52), (120, 120, 124)
@@ -27,9 +28,8 @@ def blocks(site: Site) -> Iterator[Shape]:
     centers = site.scatter(BLOCK, REACH, along, jitter=0)
     rooms = site.room(centers)
     nearest = np.argsort(np.where(rooms > LEAST_SIDE, rooms, np.inf))[:MOST_BLOCKS]
-    for index in sorted(
-        nearest[rooms[nearest] > LEAST_SIDE], key=lambda each: -(centers[each] / along).imag
-    ):
+    plots = nearest[rooms[nearest] > LEAST_SIDE]
+    for index in sorted(plots, key=lambda each: -(centers[each] / along).imag):
         center, side = centers[index], min(BLOCK - STREET, 1.35 * rooms[index])
         yield slab(center, along, side, side, PAVEMENT)
         if side == BLOCK - STREET:

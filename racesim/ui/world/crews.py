@@ -18,10 +18,13 @@ from racesim.ui.world.cars import Figure
 from racesim.ui.world.site import Site
 
 POST_SPACING, POST_SETBACK, POST_ROOM = 190.0, 3.6, 3.0  # m
-WARNING_REACH, STRANDED, UNDER_WAY = 250.0, 7.0, 8.0  # m after a post, m/s, and s after the start
+WARNING_REACH = 250.0  # m after a post in which it warns of a stranded car
+STRANDED = 7.0  # m/s
+UNDER_WAY = 8.0  # s after the start, before which no car counts as stranded
 OVERALLS, YELLOW_FLAG = (255, 128, 24), (255, 226, 30)
 WAVE_RATE, WAVE_SWING = 9.0, 0.7  # rad/s, and rad
-WORK_POSES, WORK_RATE = 6, 7.0  # and of those a second
+WORK_POSES, WORK_RATE = 6, 7.0  # of a crew at work, and poses a second
+TIRE_DISCS = ((0.42, palette.BLACK), (0.2, palette.RAIL))  # the radius in m, and the color
 LEAST_SCALE = 3.0  # pixels for each meter
 
 
@@ -29,17 +32,11 @@ def person(place: complex, facing: complex, clothes: Color, reach: float = 0.3) 
     """Half as large again as life, to be seen at all. `reach` is that of the hands, in meters."""
     yield disc(place + 0.2 - 0.2j, 0.45, palette.SHADOW)
     for side in (1j, -1j):
-        yield slab(
-            place + facing * (0.34 * side + reach / 2),
-            facing,
-            reach,
-            0.2,
-            palette.shade(clothes, 0.8),
-        )
+        arm = place + facing * (0.34 * side + reach / 2)
+        yield slab(arm, facing, reach, 0.2, palette.shade(clothes, 0.8))
     yield Shape(place + facing * stretched(CIRCLE, 0.26, 0.48), clothes)
-    yield disc(
-        place + 0.05 * facing, 0.22, palette.BLACK if palette.is_pale(clothes) else palette.PAINT
-    )
+    helmet = palette.BLACK if palette.is_pale(clothes) else palette.PAINT
+    yield disc(place + 0.05 * facing, 0.22, helmet)
 
 
 class Marshals:
@@ -51,19 +48,17 @@ class Marshals:
         self._posts: list[tuple[float, complex, complex]] = []  # each with the way that it faces
         for distance in np.arange(0, track.length - POST_SPACING / 2, POST_SPACING):
             sample = track.sample_at(distance)
-            side = (
-                -lane.sign
-                if lane and track.pit_offsets[sample, 1]
-                else 1
-                if track.curvature[sample] > 0
-                else -1
-            )
+            if lane and track.pit_offsets[sample, 1]:
+                side = -lane.sign
+            else:
+                side = 1 if track.curvature[sample] > 0 else -1
             hut, facing = site.beside(sample, side, POST_SETBACK), -side * site.normals[sample]
             if not distance:
                 edge = side * (track.widths[sample, int(side < 0)] + 3)
-                self._posts.append((0.0, complex(*track.point_at(0, edge)), facing))
-                self.shapes += [slab(self._posts[0][1], facing, 1.8, 1.8, palette.CONCRETE)]
-                self.shapes += person(self._posts[0][1], facing, palette.PAINT)
+                rostrum = complex(*track.point_at(0, edge))
+                self._posts.append((0.0, rostrum, facing))
+                self.shapes.append(slab(rostrum, facing, 1.8, 1.8, palette.CONCRETE))
+                self.shapes += person(rostrum, facing, palette.PAINT)
             elif site.room(np.array([hut])).item() > POST_ROOM:
                 site.take(hut, POST_ROOM)
                 self._posts.append((distance, hut + facing * (1.8 + 1.2j), facing))
@@ -109,10 +104,8 @@ def draw_pit_crews(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure
     track = figures[0].view.track
     if shot.scale < LEAST_SCALE or track.pit_lane is None:
         return
-    if not shot.sees(
-        np.array([complex(*track.point_at(each)) for each in track.pit_lane.boxes[::4]]),
-        5 * BOX_LENGTH,
-    ).any():
+    boxes = np.array([complex(*track.point_at(each)) for each in track.pit_lane.boxes[::4]])
+    if not shot.sees(boxes, 5 * BOX_LENGTH).any():
         return
     for figure in figures:
         view, (place, yaw) = figure.view, figure.pose
@@ -123,19 +116,17 @@ def draw_pit_crews(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure
         elif (box := view.pit_box) is not None:
             back = track.pit_offsets[track.sample_at(box), 1]
             wall, road = (complex(*track.point_at(box, offset)) for offset in (back, 0))
-            _waiting_crew(figure.paint).draw(
-                surface, shot.lens_at(wall, (road - wall) / abs(road - wall))
-            )
+            facing = (road - wall) / abs(road - wall)
+            _waiting_crew(figure.paint).draw(surface, shot.lens_at(wall, facing))
 
 
 @lru_cache(maxsize=64)
 def _waiting_crew(clothes: Color) -> Painting:
-    tires = [disc(0.5 + aside, radius, color) for aside in (5.4j, -5.4j) for radius, color in _TIRE]
+    tires = [
+        disc(0.5 + aside, radius, color) for aside in (5.4j, -5.4j) for radius, color in TIRE_DISCS
+    ]
     people = (person(0.45 + 1j * aside, 1, clothes) for aside in (-4.3, -3.2, 3.2, 4.3))
     return Painting([*tires, *(shape for each in people for shape in each)])
-
-
-_TIRE = ((0.42, palette.BLACK), (0.2, palette.RAIL))
 
 
 @lru_cache(maxsize=128)

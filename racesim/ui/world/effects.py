@@ -22,17 +22,17 @@ MARK_STEPS = 3  # from one piece of a mark to the next
 MARK_WIDTH, LEAST_MARK_SCALE = 0.28, 2.0  # m; pixels for each meter
 RUBBER, RUT = (16, 16, 18), (78, 74, 44, 110)
 RUBBER_ALPHAS = (22, 130)  # of the lightest skid and the heaviest
-SMOKING_SKID, DUSTY_SPEED = 0.6, 5.0  # and m/s
-SMOKE, SOOT, SPRAY, SPARK = (
-    (226, 228, 232, 100),
-    (40, 38, 40, 150),
-    (214, 224, 240),
-    (255, 214, 110),
-)
-DUST_ALPHA, SPRAY_ALPHA, SPRAY_SPEED = 130, 95, 45.0  # and m/s at which spray is thickest
+SMOKING_SKID = 0.6  # of a full skid
+DUSTY_SPEED = 5.0  # m/s
+SMOKE, SOOT = (226, 228, 232, 100), (40, 38, 40, 150)
+SPRAY, SPARK = (214, 224, 240), (255, 214, 110)
+DUST_ALPHA, SPRAY_ALPHA = 130, 95
+SPRAY_SPEED = 45.0  # m/s at which spray is thickest
 SMOKING_DAMAGE = 2500  # points
 PUFF_LIFE, PUFF_RADII = 0.9, (0.8, 2.6)  # s, and m
-SPARK_LIFE, SPARK_SPEED, SPARK_TRAIL, SPARK_WIDTH = 0.45, 14.0, 0.04, 0.12  # s, m/s, s and m
+SPARK_LIFE, SPARK_TRAIL = 0.45, 0.04  # s
+SPARK_SPEED = 14.0  # m/s
+SPARK_WIDTH = 0.12  # m
 SPARKING_IMPACT = 0.4  # m/s
 AIR_DRAG = 3.5  # 1/s
 
@@ -71,9 +71,9 @@ class Effects:
         self._steps += 1
         for index, view in enumerate(views):
             if view.impact > SPARKING_IMPACT:
-                self._strike(view, views)
+                self._throw_sparks(view, views)
             if (self._steps + index) % MARK_STEPS == 0:
-                self._roll(index, view)
+                self._mark_ground(index, view)
                 self._trail(view)
 
     def draw_marks(self, surface: pygame.Surface, shot: Shot) -> None:
@@ -92,7 +92,7 @@ class Effects:
         width = max(SPARK_WIDTH, 1 / shot.scale)
         draw_strokes(surface, shot.lens, strokes(tails, places, width, SPARK))
 
-    def _roll(self, index: int, view: View) -> None:
+    def _mark_ground(self, index: int, view: View) -> None:
         on_grass = view.wheels_off >= 2 and abs(view.speed) > DUSTY_SPEED
         last, strength = self._wheels.pop(index, None), skid(view)
         if not (on_grass or strength) or not view.solid:
@@ -119,7 +119,7 @@ class Effects:
             velocity = view.speed * heading * 0.7 + self._scatter(3.0)
             self._puffs.add(view.time + PUFF_LIFE, tail, velocity, color)
 
-    def _strike(self, view: View, views: list[View]) -> None:
+    def _throw_sparks(self, view: View, views: list[View]) -> None:
         """Sparks fly from between two cars that touch, or else from the side toward the barrier."""
         place, heading = complex(view.x, view.y), cmath.rect(1, view.yaw)
         others = (complex(each.x, each.y) for each in views if each.impact and each is not view)

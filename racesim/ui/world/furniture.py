@@ -15,7 +15,8 @@ BOARD_DISTANCES, BOARD_ROOM = (50, 100, 150), 40.0  # m before a corner, and aft
 BOARD_SETBACK, BOARD_HEIGHT = 3.4, 2.0  # m
 LEAST_BOARD = 9  # pixels
 LAMP_SPACING, LAMP_SETBACK, POOL_RADIUS = 34.0, 1.5, 15.0  # m
-LAMPLIGHT, BULB, BULB_RADIUS = (255, 214, 130, 96), (255, 246, 214, 255), 1.5  # and m
+LAMPLIGHT, BULB = (255, 214, 130, 96), (255, 246, 214, 255)
+BULB_RADIUS = 1.5  # m
 
 
 class BrakingBoards:
@@ -41,9 +42,9 @@ class BrakingBoards:
 def _place_boards(site: Site) -> Iterator[tuple[complex, int]]:
     track = site.track
     for corner in tight_corners(track):
-        for distance in (
-            BOARD_DISTANCES if corner.approach > BOARD_DISTANCES[1] + BOARD_ROOM else ()
-        ):
+        if corner.approach <= BOARD_DISTANCES[1] + BOARD_ROOM:
+            continue  # too short a straight for two boards
+        for distance in BOARD_DISTANCES:
             sample, side = track.sample_at(corner.start - distance), -corner.side
             side = -side if side * track.pit_offsets[sample, 1] > 0 else side
             offset = side * (track.widths[sample, int(side < 0)] + BOARD_SETBACK)
@@ -59,9 +60,8 @@ class Floodlights:
         masts = [
             site.beside(*each, LAMP_SETBACK) for each in zip(samples.tolist(), sides, strict=True)
         ]
-        self._pools = glows(
-            site.center[samples] + site.normals[samples] * borders / 2, POOL_RADIUS, LAMPLIGHT
-        )
+        pools = site.center[samples] + site.normals[samples] * borders / 2
+        self._pools = glows(pools, POOL_RADIUS, LAMPLIGHT)
         self._bulbs = glows(masts, BULB_RADIUS, BULB)
 
     def draw(self, surface: pygame.Surface, shot: Shot) -> None:

@@ -11,7 +11,8 @@ from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.palette import Color
 from racesim.ui.draw.shapes import Painting, Shape, disc, draw_puffs, glows, slab
 
-LIGHTS, LIGHT_INTERVAL, GREEN_TIME = 5, 0.55, 0.8  # and s
+LIGHTS = 5
+LIGHT_INTERVAL, GREEN_TIME = 0.55, 0.8  # s
 PAST_LINE, OVERHANG, DEPTH, LIGHT_PITCH = 5.0, 2.2, 1.5, 1.5  # m
 STEEL, UNLIT = (176, 184, 196), (52, 56, 66)
 

@@ -21,8 +21,10 @@ TUFT_TILE, TUFTS_PER_TILE = 64.0, 90  # m: the pattern repeats, too sparsely to 
 TUFT_SIZE, LEAST_TUFT_SCALE = 0.9, 2.5  # m; pixels for each meter
 REACH = 140.0  # m from the road, within which anything stands
 PATCH_PITCH, PATCH_RADII = 48.0, (10.0, 26.0)  # m
-LAKE_PITCH, LAKE_RADII, LAKE_SHARE = 90.0, (12.0, 28.0), 0.35  # m, m, and of the sites
-TREE_PITCH, TREE_RADII, WOOD_SIZE = 10.0, (3.0, 5.5), 2.2  # m, m, and in pitches
+LAKE_PITCH, LAKE_RADII = 90.0, (12.0, 28.0)  # m
+LAKE_SHARE = 0.35  # of the sites with room for one
+TREE_PITCH, TREE_RADII = 10.0, (3.0, 5.5)  # m
+WOOD_SIZE = 2.2  # tree pitches
 TREE_CLEARANCE = 4.5  # m from a barrier or a building
 SPRITE_STEP = 1.04  # from one size of a plant's picture to the next
 

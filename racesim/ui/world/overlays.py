@@ -26,9 +26,8 @@ TOO_FAST = (-4.0, -0.5, 3.0)  # m/s over the line's speed at which it is green, 
 def draw_rays(surface: pygame.Surface, shot: Shot, pose: Pose, fan: Points, rays: Floats) -> None:
     place, yaw = pose
     ends, pen = place + fan * rays * cmath.rect(1, yaw), _pen(surface)
-    draw_strokes(
-        surface, shot.lens, strokes(place, ends, pen / 2 / shot.scale, (*palette.RAY, 150))
-    )
+    lines = strokes(place, ends, pen / 2 / shot.scale, (*palette.RAY, 150))
+    draw_strokes(surface, shot.lens, lines)
     for pixel in shot.pixels(ends):
         pygame.draw.aacircle(surface, palette.RAY, pixel, 1.2 * pen)
 
@@ -39,9 +38,8 @@ def draw_sketch(surface: pygame.Surface, shot: Shot, sketch: Sketch) -> None:
         places = from_xy(np.clip(line, -FARTHEST, FARTHEST))
         draw_strokes(surface, shot.lens, strokes(places[:-1], places[1:], pen / shot.scale, PATH))
     for point in sketch.points:
-        if surface.get_rect().collidepoint(
-            pixel := shot.pixel(*np.clip(point, -FARTHEST, FARTHEST))
-        ):
+        pixel = shot.pixel(*np.clip(point, -FARTHEST, FARTHEST))
+        if surface.get_rect().collidepoint(pixel):
             pygame.draw.aacircle(surface, palette.ACCENT, pixel, 2.5 * pen)
 
 

@@ -23,7 +23,7 @@ class Plant(NamedTuple):
     parts: Callable[[Color, np.random.Generator], Parts]
     color: Color
     size: float = 1.0
-    """Beside a large tree."""
+    """As a share of a large tree's."""
 
 
 def _around(count: int, rng: np.random.Generator, unevenness: float = 0.3) -> Points:

@@ -15,10 +15,9 @@ LIGHT_STEPS = 24  # from dry to soaked
 DROPS = 150  # in a square of the picture's height, at the most
 FALL, STREAK = 0.35 + 1.5j, 0.022  # heights of the picture each second, and s
 DROP, PUDDLE = (214, 228, 250, 120), (170, 200, 240, 20)
-PUDDLE_SPACING, PUDDLE_SIZES = (
-    5.0,
-    ((2.5, 0.3), (8.0, 0.9)),
-)  # m; the least and most, along and across
+PUDDLE_SPACING = 5.0  # m
+PUDDLE_SIZES = ((2.5, 0.3), (8.0, 0.9))  # m along and across: the least, and the most
+LEAST_PUDDLE_SCALE = 2.0  # pixels for each meter
 
 _STARTS = np.random.default_rng(0).random((4 * DROPS, 3))
 
@@ -35,9 +34,8 @@ def puddles(site: Site) -> Iterator[Shape]:
         length /= 1 + 60 * abs(track.curvature[sample])
         offset = (track.widths[sample, column] - 1.6) * rng.random() ** 0.4 * (-1) ** column
         outline = stretched(CIRCLE, length, width) * rng.uniform(0.85, 1, len(CIRCLE))
-        yield Shape(
-            site.center[sample] + site.heading(sample) * (outline + 1j * offset), PUDDLE, 0, 2.0
-        )
+        points = site.center[sample] + site.heading(sample) * (outline + 1j * offset)
+        yield Shape(points, PUDDLE, least_scale=LEAST_PUDDLE_SCALE)
 
 
 def draw_rain(surface: pygame.Surface, wetness: float, time: float) -> None:

@@ -59,9 +59,8 @@ class RoadShapes:
     def footprint(self, samples: Indices) -> list[Shape]:
         """Bare ground, to hide such a part."""
         left, right = self._barriers
-        return list(
-            self._band(samples, left + 2 * WALL_WIDTH, right - 2 * WALL_WIDTH, self._theme.ground)
-        )
+        reach = 2 * WALL_WIDTH
+        return list(self._band(samples, left + reach, right - reach, self._theme.ground))
 
     def deck(self, samples: Indices) -> list[Shape]:
         """A bridge, to go over the ground and the cars on it."""
@@ -101,9 +100,8 @@ class RoadShapes:
         bend = gaussian_filter1d(self._track.curvature, RUBBER_SPREAD, mode="wrap") * CURB_RADIUS
         middle = (left + right) / 2 + RUBBER_LEAN * np.tanh(bend / 2) * (left - right)
         half = RUBBER_WIDTH * (left - right) / 2
-        yield from self._band(
-            samples, middle + half, middle - half, palette.shade(self._theme.asphalt, 0.92)
-        )
+        rubber = palette.shade(self._theme.asphalt, 0.92)
+        yield from self._band(samples, middle + half, middle - half, rubber)
         for border, side in ((left, 1), (right, -1)):
             yield from self._edge(samples, border, side)
 
@@ -126,17 +124,15 @@ class RoadShapes:
             face = barrier + side * RAIL_WIDTH / 2
             yield from self._band(samples, face, barrier + side * WALL_WIDTH, self._theme.wall)
             yield from self._line(samples, face, palette.RAIL, RAIL_WIDTH)
-            yield from self._hoardings(
-                samples, barrier + side * (RAIL_WIDTH + WALL_WIDTH) / 2, side
-            )
+            top = barrier + side * (RAIL_WIDTH + WALL_WIDTH) / 2
+            yield from self._hoardings(samples, top, side)
 
     def _hoardings(self, samples: Indices, offsets: Floats, side: int) -> Iterator[Shape]:
         """Colored boards on the wall, where the cameras look: outside the corners."""
         is_outside = side * self._track.curvature.take(samples, mode="wrap") < -1 / CURB_RADIUS
+        colors = self._theme.curb, palette.PAINT, palette.ACCENT, palette.PAINT
         for first in samples[is_outside & (samples % HOARDING == 0)]:
-            color = (self._theme.curb, palette.PAINT, palette.ACCENT, palette.PAINT)[
-                first // HOARDING % 4
-            ]
+            color = colors[first // HOARDING % len(colors)]
             board = self._along(first + np.arange(HOARDING + 1), offsets)
             yield Shape(board, color, WALL_WIDTH - RAIL_WIDTH, DETAIL)
 
@@ -168,9 +164,8 @@ class RoadShapes:
             across = self._places(*((end * track.spacing, each[end]) for each in (near, far)))
             yield Shape(across, palette.ACCENT, 3 * LINE)
         for box, paint in zip_longest(reversed(lane.boxes), paints[: len(lane.boxes)]):
-            yield from self._box(
-                box, far[track.sample_at(box)], lane.sign, paint or palette.TRAFFIC
-            )
+            back = far[track.sample_at(box)]
+            yield from self._box(box, back, lane.sign, paint or palette.TRAFFIC)
 
     def _box(self, box: float, back: float, side: int, color: Color) -> Iterator[Shape]:
         """The marks to stop between, and the garage behind the barrier, in their car's color."""
@@ -185,6 +180,5 @@ class RoadShapes:
         half = BOX_LENGTH / 2 - LINE
         for (first, last), paint in zip(GARAGE, (color, *palette.ROOF), strict=True):
             offset = back + side * (first + last) / 2
-            yield Shape(
-                self._places((box - half, offset), (box + half, offset)), paint, last - first
-            )
+            ends = self._places((box - half, offset), (box + half, offset))
+            yield Shape(ends, paint, last - first)

@@ -34,9 +34,8 @@ class Scenery:
         self._trackside = Trackside(site, theme)
         self.marshals = Marshals(site)
         self._landscape = Landscape(site, theme)
-        self._ground = Painting(
-            road_shapes.ground(paints, self._trackside.shapes) + self.marshals.shapes
-        )
+        ground = road_shapes.ground(paints, self._trackside.shapes)
+        self._ground = Painting(ground + self.marshals.shapes)
         self._puddles, self._boards = Painting(list(rain.puddles(site))), BrakingBoards(site)
         self._floodlights = Floodlights(site) if theme.is_city else None
         span = np.arange(-DECK_REACH, DECK_REACH, track.spacing)
@@ -51,7 +50,8 @@ class Scenery:
     def draw_ground(self, surface: pygame.Surface, shot: Shot, wetness: float = 0.0) -> None:
         """While the camera stands still, as for the whole track, one drawing serves every frame."""
         sky = rain.light_under_rain(wetness)
-        is_still, self._last_sight = (shot, sky) == self._last_sight, (shot, sky)
+        is_still = (shot, sky) == self._last_sight
+        self._last_sight = shot, sky
         if is_still and self._still:
             surface.blit(self._still)
             return
@@ -86,6 +86,7 @@ class Scenery:
     def _light(self, sky: Color) -> None:
         self._sky = sky
         self._landscape.light(sky)
-        self._trackside.light(light := palette.lit(self._theme.light, sky))
+        light = palette.lit(self._theme.light, sky)
+        self._trackside.light(light)
         for painting in (self._ground, *self._decks):
             painting.light(light)

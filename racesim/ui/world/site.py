@@ -20,13 +20,11 @@ class Site:
         self.center = from_xy(track.centerline)
         self.normals = from_xy(track.offset_line(1.0)) - self.center
         # The same track always gets the same woods and stands.
-        self.rng = np.random.default_rng(
-            zlib.crc32(track.centerline.round().astype("<i8").tobytes())
-        )
+        seed = zlib.crc32(track.centerline.round().astype("<i8").tobytes())
+        self.rng = np.random.default_rng(seed)
         self._nearest = KDTree(track.centerline)
-        self._bounds = track.barriers + GARAGE_ROOM * (
-            np.outer(track.pit_offsets[:, 1], [1, -1]) > 0
-        )
+        has_garages = np.outer(track.pit_offsets[:, 1], [1, -1]) > 0
+        self._bounds = track.barriers + GARAGE_ROOM * has_garages
         self._taken: list[tuple[float, float, float]] = []
 
     def beside(self, sample: int, side: int, setback: float) -> complex:
@@ -62,8 +60,7 @@ class Site:
         pitch, turned = self.pitch_for(pitch), to_xy(self.center / turn)
         low, extent = turned.min(axis=0) - reach, np.ptp(turned, axis=0) + 2 * reach
         cells = np.argwhere(np.ones((extent / pitch).astype(int) + 1))
-        places = turn * from_xy(
-            low + (cells + self.rng.uniform(-jitter, jitter, cells.shape)) * pitch
-        )
+        shifts = self.rng.uniform(-jitter, jitter, cells.shape)
+        places = turn * from_xy(low + (cells + shifts) * pitch)
         distances, _ = self._nearest.query(to_xy(places), distance_upper_bound=reach)
         return places[np.isfinite(distances)]

@@ -24,9 +24,8 @@ class Stage:
     ) -> None:
         self.track, self._theme = track, THEMES[theme]
         self.effects = Effects(self._theme)
-        self._scenery = Scenery(
-            track, self._theme, [palette.paint(each.color) for each in liveries]
-        )
+        paints = [palette.paint(each.color) for each in liveries]
+        self._scenery = Scenery(track, self._theme, paints)
         self._gantry = Gantry(track)
 
     def draw_ground(self, surface: pygame.Surface, shot: Shot, wetness: float = 0.0) -> None:

@@ -34,11 +34,11 @@ THEMES: dict[ThemeName, Theme] = {
         tufts=((56, 104, 50), (104, 158, 80), (62, 112, 54), (226, 220, 130)),
         water=(62, 132, 170),
         plants=(
-            *(
-                Plant(plants.leafy, leaves)
-                for leaves in ((44, 96, 50), (56, 112, 48), (38, 86, 58))
-            ),
-            *(Plant(plants.leafy, leaves) for leaves in ((86, 122, 44), (170, 116, 44))),
+            Plant(plants.leafy, (44, 96, 50)),
+            Plant(plants.leafy, (56, 112, 48)),
+            Plant(plants.leafy, (38, 86, 58)),
+            Plant(plants.leafy, (86, 122, 44)),
+            Plant(plants.leafy, (170, 116, 44)),
         ),
         woods_share=0.42,
         verge=((96, 152, 74), (88, 143, 69)),

@@ -22,9 +22,9 @@ def skid(view: View) -> float:
         braking = view.brake * car.brake_force / car.mass
         return _share(math.hypot(turning, braking) / grip_limit(view, car), DEMAND)
     slip = max(abs(wheel - view.speed) for wheel in (view.front_wheel_speed, view.rear_wheel_speed))
-    return max(
-        _share(abs(rear_slide(view, car)), SLIDE), _share(slip / max(speed, LEAST_SPEED), SLIP)
-    )
+    sliding = _share(abs(rear_slide(view, car)), SLIDE)
+    slipping = _share(slip / max(speed, LEAST_SPEED), SLIP)
+    return max(sliding, slipping)
 
 
 def _share(value: float, span: tuple[float, float]) -> float:

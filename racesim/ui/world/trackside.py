@@ -20,7 +20,8 @@ STAND_LENGTH, STAND_SETBACK, TIER, ROOF = 42.0, 3.5, 1.1, 3.2  # m
 TIERS = 6
 STAND_SPACING = 420.0  # m of the lap for each stand away from the start
 MAIN_STANDS = (-70.0, -24.0, 22.0)  # m from the start line
-SEAT, FAN, ATTENDANCE = 0.8, 0.5, 0.78  # m, m, and the share of the seats taken
+SEAT, FAN = 0.8, 0.5  # m wide
+ATTENDANCE = 0.78  # share of the seats that are taken
 TIER_COLORS = ((150, 155, 163), (128, 133, 142))
 LEAST_SPECK_SCALE = 2.5  # pixels for each meter
 
@@ -70,9 +71,8 @@ class Trackside:
         samples = np.arange(len(self._center)).repeat(FLECKS_PER_SAMPLE)
         left, right = (self._track.widths[samples] - 1).T
         along = 1j * self._rng.uniform(-1, 1, len(samples))
-        places = self._center[samples] + self._normals[samples] * (
-            self._rng.uniform(-right, left) + along
-        )
+        across = self._rng.uniform(-right, left)
+        places = self._center[samples] + self._normals[samples] * (across + along)
         self._add_specks(places, PEBBLE, np.array([(255, 255, 255, 22), (0, 0, 0, 34)]))
 
     def _stands(self) -> Iterator[Shape]:
@@ -85,16 +85,12 @@ class Trackside:
             (sample, -int(np.sign(track.curvature[sample])))
             for sample in self._rng.choice(corners, 2 * wanted)
         ]
+        along = np.linspace(-0.5, 0.5, 7) * STAND_LENGTH
+        depths = np.array([0, TIERS * TIER + ROOF])
         built = 0
         for sample, side in sites:
-            outward, front = (
-                side * self._normals[sample],
-                self._site.beside(sample, side, STAND_SETBACK),
-            )
-            along, depths = (
-                np.linspace(-0.5, 0.5, 7) * STAND_LENGTH,
-                np.array([0, TIERS * TIER + ROOF]),
-            )
+            outward = side * self._normals[sample]
+            front = self._site.beside(sample, side, STAND_SETBACK)
             footprint = front + outward * np.add.outer(depths, 1j * along)
             if built < len(MAIN_STANDS) + wanted and self._site.room(footprint.ravel()).min() > 0:
                 built += 1
@@ -104,12 +100,8 @@ class Trackside:
 
     def _stand(self, front: complex, outward: complex) -> Iterator[Shape]:
         def strip(start: float, depth: float, color: tuple[int, ...], shift: complex = 0) -> Shape:
-            ends = (
-                front
-                + shift
-                + outward * (start + depth / 2 + 0.5j * STAND_LENGTH * np.array([-1, 1]))
-            )
-            return Shape(ends, color, depth)
+            ends = start + depth / 2 + 0.5j * STAND_LENGTH * np.array([-1, 1])
+            return Shape(front + shift + outward * ends, color, depth)
 
         seating, paint = TIERS * TIER, palette.paint(int(self._rng.integers(8)))
         yield strip(0, seating + ROOF, palette.SHADOW, 1.2 - 1.2j)

@@ -147,10 +147,8 @@ def _patch(layout: Layout, earlier: Layout | None, theme: Theme) -> Painting:
             patch = shapes.stretch(np.arange(len(layout.road.centerline) + 2))
         else:
             old = _road_shapes(earlier, theme)
-            gone, new = (
-                _changes(earlier.design, layout.design),
-                _changes(layout.design, earlier.design),
-            )
+            gone = _changes(earlier.design, layout.design)
+            new = _changes(layout.design, earlier.design)
             patch = [*chain(*map(old.footprint, gone), *map(shapes.stretch, new))]
         painting = Painting(patch)
     painting.light(theme.light)
@@ -182,9 +180,8 @@ def _draw_tracing(surface: pygame.Surface, shot: Shot, tracing: Tracing) -> None
     )
     part = pygame.Rect(seen).inflate(4, 4).clip(tracing.picture.get_rect())
     if part.width * zoom >= 1 and part.height * zoom >= 1:
-        picture = _enlarged(
-            tracing.picture, tuple(part), (round(part.width * zoom), round(part.height * zoom))
-        )
+        size = round(part.width * zoom), round(part.height * zoom)
+        picture = _enlarged(tracing.picture, tuple(part), size)
         surface.blit(picture, (corner.real + part.x * zoom, corner.imag + part.y * zoom))
 
 

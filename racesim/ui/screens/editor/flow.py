@@ -65,7 +65,7 @@ class EditorFlow:
             while True:
                 self._window.set_title("editor")
                 if (way := self._screen.run()) == "go on":
-                    self._grant(self._screen.wish)
+                    self._carry_out(self._screen.wish)
                 elif self._may_leave():
                     break
         finally:
@@ -89,15 +89,19 @@ class EditorFlow:
         self._screen.board.close()
         self._screen = self._screen_for(opened, draft)
 
-    def _grant(self, wish: str | Path) -> None:
+    def _carry_out(self, wish: str | Path) -> None:
         try:
             match wish:
                 case Path():
                     self._open(wish)
                 case "race" | "watch":
                     self._race(wish)
-                case _:
-                    {"save": self._save, "length": self._set_length, "open": self._choose}[wish]()
+                case "save":
+                    self._save()
+                case "length":
+                    self._set_length()
+                case "open":
+                    self._choose_track()
         except InputError as error:
             self._screen.note = str(error), palette.BAD
 
@@ -117,17 +121,15 @@ class EditorFlow:
     def _offer_drafts(self) -> None:
         def offer(path: Path, draft: Draft) -> Button:
             when = f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M}"
-            return Button(
-                draft.design.name or UNNAMED, "Go on with it", leads_to((path, draft)), when
-            )
+            name = draft.design.name or UNNAMED
+            return Button(name, "Go on with it", leads_to((path, draft)), when)
 
         if offers := [offer(*each) for each in islice(drafts(), MOST_DRAFTS)]:
             rows = [*offers, Button("Not now", "It will be offered again", leads_to("back"))]
             match self._ask(Page("Unsaved work", lambda: rows)):
                 case Path() as path, Draft() as draft:
-                    self._replace(
-                        Opened(draft.design, Path(draft.path) if draft.path else None), path
-                    )
+                    file = Path(draft.path) if draft.path else None
+                    self._replace(Opened(draft.design, file), path)
 
     def _may_leave(self) -> bool:
         if self._bench.is_saved:
@@ -140,7 +142,7 @@ class EditorFlow:
         ]
         answer = self._ask(Page("Unsaved work", lambda: rows))
         if answer == "save":
-            self._grant("save")
+            self._carry_out("save")
         elif answer == "discard":
             self._bench.discard_draft()
         return self._bench.is_saved or answer in ("keep", "discard")
@@ -165,13 +167,14 @@ class EditorFlow:
         hint = "Type the length. The road keeps its width"
         row = Typed("Meters", hint, length, "value", LENGTHS, longest=5)
         resize = Button("Set", "", lambda: edits.set_length(design, int(length.value)))
-        if isinstance(resized := self._ask(Page("Lap length", lambda: [row], resize)), Design):
+        resized = self._ask(Page("Lap length", lambda: [row], resize))
+        if isinstance(resized, Design):
             self._bench.commit(resized)
             if board.tracing:
                 board.tracing = board.tracing.scaled(int(length.value) / design.line.length)
             self._screen.show_all()
 
-    def _choose(self) -> None:
+    def _choose_track(self) -> None:
         tracks = [*newest_first(OWN_TRACKS, ".json"), *shipped_files(bundled("tracks")).values()]
         rows: list[Row] = [
             Button("A blank loop", "", leads_to("blank")),
@@ -181,10 +184,10 @@ class EditorFlow:
                 "A track, or a picture of a map to trace",
                 lambda: folder_page(Path.cwd(), Path, (*READERS, *PICTURES)),
             ),
-            *[Button("Put the picture away", "", leads_to("no picture"))]
-            * bool(self._screen.board.tracing),
-            *(Button(path.stem, "", leads_to(path)) for path in tracks),
         ]
+        if self._screen.board.tracing:
+            rows.append(Button("Put the picture away", "", leads_to("no picture")))
+        rows += [Button(path.stem, "", leads_to(path)) for path in tracks]
         match self._ask(Page("Open", lambda: rows, on_drop=Path)):
             case Path() as path:
                 self._open(path)
@@ -228,7 +231,7 @@ class EditorFlow:
 
 
 def edit_track(window: Window, track: Track) -> None:
-    """That of a race. One from a file opens as that file would."""
+    """Edit a race's track. One that came from a file opens as that file would."""
     recipe = dict(track.recipe)
     is_as_filed = recipe.get("scale") == 1 and not recipe.keys() & {"width", "reverse"}
 

@@ -82,11 +82,11 @@ class Mouse:
         elif not self._held:
             self._board.center += pressed_at - place
         elif self._has_moved:
-            (design, index), alone = self._held, bool(pygame.key.get_mods() & pygame.KMOD_ALT)
+            design, index = self._held
+            alone = bool(pygame.key.get_mods() & pygame.KMOD_ALT)
+            target = design.places[index] + place - pressed_at
             with suppress(InputError):  # it stays at the last place that it could have
-                self._bench.preview(
-                    edits.drag(design, index, design.places[index] + place - pressed_at, alone)
-                )
+                self._bench.preview(edits.drag(design, index, target, alone))
 
     def _release(self, button: int) -> None:
         bench, stroke = self._bench, self.stroke

@@ -21,7 +21,9 @@ from racesim.ui.screens.editor.drawing_board import DrawingBoard
 from racesim.ui.screens.editor.mouse import Mouse
 from racesim.ui.screens.screen import Action, Command, Screen, on, toggle
 
-CORNER_STEP, WIDTH_STEP, ZOOM_STEP, PAN_STEP = 1.25, 1.0, 1.25, 80  # times, m, times and pixels
+CORNER_STEP, ZOOM_STEP = 1.25, 1.25  # factors
+WIDTH_STEP = 1.0  # m
+PAN_STEP = 80  # pixels
 PANS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_UP: 1j, pygame.K_DOWN: -1j}
 CLICKS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
 HINT = "Drag a point or the road · click a point to select it · H lists the keys"
@@ -44,7 +46,7 @@ class Button(NamedTuple):
 
 
 class EditorScreen(Screen):
-    """It is left for whatever needs another screen, with that in `wish`."""
+    """For anything that needs another screen, it exits with the request in `wish`."""
 
     escape = "Leave", "back"
 
@@ -184,11 +186,9 @@ class EditorScreen(Screen):
     def _pits(self) -> str:
         if not self.mouse.is_busy:
             with suppress(InputError):
-                lane, is_wanted = (
-                    self.bench.layout.track.pit_lane,
-                    self.bench.design.pit_side != "none",
-                )
-                return lane.side if lane else "no room" if is_wanted else "none"
+                if lane := self.bench.layout.track.pit_lane:
+                    return lane.side
+                return "none" if self.bench.design.pit_side == "none" else "no room"
         return "–"
 
     def _labels(self) -> list[tuple[complex, str]]:
@@ -199,7 +199,7 @@ class EditorScreen(Screen):
         return labels
 
     def _attempt(self, action: Action) -> None:
-        """What it returns as text is shown, and so is why it cannot be done."""
+        """Run an action, and show the text that it returns or the reason that it fails."""
         try:
             news = action()
             self.note = (news, palette.ACCENT) if isinstance(news, str) else None
@@ -211,7 +211,10 @@ class EditorScreen(Screen):
         self.leave("go on")
 
     def _undo(self) -> None:
-        (self.bench.redo if pygame.key.get_mods() & pygame.KMOD_SHIFT else self.bench.undo)()
+        if pygame.key.get_mods() & pygame.KMOD_SHIFT:
+            self.bench.redo()
+        else:
+            self.bench.undo()
 
     def _zoom(self, factor: float) -> None:
         self.board.zoom(factor, self.board.center)

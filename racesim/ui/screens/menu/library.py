@@ -29,15 +29,14 @@ def folder_page(
     except OSError as error:
         raise InputError(f"cannot look into {folder}: {error.strerror}") from error
     files = [path for path in paths if path.suffix.lower() in suffixes and path not in folders]
+
+    def opener(path: Path) -> Callable[[], Page]:
+        return partial(folder_page, path, choose, suffixes)
+
     rows = [
-        Button(
-            "Up a folder", f"Now in {folder}", partial(folder_page, folder.parent, choose, suffixes)
-        ),
+        Button("Up a folder", f"Now in {folder}", opener(folder.parent)),
         *(Button(path.name, "", partial(choose, path), "open") for path in files),
-        *(
-            Button(path.name, "", partial(folder_page, path, choose, suffixes), "folder")
-            for path in folders
-        ),
+        *(Button(path.name, "", opener(path), "folder") for path in folders),
     ]
     return Page("Files", lambda: rows)
 
@@ -66,7 +65,8 @@ def records_page() -> Page:
         )
         for lap, physics in all_records()
     ]
-    rows, won = rows or [Row("No lap records yet", "Set one in a time trial")], list(trophies())
+    rows = rows or [Row("No lap records yet", "Set one in a time trial")]
+    won = list(trophies())
 
     def draw_cabinet(canvas: Canvas, box: Box) -> None:
         canvas.panel(box)
@@ -74,10 +74,9 @@ def records_page() -> Page:
         if not won:
             words = "End a championship in the first three to win one"
             canvas.text(words, 18, palette.FAINT_TEXT, center=box.center)
-        (width, height), columns = SHELF_SIZE, int(box.width // SHELF_SIZE[0])
-        for index, (season, standing) in enumerate(
-            won[: columns * int((box.height - 50) // height)]
-        ):
+        width, height = SHELF_SIZE
+        columns, shelves = int(box.width // width), int((box.height - 50) // height)
+        for index, (season, standing) in enumerate(won[: columns * shelves]):
             x = box.centerx + width * (index % columns - (columns - 1) / 2)
             y = box.top + 165 + height * (index // columns)
             draw_trophy(canvas, (x, y), 100, standing.position)

@@ -59,6 +59,5 @@ def _resuming(saved: SavedSeason) -> Button:
     season = saved.season
     who = " and ".join(each.name for each in season.players) or "No player"
     hint = f"{who} · {season.difficulty} · {counted(len(season.rounds), 'race')}"
-    return Button(
-        f"Continue season {season.seed}", hint, leads_to(saved), f"round {len(season.races) + 1}"
-    )
+    note = f"round {len(season.races) + 1}"
+    return Button(f"Continue season {season.seed}", hint, leads_to(saved), note)

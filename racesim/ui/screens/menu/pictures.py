@@ -71,24 +71,16 @@ def draw_trophy(canvas: Canvas, foot: tuple[float, float], height: float, positi
 def _trophy(metal: palette.Color) -> Painting:
     """Of height 1, standing on the origin."""
     turn = np.linspace(0, np.pi / 2, 12)
-    side = np.array(
-        [
-            0.2 + 0.13j,
-            0.05 + 0.2j,
-            0.04 + 0.4j,
-            *(0.04 + 0.26 * np.sin(turn) + 1j * (0.96 - 0.52 * np.cos(turn))),
-        ]
-    )
+    bowl = 0.04 + 0.26 * np.sin(turn) + 1j * (0.96 - 0.52 * np.cos(turn))
+    side = np.array([0.2 + 0.13j, 0.05 + 0.2j, 0.04 + 0.4j, *bowl])
+    shaded_side = np.concatenate([side, 0.5 * side.real[::-1] + 1j * side.imag[::-1]])
     handle = 0.3 + 0.72j + 0.14 * np.append(CIRCLE, CIRCLE[:2])
     dull, bright = palette.shade(metal, 0.72), palette.mix(metal, palette.WHITE, 0.6)
     return Painting(
         [
             *(Shape(each, dull, 0.05) for each in (handle, -handle.conj())),
             Shape(np.concatenate([side, -side[::-1].conj()]), metal),
-            Shape(
-                np.concatenate([side, 0.5 * side.real[::-1] + 1j * side.imag[::-1]]),
-                palette.shade(metal, 0.86),
-            ),
+            Shape(shaded_side, palette.shade(metal, 0.86)),
             slab(-0.16 + 0.78j, 1, 0.045, 0.24, bright),
             slab(0.97j, 1, 0.66, 0.06, bright),
             slab(0.065j, 1, 0.5, 0.13, (62, 44, 36)),

@@ -89,13 +89,10 @@ class Typed(Choice):
     def take(self, press: pygame.Event) -> bool:
         """A number is typed afresh; text goes on from what is there."""
         is_number, text = isinstance(self.value, int), str(self.value)
+        fits = str.isdecimal if is_number else str.isprintable
         if press.key == pygame.K_BACKSPACE and not hasattr(press, "gamepad"):
             text = text[:-1]
-        elif (
-            press.unicode.isdecimal()
-            if is_number
-            else press.unicode and press.unicode.isprintable()
-        ):
+        elif press.unicode and fits(press.unicode):
             text = ("" if is_number and not self._is_begun else text) + press.unicode
         else:
             self._is_begun = False

@@ -14,6 +14,7 @@ from racesim.ui.screens.menu.rows import Action, Button, Choice, Page, Row
 from racesim.ui.screens.screen import Command, Exit, Screen, on
 
 WIDTH, EDGE = 420, 28  # of the panel on the left, and round all content
+ROW_WIDTH = WIDTH - 2 * EDGE
 ROWS_TOP, FOOT, START_HEIGHT = 96, 84, 50
 ROW_HEIGHTS, ARROW_ROOM = (33, 48), 30  # the least and the most
 REPEAT_DELAY, REPEAT_INTERVAL = 0.35, 0.07  # s
@@ -38,7 +39,7 @@ class _Visit:
 
 
 class MenuScreen(Screen):
-    """If an action ends it with something that is no `Exit`, it is left by "go on" with that."""
+    """An action's result that is no `Page` or `Exit` goes in `outcome`, and exits by "go on"."""
 
     escape = "Back", "back"
 
@@ -68,16 +69,14 @@ class MenuScreen(Screen):
 
     def own_commands(self) -> list[Command]:
         moves = on(lambda: self._move(-1), pygame.K_UP) | on(lambda: self._move(1), pygame.K_DOWN)
-        steps = on(lambda: self._step(-1), pygame.K_LEFT) | on(
-            lambda: self._step(1), pygame.K_RIGHT
-        )
+        steps = on(lambda: self._step(-1), pygame.K_LEFT)
+        steps |= on(lambda: self._step(1), pygame.K_RIGHT)
+        back = self.exit_key("back", pygame.K_BACKSPACE)
         return [
             Command("Up, Down", "Choose a row; or point at it", moves),
             Command("Left, Right", "Change it; or click its arrows", steps),
             Command("Enter", "Confirm", on(self._press, *PRESS_KEYS)),
-            Command(
-                "Backspace", "Back; or a right click", self.exit_key("back", pygame.K_BACKSPACE)
-            ),
+            Command("Backspace", "Back; or a right click", back),
         ]
 
     def leave(self, way: Exit) -> None:
@@ -89,7 +88,8 @@ class MenuScreen(Screen):
     def handle(self, event: pygame.Event) -> None:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
             repeats = event.type == pygame.KEYDOWN and event.key in REPEATING_KEYS
-            self._held, self._repeats_in = event if repeats else None, REPEAT_DELAY
+            self._held = event if repeats else None
+            self._repeats_in = REPEAT_DELAY
         if event.type == pygame.KEYDOWN and self.selected and self.selected.take(event):
             return
         super().handle(event)
@@ -108,35 +108,23 @@ class MenuScreen(Screen):
         self._repeat_key(seconds)
         canvas, page = Canvas(self.window.surface), self.page
         left = canvas.pixels(Box(0, 0, WIDTH, 0)).width
-        self._backdrop(
-            canvas.surface.subsurface(left, 0, canvas.surface.width - left, canvas.surface.height),
-            seconds,
-        )
+        width, height = canvas.surface.size
+        self._backdrop(canvas.surface.subsurface(left, 0, width - left, height), seconds)
         if page.picture:
             canvas.dim()
-            page.picture(
-                canvas,
-                Box(WIDTH, 0, canvas.box.width - WIDTH, canvas.box.height).inflate(
-                    -2 * EDGE, -2 * EDGE
-                ),
-            )
+            beside = Box(WIDTH, 0, canvas.box.width - WIDTH, canvas.box.height)
+            page.picture(canvas, beside.inflate(-2 * EDGE, -2 * EDGE))
         canvas.bar(Box(0, 0, WIDTH, canvas.box.height + 1), palette.NIGHT)
         canvas.bar(Box(WIDTH - 1, 0, 3, canvas.box.height + 1), palette.ACCENT)
-        canvas.text(
-            page.title.upper(),
-            42,
-            palette.ACCENT,
-            bold=True,
-            room=WIDTH - 2 * EDGE,
-            midleft=(EDGE, 52),
-        )
+        title = page.title.upper()
+        canvas.text(title, 42, palette.ACCENT, bold=True, room=ROW_WIDTH, midleft=(EDGE, 52))
         for row, box in self.layout(canvas):
             _draw_row(canvas, box, row, row is self.selected, row is page.start)
         self._draw_foot(canvas)
 
     def layout(self, canvas: Canvas) -> Iterator[tuple[Row, Box]]:
         """The rows in sight. A long list scrolls to keep the selected one among them."""
-        visit, start, width = self._visits[-1], self.page.start, WIDTH - 2 * EDGE
+        visit, start = self._visits[-1], self.page.start
         rows, bottom = list(self.page.rows()), canvas.box.bottom - FOOT
         room = bottom - ROWS_TOP - (START_HEIGHT + 6 if start else 0)
         height = max(ROW_HEIGHTS[0], min(ROW_HEIGHTS[1], room / max(1, len(rows))))
@@ -145,9 +133,9 @@ class MenuScreen(Screen):
             place = rows.index(visit.selected)
             visit.first = max(min(visit.first, place), place - count + 1)
         for place, row in enumerate(rows[visit.first : visit.first + count]):
-            yield row, Box(EDGE, ROWS_TOP + place * height, width, height - 4)
+            yield row, Box(EDGE, ROWS_TOP + place * height, ROW_WIDTH, height - 4)
         if start:
-            yield start, Box(EDGE, bottom - START_HEIGHT, width, START_HEIGHT)
+            yield start, Box(EDGE, bottom - START_HEIGHT, ROW_WIDTH, START_HEIGHT)
 
     def _repeat_key(self, seconds: float) -> None:
         """pygame's own repeats pile up behind a slow frame, such as one that draws a new track."""
@@ -158,18 +146,15 @@ class MenuScreen(Screen):
 
     def _draw_foot(self, canvas: Canvas) -> None:
         note = self.trouble or (self.selected.hint if self.selected else "")
-        color, bottom = palette.BAD if self.trouble else palette.TEXT, canvas.box.bottom
-        for line, text in enumerate(canvas.wrap(note, 16, WIDTH - 2 * EDGE, most=2)):
-            canvas.text(
-                text, 16, color, room=WIDTH - 2 * EDGE, midleft=(EDGE, bottom - 66 + 19 * line)
-            )
+        color = palette.BAD if self.trouble else palette.TEXT
+        bottom = canvas.box.bottom
+        for line, text in enumerate(canvas.wrap(note, 16, ROW_WIDTH, most=2)):
+            canvas.text(text, 16, color, room=ROW_WIDTH, midleft=(EDGE, bottom - 66 + 19 * line))
         rows = self.page.rows()
         is_long = len(rows) + bool(self.page.start) > len(list(self.layout(canvas)))
-        guide = (
-            f"{rows.index(self.selected) + 1} of {len(rows)}"
-            if is_long and self.selected in rows
-            else GUIDE
-        )
+        guide = GUIDE
+        if is_long and self.selected in rows:
+            guide = f"{rows.index(self.selected) + 1} of {len(rows)}"
         canvas.text(guide, 14, palette.FAINT_TEXT, midleft=(EDGE, bottom - 18))
         canvas.text("Esc  Back", 14, palette.FAINT_TEXT, midright=(WIDTH - EDGE, bottom - 18))
 
@@ -226,40 +211,33 @@ def _value_box(row: Box) -> Box:
     return Box(row.centerx - 24, row.top, row.width / 2 + 24, row.height)
 
 
+def _draw_choice(canvas: Canvas, box: Box, row: Choice, ink: palette.Color) -> None:
+    value = _value_box(box)
+    canvas.text(row.label, 19, ink, midleft=(box.left + 14, box.centery))
+    canvas.text(row.reading, 19, room=value.width - 2 * ARROW_ROOM, center=value.center)
+    for x, way in ((value.left + 14, -1), (value.right - 14, 1)):
+        tip = complex(x, box.centery)
+        tail = tip - 6 * way
+        canvas.lines([tip + 0.7j, tip - 0.7j], [tail - 6j, tail + 6j], 2, ink)
+
+
 def _draw_row(canvas: Canvas, box: Box, row: Row, is_selected: bool, is_start: bool) -> None:
     is_lit = is_selected and isinstance(row, Button)
-    ink = palette.NIGHT if is_lit else palette.ACCENT if is_selected or is_start else palette.TEXT
+    fill: tuple[int, ...]
+    if is_lit:
+        ink, fill = palette.NIGHT, palette.ACCENT
+    elif is_selected or is_start:
+        ink, fill = palette.ACCENT, palette.HIGHLIGHT
+    else:
+        ink, fill = palette.TEXT, palette.TILE
     if type(row) is not Row:
-        canvas.panel(
-            box,
-            palette.ACCENT
-            if is_lit
-            else palette.HIGHLIGHT
-            if is_selected or is_start
-            else palette.TILE,
-        )
+        canvas.panel(box, fill)
     if is_start:
         canvas.text(row.label.upper(), 26, ink, bold=True, room=box.width - 20, center=box.center)
     elif isinstance(row, Choice):
-        value = _value_box(box)
-        canvas.text(
-            row.label,
-            19,
-            ink if is_selected else palette.FAINT_TEXT,
-            midleft=(box.left + 14, box.centery),
-        )
-        canvas.text(row.reading, 19, room=value.width - 2 * ARROW_ROOM, center=value.center)
-        for x, way in ((value.left + 14, -1), (value.right - 14, 1)):
-            tip, color = complex(x, box.centery), ink if is_selected else palette.FAINT_TEXT
-            canvas.lines(
-                [tip + 0.7j, tip - 0.7j], [tip - 6 * way - 6j, tip - 6 * way + 6j], 2, color
-            )
+        _draw_choice(canvas, box, row, ink if is_selected else palette.FAINT_TEXT)
     else:
         room = box.width - 36 - canvas.measure(row.reading, 17)
         canvas.text(row.label, 20, ink, room=room, midleft=(box.left + 14, box.centery))
-        canvas.text(
-            row.reading,
-            17,
-            ink if is_lit else palette.FAINT_TEXT,
-            midright=(box.right - 14, box.centery),
-        )
+        note_ink = ink if is_lit else palette.FAINT_TEXT
+        canvas.text(row.reading, 17, note_ink, midright=(box.right - 14, box.centery))

@@ -39,23 +39,18 @@ class SetupPages:
     def __init__(self, draft: Draft, profiles: Sequence[Profile]) -> None:
         self._draft, self._choices, self._profiles = draft, draft.choices, profiles
         own = [str(path) for path in newest_first(OWN_TRACKS, ".json")]
-        self._tracks = list(
-            dict.fromkeys(["", *shipped_files(bundled("tracks")), *own, draft.choices.track])
-        )
-        self._track_words = {"": "Generated"} | {
-            each: Path(each).stem for each in self._tracks if each
+        tracks = ["", *shipped_files(bundled("tracks")), *own, draft.choices.track]
+        self._tracks = list(dict.fromkeys(tracks))
+        self._track_words = {
+            each: Path(each).stem if each else "Generated" for each in self._tracks
         }
         self._rows = self._make_rows()
 
     def race(self, role: Role) -> Page:
         def rows() -> list[Row]:
-            shape = (
-                ["Track file…"]
-                if self._choices.track
-                else ["Track file…", "Seed", "New seed", "Length"]
-            )
+            shape = [] if self._choices.track else ["Seed", "New seed", "Length"]
             people = ["Players", "Difficulty"] if role == "race" else []
-            return [*self._pick("Track", *shape, "Laps", *people, "Car"), more]
+            return [*self._pick("Track", "Track file…", *shape, "Laps", *people, "Car"), more]
 
         field = () if role == "time trial" else ("Cars", "Rivals", "Stewards", "Contact")
         rules = self._pick("Theme", "Weather", "Tire wear", "Fuel", "Physics", *field, "Traffic")
@@ -72,26 +67,15 @@ class SetupPages:
         identities = [
             identity_rows(each, f"Player {number}") for number, each in enumerate(self._profiles, 1)
         ]
-        fixed = self._pick(
-            "Races",
-            "Calendar",
-            "Season seed",
-            "Difficulty",
-            "Qualifying",
-            "Car",
-            "Physics",
-            "Drivers",
-        )
+        fixed = self._pick("Races", "Calendar", "Season seed", "Difficulty", "Qualifying")
+        fixed += self._pick("Car", "Physics", "Drivers")
 
         def rows() -> list[Row]:
-            return [
-                *fixed,
-                *(row for each in identities[: self._draft.season_players] for row in each),
-            ]
+            players = identities[: self._draft.season_players]
+            return fixed + [row for each in players for row in each]
 
-        return Page(
-            "New season", rows, Button("Start the season", "It is saved after each race", start)
-        )
+        button = Button("Start the season", "It is saved after each race", start)
+        return Page("New season", rows, button)
 
     def training(self) -> Page:
         rows = self._pick("Brain", "Seed", "Car", "Physics")
