@@ -27,6 +27,7 @@ from racesim.track.shape import DEFAULT_WIDTH
 from racesim.track.themes import ThemeName
 
 Margin = Annotated[float, Meta(ge=0, le=0.8)]
+GameMode = Literal["championship", Role, "train"]
 Rivals = Literal["mixed", "sensor", "ars", "torcs", "neural", "ace"]
 
 # The fields of `Choices` that are keywords of `Race`
@@ -48,7 +49,7 @@ class Player(Struct):
 
 
 class Choices(Struct):
-    mode: Literal["championship", Role, "train"] = "championship"
+    mode: GameMode = "championship"
     track: str = ""
     seed: Seed | None = None
     laps: Annotated[int, Meta(ge=LAPS[0], le=LAPS[1])] = 3

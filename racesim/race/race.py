@@ -279,8 +279,8 @@ class Race:
     @cached_property
     def _digest(self) -> bytes:
         model = self._model
-        arrays = model.rules, model.seats, model.tracks, model.forecast
-        figures = tuple(array.tolist() for array in arrays)
+        arrays = model.rules, model.seats, model.tracks, model.forecast, model.genes
+        figures = [array.tolist() for array in (*arrays, self.track.centerline, self.track.widths)]
         return hashlib.sha256(repr((figures, self._info.cars)).encode()).digest()
 
     @cached_property

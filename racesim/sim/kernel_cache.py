@@ -12,7 +12,8 @@ import numba
 import platformdirs
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
 
-OUTER_LAYERS = ("cli", "ui", "game", "tournament")  # a kernel here draws only on itself and `sim`
+# A kernel in one of these draws only on its own module and on `sim`.
+OUTER_LAYERS = ("cli", "ui", "report", "game", "tournament", "editor")
 NO_HOME = Path(os.devnull)  # in place of a cache folder: nothing can be kept under it
 FIRST_START_NOTICE = "Compiling the simulation. This takes a little while, the first time only."
 

@@ -31,7 +31,7 @@ from racesim.ui.hud.training_charts import sum_up
 from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.screens.editor.flow import EditorFlow, edit_track
 from racesim.ui.screens.menu.backdrop import Backdrop
-from racesim.ui.screens.menu.main import main_page
+from racesim.ui.screens.menu.main import MODES, main_page
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.pause import attend
 from racesim.ui.screens.race import RaceScreen
@@ -153,7 +153,7 @@ class App:
         track = waiting.track if waiting else TrackOptions().settled().build()
         backdrop = window.wait_for(lambda: Backdrop(track, last.theme), "")
         screen = MenuScreen(window, backdrop, main_page(window, draft, bool(waiting)), trouble)
-        screen.select(draft.choices.mode.capitalize())
+        screen.select(MODES[draft.choices.mode][0])
         while True:
             window.set_title("menu")
             way = _unless_quit(screen.run())

@@ -18,7 +18,7 @@ OFFERS: dict[Exit, tuple[str, str]] = {
     "go on": ("Go on", "To the standings"),
     "restart": ("Restart", "The same race from the grid"),
     "new track": ("New track", "The same field on another track"),
-    "join": ("Drive", "Start again, with you on the grid"),
+    "join": ("Race it yourself", "Start again, with you on the grid"),
     "editor": ("Back to the editor", ""),
     "edit": ("Edit this track", "The race waits for you"),
     "leave season": ("Back to the standings", "Unless it is over, this race will start afresh"),

@@ -56,7 +56,7 @@ class RaceScreen(BroadcastScreen):
         live, driving = self._live, PlayerControls(self.window, None).key_names
         changes: dict[Exit, Command] = {
             "join": Command(
-                "J", "Start again, with you on the grid", self.exit_key("join", pygame.K_j)
+                "J", "Start again, with you driving", self.exit_key("join", pygame.K_j)
             ),
             "menu": Command("M", "Main menu", self.exit_key("menu", pygame.K_m)),
             "restart": Command("R", "Restart, and reload bot files", on(self._restart, pygame.K_r)),
@@ -65,16 +65,16 @@ class RaceScreen(BroadcastScreen):
             "editor": Command("F2", "Back to the editor", self.exit_key("editor", pygame.K_F2)),
         }
         return [
-            *(command for way, command in changes.items() if way in self.exits),
-            Command("Drive", f"With {driving.driving}", {}),
+            Command("To drive", f"Use {driving.driving}, or a gamepad", {}),
             Command(driving.recover, "Back onto the road", {}),
+            *(command for way, command in changes.items() if way in self.exits),
             Command("L", "Racing line", on(toggle(self.window.player, "racing_line"), pygame.K_l)),
             Command("Enter", "Skip to the results, and go on", on(self._go_on, *ENTER)),
             Command("B", "Play back the race so far", self.exit_key("replay", pygame.K_b)),
             Command("K", "Keep its replay in a file", on(self.keep_replay, pygame.K_k)),
-            Command("V", "Rays", on(toggle(live, "shows_rays"), pygame.K_v)),
-            Command("I", "What the driver intends", on(toggle(live, "shows_intent"), pygame.K_i)),
             *super().own_commands(),
+            Command("V", "Show what a bot sees", on(toggle(live, "shows_rays"), pygame.K_v)),
+            Command("I", "Show what a bot plans", on(toggle(live, "shows_intent"), pygame.K_i)),
         ]
 
     def handle(self, event: pygame.Event) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from racesim.game.championship.points import PODIUM
 from racesim.game.championship.saves import SavedSeason
 from racesim.game.championship.season import Season
+from racesim.game.circuit_names import circuit_name
 from racesim.race.race import Race
 from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Results
@@ -91,7 +92,10 @@ class SeasonFlow:
         number, qualifies = len(season.races) + 1, season.awaits_laps_from(season.players)
         standings = partial(draw_standings, season=season)
         rows = [
-            *(Row(part.capitalize(), "") for part in describe_round(round).split(" · ", 1)),
+            *(
+                Row(part[0].upper() + part[1:], "")
+                for part in describe_round(round).split(" · ", 1)
+            ),
             _viewing("The track", partial(draw_track, where=round.where, theme=round.theme)),
             *[_viewing("Standings", standings)] * bool(season.qualifying),
             _calendar(season),
@@ -129,7 +133,7 @@ def _calendar(season: Season) -> Button:
     winners = [f"won by {race.cars[0].name}" for race in season.races]
     rows = [
         Button(
-            f"{number + 1}  {each.name}",
+            f"{number + 1}  {circuit_name(each.name)}",
             describe_round(each),
             leads_to(None),
             winners[number] if number < len(winners) else each.theme,

@@ -98,10 +98,11 @@ class TrainingScreen(Viewer):
         box = canvas.place(COLUMN, 104, topleft=panels.frame(canvas).topleft)
         left = box.left + PADDING
         canvas.panel(box)
-        canvas.text("GENERATION", 13, palette.FAINT_TEXT, midleft=(left, box.top + 17))
+        canvas.text("WATCHING GENERATION", 13, palette.FAINT_TEXT, midleft=(left, box.top + 17))
         number = str(shown.generation.number)
         canvas.text(number, 46, palette.ACCENT, bold=True, midleft=(left, box.top + 48))
-        canvas.text(f"{counted(shown.driving, 'car')} driving", 17, midleft=(left, box.top + 85))
+        left_in = f"{counted(shown.driving, 'car')} driving" if shown.driving else "All are out"
+        canvas.text(left_in, 17, midleft=(left, box.top + 85))
 
     def _draw_sidebar(self, canvas: Canvas, box: Box, shown: ShownGeneration) -> None:
         evolution = self._background.evolution

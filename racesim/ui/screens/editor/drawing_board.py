@@ -99,9 +99,10 @@ class DrawingBoard:
                 self._shown = begun, scenery.result()
             if not lap.done():
                 return
+            self._job = None
             seconds, line = lap.result()
             self.lap_seconds_a_meter = seconds and seconds / begun.road.length
-            self._line, self._job = (begun, line), None
+            self._line = begun, line
         layout = self._bench.layout
         if not layout.faults and not (self._line and self._line[0] is layout):
             track, theme = layout.track, THEMES[self._bench.theme]

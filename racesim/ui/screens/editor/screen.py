@@ -26,7 +26,8 @@ WIDTH_STEP = 1.0  # m
 PAN_STEP = 80  # pixels
 PANS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_UP: 1j, pygame.K_DOWN: -1j}
 CLICKS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
-HINT = "Drag a point or the road · click a point to select it · H lists the keys"
+NEED_A_POINT = ("T", "W", "I", "F")
+HINT = "Drag a point or the road · click a point to select it · H lists the keys · Esc leaves"
 DRAWING_HINT = "Hold the left button, and draw a loop all the way round · Esc cancels"
 MOUSE_HELP = (
     ("Drag a point", "Move it; with Alt, it alone"),
@@ -117,9 +118,9 @@ class EditorScreen(Screen):
             panels.draw_faults(canvas, shot, layout)
             panels.draw_points(canvas, shot, layout, self.bench.selection, mouse.hovered)
             panels.draw_labels(canvas, shot, self._labels())
-        lit = {"D": mouse.draws, "L": self.shows_line}
-        shown = [panels.Tool(label, key, lit.get(key, False)) for key, label, *_ in self._buttons]
-        panels.draw_tools(canvas, shown, canvas.point(mouse.pixel))
+        panels.draw_tools(
+            canvas, list(map(self._look_of, self._buttons)), canvas.point(mouse.pixel)
+        )
         title = layout.road.name + ("" if self.bench.is_saved else " *")
         panels.draw_status(canvas, title, self._figures())
         hint = DRAWING_HINT if mouse.draws else HINT
@@ -154,6 +155,11 @@ class EditorScreen(Screen):
             Button("O", "Open…", "Open a track, or a picture", ask("open")),
             Button("S", "Save", "Save it among your tracks", ask("save")),
         ]
+
+    def _look_of(self, button: Button) -> panels.Tool:
+        is_lit = {"D": self.mouse.draws, "L": self.shows_line}.get(button.key, False)
+        is_ready = bool(self.bench.selection) or button.key not in NEED_A_POINT
+        return panels.Tool(button.label, button.key, is_lit, is_ready)
 
     def _takes_click(self, event: pygame.Event) -> bool:
         """Whether it closes the help or presses a button."""

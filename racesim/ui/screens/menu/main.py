@@ -1,10 +1,11 @@
 """The main menu."""
 
-from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 from racesim.game.championship.saves import SavedSeason, unfinished_seasons
 from racesim.game.draft import Draft
+from racesim.game.settings import GameMode
 from racesim.support.text import counted
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.menu.library import records_page, replays_page
@@ -13,6 +14,13 @@ from racesim.ui.screens.menu.rows import Button, Page, Row, leads_to
 from racesim.ui.screens.menu.setup import SetupPages
 
 MOST_SEASONS = 8
+MODES: dict[GameMode, tuple[str, str]] = {
+    "championship": ("Championship", "A season of races, for points and a trophy"),
+    "race": ("Race", "One race, for one player or two"),
+    "time trial": ("Time trial", "Against the clock, for medals, with the ghost of your best lap"),
+    "watch": ("Watch a race", "The built-in drivers race each other"),
+    "train": ("Train an AI", "Evolve a driver, and then race it"),
+}
 
 
 def main_page(window: Window, draft: Draft, race_waits: bool) -> Page:
@@ -22,12 +30,11 @@ def main_page(window: Window, draft: Draft, race_waits: bool) -> Page:
         """Anew each time, as the editor may have saved a track."""
         return SetupPages(draft, window.profiles)
 
-    def mode(label: str, hint: str, page: Callable[[], Page]) -> Button:
-        def choose() -> Page:
-            draft.choices.mode = label.lower()  # type: ignore[assignment]
-            return page()
-
-        return Button(label, hint, choose)
+    def choose(mode: GameMode) -> Page:
+        draft.choices.mode = mode
+        if mode == "championship":
+            return seasons()
+        return setup().training() if mode == "train" else setup().race(mode)
 
     def seasons() -> Page:
         new = setup().season(lambda: SavedSeason(draft.season(window.profiles)))
@@ -36,20 +43,12 @@ def main_page(window: Window, draft: Draft, race_waits: bool) -> Page:
         return Page("Championship", lambda: [*rows, fresh]) if rows else new
 
     rows: list[Row] = [
-        mode("Championship", "A season of races, for points and a trophy", seasons),
-        mode("Race", "One race, for one player or two", lambda: setup().race("race")),
-        mode(
-            "Time trial",
-            "Against the clock, for medals, with the ghost of your best lap",
-            lambda: setup().race("time trial"),
-        ),
-        mode("Watch", "The built-in drivers race each other", lambda: setup().race("watch")),
-        mode("Train", "Evolve a driver, and then race it", lambda: setup().training()),
+        *[Button("Back to the race", "", leads_to("back"))] * race_waits,
+        *(Button(*words, partial(choose, mode)) for mode, words in MODES.items()),
         Button("Track editor", "Draw a circuit, or change any other", leads_to("edit")),
         Button("Replays", "The races that you have kept", replays_page),
         Button("Records", "Your best laps and your trophies", records_page),
         Button("Options", "Aids, sound, names, colors and keys", lambda: options_page(window)),
-        *[Button("Back to the race", "", leads_to("back"))] * race_waits,
         Button("Quit", "Close the window", leads_to("quit")),
     ]
     return Page("Racesim", lambda: rows)

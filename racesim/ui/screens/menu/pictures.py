@@ -5,8 +5,9 @@ from functools import lru_cache
 import numpy as np
 import pygame
 
+from racesim.game.circuit_names import full_name
 from racesim.game.looks import Livery
-from racesim.sim.car import Car
+from racesim.sim.car import RPM, Car, load_car
 from racesim.support.errors import InputError
 from racesim.track import plan
 from racesim.track.geometry import from_xy
@@ -21,6 +22,9 @@ from racesim.ui.world.scenery import Scenery
 from racesim.ui.world.themes import THEMES
 
 PREVIEW_FILL, CAPTION = (0.92, 0.88), 64
+FULL_MARKS = {"POWER": 800.0, "GRIP": 1.9, "DOWNFORCE": 3.0}  # W/kg; and as in a car's file
+
+_car_named = lru_cache(maxsize=4)(load_car)
 
 
 def draw_track(canvas: Canvas, box: Box, where: TrackOptions, theme: ThemeName | None) -> None:
@@ -46,7 +50,7 @@ def _track_picture(
     Scenery(track, THEMES[theme or theme_for(track.name, dict(track.recipe))]).draw(picture, shot)
     line = strokes(center, np.roll(center, -1), size[1] / 260 / shot.scale, palette.ACCENT)
     draw_strokes(picture, shot.lens, line)
-    return picture, track.name, plan.caption(track)
+    return picture, full_name(track.name), plan.caption(track)
 
 
 def draw_showroom_car(
@@ -61,6 +65,27 @@ def draw_showroom_car(
     canvas.paint(car_painting(car, palette.paint(livery.color), livery.number), center, zoom)
     roof = (complex(*center) + ROUNDEL_PLACE * zoom.conjugate()) * canvas.unit
     draw_number(canvas.surface, roof, 0.62 * abs(zoom) * canvas.unit, livery.number)
+
+
+def draw_car_card(canvas: Canvas, box: Box, name: str, livery: Livery) -> None:
+    """The car that has been chosen, and what it is good at."""
+    try:
+        car = _car_named(name)
+    except InputError:  # starting the race says what is wrong
+        return
+    card = canvas.place(min(box.width, 560), min(box.height, 440), center=box.center)
+    canvas.panel(card)
+    title = (car.name or name).upper()
+    canvas.text(title, 30, bold=True, room=card.width - 48, midleft=(card.left + 24, card.top + 38))
+    draw_showroom_car(canvas, (card.centerx, card.centery - 36), 0.62 * card.width, car, livery)
+    power = max(car.torque) * car.redline_rpm * RPM / car.mass
+    for row, (label, figure) in enumerate(
+        zip(FULL_MARKS, (power, car.grip, car.downforce), strict=True)
+    ):
+        y = card.bottom - 100 + 32 * row
+        canvas.text(label, 17, palette.FAINT_TEXT, midleft=(card.left + 24, y))
+        bar = Box(card.left + 130, y - 5, card.width - 154, 10)
+        canvas.gauge(bar, figure / FULL_MARKS[label], palette.ACCENT)
 
 
 def draw_trophy(canvas: Canvas, foot: tuple[float, float], height: float, position: int) -> None:

@@ -10,6 +10,7 @@ from racesim.drivers.brains.brain import Kind
 from racesim.game.championship.calendar import MOST_RACES
 from racesim.game.difficulty import Difficulty
 from racesim.game.draft import CALENDARS, OWN_FIELD, Draft
+from racesim.game.looks import COLOR_NAMES, Livery
 from racesim.game.players import MOST_PLAYERS, Profile
 from racesim.game.request import Role
 from racesim.game.settings import Rivals
@@ -25,7 +26,7 @@ from racesim.track.themes import THEME_NAMES
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.screens.menu.library import folder_page
 from racesim.ui.screens.menu.options import identity_rows
-from racesim.ui.screens.menu.pictures import draw_track
+from racesim.ui.screens.menu.pictures import draw_car_card, draw_track
 from racesim.ui.screens.menu.rows import Button, Choice, Page, Row, Typed
 from racesim.ui.screens.screen import Exit
 
@@ -75,11 +76,13 @@ class SetupPages:
             return fixed + [row for each in players for row in each]
 
         button = Button("Start the season", "It is saved after each race", start)
-        return Page("New season", rows, button)
+        return Page("New season", rows, button, self._draw_car)
 
     def training(self) -> Page:
         rows = self._pick("Brain", "Seed", "Car", "Physics")
-        return Page("Train", lambda: rows, Button("Start", "Watch a driver evolve", lambda: "race"))
+        return Page(
+            "Train an AI", lambda: rows, Button("Start", "Watch a driver evolve", lambda: "race")
+        )
 
     def _pick(self, *labels: str) -> list[Row]:
         return [self._rows[label] for label in labels]
@@ -151,7 +154,9 @@ class SetupPages:
                 {0: "Full tank"},
                 pattern="{:g} L",
             ),
-            choice("Physics", "Under dynamic physics, cars slide and spin", get_args(Physics)),
+            choice(
+                "Physics", "Kinematic cars grip. Dynamic ones slide and spin", get_args(Physics)
+            ),
             choice("Cars", "How many race, with yours", range(1, MOST_CARS + 1)),
             Choice(
                 "Rivals", "Who drives the other cars. Ace is the quickest", draft, "rivals", rivals
@@ -183,6 +188,10 @@ class SetupPages:
 
     def _draw_track(self, canvas: Canvas, box: Box) -> None:
         draw_track(canvas, box, self._draft.where, self._choices.theme or None)
+
+    def _draw_car(self, canvas: Canvas, box: Box) -> None:
+        livery = Livery(COLOR_NAMES.index(self._profiles[0].color), 1)
+        draw_car_card(canvas, box, self._choices.car, livery)
 
     def _new_seed(self) -> None:
         self._choices.seed = secrets.randbelow(RANDOM_SEEDS)
