@@ -29,7 +29,8 @@ from racesim.support.files import bundled
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
-FOLLOWING_GAIN = 0.95  # pedal for each m/s from the speed that other cars allow
+FOLLOWING_GAIN = 1.17  # pedal for each m/s from the speed that other cars allow
+BACKING_OUT_STEP = 0.4  # m/s under its speed: to back out of a move, it brakes only so hard
 CROWDED_MARGIN = 0.12  # share of the grip left unused while another car keeps it off its line
 HANDOVER = 100.0  # m before the pit entry at which the pit skill takes the wheel
 SENSOR_RAYS = 19  # bunched toward the nose, like a network's
@@ -81,7 +82,7 @@ def _race_the_others(view: Readings, plan: Plan, own: racer.Racer, brain: BrainM
     own.slowest = outlook.slowest
     racecraft.choose_side(view, own.choice, outlook)
     following = racer.follow(view, plan.lines[:0], own, float(own.choice.side))
-    own.limit = min(following, own.choice.most_speed)
+    own.limit = min(following, max(own.choice.most_speed, view.speed - BACKING_OUT_STEP))
     own.tactic = own.choice.tactic
 
 

@@ -11,7 +11,7 @@ from racesim.sim.maths import between, blend, wrapped
 from racesim.sim.records import Record
 from racesim.sim.state import STEP
 
-FLANK_ROOM, EDGE_ROOM = 0.55, 0.9  # m from flank to flank, and from its center to the border
+FLANK_ROOM, EDGE_ROOM = 0.89, 0.9  # m from flank to flank, and from its center to the border
 OVERLAP_ROOM, OVERLAP_TIME = 0.5, 0.67  # m, and s of closing, before two cars overlap
 LEAST_APART = 0.6  # widths to the side, under which a car is in line
 SPRING, DAMPER = 5.25, 3.85  # m/s² toward a thing that it may take, for each m of room and m/s less

@@ -13,23 +13,24 @@ from racesim.sim.maths import between, blend, norm
 from racesim.sim.records import Record
 from racesim.sim.state import GRAVITY, STEP
 
-SIDE_ROOM = 0.63  # m between flanks that counts as clear
+SIDE_ROOM = 0.66  # m between flanks that counts as clear
 DRIFT_TIME = 0.35  # s for which a sideways drift is taken to go on
-STANDOFF, HEADWAY = 0.53, 0.04  # m from bumper to bumper, and s of travel more
+STANDOFF, HEADWAY = 0.51, 0.04  # m from bumper to bumper, and s of travel more
 OBSTACLE_STANDOFF = 4.5  # m from a car that has stopped, to leave room to steer round it
-TURNING_COST = 0.29  # share of the grip that it cannot brake with, at the limit in a corner
-BRAKING = 1.17  # share of the grip with which it means to come down to the other's speed
+TURNING_COST = 0.36  # share of the grip that it cannot brake with, at the limit in a corner
+BRAKING = 1.18  # share of the grip with which it means to come down to the other's speed
 SLIPPING_BRAKING = 0.72  # of that, where tires can slip
+WARY_BRAKING = 0.78  # and of that, among cars that are off the pace and may brake anywhere
 DOWNFORCE_KEPT = 0.76  # share of its present downforce that it counts on while it slows
-NEAR_ROOM, FAR_ROOM_SHARE = 5.8, 0.715  # m of spare room that it uses fully; its share of the rest
-TRUST = 0.43  # share of the speed that the road calls for, which the other is trusted to keep
-QUEUE = 33.0  # m ahead of the other, within which a third car may make it brake harder
-QUEUE_GAP, LEAST_QUEUE_ROOM = 1.0, 1.0  # m that it allows ahead of each car in a queue, and itself
-IN_LINE = 3.0  # m to either side, within which a car is part of a queue
-ON_THE_PACE = 0.96  # times its own speed at an apex, from which the other is a match for it
+NEAR_ROOM, FAR_ROOM_SHARE = 7.5, 0.73  # m of spare room that it uses fully; its share of the rest
+TRUST = 0.49  # share of the speed that the road calls for, which the other is trusted to keep
+QUEUE = 31.0  # m ahead of the other, within which a third car may make it brake harder
+QUEUE_GAP, LEAST_QUEUE_ROOM = 0.63, 3.2  # m that it allows ahead of each car in a queue, and itself
+IN_LINE = 2.3  # m to either side, within which a car is part of a queue
+ON_THE_PACE = 0.92  # times its own speed at an apex, from which the other is a match for it
 APEX_ROOM = 1.03  # times the least speed ahead, up to which a place counts as the apex
 # For a car that is on the pace and has a clear road, and so will brake only as the road asks
-CLEAR_HEADWAY, CLEAR_TRUST, CLEAR_NERVE = 0.01, 0.85, 0.91  # as above; and times the room
+CLEAR_HEADWAY, CLEAR_TRUST, CLEAR_NERVE = 0.011, 0.78, 0.81  # as above; and times the room
 CLOSE_GAIN = 4.1  # m/s slower than the other, for each m too near
 ALONGSIDE = 0.85  # widths to the side, from which a car that overlaps is not ahead
 NEAR = 22.0  # m along the lap; round a tight corner, the direct way is shorter than that
@@ -42,6 +43,7 @@ class Following(Record):
     progress: float  # with the next, of the car that set the limit in the last step
     speed: float
     is_on_the_pace: bool  # the car ahead, at the last apex
+    has_seen_pace: bool  # the same for whichever car it last judged
 
 
 @kernel
@@ -55,7 +57,7 @@ def judge_pace(view: Readings, own: Following, pace: Pace, slowest: float) -> No
     if gap == QUEUE or gap < view.car.length:  # whoever is ahead next has yet to show its pace
         own.is_on_the_pace = False
     elif planned < APEX_ROOM * min(slowest, view.speed):
-        own.is_on_the_pace = theirs > ON_THE_PACE * planned
+        own.is_on_the_pace = own.has_seen_pace = theirs > ON_THE_PACE * planned
 
 
 @kernel
@@ -96,6 +98,7 @@ def _speed_behind(view: Readings, own: Following, rival: RivalReading, slowest: 
     share = BRAKING - TURNING_COST * min(1.0, abs(view.speed * view.yaw_rate) / grip)
     braking = share * blend(view.grip * GRAVITY, grip, DOWNFORCE_KEPT)
     braking *= SLIPPING_BRAKING if view.dynamic else 1.0
+    braking *= 1.0 if own.has_seen_pace else WARY_BRAKING
     is_known = abs(rival.progress - own.progress - own.speed * STEP) < SAME_CAR
     acceleration = between((rival.speed - own.speed) / STEP, -2 * grip, grip) if is_known else 0.0
     if spare < 0:

@@ -28,7 +28,7 @@ PASSING_ROOM = 0.7  # m between two cars in the side lanes
 DEEPEST_CUT = 0.55  # share of a corner's radius by which a line may go inside the center line
 NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
 PLAIN_ROAD_SHARE = 0.6  # of the road's width, between the side lines of `plain_lines`
-SLOWEST_DRIFT, FASTEST_DRIFT = 1.5, 2.56  # m/s at which a car changes lanes: at rest, and at most
+SLOWEST_DRIFT, FASTEST_DRIFT = 1.5, 2.0  # m/s at which a car changes lanes: at rest, and at most
 DRIFT_SLOPE = 0.12  # and for each m/s of speed between
 
 

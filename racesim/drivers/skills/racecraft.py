@@ -21,30 +21,30 @@ SIDE_MEMORY = 0.05  # s for which a choice of side outlasts its reason
 DISTINCT_SIDE = 0.72  # m of offset from which a car is to one side, not in line
 
 # How near, from bumper to bumper, counts as alongside: m, s of travel, and s of closing.
-ROOM_BEHIND, ROOM_HEADWAY, ROOM_TIME = 1.3, 0.02, 0.73
+ROOM_BEHIND, ROOM_HEADWAY, ROOM_TIME = 1.3, 0.02, 0.76
 ROOM_AHEAD = 1.0  # m, for the car that is behind
 PARTING = 3.0  # m/s: the most that it counts on two cars drawing apart
 # Of two cars alongside, the one that is so many m behind at a corner backs out.
-INSIDE_DEFICIT, OUTSIDE_DEFICIT = 10.0, -2.0
-DECISION_TIME, GAINING_TIME = 0.93, 0.6  # s before the corner, and s of closing that count as done
-BACKING_OUT, SLOW_CAR = 5.8, 10.0  # m/s under the other's speed; a car that is not worth it
-LEAST_BACKING_OUT, SLOWEST_BACKING_OUT = 1.0, 0.75  # m/s; share of the speed for the corner
+INSIDE_DEFICIT, OUTSIDE_DEFICIT = 9.2, -2.0
+DECISION_TIME, GAINING_TIME = 0.79, 0.6  # s before the corner, and s of closing that count as done
+BACKING_OUT, SLOW_CAR = 6.0, 10.0  # m/s under the other's speed; a car that is not worth it
+LEAST_BACKING_OUT, SLOWEST_BACKING_OUT = 1.0, 0.6  # m/s; share of the speed for the corner
 # How near, as above, it pulls out to pass
-PASS_REACH, PASS_HEADWAY, PASS_TIME = 4.0, 0.096, 0.32
+PASS_REACH, PASS_HEADWAY, PASS_TIME = 4.5, 0.096, 0.32
 GENTLE_BRAKING = 5.3  # m/s²: it pulls out before it would have to brake this hard
 CRAWL = 5.0  # m/s under which a car is only an obstacle
-RUN = 3.3  # m/s of closing speed that is worth pulling out with
-LUNGE_TIME = 0.63  # s before a corner from which a car that is close tries the inside
-LUNGE_HEADWAY = 0.057  # s
-FRONT, LAST_STRETCH = 3.5, 1460.0  # the place, and m to the flag, from which it takes every chance
-PATIENCE = 3.5  # s of being held up, lately, after which it takes every chance
+RUN = 2.6  # m/s of closing speed that is worth pulling out with
+LUNGE_TIME = 0.4  # s before a corner from which a car that is close tries the inside
+LUNGE_HEADWAY = 0.12  # s
+FRONT, LAST_STRETCH = 5.2, 1400.0  # the place, and m to the flag, from which it takes every chance
+PATIENCE = 3.7  # s of being held up, lately, after which it takes every chance
 CLEARLY_SLOWER = 0.8  # times its speed
 QUICKER = 1.04  # times the other's speed that it must be able to go, to pass in a corner
-COVERED = 1.4  # m toward the inside at which a car has shut that door
+COVERED = 1.6  # m toward the inside at which a car has shut that door
 TOW = 0.1  # share of the drag saved, from which the overlay says so
 
-THREAT_HEADWAY, THREAT_CLOSING = 0.2, 1.0  # s and m/s: a car behind that is worth a move
-LATEST_DEFENSE, EARLIEST_DEFENSE = 2.5, 5.0  # s before the corner, between which the move is made
+THREAT_HEADWAY, THREAT_CLOSING = 0.25, 0.79  # s and m/s: a car behind that is worth a move
+LATEST_DEFENSE, EARLIEST_DEFENSE = 3.0, 5.0  # s before the corner, between which the move is made
 BLUE_FLAG_GAP = 35.0  # m behind at which a car on a later lap is let by
 MERGE_ZONE = 90.0  # m before the pit exit in which a car in the lane is about to join
 
