@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
-from itertools import pairwise
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -16,24 +15,24 @@ from racesim.drivers.frame import Frame, RaceInfo
 from racesim.drivers.interface import Driver
 from racesim.drivers.view import views_of
 from racesim.envs import spaces
-from racesim.envs.episodes import AGENT_LIMITS, NO_ACTIONS, Agents, run_episodes
-from racesim.envs.noise import WORD, add_noise
+from racesim.envs.courses import NO_SEED, Course, Courses, draw_between
+from racesim.envs.episodes import AGENT_LIMITS, NO_ACTIONS, Agents
+from racesim.envs.noise import WORD
 from racesim.envs.options import Options
-from racesim.envs.pixels import paint_races
+from racesim.envs.runner import Runner
 from racesim.envs.scoring import INFOS, SCORINGS, Episode, Scoring
 from racesim.envs.starts import PLACEMENT_KEYS, Placement, draw_placement, place_cars
-from racesim.envs.track_cache import NO_SEED, Course, Courses, TrackCache, draw_between
+from racesim.envs.track_cache import TrackCache
 from racesim.race.outside import OutsideDrivers
 from racesim.race.setup import FIRST_SURFACES, SURFACES, Entry, RaceSetup, enter
-from racesim.race.state import RaceState, Workspace, copy_state, line_up, new_state, take_frame
+from racesim.race.state import RaceState, copy_state, line_up, new_state, take_frame
 from racesim.rules.grid import MOST_CARS
 from racesim.sim.compiled import specialized
 from racesim.sim.records import Array, Table, changed, rows, table
 from racesim.sim.sensors import make_fan
 from racesim.sim.state import STEP, CarState
-from racesim.support.arrays import frozen
 from racesim.support.errors import InputError, whole_within
-from racesim.support.threads import Crew, usable_cores
+from racesim.support.threads import usable_cores
 from racesim.track.geometry import Floats
 
 if TYPE_CHECKING:
@@ -43,7 +42,7 @@ SLOWEST_LAP = 10.0  # m/s on average, which sets the default time limit
 RACES = (1, 65_536)
 LEAST_SHARE = 256  # car-steps in a call: a thread that has fewer to do costs more than it saves
 PIXELS_WORK = 64  # car-steps that take as long as one picture
-NEW_EPISODE, NO_RAYS = rows(Episode, 1), np.empty((0, 0), np.float32)
+NEW_EPISODE = rows(Episode, 1)
 
 
 class BatchState(NamedTuple):
@@ -62,7 +61,7 @@ class RaceBatch:
     ) -> None:
         self.options, self.info_keys = options, INFOS[options.version]
         self._races = whole_within("the number of environments", races, RACES)
-        agents = whole_within("the number of agents", agents, (1, MOST_CARS))
+        agents = checked_agents(agents)
         opponents, self._courses = make_field(options.opponents), Courses(options)
         setup = _first_setup(options, self._courses, opponents, agents)
         self._tracks = TrackCache(self._courses, setup, races)
@@ -74,52 +73,37 @@ class RaceBatch:
         self._monitors: dict[int, Monitor] = {}
         self._is_started = False
 
-        work = races * len(setup.field) * options.action_repeat
-        work *= PIXELS_WORK if options.observation == "pixels" else 1
-        threads = min(usable_cores(), work // LEAST_SHARE) if threads is None else threads
-        self._threads = 1 if self._outside[0].guards else max(1, min(threads, races))
-        self._agents = Agents(
-            table(Episode, races, agents),
+        self._episode_table = table(Episode, races, agents)
+        agent_setup = Agents(
+            self._episode_table,
             np.array([SCORINGS[options.version]], Scoring.dtype),  # type: ignore[arg-type]
             make_fan(observation.ray_angles(options.rays)),
             options.has_proximity(len(setup.field)),
             int(options.lookahead),
         )
+        if threads is None:
+            threads = _useful_threads(options, races * len(setup.field))
+        threads = 1 if self._outside[0].guards else max(1, min(threads, races))
+        self._runner = Runner(self._tracks, self._state, agent_setup, options.noise, threads)
         self.observation_space = spaces.observation_space(options, len(setup.field))
         self._shape = races * agents, *(self.observation_space.shape or ())
         self._dtype = self.observation_space.dtype
 
     def __getstate__(self) -> dict[str, Any]:
-        dropped = (
-            "_crew",
-            "_shares",
-            "_kernel",
-            "_line_up",
-            "_place",
-            "_paint",
-            "episodes",
-            "outcomes",
-        )
-        return {name: each for name, each in vars(self).items() if name not in dropped} | {
-            "_monitors": {}
-        }
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Pickling thaws the fan, which kernels would take for another type."""
-        vars(self).update(state)
-        self._agents = self._agents._replace(fan=frozen(self._agents.fan))
+        cached = ("_line_up", "_place_cars", "episodes", "outcomes")
+        kept = {name: value for name, value in vars(self).items() if name not in cached}
+        return kept | {"_monitors": {}}
 
     @cached_property
     def episodes(self) -> Array:
         """A record for each agent, race after race."""
-        return self._agents.episodes.reshape(-1)
+        return self._episode_table.reshape(-1)
 
     @cached_property
     def outcomes(self) -> Array:
         """The same, with only the fields that `step` reports, in their order."""
-        return self.episodes.view(
-            Episode.dtype[["reward", "terminated", "truncated", *self.info_keys]]
-        )
+        reported = ["reward", "terminated", "truncated", *self.info_keys]
+        return self.episodes.view(Episode.dtype[reported])
 
     @property
     def cars(self) -> Table[CarState]:
@@ -136,19 +120,24 @@ class RaceBatch:
         is_seeded: bool = False,
     ) -> None:
         """`wishes` are the options of `reset`. In version 0, the opponents start in front."""
-        options, course = self.options, self._next_course(race, rng, wishes, is_seeded)
-        place, first = self._tracks.take(race, course), 0 if options.version else self._first_agent
+        options = self.options
+        course = self._next_course(race, rng, wishes, is_seeded)
+        place = self._tracks.take(race, course)
+        first = 0 if options.version else self._first_agent  # of the cars that are shuffled
         if len(self._order) - first > 1:
             self._order[first:] = first + rng.permutation(len(self._order) - first)
         track = self._tracks.setups[place].track
-        limit = round((options.time_limit or options.laps * track.length / SLOWEST_LAP) / STEP)
-        self._line_up(self._tracks.model, self._state, race, place, self._order, limit)
-        episodes = self._agents.episodes[race]
-        episodes[:], episodes["track_seed"], self._is_started = NEW_EPISODE, course.seed, True
+        seconds = options.time_limit or options.laps * track.length / SLOWEST_LAP
+        last_step = round(seconds / STEP)
+        self._line_up(self._tracks.model, self._state, race, place, self._order, last_step)
+        episodes = self._episode_table[race]
+        episodes[:] = NEW_EPISODE
+        episodes["track_seed"] = course.seed
+        self._is_started = True
         if options.start == "random" or options.grip != 1 or wishes.keys() & PLACEMENT_KEYS:
             grip = float(draw_between(rng, options.values("grip")))
             placement = draw_placement(rng, track, grip, options.start == "random", wishes)
-            self._place(self._tracks.model, self._state, race, len(episodes), placement)
+            self._place_cars(self._tracks.model, self._state, race, len(episodes), placement)
             episodes["origin"] = 0 if math.isnan(placement.origin) else placement.origin
         if options.noise:
             episodes["noise_seed"] = rng.integers(WORD, size=len(episodes))
@@ -156,18 +145,17 @@ class RaceBatch:
 
     def get_state(self) -> BatchState:
         self._require_started("get_state")
-        episodes, errors = self._agents.episodes.copy(), [each.errors for each in self._outside]
         return BatchState(
-            copy_state(self._state),
-            episodes,
-            [*self._tracks.in_use],
-            [*self._episodes_left],
-            errors,
+            arrays=copy_state(self._state),
+            episodes=self._episode_table.copy(),
+            courses=[*self._tracks.in_use],
+            episodes_left=[*self._episodes_left],
+            errors=[outside.errors for outside in self._outside],
         )
 
     def set_state(self, state: BatchState) -> None:
         """Of this batch, or of one that was made with the same options."""
-        own: tuple[Array, ...] = (*self._state, self._agents.episodes)
+        own: tuple[Array, ...] = (*self._state, self._episode_table)
         theirs: tuple[Array, ...] = (*state.arrays, state.episodes)
         if any(one.shape != other.shape for one, other in zip(own, theirs, strict=True)):
             raise InputError("that is the state of an environment with other options")
@@ -176,9 +164,8 @@ class RaceBatch:
             one[:] = other
         self._episodes_left, self._is_started = [*state.episodes_left], True
         for race, course in enumerate(state.courses):
-            self._state.clocks["track"][race] = self._tracks.take(
-                race, course or self._courses.first
-            )
+            place = self._tracks.take(race, course or self._courses.first)
+            self._state.clocks["track"][race] = place
             if course != earlier[race]:
                 self._start_opponents(race, [0] * self._first_agent)
             self._outside[race].resume(state.errors[race], is_over=False)
@@ -186,8 +173,11 @@ class RaceBatch:
     def observe(self, races: Sequence[int] | None = None, into: Array | None = None) -> Array:
         """A row for each agent. Only some `races` may be written, `into` an earlier answer."""
         observations = np.empty(self._shape, self._dtype) if into is None else into
-        for span in [(0, self._races)] if races is None else [(each, each + 1) for each in races]:
-            self._run(self._state, span, NO_ACTIONS, 0, observations)
+        if races is None:
+            self._runner.observe((0, self._races), observations)
+        else:
+            for race in races:
+                self._runner.observe((race, race + 1), observations)
         return observations
 
     def step(self, actions: ArrayLike) -> Array:
@@ -196,15 +186,11 @@ class RaceBatch:
         pairs = observation.read_actions(actions, self._shape[0], self.options.discrete)
         if math.isnan(np.vdot(pairs, pairs)):  # much quicker than `isnan(...).any()` for a few
             raise InputError("an action cannot be NaN")
-        observations, repeat = np.empty(self._shape, self._dtype), self.options.action_repeat
+        observations = np.empty(self._shape, self._dtype)
         if self._outside[0].guards:
             self._step_with_python(pairs, observations)
-        elif self._threads == 1:
-            self._run(self._state, (0, self._races), pairs, repeat, observations)
         else:
-            self._crew.run(
-                [partial(self._run, *share, pairs, repeat, observations) for share in self._shares]
-            )
+            self._runner.advance(pairs, self.options.action_repeat, observations)
         return observations
 
     def render(self, race: int = 0) -> Array | None:
@@ -218,63 +204,23 @@ class RaceBatch:
             self._monitors[race] = Monitor(in_window=self.options.render_mode == "human")
         frame, first = self._frame(race), self._first_agent
         followed = first + int(frame.cars["active"][first:].argmax())
-        return self._monitors[race].show(
-            views_of(frame), followed, STEP * self.options.action_repeat
-        )
+        seconds = STEP * self.options.action_repeat
+        return self._monitors[race].show(views_of(frame), followed, seconds)
 
     def close(self) -> None:
         while self._monitors:
             self._monitors.popitem()[1].close()
         for outside in self._outside:
             outside.close()
-        vars(self).pop("_crew", None)
-
-    @cached_property
-    def _kernel(self) -> Callable[..., None]:
-        blank = (0, 0), NO_ACTIONS, 0, np.empty((0, 0), np.float32)
-        return specialized(run_episodes, self._tracks.model, self._state, self._agents, *blank)
+        self._runner.close()
 
     @cached_property
     def _line_up(self) -> Callable[..., None]:
         return specialized(line_up, self._tracks.model, self._state, 0, 0, self._order, 0)
 
     @cached_property
-    def _place(self) -> Callable[..., None]:
+    def _place_cars(self) -> Callable[..., None]:
         return specialized(place_cars, self._tracks.model, self._state, 0, 0, Placement(1.0))
-
-    @cached_property
-    def _paint(self) -> Callable[..., None]:
-        return specialized(
-            paint_races, self._tracks.model, self._state, (0, 0), np.empty((0,) * 5, np.uint8)
-        )
-
-    @cached_property
-    def _crew(self) -> Crew:
-        return Crew(self._threads)
-
-    @cached_property
-    def _shares(self) -> list[tuple[RaceState, tuple[int, int]]]:
-        """For each thread, the state with a workspace of its own, and its range of the races."""
-        bounds = np.linspace(0, self._races, self._threads + 1).round().astype(int).tolist()
-        return [
-            (self._state._replace(workspace=rows(Workspace, 1)), span) for span in pairwise(bounds)
-        ]
-
-    def _run(
-        self, state: RaceState, races: tuple[int, int], actions: Floats, steps: int, into: Array
-    ) -> None:
-        model, agents, has_pixels = self._tracks.model, self._agents, into.ndim > 2
-        self._kernel(model, state, agents, races, actions, steps, NO_RAYS if has_pixels else into)
-        if has_pixels:
-            self._paint(model, state, races, into.reshape(*agents.episodes.shape, *into.shape[1:]))
-        if noise := self.options.noise:
-            own = slice(*(race * agents.episodes.shape[1] for race in races))
-            scale = (
-                (255.0 * noise, (0.0, 255.0), 0.5)
-                if has_pixels
-                else (1.0 * noise, (-1.0, 1.0), 0.0)
-            )
-            add_noise(self.episodes[own], into.reshape(len(into), -1)[own], *scale)  # type: ignore[arg-type]
 
     def _require_started(self, method: str) -> None:
         if not self._is_started:
@@ -285,16 +231,12 @@ class RaceBatch:
     ) -> Course:
         course, is_wished = self._tracks.in_use[race], "track_seed" in wishes
         if course is None or is_seeded or is_wished or not self._episodes_left[race]:
-            course, self._episodes_left[race] = (
-                self._courses.draw(rng),
-                self.options.episodes_per_track,
-            )
+            course = self._courses.draw(rng)
+            self._episodes_left[race] = self.options.episodes_per_track
         self._episodes_left[race] -= 1
-        return (
-            course._replace(seed=wishes["track_seed"])
-            if is_wished and course.seed != NO_SEED
-            else course
-        )
+        if is_wished and course.seed != NO_SEED:
+            return course._replace(seed=wishes["track_seed"])
+        return course
 
     def _start_opponents(self, race: int, seeds: Sequence[Any]) -> None:
         self._infos.pop(race, None)
@@ -310,16 +252,17 @@ class RaceBatch:
         for step in range(self.options.action_repeat):
             for race, outside in enumerate(self._outside):
                 outside.drive(self._frame(race), self._state.orders[race])
-            self._run(
-                self._state, (0, self._races), NO_ACTIONS if step else actions, 1, observations
-            )
+            self._runner.advance(NO_ACTIONS if step else actions, 1, observations)
 
     def _frame(self, race: int) -> Frame:
         if race not in self._infos:
-            self._infos[race] = self._outside[race].prepare(
-                self.setup_of(race), np.random.default_rng
-            )
+            setup = self.setup_of(race)
+            self._infos[race] = self._outside[race].prepare(setup, np.random.default_rng)
         return take_frame(self._infos[race], self._state, race)
+
+
+def checked_agents(agents: int) -> int:
+    return whole_within("the number of agents", agents, (1, MOST_CARS))
 
 
 def unpack_state(state: object, parts: int) -> tuple[Any, ...]:
@@ -329,13 +272,18 @@ def unpack_state(state: object, parts: int) -> tuple[Any, ...]:
     return state
 
 
+def _useful_threads(options: Options, cars: int) -> int:
+    work = cars * options.action_repeat
+    if options.observation == "pixels":
+        work *= PIXELS_WORK
+    return min(usable_cores(), work // LEAST_SHARE)
+
+
 def _first_setup(
     options: Options, courses: Courses, opponents: list[AnyDriver], agents: int
 ) -> RaceSetup:
-    car, limits = (
-        courses.cars[0],
-        changed(AGENT_LIMITS, keeps_to_road=options.off_road == "terminate"),
-    )
+    car = courses.cars[0]
+    limits = changed(AGENT_LIMITS, keeps_to_road=options.off_road == "terminate")
     return RaceSetup(
         courses.build(courses.first),
         enter(opponents, [car]) + (Entry("agent", "agent", car, None, limits),) * agents,

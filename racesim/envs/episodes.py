@@ -66,9 +66,8 @@ def run_episodes(
             if not (episode.terminated or episode.truncated):
                 score(agents.scoring[0], episode, scene, index)
             if observations.shape[1]:
-                _observe(
-                    scene, index, agents, state.workspace[0], observations[race * count + agent]
-                )
+                observation = observations[race * count + agent]
+                _observe(scene, index, agents, state.workspace[0], observation)
 
 
 @kernel
@@ -92,6 +91,5 @@ def _observe(
         write_lookahead(car, scene.road, car.spacing, more[: 2 * agents.lookahead])
     if len(more) > 2 * agents.lookahead:
         rivals = workspace.readings.rivals
-        write_rivals(
-            car, rivals[: find_rivals(scene.cars, index, rivals)], more[2 * agents.lookahead :]
-        )
+        found = find_rivals(scene.cars, index, rivals)
+        write_rivals(car, rivals[:found], more[2 * agents.lookahead :])

@@ -22,18 +22,17 @@ def add_noise(
     for row in range(len(episodes)):
         key = _scrambled(episodes[row].noise_seed ^ _scrambled(episodes[row].steps))
         for index in range(observations.shape[1]):
-            noisy = observations[row, index] + deviation * _normal(
-                _scrambled(key ^ _scrambled(index))
-            )
+            word = _scrambled(key ^ _scrambled(index))
+            noisy = observations[row, index] + deviation * _normal(word)
             observations[row, index] = between(noisy + rounding, bounds[0], bounds[1])
 
 
 @kernel
 def _normal(word: int) -> float:
     """By the Box–Muller transform."""
-    return math.sqrt(-2 * math.log((word + 1) / WORD)) * math.cos(
-        math.tau * _scrambled(word) / WORD
-    )
+    radius = math.sqrt(-2 * math.log((word + 1) / WORD))
+    angle = math.tau * _scrambled(word) / WORD
+    return radius * math.cos(angle)
 
 
 @kernel

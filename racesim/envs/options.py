@@ -111,7 +111,9 @@ class Options:
     def values(self, name: str) -> list[Any]:
         """Of an option that may be a pair or a list."""
         value = getattr(self, name)
-        return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
+        if isinstance(value, list | tuple):
+            return list(value)
+        return [] if value is None else [value]
 
     def has_proximity(self, cars: int) -> bool:
         return cars > 1 if self.proximity is None else bool(self.proximity)
@@ -123,7 +125,8 @@ class Options:
                 advice = "; racesim.load_track takes a width" if name == "width" else ""
                 warnings.warn(f"{name} is ignored, since track is given{advice}", stacklevel=2)
         for name in SPANS.keys() - set(shaping):
-            for end in (ends := self.values(name)):
+            ends = self.values(name)
+            for end in ends:
                 require_within(name, end, SPANS[name])
             if len(ends) not in (1, 2) or ends[0] > ends[-1]:
                 raise InputError(f"{name} must be a number, or a pair with the smaller one first")
@@ -147,10 +150,9 @@ def make_options(version: int, keywords: Mapping[str, Any]) -> Options:
 def reset_wishes(version: int, options: Mapping[str, Any] | None, *others: str) -> dict[str, Any]:
     """The options of `reset`. Version 0 has always taken any, so there a stray one only warns."""
     known = ["track_seed", *PLACEMENT_KEYS * version, *others]
-    for name in (options or {}).keys() - set(known):
+    given = options or {}
+    for name in given.keys() - set(known):
         if version:
             raise InputError(f"reset has no option {name!r}{nearest(name, known)}")
         warnings.warn(f"reset ignores the option {name!r}{nearest(name, known)}", stacklevel=3)
-    return {
-        name: each for name, each in (options or {}).items() if name in known and each is not None
-    }
+    return {name: value for name, value in given.items() if name in known and value is not None}

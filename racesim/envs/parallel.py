@@ -60,10 +60,8 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
         if seed is not None:
             self._rng = seeding.np_random(seed)[0]
         # PettingZoo's own test passes a key "options", which every environment must put up with.
-        wishes = reset_wishes(
-            self._batch.options.version,
-            {key: each for key, each in (options or {}).items() if key != "options"},
-        )
+        given = {key: value for key, value in (options or {}).items() if key != "options"}
+        wishes = reset_wishes(self._batch.options.version, given)
         self._batch.reset(0, self._rng, wishes, seed is not None)
         self.agents = list(self.possible_agents)
         observations, *_, infos = self._report(self._batch.observe())
@@ -82,9 +80,8 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
         """For a critic that sees all: each agent's car in turn, and then the opponents'."""
         cars = np.roll(self._batch.cars[0], len(self.possible_agents))
         distance = self._batch.options.laps * self._batch.setup_of(0).track.length
-        columns = [
-            cars[name] / scale for name, scale in ({"progress": distance} | STATE_SCALES).items()
-        ]
+        scales = {"progress": distance} | STATE_SCALES
+        columns = [cars[name] / scale for name, scale in scales.items()]
         return np.clip(np.transpose(columns), -1, 1).astype(np.float32).ravel()
 
     def get_state(self) -> object:

@@ -12,13 +12,15 @@ from racesim.sim.progress import bend_at, lap_gap, neighbor
 from racesim.sim.records import Array, Rows
 from racesim.sim.state import CarState, Sample, Spec
 
-SIZE, SCALE = 96, 1.0  # pixels; and of those for each meter
+SIZE = 96  # pixels
+SCALE = 1.0  # pixels for each m
 CAR_ROW = 76.0  # where the car's center is, from the top
 REACH = 105.0  # m from the car within which a sample may show
-CHECK = 8.0  # m: a square of the grass, whose passing shows the speed
+GRASS_SQUARE = 8.0  # m: a square of the grass, whose passing shows the speed
 CURB_RADIUS, CURB_WIDTH = 170.0, 1.3  # m
 OTHER_LEVEL = 150.0  # m along the lap: a car that is farther may be over or under a bridge
-GAUGE_ROWS, FULL_GAUGE = 2, 100.0  # and m/s
+GAUGE_ROWS = 2  # of the speed gauge, at the bottom
+FULL_GAUGE = 100.0  # m/s
 GRASS, PALE_GRASS, ROAD = (84, 168, 84), (98, 186, 98), (100, 100, 104)
 RED, WHITE, BLACK = (214, 44, 44), (245, 245, 245), (0, 0, 0)
 OWN_CAR, OTHER_CAR = (255, 210, 0), (30, 70, 255)
@@ -64,14 +66,16 @@ def _paint(
 
 @kernel
 def _paint_grass(picture: Array, car: CarState) -> None:
-    down, right = car.heading * (-1 / SCALE / CHECK), car.heading * (-1j / SCALE / CHECK)
-    corner = complex(car.x, car.y) * (1 / CHECK) - down * CAR_ROW - right * (SIZE / 2)
+    down, right = (
+        car.heading * (-1 / SCALE / GRASS_SQUARE),
+        car.heading * (-1j / SCALE / GRASS_SQUARE),
+    )
+    corner = complex(car.x, car.y) * (1 / GRASS_SQUARE) - down * CAR_ROW - right * (SIZE / 2)
     for row in range(SIZE):
         x, y = corner.real + row * down.real, corner.imag + row * down.imag
         for column in range(np.uint64(SIZE)):
-            is_pale = (
-                math.floor(x + column * right.real) + math.floor(y + column * right.imag)
-            ) & 1
+            squares = math.floor(x + column * right.real) + math.floor(y + column * right.imag)
+            is_pale = squares & 1
             for channel in range(3):
                 picture[row, column, channel] = PALE_GRASS[channel] if is_pale else GRASS[channel]
 
@@ -99,10 +103,8 @@ def _paint_cell(picture: Array, car: CarState, road: Rows[Sample], cell: int) ->
 @kernel
 def _outline(car: CarState, spec: Spec) -> Quad:
     middle = complex(car.x, car.y)
-    along, across = (
-        car.heading * (spec.length / 2),
-        1j * car.heading * max(1 / SCALE, spec.width / 2),
-    )
+    along = car.heading * (spec.length / 2)
+    across = 1j * car.heading * max(1 / SCALE, spec.width / 2)
     nose, tail = middle + along, middle - along
     return nose + across, nose - across, tail - across, tail + across
 
@@ -125,13 +127,12 @@ def _fill(picture: Array, car: CarState, quad: Quad, color: Color) -> None:
         for corner in range(4):
             start, end = corners[corner], corners[(corner + 1) % 4]
             if (start.imag <= y) != (end.imag <= y):
-                x = start.real + (y - start.imag) * (end.real - start.real) / (
-                    end.imag - start.imag
-                )
+                edge = end - start
+                x = start.real + (y - start.imag) * edge.real / edge.imag
                 left, right = min(left, x), max(right, x)
-        _fill_row(
-            picture, row, max(0, math.ceil(left - 0.5)), min(SIZE, math.ceil(right - 0.5)), color
-        )
+        first_column = max(0, math.ceil(left - 0.5))
+        end_column = min(SIZE, math.ceil(right - 0.5))
+        _fill_row(picture, row, first_column, end_column, color)
 
 
 @kernel

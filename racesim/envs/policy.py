@@ -41,12 +41,12 @@ def observe(
         paint_view(picture, view._frame.cars, view._index, pack_car(view.car)[0], road)
         return picture
     values = np.empty(observation_size(rays, proximity, lookahead, rivals), np.float32)
-    _, points, others = np.split(
-        values, [observation_size(rays, proximity, each) for each in (0, lookahead)]
-    )
-    write_observation(
-        view, view.rays_at(ray_angles(rays)), view.proximity if proximity else np.empty(0), values
-    )
+    points_start = observation_size(rays, proximity, 0)
+    others_start = observation_size(rays, proximity, lookahead)
+    points, others = values[points_start:others_start], values[others_start:]
+    ranges = view.rays_at(ray_angles(rays))
+    sectors = view.proximity if proximity else np.empty(0)
+    write_observation(view, ranges, sectors, values)
     write_lookahead(view, road, view.track.spacing, points)
     write_rivals(view, view.rivals if rivals else [], others)  # type: ignore[arg-type]
     return values

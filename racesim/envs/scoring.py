@@ -143,19 +143,16 @@ def _pay_for_racing(
     slot_worth = (len(scene.cars) + 1) / 2 - episode.first_position
     pay = scoring.place_reward * (episode.first_position - position + share * slot_worth)
     episode.position_reward += pay - episode.place_pay
-    episode.penalty_reward -= scoring.penalty_cost * (
-        scene.timings[index].penalty - episode.penalty
-    )
+    new_penalty = scene.timings[index].penalty - episode.penalty
+    episode.penalty_reward -= scoring.penalty_cost * new_penalty
     episode.place_pay = pay
 
 
 @kernel
 def _place(scene: Scene, index: int) -> int:
     """A finisher's episode ends now, so those who are about to beat it on penalties count too."""
-    own, position = (
-        scene.timings[index],
-        position_of(scene.cars, scene.timings, len(scene.cars), index),
-    )
+    own = scene.timings[index]
+    position = position_of(scene.cars, scene.timings, len(scene.cars), index)
     for other in range(len(scene.cars) if own.status == FINISHED else 0):
         car, theirs = scene.cars[other], scene.timings[other]
         to_go = (own.end_progress - car.progress) / max(car.speed, 1.0)
@@ -169,7 +166,6 @@ def _describe(episode: Episode, scene: Scene, index: int) -> None:
     episode.progress_m, episode.x, episode.y = episode.origin + episode.progress, car.x, car.y
     episode.on_road, episode.contacts, episode.damage = car.on_road, car.contacts, car.damage
     episode.lap, episode.penalty = min(timing.laps + 1, scene.rules.laps), timing.penalty
-    # The referee has begun another lap by now, which this episode will not drive.
-    episode.lap_is_clean = timing.lap_is_clean and (
-        episode.lap_is_clean or timing.status != FINISHED
-    )
+    # For a finisher, the referee has begun another lap by now, which this episode will not drive.
+    may_be_clean = episode.lap_is_clean or timing.status != FINISHED
+    episode.lap_is_clean = timing.lap_is_clean and may_be_clean

@@ -39,7 +39,7 @@ class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
 
     @property
     def track(self) -> Track:
-        """With the next, that of this episode."""
+        """That of the current episode."""
         return self._batch.setup_of(0).track
 
     @property
@@ -65,14 +65,9 @@ class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
         if self.render_mode == "human":
             self.render()
         outcome: Any = self._batch.outcomes.item()
-        reward, terminated, truncated, *info = outcome
-        return (
-            observations[0],
-            reward,
-            terminated,
-            truncated,
-            dict(zip(self._batch.info_keys, info, strict=True)),
-        )
+        reward, terminated, truncated, *values = outcome
+        info = dict(zip(self._batch.info_keys, values, strict=True))
+        return observations[0], reward, terminated, truncated, info
 
 
 class RaceEnvV1(RaceEnv):

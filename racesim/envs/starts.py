@@ -17,7 +17,9 @@ from racesim.track.model import Track
 
 PLACEMENT_KEYS = ("progress", "offset", "speed")
 SPEEDS = (0, 120)  # m/s that may be asked for
-PACES, FASTEST, GRIP_USE = (0.3, 1.0), 45.0, 0.5  # shares of a safe speed; m/s; share of the grip
+PACES = (0.3, 1.0)  # shares of a safe speed that a random start draws between
+FASTEST = 45.0  # m/s: the most that counts as safe
+GRIP_USE = 0.5  # share of the grip that a safe speed needs
 SPREAD = 1.5  # times as far apart as on the grid, for cars that are moving
 EDGE_ROOM = 1.2  # m from a car's center to the border
 NOT_GIVEN = math.nan
@@ -34,8 +36,9 @@ class Placement(NamedTuple):
     pace: float = 0.0
     """A share of the speed that is safe there."""
     offset: float = NOT_GIVEN
-    """With the next, for the agents, in place of those two."""
+    """The agents' offset in meters, in place of `across`."""
     speed: float = NOT_GIVEN
+    """The agents' speed in m/s, in place of `pace`."""
 
 
 def draw_placement(
@@ -48,9 +51,8 @@ def draw_placement(
         pace = PACES[0] + pace * (PACES[1] - PACES[0])
         placement = Placement(grip, along * track.length, 2 * across - 1, pace)
     if "progress" in wishes:
-        require_within(
-            "progress", wishes["progress"], (-round(track.length), round(track.length)), " m"
-        )
+        lap = round(track.length)
+        require_within("progress", wishes["progress"], (-lap, lap), " m")
         placement = placement._replace(origin=float(wishes["progress"]))
     if "offset" in wishes:
         left, right = track.barriers[track.sample_at(np.nan_to_num(placement.origin))] - EDGE_ROOM
@@ -81,9 +83,8 @@ def place_cars(
         car, here = scene.cars[index], scene.road[scene.cars[index].cell]
         offset, speed = car.offset, placement.pace * safe
         if len(scene.cars) == 1 and not math.isnan(placement.across):
-            offset = placement.across * (
-                (here.left_width if placement.across > 0 else here.right_width) - EDGE_ROOM
-            )
+            width = here.left_width if placement.across > 0 else here.right_width
+            offset = placement.across * (width - EDGE_ROOM)
         if index >= len(scene.cars) - agents:
             offset = offset if math.isnan(placement.offset) else placement.offset
             speed = speed if math.isnan(placement.speed) else placement.speed

@@ -9,11 +9,10 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from racesim.envs.batch import RACES, RaceBatch, unpack_state
+from racesim.envs.batch import RACES, RaceBatch, checked_agents, unpack_state
 from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.registration import PlainSpec
 from racesim.envs.spaces import action_space
-from racesim.rules.grid import MOST_CARS
 from racesim.sim.records import Array
 from racesim.support.errors import InputError, whole_within
 from racesim.support.threads import checked_threads
@@ -49,9 +48,7 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
     ) -> None:
         threads = None if threads is None else checked_threads(threads)
         options = make_options(self.version, keywords)
-        races, spare = divmod(
-            num_envs, whole_within("the number of agents", agents, (1, MOST_CARS))
-        )
+        races, spare = divmod(num_envs, checked_agents(agents))
         if spare:
             raise InputError(f"{num_envs} rows do not make whole races of {agents} agents")
         self._batch = RaceBatch(options, races, agents, threads)
@@ -72,11 +69,8 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         options: dict[str, Any] | None = None,
     ) -> tuple[Array, dict[str, Any]]:
         """Seeds count up from `seed`, race by race. A `reset_mask` picks some rows' races."""
-        seeds, wishes, tally = (
-            self._seeds(seed),
-            reset_wishes(self.version, options, "reset_mask"),
-            self._tally,
-        )
+        seeds, tally = self._seeds(seed), self._tally
+        wishes = reset_wishes(self.version, options, "reset_mask")
         mask = np.array(wishes.pop("reset_mask", np.ones(self.num_envs)), bool)
         if mask.shape != (self.num_envs,):
             raise InputError(f"reset_mask must have {self.num_envs} entries, not {mask.size}")
@@ -94,7 +88,8 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         tally, episodes = self._tally, self._batch.episodes
-        observations, ended = self._batch.step(actions), tally.have_ended.nonzero()[0].tolist()
+        observations = self._batch.step(actions)
+        ended = tally.have_ended.nonzero()[0].tolist()
         for race in ended:
             self._batch.reset(race, tally.rngs[race])
         self._batch.observe(ended, into=observations)
@@ -152,10 +147,12 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         """`mask` says which of the rows there is news of, if not all."""
         if self.render_mode == "human":
             self.render()
-        episodes, masks = self._batch.episodes, np.ones((len(self._mask_keys), self.num_envs), bool)
+        episodes = self._batch.episodes
+        masks = np.ones((len(self._mask_keys), self.num_envs), bool)
         info = {name: episodes[name].copy() for name in self._batch.info_keys}
         if mask is not None:
-            masks[:], info = mask, {name: values * mask for name, values in info.items()}
+            masks[:] = mask
+            info = {name: values * mask for name, values in info.items()}
         if self._agents > 1:
             info |= {"racing": ~self._tally.waiting.ravel(), "_racing": masks[0]}
         return info | dict(zip(self._mask_keys, masks, strict=True))
@@ -167,7 +164,5 @@ class VectorRaceEnvV1(VectorRaceEnv):
 
 def self_play(races: int, agents: int, **options: Any) -> VectorRaceEnv:
     """A vector environment of `races × agents` cars. Each run of `agents` rows shares a race."""
-    rows = whole_within("the number of races", races, RACES) * whole_within(
-        "the number of agents", agents, (1, MOST_CARS)
-    )
+    rows = whole_within("the number of races", races, RACES) * checked_agents(agents)
     return VectorRaceEnvV1(rows, agents=agents, **options)

@@ -1,0 +1,101 @@
+"""Calling the kernels that step and observe a batch of races, on one thread or several."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from racesim.envs.episodes import NO_ACTIONS, Agents, run_episodes
+from racesim.envs.noise import add_noise
+from racesim.envs.pixels import paint_races
+from racesim.envs.track_cache import TrackCache
+from racesim.race.state import RaceState, Workspace
+from racesim.sim.compiled import specialized
+from racesim.sim.records import Array, rows
+from racesim.support.arrays import frozen
+from racesim.support.threads import Crew
+from racesim.track.geometry import Floats
+
+NO_RAYS = np.empty((0, 0), np.float32)
+
+RaceRange = tuple[int, int]  # the first race, and the one after the last
+
+
+class Runner:
+    def __init__(
+        self, tracks: TrackCache, state: RaceState, agents: Agents, noise: float, threads: int
+    ) -> None:
+        self._tracks, self._state, self._agents = tracks, state, agents
+        self._noise, self._threads = noise, threads
+        self._races = len(agents.episodes)
+
+    def __getstate__(self) -> dict[str, Any]:
+        cached = ("_crew", "_shares", "_run_episodes", "_paint_races")
+        return {name: value for name, value in vars(self).items() if name not in cached}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Pickling makes the fan writable, which kernels would take for another type."""
+        vars(self).update(state)
+        self._agents = self._agents._replace(fan=frozen(self._agents.fan))
+
+    def observe(self, races: RaceRange, into: Array) -> None:
+        self._run(self._state, races, NO_ACTIONS, 0, into)
+
+    def advance(self, actions: Floats, steps: int, into: Array) -> None:
+        """Step every race, and write what the agents then see `into` the observations."""
+        if self._threads == 1:
+            self._run(self._state, (0, self._races), actions, steps, into)
+        else:
+            jobs = [partial(self._run, *share, actions, steps, into) for share in self._shares]
+            self._crew.run(jobs)
+
+    def close(self) -> None:
+        """The threads end when their crew is dropped."""
+        vars(self).pop("_crew", None)
+
+    def _run(
+        self, state: RaceState, races: RaceRange, actions: Floats, steps: int, into: Array
+    ) -> None:
+        model, agents = self._tracks.model, self._agents
+        has_pixels = into.ndim > 2
+        rays = NO_RAYS if has_pixels else into
+        self._run_episodes(model, state, agents, races, actions, steps, rays)
+        if has_pixels:
+            pictures = into.reshape(*agents.episodes.shape, *into.shape[1:])
+            self._paint_races(model, state, races, pictures)
+        if self._noise:
+            self._add_noise(races, into, has_pixels)
+
+    def _add_noise(self, races: RaceRange, observations: Array, has_pixels: bool) -> None:
+        agents = self._agents.episodes.shape[1]
+        own = slice(races[0] * agents, races[1] * agents)
+        episodes: Any = self._agents.episodes.reshape(-1)[own]
+        values = observations.reshape(len(observations), -1)[own]
+        if has_pixels:
+            add_noise(episodes, values, 255.0 * self._noise, (0.0, 255.0), 0.5)
+        else:
+            add_noise(episodes, values, 1.0 * self._noise, (-1.0, 1.0), 0.0)
+
+    @cached_property
+    def _run_episodes(self) -> Callable[..., None]:
+        examples = (0, 0), NO_ACTIONS, 0, NO_RAYS
+        return specialized(run_episodes, self._tracks.model, self._state, self._agents, *examples)
+
+    @cached_property
+    def _paint_races(self) -> Callable[..., None]:
+        no_pictures = np.empty((0,) * 5, np.uint8)
+        return specialized(paint_races, self._tracks.model, self._state, (0, 0), no_pictures)
+
+    @cached_property
+    def _crew(self) -> Crew:
+        return Crew(self._threads)
+
+    @cached_property
+    def _shares(self) -> list[tuple[RaceState, RaceRange]]:
+        """For each thread, the state with a workspace of its own, and its range of the races."""
+        bounds = np.linspace(0, self._races, self._threads + 1).round().astype(int).tolist()
+        return [
+            (self._state._replace(workspace=rows(Workspace, 1)), span) for span in pairwise(bounds)
+        ]
