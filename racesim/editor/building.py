@@ -17,8 +17,10 @@ from racesim.track.model import SIDES, Track, build_track
 from racesim.track.room import BRIDGE_REACH, LEAST_RUN_OFF
 from racesim.track.survey import LONGEST_LAP, SHORTEST_LAP, allowed_curvatures, tidy
 
-# So much is put right without a word, as for any file. More is a fault.
-BEND_SLACK, OVERLAP_SLACK = 1.2, 0.7  # times the tightest curve; m
+# Up to these, a flaw is put right without a word, as in any file. More is a fault.
+BEND_SLACK = 1.2  # times the greatest curvature allowed
+OVERLAP_SLACK = 0.7  # m
+SHORTEST_EDGE = SAMPLE_SPACING * 0.9  # m: samples are closer only where the line doubles back
 SHALLOWEST_CROSSING = np.radians(20)
 ONE_FAULT = 15  # samples within which faulty places are one
 UNNAMED = "My track"
@@ -48,10 +50,9 @@ class Layout:
             limits = f"{SHORTEST_LAP:.0f} m to {LONGEST_LAP / 1000:.0f} km"
             return [Fault(f"A lap must be from {limits} long", np.arange(1))]
         with np.errstate(all="ignore"):
-            is_tight = ~(
-                abs(road.curvature) <= BEND_SLACK * allowed_curvatures(road.curvature, road.widths)
-            )
-            is_tight |= geometry.edge_lengths(self.design.line.loop) < SAMPLE_SPACING * 0.9
+            allowed = BEND_SLACK * allowed_curvatures(road.curvature, road.widths)
+            is_tight = ~(abs(road.curvature) <= allowed)  # so that NaN counts as tight
+            is_tight |= geometry.edge_lengths(self.design.line.loop) < SHORTEST_EDGE
             overlaps = (road.widths + LEAST_RUN_OFF - road._room > OVERLAP_SLACK).any(axis=1)
         near_tight = maximum_filter1d(is_tight, 2 * ONE_FAULT, mode="wrap")
         return [
@@ -65,30 +66,26 @@ class Layout:
         """Raises `InputError` if there are faults."""
         if self.faults:
             raise InputError(f"Mend what is marked in red first: {self.faults[0].reason.lower()}")
-        design, (loop, widths, _) = self.design, self.design.line
+        design = self.design
+        loop, widths, _ = design.line
         with warnings.catch_warnings(action="ignore", category=TrackWarning):
             loop, widths = tidy(loop, widths, is_exact=True)
         sides = SIDES if design.pit_side == "either" else [design.pit_side]
-        return build_track(
-            self.road.name, loop, widths, {"theme": design.theme} if design.theme else {}, sides
-        )
+        recipe = {"theme": design.theme} if design.theme else {}
+        return build_track(self.road.name, loop, widths, recipe, sides)
 
     def _bridge_faults(self) -> list[Fault]:
+        def fault_at(distance: float, reason: str) -> Fault:
+            return Fault(reason, np.array([road.sample_at(distance)]))
+
         road, faults = self.road, []
         for bridge in road.bridges:
             lower, upper = (self.design.point_at(each).heading for each in bridge)
             if abs(geometry.cross(lower, upper)) < np.sin(SHALLOWEST_CROSSING):
-                faults.append(
-                    Fault(
-                        "Cross at a steeper angle for a bridge",
-                        np.array([road.sample_at(bridge[0])]),
-                    )
-                )
+                faults.append(fault_at(bridge[0], "Cross at a steeper angle for a bridge"))
         for one, other in combinations(road.bridges, 2):
             if min(abs(road.gap(one[0], other[1])), abs(road.gap(one[1], other[0]))) < BRIDGE_REACH:
-                faults.append(
-                    Fault("Two bridges are too close together", np.array([road.sample_at(one[0])]))
-                )
+                faults.append(fault_at(one[0], "Two bridges are too close together"))
         return faults
 
 

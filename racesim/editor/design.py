@@ -18,7 +18,8 @@ Width = Annotated[float, Meta(gt=0, le=60)]
 
 LEAST_POINTS, MOST_POINTS = 3, 4000
 LEAST_APART = 2.0  # m between neighbors
-FINE_STEP, MOST_FINE_POINTS = 0.5, 1000  # m; of one curve, which with more would be gentle enough
+FINE_STEP = 0.5  # m between the points of a curve
+MOST_FINE_POINTS = 1000  # a curve that would need more is gentle enough without
 
 
 class ControlPoint(NamedTuple):
@@ -86,10 +87,11 @@ class Design:
         along = geometry.distances_along(fine)
         loop, distances = geometry.resample(fine), along[np.append(firsts, -1)]
         wanted = np.linspace(0, along[-1], len(loop), endpoint=False)
-        sides = np.transpose([point[3:] for point in (*self.points, self.points[0])])
-        return Line(
-            loop, np.column_stack([np.interp(wanted, distances, each) for each in sides]), distances
+        sides = np.transpose(
+            [(point.left, point.right) for point in (*self.points, self.points[0])]
         )
+        widths = np.column_stack([np.interp(wanted, distances, side) for side in sides])
+        return Line(loop, widths, distances)
 
     def point_at(self, distance: float) -> ControlPoint:
         """One that would leave the road as it is."""
@@ -121,7 +123,7 @@ def curves(
     handles = abs(chords) / 3 / np.cos(np.minimum(sum(bends) / 4, np.pi / 4)) ** 2
     controls = np.array([starts, starts + handles * leaving, ends - handles * arriving, ends])
     counts = np.clip(abs(chords) / FINE_STEP, 4, MOST_FINE_POINTS).astype(int)
-    firsts, curve = counts.cumsum() - counts, np.repeat(np.arange(len(starts)), counts)
-    return bezier(
-        controls[:, curve], (np.arange(len(curve)) - firsts[curve]) / counts[curve]
-    ), firsts
+    firsts = counts.cumsum() - counts
+    curve = np.repeat(np.arange(len(starts)), counts)
+    shares = (np.arange(len(curve)) - firsts[curve]) / counts[curve]
+    return bezier(controls[:, curve], shares), firsts

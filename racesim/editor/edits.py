@@ -18,8 +18,10 @@ from racesim.track import geometry
 from racesim.track.geometry import Indices, Points
 from racesim.track.survey import LONGEST_LAP, NARROWEST_ROAD, SHORTEST_LAP, WIDEST_ROAD
 
-PULL, PULL_GROWTH, LONGEST_PULL = 30.0, 2.0, 250.0  # m along the lap, for each m dragged, and m
-CORNER_RADIUS, CORNER_REACH = 600.0, 20  # m; samples from a point in which a corner is looked for
+PULL, LONGEST_PULL = 30.0, 250.0  # m along the lap that follow a drag: at first, and at most
+PULL_GROWTH = 2.0  # m more for each m dragged
+CORNER_RADIUS = 600.0  # m: anything gentler is no corner
+CORNER_REACH = 20  # samples from a point in which a corner is looked for
 HAIRPIN = np.radians(140)
 SAME_POINT = 6.0  # m along the lap
 OTHER_SIDE: dict[PitSide, PitSide] = {"left": "right", "right": "left"}
@@ -41,11 +43,10 @@ def drag(design: Design, index: int, place: complex, alone: bool = False) -> Des
     """Unless it moves `alone`, the points near it along the lap follow part of the way."""
     shift, distances = place - design.places[index], design.line.distances
     apart = abs(geometry.shorter_way(distances[:-1] - distances[index], design.line.length))
-    reach = (
-        LEAST_APART / 2
-        if alone
-        else min(PULL + PULL_GROWTH * abs(shift), LONGEST_PULL, design.line.length / 3)
-    )
+    if alone:
+        reach = LEAST_APART / 2
+    else:
+        reach = min(PULL + PULL_GROWTH * abs(shift), LONGEST_PULL, design.line.length / 3)
     shares = np.cos(np.minimum(apart / reach, 1) * np.pi / 2) ** 2 * (apart < reach)
     return _moved(design, design.places + shares * shift, np.flatnonzero(shares))
 
@@ -56,9 +57,8 @@ def _moved(design: Design, places: Points, which: Indices) -> Design:
         headings = design.headings * _natural_headings(places) / _natural_headings(design.places)
     points = list(design.points)
     for index in which:
-        points[index] = points[index].at(
-            places[index], headings[index] if np.isfinite(headings[index]) else None
-        )
+        heading = headings[index] if np.isfinite(headings[index]) else None
+        points[index] = points[index].at(places[index], heading)
     return with_points(design, points)
 
 
@@ -69,7 +69,7 @@ def _natural_headings(places: Points) -> Points:
 
 
 def add_point(design: Design, distance: float) -> tuple[Design, int]:
-    """And its index; or that of the point which is there already."""
+    """The design with a point there, and its index. A point that is there already will do."""
     distances, distance = design.line.distances, distance % design.line.length
     if abs(distances - distance).min() < SAME_POINT:
         return design, int(abs(distances - distance).argmin()) % len(design.points)
@@ -78,14 +78,14 @@ def add_point(design: Design, distance: float) -> tuple[Design, int]:
 
 
 def delete_points(design: Design, indices: Collection[int]) -> Design:
-    return with_points(
-        design, (each for index, each in enumerate(design.points) if index not in indices)
-    )
+    kept = (point for index, point in enumerate(design.points) if index not in indices)
+    return with_points(design, kept)
 
 
 def straighten(design: Design, stretch: Sequence[int]) -> Design:
     """From the first of some points in a row to the last; or from a single one to the next."""
-    first, last = stretch[0], stretch[-1] if stretch[1:] else (stretch[0] + 1) % len(design.points)
+    first = stretch[0]
+    last = stretch[-1] if len(stretch) > 1 else (first + 1) % len(design.points)
     points, chord = list(design.points), design.places[last] - design.places[first]
     for index in (first, last):
         points[index] = points[index].at(design.places[index], chord)
@@ -97,27 +97,26 @@ def resize_corner(design: Design, index: int, factor: float) -> Design:
     spacing = design.line.length / len(design.line.loop)
     run = _corner_at(design, index)
     turn = abs(geometry.turns(design.line.loop)[run].sum())
-    marked = add_point(add_point(design, run[0] * spacing)[0], run[-1] * spacing)[0]
-    first, last = (add_point(marked, each * spacing)[1] for each in (run[0], run[-1]))
+    start, end = run[0] * spacing, run[-1] * spacing
+    marked, _ = add_point(design, start)
+    marked, _ = add_point(marked, end)
+    first, last = (add_point(marked, distance)[1] for distance in (start, end))
     count, places, headings = len(marked.points), marked.places, marked.headings
     inside = [(first + each) % count for each in range((last - first) % count + 1)]
     if not 1 < len(inside) < count - 1:
         raise InputError("This corner cannot be resized. Drag its points instead")
     skew = geometry.cross(headings[first], headings[last])
     if turn < HAIRPIN and skew:
-        pivot = (
-            places[first]
-            + headings[first] * geometry.cross(places[last] - places[first], headings[last]) / skew
-        )
+        # Where the straights before and after the corner would meet.
+        chord_skew = geometry.cross(places[last] - places[first], headings[last])
+        pivot = places[first] + headings[first] * chord_skew / skew
     else:
         pivot = design.line.loop[run[len(run) // 2]]
     points = list(marked.points)
     for each in inside:
         points[each] = points[each].at(pivot + factor * (places[each] - pivot))
-    return delete_points(
-        replace(marked, points=tuple(points)),
-        _overrun(points, first, -1) | _overrun(points, last, 1),
-    )
+    swallowed = _overrun(points, first, -1) | _overrun(points, last, 1)
+    return delete_points(replace(marked, points=tuple(points)), swallowed)
 
 
 def _corner_at(design: Design, index: int) -> Indices:
@@ -136,10 +135,8 @@ def _overrun(points: list[ControlPoint], end: int, way: int) -> set[int]:
     swallowed = set[int]()
     for step in range(1, len(points) // 2):
         index = (end + way * step) % len(points)
-        if (
-            way * ((points[index].place - points[end].place) / points[end].heading).real
-            > SAME_POINT
-        ):
+        beyond = way * ((points[index].place - points[end].place) / points[end].heading).real
+        if beyond > SAME_POINT:
             return swallowed
         if index == 0 or step > 2:
             break
@@ -153,12 +150,10 @@ def widen(design: Design, indices: Collection[int], meters: float) -> Design:
         factor = max(NARROWEST_ROAD + 1e-6, min(WIDEST_ROAD - 1e-6, across + meters)) / across
         return point._replace(left=point.left * factor, right=point.right * factor)
 
-    return replace(
-        design,
-        points=tuple(
-            widened(each) if index in indices else each for index, each in enumerate(design.points)
-        ),
+    points = (
+        widened(point) if index in indices else point for index, point in enumerate(design.points)
     )
+    return replace(design, points=tuple(points))
 
 
 def start_at(design: Design, index: int) -> Design:
@@ -171,9 +166,8 @@ def reverse(design: Design) -> Design:
         each.at(each.place, -each.heading)._replace(left=each.right, right=each.left)
         for each in order
     )
-    return replace(
-        design, points=tuple(points), pit_side=OTHER_SIDE.get(design.pit_side, design.pit_side)
-    )
+    pit_side = OTHER_SIDE.get(design.pit_side, design.pit_side)
+    return replace(design, points=tuple(points), pit_side=pit_side)
 
 
 def set_length(design: Design, length: float) -> Design:

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from racesim.editor.building import Layout
-from racesim.editor.design import Design
+from racesim.editor.design import Design, PitSide
 from racesim.editor.edits import with_points
 from racesim.editor.fitting import fit
 from racesim.support.documents import load_document, save_document
@@ -31,6 +31,7 @@ from racesim.track import geometry
 from racesim.track.formats import native
 from racesim.track.formats.loading import OWN_TRACKS, find_track, read_survey, sized
 from racesim.track.formats.network import NoLapError
+from racesim.track.geometry import Floats
 from racesim.track.model import Track
 from racesim.track.options import TrackOptions
 from racesim.track.survey import (
@@ -42,7 +43,9 @@ from racesim.track.survey import (
     evenly_sampled,
 )
 
-DRAFT_FORMAT, DRAFT_VERSION, DRAFTS = "racesim-draft", 1, "drafts"
+DRAFT_FORMAT, DRAFT_VERSION = "racesim-draft", 1
+DRAFTS = "drafts"  # among the data folders
+SAME_LENGTH = 5  # m within which a file's control points are taken to be those of its road
 
 log = logging.getLogger(__name__)
 
@@ -70,17 +73,16 @@ def open_track(where: TrackOptions) -> Opened:
             with suppress(InputError), np.errstate(all="ignore"):
                 return _open_broken(where, error)
         raise
-    is_as_saved = where.track and where.given().keys() <= {"track", "seed"}
-    if is_as_saved and (design := _design_in(path := find_track(where.track or ""))):
-        return Opened(design, path if is_own(path) else None)
+    if where.track and where.given().keys() <= {"track", "seed"}:  # no option changes the file
+        path = find_track(where.track)
+        if design := _design_in(path):
+            return Opened(design, path if is_own(path) else None)
     return Opened(design_of(track))
 
 
 def design_of(track: Track) -> Design:
-    side, theme = (
-        track.pit_lane.side if track.pit_lane else "either",
-        dict(track.recipe).get("theme"),
-    )
+    side: PitSide = track.pit_lane.side if track.pit_lane else "either"
+    theme = dict(track.recipe).get("theme")
     return Design(fit(geometry.from_xy(track.centerline), track.widths), track.name, side, theme)
 
 
@@ -92,17 +94,11 @@ def _design_in(path: Path) -> Design | None:
     """Points that cannot be read, or that are not those of the road, are fitted anew."""
     with suppress(msgspec.MsgspecError, InputError, KeyError, TypeError):
         document = msgspec.json.decode(read_text(path))
-        stored = msgspec.convert(
-            document["design"] | {"name": document["name"], "theme": document.get("theme")}, Design
-        )
+        fields = document["design"] | {"name": document["name"], "theme": document.get("theme")}
+        stored = msgspec.convert(fields, Design)
         design = with_points(stored, stored.points)
-        if (
-            abs(
-                design.line.length
-                - geometry.perimeter(geometry.from_xy(np.array(document["centerline"])))
-            )
-            < 5
-        ):
+        centerline = geometry.from_xy(np.array(document["centerline"]))
+        if abs(design.line.length - geometry.perimeter(centerline)) < SAME_LENGTH:
             return design
     return None
 
@@ -115,39 +111,45 @@ def _open_broken(where: TrackOptions, error: InputError) -> Opened:
         if broken.line is None:
             raise
         survey, place = Survey(path.stem, broken.line), broken.place
-    points, widths = sized(survey, where.scale or 1.0, where.width)
-    across = widths.sum(axis=1)
-    if len(points) < 3 or not (
-        NARROWEST_ROAD <= across.min() <= across.max() <= WIDEST_ROAD and widths.min() > 0
-    ):
+    scale = where.scale or 1.0
+    points, widths = sized(survey, scale, where.width)
+    if len(points) < 3 or not _has_usable_widths(widths):
         raise error
     check_length(geometry.perimeter(points))
-    place = points[-1] if "not a loop" in str(error) else place and place * (where.scale or 1.0)
-    design = Design(
-        fit(*evenly_sampled(*as_loop(points, widths, survey.is_exact), survey.is_exact)),
-        tidy_name(survey.name),
-    )
-    return Opened(
-        with_points(design, design.points), None, str(error).removeprefix(f"{path}: "), place
-    )
+    if "not a loop" in str(error):
+        place = points[-1]
+    elif place:
+        place = place * scale
+    points, widths = as_loop(points, widths, survey.is_exact)
+    points, widths = evenly_sampled(points, widths, survey.is_exact)
+    design = Design(fit(points, widths), tidy_name(survey.name))
+    trouble = str(error).removeprefix(f"{path}: ")
+    return Opened(with_points(design, design.points), None, trouble, place)
+
+
+def _has_usable_widths(widths: Floats) -> bool:
+    across = widths.sum(axis=1)
+    return NARROWEST_ROAD <= across.min() <= across.max() <= WIDEST_ROAD and widths.min() > 0
 
 
 def save_design(layout: Layout, path: Path | None) -> Path:
     """Without a `path`, in a new file among the user's own tracks, which is returned."""
     design = layout.design
-    content = native.encode(
-        layout.track, msgspec.to_builtins({"points": design.points, "pit_side": design.pit_side})
-    )
-    if path is None:
-        folder, stem = (
-            data_folder(OWN_TRACKS),
-            re.sub(r"\W+", "-", layout.track.name.lower()).strip("-") or "track",
-        )
-        make_folder(folder)
-        is_taken = (folder / f"{stem}.json").exists() or stem in shipped_files(bundled("tracks"))
-        path = free_path(folder, stem, ".json") if is_taken else folder / f"{stem}.json"
+    stored = msgspec.to_builtins({"points": design.points, "pit_side": design.pit_side})
+    content = native.encode(layout.track, stored)
+    path = path or _new_path(layout.track.name)
     write_file(path, content)
     return path
+
+
+def _new_path(name: str) -> Path:
+    """Numbered, if one of the user's own tracks or a shipped one has that name already."""
+    folder = data_folder(OWN_TRACKS)
+    stem = re.sub(r"\W+", "-", name.lower()).strip("-") or "track"
+    make_folder(folder)
+    path = folder / f"{stem}.json"
+    is_taken = path.exists() or stem in shipped_files(bundled("tracks"))
+    return free_path(folder, stem, ".json") if is_taken else path
 
 
 def save_draft(draft: Draft, path: Path | None) -> Path:

@@ -93,9 +93,8 @@ def _outline_of(stroke: Points) -> Points:
     tail = int(len(stroke) * (1 - CLOSING_SHARE)) + 1
     closed = stroke[: tail + abs(stroke[tail:] - stroke[0]).argmin() + 1]
     line = shapely.linestrings(to_xy(np.append(closed, closed[0])))
-    polygon = from_xy(
-        shapely.get_coordinates(shapely.simplify(line, SHAKE * size, preserve_topology=False))
-    )[:-1]
+    steady = shapely.simplify(line, SHAKE * size, preserve_topology=False)
+    polygon = from_xy(shapely.get_coordinates(steady))[:-1]
     if len(polygon) < 3:
         raise InputError("That is a line. Draw a loop")
     untangled = repair.cut_loops(polygon)
@@ -113,9 +112,8 @@ def _rounded(polygon: Points, cuts: Floats, width: float) -> tuple[ControlPoint,
     """It starts halfway along its longest straight."""
     lengths = geometry.edge_lengths(polygon) - cuts - np.roll(cuts, -1)
     main = int(lengths.argmax())
-    start = polygon[main] + geometry.unit(geometry.edges(polygon))[main] * (
-        cuts[main] + lengths[main] / 2
-    )
+    heading = geometry.unit(geometry.edges(polygon))[main]
+    start = polygon[main] + heading * (cuts[main] + lengths[main] / 2)
     fine = smoothing.round_corners(np.roll(polygon, -main - 1), np.roll(cuts, -main - 1))
     loop = geometry.resample(np.append(start, fine))
     return fit(loop, np.full((len(loop), 2), width / 2))

@@ -20,7 +20,8 @@ class Workbench:
         self.selection: list[int] = []
         """Points in a row, in driving order."""
         self._history, self._place = [opened.design], 0
-        self._saved, self._draft_path = None if draft_path else opened.design, draft_path
+        self._saved = None if draft_path else opened.design
+        self._draft_path = draft_path
         self._first_theme = opened.design.theme or theme_for(self.layout.road.name)
 
     @property
@@ -59,7 +60,8 @@ class Workbench:
     def select(self, index: int, extends: bool = False) -> None:
         """If it `extends` the selection, it does so the shorter way round."""
         count, distances = len(self.design.points), self.design.line.distances
-        first, last = self.selection[0] if extends and self.selection else index, index
+        first = self.selection[0] if extends and self.selection else index
+        last = index
         if (distances[last] - distances[first]) % distances[-1] > distances[-1] / 2:
             first, last = last, self.selection[-1]
         self.selection = [(first + step) % count for step in range((last - first) % count + 1)]

@@ -8,7 +8,7 @@ Array = TypeVar("Array", bound=np.ndarray[Any, Any])
 
 
 def frozen(array: Array, copies: int = 1) -> Array:
-    """A copy over `bytes`, so that not even its flag can make it writable; or some, end to end."""
+    """A copy, or several end to end, backed by `bytes` so that no flag can make it writable."""
     shape = (copies * len(array), *array.shape[1:])
     copy: Any = np.frombuffer(array.tobytes() * copies, array.dtype).reshape(shape)
     return copy

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_FILE_SIZE = 20_000_000  # bytes
-RENAME_TRIES, RENAME_PAUSE = 10, 0.05  # and s
+RENAME_TRIES = 10
+RENAME_PAUSE = 0.05  # s
 
 
 def bundled(folder: str) -> Path:

@@ -60,6 +60,7 @@ def _work(jobs: SimpleQueue[Any]) -> None:
 
 
 def _do(task: tuple[Job, SimpleQueue[BaseException | None]] | None) -> bool:
+    """A function of its own, so that an idle thread holds no job that keeps its crew alive."""
     if task:
         job, done = task
         try:

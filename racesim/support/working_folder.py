@@ -13,16 +13,16 @@ class WorkingFolder:
         self._own: str | None = None  # while it differs from the program's
 
     def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
-        programs = _current()
+        original = _current()
         try:
             if self._own:
                 _enter(self._own)
             return function(*arguments)
         finally:
             now = _current()
-            self._own = None if now == programs else now
-            if programs and now != programs:
-                _enter(programs)
+            self._own = None if now == original else now
+            if original and now != original:
+                _enter(original)
 
 
 def _current() -> str | None:

@@ -7,7 +7,9 @@ from racesim.track.geometry import Floats
 from racesim.track.shape import LEFT, RIGHT, TrackShape
 
 TRAP_RADIUS = 110.0  # m: corners this tight have gravel outside them
-TRAP_REACH, TRAP_LAG, TRAP_TAPER = 12, 5, 4  # samples beyond a corner, further on, and of its ends
+TRAP_REACH = 12  # samples beyond each end of a corner
+TRAP_LAG = 5  # samples by which a trap lies further on than its corner
+TRAP_TAPER = 4  # samples over which its ends narrow
 TRAP_SETBACK = 2.0  # m of grass between the road and a trap
 NARROWEST_TRAP = 2.3  # m
 LEAST_DEPTH = 0.45  # a trap ends in a point, a little before its depth is one half

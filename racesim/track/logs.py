@@ -12,18 +12,21 @@ from racesim.track.geometry import Floats, Indices, Points, from_xy, to_xy
 from racesim.track.pit_lane import TIGHTEST_RADIUS
 from racesim.track.segments import find_corners
 
-SAME_ROAD, SHORTEST_RETURN = 10.0, 100.0  # m beside an earlier place, and m after it
+SAME_ROAD = 10.0  # m beside an earlier place
+SHORTEST_RETURN = 100.0  # m after a place before the line can be back at it
 SAME_WAY = 0.7  # the cosine between two headings
 HEADING_SPAN = 6.0  # m
 ANCHORS = (0.0, 0.1, 0.2, 0.3)  # shares of a log at which a lap may begin, once out of the pits
-FOLLOWING, MOST_PROBES, MOST_RETURNS = 0.7, 200, 20  # share of the probes that repeat the lap
+FOLLOWING = 0.7  # share of the probes that must lie on the lap, for the line to repeat it
+MOST_PROBES, MOST_RETURNS = 200, 20
 CLOSING_SHARE = 0.25  # of the lap, over which a gap between its ends is spread
 
 LEAST_STEP, LONGEST_STEP = 1.5, 40.0  # m between the points of a log
 LEAST_POINTS = 40
 LEAST_NOISE, MOST_NOISE = 0.015, 1.0  # m
 SMOOTHING = 1.25  # times the noise's variance, which is only estimated
-NEARLY = 0.75
+NEARLY = 0.75  # share of the tightest radius and of the longest straight that noise must leave
+MEDIAN_DEVIATION = 0.6745  # of a normal distribution, in standard deviations
 FINE_STEP = 1.0  # m
 
 
@@ -57,15 +60,14 @@ def _come_round(points: Points, along: Floats, first: int) -> tuple[int, complex
     passes = passes[(along[passes] > along[first] + SHORTEST_RETURN) & (passes > first + 3)]
     shares = seen.real[passes] / (seen.real[passes] - seen.real[passes - 1])
     asides = seen.imag[passes] + shares * (seen.imag[passes - 1] - seen.imag[passes])
-    for end, aside in [
-        each for each in zip(passes, asides, strict=True) if abs(each[1]) < SAME_ROAD
-    ][:MOST_RETURNS]:
+    is_near = abs(asides) < SAME_ROAD
+    returns = list(zip(passes[is_near], asides[is_near], strict=True))
+    for end, aside in returns[:MOST_RETURNS]:
         heading = points[end] - np.interp(along[end] - HEADING_SPAN, along, points)
         is_same_way = (heading / ahead).real > SAME_WAY * abs(heading / ahead)
         if is_same_way and _repeats(points[first:end], points[end:]):
-            return int(end - (seen.real[end - 1] > -LEAST_STEP / 2)), 1j * aside * ahead / abs(
-                ahead
-            )
+            is_last_at_start = seen.real[end - 1] > -LEAST_STEP / 2
+            return int(end - is_last_at_start), 1j * aside * ahead / abs(ahead)
     return None
 
 
@@ -103,8 +105,10 @@ def is_spoiled(noisy: Points, smooth: Points) -> bool:
         corners = find_corners(curvature, geometry.SAMPLE_SPACING)
         return len(corners), 1 / abs(curvature).max(), max(map(len, straights), default=0)
 
-    (corners, radius, straight), wanted = traits(noisy), traits(smooth)
-    return corners != wanted[0] or radius < NEARLY * wanted[1] or straight < NEARLY * wanted[2]
+    corners, radius, straight = traits(noisy)
+    true_corners, true_radius, true_straight = traits(smooth)
+    is_rougher = radius < NEARLY * true_radius or straight < NEARLY * true_straight
+    return corners != true_corners or is_rougher
 
 
 def _spread_out(points: Points) -> Indices:
@@ -125,4 +129,4 @@ def _measure_noise(loop: Points) -> float:
     weights = 1 / apart.prod(axis=2)
     weights /= np.linalg.norm(weights, axis=1, keepdims=True)
     misses = (weights * loop[near % len(loop)]).sum(axis=1) / geometry.normals(loop)
-    return float(np.median(abs(misses.real)) / 0.6745)  # that of a normal distribution
+    return float(np.median(abs(misses.real)) / MEDIAN_DEVIATION)

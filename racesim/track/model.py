@@ -36,9 +36,8 @@ def build_track(
     bare = Track(name, geometry.to_xy(loop), widths, recipe=tuple(recipe.items()))
     free_ground = (bare._room - widths) * [side in pit_sides for side in SIDES]
     for level in np.ravel(bare.bridges):
-        free_ground[
-            abs(geometry.shorter_way(bare.distances - level, bare.length)) < BRIDGE_REACH
-        ] = 0
+        apart = abs(geometry.shorter_way(bare.distances - level, bare.length))
+        free_ground[apart < BRIDGE_REACH] = 0
     track = replace(bare, pit_lane=find_pit_lane(bare.curvature, free_ground, bare.spacing))
     vars(track).update(_room=bare._room)  # the costliest thing to measure, and the same for both
     return track

@@ -16,7 +16,8 @@ from racesim.track.plan import Shape
 from racesim.track.shape import TrackShape
 
 OVERSAMPLING = 3  # Pillow draws no smooth edges, so draw large and shrink
-PICTURE_WIDTH, PICTURE_ASPECT = 1600, 1.5  # pixels; about how much wider than high
+PICTURE_WIDTH = 1600  # pixels
+PICTURE_ASPECT = 1.5  # about how much wider than high
 PANEL_ASPECT = 4 / 3
 SMALLEST_PANEL = 260  # pixels wide
 MARGIN, TITLE_SIZE = 0.07, 0.065  # as shares of a panel's height
@@ -61,9 +62,8 @@ def draw_panels(panels: Sequence[Panel]) -> Image.Image:
         columns = math.isqrt(len(panels))
     width = max(SMALLEST_PANEL, PICTURE_WIDTH // columns)
     height = round(width / PANEL_ASPECT)
-    picture = Image.new(
-        "RGB", (columns * width, math.ceil(len(panels) / columns) * height), plan.PAPER
-    )
+    rows = math.ceil(len(panels) / columns)
+    picture = Image.new("RGB", (columns * width, rows * height), plan.PAPER)
     for index, panel in enumerate(panels):
         row, column = divmod(index, columns)
         picture.paste(draw_panel(panel, (width, height)), (column * width, row * height))

@@ -84,9 +84,8 @@ def lane_length(boxes: int) -> float:
 def find_pit_lane(curvature: Floats, free_ground: Floats, spacing: float) -> PitLane | None:
     """A lane on the straight nearest the start line that has `free_ground` for one."""
     count = len(curvature)
-    fits = (free_ground > PIT_WIDTH + BARRIER_SETBACK) & (
-        abs(curvature)[:, None] < 1 / TIGHTEST_RADIUS
-    )
+    is_straight = abs(curvature)[:, None] < 1 / TIGHTEST_RADIUS
+    fits = (free_ground > PIT_WIDTH + BARRIER_SETBACK) & is_straight
     sites = [
         (int(np.minimum(run, count - run).min()), -len(run), column, int(run[0]))
         for column in (0, 1)

@@ -66,9 +66,8 @@ def fastest_offsets(track: Track, lowest: Floats, highest: Floats) -> Floats:
         gradient = ring.total(cost_slopes) - (sides * barrier / slacks).sum(axis=0)
         step = -ring.solve(slopes[None], (pushes / slacks).sum(axis=0), gradient)
         push_step = (barrier - pushes * sides * step) / slacks - pushes
-        share = min(
-            step_share(slacks, sides * step, STEP_SHARE), LONGEST_STEP / max(abs(step).max(), 1e-9)
-        )
+        longest_share = LONGEST_STEP / max(abs(step).max(), 1e-9)
+        share = min(step_share(slacks, sides * step, STEP_SHARE), longest_share)
         offsets = offsets + share * step
         pushes += step_share(pushes, push_step, STEP_SHARE) * push_step
     return offsets

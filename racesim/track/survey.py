@@ -149,9 +149,8 @@ def _advice_on_width(across: Floats, scale: float) -> str:
     advice = "give it a width with --width"
     if not fitting:
         return advice
-    best = next(
-        (each for each in fitting if np.median(across) * each / scale >= DEFAULT_WIDTH), fitting[-1]
-    )
+    roomy = [each for each in fitting if np.median(across) * each / scale >= DEFAULT_WIDTH]
+    best = roomy[0] if roomy else fitting[-1]
     return f"{advice}, or if it is a model or not in meters, resize all of it with --scale {best:g}"
 
 
@@ -177,9 +176,8 @@ def _smooth_loop(points: Points) -> Points:
 
     quarter_turns = np.maximum(abs(geometry.turns(points)) / 4, 1e-9)
     half_edges = np.minimum(lengths, np.roll(lengths, 1)) / 2
-    loop = geometry.resample(
-        round_corners(points, np.minimum(half_edges, CORNER_CUT / np.tan(quarter_turns)))
-    )
+    cuts = np.minimum(half_edges, CORNER_CUT / np.tan(quarter_turns))
+    loop = geometry.resample(round_corners(points, cuts))
     # The curves begin before the first vertex, and the start line belongs at it.
     first_curve = loop[: int(2 * half_edges[0] / SAMPLE_SPACING) + 1]
     return np.roll(loop, -int(abs(first_curve - points[0]).argmin()))
@@ -213,10 +211,8 @@ def _unfold(loop: Points, widths: Floats) -> tuple[Points, Floats]:
         raise InputError(f"the line doubles back on itself {place:,.0f} m into the lap")
 
     if loop is not original:
-        shifts, _ = KDTree(geometry.to_xy(original)).query(geometry.to_xy(loop))
-        _warn_of(
-            "moved the center line", "to ease corners too tight for the road", np.asarray(shifts)
-        )
+        shifts = np.asarray(KDTree(geometry.to_xy(original)).query(geometry.to_xy(loop))[0])
+        _warn_of("moved the center line", "to ease corners too tight for the road", shifts)
     return loop, widths
 
 

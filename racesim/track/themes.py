@@ -10,7 +10,5 @@ THEME_NAMES: tuple[ThemeName, ...] = get_args(ThemeName)
 
 def theme_for(name: str, recipe: Mapping[str, Any] = {}) -> ThemeName:
     """Unless its file names one, a track's name picks it, and so does a generated one's seed."""
-    return (
-        recipe.get("theme")
-        or THEME_NAMES[zlib.crc32(name.encode(errors="replace")) % len(THEME_NAMES)]
-    )
+    digest = zlib.crc32(name.encode(errors="replace"))
+    return recipe.get("theme") or THEME_NAMES[digest % len(THEME_NAMES)]

@@ -15,6 +15,7 @@ IN_PAIRS = 2.5  # times the usual width, within which every row's two points mus
 ACROSS = 0.3  # the cosine between the road and the line joining a pair, at the median
 SHUFFLED = 1.8  # times as long as steps to the nearest cone would be
 NEIGHBORS = 12
+MOST_STRAYS = 0.05  # share of the cones that an order may leave out
 WIDTH_EASING = 5  # points
 SAME_PLACE = 1e-6
 
@@ -27,9 +28,8 @@ def between_borders(first: Points, second: Points) -> Survey:
         second = _nearest_on(second, first)
     widths = abs(first - second)
     if len(widths) > 8 * WIDTH_EASING:
-        widths = uniform_filter1d(
-            median_filter(widths, WIDTH_EASING, mode="wrap"), WIDTH_EASING, mode="wrap"
-        )
+        without_spikes = median_filter(widths, WIDTH_EASING, mode="wrap")
+        widths = uniform_filter1d(without_spikes, WIDTH_EASING, mode="wrap")
     return Survey("", (first + second) / 2, np.column_stack([widths / 2] * 2))
 
 
@@ -66,11 +66,16 @@ def _in_order(cones: Points) -> Points:
     if geometry.perimeter(cones) <= SHUFFLED * distances[:, :2].mean(axis=1).sum():
         return cones
     order, unused, heading = [0], np.arange(len(cones)) > 0, 0j
-    while len(near := neighbors[order[-1]][unused[neighbors[order[-1]]]]):
+    while True:
+        near = neighbors[order[-1]]
+        near = near[unused[near]]
+        if not len(near):
+            break
         steps = cones[near] - cones[order[-1]]
         best = np.argmin(2 * abs(steps) - (steps * heading.conjugate()).real)
         order.append(near[best])
-        unused[near[best]], heading = False, steps[best] / max(abs(steps[best]), SAME_PLACE)
-    if unused.mean() > 0.05:
+        unused[near[best]] = False
+        heading = steps[best] / max(abs(steps[best]), SAME_PLACE)
+    if unused.mean() > MOST_STRAYS:
         raise InputError("the cones are in no order that can be followed: list them along the road")
     return cones[order]

@@ -46,9 +46,9 @@ def read(text: str) -> Survey:
         return between_cones(*(_points([_numbers(row, places) for row in side]) for side in cones))
     values = dict(zip(columns, np.array([_numbers(row, columns) for row in table]).T, strict=True))
     if _are_unnamed_borders(values):
-        return between_borders(
-            values["x"] + 1j * values["y"], values["right"] + 1j * values["left"]
-        )
+        first = values["x"] + 1j * values["y"]
+        second = values["right"] + 1j * values["left"]
+        return between_borders(first, second)
 
     widths = None
     if "left" in values and "right" in values:
@@ -142,9 +142,8 @@ def _find_columns(rows: Iterator[Row]) -> tuple[dict[str, int], Iterator[Row]]:
         under_header = header and any(
             index in numeric for name, index in header.items() if name[-1] in "xy"
         )
-        if (mostly_numbers or under_header or _has_failed_formula(cells)) and not _is_comment(
-            cells
-        ):
+        is_data = mostly_numbers or under_header or _has_failed_formula(cells)
+        if is_data and not _is_comment(cells):
             data = chain([(number, cells)], (row for row in rows if not _is_comment(row[1])))
             return header or _unnamed_columns(number, cells), data
         header = _named_columns(cells) or header
@@ -158,10 +157,7 @@ def _named_columns(cells: list[str]) -> dict[str, int]:
     columns: dict[str, int] = {}
     borders: dict[str, int] = {}
     for index, title in enumerate(cells[1:] if cells[0] == "#" else cells):
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).lower()
-        words = re.findall(
-            r"[a-z]+", re.sub(r"\b([lr])([xy])\b|\b([xy])([lr])\b", r"\1\3 \2\4", spaced)
-        )
+        words = _words_of(title)
         if name := next((name for name in COLUMN_NAMES if name in words), None):
             columns.setdefault(name, index)
         for side, axis in product(SIDES.keys() & words, {"x", "y"} & set(words)):
@@ -169,6 +165,13 @@ def _named_columns(cells: list[str]) -> dict[str, int]:
     if borders.keys() == set(BORDER_COLUMNS):
         return borders
     return columns if "x" in columns and "y" in columns else {}
+
+
+def _words_of(title: str) -> list[str]:
+    """In lower case. "leftX" is two words, and so are "lx" and "xl"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).lower()
+    spaced = re.sub(r"\b([lr])([xy])\b|\b([xy])([lr])\b", r"\1\3 \2\4", spaced)
+    return re.findall(r"[a-z]+", spaced)
 
 
 def _unnamed_columns(number: int, cells: list[str]) -> dict[str, int]:

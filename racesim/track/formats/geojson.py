@@ -77,9 +77,8 @@ class Projection(NamedTuple):
         return east + 1j * self.scales[1] * np.radians(positions[:, 1] - self.origin[1])
 
     def describe(self, place: complex) -> str:
-        longitude, latitude = self.origin + np.degrees(
-            np.divide([place.real, place.imag], self.scales)
-        )
+        angles = np.divide([place.real, place.imag], self.scales)
+        longitude, latitude = self.origin + np.degrees(angles)
         return f"longitude {longitude:.6f}, latitude {latitude:.6f}"
 
 
@@ -89,17 +88,18 @@ def read(text: str) -> Survey:
     lines = [shape for shape in shapes if shape.kind != "point"]
     if not lines:
         raise InputError("a track needs a line, and the file holds none")
-    projection = _projection_for(
-        _degrees(lines[0] if len(lines) == 1 else max(lines, key=lambda each: len(each.positions)))
-    )
+    fullest = max(lines, key=lambda line: len(line.positions))
+    projection = _projection_for(_degrees(fullest))
 
     def in_meters(shape: Shape) -> Points:
         return projection.to_meters(_degrees(shape))
 
     if len(lines) == 1:
         return Survey(lines[0].name, in_meters(lines[0]))
-    if len(lines) == 2 and _are_borders(*(pair := [*map(in_meters, lines)])):
-        return replace(between_borders(*pair), name=lines[0].name)
+    if len(lines) == 2:
+        first, second = map(in_meters, lines)
+        if _are_borders(first, second):
+            return replace(between_borders(first, second), name=lines[0].name)
     try:
         lap, names = _lap_among(lines, in_meters)
     except NoLapError as error:
@@ -114,20 +114,16 @@ def read(text: str) -> Survey:
 def _shapes(node: GeoObject, inherited: dict[str, str]) -> Iterator[Shape]:
     """Some exporters put OpenStreetMap's tags in a table of their own."""
     properties = node.properties or {}
-    properties = properties | (
-        properties["tags"] if isinstance(properties.get("tags"), dict) else {}
-    )
+    if isinstance(properties.get("tags"), dict):
+        properties = properties | properties["tags"]
     tags = inherited | {key.lower(): str(value) for key, value in properties.items() if value}
     if node.type in DEPTHS:
         kind, depth = DEPTHS[node.type]
         nested = node.coordinates
         for _ in range(depth, 2):
             nested = [nested]
-        yield from (
-            Shape(kind, line, tags)
-            for group in msgspec.convert(nested, list[list[Line]])
-            for line in group
-        )
+        for group in msgspec.convert(nested, list[list[Line]]):
+            yield from (Shape(kind, line, tags) for line in group)
     for child in filter(None, [*node.features, *node.geometries, node.geometry]):
         yield from _shapes(child, tags)
 
@@ -194,9 +190,6 @@ def _starting_at(lap: Points, marks: Iterable[Points]) -> Points:
             along, start = distances_along(lap), shapely.line_locate_point(ring, middle)
             turned = np.roll(lap, -np.searchsorted(along, start))
             first = np.interp(start, along, np.append(lap, lap[0]))
-            return (
-                turned
-                if abs(turned[[0, -1]] - first).min() < NEAR_START
-                else np.append(first, turned)
-            )
+            has_point_there = abs(turned[[0, -1]] - first).min() < NEAR_START
+            return turned if has_point_there else np.append(first, turned)
     return lap

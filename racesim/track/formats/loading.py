@@ -51,9 +51,8 @@ def load_track(
         survey = read_survey(path)
         track = from_survey(survey, scale, width, source=str(path_or_name))
     if track.length > LONGEST_REAL_LAP and not survey.is_exact and scale == 1:
-        message = (
-            f"the lap is {track.length / 1000:.0f} km: if the file is not in meters, use --scale"
-        )
+        kilometers = track.length / 1000
+        message = f"the lap is {kilometers:.0f} km: if the file is not in meters, use --scale"
         warnings.warn(message, TrackWarning, stacklevel=2)
     if track.pit_lane is None:
         message = f"{track.name} has no room for a pit lane, so races on it have no stops"
@@ -63,11 +62,10 @@ def load_track(
 
 def find_track(path_or_name: str | Path) -> Path:
     """A shipped track, a file, or else a track that the editor has saved under this name."""
-    if not is_file(path_or_name) and str(path_or_name).lower() not in shipped_files(
-        bundled("tracks")
-    ):
+    name = str(path_or_name).lower()
+    if not is_file(path_or_name) and name not in shipped_files(bundled("tracks")):
         for path in newest_first(OWN_TRACKS, ".json"):
-            if path.stem.lower() == str(path_or_name).lower():
+            if path.stem.lower() == name:
                 return path
     return find_file(path_or_name, bundled("tracks"), "track")
 

@@ -21,6 +21,8 @@ from racesim.track.themes import ThemeName
 FORMAT, VERSION = "racesim-track", 2
 FIRST_VERSION = 1  # is still written where it will do, so that earlier releases can read the file
 GEOJSON_TYPES = ("FeatureCollection", "Feature", "GeometryCollection", *geojson.DEPTHS)
+TELLING_KEYS = ("format", "segments", "centerline")  # a file with none of them is not ours
+LEAST_LIKENESS = 0.8  # of a misspelled key to one of those
 FOREIGN = (
     'this is neither a racesim track, which has "segments" or "centerline", nor GeoJSON. racesim '
     "also reads CSV of x and y, of two borders or of cones, and TORCS XML"
@@ -68,9 +70,7 @@ def read(text: str) -> Survey:
     if isinstance(document, dict) and document.get("type") in GEOJSON_TYPES:  # often saved as .json
         return geojson.read(text)
     keys = [*map(spelling, document)] if isinstance(document, dict) else []
-    if not any(
-        get_close_matches(each, keys, cutoff=0.8) for each in ("format", "segments", "centerline")
-    ):
+    if not any(get_close_matches(key, keys, cutoff=LEAST_LIKENESS) for key in TELLING_KEYS):
         raise InputError(FOREIGN)
     check_format({"format": FORMAT, "version": VERSION} | document, FORMAT, VERSION)
     file = checked(document, TrackFile)

@@ -59,10 +59,13 @@ def find_lap(pieces: Sequence[Piece]) -> tuple[Points, list[str]]:
 
 def _loops(roads: list[Road]) -> list[Loop]:
     """Each way round that takes no road twice, and doubles back at no junction."""
-    exits, turns, loops = roads_by_start(roads), dict[tuple[int, int], bool](), list[Loop]()
+    exits = roads_by_start(roads)
+    turns: dict[tuple[int, int], bool] = {}
+    loops: list[Loop] = []
 
     def follows(road: Road, onward: Road) -> bool:
-        if (key := (id(road), id(onward))) not in turns:
+        key = id(road), id(onward)
+        if key not in turns:
             turns[key] = road is onward or turn_between(road, onward) < SHARPEST_JUNCTION
         return turns[key]
 
@@ -91,13 +94,7 @@ def _choose(loops: list[Loop]) -> Loop:
     longest = max(loops, key=_length_of)
     length = _length_of(longest)
     variants = [loop for loop in loops if _are_alike(loop, longest)]
-    lap = min(
-        variants,
-        key=lambda loop: (
-            round(sum(map(turn_between, loop, loop[1:] + loop[:1])), 6),
-            -sum(road.along for road in loop),
-        ),
-    )
+    lap = min(variants, key=_awkwardness)
     layouts = [lap]
     for loop in sorted(loops, key=_length_of, reverse=True):
         if (
@@ -109,20 +106,21 @@ def _choose(loops: list[Loop]) -> Loop:
     others = "; ".join(_describe(loop, lap) for loop in layouts[1:])
     if layouts[1:] and _length_of(layouts[1]) > RIVAL_LENGTH * length:
         own = _describe(lap, layouts[1])
-        parting = next(
-            road for road in layouts[1] if road.number not in {each.number for each in lap}
-        )
-        message = (
-            f"the pieces leave a choice of loops: {own}; {others}. Keep only the pieces of one"
-        )
+        on_lap = {road.number for road in lap}
+        parting = next(road for road in layouts[1] if road.number not in on_lap)
+        choice = f"{own}; {others}"
+        message = f"the pieces leave a choice of loops: {choice}. Keep only the pieces of one"
         raise NoLapError(message, points_of(lap), parting.start)
     if others:
-        warnings.warn(
-            f"took the longest loop, of {_length_of(lap):,.0f} m, and left: {others}",
-            TrackWarning,
-            stacklevel=2,
-        )
+        message = f"took the longest loop, of {_length_of(lap):,.0f} m, and left: {others}"
+        warnings.warn(message, TrackWarning, stacklevel=2)
     return lap
+
+
+def _awkwardness(loop: Loop) -> tuple[float, float]:
+    """How far it turns at junctions; and for a tie, how much it runs against the file's way."""
+    turning = sum(map(turn_between, loop, loop[1:] + loop[:1]))
+    return round(turning, 6), -sum(road.along for road in loop)
 
 
 def _length_of(loop: Loop) -> float:

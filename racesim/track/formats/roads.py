@@ -13,7 +13,8 @@ from scipy.spatial import KDTree
 
 from racesim.track.geometry import Points, to_xy
 
-SNAP, NEIGHBORS = 2.5, 6  # m over which a loose end joins another piece
+SNAP = 2.5  # m over which a loose end joins another piece
+NEIGHBORS = 6  # points nearest to a loose end that are tried
 HEADING_SPAN = 8.0  # m
 
 
@@ -79,7 +80,8 @@ def _snapped(pieces: Sequence[Piece]) -> list[Piece]:
 def _cut_at_junctions(pieces: list[Piece]) -> Iterator[Road]:
     """Each stretch in both directions. One that is in the file twice counts once."""
     lines = [piece.points[np.append(True, np.diff(piece.points) != 0)] for piece in pieces]
-    uses, seen = Counter(place for line in lines for place in line.tolist()), set[bytes]()
+    uses = Counter(place for line in lines for place in line.tolist())
+    seen: set[bytes] = set()
     for piece, line in zip(pieces, lines, strict=True):
         places = line.tolist()
         cuts = [index for index, place in enumerate(places) if uses[place] > 1]
@@ -89,14 +91,14 @@ def _cut_at_junctions(pieces: list[Piece]) -> Iterator[Road]:
                 seen |= {points.tobytes(), points[::-1].tobytes()}
                 length = sum(abs(end - start) for start, end in pairwise(places[first : last + 1]))
                 road = Road(
-                    len(seen),
-                    places[first],
-                    places[last],
-                    points,
-                    length,
-                    length,
-                    False,
-                    (piece.name,),
+                    number=len(seen),
+                    start=places[first],
+                    end=places[last],
+                    points=points,
+                    length=length,
+                    along=length,
+                    is_wrong_way=False,
+                    names=(piece.name,),
                 )
                 yield from (road, road.reversed(piece.is_one_way))
 
@@ -124,14 +126,15 @@ def join_roads(roads: list[Road]) -> list[Road]:
             for each in exits[road.end]
             if each.number == road.number and each is not road
         ]
-        length, along = (sum(getattr(road, name) for road in chain) for name in ("length", "along"))
-        points, names = (
-            np.append(points_of(chain), chain[-1].end),
-            tuple(name for road in chain for name in road.names),
-        )
-        is_wrong_way = any(road.is_wrong_way for road in chain)
         whole = Road(
-            first.number, first.start, chain[-1].end, points, length, along, is_wrong_way, names
+            number=first.number,
+            start=first.start,
+            end=chain[-1].end,
+            points=np.append(points_of(chain), chain[-1].end),
+            length=sum(road.length for road in chain),
+            along=sum(road.along for road in chain),
+            is_wrong_way=any(road.is_wrong_way for road in chain),
+            names=tuple(name for road in chain for name in road.names),
         )
         joined += [whole, whole.reversed(any(road.is_wrong_way for road in back))]
     return joined
@@ -141,7 +144,8 @@ def without_dead_ends(roads: list[Road]) -> list[Road]:
     exits, dropped = roads_by_start(roads), set[int]()
     tips = [place for place, each in exits.items() if len(each) == 1]
     while tips:
-        if len(live := [road for road in exits[tips.pop()] if road.number not in dropped]) == 1:
+        live = [road for road in exits[tips.pop()] if road.number not in dropped]
+        if len(live) == 1:
             dropped.add(live[0].number)
             tips.append(live[0].end)
     return [road for road in roads if road.number not in dropped]

@@ -10,13 +10,16 @@ from racesim.track import pictures
 from racesim.track.formats import csv_table, native, svg
 from racesim.track.shape import TrackShape
 
+
+def _write_png(track: TrackShape, file: IO[bytes]) -> None:
+    pictures.draw_panels([pictures.track_panel(track)]).save(file, "png")
+
+
 WRITERS: dict[str, Callable[[TrackShape, IO[bytes]], object]] = {
     ".json": native.write,
     ".csv": csv_table.write,
     ".svg": svg.write,
-    ".png": lambda track, file: pictures.draw_panels([pictures.track_panel(track)]).save(
-        file, "png"
-    ),
+    ".png": _write_png,
 }
 
 

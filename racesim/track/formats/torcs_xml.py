@@ -30,9 +30,8 @@ def read(text: str) -> Survey:
     points = trace(pieces)
     header = _section(root, "Header")
     name = "" if header is None else _text(header, "name", default="")
-    return Survey(
-        name, points, np.full((len(points), 2), _number(main, "width") / 2), is_exact=True
-    )
+    widths = np.full((len(points), 2), _number(main, "width") / 2)
+    return Survey(name, points, widths, is_exact=True)
 
 
 def _parse(text: str) -> Element:

@@ -85,7 +85,10 @@ def generate_with_stages(
     recipe = {"track_seed": seed, "length": float(length), "width": float(width), "hull": hull}
     for _ in range(ATTEMPTS):
         stages = _draft(rng, length, width, hull)
-        if not stages or not _is_drivable(loop := stages[-1].outline, width):
+        if not stages:
+            continue
+        loop = stages[-1].outline
+        if not _is_drivable(loop, width):
             continue
         if (geometry.turns(loop).sum() < 0) != clockwise:
             loop = loop[-np.arange(len(loop))]
@@ -110,9 +113,8 @@ def _draft(rng: Random, length: float, width: float, hull: Hull) -> list[Stage] 
     grown: Points | None = straightened
     if hull == "concave":
         clearance = (width + _for_length(INFIELD_GRASS, length)) / length
-        grown = infield.grow_infield(
-            rng, straightened, points, _for_length(LEAST_TURNING, length), clearance
-        )
+        turning = _for_length(LEAST_TURNING, length)
+        grown = infield.grow_infield(rng, straightened, points, turning, clearance)
     if grown is None:
         return None
 
@@ -167,9 +169,8 @@ def _least_boxes(length: float) -> int:
 
 def _is_drivable(loop: Points, width: float) -> bool:
     tightest = 1 / abs(geometry.curvatures(loop)).max()
-    return tightest >= RADIUS_SLACK * _least_radius(width) and not _crowds_itself(
-        loop, width + LEAST_GRASS
-    )
+    is_gentle = tightest >= RADIUS_SLACK * _least_radius(width)
+    return is_gentle and not _crowds_itself(loop, width + LEAST_GRASS)
 
 
 def _has_pits_at_start(track: Track, least_boxes: int) -> bool:
