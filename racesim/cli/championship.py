@@ -96,7 +96,7 @@ def championship(
     if not headless and terminal.has_display(bool(saved.season.players)):
         _play_in_window(saved, stays=not json)
     else:
-        _run_unseen(saved)
+        _run_headless(saved)
     if json:
         terminal.print_json(saved.season.to_dict())
     elif saved.season.races:
@@ -109,15 +109,19 @@ def _to_resume(is_reshaped: bool, headless: bool, people: int) -> SavedSeason:
     for saved in unfinished_seasons():
         if bool(saved.season.players) == bool(people) or not (headless or people):
             return saved
-    kind = " that runs without a player" if headless else " with a player" if people else ""
-    raise InputError(f"there is no unfinished season{kind} to resume")
+    if headless:
+        raise InputError("there is no unfinished season that runs without a player to resume")
+    if people:
+        raise InputError("there is no unfinished season with a player to resume")
+    raise InputError("there is no unfinished season to resume")
 
 
-def _run_unseen(saved: SavedSeason) -> None:
+def _run_headless(saved: SavedSeason) -> None:
     season = saved.season
     while not season.is_over:
         season.qualify_rivals()
-        season.add_race(results := season.next_race().run())
+        results = season.next_race().run()
+        season.add_race(results)
         saved.save()
         terminal.say(
             f"Round {len(season.races)} of {len(season.rounds)}, {results.track['name']}: "
@@ -142,5 +146,6 @@ def _play_in_window(saved: SavedSeason, stays: bool) -> None:
     from racesim.ui.platform.window import open_window
     from racesim.ui.screens.app import App
 
-    with open_window(preferences := Preferences()) as window:
+    preferences = Preferences()
+    with open_window(preferences) as window:
         App(window, preferences, lambda _: None, stays=stays).play(saved)

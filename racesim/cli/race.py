@@ -80,7 +80,7 @@ def race(
     settings
         A settings file, for whatever the flags leave unsaid.
     """
-    role: Role = "time trial" if time_trial else "race" if drive or players else "watch"
+    role = _role(time_trial, is_driven=bool(drive or players))
     require_within("the number of players", 1 if players is None else players, (1, MOST_PLAYERS))
     if at is not None and screenshot is None:
         raise InputError("--at says when to take a screenshot: give --screenshot FILE.png too")
@@ -89,15 +89,16 @@ def race(
     if time_trial and (drivers or cars or players == MOST_PLAYERS):
         raise InputError("a time trial is driven alone, so not with --drivers, --cars or --players")
     at = DEFAULT_SCREENSHOT_TIME if at is None else at
-    photograph = _Photograph(screenshot, at) if screenshot else None
+    shot = _Screenshot(screenshot, at) if screenshot else None
     rules = race_flags.given()
-    passed = load_settings(settings) if settings else None
-    if passed:
-        terminal.set_up_logging(passed.logging)
-        where, rules = passed.where(where), passed.race.rules() | rules
+    from_file = load_settings(settings) if settings else None
+    if from_file:
+        terminal.set_up_logging(from_file.logging)
+        where, rules = from_file.where(where), from_file.race.rules() | rules
         if not drivers:
-            drivers, cars = passed.race.field, passed.race.cars if cars is None else cars
-    chosen = passed or Settings()
+            drivers = from_file.race.field
+            cars = from_file.race.cars if cars is None else cars
+    chosen = from_file or Settings()
 
     in_window = not (headless or screenshot) and terminal.has_display(role != "watch")
     request = RaceRequest(
@@ -116,14 +117,20 @@ def race(
     terminal.announce_compiling()
     with terminal.results_only(_as_json if json else terminal.print_results) as report:
         if in_window:
-            _race_in_window(request, Preferences(passed), report, files, stays=not json)
+            _race_in_window(request, Preferences(from_file), report, files, stays=not json)
         else:
-            runs_on = headless or json or not photograph
-            _race_unseen(request.prepare(), report, files, photograph, runs_on)
+            runs_to_end = headless or json or not shot
+            _race_headless(request.prepare(), report, files, shot, runs_to_end)
+
+
+def _role(time_trial: bool, is_driven: bool) -> Role:
+    if time_trial:
+        return "time trial"
+    return "race" if is_driven else "watch"
 
 
 @dataclass(frozen=True)
-class _Photograph:
+class _Screenshot:
     path: Path
     time: float
 
@@ -147,20 +154,20 @@ def _as_json(results: Results) -> None:
     terminal.print_json(results.to_dict())
 
 
-def _race_unseen(
+def _race_headless(
     race: Race,
     report: Callable[[Results], None],
     files: RaceFiles,
-    photograph: _Photograph | None,
-    runs_on: bool,
+    shot: _Screenshot | None,
+    runs_to_end: bool,
 ) -> None:
     failures = Failures()
     with race:
         with failures.noted(), files.writing(race):
-            if photograph:
+            if shot:
                 with failures.noted():
-                    photograph.take(race)
-            if runs_on:
+                    shot.take(race)
+            if runs_to_end:
                 race.run()
         if race.finished:
             report(race.results())

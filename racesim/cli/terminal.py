@@ -56,14 +56,13 @@ def give_up_output() -> None:
 
 def confirm(question: str) -> bool:
     try:
-        return rich.prompt.Confirm.ask(
-            Text(printable(question)), console=Console(stderr=True), default=False
-        )
+        prompt = Text(printable(question))
+        return rich.prompt.Confirm.ask(prompt, console=Console(stderr=True), default=False)
     except EOFError:
         return False
 
 
-class _Saying(logging.Handler):
+class _TerminalLog(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         for line in self.format(record).splitlines():
             say(line)
@@ -83,7 +82,7 @@ def set_up_logging(wanted: Logging) -> None:
         log.handlers.pop().close()
     log.propagate = False  # a bot may set up logging of its own
     log.setLevel(wanted.level.upper())
-    log.addHandler(_Saying())
+    log.addHandler(_TerminalLog())
     try:
         if wanted.file:
             log.addHandler(_LogFile(wanted.file, encoding="utf-8"))

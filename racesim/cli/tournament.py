@@ -30,7 +30,8 @@ from racesim.tournament.tournament import Tournament
 from racesim.track.options import TrackOptions
 
 RACES, WORKERS = (1, 100_000), (1, 256)
-TIMEOUTS, BUDGETS = (0.1, 86_400), (0.001, 60_000)  # s, and ms
+TIMEOUTS = (0.1, 86_400)  # s
+BUDGETS = (0.001, 60_000)  # ms
 DEFAULT_RACES, DEFAULT_TIMEOUT = 10, 10.0
 SLOWEST_SHOWN = 12  # bots
 
@@ -98,10 +99,8 @@ def tournament(
     flags |= where.given() | race_flags.given()
     progress = _resumed(flags, out, overwrite) if resume else _begun(flags, where)
     with naming_file(out / folder.PROGRESS) if resume and out else nullcontext():
-        own, where = (
-            msgspec.convert(progress.flags, _OwnFlags),
-            msgspec.convert(progress.flags, TrackOptions),
-        )
+        own = msgspec.convert(progress.flags, _OwnFlags)
+        where = msgspec.convert(progress.flags, TrackOptions)
         race_flags = msgspec.convert(progress.flags, RaceFlags)
     workers = _checked_workers(own, workers)
     heats = schedule(len(own.drivers), own.races, own.solo)
@@ -122,9 +121,8 @@ def tournament(
         with terminal.live_table() as show:
             run.run(workers, own.timeout, lambda: show(*_news(run)))
     except KeyboardInterrupt:
-        terminal.say(
-            f"Stopped after {run.heats_done} of {len(heats)}" + "; --resume goes on" * bool(out)
-        )
+        hint = "; --resume goes on" if out else ""
+        terminal.say(f"Stopped after {run.heats_done} of {len(heats)}{hint}")
         raise
     finally:
         with interrupts.held():
@@ -201,6 +199,5 @@ def _conclude(run: TournamentRun, out: Path | None, as_json: bool) -> None:
         for row in standings
     )
     title = f"{counted(standings[0].races, 'race')} of {counted(results[0].laps, 'lap')}"
-    terminal.print_table(
-        title, ["", "Driver", "Points", "Wins", "Finishes", "Pace", "Contacts", "Step"], rows
-    )
+    headings = ["", "Driver", "Points", "Wins", "Finishes", "Pace", "Contacts", "Step"]
+    terminal.print_table(title, headings, rows)

@@ -54,11 +54,10 @@ def track(
     tracks = [where.build()] if gallery is None else _gallery(where, gallery)
     panels = []
     if has_panels and (out or not json):
-        panels = (
-            pictures.stage_panels(*where.generate())
-            if stages
-            else [*map(pictures.track_panel, tracks)]
-        )
+        if stages:
+            panels = pictures.stage_panels(*where.generate())
+        else:
+            panels = [pictures.track_panel(each) for each in tracks]
     if out and has_panels:
         write_picture(out, pictures.draw_panels(panels))
     elif out:

@@ -37,8 +37,8 @@ class Evaluator:
         """With a `track`, that is the only one."""
         self._config, self._car, self._track = config, car, track
         genes = [1.0] * breeding.genome_length(config)
-        self._shape = Brain(config.brain, breeding.ray_angles(config), genes)
-        self._ground = lru_cache(KEPT_TRACKS)(self._build)
+        self._template = Brain(config.brain, breeding.ray_angles(config), genes)
+        self._trial_track = lru_cache(KEPT_TRACKS)(self._build)
 
     def training_seeds(self, rng: np.random.Generator) -> list[int]:
         seeds = range(*self._config.training_seeds)
@@ -49,18 +49,19 @@ class Evaluator:
         return [0] if self._track else range(*self._config.held_out_seeds)
 
     def trial(self, genomes: Floats, seed: int) -> Trial:
-        return Trial(self._ground(seed), breeding.express(self._config, genomes))
+        return Trial(self._trial_track(seed), breeding.express(self._config, genomes))
 
     def test(self, genomes: Floats, seeds: Sequence[int], pool: Executor) -> Marks:
         """Threads share nothing, and the sums come after, so their number changes no result."""
-        jobs = [
-            (trial := self.trial(genomes[first : first + BATCH], seed), pool.submit(trial.advance))
-            for seed in seeds
-            for first in range(0, len(genomes), BATCH)
-        ]
-        for _, job in jobs:
+        trials, jobs = [], []
+        for seed in seeds:
+            for first in range(0, len(genomes), BATCH):
+                trial = self.trial(genomes[first : first + BATCH], seed)
+                trials.append(trial)
+                jobs.append(pool.submit(trial.advance))
+        for job in jobs:
             job.result()
-        trials, shape = [trial for trial, _ in jobs], (len(seeds), -1)
+        shape = len(seeds), -1
         return Marks(
             fitness=np.concatenate([trial.fitness() for trial in trials]).reshape(shape),
             finished=np.concatenate([trial.finished for trial in trials]).reshape(shape),
@@ -73,6 +74,5 @@ class Evaluator:
         track = self._track or generate_track(
             seed, length=length, width=width, hull=config.hull, reverse=config.reverse
         )
-        return TrialTrack(
-            track, self._car, config.physics, self._shape, make_field(config.opponents)
-        )
+        opponents = make_field(config.opponents)
+        return TrialTrack(track, self._car, config.physics, self._template, opponents)

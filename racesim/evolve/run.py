@@ -56,7 +56,8 @@ class Evolution:
         genes = config.population * breeding.genome_length(config)
         require_within("population × genes for each brain", genes, (1, MOST_GENES))
         genomes = breeding.first_generation(config, np.random.default_rng([config.seed, 0]))
-        state, track = Checkpoint(config, load_car(config.car), genomes.tolist()), _track(config)
+        state = Checkpoint(config, load_car(config.car), genomes.tolist())
+        track = _fixed_track(config)
         make_folder(folder)
         if track:
             track.save(folder / TRACK)
@@ -133,7 +134,8 @@ class Evolution:
         fitness: list[float] = []
         for first in range(0, len(seeds), ROUND):
             marks = self.evaluator.test(genome[None], seeds[first : first + ROUND], pool)
-            fitness, steps = fitness + marks.fitness[:, 0].tolist(), steps + marks.steps
+            fitness += marks.fitness[:, 0].tolist()
+            steps += marks.steps
             if state.champion and not _may_still_win(fitness, state.champion_marks):
                 return state, steps
         config = state.config
@@ -144,7 +146,7 @@ class Evolution:
         return replace(state, champion=champion, champion_marks=fitness), steps
 
 
-def _track(config: Config) -> Track | None:
+def _fixed_track(config: Config) -> Track | None:
     if not config.track:
         return None
     return load_track(config.track, scale=config.scale, width=config.width, reverse=config.reverse)

@@ -62,17 +62,15 @@ class Trial:
     position, and pass through each other.
     """
 
-    def __init__(self, ground: TrialTrack, genes: Floats) -> None:
-        self.track, self.genes, self._ground = ground.setup.track, genes, ground
-        self._opponents = len(ground.setup.field) - 1
+    def __init__(self, trial_track: TrialTrack, genes: Floats) -> None:
+        self.track, self.genes, self._trial_track = trial_track.setup.track, genes, trial_track
+        self._opponents = len(trial_track.setup.field) - 1
         if self._opponents:
-            self._models = [_with_last_genes(ground.model, each) for each in genes]
+            self._models = [_with_last_genes(trial_track.model, each) for each in genes]
             order = np.arange(self._opponents + 1)
         else:
-            self._models, order = (
-                [_with_copies(ground.model, genes)],
-                np.zeros(len(genes), np.int64),
-            )
+            self._models = [_with_copies(trial_track.model, genes)]
+            order = np.zeros(len(genes), np.int64)
         self._states = list(map(new_state, self._models))
         for model, state in zip(self._models, self._states, strict=True):
             line_up(model, state, 0, 0, order, NEVER)
@@ -118,13 +116,12 @@ class Trial:
         return self._views(self._states[index])[:-1] if self._opponents else []
 
     def _column(self, table: str, field: str) -> Array:
-        return np.concatenate(
-            [getattr(each, table)[field][0, self._opponents :] for each in self._states]
-        )
+        by_race = [getattr(state, table)[field][0, self._opponents :] for state in self._states]
+        return np.concatenate(by_race)
 
     def _views(self, state: RaceState) -> list[View]:
-        setup, count = self._ground.setup, state.cars.size
-        cars, fans = (setup.field[0].car,) * count, (self._ground.ray_angles,) * count
+        setup, count = self._trial_track.setup, state.cars.size
+        cars, fans = (setup.field[0].car,) * count, (self._trial_track.ray_angles,) * count
         info = RaceInfo(self.track, setup.physics, 1, False, count, ("",) * count, cars, fans)
         return views_of(take_frame(info, state))
 

@@ -16,9 +16,11 @@ from racesim.track.geometry import Floats
 from racesim.track.model import Track
 from racesim.track.segments import find_corners
 
-MARK_SPACING, MOST_MARKS = 4.0, 1500  # m between the places at which laps are compared
+MOST_MARKS = 1500
+MARK_SPACING = 4.0  # m between the places at which laps are compared
 MOST_LAPS = 80  # on one page
-APPROACH, BRAKING = 160.0, 0.2  # m before a corner that count toward it; a pedal that is braking
+APPROACH = 160.0  # m before a corner that count toward it
+BRAKING = 0.2  # share of the pedal's travel beyond which a car is braking
 DIGITS = {"x": 2, "y": 2, "throttle": 2, "brake": 2, "steer": 3}
 
 
@@ -81,16 +83,12 @@ def corners_of(track: Track, marks: Floats) -> list[Corner]:
     apexes = [run[abs(track.curvature[run]).argmax()] for run in bends]
     corners, last_end = [], 0.0
     for apex, run in sorted(zip(apexes, bends, strict=True), key=lambda each: each[0]):
-        start, end = (
-            track.distances[apex] + track.gap(track.distances[apex], track.distances[each])
-            for each in run[[0, -1]]
-        )
-        first, middle = np.searchsorted(
-            marks, [max(last_end, start - APPROACH), track.distances[apex]]
-        ).tolist()
-        corners.append(
-            Corner(first, middle, middle, "left" if track.curvature[apex] > 0 else "right")
-        )
+        at_apex = track.distances[apex]
+        start, end = (at_apex + track.gap(at_apex, track.distances[each]) for each in run[[0, -1]])
+        approach = max(last_end, start - APPROACH)
+        first, middle = np.searchsorted(marks, [approach, at_apex]).tolist()
+        side = "left" if track.curvature[apex] > 0 else "right"
+        corners.append(Corner(first, middle, middle, side))
         last_end = min(end, track.length)
     ends = [each.first for each in corners[1:]] + [len(marks) - 1]
     return [each._replace(end=end) for each, end in zip(corners, ends, strict=False)]
@@ -100,10 +98,9 @@ def describe_lap(
     playback: Playback, lap: Lap, marks: Floats, corners: list[Corner]
 ) -> dict[str, Any]:
     began, ended = playback.lap_ends(lap.car)[lap.number - 1 : lap.number + 1]
-    steps = range(
-        max(0, playback.step_at(began) - 1),
-        min(playback.last_step, playback.step_at(ended) + 1) + 1,
-    )
+    first_step = max(0, playback.step_at(began) - 1)
+    last_step = min(playback.last_step, playback.step_at(ended) + 1)
+    steps = range(first_step, last_step + 1)
     trace = playback.trace(lap.car, steps)
     along = np.maximum.accumulate(trace["progress"]) - (lap.number - 1) * playback.track.length
 
@@ -151,11 +148,14 @@ def _opening_laps(playback: Playback, laps: list[Lap], wishes: Sequence[str]) ->
 
 
 def _find_lap(wish: str, names: list[str], laps: list[Lap]) -> Lap:
-    name, _, number = (wish, "", "") if wish in names or ":" not in wish else wish.rpartition(":")
+    name, number = wish, ""
+    if wish not in names and ":" in wish:
+        name, _, number = wish.rpartition(":")
     cars = [car for car, each in enumerate(names) if name in (each, each.rpartition(" ")[0])]
     if not cars:
         raise InputError(f"there is no car {name!r} in this replay{nearest(name, names)}")
     for lap in laps:
         if lap.car in cars and number in ("", str(lap.number)):
             return lap
-    raise InputError(f"{name} has not completed {f'lap {number}' if number else 'a lap'}")
+    wanted = f"lap {number}" if number else "a lap"
+    raise InputError(f"{name} has not completed {wanted}")

@@ -33,9 +33,8 @@ def write_page(path: Path, template: str, **content: Any) -> None:
         lstrip_blocks=True,
     )
     pages.filters |= {"clock": clock, "counted": counted}
-    text = pages.get_template(template).render(
-        version=__version__, plotly=get_plotlyjs(), **content
-    )
+    page = pages.get_template(template)
+    text = page.render(version=__version__, plotly=get_plotlyjs(), **content)
     write_file(path, text.encode(errors="replace"))
 
 

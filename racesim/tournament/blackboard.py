@@ -12,7 +12,8 @@ from racesim.support.streams import STDERR
 
 SPAWN = multiprocessing.get_context("spawn")
 NO_ONE = -1
-LONGEST_PLACE, MOST_PRINTED = 200, 8000  # bytes: of a line in a bot, and of its prints in one race
+LONGEST_PLACE = 200  # bytes that name a line in a bot
+MOST_PRINTED = 8000  # bytes kept of a bot's prints in one race
 
 
 class Blackboard:
@@ -63,13 +64,15 @@ class Blackboard:
 
     def print(self, driver: int, text: bytes) -> None:
         used = self._printed[driver]
-        kept, start = text[: max(0, MOST_PRINTED - used)], driver * MOST_PRINTED + used
+        kept = text[: max(0, MOST_PRINTED - used)]
+        start = driver * MOST_PRINTED + used
         if kept:
             self._prints[start : start + len(kept)] = kept
         self._printed[driver] += len(text)
 
     def take_prints(self, driver: int) -> str:
-        size, start, self._printed[driver] = self._printed[driver], driver * MOST_PRINTED, 0
+        size, start = self._printed[driver], driver * MOST_PRINTED
+        self._printed[driver] = 0
         text = self._prints[start : start + min(size, MOST_PRINTED)].decode(errors="replace")
         return f"{text}\n[{size - MOST_PRINTED:,} more bytes]" if size > MOST_PRINTED else text
 

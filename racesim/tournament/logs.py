@@ -43,9 +43,8 @@ class BotLogs:
         if size + len(text.encode()) >= limit:
             lines.append("[the log is full, and more of this kind is left out]")
         if self._folder:
-            self._append(
-                self._folder, driver, "".join(f"{each}\n" for each in (f"--- {heat.name}", *lines))
-            )
+            entry = "".join(f"{line}\n" for line in (f"--- {heat.name}", *lines))
+            self._append(self._folder, driver, entry)
         else:
             log.warning("%s", "\n".join(f"[{self._names[driver]}] {each}" for each in lines))
             self._sizes[driver] += len(text.encode())
@@ -65,6 +64,5 @@ class BotLogs:
             with (folder / self._file_name(driver)).open("a", encoding="utf-8") as file:
                 file.write(text)
         except OSError as error:
-            raise InputError(
-                f"cannot write {error.filename or folder}: {error.strerror}"
-            ) from error
+            path = error.filename or folder
+            raise InputError(f"cannot write {path}: {error.strerror}") from error

@@ -19,11 +19,10 @@ class TournamentRun:
     def __init__(
         self, plan: Tournament, heats: list[Heat], progress: Progress, out: Path | None
     ) -> None:
-        self.plan, self.heats, self.progress, self.failures = plan, heats, progress, Failures()
-        self._out, self._results = (
-            out,
-            folder.load_heats(out, heats[: progress.heats_done]) if out else [],
-        )
+        self.plan, self.heats, self.progress = plan, heats, progress
+        self.failures = Failures()
+        self._out = out
+        self._results = folder.load_heats(out, heats[: progress.heats_done]) if out else []
         if len(progress.step_times) != len(plan.drivers):
             progress.step_times = [(0, 0.0)] * len(plan.drivers)
 

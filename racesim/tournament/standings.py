@@ -12,6 +12,7 @@ from racesim.race.results import Results
 from racesim.rules.result import CarResult
 
 RESAMPLES = 1000
+NO_PACE = 9e9  # ranks a driver without a lap behind any that has one
 
 
 class Standing(msgspec.Struct):
@@ -54,17 +55,22 @@ def rank(races: Sequence[Results]) -> list[Standing]:
     for name, ratios in paces.items():
         table[name].pace = round(median(ratios), 4)
 
-    standings = sorted(table.values(), key=lambda row: (-row.points, -row.wins, row.pace or 9e9))
+    standings = sorted(table.values(), key=_ranking)
     for position, row in enumerate(standings, start=1):
         row.position = position
     return standings
+
+
+def _ranking(row: Standing) -> tuple[int, int, float]:
+    return -row.points, -row.wins, row.pace or NO_PACE
 
 
 def _score(row: Standing, car: CarResult, rivals: list[CarResult]) -> None:
     row.races += 1
     row.contacts += car.contacts
     row.error = row.error or car.error
-    row.points += (points := points_for(car, rivals))
+    points = points_for(car, rivals)
+    row.points += points
     row.finishes += points > 0
     row.wins += points == len(rivals)
 
@@ -88,9 +94,8 @@ def likely_ranks(races: Sequence[Results]) -> dict[str, tuple[int, int]]:
     points = np.array(
         [[points_for(car, cars) for car in sorted(cars, key=attrgetter("name"))] for cars in rounds]
     )
-    draws = np.random.default_rng(0).multinomial(
-        len(rounds), np.full(len(rounds), 1 / len(rounds)), RESAMPLES
-    )
+    chances = np.full(len(rounds), 1 / len(rounds))
+    draws = np.random.default_rng(0).multinomial(len(rounds), chances, RESAMPLES)
     totals = draws @ points
     ahead = [(totals > own[:, None]).sum(axis=1) + 1 for own in totals.T]
     level = [(totals >= own[:, None]).sum(axis=1) for own in totals.T]

@@ -46,9 +46,8 @@ class Tournament:
 
     def try_out(self, cars: int) -> Race:
         """A race that is never run: it refuses bad options, and readies every kernel."""
-        race = Race(
-            self.where.build(), ["follower"] * cars, seed=self.where.seed or 0, **self.rules
-        )
+        track = self.where.build()
+        race = Race(track, ["follower"] * cars, seed=self.where.seed or 0, **self.rules)
         if any(map(is_bot_file, self.drivers)):
             warm_up(race.views[0])
         return race

@@ -21,14 +21,14 @@ class Watched(Driver):
         self, load: Callable[[], object], board: Blackboard, index: int, budget: float | None
     ) -> None:
         """`budget` is the most seconds that a step may take, on average."""
-        self._arguments, self._board, self._index = (load, board, index, budget), board, index
-        self._budget, self._steps, self._seconds = budget, 0, 0.0
+        self._load, self._board, self._index, self._budget = load, board, index, budget
+        self._steps, self._seconds = 0, 0.0
         self._bot: Driver = self._watch(load)
         self.name = self._watch(lambda: str(self._bot.name))
         self._working_folder, self._channels = self._bot._working_folder, self._bot._channels
 
     def __deepcopy__(self, _: object) -> "Watched":
-        return Watched(*self._arguments)
+        return Watched(self._load, self._board, self._index, self._budget)
 
     @property
     def ray_angles(self) -> Any:  # type: ignore[override]
@@ -44,8 +44,10 @@ class Watched(Driver):
     def drive(self, view: View) -> Controls:
         began = time.perf_counter()
         controls = self._watch(lambda: self._bot.drive(view))
-        self._board.add_step(self._index, seconds := time.perf_counter() - began)
-        self._steps, self._seconds = self._steps + 1, self._seconds + seconds
+        seconds = time.perf_counter() - began
+        self._board.add_step(self._index, seconds)
+        self._steps += 1
+        self._seconds += seconds
         if self._budget and self._seconds > self._steps * self._budget + GRACE:
             raise Withdrawal(f"its steps took longer than the budget of {1000 * self._budget:g} ms")
         return controls

@@ -24,7 +24,8 @@ from racesim.tournament.blackboard import NO_ONE, SPAWN, Blackboard
 from racesim.tournament.schedule import Heat
 from racesim.tournament.tournament import Outcome, Tournament
 
-TICK, NEWS_INTERVAL = 0.05, 0.5  # s between looks at a worker, and between news of the step times
+TICK = 0.05  # s between looks at a worker
+NEWS_INTERVAL = 0.5  # s between news of the step times
 
 StepTimes = list[tuple[int, float]]  # for each driver, its steps and the seconds that they took
 
@@ -32,11 +33,10 @@ log = logging.getLogger(__name__)
 
 
 class Account(NamedTuple):
-    """Of one heat."""
+    """Of one heat. The prints and the faults are by driver."""
 
     outcome: Outcome
     prints: dict[int, str]
-    """With the next, by driver."""
     faults: dict[int, str]
 
 
@@ -106,13 +106,12 @@ class Worker:
                 else:
                     if isinstance(answer, InputError):
                         raise answer
-                    return Account(
-                        answer[0],
-                        {each: self.board.take_prints(each) for each in heat.grid},
-                        answer[1],
-                    )
+                    outcome, faults = answer
+                    prints = {driver: self.board.take_prints(driver) for driver in heat.grid}
+                    return Account(outcome, prints, faults)
             self.stop()
-            if (culprit := self.board.pulse[0]) == NO_ONE or not self.is_wanted:
+            culprit, _ = self.board.pulse
+            if culprit == NO_ONE or not self.is_wanted:
                 raise InputError(f"the process for {heat.name} was stopped")
             barred[culprit] = fault
             for driver in set(heat.grid) - set(barred):  # they will print it all again
@@ -139,7 +138,9 @@ class Worker:
         last, ticks = None, 0
         while not self._pipe.poll(TICK):
             pulse = self.board.pulse
-            last, ticks = pulse, ticks + 1 if pulse == last and pulse[0] != NO_ONE else 0
+            is_in_same_call = pulse == last and pulse[0] != NO_ONE
+            ticks = ticks + 1 if is_in_same_call else 0
+            last = pulse
             if ticks * TICK > self._timeout or not self.is_wanted:
                 where = f"; it was in {self.board.stuck_at}" if self.board.stuck_at else ""
                 return f"it did not return within {self._timeout:g} s{where}"
