@@ -53,7 +53,7 @@ class Layout:
             allowed = BEND_SLACK * allowed_curvatures(road.curvature, road.widths)
             is_tight = ~(abs(road.curvature) <= allowed)  # so that NaN counts as tight
             is_tight |= geometry.edge_lengths(self.design.line.loop) < SHORTEST_EDGE
-            overlaps = (road.widths + LEAST_RUN_OFF - road._room > OVERLAP_SLACK).any(axis=1)
+            overlaps = (road.widths + LEAST_RUN_OFF - road.room > OVERLAP_SLACK).any(axis=1)
         near_tight = maximum_filter1d(is_tight, 2 * ONE_FAULT, mode="wrap")
         return [
             *_faults("Too tight for the road's width", is_tight),

@@ -37,6 +37,7 @@ from racesim.track.options import TrackOptions
 from racesim.track.survey import (
     NARROWEST_ROAD,
     WIDEST_ROAD,
+    OpenLineError,
     Survey,
     as_loop,
     check_length,
@@ -116,7 +117,7 @@ def _open_broken(where: TrackOptions, error: InputError) -> Opened:
     if len(points) < 3 or not _has_usable_widths(widths):
         raise error
     check_length(geometry.perimeter(points))
-    if "not a loop" in str(error):
+    if isinstance(error, OpenLineError):
         place = points[-1]
     elif place:
         place = place * scale

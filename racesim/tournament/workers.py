@@ -11,6 +11,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
@@ -97,7 +98,8 @@ class Worker:
         barred: dict[int, str] = {}
         while True:
             self._start()
-            self._pipe.send((heat, barred))
+            with suppress(OSError):  # the answer then tells that the process has gone
+                self._pipe.send((heat, barred))
             if not (fault := self._wait()):
                 try:
                     answer = self._pipe.recv()

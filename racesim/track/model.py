@@ -34,10 +34,10 @@ def build_track(
 ) -> Track:
     """A track on an evenly sampled loop, with a pit lane if there is room for one."""
     bare = Track(name, geometry.to_xy(loop), widths, recipe=tuple(recipe.items()))
-    free_ground = (bare._room - widths) * [side in pit_sides for side in SIDES]
+    free_ground = (bare.room - widths) * [side in pit_sides for side in SIDES]
     for level in np.ravel(bare.bridges):
         apart = abs(geometry.shorter_way(bare.distances - level, bare.length))
         free_ground[apart < BRIDGE_REACH] = 0
     track = replace(bare, pit_lane=find_pit_lane(bare.curvature, free_ground, bare.spacing))
-    vars(track).update(_room=bare._room)  # the costliest thing to measure, and the same for both
+    vars(track).update(room=bare.room)  # the costliest thing to measure, and the same for both
     return track

@@ -75,7 +75,7 @@ class TrackShape:
         """From the center line to the left barrier, and to the right one."""
         paved = np.maximum(self.widths, self.pit_offsets.max(axis=1)[:, None] * [1, 0])
         paved = np.maximum(paved, self.pit_offsets.min(axis=1)[:, None] * [0, -1])
-        return frozen(place_barriers(self.widths, self._room, paved))
+        return frozen(place_barriers(self.widths, self.room, paved))
 
     @cached_property
     def pit_offsets(self) -> Floats:
@@ -165,5 +165,5 @@ class TrackShape:
         return tuple(find_crossovers(self._points))
 
     @cached_property
-    def _room(self) -> Floats:
+    def room(self) -> Floats:
         return frozen(measure_room(self._points, self.widths, self._crossovers))

@@ -45,6 +45,10 @@ BIG_CORRECTION = 2.0  # m
 MOST_PLACES_NAMED = 5
 
 
+class OpenLineError(InputError):
+    """A line that ends far from where it starts."""
+
+
 @dataclass(frozen=True)
 class Survey:
     """A center line in driving order, as it was read."""
@@ -159,7 +163,7 @@ def _check_loop(points: Points) -> None:
     gap = lengths[-1]
     longest_other = lengths[:-1].max(initial=0)
     if gap > min(LONGEST_CLOSING_EDGE * longest_other, LONGEST_CLOSING_SHARE * lengths.sum()):
-        raise InputError(f"the line is not a loop: it ends {gap:,.0f} m from where it starts")
+        raise OpenLineError(f"the line is not a loop: it ends {gap:,.0f} m from where it starts")
     check_length(lengths.sum())
 
 

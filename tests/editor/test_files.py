@@ -76,3 +76,9 @@ def test_a_map_with_a_gap_opens_with_the_gap_marked(tmp_path, short_track):
     assert "close no loop" in broken.trouble
     assert abs(broken.design.line.loop - broken.trouble_place).min() < 5
     assert broken.design.line.length == pytest.approx(short_track.length, rel=0.03)
+
+
+def test_a_line_that_stops_short_opens_with_its_end_marked(tmp_path, short_track):
+    line = short_track.centerline[:-150:3]
+    (path := tmp_path / "short.csv").write_text(track_files.table("x,y", line))
+    assert opened(path).trouble_place == pytest.approx(complex(*line[-1]), abs=0.01)
