@@ -21,7 +21,7 @@ from racesim.rules.retirement import NEVER
 
 MOST_BALLAST, LEAST_POWER = 0.15, 0.45  # shares of the car's own, in the heaviest handicap
 HEAVIEST_COST = 0.17  # share of a lap that it usually costs
-EDGE = 0.5  # share of its advantage that a quicker car keeps
+EDGE = 0.45  # share of its advantage that a quicker car keeps
 LEAST_FUEL = 60.0  # l, so that a small tank does not end a test lap
 MOST_TEST_LAPS = 3  # more than one, for drivers that learn as they go
 TESTS = 2  # with a handicap; each result corrects the guess

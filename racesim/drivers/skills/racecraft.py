@@ -36,7 +36,7 @@ CRAWL = 5.0  # m/s under which a car is only an obstacle
 RUN = 2.6  # m/s of closing speed that is worth pulling out with
 LUNGE_TIME = 0.4  # s before a corner from which a car that is close tries the inside
 LUNGE_HEADWAY = 0.12  # s
-FRONT, LAST_STRETCH = 5.2, 1400.0  # the place, and m to the flag, from which it takes every chance
+FRONT, LAST_STRETCH = 6, 1400.0  # the place, and m to the flag, from which it takes every chance
 PATIENCE = 3.7  # s of being held up, lately, after which it takes every chance
 CLEARLY_SLOWER = 0.8  # times its speed
 QUICKER = 1.04  # times the other's speed that it must be able to go, to pass in a corner
@@ -181,7 +181,7 @@ def _attack(
 
 @kernel
 def _is_worth_a_lunge(view: Readings) -> bool:
-    """A fight costs both cars the tow of those ahead: so only for the lead, or near the flag."""
+    """A fight costs both cars the tow of those ahead: so only at the front, or near the flag."""
     to_flag = view.laps * view.track.length - view.progress
     return view.position <= FRONT or to_flag < LAST_STRETCH
 
