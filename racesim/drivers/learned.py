@@ -91,9 +91,8 @@ def _observe(view: Readings, plan: Plan, own: LearnedMemory, haste: float) -> No
 def _think(weights: Floats, own: LearnedMemory) -> None:
     count = len(own.inputs)
     for index in range(count):
-        own.inputs[index] = clamp(
-            (own.inputs[index] - weights[index]) * weights[count + index], WIDEST_INPUT
-        )
+        normalized = (own.inputs[index] - weights[index]) * weights[count + index]
+        own.inputs[index] = clamp(normalized, WIDEST_INPUT)
     used = 2 * count
     used += _layer(weights[used:], own.inputs, own.first_layer, 0.0)
     used += _layer(weights[used:], own.first_layer, own.second_layer, 0.0)
@@ -140,11 +139,8 @@ class Learned(BuiltIn):
         racer.prepare(memory.racer, car, PIT_GRIP_USE, PIT_GRIP_USE)
         own, familiar = memory.learned, load_car("gt")
         mass = familiar.laden_mass(familiar.tank)
-        own.grip, own.pressing, own.braking = (
-            familiar.grip,
-            familiar.downforce / mass,
-            familiar.brake_force / mass,
-        )
+        own.grip, own.pressing = familiar.grip, familiar.downforce / mass
+        own.braking = familiar.brake_force / mass
         own.wheelbase, own.steer_lock = familiar.wheelbase, familiar.steer_lock
         margins = (
             self.margin,

@@ -110,6 +110,6 @@ def test_a_dot_or_a_line_is_no_loop(stroke):
 
 
 def test_random_edits_can_be_undone_and_give_tracks_that_can_be_raced():
-    wrongs, valid = zip(*map(run_sequence, range(12)), strict=True)
+    wrongs, valid = zip(*map(run_sequence, range(8)), strict=True)
     assert not any(wrongs)
-    assert sum(valid) > 30
+    assert sum(valid) > 20

@@ -97,7 +97,7 @@ def test_the_menu_opens_a_track_file_and_a_kept_replay(play, tmp_path, oval):
         yield from until(ReplayScreen, K_RETURN)
         yield from until(MenuScreen, K_ESCAPE)
         yield from until(MenuScreen, K_ESCAPE)
-        yield from pick("Watch", "Track file…", "mine", "ring.csv", "Start")
+        yield from pick("Watch a race", "Track file…", "mine", "ring.csv", "Start")
         assert (yield from until(RaceScreen)).broadcast.feed.track.name == "ring"
 
     play(script, *SHORT)

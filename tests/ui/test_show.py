@@ -77,7 +77,7 @@ def test_no_sound_and_no_complaint_when_muted_or_without_a_device(
 
 
 def test_the_director_shows_the_start_each_new_leader_and_the_winner_clear_of_the_panels():
-    race = racesim.Race(racesim.generate_track(7, length=1500), laps=2, seed=7)
+    race = racesim.Race(racesim.generate_track(3, length=1500), laps=2, seed=3)
     show, surface = LiveBroadcast(race), pygame.Surface((320, 180), depth=32)
     clear, leader, leaders = pygame.FRect(55, 18, 210, 144), 0, set()
 

@@ -40,8 +40,8 @@ SAME_CAR = 0.5  # m from where it expected the car that it follows
 
 
 class Following(Record):
-    progress: float  # with the next, of the car that set the limit in the last step
-    speed: float
+    progress: float  # of the car that set the limit in the last step
+    speed: float  # of that car
     is_on_the_pace: bool  # the car ahead, at the last apex
     has_seen_pace: bool  # the same for whichever car it last judged
 
@@ -151,11 +151,8 @@ def _unless_clear(
     else:
         soon -= view.speed * math.sin(view.angle) * DRIFT_TIME
         if lane * apart <= 0 and abs(apart) < view.width:  # it cannot tell where it will be
-            return (
-                following
-                if not lane
-                else max(following, CREEP * (rival.gap > car.length + STANDOFF))
-            )
+            may_creep = lane != 0 and rival.gap > car.length + STANDOFF
+            return max(following, CREEP) if may_creep else following
     if len(lines) and (min(abs(now), abs(soon)) < clear or now * soon < 0):
         return following
     # The planned path is clear, but the car may not be on it in time.

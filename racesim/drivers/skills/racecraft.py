@@ -45,16 +45,14 @@ TOW = 0.1  # share of the drag saved, from which the overlay says so
 
 THREAT_HEADWAY, THREAT_CLOSING = 0.25, 0.79  # s and m/s: a car behind that is worth a move
 LATEST_DEFENSE, EARLIEST_DEFENSE = 3.0, 5.0  # s before the corner, between which the move is made
-BLUE_FLAG_GAP = 35.0  # m behind at which a car on a later lap is let by
+BLUE_FLAG_GAP = 40.0  # m behind at which a car on a later lap is let by
+WELL_PAST = 15.0  # m ahead, until which the lapped car stays off its pace
 MERGE_ZONE = 90.0  # m before the pit exit in which a car in the lane is about to join
 
 Wish = tuple[float, int, int]  # the lower its first, the more it matters; a side; the tactic
 NO_WISH = (math.inf, 0, RACING)
-ATTACK_RANK, FLAG_RANK, DEFENSE_RANK = (
-    50.0,
-    200.0,
-    400.0,
-)  # after leaving room, which ranks by meters
+# Leaving room ranks by the meters between the cars, and so comes before these.
+ATTACK_RANK, FLAG_RANK, DEFENSE_RANK = 50.0, 200.0, 400.0
 
 
 class Outlook(NamedTuple):
@@ -74,8 +72,8 @@ class Choice(Record):
     is_lapped: bool
     is_held_up: bool
     frustration: float  # s for which it has lately been held up
-    time: float  # with the next, at the last look
-    speed: float
+    time: float  # of the last look
+    speed: float  # at that time
     acceleration: float
     has_moved: bool  # to defend, on this straight
 
@@ -107,6 +105,8 @@ def _wish(view: Readings, choice: Choice, outlook: Outlook, rival: RivalReading)
     closing = math.copysign(1.0, rival.gap) * (view.speed - rival.speed * math.cos(rival.angle))
     room = ROOM_AHEAD if rival.gap > 0 else ROOM_BEHIND + ROOM_HEADWAY * view.speed
     own_side = 1 if apart > 0 else -1
+    is_lapping = rival.progress - view.progress > view.track.length / 2
+    choice.is_lapped |= is_lapping and -BLUE_FLAG_GAP < rival.gap < WELL_PAST
     if abs(apart) > DISTINCT_SIDE and between < room + ROOM_TIME * max(-PARTING, closing):
         if _is_beaten(view, outlook, rival, own_side, closing):
             # Any slower, and each car in a queue would have to brake harder than the last.
@@ -114,14 +114,15 @@ def _wish(view: Readings, choice: Choice, outlook: Outlook, rival: RivalReading)
             choice.most_speed = min(choice.most_speed, max(least, rival.speed - BACKING_OUT))
             return between, own_side, tactics.BACKING_OUT
         return between, own_side, _name_the_fight(view, rival, between)
+    if is_lapping and rival.gap > 0 and rival.speed > CLEARLY_SLOWER * view.speed:
+        return NO_WISH
     if rival.gap > 0:
         # Two cars that brake at the same place close up, though neither is the quicker.
         gaining = closing + choice.acceleration * rival.gap / max(view.speed, SLOW_CAR)
         return _attack(view, choice, outlook, rival, between, min(closing, gaining))
-    if rival.progress < view.progress:
+    if not is_lapping:
         return _defend(view, choice, outlook, rival, between, closing)
-    if between < BLUE_FLAG_GAP:
-        choice.is_lapped = True
+    if -rival.gap < BLUE_FLAG_GAP:
         return FLAG_RANK + between, choice.side if choice.side else own_side, tactics.LETTING_BY
     return NO_WISH
 
@@ -156,9 +157,8 @@ def _attack(
 ) -> Wish:
     """Stay in the tow until there is a run, a braking zone to dive into, or speed to spare."""
     run = max(0.0, closing) if rival.speed > CRAWL else view.speed
-    reach = (
-        PASS_REACH + PASS_HEADWAY * view.speed + PASS_TIME * run + run * run / GENTLE_BRAKING / 2
-    )
+    braking_distance = run * run / GENTLE_BRAKING / 2
+    reach = PASS_REACH + PASS_HEADWAY * view.speed + PASS_TIME * run + braking_distance
     is_in_corner, inside = outlook.to_corner == 0, outlook.inside
     can_lunge = 0 < outlook.to_corner < LUNGE_TIME * view.speed and rival.offset * inside < 0
     can_lunge &= choice.side == inside or view.brake == 0
