@@ -1,5 +1,6 @@
 """Labels beside the cars in the shot, and the mark on a player's own."""
 
+import cmath
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -14,6 +15,7 @@ from racesim.ui.world.cars import Figure
 
 CAR_SIZE, REACH, LEAST_REACH = 4.2, 3.2, 14  # m, m from a car's center, and units
 SIDES = {-1j: "midbottom", 1j: "midtop", 1: "midleft", -1: "midright"}  # and the tag's anchor
+STEEP = 1.4  # the slope on the screen from which a road has its tags to the left and right
 HEIGHT, ROOM = 19, 110
 MOST_TAGS = 8
 
@@ -26,8 +28,8 @@ def draw_name_tags(canvas: Canvas, shot: Shot, figures: Sequence[Figure]) -> Non
     taken = [pygame.Rect(0, 0, size, size).move_to(center=_xy(pixel)) for pixel in pixels]
     for figure, pixel in zip(figures[:MOST_TAGS], pixels, strict=False):
         tag = _tag(figure.view.name, figure.paint, figure is figures[0], canvas.unit)
-        for way, anchor in SIDES.items():
-            place = tag.get_rect(**{anchor: _xy(pixel + way * reach)})
+        for way in _sides_of(figure, shot):
+            place = tag.get_rect(**{SIDES[way]: _xy(pixel + way * reach)})
             if between_panels.contains(place) and place.collidelist(taken) < 0:
                 start, end = ((pixel + share * way * reach) / canvas.unit for share in (0.45, 1))
                 canvas.lines([start], [end], 1.5, palette.TEXT)
@@ -40,6 +42,14 @@ def draw_own_mark(canvas: Canvas, shot: Shot, figure: Figure) -> None:
     tip = (shot.to_screen(figure.pose[0]) + 1j * REACH * shot.scale) / canvas.unit
     for width, color in ((7, palette.NIGHT), (4, figure.paint)):
         canvas.lines([tip + 1, tip - 1], [tip - 10 + 9j, tip + 10 + 9j], width, color)
+
+
+def _sides_of(figure: Figure, shot: Shot) -> list[complex]:
+    """Beside the road, and not along it. Each car prefers one side, so that its tag stays put."""
+    place, yaw = figure.pose
+    heading = shot.to_screen(place + cmath.rect(1, yaw)) - shot.to_screen(place)
+    way = 1 if abs(heading.imag) > STEEP * abs(heading.real) else 1j
+    return [way, -way] if figure.number % 2 else [-way, way]
 
 
 def _xy(pixel: complex) -> tuple[float, float]:

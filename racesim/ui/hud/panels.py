@@ -23,9 +23,9 @@ def draw_heading(canvas: Canvas, box: Box, view: View) -> None:
     """The top of the panel on the left."""
     left, room, track = box.left + PADDING, box.width - 2 * PADDING, view.track
     title = circuit_name(track.name)
-    canvas.text(title.upper(), 19, bold=True, room=room, midleft=(left, box.top + 18))
-    detail = view.car.name if title == track.name else track.name
-    about = f"{track.length:,.0f} m · {detail}"
+    canvas.text(title.upper(), 17, bold=True, room=room, midleft=(left, box.top + 18))
+    about = f"{track.length:,.0f} m" if title == track.name else track.name
+    about += f" · {view.car.name} · H for help"
     canvas.text(about, 14, palette.FAINT_TEXT, room=room, midleft=(left, box.top + 37))
 
 

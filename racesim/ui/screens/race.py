@@ -65,7 +65,7 @@ class RaceScreen(BroadcastScreen):
             "editor": Command("F2", "Back to the editor", self.exit_key("editor", pygame.K_F2)),
         }
         return [
-            Command("To drive", f"Use {driving.driving}, or a gamepad", {}),
+            Command("To drive", f"Use {driving.driving}", {}),
             Command(driving.recover, "Back onto the road", {}),
             *(command for way, command in changes.items() if way in self.exits),
             Command("L", "Racing line", on(toggle(self.window.player, "racing_line"), pygame.K_l)),
