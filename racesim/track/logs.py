@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 
 from racesim.support.errors import TrackWarning
 from racesim.track import geometry
@@ -75,6 +76,15 @@ def _repeats(lap: Points, rest: Points) -> bool:
     probes = rest[: len(lap)][:: 1 + min(len(lap), len(rest)) // MOST_PROBES]
     misses = shapely.distance(shapely.linestrings(to_xy(lap)), shapely.points(to_xy(probes)))
     return bool(np.mean(misses < SAME_ROAD) >= FOLLOWING)
+
+
+def goes_round_twice(loop: Points, reach: float) -> bool:
+    """Whether an evenly sampled loop turns two full circles, mostly within `reach` of itself."""
+    if round(abs(geometry.turns(loop).sum()) / (2 * np.pi)) != 2:
+        return False
+    first, second = np.array_split(loop, 2)
+    misses, _ = KDTree(to_xy(first)).query(to_xy(second))
+    return bool(np.mean(misses < reach) >= FOLLOWING)
 
 
 def without_noise(points: Points, widths: Floats) -> tuple[Points, Floats] | None:

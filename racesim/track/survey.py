@@ -15,7 +15,7 @@ from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
 from racesim.track.generate.smoothing import round_corners
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
-from racesim.track.logs import is_spoiled, one_lap, without_noise
+from racesim.track.logs import goes_round_twice, is_spoiled, one_lap, without_noise
 from racesim.track.pit_lane import PitLane
 from racesim.track.room import LEAST_RUN_OFF, find_crossovers, measure_room
 from racesim.track.shape import DEFAULT_WIDTH, LEFT, RIGHT
@@ -86,7 +86,13 @@ def tidy(
     _check_numbers(points, widths, scale)
     points, widths = as_loop(points, widths, is_exact)
     _check_loop(points)
-    points, widths = _unfold(*evenly_sampled(points, widths, is_exact))
+    points, widths = evenly_sampled(points, widths, is_exact)
+    if not is_exact and goes_round_twice(points, np.median(widths.sum(axis=1)) + LEAST_RUN_OFF):
+        raise InputError(
+            "the line goes round twice, side by side. If it is two borders or two rows of cones, "
+            "add a column that says left or right for each point"
+        )
+    points, widths = _unfold(points, widths)
     return points, _narrow_overlaps(points, widths)
 
 

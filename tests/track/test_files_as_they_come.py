@@ -50,6 +50,19 @@ def test_cones_may_come_in_any_order(load, rng, short_track):
     assert track_files.is_like(shuffled, short_track)
 
 
+def test_cones_that_are_not_level_give_the_roads_width(load, rng, short_track):
+    left, right = (walk(short_track, rng, 0, (5, 5), offset=each) for each in (6, -6))
+    rows = [*(("blue", *each) for each in left[1:]), *(("yellow", *each) for each in right[:-1])]
+    widths = load(table("tag,x,y", rows), "cones.csv").widths.sum(axis=1)
+    assert np.median(widths) == pytest.approx(12, abs=0.1)
+
+
+def test_cones_without_their_sides_are_not_taken_for_a_double_lap(load, rng, short_track):
+    rows = np.vstack([walk(short_track, rng, 0, offset=each) for each in (6, -6)])
+    with pytest.raises(InputError, match="round twice"):
+        load(table("x,y", rows), "cones.csv")
+
+
 def test_a_clean_chicane_is_not_smoothed_away(load, rng):
     track = racesim.load_track("meander")
     loaded = load(

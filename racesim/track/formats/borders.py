@@ -12,7 +12,7 @@ from racesim.track.survey import Survey
 
 LEAST_POINTS, MOST_CONES = 3, 5000  # on one side
 IN_PAIRS = 2.5  # times the usual width, within which every row's two points must lie
-ACROSS = 0.3  # the cosine between the road and the line joining a pair, at the median
+ACROSS = 0.15  # the cosine between the road and the line joining a pair, at the median
 SHUFFLED = 1.8  # times as long as steps to the nearest cone would be
 NEIGHBORS = 12
 MOST_STRAYS = 0.05  # share of the cones that an order may leave out
@@ -40,7 +40,7 @@ def between_cones(left: Points, right: Points) -> Survey:
     left, right = _in_order(left), _in_order(right)
     if ((_nearest_on(right, left) - left) * geometry.edges(left).conj()).imag.sum() > 0:
         left = np.roll(left[::-1], 1)
-    return between_borders(left, right)
+    return between_borders(left, _nearest_on(right, left))
 
 
 def _are_paired(first: Points, second: Points) -> bool:

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, product
 from typing import IO
@@ -33,6 +34,7 @@ Row = tuple[int, list[str]]  # its number in the file, and its cells
 
 
 def read(text: str) -> Survey:
+    text = unicodedata.normalize("NFKC", text)
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     sample = lines[:SAMPLE_ROWS]
     separator = max(SEPARATORS, key=lambda each: _share_of_numbers(_split(sample, each)))
