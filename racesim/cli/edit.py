@@ -13,7 +13,7 @@ from racesim.track.options import TrackOptions
 
 
 def edit(file: str | None = None, /, *, where: TrackFlags = TrackOptions()) -> None:
-    """Draw a circuit, or change one. Without a file or track options, it starts blank.
+    """Draw a circuit, or change one. Without a file or track options, it opens a plain loop.
 
     Parameters
     ----------

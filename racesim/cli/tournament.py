@@ -103,6 +103,7 @@ def tournament(
         where = msgspec.convert(progress.flags, TrackOptions)
         race_flags = msgspec.convert(progress.flags, RaceFlags)
     workers = _checked_workers(own, workers)
+    _note_changed_files(own.drivers, progress)
     heats = schedule(len(own.drivers), own.races, own.solo)
 
     terminal.say(f"Seeds from {where.seed}")
@@ -144,6 +145,12 @@ def _resumed(flags: dict[str, Any], out: Path | None, overwrite: bool) -> folder
             raise InputError(f"{_as_flag(name, value)} is not as the tournament in {out} began")
     progress.flags |= flags
     return progress
+
+
+def _note_changed_files(drivers: list[str], progress: folder.Progress) -> None:
+    for path, digest in folder.digests_of(drivers).items():
+        if progress.digests.setdefault(path, digest) != digest:
+            terminal.say(f"{path} has changed since the tournament began: its results mix versions")
 
 
 def _checked_workers(own: _OwnFlags, workers: int | None) -> int:

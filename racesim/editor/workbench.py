@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from racesim.editor.building import Layout
@@ -13,14 +14,22 @@ from racesim.track.themes import ThemeName, theme_for
 log = logging.getLogger(__name__)
 
 
+@dataclass
+class _File:
+    """Where a track is kept, and what that holds."""
+
+    path: Path | None = None
+    saved: Design | None = None
+
+
 class Workbench:
     def __init__(self, opened: Opened, draft_path: Path | None = None) -> None:
         """With a `draft_path`, the design comes from that draft, and so is not saved."""
-        self.layout, self.path = Layout(opened.design), opened.path
+        self.layout = Layout(opened.design)
         self.selection: list[int] = []
         """Points in a row, in driving order."""
-        self._history, self._place = [opened.design], 0
-        self._saved = None if draft_path else opened.design
+        self._file = _File(opened.path, None if draft_path else opened.design)
+        self._history, self._place = [(opened.design, self._file)], 0
         self._draft_path = draft_path
         self._first_theme = opened.design.theme or theme_for(self.layout.road.name)
 
@@ -29,13 +38,17 @@ class Workbench:
         return self.layout.design
 
     @property
+    def path(self) -> Path | None:
+        return self._file.path
+
+    @property
     def theme(self) -> ThemeName:
         """That which it opened with, unless another is chosen: a new name does not change it."""
         return self.design.theme or self._first_theme
 
     @property
     def is_saved(self) -> bool:
-        return self.design == self._saved
+        return self.design == self._file.saved
 
     def preview(self, design: Design) -> None:
         """Show a change, as during a drag. It is no step of the history until it is committed."""
@@ -46,10 +59,15 @@ class Workbench:
 
     def commit(self, design: Design | None = None) -> None:
         self.preview(design or self.design)
-        if self.design != self._history[self._place]:
+        if (step := (self.design, self._file)) != self._history[self._place]:
             self._place += 1
-            self._history[self._place :] = [self.design]
+            self._history[self._place :] = [step]
             self._keep_draft()
+
+    def begin_another(self, design: Design) -> None:
+        """A step that can be undone, to a new track: saving it leaves the last one's file alone."""
+        self._file, self.selection = _File(), []
+        self.commit(replace(design, name=""))
 
     def undo(self) -> None:
         self._go_to(max(0, self._place - 1))
@@ -67,9 +85,10 @@ class Workbench:
         self.selection = [(first + step) % count for step in range((last - first) % count + 1)]
 
     def save(self) -> Path:
-        self.path, self._saved = save_design(self.layout, self.path), self.design
+        path = save_design(self.layout, self.path)
+        self._file.path, self._file.saved = path, self.design
         self.discard_draft()
-        return self.path
+        return path
 
     def discard_draft(self) -> None:
         if self._draft_path:
@@ -79,7 +98,8 @@ class Workbench:
 
     def _go_to(self, place: int) -> None:
         self._place = place
-        self.preview(self._history[place])
+        design, self._file = self._history[place]
+        self.preview(design)
         self._keep_draft()
 
     def _keep_draft(self) -> None:

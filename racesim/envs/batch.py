@@ -1,6 +1,7 @@
 """What the environments share: some races, each with its opponents and then its agents."""
 
 import math
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -236,6 +237,8 @@ class RaceBatch:
         self._episodes_left[race] -= 1
         if is_wished and course.seed != NO_SEED:
             return course._replace(seed=wishes["track_seed"])
+        if is_wished:
+            warnings.warn("track_seed is ignored, since track is given", stacklevel=2)
         return course
 
     def _start_opponents(self, race: int, seeds: Sequence[Any]) -> None:

@@ -1,6 +1,8 @@
 """The folder that a tournament is kept in, and resumed from."""
 
 import re
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +12,14 @@ from msgspec import Meta
 from racesim.race.results import Results
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError
-from racesim.support.files import is_file, make_folder, naming_file, read_text, write_file
+from racesim.support.files import (
+    is_file,
+    make_folder,
+    naming_file,
+    read_bytes,
+    read_text,
+    write_file,
+)
 from racesim.tournament.schedule import Heat
 from racesim.tournament.tournament import Outcome
 
@@ -26,6 +35,16 @@ class Progress(msgspec.Struct):
     heats_done: Annotated[int, Meta(ge=0)] = 0
     step_times: list[tuple[int, float]] = []
     """For each driver, its steps and the seconds that they took."""
+    digests: dict[str, str] = {}
+    """Of each driver's file when the tournament began."""
+
+
+def digests_of(drivers: list[str]) -> dict[str, str]:
+    digests = {}
+    for driver in filter(is_file, drivers):
+        with suppress(InputError):  # the race reports a file that cannot be read
+            digests[driver] = sha256(read_bytes(Path(driver))).hexdigest()
+    return digests
 
 
 def clear(folder: Path, overwrite: bool) -> None:

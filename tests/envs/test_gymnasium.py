@@ -208,6 +208,8 @@ def test_options_that_do_nothing_are_warned_of():
     for each in (env, *others):
         with pytest.warns(UserWarning, match="'trackseed'; the nearest is 'track_seed'"):
             each.reset(options={"trackseed": 1})
+        with pytest.warns(UserWarning, match="track_seed is ignored"):
+            each.reset(options={"track_seed": 1})
 
 
 def test_rendering_outlives_another_environments_pygame_quit():

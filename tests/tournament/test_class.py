@@ -41,6 +41,16 @@ def test_ctrl_c_leaves_standings_and_resuming_ends_as_an_unbroken_run(tmp_path, 
     assert resumed == as_json(capsys, "tournament", *shlex.split(command))
 
 
+def test_resuming_names_a_bot_that_has_changed(tmp_path, capsys):
+    bots = [write_bot(tmp_path / name) for name in ("same.py", "mended.py")]
+    flags = ["tournament", "--out", str(tmp_path / "out"), "--workers", "1"]
+    assert main([*flags, *SHORT, "--drivers", *bots, "--races", "1"]) == 0
+    write_bot(tmp_path / "mended.py", head="import time")
+    assert main([*flags, "--resume"]) == 0
+    said = capsys.readouterr().err
+    assert [f"{bot} has changed" in said for bot in bots] == [False, True]
+
+
 @pytest.fixture(scope="module")
 def class_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")

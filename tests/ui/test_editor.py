@@ -55,6 +55,28 @@ def test_a_circuit_is_drawn_changed_raced_and_saved(play):
     play(script, "edit")
 
 
+def test_a_new_loop_is_saved_beside_the_last_and_undo_leads_back_to_that(play):
+    def script():
+        yield
+        editor = yield from until(EditorScreen, pygame.K_v)
+        press(pygame.K_s)
+        yield from pick("Save")
+        yield from until(EditorScreen)
+        yield from until(EditorScreen, pygame.K_d)
+        first = editor.bench.path
+        content = first.read_bytes()
+        draw_a_triangle(editor)
+        yield from until(MenuScreen, pygame.K_s)
+        yield from pick("Save")
+        yield from until(EditorScreen)
+        assert racesim.load_track(editor.bench.path).corners == 3
+        assert first.read_bytes() == content
+        yield from until(EditorScreen, pygame.K_z)
+        assert (editor.bench.path, editor.bench.is_saved) == (first, True)
+
+    play(script, "edit", "oval")
+
+
 def test_a_drag_is_one_step_of_the_history(play):
     def script():
         editor = yield from until(EditorScreen)

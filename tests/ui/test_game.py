@@ -5,7 +5,7 @@ import tempfile
 
 import pygame
 import pytest
-from pygame import K_DOWN, K_END, K_ESCAPE, K_LEFT, K_RETURN
+from pygame import K_END, K_ESCAPE, K_LEFT, K_RETURN
 
 import racesim
 from racesim.game.championship.saves import trophies
@@ -73,7 +73,8 @@ def test_a_name_a_color_and_a_key_are_kept_and_used(play, home):
         yield from until(RaceScreen)
         press(pygame.K_m)
         yield from pick("Options", "Player 1")
-        yield from until(MenuScreen, pygame.K_h, pygame.K_i, K_DOWN, K_LEFT)
+        yield from until(MenuScreen, pygame.K_h, pygame.K_i, K_LEFT, pygame.K_RIGHT)
+        yield from until(MenuScreen, pygame.K_RETURN, K_LEFT)
         yield from pick("Accelerate")
         press(pygame.K_UP, pygame.KSCAN_UP)
         yield from until(MenuScreen, K_ESCAPE, K_ESCAPE)

@@ -54,7 +54,7 @@ def _best_pass(views: list[View], before: list[int], followed: list[int], top: i
         matters = place <= top or ahead in followed or behind in followed
         if on_track and matters and before[ahead] > before[behind]:
             prize = "The lead" if place == 1 else f"P{place}"
-            return f"{prize} · {pair[0].name} past {pair[1].name}"
+            return f"{prize} · {pair[0].name} passed {pair[1].name}"
     return None
 
 

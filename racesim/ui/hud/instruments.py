@@ -20,6 +20,7 @@ REV_LIGHTS = 14
 GAUGE_ROW = 19
 TIRE_NAMES = {"slick": "SLICKS", "wet": "RAIN TIRES"}
 LOW_FUEL = 1.5  # laps
+TOW_SPEED = 15.0  # m/s under which a slipstream is not worth showing
 
 
 class CarFacts(NamedTuple):
@@ -40,10 +41,9 @@ def draw_instruments(
     left, right = box.left + PADDING, box.right - PADDING
     canvas.panel(box)
     draw_badge(canvas, facts.livery, (left + 11, box.top + 18))
-    canvas.text(
-        facts.name, 16, room=66 if view.slipstream > TOW else 140, midleft=(left + 29, box.top + 18)
-    )
-    if view.slipstream > TOW:
+    is_towed = view.slipstream > TOW and view.speed > TOW_SPEED
+    canvas.text(facts.name, 16, room=66 if is_towed else 140, midleft=(left + 29, box.top + 18))
+    if is_towed:
         canvas.text("SLIPSTREAM", 13, palette.RAY, midright=(right, box.top + 18))
     if facts.handicap:
         handicap = f"Handicap {facts.handicap}"

@@ -150,7 +150,8 @@ class EditorFlow:
     def _save(self) -> None:
         """It keeps the theme that it is shown in."""
         bench = self._bench
-        name = _Answer(bench.layout.track.name if bench.design.name else "")
+        track = bench.layout.track  # one with faults is refused before any question
+        name = _Answer(track.name if bench.design.name else "")
         if bench.path is None:
             row = Typed(
                 "Name", "Type one", name, "value", [name.value], {"": UNNAMED}, longest=LONGEST_NAME

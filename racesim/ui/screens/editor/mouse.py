@@ -94,8 +94,8 @@ class Mouse:
         self._pressed_at, self._held, self._is_stroking, self.stroke = None, None, False, stroke[:0]
         if was_stroking:
             width = float(np.median(bench.design.line.widths.sum(axis=1)))
-            bench.commit(edits.with_points(bench.design, from_drawing(stroke, width)))
-            self.draws, bench.selection = False, []
+            bench.begin_another(edits.with_points(bench.design, from_drawing(stroke, width)))
+            self.draws = False
         elif was_held:
             bench.commit()
         elif button == pygame.BUTTON_LEFT and not self._has_moved:

@@ -30,7 +30,7 @@ NEED_A_POINT = ("T", "W", "I", "F")
 HINT = "Drag a point or the road · click a point to select it · H lists the keys · Esc leaves"
 DRAWING_HINT = "Hold the left button, and draw a loop all the way round · Esc cancels"
 MOUSE_HELP = (
-    ("Drag a point", "Move it; with Alt, it alone"),
+    ("Drag a point", "Move the road; with Alt, only that point"),
     ("Click the road", "Add a point"),
     ("Click a point", "Select it; with Shift, a stretch"),
     ("Right-click", "Delete a point"),
@@ -138,7 +138,7 @@ class EditorScreen(Screen):
         return [
             Button("D", "Draw a new loop", "Draw a loop freehand", toggle(self.mouse, "draws")),
             Button("T", "Tighter corner", "Tighten the selected corner", tighten),
-            Button("W", "Wider corner", "Open the selected corner", ease),
+            Button("W", "Wider corner", "Widen the selected corner", ease),
             Button("I", "Straight", "Straighten the selected stretch", use(tools.straighten)),
             Button("N", "Narrower road", "Narrow the selected road, or all", narrow),
             Button("B", "Broader road", "Broaden the selected road, or all", broaden),

@@ -17,6 +17,7 @@ from racesim.ui.screens.menu.pictures import draw_showroom_car
 from racesim.ui.screens.menu.rows import Button, Choice, Page, Row, Typed
 
 VOLUMES = [step / 10 for step in range(11)]
+KEY_HINT = "Press Enter, and then the new key"
 SWITCHES = {
     "steering_aid": "Makes up for too much steering or too little. It takes no corner by itself",
     "braking_aid": "Slows your car for corners and for other cars. You can be quicker without",
@@ -73,7 +74,7 @@ class KeyRow(Button):
     """Pressed, it takes the next key. Whatever had that key gets this row's old one."""
 
     def __init__(self, everyone: tuple[Profile, ...], profile: Profile, name: str) -> None:
-        super().__init__(_spoken(name), "Press Enter, and then the new key", self._listen)
+        super().__init__(_spoken(name), KEY_HINT, self._listen)
         self._everyone, self._profile, self._name = everyone, profile, name
         self._is_listening = False
 
@@ -86,14 +87,16 @@ class KeyRow(Button):
             return False
         self._is_listening = False
         if press.key != pygame.K_ESCAPE and (new := KEY_NAMES.get(press.scancode)):
-            for profile, name in product(self._everyone, KEY_FIELDS):
-                if getattr(profile, name).capitalize() == new:
-                    setattr(profile, name, getattr(self._profile, self._name))
+            old = getattr(self._profile, self._name)
+            for (number, profile), name in product(enumerate(self._everyone, 1), KEY_FIELDS):
+                if getattr(profile, name).capitalize() == new != old:
+                    setattr(profile, name, old)
+                    self.hint = f"Player {number} used {new} for {_spoken(name)}, and now has {old}"
             setattr(self._profile, self._name, new)
         return True
 
     def _listen(self) -> None:
-        self._is_listening = True
+        self._is_listening, self.hint = True, KEY_HINT
 
 
 def _spoken(name: str) -> str:

@@ -86,6 +86,12 @@ class Typed(Choice):
     def reading(self) -> str:
         return self.words.get(self.value) or str(self.value)
 
+    def step(self, steps: int) -> None:
+        """Typed text joins the suggestions, so that a stray step does not lose it."""
+        if isinstance(self.value, str) and self.value not in self.values:
+            self.values = [self.value, *self.values]
+        super().step(steps)
+
     def take(self, press: pygame.Event) -> bool:
         """A number is typed afresh; text goes on from what is there."""
         is_number, text = isinstance(self.value, int), str(self.value)

@@ -10,7 +10,7 @@ from racesim.support.errors import InputError
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.platform.window import Window
-from racesim.ui.screens.menu.rows import Action, Button, Choice, Page, Row
+from racesim.ui.screens.menu.rows import Action, Button, Choice, Page, Row, Typed
 from racesim.ui.screens.screen import Command, Exit, Screen, on
 
 WIDTH, EDGE = 420, 28  # of the panel on the left, and round all content
@@ -175,6 +175,8 @@ class MenuScreen(Screen):
         button = self.selected if isinstance(self.selected, Button) else self.page.start
         if button:
             self._do(button.action)
+        elif isinstance(self.selected, Typed):
+            self._move(1)
         else:
             self._step(1)
 
