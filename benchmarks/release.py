@@ -123,13 +123,19 @@ def start(_):
             print(f"{label}: {ours:.1f} against {theirs:.1f}, {ours / theirs:.2f} times")
 
 
+def _frame_times(folder, program, seed):
+    """Of the slowest camera: for drawing, and with the step."""
+    medians = re.findall(rb"median (\S+) and (\S+)", _run(folder, program, seed))
+    return np.array(medians, float).max(axis=0)
+
+
 def frames(seed):
     """a split screen of 20 cars on a wet night at 1080p, against the peer's slowest camera"""
-    ours, theirs = (
-        np.max(
-            np.array(re.findall(rb"median (\S+) and (\S+)", _run(folder, program, seed)), float), 0
-        )
-        for folder, program in zip(_checkouts(), (HEAVIEST_FRAME, USUAL_FRAMES), strict=True)
+    here, there = _checkouts()
+    ours, theirs = peers.take_turns(
+        partial(_frame_times, here, HEAVIEST_FRAME, seed),
+        partial(_frame_times, there, USUAL_FRAMES, seed),
+        rounds=3,
     )
     for label, our, their in zip(("drawing", "with the step"), ours, theirs, strict=True):
         print(f"{label}: {our} against {their} ms, {our / their:.2f} times")

@@ -1,7 +1,6 @@
 """The racing line: the path between the borders that bends least, weighed against its length."""
 
 import numpy as np
-import shapely
 from scipy.ndimage import gaussian_filter1d
 
 from racesim.support.errors import require_within
@@ -41,18 +40,27 @@ def corridor(track: Track, margin: float) -> tuple[Floats, Floats]:
 
 def _keep_clear(track: Track, border: Floats, margin: float, inward: int) -> Floats:
     """Where a border slants or bends, it is nearer than it is straight across the road."""
-    samples = np.arange(len(border))[:, None]
-    nearby = samples + np.arange(-BORDER_REACH, BORDER_REACH + 2)
-    stretches = shapely.linestrings(track.offset_line(border).take(nearby, axis=0, mode="wrap"))
+    nearby = np.arange(-BORDER_REACH, BORDER_REACH + 2)[:, None] + np.arange(len(border))
+    stretches = geometry.from_xy(track.offset_line(border)).take(nearby, mode="wrap")
     offsets = border + inward * margin
     for _ in range(CLEARING_ROUNDS):
-        ends = track.offset_line(offsets).take(samples + np.arange(2), axis=0, mode="wrap")
-        shortfall = np.maximum(0, margin - shapely.distance(shapely.linestrings(ends), stretches))
+        line = geometry.from_xy(track.offset_line(offsets))
+        from_points = _clearance(line, stretches[:-1], stretches[1:])
+        from_edges = _clearance(stretches, line, np.roll(line, -1))
+        nearest = np.min([from_points, np.roll(from_points, -1), from_edges], axis=0)
+        shortfall = np.maximum(0, margin - nearest)
         offsets = offsets + inward * np.maximum(shortfall, np.roll(shortfall, 1))
     return offsets
 
 
-def fastest_offsets(track: Track, lowest: Floats, highest: Floats) -> Floats:
+def _clearance(points: Points, starts: Points, ends: Points) -> Floats:
+    """The least distance from a point to a segment in each column. Shapely takes far longer."""
+    along = ends - starts
+    place = (points - starts) / along
+    return abs((place - place.real.clip(0, 1)) * along).min(axis=0)
+
+
+def fastest_offsets(track: Track, lowest: Floats, highest: Floats, rounds: int = ROUNDS) -> Floats:
     """Gauss-Newton on the true curvature, kept between the bounds by a primal-dual barrier."""
     center = geometry.from_xy(track.centerline)
     normals = geometry.normals(center)
@@ -60,7 +68,7 @@ def fastest_offsets(track: Track, lowest: Floats, highest: Floats) -> Floats:
     ring = Ring((np.arange(len(center)) + np.arange(-1, 2)[:, None]) % len(center))
     sides = np.array([[1.0], [-1.0]])
     pushes = FIRST_BARRIER / np.array([offsets - lowest, highest - offsets])
-    for barrier in np.geomspace(FIRST_BARRIER, LAST_BARRIER, ROUNDS):
+    for barrier in np.geomspace(FIRST_BARRIER, LAST_BARRIER, rounds):
         slacks = np.array([offsets - lowest, highest - offsets])
         slopes, cost_slopes = _linearize(center + offsets * normals, normals)
         gradient = ring.total(cost_slopes) - (sides * barrier / slacks).sum(axis=0)

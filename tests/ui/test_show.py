@@ -11,12 +11,13 @@ import racesim
 from racesim.game.engineer import Engineer
 from racesim.game.settings import Player
 from racesim.race.results import lap_chart
+from racesim.track.geometry import to_xy
 from racesim.ui.audio import synth
 from racesim.ui.audio.speaker import Speaker
 from racesim.ui.broadcast.commentary import Commentary
 from racesim.ui.broadcast.director import Director
 from racesim.ui.broadcast.live import LiveBroadcast
-from racesim.ui.draw.shapes import Painting, Shape
+from racesim.ui.draw.shapes import RECTANGLE, Painting, Shape, Specks
 from racesim.ui.hud.advice import KeyNames, advice
 from tests.support.rigs import Scripted, cruise, parked, staged, watch
 
@@ -32,6 +33,16 @@ def test_a_polygon_covers_each_pixel_by_the_area_that_shapely_gives(seed):
     areas = shapely.area(shapely.intersection(outline, shapely.box(x, y, x + 1, y + 1)))
     errors = abs(pygame.surfarray.array_red(surface) / 255 - areas)
     assert (errors.max() < 0.2, errors.mean() < 0.005) == (True, True)
+
+
+def test_nothing_in_sight_is_culled():
+    centers = 9 * np.add.outer(np.arange(-20, 20), 1j * np.arange(-20, 20)).ravel()
+    squares, zoom = centers[:, None] + 5 * RECTANGLE, 1.3 + 0.7j
+    surface = pygame.Surface((90, 60), depth=32)
+    Specks(squares, np.full((len(squares), 4), 255), 0).draw(surface, (0j, zoom))
+    outlines = shapely.polygons(to_xy(zoom * squares.conj()))
+    area = shapely.area(shapely.intersection(outlines, shapely.box(0, 0, 90, 60))).sum()
+    assert pygame.surfarray.array_red(surface).sum() / 255 == pytest.approx(area, abs=3)
 
 
 def test_the_director_follows_the_chaser_in_the_closest_fight(oval):

@@ -27,6 +27,7 @@ CORNER_RADIUS, CORNER_BLUR = 130.0, 2  # m, and samples: of a line that counts a
 PASSING_ROOM = 0.7  # m between two cars in the side lanes
 DEEPEST_CUT = 0.55  # share of a corner's radius by which a line may go inside the center line
 NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
+SIDE_ROUNDS = 20  # of optimizing, which bring a side line within 0.1 m of its best
 PLAIN_ROAD_SHARE = 0.6  # of the road's width, between the side lines of `plain_lines`
 SLOWEST_DRIFT, FASTEST_DRIFT = 1.5, 2.0  # m/s at which a car changes lanes: at rest, and at most
 DRIFT_SLOPE = 0.12  # and for each m/s of speed between
@@ -127,8 +128,8 @@ def racing_offsets(track: Track, car_width: float, road_share: float) -> Floats:
 def _side_offsets(track: Track, car_width: float) -> tuple[Floats, Floats]:
     lowest, highest = road_bounds(track, car_width / 2 + EDGE_ROOM)
     breadth = np.maximum((highest - lowest - car_width - PASSING_ROOM) / 2, NARROWEST_LANE)
-    left = fastest_offsets(track, highest - breadth, highest)
-    return left, fastest_offsets(track, lowest, lowest + breadth)
+    left = fastest_offsets(track, highest - breadth, highest, SIDE_ROUNDS)
+    return left, fastest_offsets(track, lowest, lowest + breadth, SIDE_ROUNDS)
 
 
 @kernel

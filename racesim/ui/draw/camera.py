@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -45,7 +46,7 @@ class Shot:
     turn: complex = 1
     """The unit vector that the world is turned by."""
 
-    @property
+    @cached_property
     def lens(self) -> Lens:
         return self.to_screen(0j), complex(self.turn * self.scale).conjugate()
 

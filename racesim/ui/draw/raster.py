@@ -11,13 +11,18 @@ from racesim.track.geometry import Points
 
 MOST_CORNERS = 160  # of one polygon
 OPAQUE = 256
+CLUSTER = 32  # polygons in a row that share a bounding circle, and are culled together
+
+
+class Circle(Record):
+    center: complex
+    radius: float
 
 
 class Polygon(Record):
     first: int  # of its corners, among those of all polygons
     count: int
-    center: complex  # of a bounding circle
-    radius: float
+    bounds: Circle
     least_scale: float  # pixels for each meter below which it is too small to draw
     color: Annotated[Ints, 4]  # red, green, blue and alpha
 
@@ -33,8 +38,8 @@ class Crossing(Record):
     """Where an edge crosses a row of pixels, the cover rises along a ramp."""
 
     start: np.float32
-    rise: np.float32  # for each pixel
-    height: np.float32  # in all
+    steepness: np.float32  # share of its height for each pixel
+    height: np.float32
     first: np.int32  # the pixels from this to before `end` lie on the ramp
     end: np.int32
 
@@ -55,16 +60,39 @@ class Target(NamedTuple):
 
 @entry_point
 def paint_polygons(
-    target: Target, lens: Lens, polygons: Rows[Polygon], places: Points, opacity: float
+    target: Target,
+    lens: Lens,
+    clusters: Rows[Circle],
+    polygons: Rows[Polygon],
+    places: Points,
+    opacity: float,
 ) -> None:
-    origin, zoom = lens
-    corners, scale = target.corners, abs(zoom)
-    for polygon in polygons:
-        center = origin + zoom * polygon.center.conjugate()
-        if polygon.least_scale <= scale and is_in_frame(target, center, polygon.radius * scale):
-            for corner in range(polygon.count):
-                corners[corner] = origin + zoom * places[polygon.first + corner].conjugate()
-            _fill(target, polygon.count, polygon.color, opacity)
+    scale = abs(lens[1])
+    for cluster in range(len(clusters)):
+        if _is_in_sight(target, lens, scale, clusters[cluster]):
+            for polygon in polygons[cluster * CLUSTER : (cluster + 1) * CLUSTER]:
+                is_seen = _is_in_sight(target, lens, scale, polygon.bounds)
+                if is_seen and polygon.least_scale <= scale:
+                    _paint_polygon(target, lens, polygon, places, opacity)
+
+
+@kernel
+def _is_in_sight(target: Target, lens: Lens, scale: float, circle: Circle) -> bool:
+    center = lens[0] + lens[1] * circle.center.conjugate()
+    return is_in_frame(target, center, circle.radius * scale)
+
+
+@kernel
+def _paint_polygon(
+    target: Target, lens: Lens, polygon: Polygon, places: Points, opacity: float
+) -> None:
+    leftmost, rightmost = math.inf, -math.inf
+    for corner in range(polygon.count):
+        pixel = lens[0] + lens[1] * places[polygon.first + corner].conjugate()
+        target.corners[corner] = pixel
+        leftmost, rightmost = min(leftmost, pixel.real), max(rightmost, pixel.real)
+    if rightmost > 0 and leftmost < target.width:
+        _fill(target, polygon.count, polygon.color, opacity)
 
 
 @entry_point
@@ -100,7 +128,10 @@ def _fill(target: Target, count: int, color: Array, opacity: float) -> None:
     ink, cover = ink_of(target, color), opacity * color[3] / 255
     for row in range(top, bottom):
         pixels = target.pixels[row * target.pitch : row * target.pitch + target.width]
-        _fill_row(pixels, crossings[: counts[row], row], ink, cover)
+        if counts[row] == 2:
+            _fill_between(pixels, crossings[0, row], crossings[1, row], ink, cover)
+        else:
+            _fill_row(pixels, crossings[: counts[row], row], ink, cover)
         counts[row] = 0
 
 
@@ -129,9 +160,23 @@ def _cross_rows(start: complex, end: complex, crossings: Array, counts: Array) -
         crossing.start = left
         crossing.first, crossing.end = math.ceil(left), math.ceil(left + width)
         crossing.height = sign * (leaves - enters)
-        crossing.rise = crossing.height / width
+        crossing.steepness = 1 / width
         counts[row] += 1
     return int(top), math.ceil(bottom)
+
+
+@kernel
+def _fill_between(pixels: Array, one: Crossing, other: Crossing, ink: int, opacity: float) -> None:
+    """Most rows cross just two edges, which needs no search for the next."""
+    firsts, ends = (int(one.first), int(other.first)), (int(one.end), int(other.end))
+    first, end = max(0, min(firsts)), min(len(pixels), max(ends))
+    inside = max(first, min(end, min(ends)))
+    outside = min(end, max(inside, max(firsts)))
+    for column in range(first, inside):
+        _paint_pixel(pixels, column, ink, opacity * (_cover(one, column) + _cover(other, column)))
+    _paint_run(pixels, inside, outside, ink, opacity * float(one.height))
+    for column in range(outside, end):
+        _paint_pixel(pixels, column, ink, opacity * (_cover(one, column) + _cover(other, column)))
 
 
 @kernel
@@ -145,22 +190,39 @@ def _fill_row(pixels: Array, crossings: Array, ink: int, opacity: float) -> None
         cover, until = 0.0, end
         for index in range(len(crossings)):
             crossing = crossings[index]
-            if column >= crossing.end:
-                cover += crossing.height
-            elif column >= crossing.first:
-                cover += (column - crossing.start) * crossing.rise
-                until = column + 1
-            else:
-                until = min(until, crossing.first)
-        weight = int(min(1.0, abs(cover)) * opacity * OPAQUE + 0.5)
-        # Unsigned indices cannot wrap round, which lets the compiler vectorize.
-        if weight == OPAQUE:
-            for pixel in range(np.uint64(column), np.uint64(until)):
-                pixels[pixel] = ink
-        elif weight > 0:
-            for pixel in range(np.uint64(column), np.uint64(until)):
-                pixels[pixel] = blend_pixel(int(pixels[pixel]), ink, weight)
-        column = until
+            cover += _cover(crossing, column)
+            until = min(until, end if column >= crossing.end else crossing.first)
+        cover = opacity * min(1.0, abs(cover))
+        if until > column + 1:
+            _paint_run(pixels, column, until, ink, cover)
+        else:
+            _paint_pixel(pixels, column, ink, cover)
+        column = max(until, column + 1)
+
+
+@kernel
+def _cover(crossing: Crossing, column: int) -> float:
+    share = float((column - crossing.start) * crossing.steepness)
+    share = share if share > 0.0 else 0.0  # quicker than `max`, which has to mind NaN
+    return (share if share < 1.0 else 1.0) * float(crossing.height)
+
+
+@kernel
+def _paint_pixel(pixels: Array, column: int, ink: int, cover: float) -> None:
+    pixel = np.uint64(column)
+    pixels[pixel] = blend_pixel(int(pixels[pixel]), ink, int(abs(cover) * OPAQUE + 0.5))
+
+
+@kernel
+def _paint_run(pixels: Array, first: int, end: int, ink: int, cover: float) -> None:
+    """Unsigned indices cannot wrap round, which lets the compiler vectorize."""
+    weight = int(abs(cover) * OPAQUE + 0.5)
+    if weight == OPAQUE:
+        for pixel in range(np.uint64(first), np.uint64(max(first, end))):
+            pixels[pixel] = ink
+    elif weight > 0:
+        for pixel in range(np.uint64(first), np.uint64(max(first, end))):
+            pixels[pixel] = blend_pixel(int(pixels[pixel]), ink, weight)
 
 
 @kernel

@@ -71,21 +71,39 @@ class Painting:
         counts = np.array([len(outline) for outline in outlines])
         if counts.max() > raster.MOST_CORNERS:
             raise ValueError(f"a shape has {counts.max()} corners: draw it in pieces")
-        self._places = np.concatenate(outlines).astype(complex)
-        self._polygons = polygons = rows(raster.Polygon, len(shapes))
+        colors = np.array([(*shape.color, 255)[:4] for shape in shapes])
+        self._pack(np.concatenate(outlines), counts, colors, [each.least_scale for each in shapes])
+
+    def _pack(self, places: Points, counts: Indices, colors: Array, least_scale: ArrayLike) -> None:
+        self._places, self._colors = places.astype(complex), colors
+        self._polygons = polygons = rows(raster.Polygon, len(counts))
         polygons["first"], polygons["count"] = counts.cumsum() - counts, counts
-        polygons["center"] = np.add.reduceat(self._places, polygons["first"]) / counts
-        from_center = abs(self._places - np.repeat(polygons["center"], counts))
-        polygons["radius"] = np.maximum.reduceat(from_center, polygons["first"])
-        polygons["least_scale"] = [shape.least_scale for shape in shapes]
-        polygons["color"] = self._colors = np.array([(*shape.color, 255)[:4] for shape in shapes])
+        polygons["bounds"] = _bounds(self._places, polygons["first"])
+        polygons["least_scale"], polygons["color"] = least_scale, colors
+        self._clusters = _bounds(self._places, polygons["first"][:: raster.CLUSTER])
 
     def light(self, color: Shade) -> None:
         """From now on it looks as it would in light of this color."""
         self._polygons["color"] = self._colors * [*color, 255] // 255
 
     def draw(self, surface: pygame.Surface, lens: Lens, opacity: float = 1.0) -> None:
-        raster.paint_polygons(_target(surface), lens, self._polygons, self._places, float(opacity))
+        shapes = self._clusters, self._polygons, self._places
+        raster.paint_polygons(_target(surface), lens, *shapes, float(opacity))
+
+
+class Specks(Painting):
+    """Thousands of small polygons, each a row of `outlines` and of `colors`."""
+
+    def __init__(self, outlines: Points, colors: Array, least_scale: float) -> None:
+        self._pack(outlines.ravel(), np.full(*outlines.shape), colors, least_scale)
+
+
+def _bounds(places: Points, firsts: Indices) -> Rows[raster.Circle]:
+    """Round each run of places, from one of the `firsts` to the next."""
+    circles, counts = rows(raster.Circle, len(firsts)), np.diff(firsts, append=len(places))
+    circles["center"] = np.add.reduceat(places, firsts) / counts
+    circles["radius"] = np.maximum.reduceat(abs(places - circles["center"].repeat(counts)), firsts)
+    return circles
 
 
 def strokes(

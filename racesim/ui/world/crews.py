@@ -9,6 +9,7 @@ import numpy as np
 import pygame
 
 from racesim.drivers.view import View
+from racesim.track.model import Track
 from racesim.track.pit_lane import BOX_LENGTH
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
@@ -104,9 +105,7 @@ def draw_pit_crews(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure
     track = figures[0].view.track
     if shot.scale < LEAST_SCALE or track.pit_lane is None:
         return
-    boxes = np.array([complex(*track.point_at(each)) for each in track.pit_lane.boxes[::4]])
-    if not shot.sees(boxes, 5 * BOX_LENGTH).any():
-        return
+    sight = math.hypot(*shot.size) / 2 / shot.scale + BOX_LENGTH
     for figure in figures:
         view, (place, yaw) = figure.view, figure.pose
         if view.service_time_left:
@@ -114,10 +113,17 @@ def draw_pit_crews(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure
             crew = _working_crew(figure.paint, view.car.wheelbase, view.car.width, pose)
             crew.draw(surface, shot.lens_at(place, cmath.rect(1, yaw)))
         elif (box := view.pit_box) is not None:
-            back = track.pit_offsets[track.sample_at(box), 1]
-            wall, road = (complex(*track.point_at(box, offset)) for offset in (back, 0))
-            facing = (road - wall) / abs(road - wall)
-            _waiting_crew(figure.paint).draw(surface, shot.lens_at(wall, facing))
+            wall, facing = _back_of_box(track, box)
+            if abs(wall - shot.center) < sight:
+                _waiting_crew(figure.paint).draw(surface, shot.lens_at(wall, facing))
+
+
+@lru_cache(maxsize=64)
+def _back_of_box(track: Track, box: float) -> tuple[complex, complex]:
+    """The place, and the way from there to the road."""
+    back = track.pit_offsets[track.sample_at(box), 1]
+    wall, road = (complex(*track.point_at(box, offset)) for offset in (back, 0))
+    return wall, (road - wall) / abs(road - wall)
 
 
 @lru_cache(maxsize=64)

@@ -87,6 +87,8 @@ class Effects:
         draw_puffs(surface, shot.lens, glows(places, np.interp(ages, (0, 1), PUFF_RADII), colors))
 
     def draw_sparks(self, surface: pygame.Surface, shot: Shot, time: float) -> None:
+        if self._sparks.items["dies"].max() <= time:
+            return
         sparks, places, ages = _drift(self._sparks.items, SPARK_LIFE, time)
         tails = places - sparks["velocity"] * SPARK_TRAIL * (1 - ages)
         width = max(SPARK_WIDTH, 1 / shot.scale)
@@ -136,7 +138,7 @@ class Effects:
 
 def _drift(particles: Array, life: float, time: float) -> tuple[Array, Points, Array]:
     """The living ones, where the air has let them get to, and the share of their life gone."""
-    living = particles[particles["dies"] > time]
+    living = particles.compress(particles["dies"] > time)
     ages = np.maximum(0, 1 - (living["dies"] - time) / life)
     travel = -np.expm1(-AIR_DRAG * ages * life) / AIR_DRAG
     return living, living["place"] + living["velocity"] * travel, ages

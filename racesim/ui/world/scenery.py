@@ -31,11 +31,11 @@ class Scenery:
         site = Site(track)
         road_shapes = RoadShapes(site, theme)
         # Each takes its ground from what those before it have left.
-        self._trackside = Trackside(site, theme)
+        trackside = Trackside(site, theme)
         self.marshals = Marshals(site)
         self._landscape = Landscape(site, theme)
-        ground = road_shapes.ground(paints, self._trackside.shapes)
-        self._ground = Painting(ground + self.marshals.shapes)
+        ground = road_shapes.ground(paints, trackside.shapes)
+        self._ground, self._specks = Painting(ground + self.marshals.shapes), trackside.specks
         self._puddles, self._boards = Painting(list(rain.puddles(site))), BrakingBoards(site)
         self._floodlights = Floodlights(site) if theme.is_city else None
         span = np.arange(-DECK_REACH, DECK_REACH, track.spacing)
@@ -59,7 +59,7 @@ class Scenery:
             self._light(sky)
         self._landscape.draw_ground(surface, shot)
         self._ground.draw(surface, shot.lens)
-        self._trackside.draw_specks(surface, shot)
+        self._specks.draw(surface, shot.lens)
         if wetness:
             self._puddles.draw(surface, shot.lens, wetness)
         self._landscape.draw_plants(surface, shot)
@@ -87,6 +87,5 @@ class Scenery:
         self._sky = sky
         self._landscape.light(sky)
         light = palette.lit(self._theme.light, sky)
-        self._trackside.light(light)
-        for painting in (self._ground, *self._decks):
+        for painting in (self._ground, self._specks, *self._decks):
             painting.light(light)

@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pygame
 
 from racesim.track.geometry import Floats, Points, from_xy, runs, unit
 from racesim.track.gravel import NARROWEST_TRAP, TRAP_RADIUS, gravel_edges
 from racesim.ui.draw import palette
-from racesim.ui.draw.camera import Shot
-from racesim.ui.draw.palette import Color
-from racesim.ui.draw.shapes import Shape, draw_strokes, pieces, strokes
+from racesim.ui.draw.shapes import RECTANGLE, Shape, Specks, pieces
 from racesim.ui.world.site import Site
 from racesim.ui.world.themes import Theme
 
@@ -27,23 +24,16 @@ LEAST_SPECK_SCALE = 2.5  # pixels for each meter
 
 
 class Trackside:
-    """`shapes` lie under the road and its barriers; pebbles and fans are drawn as specks."""
+    """`shapes` lie under the road and its barriers; pebbles and fans are `specks`."""
 
     def __init__(self, site: Site, theme: Theme) -> None:
         self._site, self._theme, self._track, self._rng = site, theme, site.track, site.rng
         self._center, self._normals = site.center, site.normals
-        self._specks = [strokes([], [], 0, palette.BLACK)]
+        self._batches: list[tuple[Points, Floats]] = []
         self.shapes = [*self._traps(0, 1), *self._traps(1, -1), *self._stands()]
         self._fleck_the_road()
-        self._all_specks = np.concatenate(self._specks).view(self._specks[0].dtype)
-        self._speck_colors = self._all_specks["color"].copy()
-
-    def light(self, color: Color) -> None:
-        self._all_specks["color"] = self._speck_colors * [*color, 255] // 255
-
-    def draw_specks(self, surface: pygame.Surface, shot: Shot) -> None:
-        if shot.scale > LEAST_SPECK_SCALE:
-            draw_strokes(surface, shot.lens, self._all_specks)
+        outlines, colors = map(np.concatenate, zip(*self._batches, strict=True))
+        self.specks = Specks(outlines, colors, LEAST_SPECK_SCALE)
 
     def _traps(self, column: int, side: int) -> Iterator[Shape]:
         track = self._track
@@ -117,6 +107,7 @@ class Trackside:
         self._add_specks(front + outward * taken, FAN, clothes)
 
     def _add_specks(self, places: Points, size: float, colors: Floats) -> None:
-        half = size / 2 * unit(from_xy(self._rng.normal(size=(len(places), 2))))
+        turns = unit(from_xy(self._rng.normal(size=(len(places), 2))))
+        colors = np.array([(*color, 255)[:4] for color in colors])
         chosen = colors[self._rng.integers(len(colors), size=len(places))]
-        self._specks.append(strokes(places - half, places + half, size, chosen))
+        self._batches.append((places[:, None] + size * np.outer(turns, RECTANGLE), chosen))
