@@ -21,19 +21,19 @@ SIDE_MEMORY = 0.05  # s for which a choice of side outlasts its reason
 DISTINCT_SIDE = 0.72  # m of offset from which a car is to one side, not in line
 
 # How near, from bumper to bumper, counts as alongside: m, s of travel, and s of closing.
-ROOM_BEHIND, ROOM_HEADWAY, ROOM_TIME = 1.3, 0.02, 0.76
+ROOM_BEHIND, ROOM_HEADWAY, ROOM_TIME = 1.5, 0.02, 0.76
 ROOM_AHEAD = 1.0  # m, for the car that is behind
 PARTING = 3.0  # m/s: the most that it counts on two cars drawing apart
 # Of two cars alongside, the one that is so many m behind at a corner backs out.
-INSIDE_DEFICIT, OUTSIDE_DEFICIT = 9.2, -2.0
+INSIDE_DEFICIT, OUTSIDE_DEFICIT = 9.2, -3.5
 DECISION_TIME, GAINING_TIME = 0.79, 0.6  # s before the corner, and s of closing that count as done
-BACKING_OUT, SLOW_CAR = 6.0, 10.0  # m/s under the other's speed; a car that is not worth it
+BACKING_OUT, SLOW_CAR = 7.0, 10.0  # m/s under the other's speed; a car that is not worth it
 LEAST_BACKING_OUT, SLOWEST_BACKING_OUT = 1.0, 0.6  # m/s; share of the speed for the corner
 # How near, as above, it pulls out to pass
-PASS_REACH, PASS_HEADWAY, PASS_TIME = 4.5, 0.096, 0.32
+PASS_REACH, PASS_HEADWAY, PASS_TIME = 3.7, 0.096, 0.32
 GENTLE_BRAKING = 5.3  # m/s²: it pulls out before it would have to brake this hard
 CRAWL = 5.0  # m/s under which a car is only an obstacle
-RUN = 2.6  # m/s of closing speed that is worth pulling out with
+RUN = 2.9  # m/s of closing speed that is worth pulling out with
 LUNGE_TIME = 0.4  # s before a corner from which a car that is close tries the inside
 LUNGE_HEADWAY = 0.12  # s
 FRONT, LAST_STRETCH = 6, 1400.0  # the place, and m to the flag, from which it takes every chance
