@@ -142,12 +142,13 @@ def pits(seed):
     for physics in PHYSICS:
         races, waits = zip(*sweep(partial(_pit_race, physics), range(seed, seed + 30)), strict=True)
         cars = [car for race in races for car in race]
-        stopped, speeding = (
+        stopped, penalized = (
             sum(car.pit_stops > 0 for car in cars),
             sum(car.penalty_s > 0 for car in cars),
         )
         _print_races(
-            f"{physics}: {stopped} stop, {speeding} speed, longest wait {max(waits):.1f} s;", races
+            f"{physics}: {stopped} stop, {penalized} penalized, longest wait {max(waits):.1f} s;",
+            races,
         )
 
 

@@ -43,6 +43,7 @@ PARTS = ("mean", "scale", "first", "first_bias", "second", "second_bias", "last"
 
 SLIPPING_MARGIN = 0.25  # share of the grip that it leaves unused where tires can slip
 OTHER_CAR_MARGIN = 0.06  # and in any class but its own
+SPEED_KEPT = 0.9  # share of its speed that it expects the road just ahead to allow
 
 
 @kernel
@@ -52,12 +53,27 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
         return
     if round(view.time / STEP) % ACTION_REPEAT == 0:
         _decide(view, plan, own)
-    pedal, skills.tactic = own.pedal, RACING
+    curvature, skills.tactic = math.tan(own.steer * own.steer_lock) / own.wheelbase, RACING
+    curvature = _avoid_contact(view, plan.lines, skills, curvature)
     if skills.stop.phase != RACING:
-        pedal = min(pedal, FOLLOWING_GAIN * (approach_pits(view, plan.lines, skills) - view.speed))
+        skills.limit = min(skills.limit, approach_pits(view, plan.lines, skills))
+    pedal = min(own.pedal, FOLLOWING_GAIN * (skills.limit - view.speed))
     orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
-    curvature = math.tan(own.steer * own.steer_lock) / own.wheelbase
     orders.steer = steer_for(view, view.car, curvature, view.dynamic)
+
+
+@kernel
+def _avoid_contact(view: Readings, lines: Lines, skills: racer.Racer, curvature: float) -> float:
+    """The network chooses its moves, and the shared skills stop one that would end in a crash."""
+    gap, side = math.inf, 0.0
+    for index in range(view.rival_count):
+        rival = view.rivals[index]
+        if 0 < rival.gap < gap:
+            gap, side = rival.gap, math.copysign(1.0, view.offset - rival.offset)
+    skills.slowest = SPEED_KEPT * view.speed
+    skills.limit = racer.follow(view, lines[:0], skills, side)
+    skills.left_room, skills.right_room = view.width / 2 - view.offset, view.width / 2 + view.offset
+    return racer.keep_clear(view, skills, curvature)
 
 
 @kernel
