@@ -41,8 +41,9 @@ ACTION_REPEAT, WIDEST_INPUT = 5, 10.0
 USEFUL_STEERING = (0.009, 0.012)
 PARTS = ("mean", "scale", "first", "first_bias", "second", "second_bias", "last", "last_bias")
 
-SLIPPING_MARGIN = 0.25  # share of the grip that it leaves unused where tires can slip
+SLIPPING_MARGIN = 0.3  # share of the grip that it leaves unused where tires can slip
 OTHER_CAR_MARGIN = 0.06  # and in any class but its own
+WET_MARGIN = 0.1  # and on a soaked road
 SPEED_KEPT = 0.9  # share of its speed that it expects the road just ahead to allow
 
 
@@ -80,7 +81,7 @@ def _avoid_contact(view: Readings, lines: Lines, skills: racer.Racer, curvature:
 def _decide(view: Readings, plan: Plan, own: LearnedMemory) -> None:
     familiar_load = GRAVITY + own.pressing * view.speed**2
     grip = (1 - own.margin) * min(grip_limit(view, view.car), view.grip * familiar_load)
-    share = min(1.0, grip / (own.grip * familiar_load))
+    share = min(1.0, (1 - WET_MARGIN * view.wetness) * grip / (own.grip * familiar_load))
     _observe(view, plan, own, 1 / math.sqrt(share))
     speed = max(0.01, own.inputs[LEARNED_RAYS])
     _think(plan.genes, own)
