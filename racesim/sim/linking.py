@@ -5,11 +5,15 @@ of its callers, and theirs. A kernel is only ever run from inside an entry point
 can be skipped. With the race's hundreds of kernels, that more than halves the time to compile.
 """
 
+import gc
+from graphlib import TopologicalSorter
 from typing import Any, ClassVar
 
 from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+
+RARE_COLLECTIONS = 500_000  # new objects between two collections: compiling keeps most of them
 
 
 class _NoMachineCode:
@@ -23,10 +27,8 @@ class _Fragment(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
+        """Without copying its callees into it: the program takes each of them once."""
         self._finalized = True
 
     def get_pointer_to_function(self, name: str) -> int:
@@ -34,6 +36,20 @@ class _Fragment(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _Program(JITCodeLibrary):  # type: ignore[misc]
+    _linking_libraries: list[Any]
+
+    def finalize(self) -> None:
+        """Callers come before callees, since LLVM links in only what is already called."""
+        callees: dict[Any, list[Any]] = {}
+        waiting = list(self._linking_libraries)
+        while waiting:
+            if (library := waiting.pop()) not in callees:
+                is_linked = not isinstance(library, _Fragment)
+                callees[library] = [] if is_linked else library._linking_libraries
+                waiting += callees[library]
+        self._linking_libraries = [*TopologicalSorter(callees).static_order()][::-1]
+        super().finalize()
+
     def _optimize_final_module(self) -> None:
         """With kernels made private, LLVM inlines those of one caller and drops unused arguments.
 
@@ -59,4 +75,9 @@ class ProgramCompiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _Program(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
-        return super().compile_extra(function)
+        thresholds = gc.get_threshold()
+        gc.set_threshold(RARE_COLLECTIONS)
+        try:
+            return super().compile_extra(function)
+        finally:
+            gc.set_threshold(*thresholds)
