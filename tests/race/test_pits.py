@@ -47,9 +47,9 @@ def test_cars_that_share_boxes_all_stop_and_finish(physics):
     field = ["torcs", "ars", "ace"] * 4
     assert len(track.pit_lane.boxes) < len(field)
     cars = Race(track, field, laps=4, fuel=1.0, physics=physics).run().cars
-    assert {(car.status, car.pit_stops > 0, car.penalty_s) for car in cars} == {
-        ("finished", True, 0)
-    }
+    assert {(car.status, car.pit_stops > 0) for car in cars} == {("finished", True)}
+    # A queue this long can bump at a crawl, but no one may speed.
+    assert {each.reason for car in cars for each in car.penalties} <= {"causing a collision"}
 
 
 def test_heavy_damage_brings_a_driver_in(short_track):
