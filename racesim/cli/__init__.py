@@ -59,7 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if place := place_in_bot(traceback.walk_tb(error.__traceback__)) or place_in_running_bot():
             terminal.say(f"Stopped in {place}")
         return TERMINATED if isinstance(error, interrupts.Terminated) else INTERRUPTED
-    except BrokenPipeError:  # the reader left, as `head` does
+    except terminal.ReaderLeftError:
         terminal.give_up_output()
     except OSError as error:
         terminal.say(f"racesim: {error.filename or 'standard output'}: {error.strerror or error}")

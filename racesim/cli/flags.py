@@ -53,7 +53,7 @@ class ScrFlags:
     scr_host: str = Link.host
     """The address to listen on. With 0.0.0.0, anyone who can reach this machine can connect."""
     scr_timeout: float = Link.timeout
-    """Seconds of silence after which a client's car retires."""
+    """Seconds of silence after which a client's car retires. A tournament waits as long for one."""
 
     def link(self, real_time: bool = False) -> Link:
         return Link(self.scr_host, self.scr_port, self.scr_timeout, real_time)

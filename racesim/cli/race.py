@@ -18,7 +18,8 @@ from racesim.race.race import Race
 from racesim.race.results import Results
 from racesim.sim.state import STEP
 from racesim.support.errors import Failures, InputError, require_within
-from racesim.support.files import require_suffix, require_writable
+from racesim.support.picture_files import require_picture_of_kind
+from racesim.support.writing import require_suffix
 from racesim.track.options import TrackOptions
 from racesim.track.themes import ThemeName
 
@@ -43,6 +44,7 @@ def race(
     record: Path | None = None,
     screenshot: Path | None = None,
     at: float | None = None,
+    overwrite: bool = False,
     settings: Path | None = None,
     scr: ScrFlags = ScrFlags(),
 ) -> None:
@@ -77,6 +79,8 @@ def race(
         Write a picture of the race to this PNG file, without a window.
     at
         When to take the screenshot, in seconds of race time; 10 if not given.
+    overwrite
+        Replace a file even if racesim did not write it, or wrote it for another purpose.
     settings
         A settings file, for whatever the flags leave unsaid.
     """
@@ -84,12 +88,16 @@ def race(
     require_within("the number of players", 1 if players is None else players, (1, MOST_PLAYERS))
     if at is not None and screenshot is None:
         raise InputError("--at says when to take a screenshot: give --screenshot FILE.png too")
+    if screenshot and screenshot.resolve() in (
+        each.resolve() for each in (record, telemetry) if each
+    ):
+        raise InputError("the screenshot needs a file of its own")
     if role != "watch" and (headless or screenshot):
         raise InputError("driving needs the window, so not with --headless or --screenshot")
     if time_trial and (drivers or cars or players == MOST_PLAYERS):
         raise InputError("a time trial is driven alone, so not with --drivers, --cars or --players")
     at = DEFAULT_SCREENSHOT_TIME if at is None else at
-    shot = _Screenshot(screenshot, at) if screenshot else None
+    shot = _Screenshot(screenshot, at, overwrite) if screenshot else None
     rules = race_flags.given()
     from_file = load_settings(settings) if settings else None
     if from_file:
@@ -113,7 +121,7 @@ def race(
         tuning=asdict(chosen.drivers),
         link=scr.link(real_time=in_window),
     )
-    files = RaceFiles(telemetry, record)
+    files = RaceFiles(telemetry, record, overwrite)
     terminal.announce_compiling()
     with terminal.results_only(_as_json if json else terminal.print_results) as report:
         if in_window:
@@ -133,11 +141,12 @@ def _role(time_trial: bool, is_driven: bool) -> Role:
 class _Screenshot:
     path: Path
     time: float
+    overwrite: bool
 
     def __post_init__(self) -> None:
         require_within("--at", self.time, SCREENSHOT_TIMES, " s")
         require_suffix(self.path, ".png")
-        require_writable(self.path)
+        require_picture_of_kind(self.path, "screenshot", self.overwrite)
 
     def take(self, race: Race) -> None:
         from racesim.ui.broadcast.clips import save_screenshot

@@ -6,7 +6,8 @@ from racesim.cli import terminal
 from racesim.game.preferences import Preferences
 from racesim.race.replay.playback import Playback, open_replay
 from racesim.support.errors import InputError
-from racesim.support.files import require_suffix
+from racesim.support.picture_files import require_picture_of_kind
+from racesim.support.writing import require_suffix
 
 
 def replay(
@@ -18,6 +19,7 @@ def replay(
     export: Path | None = None,
     at: float | None = None,
     seconds: float | None = None,
+    overwrite: bool = False,
 ) -> None:
     """Play a recorded race.
 
@@ -35,9 +37,12 @@ def replay(
         When the clip or the window begins, in seconds of race time.
     seconds
         How long the clip is: up to 30, and 6 if not given.
+    overwrite
+        Replace a file even if racesim did not write it, or wrote it for another purpose.
     """
     if export:
         require_suffix(export, ".gif")
+        require_picture_of_kind(export, "clip", overwrite)
     elif seconds is not None:
         raise InputError("--seconds is the length of a clip: give --export FILE.gif too")
     with open_replay(file) as playback:

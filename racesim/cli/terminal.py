@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import rich.box
 import rich.live
@@ -30,6 +30,10 @@ PIPED_WIDTH = 200  # columns: wide enough that no row wraps
 NEWS_INTERVAL = 5.0  # s
 
 
+class ReaderLeftError(OSError):
+    """The program that read our output has had enough, as `head` does. No other pipe counts."""
+
+
 def _write(content: Text | Table, *, stderr: bool = False) -> None:
     console = Console(stderr=stderr, highlight=False)
     if not console.is_terminal:
@@ -37,8 +41,14 @@ def _write(content: Text | Table, *, stderr: bool = False) -> None:
     with console.capture() as capture:
         console.print(content, soft_wrap=isinstance(content, Text))
     # A name that the terminal's encoding lacks is no reason to lose the results.
-    console.file.write(capture.get().encode(console.encoding, "replace").decode(console.encoding))
-    console.file.flush()
+    _send(capture.get().encode(console.encoding, "replace").decode(console.encoding), console.file)
+
+
+def _send(text: str, stream: IO[str]) -> None:
+    try:
+        print(text, end="", file=stream, flush=True)
+    except BrokenPipeError as error:
+        raise ReaderLeftError from error
 
 
 def say(message: str) -> None:
@@ -130,7 +140,7 @@ def announce_compiling() -> None:
 
 
 def print_json(document: Any) -> None:
-    print(json.dumps(document, allow_nan=False), flush=True)
+    _send(json.dumps(document, allow_nan=False) + "\n", sys.stdout)
 
 
 def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

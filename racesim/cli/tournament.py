@@ -1,27 +1,26 @@
 """`racesim tournament`."""
 
-import shlex
-from contextlib import nullcontext
-from dataclasses import dataclass
-from itertools import starmap
+from contextlib import ExitStack, chdir, nullcontext
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
-from racesim.cli import terminal
+from racesim.cli import terminal, tournament_flags
 from racesim.cli.flags import RaceFlags, ScrFlags, TrackFlags
+from racesim.cli.tournament_flags import Flags, OwnFlags
 from racesim.drivers.catalog import RACERS
 from racesim.drivers.field import require_known
-from racesim.drivers.scr import Scr
+from racesim.drivers.scr import Link
 from racesim.report.page import require_replaceable
 from racesim.report.tournament import write_tournament_report
 from racesim.support import interrupts
 from racesim.support.documents import save_table
 from racesim.support.errors import InputError, require_within
-from racesim.support.files import make_folder, naming_file
+from racesim.support.files import naming_file
 from racesim.support.text import counted
 from racesim.support.threads import usable_cores
+from racesim.support.writing import sole_use
 from racesim.tournament import folder
 from racesim.tournament.run import TournamentRun
 from racesim.tournament.schedule import schedule
@@ -32,17 +31,8 @@ from racesim.track.options import TrackOptions
 RACES, WORKERS = (1, 100_000), (1, 256)
 TIMEOUTS = (0.1, 86_400)  # s
 BUDGETS = (0.001, 60_000)  # ms
-DEFAULT_RACES, DEFAULT_TIMEOUT = 10, 10.0
+LEAST_PATIENCE = 2.0  # s for an SCR client, which says hello once a second
 SLOWEST_SHOWN = 12  # bots
-
-
-@dataclass(frozen=True)
-class _OwnFlags:
-    drivers: list[str]
-    races: int = DEFAULT_RACES
-    solo: bool = False
-    timeout: float = DEFAULT_TIMEOUT
-    budget: float | None = None
 
 
 def tournament(
@@ -82,9 +72,9 @@ def tournament(
     out
         A folder for standings.csv, report.html, each bot's log, and each race's results and replay.
     resume
-        Go on with the tournament in --out. Its other flags may be left out.
+        Go on with the tournament in --out. Its other flags may be left out, and --races raised.
     overwrite
-        Replace a tournament that is in --out already.
+        Replace a tournament, or a report, that is in --out already.
     json
         Print the standings and all results as JSON.
     """
@@ -95,65 +85,85 @@ def tournament(
         "timeout": timeout,
         "budget": budget,
     }
-    flags = {name: each for name, each in asked.items() if each is not None}
+    flags: Flags = {name: each for name, each in asked.items() if each is not None}
     flags |= where.given() | race_flags.given()
-    progress = _resumed(flags, out, overwrite) if resume else _begun(flags, where)
-    with naming_file(out / folder.PROGRESS) if resume and out else nullcontext():
-        own = msgspec.convert(progress.flags, _OwnFlags)
-        where = msgspec.convert(progress.flags, TrackOptions)
-        race_flags = msgspec.convert(progress.flags, RaceFlags)
-    workers = _checked_workers(own, workers)
-    _note_changed_files(own.drivers, progress)
-    heats = schedule(len(own.drivers), own.races, own.solo)
+    link = replace(scr.link(), patience=max(scr.scr_timeout, LEAST_PATIENCE))
+    with ExitStack() as stack:
+        if resume:
+            progress, out = _resume(flags, out, overwrite, stack)
+        else:
+            flags = {"drivers": list(RACERS), **flags, "seed": where.settled().seed}
+            progress = folder.Progress(flags)
+        with naming_file(out / folder.PROGRESS) if resume and out else nullcontext():
+            own = msgspec.convert(progress.flags, OwnFlags)
+            where = msgspec.convert(progress.flags, TrackOptions)
+            rules = msgspec.convert(progress.flags, RaceFlags).given()
+        workers = _checked_workers(own, workers)
+        plan = _plan(progress, own, where, rules, link, has_folder=bool(out))
+        if out and not resume:
+            stack.enter_context(sole_use(out))
+        if out:
+            require_replaceable(out / folder.REPORT, "tournament report", overwrite)
+            progress.working_folder = tournament_flags.working_folder_from(out)
+        if out and not resume:
+            folder.clear(out, overwrite)
+        heats = schedule(len(own.drivers), progress.draws, where.seed or 0, own.solo)
+        run = TournamentRun(plan, heats, progress, out)
+        _run(run, 1 if plan.has_clients else workers, own.timeout, out, json)
 
+
+def _resume(
+    flags: Flags, out: Path | None, overwrite: bool, stack: ExitStack
+) -> tuple[folder.Progress, Path]:
+    """Until the `stack` is closed, files are found from where the tournament began."""
+    if out is None or overwrite:
+        raise InputError("--resume needs the folder of the tournament in --out, and no --overwrite")
+    folder.require_tournament(out)
+    stack.enter_context(sole_use(out))
+    progress = folder.load_progress(out)
+    home = tournament_flags.find_working_folder(progress, out)
+    tournament_flags.require_same_flags(flags, progress, home, out)
+    if "races" in flags:
+        progress.flags["races"] = flags["races"]
+    out = out.absolute()
+    stack.enter_context(chdir(home))
+    return progress, out
+
+
+def _plan(
+    progress: folder.Progress,
+    own: OwnFlags,
+    where: TrackOptions,
+    rules: Flags,
+    link: Link,
+    has_folder: bool,
+) -> Tournament:
+    """Bad options are refused here, and the simulation compiled once, before any worker starts."""
+    tournament_flags.draw_grids(progress, own)
+    tournament_flags.note_changed_files(progress)
     terminal.say(f"Seeds from {where.seed}")
     terminal.announce_compiling()
-    # Bad options are refused here, and the simulation compiled once, before any worker starts.
     seconds = own.budget and own.budget / 1000
-    plan = Tournament(where, race_flags.given(), own.drivers, scr.link(), bool(out), seconds)
-    plan.try_out(len(heats[0].grid))
-    if out:
-        make_folder(out)
-        require_replaceable(out / folder.REPORT)
-        if not resume:
-            folder.clear(out, overwrite)
-    run = TournamentRun(plan, heats, progress, out)
+    plan = Tournament(where, rules, own.drivers, link, own.races, has_folder, seconds)
+    plan.try_out(1 if own.solo else len(own.drivers))
+    return plan
+
+
+def _run(run: TournamentRun, workers: int, timeout: float, out: Path | None, as_json: bool) -> None:
     try:
         with terminal.live_table() as show:
-            run.run(workers, own.timeout, lambda: show(*_news(run)))
+            run.run(workers, timeout, lambda: show(*_news(run)))
     except KeyboardInterrupt:
         hint = "; --resume goes on" if out else ""
-        terminal.say(f"Stopped after {run.heats_done} of {len(heats)}{hint}")
+        terminal.say(f"Stopped after {run.heats_done} of {len(run.heats)}{hint}")
         raise
     finally:
         with interrupts.held():
-            _conclude(run, out, json)
+            _conclude(run, out, as_json)
     run.failures.report()
 
 
-def _begun(flags: dict[str, Any], where: TrackOptions) -> folder.Progress:
-    return folder.Progress({"drivers": list(RACERS), **flags, "seed": where.settled().seed})
-
-
-def _resumed(flags: dict[str, Any], out: Path | None, overwrite: bool) -> folder.Progress:
-    """Only the number of races may change."""
-    if out is None or overwrite:
-        raise InputError("--resume needs the folder of the tournament in --out, and no --overwrite")
-    progress = folder.load_progress(out)
-    for name, value in flags.items():
-        if name != "races" and value != progress.flags.get(name, getattr(_OwnFlags, name, None)):
-            raise InputError(f"{_as_flag(name, value)} is not as the tournament in {out} began")
-    progress.flags |= flags
-    return progress
-
-
-def _note_changed_files(drivers: list[str], progress: folder.Progress) -> None:
-    for path, digest in folder.digests_of(drivers).items():
-        if progress.digests.setdefault(path, digest) != digest:
-            terminal.say(f"{path} has changed since the tournament began: its results mix versions")
-
-
-def _checked_workers(own: _OwnFlags, workers: int | None) -> int:
+def _checked_workers(own: OwnFlags, workers: int | None) -> int:
     require_within("--races", own.races, RACES)
     require_within("--timeout", own.timeout, TIMEOUTS, " s")
     if own.budget is not None:
@@ -162,14 +172,7 @@ def _checked_workers(own: _OwnFlags, workers: int | None) -> int:
     require_within("--workers", workers, WORKERS)
     for driver in own.drivers:
         require_known(driver)
-    return 1 if Scr.name in map(str.lower, own.drivers) else workers  # a port serves one race
-
-
-def _as_flag(name: str, value: Any) -> str:
-    flag = name.replace("_", "-")
-    if isinstance(value, bool):
-        return f"--{flag}" if value else f"--no-{flag}"
-    return shlex.join([f"--{flag}", *map(str, value if isinstance(value, list) else [value])])
+    return workers
 
 
 def _news(run: TournamentRun) -> tuple[str, list[tuple[str, str]]]:
@@ -186,7 +189,7 @@ def _conclude(run: TournamentRun, out: Path | None, as_json: bool) -> None:
     if out:
         with run.failures.noted():
             save_table(out / folder.STANDINGS, Standing, standings)
-        command = " ".join(["racesim tournament", *starmap(_as_flag, run.progress.flags.items())])
+        command = tournament_flags.as_command(run.progress.flags)
         with run.failures.noted():
             write_tournament_report(out / folder.REPORT, run, command)
     if as_json:

@@ -12,8 +12,8 @@ from racesim.cli import terminal
 from racesim.cli.flags import TrackFlags
 from racesim.game.preferences import Preferences
 from racesim.support.errors import InputError, require_within
-from racesim.support.files import write_picture
 from racesim.track import pictures, plan
+from racesim.track.formats.saving import save_picture
 from racesim.track.model import Track
 from racesim.track.options import TrackOptions
 from racesim.track.pictures import Panel
@@ -28,6 +28,7 @@ def track(
     stages: bool = False,
     gallery: int | None = None,
     json: bool = False,
+    overwrite: bool = False,
 ) -> None:
     """Show a track, or write it to a file.
 
@@ -41,6 +42,8 @@ def track(
         Show this many tracks side by side, counting up from the seed.
     json
         Print the track's figures as JSON, without a window.
+    overwrite
+        Replace a file even if racesim did not write it, or wrote it for another purpose.
     """
     where = where.settled()
     has_panels = stages or gallery is not None
@@ -59,9 +62,9 @@ def track(
         else:
             panels = [pictures.track_panel(each) for each in tracks]
     if out and has_panels:
-        write_picture(out, pictures.draw_panels(panels))
+        save_picture(panels, out, overwrite)
     elif out:
-        tracks[0].save(out)
+        tracks[0].save(out, overwrite=overwrite)
 
     if json:
         terminal.print_json(_figures(tracks[0]) if gallery is None else [*map(_figures, tracks)])

@@ -9,7 +9,7 @@ from typing import Any
 from racesim.cli import terminal
 from racesim.cli.flags import TrackFlags
 from racesim.drivers.brains.brain import Kind
-from racesim.evolve.checkpoint import holds_run, latest_folder, next_folder
+from racesim.evolve.checkpoint import holds_run, latest_folder
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
 from racesim.game.preferences import Preferences
@@ -76,8 +76,7 @@ def train(
         evolution = Evolution.resume(out or latest_folder(), settings)
     else:
         wanted = Config(seed=secrets.randbelow(RANDOM_SEEDS)).changed(settings)
-        folder = out or next_folder(wanted.brain)
-        evolution = Evolution.begin(folder, wanted, overwrite or _may_overwrite(folder))
+        evolution = Evolution.begin(out, wanted, overwrite or _may_overwrite(out))
 
     terminal.say(f"Training in {evolution.folder}, with seed {evolution.state.config.seed}")
     terminal.announce_compiling()
@@ -112,8 +111,8 @@ def _of_tracks(where: TrackOptions) -> dict[str, Any]:
     return settings
 
 
-def _may_overwrite(folder: Path) -> bool:
-    if not holds_run(folder):
+def _may_overwrite(folder: Path | None) -> bool:
+    if not (folder and holds_run(folder)):
         return False
     question = f"{folder} already holds a run. Overwrite it?"
     if sys.stdin and sys.stdin.isatty() and terminal.confirm(question):

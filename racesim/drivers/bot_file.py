@@ -1,6 +1,7 @@
 """A driver from a user's Python file. The code is trusted: it runs as any import would."""
 
 import copy
+import importlib.util
 import inspect
 import linecache
 import sys
@@ -17,7 +18,7 @@ import cloudpickle
 from racesim.drivers.interface import Controls, Driver, Withdrawal
 from racesim.drivers.view import View
 from racesim.support.errors import InputError, describe_error
-from racesim.support.files import naming_file, read_text
+from racesim.support.files import naming_file, read_bytes
 from racesim.support.interrupts import interruptible
 from racesim.support.text import printable
 from racesim.support.working_folder import WorkingFolder
@@ -43,9 +44,9 @@ def load_bot(path: Path) -> Driver:
     module.__file__ = str(file)
     sys.modules[module.__name__] = module  # where dataclasses and pickle look for it
     with naming_file(path):
-        source = read_text(path)
+        content = read_bytes(path)
         with _explaining(str(file)), _importing_from(file.parent):
-            driver = folder.call(_run, source, module)
+            driver = folder.call(_run, _decoded(content), module)
     vars(driver)["_working_folder"] = folder
     return driver
 
@@ -88,6 +89,13 @@ def place_in_running_bot() -> str | None:
     """The line of a bot file that any thread is running now."""
     stacks = (list(traceback.walk_stack(frame)) for frame in sys._current_frames().values())
     return place_in_bot(frame for stack in stacks for frame in reversed(stack))
+
+
+def _decoded(content: bytes) -> str:
+    try:
+        return importlib.util.decode_source(content)
+    except (SyntaxError, UnicodeError) as error:
+        raise InputError(f"Python cannot read its text ({error}): save it as UTF-8") from error
 
 
 def _run(source: str, module: ModuleType) -> Driver:

@@ -49,7 +49,7 @@ class BuiltIn(ABC):
     drive: ClassVar[Drive]
     """The kernel. It fills in the orders, and may write to nothing else but its memory."""
     drives_by_map: ClassVar[bool] = True
-    """If not, it is asked for a plan only in a race in which it might have to pit."""
+    """If not, it is asked for a plan only where it might have to pit, or to go round a car."""
 
     @staticmethod
     @abstractmethod

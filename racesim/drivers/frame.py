@@ -4,8 +4,6 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from racesim.rules.laps import find_positions
 from racesim.rules.records import Timing
 from racesim.sim.car import Car
@@ -52,6 +50,4 @@ class Frame:
     @cached_property
     def positions(self) -> tuple[int, ...]:
         """Of the competitors, in grid order."""
-        positions = np.empty(self.info.competitors, np.int64)
-        find_positions(self.cars, self.timings, positions)
-        return tuple(positions.tolist())
+        return tuple(find_positions(self.cars, self.timings, self.info.competitors))

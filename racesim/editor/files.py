@@ -3,30 +3,23 @@
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from racesim.editor.building import Layout
+from racesim.editor.building import UNNAMED, Layout
 from racesim.editor.design import Design, PitSide
 from racesim.editor.edits import with_points
 from racesim.editor.fitting import fit
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError
-from racesim.support.files import (
-    bundled,
-    free_path,
-    make_folder,
-    naming_file,
-    read_text,
-    shipped_files,
-    write_file,
-)
+from racesim.support.files import bundled, digest_of, is_file, naming_file, read_text, shipped_files
 from racesim.support.home import data_folder, newest_first
 from racesim.support.text import tidy_name
+from racesim.support.writing import file_at, new_file, write_file
 from racesim.track import geometry
 from racesim.track.formats import native
 from racesim.track.formats.loading import OWN_TRACKS, find_track, read_survey, sized
@@ -63,6 +56,8 @@ class Opened(NamedTuple):
 class Draft(msgspec.Struct):
     design: Design
     path: str | None = None
+    digest: str | None = None
+    """Of that file as the work began from it. If it has changed since, it is not saved over."""
 
 
 def open_track(where: TrackOptions) -> Opened:
@@ -107,7 +102,8 @@ def _design_in(path: Path) -> Design | None:
 def _open_broken(where: TrackOptions, error: InputError) -> Opened:
     path, place = find_track(where.track or ""), None
     try:
-        survey = read_survey(path)
+        with naming_file(path):
+            survey = read_survey(path)
     except NoLapError as broken:
         if broken.line is None:
             raise
@@ -138,25 +134,43 @@ def save_design(layout: Layout, path: Path | None) -> Path:
     design = layout.design
     stored = msgspec.to_builtins({"points": design.points, "pit_side": design.pit_side})
     content = native.encode(layout.track, stored)
-    path = path or _new_path(layout.track.name)
-    write_file(path, content)
+    with nullcontext(path) if path else _new_file(layout.track.name) as path:
+        write_file(path, content)
     return path
 
 
-def _new_path(name: str) -> Path:
+def file_stem(name: str) -> str:
+    return re.sub(r"\W+", "-", (name or UNNAMED).lower()).strip("-") or "track"
+
+
+def _new_file(name: str) -> AbstractContextManager[Path]:
     """Numbered, if one of the user's own tracks or a shipped one has that name already."""
-    folder = data_folder(OWN_TRACKS)
-    stem = re.sub(r"\W+", "-", name.lower()).strip("-") or "track"
-    make_folder(folder)
-    path = folder / f"{stem}.json"
-    is_taken = path.exists() or stem in shipped_files(bundled("tracks"))
-    return free_path(folder, stem, ".json") if is_taken else path
+    stem = file_stem(name)
+    is_shipped = stem in shipped_files(bundled("tracks"))
+    return new_file(data_folder(OWN_TRACKS), stem, ".json", plain_first=not is_shipped)
+
+
+def delete_file(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot delete {path}: {error.strerror}") from error
 
 
 def save_draft(draft: Draft, path: Path | None) -> Path:
-    path = path or free_path(data_folder(DRAFTS), "draft", ".json")
-    save_document(path, DRAFT_FORMAT, DRAFT_VERSION, draft)
+    with file_at(path, data_folder(DRAFTS), "draft", ".json") as path:
+        save_document(path, DRAFT_FORMAT, DRAFT_VERSION, draft)
     return path
+
+
+def open_draft(draft: Draft, path: Path) -> Opened:
+    """Without a digest, a draft belongs to its track's file only if that is the older."""
+    file = Path(draft.path) if draft.path else None
+    if file and is_file(file):
+        is_older = file.stat().st_mtime_ns < path.stat().st_mtime_ns
+        if not (digest_of(file) == draft.digest if draft.digest else is_older):
+            file = None
+    return Opened(draft.design, file)
 
 
 def drafts() -> Iterator[tuple[Path, Draft]]:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from racesim.editor.building import Layout
 from racesim.editor.design import Design
-from racesim.editor.files import Draft, Opened, save_design, save_draft
+from racesim.editor.files import Draft, Opened, delete_file, file_stem, save_design, save_draft
 from racesim.support.errors import InputError
+from racesim.support.files import digest_of
 from racesim.track.themes import ThemeName, theme_for
 
 log = logging.getLogger(__name__)
@@ -20,6 +21,7 @@ class _File:
 
     path: Path | None = None
     saved: Design | None = None
+    digest: str = ""
 
 
 class Workbench:
@@ -29,6 +31,7 @@ class Workbench:
         self.selection: list[int] = []
         """Points in a row, in driving order."""
         self._file = _File(opened.path, None if draft_path else opened.design)
+        self._file.digest = digest_of(opened.path) if opened.path else ""
         self._history, self._place = [(opened.design, self._file)], 0
         self._draft_path = draft_path
         self._first_theme = opened.design.theme or theme_for(self.layout.road.name)
@@ -85,8 +88,42 @@ class Workbench:
         self.selection = [(first + step) % count for step in range((last - first) % count + 1)]
 
     def save(self) -> Path:
-        path = save_design(self.layout, self.path)
-        self._file.path, self._file.saved = path, self.design
+        return self._save(self.design.name, self.path)
+
+    def save_as(self, name: str) -> Path:
+        return self._save(name, None)
+
+    def rename(self, name: str) -> Path:
+        """Save it under another name, in place of its file."""
+        old, digest = self.path, self._file.digest
+        path = self._save(name, old if file_stem(name) == file_stem(self.design.name) else None)
+        if old and old != path and digest_of(old) == digest:
+            delete_file(old)
+        return path
+
+    def delete(self) -> None:
+        """Its file. The design stays on the bench, as work that is not saved."""
+        if self.path:
+            delete_file(self.path)
+        self._file.path = self._file.saved = None
+        self._keep_draft()
+
+    def _save(self, name: str, path: Path | None) -> Path:
+        """In a new file, if there is no `path` or that holds work which was saved elsewhere.
+
+        It keeps the theme that it is shown in. Neither that nor the name is a step to undo.
+        """
+        file, design = self._file, replace(self.design, name=name, theme=self.theme)
+        is_untouched = path and digest_of(path) in (file.digest, "")
+        path = save_design(Layout(design), path if is_untouched else None)
+        file.path, file.saved, file.digest = path, design, digest_of(path)
+        self._history = [
+            (replace(step, name=design.name, theme=step.theme or self._first_theme), file)
+            if its_file is file
+            else (step, its_file)
+            for step, its_file in self._history
+        ]
+        self.preview(design)
         self.discard_draft()
         return path
 
@@ -108,7 +145,7 @@ class Workbench:
             self.discard_draft()
             return
         try:
-            draft = Draft(self.design, str(self.path) if self.path else None)
+            draft = Draft(self.design, str(self.path) if self.path else None, self._file.digest)
             self._draft_path = save_draft(draft, self._draft_path)
         except InputError as error:
             log.warning("No draft is kept of this work: %s", error)

@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -75,25 +76,23 @@ class RaceBatch:
         self._is_started = False
 
         self._episode_table = table(Episode, races, agents)
-        agent_setup = Agents(
-            self._episode_table,
-            np.array([SCORINGS[options.version]], Scoring.dtype),  # type: ignore[arg-type]
-            make_fan(observation.ray_angles(options.rays)),
-            options.has_proximity(len(setup.field)),
-            int(options.lookahead),
-        )
         if threads is None:
             threads = _useful_threads(options, races * len(setup.field))
-        threads = 1 if self._outside[0].guards else max(1, min(threads, races))
-        self._runner = Runner(self._tracks, self._state, agent_setup, options.noise, threads)
+        self._threads = 1 if self._outside[0].guards else max(1, min(threads, races))
         self.observation_space = spaces.observation_space(options, len(setup.field))
         self._shape = races * agents, *(self.observation_space.shape or ())
         self._dtype = self.observation_space.dtype
 
     def __getstate__(self) -> dict[str, Any]:
-        cached = ("_line_up", "_place_cars", "episodes", "outcomes")
+        cached = ("_line_up", "_place_cars", "_runner", "episodes", "outcomes")
         kept = {name: value for name, value in vars(self).items() if name not in cached}
         return kept | {"_monitors": {}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle's arrays may arrive read-only, as they do in a Ray worker."""
+        vars(self).update(state)
+        self._state, self._order = copy_state(self._state), self._order.copy()
+        self._episode_table = self._episode_table.copy()
 
     @cached_property
     def episodes(self) -> Array:
@@ -216,6 +215,18 @@ class RaceBatch:
         self._runner.close()
 
     @cached_property
+    def _runner(self) -> Runner:
+        options = self.options
+        agents = Agents(
+            self._episode_table,
+            np.array([SCORINGS[options.version]], Scoring.dtype),  # type: ignore[arg-type]
+            make_fan(observation.ray_angles(options.rays)),
+            options.has_proximity(len(self._order)),
+            int(options.lookahead),
+        )
+        return Runner(self._tracks, self._state, agents, options.noise, self._threads)
+
+    @cached_property
     def _line_up(self) -> Callable[..., None]:
         return specialized(line_up, self._tracks.model, self._state, 0, 0, self._order, 0)
 
@@ -266,6 +277,13 @@ class RaceBatch:
 
 def checked_agents(agents: int) -> int:
     return whole_within("the number of agents", agents, (1, MOST_CARS))
+
+
+def checked_seed(seed: Any) -> int:
+    """Gymnasium takes only Python's own whole numbers, and not numpy's."""
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"a seed must be a whole number from 0 up, not {seed!r}")
+    return int(seed)
 
 
 def unpack_state(state: object, parts: int) -> tuple[Any, ...]:

@@ -55,7 +55,9 @@ class Courses:
     def draw(self, rng: np.random.Generator) -> Course:
         """What cannot vary takes no number from `rng`. The seed always does, as in version 0."""
         seeds = self._options.seeds
-        seed = seeds[rng.integers((seeds[-1] - seeds[0]) // seeds.step, endpoint=True)]
+        # `len` overflows on the widest range.
+        last = seeds.index(seeds[-1]) if isinstance(seeds, range) else len(seeds) - 1
+        seed = seeds[int(rng.integers(last, endpoint=True))]
         track = _draw_index(rng, len(self.tracks))
         car = _draw_index(rng, len(self.cars))
         if self.tracks:

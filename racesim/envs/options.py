@@ -1,11 +1,14 @@
 """The keywords that the environments take."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, fields
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, get_args
+
+import numpy as np
 
 from racesim.envs.starts import PLACEMENT_KEYS
 from racesim.race.setup import CarChoice
@@ -47,7 +50,7 @@ class Options:
     physics: Physics = "kinematic"
     car: CarChoice | Sequence[CarChoice] = DEFAULT_CAR
     track: TrackChoice | Sequence[TrackChoice] | None = None
-    track_seeds: range | tuple[int, int] = range(100)
+    track_seeds: Collection[int] = range(100)
     length: Span = DEFAULT_LENGTH
     width: Span = DEFAULT_WIDTH
     rays: int = len(DEFAULT_RAY_ANGLES)
@@ -94,19 +97,26 @@ class Options:
         return METADATA | {"render_fps": METADATA["render_fps"] / self.action_repeat}
 
     @cached_property
-    def seeds(self) -> range:
-        match self.track_seeds:
-            case range() as seeds:
-                if seeds:
-                    return seeds
-            case {"start": int(start), "stop": int(stop), "step": int(step)} if step:
-                if seeds := range(start, stop, step):
-                    return seeds
-            case (int(start), int(stop)) if start < stop:
-                return range(start, stop)
-        raise InputError(
-            f"track_seeds must be a range, or its start and stop, not {self.track_seeds!r}"
-        )
+    def seeds(self) -> Sequence[int]:
+        """A tuple of two is a start and a stop. A range comes back from JSON as a dict."""
+        given, seeds = self.track_seeds, list[int]()
+        match given:
+            case range() if given:
+                return given
+            case {"start": Integral() as start, "stop": Integral() as stop, "step": int(step)}:
+                if step and range(start, stop, step):
+                    return range(start, stop, step)
+            case tuple([Integral() as start, Integral() as stop]):
+                if range(start, stop):
+                    return range(start, stop)
+            case list() | tuple() | Set() | np.ndarray():
+                seeds = [whole_within("a track's seed", seed, SEEDS) for seed in given]
+        if not seeds:
+            raise InputError(
+                "track_seeds must be a list or a range of seeds, or a tuple of a start and a "
+                f"later stop, not {given!r}"
+            )
+        return sorted(seeds) if isinstance(given, Set) else seeds
 
     def values(self, name: str) -> list[Any]:
         """Of an option that may be a pair or a list."""
@@ -121,7 +131,9 @@ class Options:
     def _check_draws(self) -> None:
         shaping = ("length", "width", "track_seeds") if self.track is not None else ()
         for name in shaping:
-            if getattr(self, name) != getattr(Options, name):
+            if (self.seeds if name == "track_seeds" else getattr(self, name)) != getattr(
+                Options, name
+            ):
                 advice = "; racesim.load_track takes a width" if name == "width" else ""
                 warnings.warn(f"{name} is ignored, since track is given{advice}", stacklevel=2)
         for name in SPANS.keys() - set(shaping):

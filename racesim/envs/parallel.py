@@ -9,7 +9,7 @@ from gymnasium import spaces
 from gymnasium.utils import seeding
 from pettingzoo import ParallelEnv
 
-from racesim.envs.batch import RaceBatch, unpack_state
+from racesim.envs.batch import RaceBatch, checked_seed, unpack_state
 from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.spaces import action_space
 from racesim.support.errors import InputError
@@ -58,7 +58,7 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
         if seed is not None:
-            self._rng = seeding.np_random(seed)[0]
+            self._rng = seeding.np_random(checked_seed(seed))[0]
         # PettingZoo's own test passes a key "options", which every environment must put up with.
         given = {key: value for key, value in (options or {}).items() if key != "options"}
         wishes = reset_wishes(self._batch.options.version, given)

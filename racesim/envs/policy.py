@@ -16,6 +16,7 @@ from racesim.drivers.observation import (
     write_rivals,
 )
 from racesim.drivers.view import View
+from racesim.envs.batch import checked_agents
 from racesim.envs.options import Options, Sight, make_options
 from racesim.envs.pixels import SIZE, paint_view
 from racesim.sim.car import pack_car
@@ -23,6 +24,8 @@ from racesim.sim.road import road_of
 from racesim.sim.state import STEP
 
 Observation = NDArray[Any]
+# Those of the environments that change nothing about what one agent sees or does
+BATCH_KEYWORDS = ("races", "num_envs", "threads", "max_episode_steps", "version")
 
 
 def observe(
@@ -55,8 +58,12 @@ def observe(
 class PolicyDriver(Driver):
     """Drives by a function from observation to action. Give it the options that it trained with."""
 
-    def __init__(self, policy: Callable[[Observation], ArrayLike], **options: Any) -> None:
-        self._policy, self._options = policy, make_options(1, options)
+    def __init__(
+        self, policy: Callable[[Observation], ArrayLike], agents: int = 1, **options: Any
+    ) -> None:
+        own = {name: value for name, value in options.items() if name not in BATCH_KEYWORDS}
+        self._policy, self._options = policy, make_options(1, own)
+        self._cars = checked_agents(agents) + len(self._options.opponents)
         self.ray_angles = ray_angles(self._options.rays).tolist()
         self._controls = Controls()
 
@@ -68,7 +75,7 @@ class PolicyDriver(Driver):
             seen = observe(
                 view,
                 options.rays,
-                options.has_proximity(1 + len(options.opponents)),
+                options.has_proximity(self._cars),
                 lookahead=options.lookahead,
                 rivals=options.rivals,
                 observation=options.observation,

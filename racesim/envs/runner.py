@@ -14,7 +14,6 @@ from racesim.envs.track_cache import TrackCache
 from racesim.race.state import RaceState, Workspace
 from racesim.sim.compiled import specialized
 from racesim.sim.records import Array, rows
-from racesim.support.arrays import frozen
 from racesim.support.threads import Crew
 from racesim.track.geometry import Floats
 
@@ -30,15 +29,6 @@ class Runner:
         self._tracks, self._state, self._agents = tracks, state, agents
         self._noise, self._threads = noise, threads
         self._races = len(agents.episodes)
-
-    def __getstate__(self) -> dict[str, Any]:
-        cached = ("_crew", "_shares", "_run_episodes", "_paint_races")
-        return {name: value for name, value in vars(self).items() if name not in cached}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Pickling makes the fan writable, which kernels would take for another type."""
-        vars(self).update(state)
-        self._agents = self._agents._replace(fan=frozen(self._agents.fan))
 
     def observe(self, races: RaceRange, into: Array) -> None:
         self._run(self._state, races, NO_ACTIONS, 0, into)

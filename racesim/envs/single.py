@@ -5,7 +5,7 @@ from typing import Any
 
 import gymnasium
 
-from racesim.envs.batch import RaceBatch, unpack_state
+from racesim.envs.batch import RaceBatch, checked_seed, unpack_state
 from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.policy import Observation
 from racesim.envs.registration import PlainSpec
@@ -29,7 +29,7 @@ class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        super().reset(seed=seed)
+        super().reset(seed=seed if seed is None else checked_seed(seed))
         self._batch.reset(0, self.np_random, reset_wishes(self.version, options), seed is not None)
         observation, *_, info = self._report(self._batch.observe())
         return observation, info

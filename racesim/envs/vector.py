@@ -9,7 +9,7 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from racesim.envs.batch import RACES, RaceBatch, checked_agents, unpack_state
+from racesim.envs.batch import RACES, RaceBatch, checked_agents, checked_seed, unpack_state
 from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.registration import PlainSpec
 from racesim.envs.spaces import action_space
@@ -28,6 +28,10 @@ class _Tally:
         self.actions, self.have_ended = np.zeros(races, int), np.zeros(races, bool)
         self.waiting = np.zeros((races, agents), bool)
         """The agents whose own episode is over."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle's arrays may arrive read-only."""
+        vars(self).update(deepcopy(state))
 
 
 class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
@@ -75,7 +79,7 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         if mask.shape != (self.num_envs,):
             raise InputError(f"reset_mask must have {self.num_envs} entries, not {mask.size}")
         if seeds[0] is not None:
-            super().reset(seed=int(seeds[0]))
+            super().reset(seed=seeds[0])
         races = mask.reshape(-1, self._agents).any(axis=1)
         for race in np.flatnonzero(races).tolist():
             if seeds[race] is not None:
@@ -137,11 +141,14 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         races = len(self._tally.rngs)
         if seed is None:
             return [None] * races
-        if isinstance(seed, int | np.integer):
-            return range(seed, seed + races)
+        if not np.iterable(seed):
+            first = checked_seed(seed)
+            return range(first, first + races)
         if len(seed) not in (races, self.num_envs):
             raise InputError(f"{self.num_envs} environments need as many seeds, not {len(seed)}")
-        return seed[:: len(seed) // races]
+        return [
+            each if each is None else checked_seed(each) for each in seed[:: len(seed) // races]
+        ]
 
     def _report(self, mask: Array | None = None) -> dict[str, Any]:
         """`mask` says which of the rows there is news of, if not all."""

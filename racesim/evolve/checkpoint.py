@@ -11,7 +11,7 @@ from racesim.evolve.config import Config
 from racesim.sim.car import Car
 from racesim.support.documents import load_document, save_document, save_table
 from racesim.support.errors import InputError
-from racesim.support.files import free_path, is_file
+from racesim.support.files import is_file
 from racesim.support.version import __version__
 
 FORMAT, VERSION = "racesim-checkpoint", 1
@@ -60,11 +60,6 @@ class Checkpoint(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             warnings.warn(str(error), stacklevel=1)
 
 
-def next_folder(brain: str) -> Path:
-    """A place for a run that was given none."""
-    return free_path(RUNS, brain)
-
-
 def latest_folder() -> Path:
     checkpoints = list(RUNS.glob(f"*/{CHECKPOINT}"))
     if not checkpoints:
@@ -73,10 +68,13 @@ def latest_folder() -> Path:
 
 
 def holds_run(folder: Path) -> bool:
-    return any(is_file(folder / name) for name in (CHECKPOINT, CHAMPION, HISTORY))
+    return any(is_file(folder / name) for name in (CHECKPOINT, CHAMPION, HISTORY, CHART, TRACK))
+
+
+def require_run(folder: Path) -> None:
+    if not is_file(folder / CHECKPOINT):
+        raise InputError(f"there is no run to resume in {folder}: it has no {CHECKPOINT}")
 
 
 def load_checkpoint(folder: Path) -> Checkpoint:
-    if not is_file(folder / CHECKPOINT):
-        raise InputError(f"there is no run to resume in {folder}: it has no {CHECKPOINT}")
     return load_document(folder / CHECKPOINT, FORMAT, VERSION, Checkpoint)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,19 +14,21 @@ from racesim.drivers.brains.brain import Brain
 from racesim.evolve import breeding
 from racesim.evolve.checkpoint import (
     CHAMPION,
+    RUNS,
     TRACK,
     Checkpoint,
     HistoryRow,
     holds_run,
     load_checkpoint,
+    require_run,
 )
 from racesim.evolve.config import Config
 from racesim.evolve.evaluation import Evaluator
 from racesim.sim.car import load_car
 from racesim.support.errors import InputError, require_within
-from racesim.support.files import make_folder
 from racesim.support.threads import checked_threads, usable_cores
 from racesim.support.version import __version__
+from racesim.support.writing import new_folder, sole_use
 from racesim.track.formats.loading import load_track
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
@@ -45,37 +48,50 @@ class Generation(NamedTuple):
 
 
 class Evolution:
-    def __init__(self, folder: Path, state: Checkpoint, track: Track | None) -> None:
+    """It has its folder to itself until its generations have been run."""
+
+    def __init__(
+        self, folder: Path, state: Checkpoint, track: Track | None, lock: ExitStack
+    ) -> None:
         self.folder, self.state = folder, state
         self.evaluator = Evaluator(state.config, state.car, track)
+        self._lock = lock.pop_all()
 
     @classmethod
-    def begin(cls, folder: Path, config: Config, overwrite: bool = False) -> "Evolution":
-        if holds_run(folder) and not overwrite:
-            raise InputError(f"{folder} already holds a run: resume it, or say to overwrite it")
+    def begin(cls, folder: Path | None, config: Config, overwrite: bool = False) -> "Evolution":
+        """Without a `folder`, in a new one under `RUNS`."""
         genes = config.population * breeding.genome_length(config)
         require_within("population × genes for each brain", genes, (1, MOST_GENES))
         genomes = breeding.first_generation(config, np.random.default_rng([config.seed, 0]))
         state = Checkpoint(config, load_car(config.car), genomes.tolist())
         track = _fixed_track(config)
-        make_folder(folder)
-        if track:
-            track.save(folder / TRACK)
-        state.save(folder)
-        return cls(folder, state, track)
+        folder = folder or new_folder(RUNS, config.brain)
+        with ExitStack() as lock:
+            lock.enter_context(sole_use(folder))
+            if holds_run(folder) and not overwrite:
+                raise InputError(f"{folder} already holds a run: resume it, or say to overwrite it")
+            if track:
+                track.save(folder / TRACK, overwrite=True)
+            state.save(folder)
+            return cls(folder, state, track, lock)
 
     @classmethod
     def resume(cls, folder: Path, changes: dict[str, object]) -> "Evolution":
         """Of the run's settings, only the number of generations may change."""
-        state = load_checkpoint(folder)
-        config = state.config.changed(changes)
-        for name in Config.__struct_fields__:
-            saved = getattr(state.config, name)
-            if name != "generations" and saved != getattr(config, name):
-                raise InputError(f"the run in {folder} has {name} = {saved!r}, which cannot change")
-        state = replace(state, config=config, racesim_version=__version__)
-        state.save(folder)  # a kill may have come between its files
-        return cls(folder, state, load_track(folder / TRACK) if config.track else None)
+        require_run(folder)
+        with ExitStack() as lock:
+            lock.enter_context(sole_use(folder))
+            state = load_checkpoint(folder)
+            config = state.config.changed(changes)
+            for name in Config.__struct_fields__:
+                saved = getattr(state.config, name)
+                if name != "generations" and saved != getattr(config, name):
+                    raise InputError(
+                        f"the run in {folder} has {name} = {saved!r}, which cannot change"
+                    )
+            state = replace(state, config=config, racesim_version=__version__)
+            state.save(folder)  # a kill may have come between its files
+            return cls(folder, state, load_track(folder / TRACK) if config.track else None, lock)
 
     def warm_up(self) -> None:
         """Compile the kernels, or load them, now and not in the first generation."""
@@ -100,6 +116,7 @@ class Evolution:
                 yield self._advance(pool)
         finally:
             pool.shutdown(cancel_futures=True)
+            self._lock.close()
 
     def _advance(self, pool: Executor) -> Generation:
         state, config = self.state, self.state.config

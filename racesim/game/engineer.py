@@ -1,7 +1,11 @@
 """What a race engineer would know of a car: how far its fuel goes, and whether it should stop."""
 
-from racesim.drivers.skills.pitting import FIRST_FUEL_GUESS, FUEL_RESERVE, REPAIR_DAMAGE
-from racesim.drivers.skills.strategy import STINT_WEAR
+from racesim.drivers.skills.strategy import (
+    FIRST_FUEL_GUESS,
+    FUEL_RESERVE,
+    REPAIR_DAMAGE,
+    STINT_WEAR,
+)
 from racesim.drivers.view import View
 from racesim.sim.tires import grip_share
 

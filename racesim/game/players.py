@@ -47,3 +47,26 @@ def player_names(profiles: Sequence[Profile], taken: Collection[str]) -> list[st
         name = tidy_name(profile.name) or (f"player {number}" if profiles[1:] else Person.name)
         names.append(f"{name} (player {number})" if name in (*taken, *names) else name)
     return names
+
+
+def part_keys(profiles: Sequence[Profile]) -> list[str]:
+    """Give each key one use. Returns a sentence on each change.
+
+    A key that someone has chosen stays theirs, and whoever had it by default gets a spare one.
+    """
+    uses = [(profile, action) for profile in profiles for action in KEY_FIELDS]
+    defaults = [getattr(type(profile)(), action) for profile, action in uses]
+    keys = [getattr(profile, action).capitalize() for profile, action in uses]
+    owners: dict[str, int] = {}
+    changes = []
+    for use in sorted(range(len(uses)), key=lambda use: keys[use] == defaults[use]):
+        profile, action = uses[use]
+        if (owner := owners.setdefault(keys[use], use)) != use and keys[use]:
+            spare = next(
+                key for key in (defaults[use], defaults[owner], *defaults) if key not in keys
+            )
+            player = 1 + use // len(KEY_FIELDS)
+            changes.append(f"{keys[use]} has two uses, so player {player} has {spare} for {action}")
+            keys[use] = spare
+            setattr(profile, action, spare)
+    return changes

@@ -6,11 +6,13 @@ from pathlib import Path
 import msgspec
 import tomlkit
 
+from racesim.game.players import part_keys
 from racesim.game.settings import Settings, load_settings
 from racesim.support.errors import InputError
-from racesim.support.files import bundled, is_file, make_folder, naming_file, read_text, write_file
+from racesim.support.files import bundled, is_file, naming_file, read_text
 from racesim.support.home import settings_path
 from racesim.support.validation import spelling
+from racesim.support.writing import make_folder, write_file
 
 TABLES = ("player", "first_player", "second_player", "race")
 
@@ -32,6 +34,8 @@ class Preferences:
             log.warning("%s. The defaults are used until that is mended.", error)
         self.player, self.choices = settings.player, settings.race
         self.profiles = settings.first_player, settings.second_player
+        for change in part_keys(self.profiles):
+            log.warning("In the settings, %s.", change)
         self._settings = settings
         self._saved = self._tables()
         self.save()

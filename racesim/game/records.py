@@ -14,8 +14,9 @@ from racesim.sim.car import Car
 from racesim.sim.state import Physics
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError, NewerFormatError
-from racesim.support.files import free_path, is_file, make_folder
+from racesim.support.files import is_file
 from racesim.support.home import data_folder, newest_first
+from racesim.support.writing import make_folder, new_file
 from racesim.track.model import Track
 
 FORMAT, VERSION = "racesim-record", 1
@@ -73,11 +74,11 @@ class Record:
             self._set_aside(error)
 
     def _set_aside(self, cause: InputError) -> None:
-        spare = free_path(self.path.parent, f"{self.path.name}.damaged")
         try:
-            self.path.rename(spare)
+            with new_file(self.path.parent, f"{self.path.name}.damaged") as spare:
+                self.path.replace(spare)
             log.warning("%s. It has been set aside as %s.", cause, spare.name)
-        except OSError:
+        except (OSError, InputError):
             self._leave_alone(cause)
 
     def _leave_alone(self, cause: InputError) -> None:

@@ -44,18 +44,21 @@ class TimeTrial:
         self.best = self._best()
         self.splits: list[Split] = []
         """Those of this lap; or of the last, until this one has any."""
+        self.is_slowed = False
+        """Whether any of this lap was."""
         self._laps, self._sector, self._sector_began = 0, 0, 0.0
         self._trace: list[tuple[float, float, float, float, float]] = []
         self._before = view
 
-    def observe(self, view: View) -> bool:
-        """Whether this step has set a record."""
+    def observe(self, view: View, is_slowed: bool = False) -> bool:
+        """Whether this step has set a record. A lap with a step that `is_slowed` sets none."""
         before, self._before = self._before, view
         if view.progress < 0 and not self._laps:  # in the run-up
             self._trace = []
             return False
         if before.status != "running":
             return False
+        self.is_slowed |= is_slowed
         lap_start = self._lap_start(view if before.progress < 0 else before)
         if not self._trace or view.time - lap_start > self._next_mark():
             self._trace.append(self._mark(view, lap_start))
@@ -85,10 +88,10 @@ class TimeTrial:
     def _close_lap(self, view: View, before: View) -> bool:
         trace = [*self._trace, self._mark(view, self._lap_start(before))]
         self._laps, self._trace = self._laps + 1, []
-        is_clean_best = view.best_lap is not None and view.best_lap != before.best_lap
-        lap = Lap(view.track.name, view.best_lap or 0.0, trace, view.car.name)
-        is_record = is_clean_best and self._record.offer(lap)
-        self.best = self._best()
+        counts = before.lap_is_clean and view.wheels_off < 4 and not self.is_slowed
+        lap = Lap(view.track.name, view.last_lap or 0.0, trace, view.car.name)
+        is_record = counts and self._record.offer(lap)
+        self.best, self.is_slowed = self._best(), False
         return is_record
 
     def _best(self) -> Trace | None:

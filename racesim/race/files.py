@@ -11,20 +11,21 @@ from racesim.race.replay.recorder import Recorder
 from racesim.race.telemetry import Telemetry, is_telemetry
 from racesim.support import interrupts
 from racesim.support.errors import InputError
-from racesim.support.files import require_own_kind
+from racesim.support.writing import require_own_kind
 
 
 @dataclass(frozen=True)
 class RaceFiles:
     telemetry: Path | None = None
     replay: Path | None = None
+    overwrite: bool = False
 
     def __post_init__(self) -> None:
         """A slip on the command line must not turn a bot or a model into a log."""
         if self.telemetry:
-            require_own_kind(self.telemetry, is_telemetry, "telemetry")
+            require_own_kind(self.telemetry, is_telemetry, "telemetry", self.overwrite)
         if self.replay:
-            require_own_kind(self.replay, is_replay, "replay")
+            require_own_kind(self.replay, is_replay, "replay", self.overwrite)
         if self.replay and self.telemetry and self.replay.resolve() == self.telemetry.resolve():
             raise InputError("the telemetry and the replay need a file each")
 

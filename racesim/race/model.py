@@ -11,6 +11,7 @@ from racesim.drivers.memory import Memory
 from racesim.drivers.skills.lanes import Lines, Node
 from racesim.race.setup import Entry, RaceSetup
 from racesim.rules.grid import COUNTDOWN_STEPS, Slot, lay_out_slots
+from racesim.rules.pits import STRAYING_TIME
 from racesim.rules.records import Limits, Rules
 from racesim.sim.car import Car, pack_car
 from racesim.sim.records import Array, Record, Rows, Table, make_record, rows, table
@@ -66,6 +67,7 @@ def build_model(setup: RaceSetup) -> RaceModel:
         flying_start=setup.flying_start,
         contact=setup.contact,
         stewards=setup.stewards,
+        straying_time=0.0 if setup.is_practice else STRAYING_TIME,  # an agent's reward is fixed
         conditions=setup.conditions,
         stops_for_events=not setup.is_practice,
     )
@@ -112,7 +114,8 @@ def _plan(kind: type[BuiltIn], track: Track, car: Car, physics: Physics) -> Line
 def _planner(setup: RaceSetup, entry: Entry) -> tuple[type[BuiltIn], Car] | None:
     driver = entry.built_in
     may_pit = setup.track.pit_lane is not None and not setup.is_practice
-    if driver and (driver.drives_by_map or may_pit):
+    has_company = setup.contact and len(setup.entries) > 1
+    if driver and (driver.drives_by_map or may_pit or has_company):
         return type(driver), entry.car
     return None
 

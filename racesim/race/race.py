@@ -186,10 +186,19 @@ class Race:
             events += self.events
         self.events: list[Event] = events
 
-    def run(self, record: str | Path | None = None, telemetry: str | Path | None = None) -> Results:
-        """Race to the end. `record` names a file for a replay, and `telemetry` one for a CSV."""
-        files = RaceFiles(*(Path(name) if name else None for name in (telemetry, record)))
-        with self, files.writing(self):
+    def run(
+        self,
+        record: str | Path | None = None,
+        telemetry: str | Path | None = None,
+        *,
+        overwrite: bool = False,
+    ) -> Results:
+        """Race to the end. `record` names a file for a replay, and `telemetry` one for a CSV.
+
+        Without `overwrite`, each replaces only a file of its own kind.
+        """
+        table, replay = (Path(name) if name else None for name in (telemetry, record))
+        with self, RaceFiles(table, replay, overwrite).writing(self):
             while not self.finished:
                 self._advance(NEVER)
         return self.results()
@@ -245,6 +254,10 @@ class Race:
         rescue(car, spec, model.roads[0], state.timings[at], state.notes[at], self.time)
         self._forget_frame()
 
+    def retire(self, index: int) -> None:
+        """Give up a car's race. It ends with the next step, unless it is over by then."""
+        self._state.notes[0, index].gives_up = True
+
     def sketch(self, index: int) -> Sketch:
         """What a car's driver intends now."""
         view, built_in = self._views[index], self.setup.entries[index].built_in
@@ -267,6 +280,10 @@ class Race:
         """A copy builds its model again from the setup, and is watched by no one."""
         kept = {name: each for name, each in vars(self).items() if name not in DERIVED}
         return kept | {"observers": []}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle's arrays may arrive read-only, as they do in a Ray worker."""
+        vars(self).update(state, _state=copy_state(state["_state"]))
 
     @cached_property
     def _model(self) -> RaceModel:

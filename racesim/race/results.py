@@ -9,7 +9,7 @@ import msgspec
 
 from racesim.drivers.field import Choice
 from racesim.race.setup import RECORDED, CarChoice, RaceSetup
-from racesim.rules.result import CarResult
+from racesim.rules.result import CarResult, finishing_times
 from racesim.sim.car import Car, is_shipped
 from racesim.sim.state import Physics
 from racesim.support.text import clock, counted
@@ -34,6 +34,9 @@ class Results(msgspec.Struct, frozen=True):
             return car.status.replace("_", " ")
         if car.laps < winner.laps:
             return f"+{counted(winner.laps - car.laps, 'lap')}"
+        if car.laps > winner.laps:  # its penalty has cost it more than a lap
+            times = finishing_times(self.cars)
+            return f"+{times[car.name] - times[winner.name]:.3f}"
         return clock(car.time_s) if car is winner else f"+{car.time_s - winner.time_s:.3f}"
 
     def to_dict(self) -> dict[str, Any]:

@@ -2,13 +2,15 @@
 
 import tempfile
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Self
 
 from racesim.race.feed import LiveFeed
 from racesim.support.errors import InputError
-from racesim.support.files import atomic_write, naming_file
+from racesim.support.files import naming_file
+from racesim.support.writing import atomic_write
 
 
 class Spool(ABC):
@@ -34,6 +36,7 @@ class Spool(ABC):
 
     def write(self, file: IO[bytes]) -> None:
         """The race so far."""
+        self._unless_failed(lambda: self._file.flush())
         if self._failure:
             cause = self._failure.strerror
             raise InputError(f"the race could not be kept in the temporary folder: {cause}")
@@ -44,9 +47,12 @@ class Spool(ABC):
             self.write(file)
 
     def _observe(self) -> None:
+        self._unless_failed(self._note)
+
+    def _unless_failed(self, work: Callable[[], None]) -> None:
         try:
             if not self._failure:
-                self._note()
+                work()
         except OSError as error:
             self._failure = error
 

@@ -1,23 +1,36 @@
 """Filling in a template of `assets/reports`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.support.files import bundled, require_own_kind, write_file
+from racesim.support.files import MAX_FILE_SIZE, bundled
 from racesim.support.text import clock, counted
 from racesim.support.version import __version__
+from racesim.support.writing import require_own_kind, write_file
 from racesim.track.model import Track
 
 SIGNATURE = b'<meta name="generator" content="racesim'
 SIGNATURE_REACH = 300  # bytes
 OUTLINE_POINTS = 500
 
+ReportKind = Literal["lap report", "tournament report"]
+# Markup that every release has put in the one kind of page alone
+TELLTALES: dict[ReportKind, bytes] = {
+    "lap report": b"<select",
+    "tournament report": b"<th>Likely rank",
+}
 
-def require_replaceable(path: Path) -> None:
-    require_own_kind(path, _is_report, "report")
+
+def require_replaceable(path: Path, kind: ReportKind, overwrite: bool) -> None:
+    def is_own(path: Path) -> bool:
+        with path.open("rb") as file:
+            page = file.read(MAX_FILE_SIZE)
+        return SIGNATURE in page[:SIGNATURE_REACH] and TELLTALES[kind] in page
+
+    require_own_kind(path, is_own, kind, overwrite)
 
 
 def write_page(path: Path, template: str, **content: Any) -> None:
@@ -48,8 +61,3 @@ def outline(track: Track) -> dict[str, list[float | None]]:
     points = track.centerline[:: max(1, len(track.centerline) // OUTLINE_POINTS)]
     x, y = np.vstack([points, points[:1]]).T
     return {"x": rounded(x, 1), "y": rounded(y, 1)}
-
-
-def _is_report(path: Path) -> bool:
-    with path.open("rb") as file:
-        return SIGNATURE in file.read(SIGNATURE_REACH)

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from racesim.race.results import Results, lap_chart
 from racesim.report.page import outline, write_page
 from racesim.rules.result import CarResult
 from racesim.tournament.run import TournamentRun
-from racesim.tournament.standings import by_round, likely_ranks, points_for, rank
+from racesim.tournament.schedule import Draw, schedule
+from racesim.tournament.standings import by_round, likely_ranks, points_of, rank
 
 MOST_ROUNDS = 500  # that are listed one by one; the standings count them all
 
@@ -19,6 +21,9 @@ def write_tournament_report(path: Path, run: TournamentRun, command: str) -> Non
     results = run.results
     rounds = list(by_round(results).items())
     listed = [_round(run, results[0], seed, cars) for seed, cars in rounds[:MOST_ROUNDS]]
+    drivers, grids = len(run.plan.drivers), [heat.grid for heat in run.heats]
+    is_solo = len(grids[0]) < drivers
+    unbroken = schedule(drivers, [Draw(0, run.plan.rounds)], run.plan.where.seed or 0, is_solo)
     write_page(
         path,
         "tournament.html",
@@ -27,8 +32,10 @@ def write_tournament_report(path: Path, run: TournamentRun, command: str) -> Non
         step_times=run.step_milliseconds,
         first=results[0],
         rounds_run=len(rounds),
-        rounds_planned=run.heats[-1].round + 1,
-        is_solo=len(run.heats[0].grid) < len(run.plan.drivers),
+        rounds_planned=run.plan.rounds,
+        is_solo=is_solo,
+        slot_spread=0 if is_solo else np.ptp(np.argsort(grids[: len(rounds)]).mean(axis=0)),
+        is_redrawn=not is_solo and run.heats != unbroken,
         rounds=listed,
         data={"names": run.plan.names, "rounds": [each["charts"] for each in listed]},
         command=command,
@@ -37,14 +44,15 @@ def write_tournament_report(path: Path, run: TournamentRun, command: str) -> Non
 
 def _round(run: TournamentRun, first: Results, seed: int, cars: list[CarResult]) -> dict[str, Any]:
     track = replace(run.plan.where, seed=seed).build()
-    order = sorted(cars, key=lambda car: (-points_for(car, cars), -car.laps, car.position))
+    points = points_of(cars)
+    order = sorted(cars, key=lambda car: (-points[car.name], -car.laps, car.position))
     heats = (heat for heat in run.heats if heat.round == seed - first.seed)
     grid = [run.plan.names[driver] for heat in heats for driver in heat.grid]
     merged = msgspec.structs.replace(first, cars=order)
     return {
         "seed": seed,
         "track": track,
-        "rows": [(car, merged.outcome(car), points_for(car, cars)) for car in order],
+        "rows": [(car, merged.outcome(car), points[car.name]) for car in order],
         "charts": {
             "map": outline(track),
             "places": dict(zip(grid, lap_chart(cars, grid), strict=True)),

@@ -11,6 +11,7 @@ from racesim.sim.maths import blend
 from racesim.sim.progress import lap_gap, safe_speed
 from racesim.sim.records import Rows
 from racesim.sim.road import TrackFacts
+from racesim.sim.sensors import SENSOR_RANGE
 from racesim.sim.state import GRAVITY, NO_CAR, STEP, CarState, Sample
 
 NO_OFFENSE = -1
@@ -30,29 +31,52 @@ HARD_BRAKING = 0.5  # share of the grip
 TIMID_GRIP_USE = 0.35  # a car may brake as early as one that uses only this share of its grip
 BRAKING_PAUSE = 0.5  # s after which braking again is a new act
 BRAKE_TEST_TIME = 3.0  # s for which it answers for braking without cause
+CRAWL = 8.0  # m/s under which a car ahead is a cause to brake, however far off it is seen
 FOLLOWING_TIME, SIGHT_TIME = 1.5, 3.0  # s to a car behind that is close, and to one ahead
 
 
 @kernel
-def judge_contact(scene: Scene, index: int, time: float) -> None:
-    """Find whether another car has wronged this one, and punish it if there is harm."""
+def note_contact(scene: Scene, index: int, time: float) -> None:
+    """Find whether another car has wronged this one. A car that is shoved answers for nothing."""
     car, own = scene.cars[index], scene.notes[index].conduct
-    if car.hit_car != NO_CAR:
-        if car.hit_car != own.other_car or time >= own.incident_until:
-            other = car.hit_car
-            theirs, length = scene.notes[other].conduct, scene.specs[other].length
-            own.others_offense = _offense(scene.cars[other], theirs, car, own, length, time)
-        own.other_car, own.incident_until = car.hit_car, time + AFTERMATH
+    if car.hit_car == NO_CAR:
+        return
+    other, theirs = scene.cars[car.hit_car], scene.notes[car.hit_car].conduct
+    if car.hit_car != own.other_car or time >= own.incident_until:
+        own.others_offense = _offense(
+            other, theirs, car, own, scene.specs[car.hit_car].length, time
+        )
+        own_offense = _offense(car, own, other, theirs, scene.specs[index].length, time)
+        own.has_offended = own_offense != NO_OFFENSE
+        own.was_on_road, own.was_straight = _is_on_road(car), abs(car.angle) <= SPUN
+    own.other_car, own.incident_until = car.hit_car, time + AFTERMATH
+    if not own.has_offended and (own.others_offense != NO_OFFENSE or car.hit_speed >= RUB):
+        own.excused_until = time + AFTERMATH
+
+
+@kernel
+def judge_contact(scene: Scene, index: int, time: float) -> None:
+    """Punish the car that has wronged this one, if it hit hard or did harm."""
+    car, own = scene.cars[index], scene.notes[index].conduct
     if time >= own.incident_until or own.others_offense == NO_OFFENSE:
         return
     culprit = scene.notes[own.other_car]
-    is_harmed = not (car.on_road or car.in_pit_lane) or abs(car.angle) > SPUN
-    is_liable = time >= culprit.conduct.punished_until and own.other_car < len(scene.limits)
-    if is_liable and (car.hit_speed >= RUB or is_harmed):
+    is_harmed = own.was_on_road and not _is_on_road(car)
+    is_harmed |= own.was_straight and abs(car.angle) > SPUN
+    if car.hit_speed < RUB and not is_harmed:
+        return
+    is_liable = time >= max(culprit.conduct.punished_until, culprit.conduct.excused_until)
+    if is_liable and own.other_car < len(scene.limits):
         seconds = CRASH_PENALTY if car.hit_speed >= CRASH else PENALTY
         penalize(scene.timings[own.other_car], culprit, own.others_offense, seconds)
         culprit.conduct.punished_until = time + 2 * AFTERMATH
         scene.clock.has_events = True
+    own.was_on_road = own.was_straight = False  # however long they stay together, it counts once
+
+
+@kernel
+def _is_on_road(car: CarState) -> bool:
+    return car.on_road or car.in_pit_lane
 
 
 @kernel
@@ -60,8 +84,6 @@ def _offense(
     car: CarState, own: Conduct, other: CarState, theirs: Conduct, length: float, time: float
 ) -> int:
     """What one car did wrong in meeting another."""
-    if time < own.excused_until:
-        return NO_OFFENSE
     if min(own.speed, theirs.speed) < WRONG_WAY:
         return COLLISION if own.speed < WRONG_WAY else NO_OFFENSE
     is_rejoining, other_is_rejoining = time < own.rejoining_until, time < theirs.rejoining_until
@@ -82,12 +104,10 @@ def _offense(
 def watch_driving(scene: Scene, index: int, time: float) -> None:
     """Note what a later verdict may turn on. This comes after the step's own verdicts."""
     car, own = scene.cars[index], scene.notes[index].conduct
-    if car.hit_car != NO_CAR and own.others_offense != NO_OFFENSE:
-        own.excused_until = time + AFTERMATH
     drift = (car.offset - own.offset) / STEP if car.solid and time > STEP else 0.0
     own.drift = blend(own.drift, drift, STEP / DRIFT_MEMORY)
     own.offset, own.speed = car.offset, car.speed * math.cos(car.angle)
-    if not car.on_road:
+    if not (car.on_road and car.solid):
         own.rejoining_until = time + AFTERMATH
     if car.acceleration < -HARD_BRAKING * car.grip * GRAVITY and car.brake > 0:
         if time >= own.braking_until and not _has_cause(car, scene.cars, scene.road, scene.track):
@@ -105,7 +125,7 @@ def _has_cause(car: CarState, cars: Rows[CarState], road: Rows[Sample], track: T
     is_followed = False
     for index in range(len(cars)):
         gap = lap_gap(car, cars[index]) if cars[index].solid else 0.0
-        if 0 < gap < SIGHT_TIME * car.speed:
+        if 0 < gap < (SENSOR_RANGE if cars[index].speed < CRAWL else SIGHT_TIME * car.speed):
             return True
         is_followed |= -FOLLOWING_TIME * cars[index].speed < gap < 0
     return not is_followed or car.speed > safe_speed(car, road, TIMID_GRIP_USE)

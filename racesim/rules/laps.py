@@ -1,5 +1,8 @@
 """Counting and timing laps, and the order of the race."""
 
+import numpy as np
+
+from racesim.rules.classification import Finish, full_distance_times
 from racesim.rules.events import LAP
 from racesim.rules.records import FINISHED, RUNNING, Notes, Timing
 from racesim.rules.reports import report
@@ -53,8 +56,21 @@ def position_of(cars: Rows[CarState], timings: Rows[Timing], competitors: int, i
     return position
 
 
+def find_positions(cars: Rows[CarState], timings: Rows[Timing], competitors: int) -> list[int]:
+    """Once no car is running, a penalty can drop a finisher behind cars that it has lapped."""
+    positions = np.empty(competitors, np.int64)
+    _fill_positions(cars, timings, positions)
+    statuses = timings["status"][:competitors].tolist()
+    if RUNNING not in statuses:
+        finishers = [car for car in positions.argsort().tolist() if statuses[car] == FINISHED]
+        figures = timings[["laps", "end_time", "penalty"]].tolist()  # type: ignore[call-overload]
+        times = full_distance_times([Finish(*figures[car]) for car in finishers])
+        positions[finishers] = 1 + np.argsort(times, kind="stable").argsort()
+    return positions.tolist()
+
+
 @entry_point
-def find_positions(cars: Rows[CarState], timings: Rows[Timing], positions: Ints) -> None:
+def _fill_positions(cars: Rows[CarState], timings: Rows[Timing], positions: Ints) -> None:
     """Of as many cars as `positions` has room for."""
     for index in range(len(positions)):
         positions[index] = position_of(cars, timings, len(positions), index)

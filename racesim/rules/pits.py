@@ -7,12 +7,13 @@ from racesim.sim.compiled import kernel
 from racesim.sim.maths import between, wrapped
 from racesim.sim.records import Rows
 from racesim.sim.road import TrackFacts
-from racesim.sim.state import CarState, Spec
+from racesim.sim.state import STEP, CarState, Spec
 from racesim.track import geometry, pit_lane
 from racesim.track.pit_lane import BOX_LENGTH, SLIP_ROAD
 
 SPEEDING_PENALTY = 5.0  # s, once for each visit
 SPEEDING_TOLERANCE = 0.3  # m/s
+STRAYING_TIME = 1.0  # s
 STANDSTILL = 1.0  # m/s
 JACK_TIME = 2.0  # s for any stop
 FUEL_FLOW = 8.0  # l/s
@@ -24,12 +25,17 @@ lane_depth = kernel(pit_lane.lane_depth)
 
 
 @kernel
-def check_speed(car: CarState, timing: Timing, notes: Notes, track: TrackFacts) -> None:
+def check_speed(
+    car: CarState, timing: Timing, notes: Notes, track: TrackFacts, straying_time: float
+) -> None:
+    """No wall keeps a car from straying into the lane, and one that only does so gains nothing."""
     depth = lane_depth(car.distance, track.pit_entry, track.pit_length, track.length)
     if depth < 0:
-        notes.served = notes.penalized = False
+        notes.served, notes.penalized, notes.sped_for = False, False, 0.0
     is_too_fast = abs(car.speed) > track.pit_speed_limit + SPEEDING_TOLERANCE
-    if is_too_fast and car.in_pit_lane and depth > SLIP_ROAD and not notes.penalized:
+    if is_too_fast and car.in_pit_lane and depth > SLIP_ROAD:
+        notes.sped_for += STEP
+    if notes.sped_for > (0.0 if notes.served else straying_time) and not notes.penalized:
         notes.penalized = True
         penalize(timing, notes, SPEEDING, SPEEDING_PENALTY)
 
@@ -58,11 +64,15 @@ def count_busy_crews(timings: Rows[Timing], box: float) -> tuple[int, int]:
 
 @kernel
 def is_box_free(cars: Rows[CarState], timings: Rows[Timing], index: int) -> bool:
-    """False while another car that shares the box is in the pit lane."""
+    """False while a car that shares the box is in it, or is ahead in the lane on its way there."""
+    box, lap = timings[index].pit_box, cars[index].lap_length
     for other in range(len(cars)):
-        is_sharer = other != index and timings[other].pit_box == timings[index].pit_box
+        is_sharer = other != index and timings[other].pit_box == box
         if is_sharer and cars[other].in_pit_lane and timings[other].status == RUNNING:
-            return False
+            theirs = wrapped(box + BOX_LENGTH / 2 - cars[other].distance, lap)
+            own = (box + BOX_LENGTH / 2 - cars[index].distance) % lap
+            if timings[other].in_service or 0 < theirs < own:
+                return False
     return True
 
 

@@ -8,7 +8,8 @@ from racesim.sim.state import Conditions
 from racesim.track.geometry import Floats
 
 # A car's status. `STATUSES` in result.py has their names.
-RUNNING, FINISHED, WRECKED_OUT, OUT_OF_FUEL, TIMED_OUT, DRIVER_ERROR, OUT_OF_TIME = range(7)
+RUNNING, FINISHED, WRECKED_OUT, OUT_OF_FUEL = range(4)
+TIMED_OUT, DRIVER_ERROR, RETIRED, OUT_OF_TIME = range(4, 8)
 NO_BOX = -1.0
 SAME_TIRES, SLICKS, WETS = 0, 1, 2  # what a crew is to fit
 
@@ -21,6 +22,7 @@ class Rules(Record):
     flying_start: bool  # the first lap is timed from the line, and not from the lights
     contact: bool
     stewards: bool
+    straying_time: float  # s for which a car that makes no stop may speed in the pit lane
     conditions: Conditions
     stops_for_events: bool  # whether `advance` returns after a step in which something happened
 
@@ -30,6 +32,7 @@ class Limits(Record):
 
     least_headway: float  # m that it must gain
     headway_steps: int  # within so many steps
+    may_idle: bool  # until the flag is out
     most_wheels_off: int
     keeps_to_road: bool  # with its center
     widest_angle: float  # rad from the track's direction
@@ -97,6 +100,9 @@ class Conduct(Record):
     incident_until: float
     other_car: int
     others_offense: int  # a kind of event, or NO_OFFENSE
+    has_offended: bool
+    was_on_road: bool  # when it began; with `was_straight`, so that the contact can have done harm
+    was_straight: bool
     # A trip off the road
     is_off: bool
     off_progress: float
@@ -119,8 +125,10 @@ class Notes(Record):
     repair_due: float  # points of damage that it is mending
     tires_due: int  # the kind that it is fitting, or SAME_TIRES
     served: bool  # on this visit to the pit lane
-    penalized: bool  # for speeding, on this visit
+    sped_for: float  # s over its limit, on this visit
+    penalized: bool  # for that
     rescued: bool
+    gives_up: bool
     conduct: Conduct
     parks_at: float  # the progress at which it is to stop, once its race is over
     # As they stood when its race ended

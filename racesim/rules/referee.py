@@ -1,7 +1,7 @@
 """The referee's two turns in each step: before the cars move, and after."""
 
 from racesim.rules import pits, retirement
-from racesim.rules.collisions import judge_contact, watch_driving
+from racesim.rules.collisions import judge_contact, note_contact, watch_driving
 from racesim.rules.events import CONTACT
 from racesim.rules.laps import time_lap
 from racesim.rules.parking import park
@@ -53,6 +53,8 @@ def judge(scene: Scene) -> None:
 def _steward(scene: Scene) -> None:
     time, flag_is_out = scene.clock.step * STEP, scene.clock.flag_is_out
     for index in range(len(scene.cars)):
+        note_contact(scene, index, time)
+    for index in range(len(scene.cars)):
         judge_contact(scene, index, time)
     for index in range(len(scene.cars)):
         car, timing = scene.cars[index], scene.timings[index]
@@ -74,13 +76,13 @@ def _judge_car(scene: Scene, index: int) -> None:
         if clock.flag_is_out or timing.laps == scene.rules.laps:
             retirement.end_race(car, timing, notes, limits, clock, FINISHED)
             return
-    is_visiting_pits = car.in_pit_lane or notes.served or notes.penalized
+    is_visiting_pits = car.in_pit_lane or notes.served or notes.sped_for > 0
     queues = is_visiting_pits and _judge_pit_lane(scene, index)
     if notes.rescued and time >= timing.held_until:
         car.solid = not scene.rules.contact or is_road_clear(scene.cars, car)
         notes.rescued = not car.solid
 
-    retirement.note_headway(car, notes, limits, clock.step, queues)
+    retirement.note_headway(car, notes, limits, clock, queues)
     status = retirement.reason_to_retire(car, timing, notes, limits, clock)
     status = DRIVER_ERROR if scene.orders[index].withdraws else status
     if status != RUNNING:
@@ -92,7 +94,7 @@ def _judge_pit_lane(scene: Scene, index: int) -> bool:
     """Returns whether the car may be queuing behind a crew at work."""
     car, timing, notes = scene.cars[index], scene.timings[index], scene.notes[index]
     spec, orders, time = scene.specs[index], scene.orders[index], scene.clock.step * STEP
-    pits.check_speed(car, timing, notes, scene.track)
+    pits.check_speed(car, timing, notes, scene.track, scene.rules.straying_time)
     crews_at_work, at_own_box = pits.count_busy_crews(scene.timings, timing.pit_box)
     asks = orders.pit and not notes.served and pits.stands_in_box(car, spec, timing, notes)
     if timing.in_service and time >= timing.held_until:

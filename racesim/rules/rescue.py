@@ -1,15 +1,18 @@
 """Putting a stranded car back on the road."""
 
+import math
+
 from racesim.rules.events import RESCUE
 from racesim.rules.records import RUNNING, Notes, Timing
 from racesim.rules.reports import report
 from racesim.sim.compiled import kernel
 from racesim.sim.progress import lap_gap, place_car
 from racesim.sim.records import Rows
-from racesim.sim.state import CarState, Sample, Spec
+from racesim.sim.state import GRAVITY, CarState, Sample, Spec
 
 RESCUE_TIME = 1.5  # s that a rescued car stands still
 CLEAR_BEHIND, CLEAR_AHEAD = 30.0, 10.0  # m free of cars, before a rescued one is solid again
+REACTION_TIME, BRAKING = 1.5, 0.7  # s, and a share of the grip: for more room to a car that closes
 
 
 def rescue(
@@ -25,7 +28,14 @@ def rescue(
 
 @kernel
 def is_road_clear(cars: Rows[CarState], car: CarState) -> bool:
+    """Whether every other car has the time to see this one, and the room to brake for it."""
     for index in range(len(cars)):
-        if cars[index].solid and -CLEAR_BEHIND < lap_gap(car, cars[index]) < CLEAR_AHEAD:
+        other = cars[index]
+        gap = lap_gap(car, other)
+        closing = car.speed * math.cos(car.angle) - other.speed * math.cos(other.angle)
+        closing = max(0.0, closing * math.copysign(1.0, gap))
+        braking = BRAKING * min(car.grip, other.grip) * GRAVITY
+        room = REACTION_TIME * closing + closing * closing / (2 * braking)
+        if other.solid and -CLEAR_BEHIND - room < gap < CLEAR_AHEAD + room:
             return False
     return True

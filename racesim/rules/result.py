@@ -1,15 +1,19 @@
 """How one car's race went."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, get_args
 
 import msgspec
 import numpy as np
 
+from racesim.rules.classification import Finish, full_distance_times
 from racesim.rules.records import RUNNING
 from racesim.rules.scene import Scene
 from racesim.sim.state import STEP
 
-Status = Literal["running", "finished", "wrecked", "out_of_fuel", "timed_out", "driver_error"]
+Status = Literal[
+    "running", "finished", "wrecked", "out_of_fuel", "timed_out", "driver_error", "retired"
+]
 STATUSES: tuple[Status, ...] = (*get_args(Status), "timed_out")  # the last is for OUT_OF_TIME
 
 
@@ -51,6 +55,14 @@ class CarResult(msgspec.Struct, frozen=True, omit_defaults=True):
     error: str | None = None
     penalties: tuple[Penalty, ...] = ()
     handicap: Handicap | None = None
+
+
+def finishing_times(cars: Sequence[CarResult]) -> dict[str, float]:
+    """By the name of each finisher, the time that it is ranked by."""
+    finishers = [car for car in cars if car.status == "finished"]
+    finishes = [Finish(car.laps, car.time_s - car.penalty_s, car.penalty_s) for car in finishers]
+    times = full_distance_times(finishes)
+    return {car.name: round(time, 3) for car, time in zip(finishers, times, strict=True)}
 
 
 def car_result(

@@ -9,6 +9,7 @@ from racesim.rules.records import (
     FINISHED,
     OUT_OF_FUEL,
     OUT_OF_TIME,
+    RETIRED,
     RUNNING,
     TIMED_OUT,
     WRECKED_OUT,
@@ -34,14 +35,15 @@ BOT_LIMITS = make_record(
     retires_dry=True,
     coasts=True,
 )
-PERSON_LIMITS = changed(BOT_LIMITS, headway_steps=NEVER)
+PERSON_LIMITS = changed(BOT_LIMITS, may_idle=True)
 
 
 @kernel
-def note_headway(car: CarState, notes: Notes, limits: Limits, step: int, queues: bool) -> None:
+def note_headway(car: CarState, notes: Notes, limits: Limits, clock: Clock, queues: bool) -> None:
     """A car that `queues` for a busy crew is excused."""
-    if car.progress >= notes.headway_mark + limits.least_headway or queues:
-        notes.headway_mark, notes.headway_step = car.progress, step
+    is_excused = queues or (limits.may_idle and not clock.flag_is_out)
+    if car.progress >= notes.headway_mark + limits.least_headway or is_excused:
+        notes.headway_mark, notes.headway_step = car.progress, clock.step
 
 
 @kernel
@@ -49,6 +51,8 @@ def reason_to_retire(
     car: CarState, timing: Timing, notes: Notes, limits: Limits, clock: Clock
 ) -> int:
     """A status: `RUNNING` if there is no reason."""
+    if notes.gives_up:
+        return RETIRED
     if car.damage >= WRECKED:
         return WRECKED_OUT
     # A dry car may still roll over the line or into its box.

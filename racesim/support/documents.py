@@ -9,8 +9,9 @@ from typing import TypeVar
 import msgspec
 
 from racesim.support.errors import InputError, NewerFormatError
-from racesim.support.files import naming_file, read_text, write_file
+from racesim.support.files import naming_file, read_text
 from racesim.support.text import spreadsheet_safe
+from racesim.support.writing import write_file
 
 Content = TypeVar("Content")
 

@@ -21,7 +21,7 @@ def data_folder(name: str) -> Path:
 def newest_first(name: str, suffix: str) -> list[Path]:
     """The files of one kind in a data folder; none, if there is no such folder."""
     try:
-        files = data_folder(name).glob(f"*{suffix}")
+        files = (file for file in data_folder(name).glob(f"*{suffix}") if file.stat().st_size)
         return sorted(files, key=lambda file: file.stat().st_mtime_ns, reverse=True)
     except (InputError, OSError):
         return []

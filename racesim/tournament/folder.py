@@ -1,8 +1,6 @@
 """The folder that a tournament is kept in, and resumed from."""
 
 import re
-from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,18 +10,12 @@ from msgspec import Meta
 from racesim.race.results import Results
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError
-from racesim.support.files import (
-    is_file,
-    make_folder,
-    naming_file,
-    read_bytes,
-    read_text,
-    write_file,
-)
-from racesim.tournament.schedule import Heat
+from racesim.support.files import is_file, naming_file, read_text
+from racesim.support.writing import write_file
+from racesim.tournament.schedule import Draw, Heat
 from racesim.tournament.tournament import Outcome
 
-FORMAT, VERSION = "racesim-tournament", 1
+FORMAT, VERSION = "racesim-tournament", 2
 PROGRESS, STANDINGS, REPORT, LOGS = "tournament.json", "standings.csv", "report.html", "logs"
 OWN_FILES = re.compile(r"race-\d{4,}\.(json|replay)|standings\.csv|tournament\.json")
 OWN_LOGS = re.compile(r"\d+-.*\.log")
@@ -36,26 +28,21 @@ class Progress(msgspec.Struct):
     step_times: list[tuple[int, float]] = []
     """For each driver, its steps and the seconds that they took."""
     digests: dict[str, str] = {}
-    """Of each driver's file when the tournament began."""
-
-
-def digests_of(drivers: list[str]) -> dict[str, str]:
-    digests = {}
-    for driver in filter(is_file, drivers):
-        with suppress(InputError):  # the race reports a file that cannot be read
-            digests[driver] = sha256(read_bytes(Path(driver))).hexdigest()
-    return digests
+    """Of each driver's, track's and car's file when the tournament began."""
+    draws: list[Draw] = []
+    working_folder: str | None = None
+    """From which the flags name their files, as seen from the tournament's own folder."""
 
 
 def clear(folder: Path, overwrite: bool) -> None:
     """Two tournaments in one folder would mix their races."""
-    make_folder(folder)
     old = [path for path in folder.iterdir() if OWN_FILES.fullmatch(path.name)]
     if old and not overwrite:
         raise InputError(
             f"{folder} already holds a tournament: choose another, or add --resume or --overwrite"
         )
     old += [path for path in folder.glob(f"{LOGS}/*") if old and OWN_LOGS.fullmatch(path.name)]
+    old += [folder / REPORT] * is_file(folder / REPORT)
     try:
         for path in old:
             path.unlink()
@@ -63,9 +50,12 @@ def clear(folder: Path, overwrite: bool) -> None:
         raise InputError(f"cannot remove {error.filename}: {error.strerror}") from error
 
 
-def load_progress(folder: Path) -> Progress:
+def require_tournament(folder: Path) -> None:
     if not is_file(folder / PROGRESS):
         raise InputError(f"{folder} holds no tournament that can be resumed")
+
+
+def load_progress(folder: Path) -> Progress:
     return load_document(folder / PROGRESS, FORMAT, VERSION, Progress)
 
 
@@ -75,9 +65,17 @@ def save_progress(folder: Path, progress: Progress) -> None:
 
 def save_heat(folder: Path, heat: Heat, outcome: Outcome) -> None:
     write_file(folder / f"{heat.name}.json", msgspec.json.encode(outcome.results))
+    save_replay(folder, heat, outcome)
+
+
+def save_replay(folder: Path, heat: Heat, outcome: Outcome) -> None:
     if not outcome.replay:
         raise InputError(f"the replay of {heat.name} found no room in the temporary folder")
     write_file(folder / f"{heat.name}.replay", outcome.replay)
+
+
+def has_replay(folder: Path, heat: Heat) -> bool:
+    return is_file(folder / f"{heat.name}.replay")
 
 
 def load_heats(folder: Path, heats: list[Heat]) -> list[Results]:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from racesim.support.errors import InputError
-from racesim.support.files import make_folder
 from racesim.support.text import printable
+from racesim.support.writing import make_folder
 from racesim.tournament.folder import LOGS
 from racesim.tournament.schedule import Heat
 from racesim.tournament.workers import Account

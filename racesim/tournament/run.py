@@ -1,5 +1,6 @@
 """A whole tournament, which keeps what it has so far and can go on from there."""
 
+import logging
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -13,6 +14,8 @@ from racesim.tournament.logs import BotLogs
 from racesim.tournament.schedule import Heat
 from racesim.tournament.tournament import Tournament
 from racesim.tournament.workers import StepTimes, add_up, run_heats
+
+log = logging.getLogger(__name__)
 
 
 class TournamentRun:
@@ -60,6 +63,23 @@ class TournamentRun:
                         with self.failures.noted():
                             folder.save_heat(self._out, heat, account.outcome)
                     self._save_progress()
+        if self._out:
+            self._remake_replays(self._out, len(self.heats) - len(heats), workers, timeout)
+
+    def _remake_replays(self, out: Path, among: int, workers: int, timeout: float) -> None:
+        """Those of the first heats that are missing. Their results stand in any case."""
+        results = dict(zip(self.heats[:among], self._results, strict=False))
+        lost = [heat for heat in results if not folder.has_replay(out, heat)]
+        if lost and self.plan.has_clients:
+            log.warning("A race with an SCR client is not run again for its missing replay.")
+            return
+        with closing(run_heats(self.plan, lost, workers, timeout, lambda _: None)) as accounts:
+            for heat, account in zip(lost, accounts, strict=True):
+                if account.outcome.results.cars == results[heat].cars:
+                    with self.failures.noted():
+                        folder.save_replay(out, heat, account.outcome)
+                else:
+                    log.warning("%s has no replay, and no longer runs as it did.", heat.name)
 
     def _save_progress(self) -> None:
         self.progress.heats_done = self.heats_done

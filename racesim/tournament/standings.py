@@ -1,15 +1,15 @@
 """The table."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from operator import attrgetter
 from statistics import median
 
 import msgspec
 import numpy as np
 
 from racesim.race.results import Results
-from racesim.rules.result import CarResult
+from racesim.rules.result import CarResult, finishing_times
 
 RESAMPLES = 1000
 NO_PACE = 9e9  # ranks a driver without a lap behind any that has one
@@ -48,8 +48,9 @@ def rank(races: Sequence[Results]) -> list[Standing]:
 
     for cars in rounds.values():
         best_lap = min((car.best_lap_s for car in cars if car.best_lap_s), default=None)
+        points = points_of(cars)
         for car in cars:
-            _score(table[car.name], car, cars)
+            _score(table[car.name], car, points[car.name], len(cars))
             if car.best_lap_s and best_lap:
                 paces[car.name].append(car.best_lap_s / best_lap)
     for name, ratios in paces.items():
@@ -65,23 +66,21 @@ def _ranking(row: Standing) -> tuple[int, int, float]:
     return -row.points, -row.wins, row.pace or NO_PACE
 
 
-def _score(row: Standing, car: CarResult, rivals: list[CarResult]) -> None:
+def _score(row: Standing, car: CarResult, points: int, cars: int) -> None:
     row.races += 1
     row.contacts += car.contacts
     row.error = row.error or car.error
-    points = points_for(car, rivals)
     row.points += points
     row.finishes += points > 0
-    row.wins += points == len(rivals)
+    row.wins += points == cars
 
 
-def points_for(car: CarResult, rivals: list[CarResult]) -> int:
-    """`rivals` include the car itself."""
-    ahead = sum(
-        rival.status == "finished" and (-rival.laps, rival.time_s) < (-car.laps, car.time_s)
-        for rival in rivals
-    )
-    return len(rivals) - ahead if car.status == "finished" else 0
+def points_of(cars: Sequence[CarResult]) -> dict[str, int]:
+    """What each car of a round scores, by its name."""
+    times = finishing_times(cars)
+    points = dict.fromkeys((car.name for car in cars), 0)
+    ranked = sorted(times.values())
+    return points | {name: len(cars) - bisect_left(ranked, time) for name, time in times.items()}
 
 
 def likely_ranks(races: Sequence[Results]) -> dict[str, tuple[int, int]]:
@@ -91,9 +90,7 @@ def likely_ranks(races: Sequence[Results]) -> dict[str, tuple[int, int]]:
     """
     rounds = list(by_round(races).values())
     names = sorted(car.name for car in rounds[0])
-    points = np.array(
-        [[points_for(car, cars) for car in sorted(cars, key=attrgetter("name"))] for cars in rounds]
-    )
+    points = np.array([[each[name] for name in names] for each in map(points_of, rounds)])
     chances = np.full(len(rounds), 1 / len(rounds))
     draws = np.random.default_rng(0).multinomial(len(rounds), chances, RESAMPLES)
     totals = draws @ points

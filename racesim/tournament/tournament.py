@@ -2,14 +2,13 @@
 
 import io
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from racesim.drivers.bot_file import NonStarter
 from racesim.drivers.field import AnyDriver, is_bot_file, labels, links, make_driver
-from racesim.drivers.scr import Link
+from racesim.drivers.scr import Link, Scr
 from racesim.drivers.view import warm_up
 from racesim.race.race import Race
 from racesim.race.replay.recorder import Recorder
@@ -35,6 +34,7 @@ class Tournament:
     rules: RaceKeywords
     drivers: list[str]
     link: Link
+    rounds: int
     records: bool
     """Whether each heat is to have a replay."""
     budget: float | None = None
@@ -43,6 +43,10 @@ class Tournament:
     @cached_property
     def names(self) -> list[str]:
         return numbered(labels(self.drivers))
+
+    @property
+    def has_clients(self) -> bool:
+        return Scr.name in map(str.lower, self.drivers)
 
     def try_out(self, cars: int) -> Race:
         """A race that is never run: it refuses bad options, and readies every kernel."""
@@ -57,7 +61,7 @@ class Tournament:
         where = replace(self.where, seed=(self.where.seed or 0) + heat.round)
         race = Race(
             where.build(),
-            [self._enter(index, barred.get(index), board) for index in heat.grid],
+            [self._enter(heat, index, barred.get(index), board) for index in heat.grid],
             names=[self.names[index] for index in heat.grid],
             seed=where.seed or 0,
             **self.rules,
@@ -68,11 +72,13 @@ class Tournament:
         replay = io.BytesIO()
         with Recorder(race) as recorder:
             race.run()
-            with suppress(InputError):
+            try:
                 recorder.write(replay)
+            except InputError:
+                return Outcome(race.results(), b"")
         return Outcome(race.results(), replay.getvalue())
 
-    def _enter(self, index: int, bar: str | None, board: Blackboard) -> AnyDriver:
+    def _enter(self, heat: Heat, index: int, bar: str | None, board: Blackboard) -> AnyDriver:
         choice, label = self.drivers[index], labels(self.drivers)[index]
         link = links(self.drivers, self.link)[index]
         make = partial(make_driver, choice, label, link, forgiving=True)
@@ -80,4 +86,14 @@ class Tournament:
             stand_in = NonStarter(bar)
             stand_in.name = label
             return stand_in
-        return Watched(make, board, index, self.budget) if is_bot_file(choice) else make()
+        if is_bot_file(choice):
+            return Watched(make, board, index, self.budget)
+        driver = self._clients.get(index) or make()
+        if isinstance(driver, Scr):
+            self._clients[index], driver.races_again = driver, heat.round + 1 < self.rounds
+        return driver
+
+    @cached_property
+    def _clients(self) -> dict[int, Scr]:
+        """Each keeps its port from race to race, and so its client."""
+        return {}

@@ -100,17 +100,17 @@ class Worker:
             self._start()
             with suppress(OSError):  # the answer then tells that the process has gone
                 self._pipe.send((heat, barred))
-            if not (fault := self._wait()):
-                try:
-                    answer = self._pipe.recv()
-                except (EOFError, OSError):
-                    fault = "it ended the process that it ran in"
-                else:
-                    if isinstance(answer, InputError):
-                        raise answer
-                    outcome, faults = answer
-                    prints = {driver: self.board.take_prints(driver) for driver in heat.grid}
-                    return Account(outcome, prints, faults)
+            try:
+                fault = self._wait()
+                answer = None if fault else self._pipe.recv()
+            except (EOFError, OSError):  # on Windows, even the wait fails once the far end has gone
+                fault, answer = "it ended the process that it ran in", None
+            if isinstance(answer, InputError):
+                raise answer
+            if answer:
+                outcome, faults = answer
+                prints = {driver: self.board.take_prints(driver) for driver in heat.grid}
+                return Account(outcome, prints, faults)
             self.stop()
             culprit, _ = self.board.pulse
             if culprit == NO_ONE or not self.is_wanted:
@@ -135,7 +135,7 @@ class Worker:
             self._process.start()
             far_end.close()
 
-    def _wait(self) -> str | None:
+    def _wait(self) -> str:
         """Ticks are counted, not the clock read, so that a laptop's sleep condemns no one."""
         last, ticks = None, 0
         while not self._pipe.poll(TICK):
@@ -146,7 +146,7 @@ class Worker:
             if ticks * TICK > self._timeout or not self.is_wanted:
                 where = f"; it was in {self.board.stuck_at}" if self.board.stuck_at else ""
                 return f"it did not return within {self._timeout:g} s{where}"
-        return None
+        return ""
 
 
 def _serve(tournament: Tournament, pipe: Connection, board: Blackboard) -> None:

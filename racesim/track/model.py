@@ -20,9 +20,12 @@ SIDES = ("left", "right")
 class Track(TrackShape):
     """A closed circuit. Get one from `generate_track` or `load_track`; it never changes."""
 
-    def save(self, path: str | Path) -> None:
-        """Write the track as .json, .csv, .svg or .png."""
-        save_track(self, Path(path))
+    def save(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Write the track as .json, .csv, .svg or .png.
+
+        Without `overwrite`, it replaces only a file that was written in the same way.
+        """
+        save_track(self, Path(path), overwrite)
 
 
 def build_track(

@@ -18,7 +18,7 @@ SLIP_ROAD = 45.0  # m over which the lane leaves the road, and rejoins it
 APRON = 12.0  # m of limited lane before the first box and after the last
 LEAST_BOXES, MOST_BOXES = 5, 20
 TIGHTEST_RADIUS = 250.0  # m of any bend that the lane follows
-ROUNDING = 1e-3  # m by which a place on the start line may lie past the lap's end
+ROUNDING = 1e-3  # m by which machines may differ on a length, or on a place along the lap
 BRAKING_ROOM = 120.0  # m of a straight left free after the exit, where it can spare them
 
 
@@ -90,16 +90,16 @@ def find_pit_lane(curvature: Floats, free_ground: Floats, spacing: float) -> Pit
         (int(np.minimum(run, count - run).min()), -len(run), column, int(run[0]))
         for column in (0, 1)
         for run in runs(fits[:, column])
-        if (len(run) - 1) * spacing >= lane_length(LEAST_BOXES)
+        if (len(run) - 1) * spacing + ROUNDING >= lane_length(LEAST_BOXES)
     ]
     if not sites:
         return None
     _, negative_size, column, first = min(sites)
     available = (-negative_size - 1) * spacing
-    boxes = min(MOST_BOXES, int((available - lane_length(0)) / BOX_LENGTH))
+    boxes = min(MOST_BOXES, int((available + ROUNDING - lane_length(0)) / BOX_LENGTH))
     length, lap_length = lane_length(boxes), count * spacing
 
-    earliest = (first * spacing + available) % lap_length - available
+    earliest = (first - negative_size - 1) % count * spacing - available
     latest = earliest + max(0.0, available - length - BRAKING_ROOM)
     entry = min(max(-length / 2, earliest), latest)
     first_box = entry + SLIP_ROAD + APRON + BOX_LENGTH / 2

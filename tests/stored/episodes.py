@@ -12,10 +12,26 @@ import racesim.envs
 from tests.stored.scenes import EVERY, PHYSICS, ROUTES, hold
 
 STORED = Path(__file__).parent / "v2" / "episodes.json"
-INFO = (
-    "progress_reward time_reward stall_reward position_reward penalty_reward off_road_reward "
-    "progress_m finished track_seed on_road contacts damage lap position x y lap_is_clean penalty"
-).split()
+INFO = [
+    "progress_reward",
+    "time_reward",
+    "stall_reward",
+    "position_reward",
+    "penalty_reward",
+    "off_road_reward",
+    "progress_m",
+    "finished",
+    "track_seed",
+    "on_road",
+    "contacts",
+    "damage",
+    "lap",
+    "position",
+    "x",
+    "y",
+    "lap_is_clean",
+    "penalty",
+]
 SHORT = {"length": 1000, "track_seeds": range(20)}
 VARIED = {
     "draws": {"length": (1000, 1400), "width": (9, 14), "grip": (0.7, 1.2), "start": "random"},

@@ -64,9 +64,9 @@ class Behaviors:
 @kernel
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     ars, own = memory.ars, memory.racer
-    # Facing the wrong way is a thing that it deals with itself.
+    # Facing the wrong way on the road is a thing that it deals with itself.
     threshold = TURNED_BACK if ars.is_turning_round else TURNED_ROUND
-    ars.is_turning_round = abs(view.angle) > threshold
+    ars.is_turning_round = abs(view.angle) > threshold and view.on_road
     is_lost = not ars.is_turning_round and racer.is_lost(view, own)
     if racer.use_skills(view, plan.lines, own, orders, is_lost):
         return

@@ -15,11 +15,11 @@ from racesim.drivers.built_in import BuiltIn, Plan
 from racesim.drivers.interface import Sketch
 from racesim.drivers.memory import MOST_NEURONS, BrainMemory, Memory
 from racesim.drivers.readings import Readings
-from racesim.drivers.skills import elbow_room, pace, pitting, racecraft, racer
+from racesim.drivers.skills import pace, racecraft, racer
 from racesim.drivers.skills.handling import split_pedal, steer_for
 from racesim.drivers.skills.lanes import Lines, lane_under, plain_lines
-from racesim.drivers.skills.recovery import ASKEW, recover
-from racesim.drivers.skills.tactics import RACING, RECOVERING, TACTICS
+from racesim.drivers.skills.recovery import ASKEW
+from racesim.drivers.skills.tactics import RACING, TACTICS
 from racesim.drivers.view import View
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
@@ -32,7 +32,6 @@ from racesim.track.model import Track
 FOLLOWING_GAIN = 1.17  # pedal for each m/s from the speed that other cars allow
 BACKING_OUT_STEP = 0.4  # m/s under its speed: to back out of a move, it brakes only so hard
 CROWDED_MARGIN = 0.12  # share of the grip left unused while another car keeps it off its line
-HANDOVER = 100.0  # m before the pit entry at which the pit skill takes the wheel
 SENSOR_RAYS = 19  # bunched toward the nose, like a network's
 SLIPPING_MARGIN = 0.1  # share of the grip that `sensor` leaves unused where tires can slip
 PIT_GRIP_USE = pace.GripUse(0.6, 0.5)
@@ -56,18 +55,9 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
 
 @kernel
 def leaves_it_to_skills(view: Readings, lines: Lines, own: racer.Racer, orders: Orders) -> bool:
-    """Whether a pit stop or a recovery has taken the wheel."""
-    if own.stop.phase != RACING and own.stop.place > -HANDOVER:
-        if not racer.use_skills(view, lines, own, orders, racer.is_lost(view, own)):
-            racer.follow_path(view, lines, own, orders)
-        return True
-    pitting.update(view, own.stop)
-    elbow_room.feel_bend(view, own.elbows)
-    is_lost = abs(view.angle) > ASKEW or not view.on_road
-    is_recovering = recover(view, own.recovery, orders, is_lost, False)
-    if is_recovering:
-        own.tactic = RECOVERING
-    return is_recovering
+    """Whether a pit stop, an obstacle or a recovery has taken the wheel."""
+    is_lost = abs(view.angle) > ASKEW or not (view.on_road or racer.may_leave_road(own))
+    return racer.takes_wheel(view, lines, own, orders, is_lost)
 
 
 @kernel
@@ -112,7 +102,7 @@ def approach_pits(view: Readings, lines: Lines, own: racer.Racer) -> float:
     """The most speed from which the pit skill can take over, wherever the brain has steered."""
     own.has_lane, own.lane, own.tactic = True, lane_under(view, lines), own.stop.phase
     pace.look_ahead(view, lines, own.pace, own.stop.trends.fading)
-    return min(racer.planned_speed(view, own, 0.0), pitting.speed_limit(view, own.stop))
+    return racer.approach_speed(view, own)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ import math
 
 from racesim.drivers.interface import Controls, Driver, Restart, Withdrawal
 from racesim.drivers.scr import wire
-from racesim.drivers.scr.port import LONGEST_WAIT, Link, Port
+from racesim.drivers.scr.port import Link, Port
 from racesim.drivers.scr.readings import readings
 from racesim.drivers.view import View
 from racesim.sim.car import Car
@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 class Scr(Driver):
     name = "scr"
+    races_again = False
+    """If so, its client is not shut down at the end, but told to restart for the next race."""
 
     def __init__(self, link: Link = Link()) -> None:
         self._link, self._port = link, Port(link)
@@ -45,8 +47,9 @@ class Scr(Driver):
         return self._degrees is not None
 
     def drive(self, view: View) -> Controls:
-        while not self.is_connected(LONGEST_WAIT):
-            pass
+        if not self.is_connected(self._link.patience):
+            address, seconds = self._port.address, self._link.patience
+            raise Withdrawal(f"no client came to {address} within {seconds:g} s")
         if view.time >= FIRST_STATE:
             self._send_state(view)
             self._action = self._await_action()
@@ -63,8 +66,9 @@ class Scr(Driver):
     def shutdown(self) -> None:
         if self._degrees and not self._has_sent_state:
             self._send_state(self._on_grid)  # snakeoil fails on a shutdown before its first state
-        self._port.dismiss(wire.SHUTDOWN)
-        self._port.close()
+        if not self.races_again:
+            self._port.dismiss(wire.SHUTDOWN)
+            self._port.close()
 
     def _send_state(self, view: View) -> None:
         state = readings(view, self._degrees or (), self._focus(view), self._on_grid.progress)

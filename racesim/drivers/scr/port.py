@@ -1,5 +1,6 @@
 """One car's UDP port, and the client that holds it."""
 
+import math
 import select
 import socket
 import time
@@ -28,6 +29,8 @@ class Link:
     """Seconds of silence after which a client counts as dead."""
     real_time: bool = False
     """Whether the race goes on without a late answer. If not, it is in lock step."""
+    patience: float = math.inf
+    """Seconds for which a race waits for a client to say hello."""
 
     def later(self, ports: int) -> "Link":
         return replace(self, port=self.port + ports)

@@ -45,9 +45,12 @@ class Node(Record):
     """A driver's map and its three lines, at one of the track's samples."""
 
     center: complex
+    tangent: complex
     normal: complex
     left_width: float
     right_width: float
+    left_barrier: float  # m from the center line
+    right_barrier: float
     inside: int  # this and `to_corner` are as in an `Outlook`
     to_corner: float
     corner: int  # the number of the next corner, for a driver that tells them apart
@@ -87,7 +90,9 @@ def _lay_lines(track: Track, own: Floats, left: Floats, right: Floats) -> Lines:
     lines = rows(Node, len(track.centerline))
     lines["center"] = geometry.from_xy(track.centerline)
     lines["normal"] = geometry.normals(lines["center"])
+    lines["tangent"] = -1j * lines["normal"]
     lines["left_width"], lines["right_width"] = track.widths.T
+    lines["left_barrier"], lines["right_barrier"] = track.barriers.T
     for lane, offsets in zip(LANES, (own, left, right), strict=True):
         line, points = lines[lane], geometry.from_xy(track.offset_line(offsets))
         line["offset"], line["step"] = offsets, geometry.edge_lengths(points)

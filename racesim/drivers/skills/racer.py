@@ -1,13 +1,29 @@
 """What every driver with a map does: the shared skills, around a way of lapping that is its own."""
 
 from racesim.drivers.readings import Readings
-from racesim.drivers.skills import elbow_room, following, lanes, pace, pitting, racecraft
+from racesim.drivers.skills import (
+    clearance,
+    detour,
+    elbow_room,
+    following,
+    lanes,
+    pace,
+    pitting,
+    racecraft,
+)
+from racesim.drivers.skills.clearance import Path
 from racesim.drivers.skills.handling import split_pedal, steer_for
 from racesim.drivers.skills.lanes import Lines
 from racesim.drivers.skills.pace import FLAT_OUT, GripUse, Pace
-from racesim.drivers.skills.recovery import ASKEW, Recovery, recover
+from racesim.drivers.skills.recovery import ASKEW, STALLED, Recovery, is_bogged_down, recover
 from racesim.drivers.skills.steering import pursue
-from racesim.drivers.skills.tactics import GIVING_ROOM, RACING, RECOVERING, SIDE_BY_SIDE
+from racesim.drivers.skills.tactics import (
+    GIVING_ROOM,
+    GOING_ROUND,
+    RACING,
+    RECOVERING,
+    SIDE_BY_SIDE,
+)
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
 from racesim.sim.compiled import kernel
@@ -19,17 +35,17 @@ PACE_AHEAD = 15.0  # m: about where the car that it follows is
 FORESIGHT = 3.2  # s ahead in which it looks for what the car in front will brake for
 HELD_UP = 0.7  # m/s: a limit that leaves it no more than this to gain holds it up
 FORGETTING = 0.05  # share of its frustration, each second
-PIT_ROOM = 2.0  # m to either side of its path
 OVERSPEED = 1.01  # times its line's speed, above which a car has no grip to change lanes
 LAPPED_PACE = 0.93  # of its usual speed, while it lets a leader by
 GRASS_PACE = 0.75  # of its usual speed, with all wheels on the grass
 FAR_OFF = 4.0  # m beyond the border
-PIT_LOOK_AHEAD, PIT_LOOK_AHEAD_TIME = 2.5, 0.3  # m, and s of travel
+CAREFUL_PACE, APPROACH_TIME = 0.88, 2.0  # of its usual speed in corners; s before the pits' path
 
 
 class Racer(Record):
     home_lane: int
     top_speed: float
+    is_careful: bool  # in the pit lane, or near an obstacle
     has_lane: bool
     lane: float
     limit: float  # the most speed that the skills allow now
@@ -45,6 +61,7 @@ class Racer(Record):
     choice: racecraft.Choice
     following: following.Following
     elbows: elbow_room.Elbows
+    detour: detour.Detour
     recovery: Recovery
     stop: pitting.Stop
     pace: Pace
@@ -59,19 +76,46 @@ def prepare(racer: Racer, car: Car, own: GripUse, beside: GripUse) -> None:
 def is_lost(view: Readings, racer: Racer) -> bool:
     """Whether to leave the driving to the recovery skill."""
     is_far_off = not view.on_road and abs(view.offset) > view.width / 2 + FAR_OFF
-    return abs(view.angle) > ASKEW or (is_far_off and racer.stop.phase == RACING)
+    has_strayed = (is_far_off or is_bogged_down(view)) and not may_leave_road(racer)
+    return abs(view.angle) > ASKEW or has_strayed
+
+
+@kernel
+def may_leave_road(racer: Racer) -> bool:
+    is_pitting = racer.stop.phase != RACING and racer.stop.place > 0
+    return is_pitting or racer.detour.takes_to_grass
+
+
+@kernel
+def takes_wheel(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost: bool) -> bool:
+    """Every driver's first call in a step. Returns whether a skill drives in its place.
+
+    One does while the car recovers, goes round an obstacle, or is in the pit lane.
+    """
+    stop, own = racer.stop, racer.detour
+    pitting.update(view, stop)
+    elbow_room.feel_bend(view, racer.elbows)
+    detour.watch(view, lines, own, stop)
+    is_careful = (own.has_wheel or pitting.is_on_path(stop)) and abs(view.angle) <= ASKEW
+    is_waiting = is_careful and racer.target_speed < STALLED and not own.is_boxed_in
+    if recover(view, lines, racer.recovery, orders, lost, is_waiting):
+        racer.has_lane, racer.tactic, racer.steps_to_glance = False, RECOVERING, 0
+        racer.is_careful = False
+        return True
+    if is_careful != racer.is_careful:
+        racer.is_careful, racer.steps_to_glance = is_careful, 0
+        racer.has_lane, racer.lane = True, lanes.lane_under(view, lines)
+    if is_careful:
+        _drive_carefully(view, lines, racer, orders)
+    return is_careful
 
 
 @kernel
 def use_skills(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost: bool) -> bool:
     """Returns whether a skill has taken the wheel. If not, drive `lane`, no faster than `limit`."""
-    stop = racer.stop
-    pitting.update(view, stop)
-    elbow_room.feel_bend(view, racer.elbows)
-    is_waiting = stop.phase != RACING and racer.target_speed < 1
-    if recover(view, racer.recovery, orders, lost, is_waiting):
-        racer.has_lane, racer.tactic, racer.steps_to_glance = False, RECOVERING, 0
+    if takes_wheel(view, lines, racer, orders, lost):
         return True
+    stop = racer.stop
     if not racer.has_lane:
         racer.has_lane, racer.lane = True, lanes.nearer_side(view, lines)
     pace.look_ahead(view, lines, racer.pace, stop.trends.fading)
@@ -81,11 +125,35 @@ def use_skills(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost:
     racer.limit = min(racer.glanced_limit, follow(view, lines, racer, racer.lane))
     racer.tactic = racer.glanced_tactic
     if stop.phase != RACING:
-        racer.limit = min(racer.limit, pitting.speed_limit(view, stop))
-    if pitting.is_on_path(stop):
-        follow_path(view, lines, racer, orders)
+        racer.limit = min(racer.limit, approach_speed(view, racer))
+    return False
+
+
+@kernel
+def approach_speed(view: Readings, racer: Racer) -> float:
+    """On the way to the pits, it eases off in time to follow their path closely."""
+    is_near = racer.stop.place > -pitting.LAST_CALL - APPROACH_TIME * view.speed
+    for_corners = planned_speed(view, racer, 0.0) * (CAREFUL_PACE if is_near else 1.0)
+    return min(for_corners, pitting.speed_limit(view, racer.stop))
+
+
+@kernel
+def _drive_carefully(view: Readings, lines: Lines, racer: Racer, orders: Orders) -> None:
+    stop, own = racer.stop, racer.detour
+    if racer.steps_to_glance == 0:
+        racer.steps_to_glance = GLANCE_STEPS
+        racer.lane = float(view.track.pit_sign) if pitting.is_on_path(stop) else racer.lane
+        detour.find_way(view, lines, own, racer.lane, stop)
+    racer.steps_to_glance -= 1
+    pace.look_ahead(view, lines, racer.pace, stop.trends.fading)
+    speed = min(own.limit, own.caution, racer.top_speed, planned_speed(view, racer, 0.0))
+    racer.tactic = GOING_ROUND if own.goes_round else stop.phase
+    if stop.phase != RACING:
+        speed = min(speed, approach_speed(view, racer))
         pitting.order_service(view, stop, orders)
-    return pitting.is_on_path(stop)
+    path, at = Path(racer.lane, own.low, own.high), (view.distance, view.offset)
+    racer.target = clearance.aim_point(view, lines, stop, path, at, abs(view.speed))
+    _work_controls(view, racer, orders, clearance.curve_to(view, racer.target), speed)
 
 
 @kernel
@@ -99,12 +167,12 @@ def planned_speed(view: Readings, racer: Racer, ahead: float) -> float:
 
 @kernel
 def follow(view: Readings, lines: Lines, racer: Racer, lane: float) -> float:
-    """The most speed that runs into no one."""
+    """The most speed that runs into no one, and leaves the time to go round an obstacle."""
     limit = following.speed_limit(view, racer.following, lines, lane, racer.stop, racer.slowest)
     choice = racer.choice
     choice.is_held_up = limit < view.speed + HELD_UP
     choice.frustration += STEP * (choice.is_held_up - FORGETTING * choice.frustration)
-    return limit
+    return min(limit, racer.detour.caution)
 
 
 @kernel
@@ -129,17 +197,17 @@ def aim(view: Readings, lines: Lines, racer: Racer, ahead: float) -> float:
 def control(view: Readings, racer: Racer, orders: Orders, curvature: float, speed: float) -> None:
     """Drive a curve at a speed, as far as the other cars allow, with every aid."""
     curvature = keep_clear(view, racer, curvature)
-    racer.target_speed = speed = min(speed, racer.limit)
-    pedal = pace.pedal_for(view, racer.pace, speed, curvature)
-    orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
-    orders.steer = steer_for(view, view.car, curvature, view.dynamic)
+    _work_controls(view, racer, orders, curvature, min(speed, racer.limit))
 
 
 @kernel
-def follow_path(view: Readings, lines: Lines, racer: Racer, orders: Orders) -> None:
-    """Closely and with no hurry, as the pit lane needs."""
-    curvature = aim(view, lines, racer, PIT_LOOK_AHEAD + PIT_LOOK_AHEAD_TIME * abs(view.speed))
-    control(view, racer, orders, curvature, planned_speed(view, racer, 0.0))
+def _work_controls(
+    view: Readings, racer: Racer, orders: Orders, curvature: float, speed: float
+) -> None:
+    racer.target_speed = speed
+    pedal = pace.pedal_for(view, racer.pace, speed, curvature)
+    orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
+    orders.steer = steer_for(view, view.car, curvature, view.dynamic)
 
 
 @kernel
@@ -150,8 +218,6 @@ def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
     node = lines[lanes.sample_at(view.track, view.distance)[0]]
     racer.left_room = node.left_width - view.offset
     racer.right_room = node.right_width + view.offset
-    if pitting.is_on_path(stop):
-        racer.left_room = racer.right_room = PIT_ROOM
     racer.slowest = pace.slowest_ahead(view, racer.pace, racer.lane, FORESIGHT * view.speed)
     following.judge_pace(view, racer.following, racer.pace, racer.slowest)
     side_pace = pace.speed_ahead(view, racer.pace, float(-node.inside), PACE_AHEAD)
@@ -160,7 +226,7 @@ def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
     lane = choice.side if choice.side else racer.home_lane
     racer.glanced_tactic = choice.tactic
     may_move_over = choice.tactic not in (GIVING_ROOM, SIDE_BY_SIDE)
-    if stop.phase != RACING and (pitting.is_on_path(stop) or may_move_over):
+    if stop.phase != RACING and may_move_over:
         lane, racer.glanced_tactic = view.track.pit_sign, stop.phase
     has_grip = view.speed < OVERSPEED * planned_speed(view, racer, 0.0)
     if has_grip and view.time > racecraft.HOLD_GRID_LANE:

@@ -1,85 +1,110 @@
-"""Getting going again after a spin, a trip over the grass, or a stop against something.
-
-It reads only the car's own motion, the cars round it, and its angle and offset to the track.
-"""
+"""Getting going again after a spin, a trip over the grass, or a stop against something."""
 
 import math
 
 from racesim.drivers.readings import Readings
+from racesim.drivers.skills.clearance import gap_to, own_pose, rolled
 from racesim.drivers.skills.handling import split_pedal
+from racesim.drivers.skills.lanes import Lines
 from racesim.rules.records import Orders
 from racesim.sim.compiled import kernel
-from racesim.sim.maths import clamp, dot, norm, wrapped
+from racesim.sim.maths import between, clamp, wrapped
 from racesim.sim.records import Record
-from racesim.sim.state import STEP
+from racesim.sim.state import GRAVITY, STEP
 
 ASKEW = math.radians(65)  # from the track's direction: too far to race on
 ALIGNED = math.radians(25)
-STALLED = 0.6  # m/s
-PATIENCE, MANEUVER_PATIENCE = 2.5, 0.7  # s stalled before trying the other way
-LEAST_REVERSE, LONGEST_REVERSE = 1.8, 3.0  # s
-REJOIN_SPEED, TURNING_SPEED, REVERSE_SPEED = 12.0, 5.0, 4.0  # m/s
+STALLED, STUCK = 0.6, 0.1  # m/s: against something; and at all, for wet gravel allows little more
+BOGGED_DOWN = 3.0  # m/s with all wheels off, under which it makes straight for the road
+PATIENCE, MANEUVER_PATIENCE = 2.5, 0.8  # s stalled before trying the other way
+LEAST_REVERSE, LONGEST_REVERSE = 3.0, 6.0  # m
+REJOIN_SPEED, TURNING_SPEED, REVERSE_SPEED = 12.0, 5.0, 3.0  # m/s
 REJOIN_SLOPE, STEEPEST_REJOIN = 0.06, 0.45  # rad toward the middle for each m out, and at most
+ESCAPE_SLOPE, STEEPEST_ESCAPE = 0.3, 1.2  # the same for each m beyond the border, when bogged down
 PEDAL_GAIN = 0.3  # for each m/s
-BUMPER_ROOM = 1.2  # m
-END_CONE = math.cos(math.radians(30))  # either side of straight ahead or behind
+BUMPER_ROOM, BRAKING = 0.3, 0.35  # m from another car, and the share of the grip to keep that with
+TRIALS = 3  # of its place, along the way that it needs to stop
 
 
 class Recovery(Record):
     active: bool
     reversing: bool
     stalled_for: float
-    reversed_for: float
+    reversed_by: float  # m
 
 
 @kernel
-def recover(view: Readings, own: Recovery, orders: Orders, lost: bool, waiting: bool) -> bool:
+def recover(
+    view: Readings, lines: Lines, own: Recovery, orders: Orders, lost: bool, waiting: bool
+) -> bool:
     """Returns whether it has the wheel. `lost` starts that; so does a stall, unless `waiting`."""
-    is_stalled = abs(view.speed) < STALLED and view.time > 0 and not waiting
-    own.stalled_for = own.stalled_for + STEP if is_stalled else 0.0
+    speed = abs(view.speed)
+    if speed >= STALLED or view.time <= 0 or (waiting and not own.active):
+        own.stalled_for = 0.0
+    elif speed < STUCK or view.impact or not view.wheels_off:
+        own.stalled_for += STEP
     if not (own.active or lost or own.stalled_for > PATIENCE):
         return False
-    error = wrapped(view.angle - clamp(REJOIN_SLOPE * view.offset, STEEPEST_REJOIN), math.tau)
-    _choose_direction(own, error)
-    own.active = own.reversing or lost or abs(error) > ALIGNED
+    if not own.active:
+        own.reversing = view.gear < 0
+    error = wrapped(view.angle - _way_back(view), math.tau)
+    _choose_direction(view, own, error)
+    own.active = own.reversing or lost or abs(error) > ALIGNED or abs(view.angle) > ASKEW / 2
     if own.active:
-        _maneuver(view, orders, error, own.reversing)
+        _maneuver(view, lines, orders, error, own.reversing)
     return own.active
 
 
 @kernel
-def _choose_direction(own: Recovery, error: float) -> None:
-    blocked = own.stalled_for > MANEUVER_PATIENCE
-    if blocked:
-        own.stalled_for = 0.0
-    own.reversed_for = own.reversed_for + STEP if own.reversing else 0.0
-    enough = LEAST_REVERSE if abs(error) < ALIGNED else LONGEST_REVERSE
-    if blocked or own.reversed_for > enough:
-        own.reversing = not own.reversing
+def is_bogged_down(view: Readings) -> bool:
+    return view.wheels_off == 4 and abs(view.speed) < BOGGED_DOWN
 
 
 @kernel
-def _maneuver(view: Readings, orders: Orders, error: float, reversing: bool) -> None:
+def _way_back(view: Readings) -> float:
+    """The angle to the road that it should have. One that is on the pit lane stays there."""
+    if view.in_pit_lane:
+        return 0.0
+    angle = min(REJOIN_SLOPE * abs(view.offset), STEEPEST_REJOIN)
+    if is_bogged_down(view):
+        angle = between(ESCAPE_SLOPE * (abs(view.offset) - view.width / 2), angle, STEEPEST_ESCAPE)
+    return math.copysign(angle, view.offset)
+
+
+@kernel
+def _choose_direction(view: Readings, own: Recovery, error: float) -> None:
+    blocked = own.stalled_for > MANEUVER_PATIENCE
+    own.reversed_by = own.reversed_by + max(0.0, -view.speed) * STEP if own.reversing else 0.0
+    enough = LEAST_REVERSE if abs(error) < ALIGNED else LONGEST_REVERSE
+    if is_bogged_down(view):  # every meter is dear: back up only while the nose points away
+        enough = 1.0 if view.angle * view.offset > 0 and abs(error) < ASKEW else LONGEST_REVERSE
+    if blocked or own.reversed_by > enough:
+        own.reversing, own.stalled_for = not own.reversing, 0.0
+
+
+@kernel
+def _maneuver(view: Readings, lines: Lines, orders: Orders, error: float, reversing: bool) -> None:
     way = -1.0 if reversing else 1.0
-    forward_speed = TURNING_SPEED if abs(error) > ASKEW else REJOIN_SPEED
-    speed = REVERSE_SPEED if reversing else forward_speed
-    if _is_blocked(view, way):
-        speed = 0.0
-    pedal = -1.0 if way * view.speed < -STALLED else PEDAL_GAIN * (speed - abs(view.speed))
-    orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
     # Backward, the same lock swings the nose the other way.
     gentleness = min(1.0, TURNING_SPEED / max(1.0, view.speed))
-    orders.steer = way * error / view.car.steer_lock * gentleness
+    orders.steer = clamp(way * error / view.car.steer_lock * gentleness, 1.0)
+    forward_speed = TURNING_SPEED if abs(error) > ASKEW else REJOIN_SPEED
+    speed = REVERSE_SPEED if reversing else forward_speed
+    pedal = PEDAL_GAIN * (speed - abs(view.speed))
+    if way * view.speed < -STALLED or _is_blocked(view, lines, way, orders.steer):
+        pedal = -1.0
+    orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
     if reversing:
         orders.throttle, orders.gear = min(orders.throttle, PEDAL_GAIN), -1
 
 
 @kernel
-def _is_blocked(view: Readings, way: float) -> bool:
-    direction = way * complex(math.cos(view.yaw), math.sin(view.yaw))
-    for index in range(view.rival_count):
-        apart = complex(view.rivals[index].x - view.x, view.rivals[index].y - view.y)
-        distance = norm(apart)
-        if distance < view.car.length + BUMPER_ROOM and dot(apart, direction) > END_CONE * distance:
-            return True
+def _is_blocked(view: Readings, lines: Lines, way: float, steer: float) -> bool:
+    curvature = math.tan(steer * view.car.steer_lock) / view.car.wheelbase
+    stopping = BUMPER_ROOM + view.speed**2 / (2 * BRAKING * view.grip * GRAVITY)
+    for trial in range(1, TRIALS + 1 if view.rival_count else 0):
+        pose = rolled(view, own_pose(view), curvature, way * stopping * trial / TRIALS)
+        for index in range(view.rival_count):
+            if gap_to(view, lines, pose, view.rivals[index]) < BUMPER_ROOM:
+                return True
     return False

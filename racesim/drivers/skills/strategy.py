@@ -1,4 +1,4 @@
-"""Tires: reading how the grip is changing, and whether a new set would repay the stop."""
+"""When to stop: reading how the fuel and the grip are going, and what a stop would repay."""
 
 from racesim.drivers.readings import Readings
 from racesim.rules.pits import TIRE_TIME
@@ -9,6 +9,10 @@ from racesim.sim.records import Record
 from racesim.sim.state import STEP
 from racesim.sim.tires import grip_share, wants_wet_tires, wear_factor
 
+FIRST_FUEL_GUESS = 0.0012  # l/m
+FUEL_RESERVE = 1.2  # times the fuel that a distance should take
+TRUSTED_DISTANCE = 0.5  # laps before its own measure of fuel use replaces the guess
+REPAIR_DAMAGE = 5000  # points
 TREND_MEMORY = 1.0  # s
 FORESIGHT = 35.0  # s for which the weather is taken to go on changing as it does
 HORIZON = 11_000.0  # m over which new tires must repay the stop
@@ -27,11 +31,17 @@ class Trends(Record):
     fading: float  # grip lost each second
     worn: float  # sets so far, as slicks would have worn
     driven: float  # m in which that was measured
+    first_progress: float
+    fuel: float  # at the last step
+    fuel_used: float
 
 
 @kernel
 def watch(view: Readings, own: Trends) -> None:
     """Call this at every step."""
+    if not own.grip:
+        own.first_progress = view.progress
+    own.fuel_used, own.fuel = own.fuel_used + max(0.0, own.fuel - view.fuel), view.fuel
     if own.grip and view.tire_wear >= own.wear and not view.in_pit_lane:
         share = STEP / TREND_MEMORY
         own.wetting = blend(own.wetting, (view.wetness - own.wetness) / STEP, share)
@@ -40,6 +50,36 @@ def watch(view: Readings, own: Trends) -> None:
             own.worn += (view.tire_wear - own.wear) / wear_factor(view.has_wet_tires, view.wetness)
             own.driven += abs(view.speed) * STEP
     own.wetness, own.grip, own.wear = view.wetness, view.grip, view.tire_wear
+
+
+@kernel
+def needs_stop(view: Readings, own: Trends, to_box: float) -> bool:
+    """Asked once a lap, on the approach."""
+    to_flag = way_to_flag(view)
+    if to_flag < to_box + view.track.pit_length:
+        return False
+    if tires_to_fit(view, own, to_flag - to_box, False) != SAME_TIRES:
+        return True
+    needs_repairs = view.damage > REPAIR_DAMAGE and to_flag > to_box + view.track.length
+    return needs_repairs or needs_fuel(view, own, to_box)
+
+
+@kernel
+def needs_fuel(view: Readings, own: Trends, to_box: float) -> bool:
+    """Whether the tank would not last until the box comes round again."""
+    return view.fuel < fuel_for(view, own, min(way_to_flag(view), to_box + view.track.length))
+
+
+@kernel
+def way_to_flag(view: Readings) -> float:
+    return view.laps * view.track.length - view.progress
+
+
+@kernel
+def fuel_for(view: Readings, own: Trends, distance: float) -> float:
+    driven = view.progress - own.first_progress
+    is_trusted = driven > TRUSTED_DISTANCE * view.track.length
+    return FUEL_RESERVE * distance * (own.fuel_used / driven if is_trusted else FIRST_FUEL_GUESS)
 
 
 @kernel

@@ -9,10 +9,11 @@ import numpy as np
 from racesim.race.setup import LAPS
 from racesim.sim.weather import Weather
 from racesim.support.errors import require_within
-from racesim.support.files import anchored, bundled
+from racesim.support.files import bundled
+from racesim.track.formats.loading import find_track, load_track
 from racesim.track.generate.pipeline import SEEDS
 from racesim.track.options import RANDOM_SEEDS, TrackOptions
-from racesim.track.themes import THEME_NAMES, ThemeName
+from racesim.track.themes import THEME_NAMES, ThemeName, theme_for
 
 DEFAULT_RACES, MOST_RACES = 6, 30
 # At the first round and at the last
@@ -34,6 +35,8 @@ class Round(msgspec.Struct, frozen=True):
     laps: int
     weather: Weather
     tire_wear: float
+    track_name: str = ""
+    """What a track from a file calls itself."""
 
     @property
     def where(self) -> TrackOptions:
@@ -41,7 +44,7 @@ class Round(msgspec.Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        return Path(self.track).stem if self.track else f"seed {self.seed}"
+        return self.track_name or Path(self.track).stem if self.track else f"seed {self.seed}"
 
 
 def make_calendar(
@@ -57,8 +60,14 @@ def make_calendar(
     require_within("the number of laps", 1 if laps is None else laps, LAPS)
     track_seeds = np.random.default_rng(seed).integers(RANDOM_SEEDS, size=races).tolist()
     rounds = []
+    files = [_anchored_track(each) for each in tracks[:races]]
+    loaded = [load_track(each) for each in files]
     for number, share in enumerate(np.linspace(0, 1, races).tolist()):
-        track = anchored(tracks[number % len(tracks)], bundled("tracks")) if tracks else None
+        track = files[number % len(files)] if files else None
+        name, theme = "", THEME_NAMES[(seed + number) % len(THEME_NAMES)]
+        if files:
+            own = loaded[number % len(files)]
+            name, theme = own.name, theme_for(own.name, dict(own.recipe))
         usual_length = LENGTH_STEP * round(np.interp(share, (0, 1), LENGTHS) / LENGTH_STEP)
         lap_length = usual_length if length is None else length
         late_weather = LATE_WEATHER[(races - 1 - number) % len(LATE_WEATHER)]
@@ -67,10 +76,17 @@ def make_calendar(
                 seed=track_seeds[number],
                 track=track,
                 length=None if track else lap_length,
-                theme=THEME_NAMES[(seed + number) % len(THEME_NAMES)],
+                theme=theme,
                 laps=laps or round(np.interp(share, (0, 1), LAP_COUNTS)),
                 weather=late_weather if share > RAIN_FROM else "dry",
                 tire_wear=TIRE_WEAR if share > WEAR_FROM else 0.0,
+                track_name=name,
             )
         )
     return rounds
+
+
+def _anchored_track(name: str) -> str:
+    """In words that hold in any working folder."""
+    path = find_track(name)
+    return path.stem if path.parent == bundled("tracks") else str(path.absolute())

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from racesim.game.championship.points import PODIUM, Standing
 from racesim.game.championship.season import Season
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError
-from racesim.support.files import free_path
 from racesim.support.home import data_folder, newest_first
+from racesim.support.writing import file_at
 
 FORMAT, VERSION = "racesim-championship", 1
 FOLDER = "championships"
@@ -27,8 +29,9 @@ class SavedSeason:
     def save(self) -> str | None:
         """Returns what went wrong, if anything. That does not end the season."""
         try:
-            self.path = self.path or free_path(data_folder(FOLDER), "season", ".json")
-            save_document(self.path, FORMAT, VERSION, self.season)
+            with file_at(self.path, data_folder(FOLDER), "season", ".json") as path:
+                save_document(path, FORMAT, VERSION, self.season)
+            self.path = path
         except InputError as error:
             log.warning("The season was not saved: %s", error)
             return f"The season was not saved: {error}"
@@ -54,3 +57,22 @@ def trophies() -> Iterator[tuple[Season, Standing]]:
         for standing in season.standings[:PODIUM]:
             if season.competitor(standing.name).is_player:
                 yield season, standing
+
+
+def seasons_on(track: Path) -> list[SavedSeason]:
+    """Those that are not over, and have the track in this file on their calendar."""
+    return [
+        saved
+        for saved in unfinished_seasons()
+        if any(each.track == str(track) for each in saved.season.rounds)
+    ]
+
+
+def follow_track(old: Path, new: Path, name: str) -> None:
+    """A track has been renamed, and seasons are to find it still."""
+    for saved in seasons_on(old):
+        saved.season.rounds = [
+            replace(each, track=str(new), track_name=name) if each.track == str(old) else each
+            for each in saved.season.rounds
+        ]
+        saved.save()

@@ -132,8 +132,7 @@ def new_season(
     has_qualifying: bool,
 ) -> Season:
     """A track or a car that cannot be used is refused now, and not some races in."""
-    for each in {each.track: each for each in rounds}.values():
-        each.where.build()
+    rounds[-1].where.build()
     load_car(car)
     roster = make_roster(seed, profiles)
     car = anchored(car, SHIPPED_CARS)

@@ -6,7 +6,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, product
-from typing import IO
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from racesim.track.shape import TrackShape
 from racesim.track.survey import MOST_POINTS, Survey, check_point_count
 
 HEADER = "x_m,y_m,w_tr_right_m,w_tr_left_m"
+WRITTEN_ROW = re.compile(rb"(-?\d+\.\d{6}(,|$)){4}")
 UNNAMED_COLUMNS = {2: ("x", "y"), 4: ("x", "y", "right", "left")}
 COLUMN_NAMES = ("right", "left", "width", "x", "y")  # a title takes the first that it holds
 BORDER_COLUMNS = ("left x", "left y", "right x", "right y")
@@ -92,9 +92,16 @@ def _are_unnamed_borders(values: dict[str, Floats]) -> bool:
     return bool(spans.max() < np.hypot(np.ptp(values["x"]), np.ptp(values["y"])) / 6)
 
 
-def write(track: TrackShape, file: IO[bytes]) -> None:
+def encode(track: TrackShape) -> bytes:
     table = np.column_stack([track.centerline, track.widths[:, ::-1]])
-    np.savetxt(file, table, fmt="%.6f", delimiter=",", header=HEADER, encoding="utf-8")
+    rows = (",".join(f"{value:.6f}" for value in row) for row in table.tolist())
+    return "\n".join([f"# {HEADER}", *rows, ""]).encode()
+
+
+def was_written_here(content: bytes) -> bool:
+    """TUM's files have the same header, but fewer decimals."""
+    header, *rows = content.splitlines() or [b""]
+    return header == f"# {HEADER}".encode() and all(map(WRITTEN_ROW.fullmatch, rows))
 
 
 def _split(lines: list[tuple[int, str]], separator: str) -> Iterator[Row]:

@@ -117,13 +117,13 @@ def _shapes(node: GeoObject, inherited: dict[str, str]) -> Iterator[Shape]:
     if isinstance(properties.get("tags"), dict):
         properties = properties | properties["tags"]
     tags = inherited | {key.lower(): str(value) for key, value in properties.items() if value}
-    if node.type in DEPTHS:
+    if node.type in DEPTHS and node.coordinates:  # the format allows an empty geometry
         kind, depth = DEPTHS[node.type]
         nested = node.coordinates
         for _ in range(depth, 2):
             nested = [nested]
         for group in msgspec.convert(nested, list[list[Line]]):
-            yield from (Shape(kind, line, tags) for line in group)
+            yield from (Shape(kind, line, tags) for line in group if any(line))
     for child in filter(None, [*node.features, *node.geometries, node.geometry]):
         yield from _shapes(child, tags)
 

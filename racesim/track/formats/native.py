@@ -1,8 +1,9 @@
 """racesim's own JSON: a track's samples as saved, or a typed list of straights and turns."""
 
 import math
+from contextlib import suppress
 from difflib import get_close_matches
-from typing import IO, Annotated, Any
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -64,6 +65,10 @@ class TrackFile(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     design: dict[str, Any] | None = None
     """The editor's control points. A race does not need them."""
 
+    def has_road_of(self, track: TrackShape) -> bool:
+        pairs = (self.centerline, track.centerline), (self.widths, track.widths)
+        return all(np.array_equal(own, theirs) for own, theirs in pairs)
+
 
 def read(text: str) -> Survey:
     document = msgspec.json.decode(text)
@@ -88,8 +93,17 @@ def read(text: str) -> Survey:
     return Survey(file.name, points, widths, file.pit_lane, is_exact, file.theme)
 
 
-def write(track: TrackShape, file: IO[bytes]) -> None:
-    file.write(encode(track))
+def was_written_here(content: bytes) -> bool:
+    """Not so a track that someone has typed."""
+    return content.startswith(b'{"format":"%s"' % FORMAT.encode()) and b'"centerline"' in content
+
+
+def with_design(content: bytes) -> TrackFile | None:
+    """The file, if it is one of the editor's."""
+    with suppress(msgspec.MsgspecError):
+        file = msgspec.json.decode(content, type=TrackFile)
+        return file if file.design else None
+    return None
 
 
 def encode(track: TrackShape, design: dict[str, Any] | None = None) -> bytes:

@@ -1,7 +1,7 @@
 """A map of the track as SVG."""
 
-from typing import IO
-from xml.etree.ElementTree import Element, ElementTree, SubElement
+import re
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
@@ -11,9 +11,18 @@ from racesim.track.pictures import fit_shapes
 from racesim.track.shape import TrackShape
 
 WIDTH, HEIGHT, MARGIN, HEADING = 1200, 900, 50, 130  # pixels
+BEGINNING = re.compile(
+    rb'<\?xml[^>]*>\s<svg [^>]* viewBox="0 0 %d %d"><title' % (WIDTH, HEIGHT)
+    + rb'.*?<rect width="100%" height="100%" [^>]*/><polygon '
+)
 
 
-def write(track: TrackShape, file: IO[bytes]) -> None:
+def was_written_here(content: bytes) -> bool:
+    """A drawing program that has saved it since will have laid it out in its own way."""
+    return bool(BEGINNING.match(content))
+
+
+def encode(track: TrackShape) -> bytes:
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {WIDTH} {HEIGHT}")
     SubElement(svg, "title").text = printable(track.name)
     SubElement(svg, "rect", width="100%", height="100%", fill=plan.PAPER)
@@ -27,4 +36,4 @@ def write(track: TrackShape, file: IO[bytes]) -> None:
     ):
         style = f"font: 600 {size}px sans-serif"
         SubElement(svg, "text", x=str(MARGIN), y=str(top), fill=color, style=style).text = text
-    ElementTree(svg).write(file, encoding="utf-8", xml_declaration=True)
+    return tostring(svg, encoding="utf-8", xml_declaration=True)

@@ -10,7 +10,7 @@ from PIL import Image
 from racesim.race.replay.playback import Playback
 from racesim.sim.state import STEP
 from racesim.support.errors import require_within
-from racesim.support.files import require_writable, write_picture
+from racesim.support.picture_files import write_picture
 from racesim.ui.broadcast.broadcast import Broadcast
 from racesim.ui.draw.canvas import as_image
 
@@ -25,7 +25,7 @@ PALETTE_FRAMES = 6
 def save_screenshot(broadcast: Broadcast, path: Path) -> None:
     surface = pygame.Surface(SCREENSHOT_SIZE, depth=32)
     broadcast.draw(surface)
-    write_picture(path, as_image(surface))
+    write_picture(path, as_image(surface), "screenshot")
 
 
 def save_clip(
@@ -37,12 +37,13 @@ def save_clip(
 ) -> None:
     """A GIF, from the director's camera or from that of a broadcast."""
     require_within("the clip's length", seconds, CLIP_TIMES, " s")
-    require_writable(path)
     frames = list(_film(playback, start, seconds, like))
     palette = _palette(frames)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     milliseconds = round(1000 * STEP * STEPS_PER_FRAME)
-    write_picture(path, first, save_all=True, append_images=rest, duration=milliseconds, loop=0)
+    write_picture(
+        path, first, "clip", save_all=True, append_images=rest, duration=milliseconds, loop=0
+    )
 
 
 def _film(

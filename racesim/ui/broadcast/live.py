@@ -28,6 +28,8 @@ class LiveBroadcast(Broadcast):
     def __init__(self, race: Race, camera: Camera | None = None) -> None:
         self.race = race
         self.shows_rays = self.shows_intent = self.shows_line = False
+        self.is_slowed = False
+        """Whether the last step was shown in slow motion, or taken by itself."""
         self.key_names = dict.fromkeys(race.people, KeyNames("the arrow keys", "Backspace"))
         self._guides = {car: Guide(race.views[car], LINE_ROAD_SHARE) for car in race.people}
         super().__init__(race, camera or Camera(Mode.CHASE if race.people else Mode.DIRECTOR))

@@ -29,7 +29,7 @@ class TrialBroadcast(LiveBroadcast):
 
     def observe(self) -> None:
         super().observe()
-        if self.trial.observe(self.views[0]):
+        if self.trial.observe(self.views[0], self.is_slowed):
             self._record_set_at = self.race.time
             self.footer = f"New record: {self._about_record()} · {LiveBroadcast.footer}"
 
@@ -58,7 +58,10 @@ class TrialBroadcast(LiveBroadcast):
         left, right = box.left + PADDING, box.right - PADDING
         canvas.panel(box)
         panels.draw_heading(canvas, box, view)
-        if (gap := trial.gap(view)) is None:
+        if trial.is_slowed:
+            wait = "Slowed down: no record"
+            canvas.text(wait, 19, palette.BAD, room=COLUMN - 20, center=(box.centerx, box.top + 74))
+        elif (gap := trial.gap(view)) is None:
             wait = "Beat your ghost" if trial.best else "Set a time to beat"
             wait = "Timed from the line" if view.progress < 0 else wait
             canvas.text(wait, 19, palette.FAINT_TEXT, center=(box.centerx, box.top + 74))

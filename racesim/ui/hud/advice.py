@@ -12,7 +12,7 @@ from racesim.ui.draw.palette import Color
 STRANDED, UNDER_WAY = 9.0, 5.0  # m/s off the road; s after the start
 WRONG_WAY = math.radians(110)
 PIT_NOTICE = 120.0  # m before the pit entry, from which a car on that side is told the limit
-ENDINGS = {"wrecked": "WRECKED", "out_of_fuel": "OUT OF FUEL"}
+ENDINGS = {"wrecked": "WRECKED", "out_of_fuel": "OUT OF FUEL", "retired": "RETIRED"}
 
 
 class KeyNames(NamedTuple):

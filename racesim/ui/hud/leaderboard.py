@@ -20,6 +20,7 @@ RETIREMENTS = {
     "wrecked": "WRECK",
     "out_of_fuel": "FUEL",
     "timed_out": "OUT",
+    "retired": "OUT",
     "driver_error": "ERROR",
 }
 

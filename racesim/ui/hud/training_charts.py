@@ -9,7 +9,7 @@ import pygame
 from racesim.evolve.checkpoint import CHAMPION, CHART, HistoryRow
 from racesim.evolve.run import Evolution
 from racesim.support.errors import InputError
-from racesim.support.files import write_picture
+from racesim.support.picture_files import write_picture
 from racesim.support.text import counted
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas, as_image
@@ -68,7 +68,7 @@ def _save_chart(history: Sequence[HistoryRow], path: Path) -> None:
     canvas.text(
         "generation", 13, palette.FAINT_TEXT, center=(canvas.box.centerx, canvas.box.bottom - 22)
     )
-    write_picture(path, as_image(canvas.surface))
+    write_picture(path, as_image(canvas.surface), "chart")
 
 
 def _draw_title(canvas: Canvas, box: Box, y: float, title: str, legend: dict[str, Color]) -> None:

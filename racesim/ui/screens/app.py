@@ -11,7 +11,7 @@ from racesim.drivers.catalog import RACERS
 from racesim.editor.files import Opened
 from racesim.editor.fitting import blank_design
 from racesim.evolve.background import Background
-from racesim.evolve.checkpoint import CHAMPION, TRACK, next_folder
+from racesim.evolve.checkpoint import CHAMPION, TRACK
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
 from racesim.game.championship.saves import SavedSeason
@@ -177,8 +177,7 @@ class App:
         config = Config(
             brain=choices.brain, seed=choices.seed or 0, physics=choices.physics, car=choices.car
         )
-        folder = next_folder(config.brain)
-        evolution = self._window.wait_for(lambda: Evolution.begin(folder, config), "")
+        evolution = self._window.wait_for(lambda: Evolution.begin(None, config), "")
         try:
             self.train(evolution, make_pool())
         finally:

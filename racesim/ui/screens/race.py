@@ -12,13 +12,13 @@ from racesim.game.players import MOST_PLAYERS
 from racesim.race.replay.archive import SUFFIX
 from racesim.race.replay.recorder import Recorder
 from racesim.support.errors import InputError
-from racesim.support.files import free_path
 from racesim.support.home import data_folder
+from racesim.support.writing import new_file
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.platform.controls import PlayerControls
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.broadcast import BroadcastScreen
-from racesim.ui.screens.screen import Command, Exit, on, toggle
+from racesim.ui.screens.screen import Action, Command, Exit, on, toggle
 from racesim.ui.screens.viewer import PACES
 
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
@@ -59,7 +59,9 @@ class RaceScreen(BroadcastScreen):
                 "J", "Start again, with you driving", self.exit_key("join", pygame.K_j)
             ),
             "menu": Command("M", "Main menu", self.exit_key("menu", pygame.K_m)),
-            "restart": Command("R", "Restart, and reload bot files", on(self._restart, pygame.K_r)),
+            "restart": Command(
+                "R", "Restart, and reload bot files", self._offered("restart", pygame.K_r)
+            ),
             "new track": Command("N", "New track", self.exit_key("new track", pygame.K_n)),
             "edit": Command("F2", "Edit this track", self.exit_key("edit", pygame.K_F2)),
             "editor": Command("F2", "Back to the editor", self.exit_key("editor", pygame.K_F2)),
@@ -101,6 +103,7 @@ class RaceScreen(BroadcastScreen):
         self._read_controls()
         for _ in self.due_steps(race_seconds):
             race.step()
+            self._live.is_slowed = self.paused or self.pace < 1
             self._live.observe()
             if self._waiting_notice():
                 break
@@ -110,9 +113,25 @@ class RaceScreen(BroadcastScreen):
                 self.leave("quit")
         self.present(race_seconds)
 
+    def retire(self, car: int) -> None:
+        self._race.retire(car)
+        self._race.step()
+        self._live.observe()
+        self.paused = False
+
+    @property
+    def racing_people(self) -> list[int]:
+        return [car for car in self._race.people if self._race.views[car].status == "running"]
+
+    @property
+    def is_at_stake(self) -> bool:
+        """Whether leaving now would throw a person's race away. A time trial is none."""
+        is_contest = len(self._race.views) > 1 or "go on" in self.exits
+        return self._person_is_racing and is_contest and self._race.time > 0
+
     @property
     def _person_is_racing(self) -> bool:
-        return any(self._race.views[car].status == "running" for car in self._race.people)
+        return bool(self.racing_people)
 
     def _waiting_notice(self) -> str | None:
         """A race that stepped now would wait for an SCR client, and freeze the window."""
@@ -128,10 +147,9 @@ class RaceScreen(BroadcastScreen):
             if isinstance(driver := self._race.drivers[car], Person):
                 driver.keys, driver.aids = controls.keys, window.player.aids
 
-    def _restart(self) -> None:
-        """With two people on the keyboard, or points at stake, a slip of the finger only pauses."""
-        is_casual = len(self._controls) < MOST_PLAYERS or not self._person_is_racing
-        self.leave("restart" if is_casual and "go on" not in self.exits else "pause")
+    def _offered(self, way: Exit, key: int) -> dict[int, Action]:
+        """An exit may be withdrawn while the race is on."""
+        return on(lambda: self.leave(way) if way in self.exits else None, key)
 
     def _go_on(self) -> None:
         if self._race.finished:
@@ -141,8 +159,8 @@ class RaceScreen(BroadcastScreen):
 
     def keep_replay(self) -> None:
         try:
-            path = free_path(data_folder("replays"), f"{datetime.now():%Y-%m-%d}", SUFFIX)
-            self.recorder.save(path)
+            with new_file(data_folder("replays"), f"{datetime.now():%Y-%m-%d}", SUFFIX) as path:
+                self.recorder.save(path)
         except InputError as error:
             self.flash(str(error))
         else:

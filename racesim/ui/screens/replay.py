@@ -10,9 +10,9 @@ from racesim.race.replay.playback import Playback, open_replay
 from racesim.race.replay.recorder import Recorder
 from racesim.sim.state import STEP
 from racesim.support.errors import InputError
-from racesim.support.files import free_path
 from racesim.support.home import data_folder
 from racesim.support.text import clock
+from racesim.support.writing import new_file
 from racesim.ui.broadcast.broadcast import Broadcast
 from racesim.ui.broadcast.clips import CLIP_TIME, save_clip
 from racesim.ui.draw import palette
@@ -77,10 +77,10 @@ class ReplayScreen(BroadcastScreen):
     def _clip(self) -> None:
         playback, place, show = self._playback, self._playback.place, self.broadcast
         try:
-            path = free_path(data_folder("clips"), "clip", ".gif")
-            self.window.wait_for(
-                lambda: save_clip(playback, path, playback.time, like=show), "Saving a GIF"
-            )
+            with new_file(data_folder("clips"), "clip", ".gif") as path:
+                self.window.wait_for(
+                    lambda: save_clip(playback, path, playback.time, like=show), "Saving a GIF"
+                )
         except InputError as error:
             self.flash(str(error))
         else:

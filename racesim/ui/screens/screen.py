@@ -16,6 +16,7 @@ Exit = Literal[
     "quit",
     "back",
     "pause",
+    "resume",
     "menu",
     "restart",
     "new track",

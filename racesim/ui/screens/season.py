@@ -10,6 +10,7 @@ from racesim.game.circuit_names import circuit_name
 from racesim.race.race import Race
 from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Results
+from racesim.rules.result import Status
 from racesim.sim.car import load_car
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.hud.season_tables import describe_round, draw_grid, draw_standings
@@ -66,13 +67,14 @@ class SeasonFlow:
         return way == "go on"
 
     def _drive(self, make_race: Callable[[], Race], keep: Callable[[Results], None]) -> None:
-        """The result is saved as soon as it is in. A race that is left before that is run again."""
+        """The result is saved as soon as it is in. A race that is left undecided is run again."""
 
-        def save_at_the_end() -> None:
+        def watch_for_the_end() -> None:
+            if "restart" in exits and (race.finished or _statuses(race) - {"running"}):
+                exits.remove("restart")
             if race.finished:
                 keep(race.results())
                 self._trouble = self._saved.save()
-                exits.remove("restart")
 
         way: Exit = "restart"
         while way == "restart":
@@ -82,8 +84,12 @@ class SeasonFlow:
             names = [view.name for view in race.views]
             players = [names.index(each.name) for each in self._season.players]
             with race, Recorder(race) as recorder:
-                race.observers.append(save_at_the_end)
-                way = attend(RaceScreen(self._window, live, recorder, exits, players), edit_track)
+                race.observers.append(watch_for_the_end)
+                try:
+                    screen = RaceScreen(self._window, live, recorder, exits, players)
+                    way = attend(screen, edit_track)
+                finally:
+                    _finish_if_decided(race)
         if way == "quit":
             raise WindowClosed
 
@@ -122,6 +128,19 @@ class SeasonFlow:
         podium = partial(draw_podium, season=season, car=load_car(season.car))
         back = Button("Main menu", hint, leads_to("back"))
         return Page("Season over", lambda: rows, back, podium)
+
+
+def _statuses(race: Race) -> set[Status]:
+    return {race.views[car].status for car in race.people}
+
+
+def _finish_if_decided(race: Race) -> None:
+    """Once a player has taken the flag, or all are out, the race counts however it is left."""
+    statuses = _statuses(race)
+    if "finished" in statuses or (statuses and "running" not in statuses):
+        for car in race.people:
+            race.retire(car)
+        race.run()
 
 
 def _viewing(label: str, picture: Picture) -> Button:

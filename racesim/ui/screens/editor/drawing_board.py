@@ -83,7 +83,7 @@ class DrawingBoard:
         try:
             with Image.open(path) as file:
                 image = ImageOps.exif_transpose(file).convert("RGBA")
-        except (OSError, ValueError, Image.DecompressionBombError) as error:
+        except Exception as error:  # a damaged picture can make Pillow raise anything
             raise InputError(f"{path.name} is no track, and no picture that can be read") from error
         image.thumbnail((LARGEST_MAP, LARGEST_MAP))
         paper = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")

@@ -1,8 +1,10 @@
 """The editor, with the questions and the races that lead back to it."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -11,9 +13,10 @@ import pygame
 from racesim.editor import edits
 from racesim.editor.building import UNNAMED
 from racesim.editor.design import Design
-from racesim.editor.files import Draft, Opened, design_of, drafts, open_track
+from racesim.editor.files import Draft, Opened, design_of, drafts, open_draft, open_track
 from racesim.editor.fitting import blank_design
 from racesim.editor.workbench import Workbench
+from racesim.game.championship.saves import follow_track, seasons_on
 from racesim.game.difficulty import Difficulty
 from racesim.game.request import RaceRequest, Role
 from racesim.race.replay.recorder import Recorder
@@ -98,6 +101,8 @@ class EditorFlow:
                     self._race(wish)
                 case "save":
                     self._save()
+                case "file":
+                    self._manage_file()
                 case "length":
                     self._set_length()
                 case "open":
@@ -128,8 +133,11 @@ class EditorFlow:
             rows = [*offers, Button("Not now", "It will be offered again", leads_to("back"))]
             match self._ask(Page("Unsaved work", lambda: rows)):
                 case Path() as path, Draft() as draft:
-                    file = Path(draft.path) if draft.path else None
-                    self._replace(Opened(draft.design, file), path)
+                    opened = open_draft(draft, path)
+                    self._replace(opened, path)
+                    if draft.path and not opened.path:
+                        news = f"{Path(draft.path).name} has newer work, so this is saved as a copy"
+                        self._screen.note = news, palette.ACCENT
 
     def _may_leave(self) -> bool:
         if self._bench.is_saved:
@@ -148,19 +156,66 @@ class EditorFlow:
         return self._bench.is_saved or answer in ("keep", "discard")
 
     def _save(self) -> None:
-        """It keeps the theme that it is shown in."""
-        bench = self._bench
-        track = bench.layout.track  # one with faults is refused before any question
-        name = _Answer(track.name if bench.design.name else "")
-        if bench.path is None:
-            row = Typed(
-                "Name", "Type one", name, "value", [name.value], {"": UNNAMED}, longest=LONGEST_NAME
+        before = self._bench.path
+        if before is None:
+            self._save_as("Save", self._bench.save_as)
+        elif (path := self._bench.save()) == before:
+            self._tell_saved(path)
+        else:
+            news = f"{before.name} has newer work in it, so this is saved beside it as {path.name}"
+            self._screen.note = news, palette.ACCENT
+
+    def _save_as(self, title: str, save: Callable[[str], Path]) -> None:
+        track = self._bench.layout.track  # one with faults is refused before any question
+        name = _Answer(track.name if self._bench.design.name else "")
+        row = Typed(
+            "Name", "Type one", name, "value", [name.value], {"": UNNAMED}, longest=LONGEST_NAME
+        )
+        if self._ask(Page(title, lambda: [row], Button("Save", "", leads_to(True)))):
+            self._tell_saved(save(tidy_name(str(name.value))))
+
+    def _tell_saved(self, path: Path) -> None:
+        self._screen.note = f"Saved as {path}. It is in the menu, among the tracks", palette.GOOD
+
+    def _manage_file(self) -> None:
+        path = self._bench.path
+        rows = [Button("Save as…", "A copy under a new name. The original stays", leads_to("copy"))]
+        if path:
+            choices = [
+                Button("No, keep it", "", leads_to("back")),
+                Button("Yes, delete it", f"{path.name} is gone for good", leads_to("delete")),
+            ]
+            rows += [
+                Button(
+                    "Rename…", "Saves it under a new name, and drops the old", leads_to("rename")
+                ),
+                Button(
+                    "Delete…", "From your tracks", leads_to(Page("Delete it?", lambda: choices))
+                ),
+            ]
+        match self._ask(Page(self._bench.layout.road.name, lambda: rows)), path:
+            case "copy", _:
+                self._save_as("Save as", self._bench.save_as)
+            case "rename", Path() as old:
+                self._save_as("Rename", partial(self._rename, old))
+            case "delete", Path() as old:
+                self._delete(old)
+
+    def _rename(self, old: Path, name: str) -> Path:
+        new = self._bench.rename(name)
+        follow_track(old.absolute(), new.absolute(), self._bench.layout.road.name)
+        return new
+
+    def _delete(self, path: Path) -> None:
+        if seasons := seasons_on(path.absolute()):
+            raise InputError(
+                f"It is not deleted, since season {seasons[0].season.seed} races on it"
             )
-            if not self._ask(Page("Save", lambda: [row], Button("Save", "", leads_to(True)))):
-                return
-        bench.commit(replace(bench.design, name=tidy_name(str(name.value)), theme=bench.theme))
-        news = f"Saved as {bench.save()}. It is in the menu, among the tracks"
-        self._screen.note = news, palette.GOOD
+        self._bench.delete()
+        self._screen.note = (
+            f"{path.name} is deleted. What you see is no longer saved",
+            palette.ACCENT,
+        )
 
     def _set_length(self) -> None:
         design, board = self._bench.design, self._screen.board

@@ -154,6 +154,7 @@ class EditorScreen(Screen):
             Button("A", "Watch a race", "Watch a race on it", ask("watch")),
             Button("O", "Open…", "Open a track, or a picture", ask("open")),
             Button("S", "Save", "Save it among your tracks", ask("save")),
+            Button("C", "Save as…", "Save a copy; or rename or delete it", ask("file")),
         ]
 
     def _look_of(self, button: Button) -> panels.Tool:

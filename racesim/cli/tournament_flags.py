@@ -1,0 +1,123 @@
+"""The flags that shape a tournament: kept in its folder, and checked when it is resumed."""
+
+import inspect
+import os
+import shlex
+from contextlib import chdir, suppress
+from dataclasses import dataclass
+from itertools import starmap
+from pathlib import Path
+from typing import Any
+
+from racesim.cli import terminal
+from racesim.drivers.field import NAMES
+from racesim.race.race import Race
+from racesim.sim.car import is_shipped
+from racesim.support.errors import InputError
+from racesim.support.files import bundled, digest_of, is_file, shipped_files
+from racesim.support.text import counted
+from racesim.tournament.folder import Progress
+from racesim.tournament.schedule import Draw
+from racesim.track.formats.loading import find_track
+from racesim.track.generate.pipeline import DEFAULT_LENGTH
+from racesim.track.shape import DEFAULT_WIDTH
+
+Flags = dict[str, Any]
+FILE_FLAGS = ("drivers", "car", "track")
+
+
+@dataclass(frozen=True)
+class OwnFlags:
+    drivers: list[str]
+    races: int = 10
+    solo: bool = False
+    timeout: float = 10.0
+    budget: float | None = None
+
+
+def as_command(flags: Flags) -> str:
+    return " ".join(["racesim tournament", *starmap(_as_flag, flags.items())])
+
+
+def _as_flag(name: str, value: Any) -> str:
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{flag}" if value else f"--no-{flag}"
+    return shlex.join([f"--{flag}", *map(str, _listed(value))])
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def working_folder_from(out: Path) -> str:
+    """A relative path, so that a project can be moved as a whole."""
+    try:
+        return Path(os.path.relpath(Path.cwd().resolve(), out.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return str(Path.cwd())
+
+
+def find_working_folder(progress: Progress, out: Path) -> Path:
+    """Where it began; or, if that was not kept or the files have gone, where they are now."""
+    out = out.resolve()
+    kept = [(out / progress.working_folder).resolve()] if progress.working_folder else []
+    files = [name for name in _own_files(progress.flags) if not Path(name).is_absolute()]
+    places = [place for place in (*kept, Path.cwd(), *out.parents) if place.is_dir()]
+    return max(places, key=lambda place: sum(is_file(place / name) for name in files))
+
+
+def require_same_flags(given: Flags, progress: Progress, home: Path, out: Path) -> None:
+    """Only the number of races may change. `home` is the folder that it began in."""
+    begun = _defaults(progress.flags) | progress.flags
+    for name, value in given.items():
+        with chdir(home):
+            earlier = _meaning(name, begun.get(name))
+        if name != "races" and value != begun.get(name) and _meaning(name, value) != earlier:
+            raise InputError(f"{_as_flag(name, value)} is not as the tournament in {out} began")
+
+
+def _defaults(flags: Flags) -> Flags:
+    of_race = {name: each.default for name, each in inspect.signature(Race).parameters.items()}
+    of_file = {"scale": 1.0}
+    of_seed = {"length": DEFAULT_LENGTH, "width": DEFAULT_WIDTH, "hull": "concave"}
+    of_track = {"reverse": False} | (of_file if "track" in flags else of_seed)
+    return of_race | of_track | vars(OwnFlags([])) | {"balance": False, "track": None}
+
+
+def _meaning(name: str, value: Any) -> Any:
+    """The same for any two ways of naming a file."""
+    if name not in FILE_FLAGS or value is None:
+        return value
+    files = _own_files({name: value})
+    return [Path(each).resolve() if each in files else each.lower() for each in _listed(value)]
+
+
+def _own_files(flags: Flags) -> list[str]:
+    """As they were typed."""
+    files = [each for each in flags.get("drivers", ()) if each.lower() not in NAMES]
+    files += [each for each in _listed(flags.get("car", [])) if not is_shipped(each)]
+    shipped = shipped_files(bundled("tracks"))
+    return files + [each for each in _listed(flags.get("track", [])) if each.lower() not in shipped]
+
+
+def note_changed_files(progress: Progress) -> None:
+    for name in _own_files(progress.flags):
+        path = Path(name)
+        with suppress(InputError):
+            path = find_track(name) if name == progress.flags.get("track") else path
+        digest = digest_of(path)
+        if digest and progress.digests.setdefault(name, digest) != digest:
+            terminal.say(f"{name} has changed since the tournament began: its results mix versions")
+
+
+def draw_grids(progress: Progress, own: OwnFlags) -> None:
+    """Races that have been run stay as they are."""
+    heats_in_round = len(own.drivers) if own.solo else 1
+    begun = -(-progress.heats_done // heats_in_round)
+    if own.races < begun:
+        raise InputError(
+            f"--races {own.races} would drop results: {counted(begun, 'race')} have been run"
+        )
+    if not progress.draws or progress.draws[-1].rounds != own.races:
+        progress.draws = [*progress.draws, Draw(begun, own.races)]
