@@ -3,6 +3,8 @@
 racesim --seed 7 --drivers examples/mppi.py
 """
 
+import math
+
 import numpy as np
 
 import racesim
@@ -15,6 +17,8 @@ EDGE_ROOM, EDGE_COST = 1.3, 0.5  # m from the border, and m of progress for each
 LINE_COST = 0.3  # m of progress for each m² from the racing line, on average
 CORNERING, BRAKING = 0.9, 0.75  # shares of the grip, for the speeds along the racing line
 SPEEDING_COST = 1.0  # m of progress for each (m/s)² over those, on average
+ASKEW, ALIGNED = 1.0, 0.3  # rad from the way back to the road: to give up on plans, and to resume
+STALL_STEPS, REVERSE_TIME, REJOIN_SPEED = 50, 2.5, 7.0  # at rest before backing up; s; and m/s
 
 
 class Mppi(racesim.Driver):
@@ -33,12 +37,15 @@ class Mppi(racesim.Driver):
             squares[sample] = min(squares[sample], braked)
         self.safe_speeds = np.sqrt(squares)
         self.plan, self.speeds = np.tile([0.0, 1.0], (KNOTS, 1)), np.zeros(KNOTS)
-        self.last_sample = 0
+        self.last_sample = self.stalled = self.reverses_until = 0
+        self.is_lost = False
 
     def drive(self, view):
         step = round(view.time / 0.02)
         if step < 0:
             return racesim.Controls()
+        if controls := self.recover(view):
+            return controls
         if step % HOLD == 0:
             self.plan = np.vstack(
                 [self.plan[1:], [self.steering[self.last_sample], self.plan[-1, 1]]]
@@ -47,6 +54,23 @@ class Mppi(racesim.Driver):
                 self.improve(view)
         steer, pedal = self.plan[0]
         return racesim.Controls(steer, throttle=pedal, brake=-pedal)
+
+    def recover(self, view):
+        """No plan of 2 s gets a car out of the gravel, or turns it round. `None` if all is well."""
+        error = math.remainder(view.angle - np.clip(0.06 * view.offset, -0.6, 0.6), math.tau)
+        is_lost = not view.on_road or abs(error) > (ALIGNED if self.is_lost else ASKEW)
+        self.is_lost, self.stalled = is_lost, self.stalled + 1 if abs(view.speed) < 0.2 else 0
+        if not is_lost:
+            return None
+        if self.stalled > STALL_STEPS:
+            self.reverses_until = view.time + REVERSE_TIME * (view.gear > 0)
+            self.stalled = 0
+        self.plan[:], self.speeds[:] = [0.0, 0.3], REJOIN_SPEED
+        self.last_sample = view.track.sample_at(view.distance)
+        if view.time < self.reverses_until:
+            return racesim.Controls(-np.sign(error), throttle=0.2, gear=-1)
+        pedal = min(0.3, 0.2 * (REJOIN_SPEED - view.speed))
+        return racesim.Controls(error / view.car.steer_lock, throttle=pedal, brake=-pedal)
 
     def improve(self, view):
         car = view.car

@@ -62,7 +62,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except terminal.ReaderLeftError:
         terminal.give_up_output()
     except OSError as error:
-        terminal.say(f"racesim: {error.filename or 'standard output'}: {error.strerror or error}")
+        parts = "racesim", error.filename, error.strerror or error
+        terminal.say(": ".join(str(part) for part in parts if part))
         terminal.give_up_output()
         return BAD_INPUT
     return 0

@@ -49,6 +49,8 @@ def _send(text: str, stream: IO[str]) -> None:
         print(text, end="", file=stream, flush=True)
     except BrokenPipeError as error:
         raise ReaderLeftError from error
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, "standard output") from error
 
 
 def say(message: str) -> None:

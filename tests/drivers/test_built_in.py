@@ -4,6 +4,7 @@ import pytest
 
 import racesim
 from racesim.drivers.aids import Aids
+from racesim.drivers.catalog import DEFAULT_FIELD
 from racesim.drivers.person import Keys, Person
 from tests.support import oracles
 from tests.support.player import ScriptedPlayer
@@ -100,3 +101,12 @@ def test_the_learned_driver_laps_cleanly_also_where_it_did_not_learn(rules):
     learned, ace = (oracles.solo(track, each, **rules) for each in ("learned", "ace"))
     assert (learned.status, learned.off_track_s) == ("finished", 0)
     assert learned.time_s < (1.25 if rules else 1.06) * ace.time_s
+
+
+@BOTH
+@pytest.mark.parametrize("seed", [21, 22, 23])
+def test_the_default_field_finishes_with_few_contacts(physics, seed):
+    track = racesim.generate_track(seed, length=2000)
+    cars = racesim.Race(track, DEFAULT_FIELD, physics=physics).run().cars
+    assert {car.status for car in cars} == {"finished"}
+    assert sum(car.contacts for car in cars) <= 4

@@ -16,6 +16,7 @@ from racesim.cli import main
 from racesim.drivers.field import make_field
 from racesim.drivers.scr import Link, Scr, wire
 from racesim.drivers.scr.driver import FIRST_STATE
+from tests.support.commands import as_json
 from tests.support.rigs import parked, set_down
 
 HELLO = b"SCR(init " + b" ".join(b"%d" % degrees for degrees in range(-90, 91, 10)) + b")"
@@ -260,3 +261,29 @@ def test_the_example_client_laps_from_its_own_process(capsys):
     (car,) = json.loads(printed.out)["cars"]
     assert (client.returncode, car["status"], car["off_track_s"]) == (0, "finished", 0)
     assert f"Waiting for an SCR client on UDP 127.0.0.1:{port}" in printed.err
+
+
+TOURNAMENT = "tournament --seed 7 --length 1000 --laps 1 --races 3 --drivers scr torcs --scr-port"
+
+
+def test_one_client_drives_a_whole_tournament(capsys):
+    port = str(free_port())
+    example = Path(__file__).parents[2] / "examples" / "scr_client.py"
+    with subprocess.Popen([sys.executable, str(example), port]) as client:
+        try:
+            table = as_json(capsys, *TOURNAMENT.split(), port)["standings"]
+            assert client.wait(10) == 0
+        finally:
+            client.kill()
+    assert [row["finishes"] for row in table] == [3, 3]
+
+
+def test_a_tournament_goes_on_without_a_client_that_never_comes(capsys):
+    flags = [
+        *TOURNAMENT.replace("--races 3", "--races 1").split(),
+        free_port(),
+        "--scr-timeout",
+        0.1,
+    ]
+    first, last = as_json(capsys, *flags)["standings"]
+    assert (first["finishes"], "no client came" in last["error"]) == (1, True)

@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 
 import racesim
 from racesim.editor import edits
-from racesim.editor.files import drafts, open_track
+from racesim.editor.files import drafts, open_draft, open_track
 from racesim.editor.workbench import Workbench
 from racesim.track.options import TrackOptions
 from tests.support import track_files
@@ -82,3 +83,58 @@ def test_a_line_that_stops_short_opens_with_its_end_marked(tmp_path, short_track
     line = short_track.centerline[:-150:3]
     (path := tmp_path / "short.csv").write_text(track_files.table("x,y", line))
     assert opened(path).trouble_place == pytest.approx(complex(*line[-1]), abs=0.01)
+
+
+def saved_lake():
+    bench = widened(Workbench(opened("oval")), 1)
+    return bench, bench.save_as("Lake")
+
+
+def widened(bench, meters):
+    bench.commit(edits.widen(bench.design, range(len(bench.design.points)), meters))
+    return bench
+
+
+def width_in(path):
+    return round(racesim.load_track(path).widths[0].sum())
+
+
+def test_undo_after_a_save_undoes_the_edit_and_keeps_the_name():
+    bench, path = saved_lake()
+    bench.undo()
+    assert (bench.save(), racesim.load_track(path).name, width_in(path)) == (path, "Lake", 16)
+    bench.redo()
+    assert (bench.design.name, bench.is_saved) == ("Lake", False)
+
+
+@pytest.mark.parametrize("has_digest", [True, False])
+@pytest.mark.parametrize("is_newer_saved", [True, False])
+def test_a_draft_is_saved_over_its_file_only_if_that_has_no_newer_work(has_digest, is_newer_saved):
+    _, path = saved_lake()
+    os.utime(path, (1, 1))
+    widened(Workbench(opened(path)), 1)
+    [(draft_path, draft)] = drafts()
+    os.utime(draft_path, (2, 2))
+    if is_newer_saved:
+        widened(Workbench(opened(path)), 2).save()
+    draft.digest = draft.digest if has_digest else None
+    saved = Workbench(open_draft(draft, draft_path), draft_path).save()
+    assert (width_in(saved), width_in(path)) == (18, 19 if is_newer_saved else 18)
+
+
+def test_two_editors_of_one_file_both_keep_their_work():
+    first, path = saved_lake()
+    second = Workbench(opened(path))
+    paths = widened(first, 1).save(), widened(second, 2).save()
+    assert list(map(width_in, paths)) == [18, 19]
+
+
+def test_save_as_leaves_the_original_and_renaming_does_not():
+    bench, lake = saved_lake()
+    copy = widened(bench, 1).save_as("Wide lake")
+    assert (width_in(lake), width_in(copy), bench.path) == (17, 18, copy)
+    assert bench.rename("Wide Lake") == copy
+    sea = bench.rename("Sea")
+    assert (sorted(lake.parent.iterdir()), racesim.load_track("sea").name) == ([lake, sea], "Sea")
+    bench.delete()
+    assert (sea.exists(), bench.is_saved, len(list(drafts()))) == (False, False, 1)

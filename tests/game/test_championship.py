@@ -1,11 +1,20 @@
+import dataclasses
 import json
+from itertools import zip_longest
 
 import pytest
+from msgspec.structs import replace
 
+import racesim
 from racesim.cli import main
+from racesim.editor.files import open_track
+from racesim.editor.workbench import Workbench
 from racesim.game.championship.calendar import make_calendar
+from racesim.game.championship.points import standings
+from racesim.game.championship.roster import make_roster
 from racesim.game.championship.saves import saved_seasons
 from racesim.game.championship.season import Season
+from racesim.track.options import TrackOptions
 from tests.support.commands import as_json
 
 SEASON = ["championship", "--headless", "--seed", 5, "--races", 3, "--laps", 1, "--length", 1000]
@@ -67,3 +76,36 @@ def test_a_file_that_cannot_be_read_is_named_and_left_alone(capsys, home, change
     assert path.name in capsys.readouterr().err
     as_json(capsys, "championship", "--headless", "--tracks", "oval", "--laps", 1)
     assert path.read_text("utf-8") == text
+
+
+def test_a_tie_goes_to_the_best_finish_and_then_to_the_latest():
+    roster = make_roster(0, ())
+    template = racesim.Race("oval", ["ace"] * 10, names=[each.name for each in roster]).results()
+
+    def order_after(*races):
+        """Each race has the places of the first two drivers. The others do not finish."""
+        results = [
+            replace(
+                template,
+                cars=[
+                    replace(car, position=place, status="finished") if place else car
+                    for car, place in zip_longest(template.cars, places)
+                ],
+            )
+            for places in races
+        ]
+        first, second, *_ = standings(roster, results)
+        assert first.points == second.points
+        return [each.name for each in roster].index(first.name)
+
+    assert (order_after((1, 3), (5, 3), (10, 7)), order_after((3, 1), (3, 5), (7, 10))) == (0, 1)
+    assert (order_after((1, 2), (2, 1)), order_after((2, 1), (1, 2))) == (1, 0)
+
+
+def test_a_season_takes_the_editors_tracks_by_name_with_their_names_and_themes(capsys):
+    bench = Workbench(open_track(TrackOptions(track="oval")))
+    bench.commit(dataclasses.replace(bench.design, theme="desert"))
+    bench.save_as("Test Ring")
+    season = as_json(capsys, *SEASON[:-2], "--tracks", "test-ring")
+    assert [race["options"]["theme"] for race in season["races"]] == ["desert"] * 3
+    assert {each.name for each in next(saved_seasons()).season.rounds} == {"Test Ring"}

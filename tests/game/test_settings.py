@@ -88,3 +88,19 @@ def test_a_faulty_file_is_reported_and_left_as_it_is(own_file, caplog):
     preferences.save()
     assert "nearest is 'sound'" in caplog.text
     assert own_file.read_text("utf-8") == "[player]\nsund = false"
+
+
+@pytest.mark.parametrize(
+    ("typed", "keys"),
+    [
+        ('[first_player]\naccelerate = "up"', ["up", "W"]),
+        ('[second_player]\naccelerate = "W"', ["Up", "W"]),
+        ('[first_player]\naccelerate = "T"\n[second_player]\naccelerate = "t"', ["T", "Up"]),
+    ],
+)
+def test_one_key_drives_one_car(home, caplog, typed, keys):
+    home.mkdir()
+    (home / "settings.toml").write_text(typed, "utf-8")
+    assert [profile.accelerate for profile in Preferences().profiles] == keys
+    assert "two uses" in caplog.text
+    assert (home / "settings.toml").read_text("utf-8") == typed

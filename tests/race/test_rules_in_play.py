@@ -10,7 +10,7 @@ import pytest
 
 from racesim import Controls, Race
 from tests.support.commands import SHORT, as_json
-from tests.support.rigs import Scripted, cruise, parked, watch
+from tests.support.rigs import Scripted, cruise, parked, upset, watch
 
 LANE, BOX = 8 + 4.25, 8 + 8.75  # their middles' offsets on the oval
 GT = Race("oval", [parked()]).views[0].car
@@ -159,3 +159,19 @@ def test_going_through_neutral_does_not_shorten_a_gear_change(oval):
         return watch(Race(oval, [shifter]), 6)[-1].speed
 
     assert speed_after([1, 0, 2]) == speed_after([1, 2, 2])
+
+
+def test_a_person_may_stand_still_until_a_minute_after_the_flag(oval):
+    idler = parked()
+    idler.is_person = True
+    winner, last = Race(oval, ["ace", idler], laps=3, contact=False).run().cars
+    assert winner.time_s > 60
+    assert (last.status, last.time_s) == ("timed_out", pytest.approx(winner.time_s + 60, abs=0.1))
+
+
+def test_wet_tires_wear_three_times_as_fast_on_a_dry_road(oval):
+    def wear(is_wet):
+        race = Race(oval, [Scripted(lambda view: cruise(view, 10))], tire_wear=10)
+        return watch(upset(race, has_wet_tires=is_wet), 15)[-1].tire_wear
+
+    assert wear(True) / wear(False) == pytest.approx(3, rel=0.05)

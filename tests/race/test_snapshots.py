@@ -9,7 +9,7 @@ import pytest
 import racesim
 from racesim import Controls, Race
 from tests.support.bots import write_bot
-from tests.support.commands import launch
+from tests.support.commands import launch, sent_to_a_worker
 from tests.support.rigs import Scripted, parked, staged, watch
 
 BOTH = pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
@@ -138,3 +138,9 @@ def test_run_writes_the_files_that_the_flags_do(oval, tmp_path):
     assert (
         str(results.cars[0].time_s) in launch("main.py", "replay", tmp_path / "r", "--json").stdout
     )
+
+
+def test_a_race_goes_on_from_a_pickle_whose_arrays_are_read_only(short_track):
+    race = racesim.Race(short_track, ["ace", "neural"], laps=1)
+    race.step(300)
+    assert sent_to_a_worker(race).run() == race.run()

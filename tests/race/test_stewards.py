@@ -1,11 +1,16 @@
 """Staged incidents, and the verdict on each. The oval's straight runs from −200 m to 200 m."""
 
+import math
+
+import numpy as np
 import pytest
 
 import racesim
 from racesim import Controls
 from racesim.race.replay.playback import open_replay
-from tests.support.rigs import Scripted, cruise, parked, staged
+from racesim.rules.classification import Finish, full_distance_times
+from racesim.tournament.standings import points_of
+from tests.support.rigs import Scripted, cruise, parked, set_down, staged, watch
 
 BOTH = pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
 
@@ -82,6 +87,102 @@ def test_passing_over_the_grass_costs(oval):
     passer = Scripted(lambda view: cruise(view, 18, -11 if view.time < 5 else -4))
     race = staged(oval, [steady(12), passer], (-170, 0, 12), (-185, -11, 18))
     assert verdicts(race, 9) == ([(1, "shortcut")], False)
+
+
+@BOTH
+def test_each_car_of_a_row_that_is_shoved_along_is_excused(oval, physics):
+    row = [(-100 + 5 * place, 0, 0) for place in range(4)]
+    race = staged(
+        oval, [steady(30), *(steady(0) for _ in row)], (-125, 0, 30), *row, physics=physics
+    )
+    assert verdicts(race, 1.8) == ([(0, "collision")], True)
+    assert all(view.contacts for view in race.views)
+
+
+def test_a_car_that_was_rubbing_another_is_not_blamed_for_being_shoved_into_it(oval):
+    places = (-150, 0, 15), (-154.6, 0, 16), (-172, 0, 30)
+    race = staged(oval, [steady(15), steady(16), steady(30)], *places)
+    assert verdicts(race, 2.5) == ([(2, "collision")], True)
+
+
+def test_a_long_rub_off_the_road_costs_nothing(oval):
+    def push(view):
+        return Controls(throttle=0.12 * (view.speed < 0.3))
+
+    race = staged(oval, [parked(), Scripted(push)], (-100, -13), (-104.6, -13))
+    assert verdicts(race, 14) == ([], True)
+
+
+def test_the_car_that_goes_the_wrong_way_is_to_blame(oval):
+    oncoming = Scripted(lambda view: Controls())
+    race = staged(oval, [steady(8), oncoming], (-120, 0, 8), (-100, 0, 8, math.pi))
+    assert verdicts(race, 2) == ([(1, "collision")], True)
+
+
+def test_no_one_is_to_blame_for_hitting_a_car_that_has_spun(oval):
+    race = staged(oval, [parked(), steady(15)], (-100, 0, 0, 1.2), (-120, 0, 15))
+    assert verdicts(race, 1.6) == ([], True)
+
+
+@pytest.mark.parametrize("is_knocked", [True, False])
+def test_a_car_that_is_knocked_off_the_road_may_gain_by_it(oval, is_knocked):
+    passer = Scripted(lambda view: cruise(view, 20, -11 if view.time < 1.3 else -4))
+    pusher = (-185, -3.8, 20, 0.35) if is_knocked else (-300, 0, 0)
+    field = [steady(12, 5), passer, Scripted(lambda view: Controls(brake=float(view.time > 0.5)))]
+    race = staged(oval, field, (-174, 5, 12), (-185, -7, 20), pusher)
+    penalties, _ = verdicts(race, 5)
+    assert race.views[1].progress > race.views[0].progress
+    assert ((1, "shortcut") in penalties) != is_knocked
+
+
+def test_a_shortcut_costs_twice_the_time_gained_and_three_seconds_at_least(oval):
+    def run(depth):
+        bot = Scripted(lambda view: cruise(view, 8, depth if 190 < view.progress < 500 else 0))
+        race = staged(oval, [bot], (150, 0, 8))
+        until = [view for view in watch(race, 60) if view.progress > 560]
+        return until[0].time, until[0].penalty
+
+    (by_the_edge, _), (shallow, least), (deep, most) = run(7.9), run(9.5), run(17)
+    assert 0 < by_the_edge - shallow < 1
+    assert least == 3
+    assert most == pytest.approx(2 * (by_the_edge - deep), abs=1.2)
+    assert most > 3
+
+
+def test_a_rescued_car_stays_a_ghost_while_a_fast_one_comes(oval):
+    race = staged(oval, [steady(5), steady(56)], (20, 12), (-110, 0, 56))
+    race.rescue(0)
+    assert verdicts(race, 3) == ([], False)
+    assert watch(race, 0.5)[-1].solid
+
+
+def test_a_rescued_car_answers_for_a_contact_as_it_rejoins(oval):
+    race = staged(oval, [parked(), steady(20)], (0, 12), (-400, 0, 20))
+    race.rescue(0)
+    assert watch(race, 1.6)[-1].solid
+    set_down(race, 1, -15, 0, 20)
+    assert verdicts(race, 1) == ([(0, "unsafe_rejoin")], True)
+
+
+@pytest.mark.parametrize(("penalty", "order"), [(60, ["quick", "slow"]), (100, ["slow", "quick"])])
+def test_a_long_penalty_drops_a_car_behind_one_that_it_has_lapped(oval, penalty, order):
+    race = racesim.Race(
+        oval, [steady(25), steady(18)], names=["quick", "slow"], laps=4, contact=False
+    )
+    race._state.timings["penalty"][0, 0] = penalty
+    results = race.run()
+    cars = {car.name: car for car in results.cars}
+    assert (cars["quick"].laps, cars["slow"].laps) == (4, 3)
+    lead = cars["slow"].time_s * 4 / 3 - cars["quick"].time_s
+    assert (lead > 0) == (order[0] == "quick")
+    assert list(cars) == order
+    assert list(points_of(results.cars).values()) == [2, 1]
+    assert results.outcome(results.cars[1]) == ("+1 lap" if lead > 0 else f"+{-lead:.3f}")
+
+
+def test_without_penalties_a_car_that_limps_home_stays_ahead_of_a_lapped_one():
+    finishes = [Finish(5, 300, 0), Finish(5, 500, 0), Finish(4, 310, 0), Finish(3, 305, 0)]
+    assert list(np.argsort(full_distance_times(finishes))) == [0, 1, 2, 3]
 
 
 def test_a_penalty_is_told_with_its_reason_in_results_and_replays(oval, tmp_path):

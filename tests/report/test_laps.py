@@ -77,7 +77,7 @@ def test_a_browser_names_the_costly_corner_and_a_name_stays_text(folder):
     [
         (["--compare", "Stedy"], "nearest is 'Steady 1'"),
         (["--compare", "Steady:7"], "lap 7"),
-        (["--out", "own.html"], "no racesim report"),
+        (["--out", "own.html"], "no lap report that racesim wrote"),
     ],
 )
 def test_bad_input_is_named_and_overwrites_nothing(folder, capsys, monkeypatch, flags, cause):

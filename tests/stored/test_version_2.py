@@ -72,3 +72,11 @@ def test_a_tournament_resumes_with_its_races(tmp_path, capsys):
 )
 def test_settings_and_a_run_in_traffic(load, name):
     assert_whole(load(STORED / name), STORED / name)
+
+
+def test_a_tournament_that_grows_keeps_its_races(tmp_path, capsys):
+    folder = shutil.copytree(STORED / "tournament", tmp_path / "league")
+    assert main(["tournament", "--out", str(folder), "--resume", "--json", "--races", "4"]) == 0
+    races = json.loads(capsys.readouterr().out)["races"]
+    stored = sorted(STORED.glob("*/race-*.json"))
+    assert (races[:2], len(races)) == ([json.loads(path.read_bytes()) for path in stored], 4)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -60,3 +61,10 @@ def full_disk(size):
     import resource
 
     return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+
+
+def sent_to_a_worker(thing):
+    """A copy, made as Ray makes one: its arrays lie in memory that cannot be written to."""
+    buffers = []
+    content = pickle.dumps(thing, protocol=5, buffer_callback=buffers.append)
+    return pickle.loads(content, buffers=[bytes(each.raw()) for each in buffers])

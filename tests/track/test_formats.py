@@ -211,14 +211,13 @@ def test_png_shows_a_road(tmp_path, oval):
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, oval, monkeypatch):
-    def fail(file, *_, **__):
-        file.write(b"half")
+    def fail(*_):
         raise OSError(28, "No space left on device")
 
     (tmp_path / "track.csv").write_text("old")
-    monkeypatch.setattr(np, "savetxt", fail)
+    monkeypatch.setattr("pathlib.Path.replace", fail)
     with pytest.raises(InputError, match="No space"):
-        oval.save(tmp_path / "track.csv")
+        oval.save(tmp_path / "track.csv", overwrite=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

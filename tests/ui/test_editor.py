@@ -7,6 +7,9 @@ from pygame import K_ESCAPE, K_F2, K_RETURN
 
 import racesim
 from racesim.editor.files import drafts
+from racesim.game.championship.calendar import make_calendar
+from racesim.game.championship.saves import SavedSeason, saved_seasons
+from racesim.game.championship.season import new_season
 from racesim.ui.screens.editor.screen import EditorScreen
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.race import RaceScreen
@@ -140,3 +143,38 @@ def test_a_dropped_picture_is_shown_and_other_files_are_named(play, tmp_path):
         assert editor.window.surface.get_at(editor.clear.center)[:3] == (200, 10, 200)
 
     play(script, "edit")
+
+
+def test_a_track_is_copied_renamed_under_its_season_and_deleted(play, home):
+    def name_it(*labels, letters):
+        yield from pick(*labels)
+        yield from until(MenuScreen)
+        for letter in letters:
+            press(ord(letter))
+        yield from pick("Save")
+        return (yield from until(EditorScreen))
+
+    def script():
+        yield
+        yield from until(MenuScreen, pygame.K_s)
+        yield from name_it(letters="lake")
+        SavedSeason(
+            new_season(0, make_calendar(0, 1, ["lake"]), (), "easy", "gt", "kinematic", False)
+        ).save()
+        press(pygame.K_c)
+        yield from name_it("Rename…", letters="s")
+        press(pygame.K_c)
+        yield from pick("Delete…", "Yes, delete it")
+        assert "season 0" in (yield from until(EditorScreen)).note[0]
+        press(pygame.K_c)
+        yield from name_it("Save as…", letters="ide")
+        assert {path.stem for path in (home / "tracks").iterdir()} == {"lakes", "lakeside"}
+        press(pygame.K_c)
+        yield from pick("Delete…", "Yes, delete it")
+        yield from until(EditorScreen)
+        yield from until(MenuScreen, K_ESCAPE)
+        yield from pick("Throw it away")
+
+    play(script, "edit")
+    assert [path.stem for path in (home / "tracks").iterdir()] == ["lakes"]
+    assert next(saved_seasons()).season.round.where.build().name == "lakes"

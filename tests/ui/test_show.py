@@ -8,6 +8,7 @@ import pytest
 import shapely
 
 import racesim
+from racesim.drivers.catalog import DEFAULT_FIELD
 from racesim.game.engineer import Engineer
 from racesim.game.settings import Player
 from racesim.race.results import lap_chart
@@ -87,8 +88,11 @@ def test_no_sound_and_no_complaint_when_muted_or_without_a_device(
     assert capfd.readouterr() == ("", "")
 
 
-def test_the_director_shows_the_start_each_new_leader_and_the_winner_clear_of_the_panels():
-    race = racesim.Race(racesim.generate_track(3, length=1500), laps=2, seed=3)
+@pytest.mark.parametrize("seed", [0, 1, 2, 22])
+def test_the_director_shows_the_start_each_new_leader_and_the_winner_clear_of_the_panels(seed):
+    track = racesim.generate_track(seed, length=1500)
+    classes = ["touring"] + ["gt"] * 9  # a slow car on pole, so that the lead changes
+    race = racesim.Race(track, DEFAULT_FIELD, laps=2, seed=seed, car=classes)
     show, surface = LiveBroadcast(race), pygame.Surface((320, 180), depth=32)
     clear, leader, leaders = pygame.FRect(55, 18, 210, 144), 0, set()
 

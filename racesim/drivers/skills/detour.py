@@ -36,6 +36,8 @@ QUEUE_GAP = 12.0  # m from one still car to the next in a queue
 PASSING_SPEED, QUEUE_SPEED = 26.0, 6.0  # m/s past one car, and past a queue
 CORNERING, BRAKING = 0.6, 0.42  # shares of the grip
 CALM = 1.05  # times the speed for the corners ahead, from which it can leave its racing line
+UNDER_WAY, CALM_SHARE = 11.0, 0.7  # m/s, or that share of the speed for the corners: to race again
+EDGE_ROOM = 1.4  # m that it then has beside it
 # Choosing the way
 SEARCH_TIME = 0.3  # s between two searches
 SEARCH_STEP, SEARCH_STEPS = 0.4, 24  # m between the offsets that it tries; how many to either side
@@ -45,6 +47,7 @@ LEAST_ROOM, KEPT_ROOM = 0.15, 0.3  # m from an obstacle: to go on at all, and to
 WANTED_ROOM, ROOM_TIME, MOST_ROOM = 0.4, 0.03, 1.1  # m, s of travel and m: for a new choice
 SHIFT_COST, GRASS_COST, TRAFFIC_COST = 0.5, 2.0, 3.0  # m of free run: for each m, each m, and once
 PATIENCE = 5.0  # s held up, after which it takes to the grass, or to a way that leads only so far
+FREE_SPEED = 5.0  # m/s from which it is not held up
 BARRIER_ROOM = 0.6  # m
 BOXED_IN = 2.6  # m from an obstacle, at which it has to back off to get round
 # Moving over
@@ -60,7 +63,6 @@ class Detour(Record):
     has_wheel: bool
     goes_round: bool  # by `offset`, and not by its own lane or the way through the pits
     offset: float
-    takes_to_grass: bool
     low: float  # the offsets between which it drives for now
     high: float
     limit: float  # the most speed that touches no one there
@@ -80,20 +82,32 @@ def watch(view: Readings, lines: Lines, own: Detour, stop: Stop) -> None:
         if -view.car.length - PAST < rival.gap < sight and _is_obstacle(view, lines, rival):
             passing = QUEUE_SPEED if _is_queuing(view, rival) else PASSING_SPEED
             squared = min(squared, passing**2 + 2 * braking * max(0.0, rival.gap - NOTICE))
+    if squared == math.inf and own.has_wheel and not pitting.is_on_path(stop):
+        # It hands the wheel back only where any driver can cope: under way, and clear of the edges.
+        own.goes_round, own.offset = True, _on_the_road(view, lines, own.offset, EDGE_ROOM)
+        own.caution = _corner_speed(view, lines, own.offset)
+        is_under_way = view.speed > min(UNDER_WAY, CALM_SHARE * own.caution)
+        own.sight, own.has_wheel = 0.0, not is_under_way or view.wheels_off > 0
+        return
     if squared == math.inf:
         own.sight, own.caution, own.has_wheel = 0.0, FLAT_OUT, False
         own.goes_round &= pitting.is_on_path(stop)
-        own.takes_to_grass = False
         return
     for_corners = _corner_speed(view, lines, own.offset if own.goes_round else view.offset)
     if not own.has_wheel and view.speed < CALM * for_corners:
-        own.has_wheel, own.held_since, own.searched_at = True, view.time, -math.inf
-        if not pitting.is_on_path(stop):
-            own.goes_round, own.offset = True, _on_the_road(view, lines, view.offset)
+        take_wheel(view, lines, own, stop)
     # No harder than it has to, for those behind may not have seen the cause yet.
     gentlest = view.speed - 1.2 * braking * SPEED_RESPONSE
     own.sight, own.caution = sight, min(for_corners, max(math.sqrt(squared), gentlest))
     own.caution = own.caution if own.has_wheel else max(own.caution, gentlest)
+
+
+@kernel
+def take_wheel(view: Readings, lines: Lines, own: Detour, stop: Stop) -> None:
+    if not own.has_wheel:
+        own.has_wheel, own.held_since, own.searched_at = True, view.time, -math.inf
+        own.goes_round = not pitting.is_on_path(stop)
+        own.offset = _on_the_road(view, lines, view.offset)
 
 
 @kernel
@@ -129,28 +143,29 @@ def _corner_speed(view: Readings, lines: Lines, offset: float) -> float:
 
 
 @kernel
-def _on_the_road(view: Readings, lines: Lines, offset: float) -> float:
-    node, half = lines[sample_at(view.track, view.distance)[0]], view.car.width / 2
-    return between(offset, half - node.right_width, node.left_width - half)
+def _on_the_road(view: Readings, lines: Lines, offset: float, room: float = 0.0) -> float:
+    """The nearest offset that leaves some room between the car and the borders."""
+    node, margin = lines[sample_at(view.track, view.distance)[0]], view.car.width / 2 + room
+    return between(offset, margin - node.right_width, node.left_width - margin)
 
 
 @kernel
 def find_way(view: Readings, lines: Lines, own: Detour, lane: float, stop: Stop) -> None:
     """Choose the offsets to drive between, and the speed at which that touches no one."""
     low, high, yielding = _room_to_move(view, lines)
-    if view.speed > 2 * CRAWL or pitting.is_served(view):
+    if view.speed > FREE_SPEED or pitting.is_served(view):
         own.held_since = view.time
     if view.time >= own.searched_at + SEARCH_TIME:
         own.searched_at = view.time
         _choose_offset(view, lines, own, Path(lane, low, high), stop)
     wanted = _wanted_path(own, lane)
-    own.takes_to_grass = own.goes_round and own.offset != _on_the_road(view, lines, own.offset)
     own.low, own.high = between(wanted.low, low, high), between(wanted.high, low, high)
     path, speed = Path(lane, own.low, own.high), abs(view.speed)
     reach = NOTICE + speed * speed / (2 * BRAKING * view.grip * GRAVITY)
     reach = min(reach, pitting.way_to_rest(stop))
     run, own.limit = try_path(view, lines, stop, path, reach, speed, LEAST_ROOM)
-    own.is_boxed_in = run < BOXED_IN
+    is_hopeless = _held_for(view, own, stop) > PATIENCE + 2 * SEARCH_TIME
+    own.is_boxed_in = run < (2 * STANDOFF if is_hopeless else BOXED_IN)
     soon = view.distance + view.car.length
     shortfall = offset_on(view, lines, stop, wanted, soon) - offset_on(
         view, lines, stop, path, soon
@@ -158,6 +173,12 @@ def find_way(view: Readings, lines: Lines, own: Detour, lane: float, stop: Stop)
     if abs(shortfall) > FLANK_ROOM:
         # From rest it waits for its turn. Driving on would only lose it the room to pull out.
         own.limit = min(own.limit, yielding[int(shortfall > 0)] if speed > MOVING else 0.0)
+
+
+@kernel
+def _held_for(view: Readings, own: Detour, stop: Stop) -> float:
+    """Seconds, beyond those that a queue in the pits may take."""
+    return view.time - own.held_since - pitting.queuing_time(view, stop)
 
 
 @kernel
@@ -211,7 +232,7 @@ def _choose_offset(view: Readings, lines: Lines, own: Detour, allowed: Path, sto
         own.goes_round = try_path(view, lines, stop, own_way, reach, speed, room).run < reach
     run = try_path(view, lines, stop, _wanted_path(own, lane), reach, speed, KEPT_ROOM).run
     is_barred = own.goes_round and not allowed.low <= own.offset <= allowed.high
-    held_for = view.time - own.held_since - pitting.queuing_time(view, stop)
+    held_for = _held_for(view, own, stop)
     if (run > reach and not is_barred) or held_for < 0:
         return
     is_desperate = held_for > PATIENCE

@@ -83,7 +83,7 @@ def is_lost(view: Readings, racer: Racer) -> bool:
 @kernel
 def may_leave_road(racer: Racer) -> bool:
     is_pitting = racer.stop.phase != RACING and racer.stop.place > 0
-    return is_pitting or racer.detour.takes_to_grass
+    return is_pitting or (racer.detour.has_wheel and not racer.recovery.active)
 
 
 @kernel
@@ -101,6 +101,8 @@ def takes_wheel(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost
     if recover(view, lines, racer.recovery, orders, lost, is_waiting):
         racer.has_lane, racer.tactic, racer.steps_to_glance = False, RECOVERING, 0
         racer.is_careful = False
+        if len(lines):  # a brain alone in training has none
+            detour.take_wheel(view, lines, own, stop)
         return True
     if is_careful != racer.is_careful:
         racer.is_careful, racer.steps_to_glance = is_careful, 0

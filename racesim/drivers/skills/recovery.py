@@ -18,6 +18,7 @@ STALLED, STUCK = 0.6, 0.1  # m/s: against something; and at all, for wet gravel 
 BOGGED_DOWN = 3.0  # m/s with all wheels off, under which it makes straight for the road
 PATIENCE, MANEUVER_PATIENCE = 2.5, 0.8  # s stalled before trying the other way
 LEAST_REVERSE, LONGEST_REVERSE = 3.0, 6.0  # m
+SAME_PLACE = 10.0  # m
 REJOIN_SPEED, TURNING_SPEED, REVERSE_SPEED = 12.0, 5.0, 3.0  # m/s
 REJOIN_SLOPE, STEEPEST_REJOIN = 0.06, 0.45  # rad toward the middle for each m out, and at most
 ESCAPE_SLOPE, STEEPEST_ESCAPE = 0.3, 1.2  # the same for each m beyond the border, when bogged down
@@ -31,6 +32,8 @@ class Recovery(Record):
     reversing: bool
     stalled_for: float
     reversed_by: float  # m
+    began_at: float  # the progress
+    tries: int  # before this one, at that place
 
 
 @kernel
@@ -46,6 +49,8 @@ def recover(
     if not (own.active or lost or own.stalled_for > PATIENCE):
         return False
     if not own.active:
+        is_same_trouble = abs(view.progress - own.began_at) < SAME_PLACE
+        own.tries, own.began_at = own.tries + 1 if is_same_trouble else 0, view.progress
         own.reversing = view.gear < 0
     error = wrapped(view.angle - _way_back(view), math.tau)
     _choose_direction(view, own, error)
@@ -75,7 +80,7 @@ def _way_back(view: Readings) -> float:
 def _choose_direction(view: Readings, own: Recovery, error: float) -> None:
     blocked = own.stalled_for > MANEUVER_PATIENCE
     own.reversed_by = own.reversed_by + max(0.0, -view.speed) * STEP if own.reversing else 0.0
-    enough = LEAST_REVERSE if abs(error) < ALIGNED else LONGEST_REVERSE
+    enough = LEAST_REVERSE if abs(error) < ALIGNED and not own.tries else LONGEST_REVERSE
     if is_bogged_down(view):  # every meter is dear: back up only while the nose points away
         enough = 1.0 if view.angle * view.offset > 0 and abs(error) < ASKEW else LONGEST_REVERSE
     if blocked or own.reversed_by > enough:

@@ -26,7 +26,7 @@ TIRE_WEAR = 3.0
 LATE_WEATHER: tuple[Weather, ...] = ("changing", "rain", "changing", "dry")  # from the last back
 
 
-class Round(msgspec.Struct, frozen=True):
+class Round(msgspec.Struct, frozen=True, omit_defaults=True):
     seed: int
     track: str | None
     """A shipped track or a file. Without one, the seed and the length make a track."""

@@ -58,8 +58,9 @@ def _must_see(views: list[View], order: list[int]) -> int | None:
         return order[0]
     racing = [car for car in order if _is_racing(views[car])]
     if len(racing) > 1 and racing[0] == order[0]:
-        if first.time < START_TIME:
-            return racing[:START_PLACE][-1]
+        in_the_pack = racing[:START_PLACE][-1]
+        if first.time < START_TIME and first.progress - views[in_the_pack].progress < COMPANY:
+            return in_the_pack
         if first.progress - views[racing[1]].progress < LEAD_FIGHT:
             return racing[1]
     return None

@@ -138,6 +138,8 @@ class Window:
     def close(self) -> None:
         self.speaker.close()
         self._window.destroy()
+        with suppress(pygame.error):  # other code may have shut pygame down
+            pygame.event.clear()  # or the next window would take this one's last events for its own
 
 
 @contextmanager

@@ -136,7 +136,7 @@ class App:
         """The race waits while the main menu is open."""
         try:
             while (way := attend(screen, edit_track)) == "menu":
-                if chosen := self._menu(request, race):
+                if chosen := self._menu(request, race, is_at_stake=screen.is_at_stake):
                     return chosen
                 screen.hold_for_person()
         except WindowClosed:
@@ -144,7 +144,11 @@ class App:
         return way
 
     def _menu(
-        self, last: RaceRequest, waiting: Race | None = None, trouble: str = ""
+        self,
+        last: RaceRequest,
+        waiting: Race | None = None,
+        trouble: str = "",
+        is_at_stake: bool = False,
     ) -> RaceRequest | SavedSeason | None:
         """Returns `None` only to go back to a race that is `waiting`."""
         window, draft = self._window, Draft(self._preferences.choices, last)
@@ -152,7 +156,9 @@ class App:
             draft.take_after(waiting)
         track = waiting.track if waiting else TrackOptions().settled().build()
         backdrop = window.wait_for(lambda: Backdrop(track, last.theme), "")
-        screen = MenuScreen(window, backdrop, main_page(window, draft, bool(waiting)), trouble)
+        screen = MenuScreen(
+            window, backdrop, main_page(window, draft, bool(waiting), is_at_stake), trouble
+        )
         screen.select(MODES[draft.choices.mode][0])
         while True:
             window.set_title("menu")

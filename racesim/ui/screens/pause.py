@@ -8,7 +8,7 @@ import pygame
 from racesim.track.model import Track
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.menu.options import options_page
-from racesim.ui.screens.menu.rows import Action, Button, Page, Row, leads_to
+from racesim.ui.screens.menu.rows import Action, Button, Page, Row, leads_to, second_thoughts
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.race import RaceScreen
 from racesim.ui.screens.replay import play_back
@@ -44,7 +44,7 @@ def attend(screen: RaceScreen, edit: Callable[[Window, Track], None] | None = No
         if (way := screen.run()) == "pause":
             way = _ask(screen, _pause_page(screen))
         elif way != "quit" and way in LOSSES and screen.is_at_stake:
-            way = _ask(screen, _second_thoughts(*LOSSES[way], leads_to(way)))
+            way = _ask(screen, _before_losing_race(way))
         if way == "replay":
             way = play_back(screen, screen.recorder)
             screen.hold_for_person()
@@ -59,9 +59,8 @@ def _ask(screen: RaceScreen, page: Page) -> Exit:
     return MenuScreen(screen.window, partial(_draw_still, screen), page).run()
 
 
-def _second_thoughts(label: str, loss: str, action: Action) -> Page:
-    rows = [Button("No, keep racing", "", leads_to("resume")), Button(label, loss, action)]
-    return Page("Are you sure?", lambda: rows)
+def _before_losing_race(way: Exit) -> Page:
+    return second_thoughts(*LOSSES[way], leads_to(way), "resume")
 
 
 def _draw_still(screen: RaceScreen, surface: pygame.Surface, _: float) -> None:
@@ -75,7 +74,7 @@ def _pause_page(screen: RaceScreen) -> Page:
 
     def leaving(way: Exit) -> Action:
         if way in LOSSES and screen.is_at_stake:
-            return leads_to(_second_thoughts(*LOSSES[way], leads_to(way)))
+            return leads_to(_before_losing_race(way))
         return leads_to(way)
 
     is_over = screen.broadcast.feed.finished
@@ -103,5 +102,5 @@ def _retiring(screen: RaceScreen, car: int) -> Button:
 
     has_partner = len(screen.broadcast.feed.people) > 1
     label = f"Retire {screen.broadcast.views[car].name}" if has_partner else "Retire"
-    question = _second_thoughts("Yes, retire", "The car is out, and the others race on", retire)
+    question = second_thoughts("Yes, retire", "The others race on", retire, "resume")
     return Button(label, "Give up this race", leads_to(question))

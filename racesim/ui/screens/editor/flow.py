@@ -32,7 +32,7 @@ from racesim.ui.draw import palette
 from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.screens.editor.screen import EditorScreen
 from racesim.ui.screens.menu.library import folder_page
-from racesim.ui.screens.menu.rows import Button, Page, Row, Typed, leads_to
+from racesim.ui.screens.menu.rows import Button, Page, Row, Typed, leads_to, second_thoughts
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.pause import attend
 from racesim.ui.screens.race import RaceScreen
@@ -181,17 +181,13 @@ class EditorFlow:
         path = self._bench.path
         rows = [Button("Save as…", "A copy under a new name. The original stays", leads_to("copy"))]
         if path:
-            choices = [
-                Button("No, keep it", "", leads_to("back")),
-                Button("Yes, delete it", f"{path.name} is gone for good", leads_to("delete")),
-            ]
+            loss = f"{path.name} is gone for good"
+            question = second_thoughts("Yes, delete it", loss, leads_to("delete"), "back")
             rows += [
                 Button(
                     "Rename…", "Saves it under a new name, and drops the old", leads_to("rename")
                 ),
-                Button(
-                    "Delete…", "From your tracks", leads_to(Page("Delete it?", lambda: choices))
-                ),
+                Button("Delete…", "From your tracks", leads_to(question)),
             ]
         match self._ask(Page(self._bench.layout.road.name, lambda: rows)), path:
             case "copy", _:

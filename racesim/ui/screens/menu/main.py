@@ -10,7 +10,7 @@ from racesim.support.text import counted
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.menu.library import records_page, replays_page
 from racesim.ui.screens.menu.options import options_page
-from racesim.ui.screens.menu.rows import Button, Page, Row, leads_to
+from racesim.ui.screens.menu.rows import Button, Page, Row, leads_to, second_thoughts
 from racesim.ui.screens.menu.setup import SetupPages
 
 MOST_SEASONS = 8
@@ -23,7 +23,7 @@ MODES: dict[GameMode, tuple[str, str]] = {
 }
 
 
-def main_page(window: Window, draft: Draft, race_waits: bool) -> Page:
+def main_page(window: Window, draft: Draft, race_waits: bool, is_at_stake: bool) -> Page:
     """It ends with a request for a race, a season, a replay's path, "edit", or "race" to train."""
 
     def setup() -> SetupPages:
@@ -42,6 +42,7 @@ def main_page(window: Window, draft: Draft, race_waits: bool) -> Page:
         fresh = Button("New season", "Those that you have begun stay saved", leads_to(new))
         return Page("Championship", lambda: [*rows, fresh]) if rows else new
 
+    question = second_thoughts("Yes, quit", "The race that waits is lost", leads_to("quit"), "back")
     rows: list[Row] = [
         *[Button("Back to the race", "", leads_to("back"))] * race_waits,
         *(Button(*words, partial(choose, mode)) for mode, words in MODES.items()),
@@ -49,7 +50,7 @@ def main_page(window: Window, draft: Draft, race_waits: bool) -> Page:
         Button("Replays", "The races that you have kept", replays_page),
         Button("Records", "Your best laps and your trophies", records_page),
         Button("Options", "Aids, sound, names, colors and keys", lambda: options_page(window)),
-        Button("Quit", "Close the window", leads_to("quit")),
+        Button("Quit", "Close the window", leads_to(question if is_at_stake else "quit")),
     ]
     return Page("Racesim", lambda: rows)
 

@@ -119,3 +119,9 @@ class Page:
     """For the rest of the window."""
     on_drop: Callable[[str], object] | None = None
     """For a file that is dropped on the window."""
+
+
+def second_thoughts(label: str, loss: str, action: Action, refusal: object) -> Page:
+    """A question before something is thrown away. A hasty Enter answers no."""
+    rows = [Button("No", "", leads_to(refusal)), Button(label, loss, action)]
+    return Page("Are you sure?", lambda: rows)
