@@ -24,6 +24,7 @@ REJOIN_SLOPE, STEEPEST_REJOIN = 0.06, 0.45  # rad toward the middle for each m o
 ESCAPE_SLOPE, STEEPEST_ESCAPE = 0.3, 1.2  # the same for each m beyond the border, when bogged down
 PEDAL_GAIN = 0.3  # for each m/s
 BUMPER_ROOM, BRAKING = 0.3, 0.35  # m from another car, and the share of the grip to keep that with
+MOST_TURNS = 10  # with no room either way, after which it nudges its way out
 TRIALS = 3  # of its place, along the way that it needs to stop
 
 
@@ -32,6 +33,7 @@ class Recovery(Record):
     reversing: bool
     stalled_for: float
     reversed_by: float  # m
+    turns: int  # from forward to reverse and back, with no room to move in between
     began_at: float  # the progress
     tries: int  # before this one, at that place
 
@@ -42,6 +44,7 @@ def recover(
 ) -> bool:
     """Returns whether it has the wheel. `lost` starts that; so does a stall, unless `waiting`."""
     speed = abs(view.speed)
+    own.turns *= speed < 2 * STALLED
     if speed >= STALLED or view.time <= 0 or (waiting and not own.active):
         own.stalled_for = 0.0
     elif speed < STUCK or view.impact or not view.wheels_off:
@@ -51,12 +54,12 @@ def recover(
     if not own.active:
         is_same_trouble = abs(view.progress - own.began_at) < SAME_PLACE
         own.tries, own.began_at = own.tries + 1 if is_same_trouble else 0, view.progress
-        own.reversing = view.gear < 0
+        own.reversing, own.turns = view.gear < 0, 0
     error = wrapped(view.angle - _way_back(view), math.tau)
     _choose_direction(view, own, error)
     own.active = own.reversing or lost or abs(error) > ALIGNED or abs(view.angle) > ASKEW / 2
     if own.active:
-        _maneuver(view, lines, orders, error, own.reversing)
+        _maneuver(view, lines, own, orders, error)
     return own.active
 
 
@@ -84,19 +87,25 @@ def _choose_direction(view: Readings, own: Recovery, error: float) -> None:
     if is_bogged_down(view):  # every meter is dear: back up only while the nose points away
         enough = 1.0 if view.angle * view.offset > 0 and abs(error) < ASKEW else LONGEST_REVERSE
     if blocked or own.reversed_by > enough:
+        own.turns += 1
         own.reversing, own.stalled_for = not own.reversing, 0.0
 
 
 @kernel
-def _maneuver(view: Readings, lines: Lines, orders: Orders, error: float, reversing: bool) -> None:
+def _maneuver(view: Readings, lines: Lines, own: Recovery, orders: Orders, error: float) -> None:
+    reversing = own.reversing
     way = -1.0 if reversing else 1.0
     # Backward, the same lock swings the nose the other way.
     gentleness = min(1.0, TURNING_SPEED / max(1.0, view.speed))
-    orders.steer = clamp(way * error / view.car.steer_lock * gentleness, 1.0)
+    wanted = clamp(way * error / view.car.steer_lock * gentleness, 1.0)
+    is_blocked = True
+    for steer in (wanted, 0.0, math.copysign(1.0, -wanted)):  # between cars, any way out will do
+        if is_blocked:
+            orders.steer, is_blocked = steer, _is_blocked(view, lines, way, steer)
     forward_speed = TURNING_SPEED if abs(error) > ASKEW else REJOIN_SPEED
     speed = REVERSE_SPEED if reversing else forward_speed
     pedal = PEDAL_GAIN * (speed - abs(view.speed))
-    if way * view.speed < -STALLED or _is_blocked(view, lines, way, orders.steer):
+    if way * view.speed < -STALLED or (is_blocked and (own.turns < MOST_TURNS or abs(view.speed) > STALLED)):
         pedal = -1.0
     orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
     if reversing:
