@@ -92,7 +92,6 @@ def championship(
         )
         saved = SavedSeason(season)
     terminal.say(f"Season {saved.season.seed}")
-    terminal.announce_compiling()
     if not headless and terminal.has_display(bool(saved.season.players)):
         _play_in_window(saved, stays=not json)
     else:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from racesim.cli import terminal
 from racesim.cli.flags import TrackFlags
 from racesim.editor.files import Opened, open_track
 from racesim.editor.fitting import blank_design
@@ -32,7 +31,6 @@ def edit(file: str | None = None, /, *, where: TrackFlags = TrackOptions()) -> N
     opened = open_track(where.settled()) if where.given() else Opened(blank_design())
     if not has_display():
         raise InputError("the editor needs a window, and there is no display")
-    terminal.announce_compiling()
     with open_window(Preferences()) as window:
         window.wait_for(warm_up, "")
         EditorFlow(window, opened, picture).run()

@@ -122,7 +122,6 @@ def race(
         link=scr.link(real_time=in_window),
     )
     files = RaceFiles(telemetry, record, overwrite)
-    terminal.announce_compiling()
     with terminal.results_only(_as_json if json else terminal.print_results) as report:
         if in_window:
             _race_in_window(request, Preferences(from_file), report, files, stays=not json)

@@ -19,7 +19,6 @@ from rich.text import Text
 
 from racesim.game.settings import Logging
 from racesim.race.results import Results
-from racesim.sim.kernel_cache import FIRST_START_NOTICE, is_first_start
 from racesim.support.errors import InputError
 from racesim.support.streams import STDERR, STDOUT, diverted
 from racesim.support.text import clock, counted, printable
@@ -134,11 +133,6 @@ def has_display(is_driven: bool) -> bool:
 
 def print_line(line: str) -> None:
     _write(Text(printable(line)))
-
-
-def announce_compiling() -> None:
-    if is_first_start():
-        say(FIRST_START_NOTICE)
 
 
 def print_json(document: Any) -> None:

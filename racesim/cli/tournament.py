@@ -102,11 +102,9 @@ def tournament(
         plan = _plan(progress, own, where, rules, link, has_folder=bool(out))
         if out and not resume:
             stack.enter_context(sole_use(out))
-        if out:
             require_replaceable(out / folder.REPORT, "tournament report", overwrite)
-            progress.working_folder = tournament_flags.working_folder_from(out)
-        if out and not resume:
             folder.clear(out, overwrite)
+        progress.working_folder = out and tournament_flags.working_folder_from(out)
         heats = schedule(len(own.drivers), progress.draws, where.seed or 0, own.solo)
         run = TournamentRun(plan, heats, progress, out)
         _run(run, 1 if plan.has_clients else workers, own.timeout, out, json)
@@ -120,6 +118,7 @@ def _resume(
         raise InputError("--resume needs the folder of the tournament in --out, and no --overwrite")
     folder.require_tournament(out)
     stack.enter_context(sole_use(out))
+    require_replaceable(out / folder.REPORT, "tournament report", overwrite=False)
     progress = folder.load_progress(out)
     home = tournament_flags.find_working_folder(progress, out)
     tournament_flags.require_same_flags(flags, progress, home, out)
@@ -142,7 +141,6 @@ def _plan(
     tournament_flags.draw_grids(progress, own)
     tournament_flags.note_changed_files(progress)
     terminal.say(f"Seeds from {where.seed}")
-    terminal.announce_compiling()
     seconds = own.budget and own.budget / 1000
     plan = Tournament(where, rules, own.drivers, link, own.races, has_folder, seconds)
     plan.try_out(1 if own.solo else len(own.drivers))

@@ -79,7 +79,6 @@ def train(
         evolution = Evolution.begin(out, wanted, overwrite or _may_overwrite(out))
 
     terminal.say(f"Training in {evolution.folder}, with seed {evolution.state.config.seed}")
-    terminal.announce_compiling()
     try:
         if headless or not _train_in_window(evolution, pool):
             running = evolution.generations(pool)

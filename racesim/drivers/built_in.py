@@ -14,15 +14,18 @@ from racesim.drivers.skills.lanes import Lines, point_at
 from racesim.drivers.skills.pitting import path_offset
 from racesim.drivers.skills.tactics import TACTICS
 from racesim.drivers.view import View
+from racesim.jit.compiled import kernel
+from racesim.jit.programs import part_in, through_slot
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
 from racesim.sim.road import pack_facts
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
-from racesim.sim.state import Physics
+from racesim.sim.state import AUTOMATIC, Physics
 from racesim.track.geometry import Floats, Points
 from racesim.track.model import Track
 
 SKETCH_AHEAD = np.arange(0.0, 160.0, 4.0)  # m
+LIFTING_SPEED = 12.0  # m/s: any slower, as in gravel, every driver uses all the throttle
 
 
 class Plan(NamedTuple):
@@ -36,6 +39,21 @@ class Plan(NamedTuple):
 Drive = Callable[[Readings, Plan, Memory, Orders], None]
 
 
+@through_slot
+def _call_driver(slot: int, view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
+    part_in(slot)(view, plan, memory, orders)
+
+
+@kernel
+def take_orders(slot: int, view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
+    """From the driver in a slot. Orders begin each step as `Controls()` does."""
+    orders.steer = orders.throttle = orders.brake = 0.0
+    orders.gear, orders.pit, orders.has_service = AUTOMATIC, False, True
+    _call_driver(slot, view, plan, memory, orders)
+    if memory.lift and view.speed > LIFTING_SPEED:
+        orders.throttle = min(orders.throttle, 1 - memory.lift)
+
+
 @dataclass(frozen=True)
 class BuiltIn(ABC):
     """One object can drive any number of cars, since all that changes is in a `Memory`."""
@@ -47,7 +65,7 @@ class BuiltIn(ABC):
 
     name: ClassVar[str]
     drive: ClassVar[Drive]
-    """The kernel. It fills in the orders, and may write to nothing else but its memory."""
+    """A `@part`. It fills in the orders, and may write to nothing else but its memory."""
     drives_by_map: ClassVar[bool] = True
     """If not, it is asked for a plan only where it might have to pit, or to go round a car."""
 

@@ -8,16 +8,16 @@ from racesim.drivers.memory import Memory
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills.lanes import Lines, plain_lines
 from racesim.drivers.view import View
+from racesim.jit.compiled import part
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.compiled import kernel
 from racesim.sim.state import Physics
 from racesim.track.model import Track
 
 THROTTLE = 0.3
 
 
-@kernel
+@part
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     orders.steer = (view.angle - view.offset / view.width) / view.car.steer_lock
     orders.throttle, orders.gear = THROTTLE, 1

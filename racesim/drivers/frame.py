@@ -4,10 +4,10 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
+from racesim.jit.records import Rows, rows_over
 from racesim.rules.laps import find_positions
 from racesim.rules.records import Timing
 from racesim.sim.car import Car
-from racesim.sim.records import Rows, rows_over
 from racesim.sim.state import CarState, Conditions, Physics
 from racesim.track.model import Track
 

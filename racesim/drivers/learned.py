@@ -26,10 +26,10 @@ from racesim.drivers.skills.handling import grip_limit, split_pedal, steer_for
 from racesim.drivers.skills.lanes import Lines, plain_lines
 from racesim.drivers.skills.tactics import RACING, TACTICS
 from racesim.drivers.view import View
+from racesim.jit.compiled import kernel, part
 from racesim.rules.records import Orders
 from racesim.sim.body import total_mass
 from racesim.sim.car import Car, load_car
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import clamp
 from racesim.sim.state import GRAVITY, STEP, Physics
 from racesim.support.files import bundled
@@ -47,7 +47,7 @@ WET_MARGIN = 0.1  # and on a soaked road
 SPEED_KEPT = 0.9  # share of its speed that it expects the road just ahead to allow
 
 
-@kernel
+@part
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     skills, own = memory.racer, memory.learned
     if leaves_it_to_skills(view, plan.lines, skills, orders) or view.time < 0:

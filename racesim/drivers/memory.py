@@ -6,7 +6,7 @@ from racesim.drivers.brains.narrowing import Narrowing
 from racesim.drivers.observation import observation_size
 from racesim.drivers.readings import MOST_BRAIN_RAYS
 from racesim.drivers.skills.racer import Racer
-from racesim.sim.records import Record
+from racesim.jit.records import Record
 from racesim.track.geometry import Floats
 
 MOST_NEURONS = MOST_BRAIN_RAYS + 3 + 128  # inputs, and the hidden ones that a picture can show

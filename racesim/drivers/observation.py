@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from racesim.drivers.readings import RivalReading
 from racesim.drivers.skills.handling import AnyView
 from racesim.drivers.skills.lanes import Lines
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Array, Rows
 from racesim.sim.maths import clamp
-from racesim.sim.records import Array, Rows
 from racesim.sim.sensors import SECTORS, SENSOR_RANGE
 from racesim.sim.state import Sample
 from racesim.support.errors import InputError

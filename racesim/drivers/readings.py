@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
+from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.records import Record, Rows
 from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.rules.pits import is_box_free
 from racesim.rules.records import Rules, Timing
-from racesim.sim.compiled import entry_point, kernel
-from racesim.sim.records import Record, Rows
 from racesim.sim.road import TrackFacts
 from racesim.sim.sensors import SENSOR_RANGE
 from racesim.sim.state import CarState, Instruments, Spec

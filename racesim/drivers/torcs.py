@@ -8,10 +8,10 @@ from racesim.drivers.readings import Readings
 from racesim.drivers.skills import racer
 from racesim.drivers.skills.lanes import LANES, Lines, plan_lines
 from racesim.drivers.skills.pace import SPEED_RESPONSE, GripUse
+from racesim.jit.compiled import kernel, part
+from racesim.jit.records import Array
 from racesim.rules.records import Orders
 from racesim.sim.car import RPM, Car
-from racesim.sim.compiled import kernel
-from racesim.sim.records import Array
 from racesim.sim.state import Physics, Spec
 from racesim.track.geometry import Floats, from_xy
 from racesim.track.model import Track
@@ -23,7 +23,7 @@ UPSHIFT = 0.95  # share of a gear's top speed
 DOWNSHIFT_MARGIN = 4.0  # m/s
 
 
-@kernel
+@part
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     own, lines = memory.racer, plan.lines
     if not racer.use_skills(view, lines, own, orders, racer.is_lost(view, own)):

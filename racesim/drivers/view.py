@@ -1,7 +1,8 @@
 """What a driver sees."""
 
 import math
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -16,15 +17,17 @@ from racesim.drivers.readings import (
     list_rivals,
     service_time_left,
 )
+from racesim.jit.compiled import specialized
+from racesim.jit.records import Ints, field_names, rows, rows_over
 from racesim.rules.records import NO_BOX
 from racesim.rules.result import STATUSES, Status
 from racesim.sim.car import Car, pack_car
-from racesim.sim.records import Ints, field_names, rows, rows_over
 from racesim.sim.road import road_of
 from racesim.sim.rollout import roll_out
 from racesim.sim.sensors import SECTORS, make_fan, measure_proximity, measure_rays
-from racesim.sim.state import STEP, CarState, Conditions, Instruments, Physics
+from racesim.sim.state import STEP, CarState, Conditions, Instruments, Physics, Sample, Spec
 from racesim.sim.tires import Tires
+from racesim.support.arrays import frozen
 from racesim.support.errors import InputError
 from racesim.track.geometry import Floats, Points
 from racesim.track.model import Track
@@ -176,7 +179,7 @@ class View(msgspec.Struct, frozen=True, eq=False):
         held_steps = math.ceil((self._timing("held_until") - self.time) / STEP - 1e-6)
         conditions = rows_over(Conditions, frame.info.condition_bytes)[0]
         spec, road = pack_car(self.car)[0], road_of(self.track)
-        roll_out(cars, spec, road, conditions, held_steps, plans, outcomes)
+        _roll_out()(cars, spec, road, conditions, held_steps, plans, outcomes)
         x, y, yaw, speed, progress, offset, wheels_off = outcomes
         return Rollouts(x, y, yaw, speed, progress, offset, wheels_off.astype(np.int64))
 
@@ -271,6 +274,12 @@ def warm_up(view: View) -> None:
     """Compile or load the kernels behind a view now, and not while a bot is being timed."""
     _ = view.rays, view.proximity, view.rivals, view.position, view.pit_box_free
     view.simulate(np.zeros((1, 1, 3)))
+
+
+@cache
+def _roll_out() -> Callable[..., None]:
+    road, spec, plans = frozen(rows(Sample, 1)), rows(Spec, 1)[0], np.empty((0, 0, 0))
+    return specialized(roll_out, rows(CarState, 1), spec, road, rows(Conditions, 1)[0], 0, plans, plans)
 
 
 _fan_of = lru_cache(maxsize=64)(make_fan)

@@ -103,6 +103,8 @@ class Workbench:
 
     def delete(self) -> None:
         """Its file. The design stays on the bench, as work that is not saved."""
+        if self.path and digest_of(self.path) not in (self._file.digest, ""):
+            raise InputError(f"{self.path.name} is not deleted, since it has newer work in it")
         if self.path:
             delete_file(self.path)
         self._file.path = self._file.saved = None

@@ -25,12 +25,12 @@ from racesim.envs.runner import Runner
 from racesim.envs.scoring import INFOS, SCORINGS, Episode, Scoring
 from racesim.envs.starts import PLACEMENT_KEYS, Placement, draw_placement, place_cars
 from racesim.envs.track_cache import TrackCache
+from racesim.jit.compiled import specialized
+from racesim.jit.records import Array, Table, changed, rows, table
 from racesim.race.outside import OutsideDrivers
 from racesim.race.setup import FIRST_SURFACES, SURFACES, Entry, RaceSetup, enter
 from racesim.race.state import RaceState, copy_state, line_up, new_state, take_frame
 from racesim.rules.grid import MOST_CARS
-from racesim.sim.compiled import specialized
-from racesim.sim.records import Array, Table, changed, rows, table
 from racesim.sim.sensors import make_fan
 from racesim.sim.state import STEP, CarState
 from racesim.support.errors import InputError, whole_within
@@ -228,6 +228,7 @@ class RaceBatch:
 
     @cached_property
     def _line_up(self) -> Callable[..., None]:
+        self._runner.expect()
         return specialized(line_up, self._tracks.model, self._state, 0, 0, self._order, 0)
 
     @cached_property

@@ -12,14 +12,14 @@ from racesim.drivers.observation import (
 )
 from racesim.drivers.readings import find_rivals
 from racesim.envs.scoring import Episode, Scoring, clear_rewards, score
+from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.records import Array, Rows, Table, changed
 from racesim.race.advance import advance_race
 from racesim.race.model import RaceModel
 from racesim.race.state import RaceState, Workspace, scene_of
 from racesim.rules.records import Orders
 from racesim.rules.retirement import BOT_LIMITS
 from racesim.rules.scene import Scene
-from racesim.sim.compiled import entry_point, kernel
-from racesim.sim.records import Array, Rows, Table, changed
 from racesim.sim.sensors import SECTORS, cast_rays, sense_cars
 from racesim.sim.state import AUTOMATIC
 from racesim.track.geometry import Floats, Points

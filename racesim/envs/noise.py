@@ -3,9 +3,9 @@
 import math
 
 from racesim.envs.scoring import Episode
-from racesim.sim.compiled import entry_point, kernel
+from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.records import Array, Rows
 from racesim.sim.maths import between
-from racesim.sim.records import Array, Rows
 
 WORD = 2**32
 

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.records import Array, Rows
 from racesim.race.model import RaceModel
 from racesim.race.state import RaceState, scene_of
-from racesim.sim.compiled import entry_point, kernel
 from racesim.sim.maths import dot
 from racesim.sim.progress import bend_at, lap_gap, neighbor
-from racesim.sim.records import Array, Rows
 from racesim.sim.state import CarState, Sample, Spec
 
 SIZE = 96  # pixels

@@ -11,9 +11,9 @@ from racesim.envs.episodes import NO_ACTIONS, Agents, run_episodes
 from racesim.envs.noise import add_noise
 from racesim.envs.pixels import paint_races
 from racesim.envs.track_cache import TrackCache
+from racesim.jit.compiled import expect, specialized
+from racesim.jit.records import Array, rows
 from racesim.race.state import RaceState, Workspace
-from racesim.sim.compiled import specialized
-from racesim.sim.records import Array, rows
 from racesim.support.threads import Crew
 from racesim.track.geometry import Floats
 
@@ -29,6 +29,9 @@ class Runner:
         self._tracks, self._state, self._agents = tracks, state, agents
         self._noise, self._threads = noise, threads
         self._races = len(agents.episodes)
+
+    def expect(self) -> None:
+        expect(run_episodes, *self._examples)
 
     def observe(self, races: RaceRange, into: Array) -> None:
         self._run(self._state, races, NO_ACTIONS, 0, into)
@@ -68,10 +71,13 @@ class Runner:
         else:
             add_noise(episodes, values, 1.0 * self._noise, (-1.0, 1.0), 0.0)
 
+    @property
+    def _examples(self) -> tuple[Any, ...]:
+        return self._tracks.model, self._state, self._agents, (0, 0), NO_ACTIONS, 0, NO_RAYS
+
     @cached_property
     def _run_episodes(self) -> Callable[..., None]:
-        examples = (0, 0), NO_ACTIONS, 0, NO_RAYS
-        return specialized(run_episodes, self._tracks.model, self._state, self._agents, *examples)
+        return specialized(run_episodes, *self._examples)
 
     @cached_property
     def _paint_races(self) -> Callable[..., None]:

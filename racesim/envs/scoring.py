@@ -1,10 +1,10 @@
 """From what the referee found to an agent's reward and `info`."""
 
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Record, make_record
 from racesim.rules.laps import position_of
 from racesim.rules.records import FINISHED, OUT_OF_TIME, RUNNING
 from racesim.rules.scene import Scene
-from racesim.sim.compiled import kernel
-from racesim.sim.records import Record, make_record
 from racesim.sim.state import STEP
 
 PROGRESS_REWARD = 0.1  # for each m

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from racesim.jit.compiled import entry_point
 from racesim.race.model import RaceModel
 from racesim.race.state import RaceState, scene_of
 from racesim.rules.grid import POLE_SETBACK
-from racesim.sim.compiled import entry_point
 from racesim.sim.progress import place_car, safe_speed
 from racesim.sim.tires import feel_road
 from racesim.support.errors import require_within

@@ -13,7 +13,7 @@ from racesim.envs.batch import RACES, RaceBatch, checked_agents, checked_seed, u
 from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.registration import PlainSpec
 from racesim.envs.spaces import action_space
-from racesim.sim.records import Array
+from racesim.jit.records import Array
 from racesim.support.errors import InputError, whole_within
 from racesim.support.threads import checked_threads
 

@@ -11,14 +11,14 @@ from racesim.drivers.field import AnyDriver
 from racesim.drivers.frame import RaceInfo
 from racesim.drivers.skills.recovery import ASKEW
 from racesim.drivers.view import View, views_of
-from racesim.race.advance import advance
+from racesim.jit.records import Array, changed
+from racesim.race.advance import compiled_for
 from racesim.race.model import RaceModel, build_model
 from racesim.race.setup import Entry, RaceSetup, enter
 from racesim.race.state import RaceState, line_up, new_state, take_frame
 from racesim.rules.records import FINISHED, RUNNING
 from racesim.rules.retirement import BOT_LIMITS, NEVER
 from racesim.sim.car import Car
-from racesim.sim.records import Array, changed
 from racesim.sim.state import Physics
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats
@@ -53,6 +53,7 @@ class TrialTrack:
         field = (*enter(opponents, [car]), entry)
         self.setup = RaceSetup(track, field, 1, physics, is_practice=True, **in_traffic)  # type: ignore[arg-type]
         self.model, self.ray_angles = build_model(self.setup), tuple(brain.ray_angles)
+        self.advance = compiled_for(self.model, new_state(self.model))
 
 
 class Trial:
@@ -77,7 +78,7 @@ class Trial:
 
     def advance(self, steps: int = NEVER) -> None:
         for model, state in zip(self._models, self._states, strict=True):
-            advance(model, state, steps)
+            self._trial_track.advance(model, state, steps)
 
     @property
     def running(self) -> Array:

@@ -1,15 +1,18 @@
 """The one loop under every race: sense, decide, move, meet, judge."""
 
-from racesim.drivers.built_in import Plan
-from racesim.drivers.catalog import OUTSIDE, drive
+from collections.abc import Callable
+
+import numpy as np
+
+from racesim.drivers.built_in import Plan, take_orders
 from racesim.drivers.readings import read_race
+from racesim.jit.compiled import entry_point, expect, kernel, specialized
 from racesim.race.model import NO_PLAN, RaceModel
-from racesim.race.state import RaceState, Workspace, scene_of
+from racesim.race.state import RaceState, Workspace, line_up, scene_of
 from racesim.rules.laps import position_of
 from racesim.rules.records import RUNNING
 from racesim.rules.referee import judge, pass_on
 from racesim.rules.scene import Scene
-from racesim.sim.compiled import entry_point, kernel
 from racesim.sim.sensors import cast_rays
 from racesim.sim.slipstream import find_slipstream
 from racesim.sim.state import STEP
@@ -17,6 +20,12 @@ from racesim.sim.step import move, part_cars
 from racesim.sim.tires import feel_road
 from racesim.sim.weather import wetness_at
 from racesim.track.geometry import Points
+
+
+def compiled_for(model: RaceModel, state: RaceState) -> Callable[[RaceModel, RaceState, int], int]:
+    """`advance`, with the model's drivers, ready to run."""
+    expect(line_up, model, state, 0, 0, np.arange(1), 0)
+    return specialized(advance, model, state, 0)
 
 
 @entry_point
@@ -53,7 +62,7 @@ def _decide(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None
     workspace = state.workspace[0]
     for index in range(model.memories.shape[1]):
         seat = model.seats[index]
-        if seat.kernel != OUTSIDE and scene.timings[index].status == RUNNING:
+        if seat.driver and scene.timings[index].status == RUNNING:
             lines = model.plans[scene.clock.track, max(0, seat.plan)]
             plan = Plan(
                 lines[: 0 if seat.plan == NO_PLAN else len(scene.road)],
@@ -62,7 +71,7 @@ def _decide(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None
             )
             _sense(scene, index, plan.fan, workspace)
             memory = state.memories[race, index]
-            drive(seat.kernel, workspace.readings, plan, memory, scene.orders[index])
+            take_orders(seat.driver, workspace.readings, plan, memory, scene.orders[index])
 
 
 @kernel

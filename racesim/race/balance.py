@@ -10,7 +10,8 @@ import numpy as np
 from racesim.drivers.built_in import BuiltIn
 from racesim.drivers.field import AnyDriver
 from racesim.drivers.scr import Scr
-from racesim.race.advance import advance
+from racesim.jit.compiled import expect
+from racesim.race.advance import compiled_for
 from racesim.race.model import build_model, driver_rng
 from racesim.race.outside import OutsideDrivers
 from racesim.race.setup import Entry, RaceSetup
@@ -29,6 +30,9 @@ TESTS = 2  # with a handicap; each result corrects the guess
 
 def balanced(setup: RaceSetup, drivers: Sequence[AnyDriver]) -> RaceSetup:
     """People and SCR clients drive no test laps. Python bots drive theirs as copies."""
+    for driver in drivers:
+        if isinstance(driver, BuiltIn):
+            expect(type(driver).drive)  # all in one batch, and not one for each test
     pairs = list(zip(setup.field, drivers, strict=True))
     kinds = [(entry.kind, entry.car, _identity(driver)) for entry, driver in pairs]
     tests = {
@@ -81,6 +85,7 @@ def _test_run(setup: RaceSetup, entry: Entry, driver: AnyDriver, severity: float
     alone = RaceSetup(setup.track, field, laps, setup.physics, is_practice=True)
     model, outside = build_model(alone), OutsideDrivers(alone, [driver])
     state = new_state(model)
+    advance = compiled_for(model, state)
     line_up(model, state, 0, 0, np.zeros(1, np.int64), NEVER)
     state.cars["fuel"] = max(entry.car.tank, LEAST_FUEL)
     info = outside.prepare(alone, partial(driver_rng, setup))

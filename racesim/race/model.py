@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from racesim.drivers.built_in import BuiltIn
-from racesim.drivers.catalog import KERNELS, OUTSIDE
 from racesim.drivers.memory import Memory
 from racesim.drivers.skills.lanes import Lines, Node
+from racesim.jit.compiled import expect
+from racesim.jit.programs import slot_of
+from racesim.jit.records import Array, Record, Rows, Table, make_record, rows, table
 from racesim.race.setup import Entry, RaceSetup
 from racesim.rules.grid import COUNTDOWN_STEPS, Slot, lay_out_slots
 from racesim.rules.pits import STRAYING_TIME
 from racesim.rules.records import Limits, Rules
 from racesim.sim.car import Car, pack_car
-from racesim.sim.records import Array, Record, Rows, Table, make_record, rows, table
 from racesim.sim.road import TrackFacts, pack_facts, road_of
 from racesim.sim.sensors import make_fan
 from racesim.sim.state import Physics, Sample, Spec
@@ -30,7 +31,7 @@ KEPT_PLANS = 32
 class Seat(Record):
     """Who drives a car, and where its plan is."""
 
-    kernel: int  # among the catalog's, or OUTSIDE
+    driver: int  # its slot in this process; 0 if someone outside fills in the car's orders
     plan: int  # among a track's, or NO_PLAN
     gene_count: int
     ray_count: int
@@ -131,7 +132,9 @@ def _seats(setup: RaceSetup, genes: list[list[float]], fans: list[Points]) -> Ro
     for seat, entry in zip(seats, setup.entries, strict=True):
         planner = _planner(setup, entry)
         seat.plan = planners.index(planner) if planner else NO_PLAN
-        seat.kernel = KERNELS.index(type(entry.built_in).drive) if entry.built_in else OUTSIDE
+        if entry.built_in:
+            expect(drive := type(entry.built_in).drive)
+            seat.driver = slot_of(drive)
     return seats
 
 

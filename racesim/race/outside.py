@@ -8,13 +8,13 @@ from racesim.drivers.field import AnyDriver
 from racesim.drivers.frame import Frame, RaceInfo
 from racesim.drivers.interface import Driver
 from racesim.drivers.view import view_of
+from racesim.jit.records import Rows
 from racesim.race.guard import TIRE_ORDERS, Guard
 from racesim.race.results import Results
 from racesim.race.setup import RaceSetup
 from racesim.rules.pits import begin_service
 from racesim.rules.records import RUNNING, Orders
 from racesim.rules.scene import Scene
-from racesim.sim.records import Rows
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.support.text import tidy_name
 

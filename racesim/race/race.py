@@ -14,7 +14,7 @@ from racesim.drivers.field import AnyDriver, Choice, make_field
 from racesim.drivers.frame import Frame
 from racesim.drivers.interface import Restart, Sketch
 from racesim.drivers.view import View, views_of
-from racesim.race.advance import advance
+from racesim.race.advance import compiled_for
 from racesim.race.balance import balanced
 from racesim.race.files import RaceFiles
 from racesim.race.model import RaceModel, build_model, driver_rng
@@ -28,7 +28,6 @@ from racesim.rules.rescue import rescue
 from racesim.rules.result import Penalty, car_result
 from racesim.rules.retirement import NEVER
 from racesim.sim.car import DEFAULT_CAR, Car
-from racesim.sim.compiled import specialized
 from racesim.sim.state import STEP, Physics
 from racesim.sim.weather import Weather
 from racesim.support import interrupts
@@ -245,7 +244,7 @@ class Race:
 
     def lap_ends(self, index: int) -> list[float]:
         """The race time at which a car completed each of its laps so far."""
-        return self._state.lap_ends[0, index, : self._state.timings[0, index].laps].tolist()
+        return self._state.lap_ends["time"][0, index, : self._state.timings[0, index].laps].tolist()
 
     def rescue(self, index: int) -> None:
         """Put a stranded car back on the road, level with where it is, at a cost in time."""
@@ -291,14 +290,15 @@ class Race:
 
     @cached_property
     def _kernel(self) -> Callable[[RaceModel, RaceState, int], int]:
-        return specialized(advance, self._model, self._state, 0)
+        return compiled_for(self._model, self._state)
 
     @cached_property
     def _digest(self) -> bytes:
         model = self._model
-        arrays = model.rules, model.seats, model.tracks, model.forecast, model.genes
+        arrays = model.rules, model.tracks, model.forecast, model.genes
         figures = [array.tolist() for array in (*arrays, self.track.centerline, self.track.widths)]
-        return hashlib.sha256(repr((figures, self._info.cars)).encode()).digest()
+        drivers = [type(entry.built_in).__name__ for entry in self.setup.entries]
+        return hashlib.sha256(repr((figures, drivers, self._info.cars)).encode()).digest()
 
     @cached_property
     def _views(self) -> list[View]:
@@ -311,8 +311,8 @@ class Race:
     def _start(self) -> None:
         """Kernels are compiled, or loaded, here and not in the middle of the first step."""
         order = np.arange(len(self._model.seats))
-        line_up(self._model, self._state, 0, 0, order, NEVER)
         self._kernel(self._model, self._state, 0)
+        line_up(self._model, self._state, 0, 0, order, NEVER)
         self.events = []
         self._penalties = ()
         self._info = self._outside.prepare(self.setup, lambda index: driver_rng(self.setup, index))

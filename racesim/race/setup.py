@@ -14,6 +14,7 @@ from racesim.drivers.built_in import BuiltIn
 from racesim.drivers.commuter import Commuter
 from racesim.drivers.field import AnyDriver, name_of
 from racesim.drivers.interface import Driver
+from racesim.jit.records import make_record
 from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.rules.records import Limits
 from racesim.rules.result import Handicap
@@ -22,7 +23,6 @@ from racesim.sim.barriers import BARRIER_FRICTION
 from racesim.sim.body import GRASS_DAMPING, GRAVEL_DAMPING
 from racesim.sim.car import TANKS, Car, load_car
 from racesim.sim.impacts import SCRAPE
-from racesim.sim.records import make_record
 from racesim.sim.slipstream import MOST_SLIPSTREAM
 from racesim.sim.state import Conditions, Physics
 from racesim.sim.tires import SET_DISTANCE

@@ -7,12 +7,12 @@ import numpy as np
 from racesim.drivers.frame import Frame, RaceInfo
 from racesim.drivers.memory import Memory
 from racesim.drivers.readings import Readings
+from racesim.jit.compiled import entry_point, pasted
+from racesim.jit.records import Array, Ints, Record, Rows, Table, rows, table
 from racesim.race.model import RaceModel
-from racesim.rules.records import Clock, Notes, Orders, Timing
+from racesim.rules.records import Clock, LapEnd, Notes, Orders, Timing
 from racesim.rules.scene import Scene
-from racesim.sim.compiled import entry_point, pasted
 from racesim.sim.progress import place_car
-from racesim.sim.records import Ints, Record, Rows, Table, rows, table
 from racesim.sim.sensors import MOST_RAYS, SECTORS
 from racesim.sim.state import AUTOMATIC, NO_CAR, STEP, CarState
 from racesim.sim.tires import feel_road, wants_wet_tires
@@ -41,7 +41,7 @@ class RaceState(NamedTuple):
     timings: Table[Timing]
     notes: Table[Notes]
     memories: Table[Memory]
-    lap_ends: Floats  # by race, car and lap
+    lap_ends: Array  # of `LapEnd`, by race, car and lap
     workspace: Rows[Workspace]  # one
 
 
@@ -55,7 +55,7 @@ def new_state(model: RaceModel, races: int = 1) -> RaceState:
         table(Timing, races, cars),
         table(Notes, races, cars),
         table(Memory, races, model.memories.shape[1]),
-        np.zeros((races, cars, model.rules[0].laps)),
+        table(LapEnd, races, cars, model.rules[0].laps),
         rows(Workspace, 1),
     )
 

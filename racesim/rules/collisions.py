@@ -2,14 +2,14 @@
 
 import math
 
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Rows
 from racesim.rules.events import BRAKE_TEST, COLLISION, SQUEEZE, UNSAFE_REJOIN
 from racesim.rules.records import Conduct
 from racesim.rules.reports import penalize
 from racesim.rules.scene import Scene
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import blend
 from racesim.sim.progress import lap_gap, safe_speed
-from racesim.sim.records import Rows
 from racesim.sim.road import TrackFacts
 from racesim.sim.sensors import SENSOR_RANGE
 from racesim.sim.state import GRAVITY, NO_CAR, STEP, CarState, Sample

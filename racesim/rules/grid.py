@@ -2,8 +2,8 @@
 
 from itertools import cycle
 
+from racesim.jit.records import Record, Rows, rows
 from racesim.rules.records import NO_BOX
-from racesim.sim.records import Record, Rows, rows
 from racesim.support.errors import InputError
 from racesim.track.model import Track
 from racesim.track.pit_lane import BOX_WIDTH

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.records import Ints, Rows
 from racesim.rules.classification import Finish, full_distance_times
 from racesim.rules.events import LAP
 from racesim.rules.records import FINISHED, RUNNING, Notes, Timing
 from racesim.rules.reports import report
-from racesim.sim.compiled import entry_point, kernel
-from racesim.sim.records import Ints, Rows
 from racesim.sim.state import STEP, CarState
 
 

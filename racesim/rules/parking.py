@@ -2,13 +2,13 @@
 
 import math
 
+from racesim.jit.compiled import part
+from racesim.jit.records import Rows
 from racesim.rules.pits import STANDSTILL
 from racesim.rules.records import FINISHED, Notes, Timing
 from racesim.sim.body import total_mass
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import between, clamp
 from racesim.sim.progress import bend_at, safe_speed
-from racesim.sim.records import Rows
 from racesim.sim.road import TrackFacts
 from racesim.sim.state import AUTOMATIC, GRAVITY, CarState, Sample, Spec
 from racesim.sim.step import set_controls
@@ -25,7 +25,7 @@ SETTLING, SETTLING_TIME = 4.0, 0.5  # m, and s of travel, in which to reach its 
 STEEPEST = 0.25  # rad to the road
 
 
-@kernel
+@part
 def park(
     car: CarState, spec: Spec, timing: Timing, notes: Notes, road: Rows[Sample], track: TrackFacts
 ) -> None:

@@ -1,11 +1,11 @@
 """The rules of the pit lane: its speed limit, when a car is in its box, and the crew's work."""
 
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Rows
 from racesim.rules.events import PIT_STOP, SPEEDING
 from racesim.rules.records import NO_BOX, RUNNING, SAME_TIRES, WETS, Notes, Orders, Timing
 from racesim.rules.reports import penalize, report
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import between, wrapped
-from racesim.sim.records import Rows
 from racesim.sim.road import TrackFacts
 from racesim.sim.state import STEP, CarState, Spec
 from racesim.track import geometry, pit_lane

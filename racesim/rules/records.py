@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
+from racesim.jit.records import Record
 from racesim.rules.events import EVENT_KINDS
-from racesim.sim.records import Record
 from racesim.sim.state import Conditions
 from racesim.track.geometry import Floats
 
@@ -139,3 +139,7 @@ class Notes(Record):
     # Events that have not been collected: a bit and an amount for each kind
     events: int
     amounts: Annotated[Floats, len(EVENT_KINDS)]
+
+
+class LapEnd(Record):
+    time: float  # of the race, at which a car completed a lap

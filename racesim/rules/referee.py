@@ -1,5 +1,6 @@
 """The referee's two turns in each step: before the cars move, and after."""
 
+from racesim.jit.compiled import kernel, part
 from racesim.rules import pits, retirement
 from racesim.rules.collisions import judge_contact, note_contact, watch_driving
 from racesim.rules.events import CONTACT
@@ -14,7 +15,6 @@ from racesim.rules.reports import report
 from racesim.rules.rescue import is_road_clear
 from racesim.rules.scene import Scene
 from racesim.rules.shortcuts import judge_shortcut
-from racesim.sim.compiled import kernel
 from racesim.sim.state import STEP
 from racesim.sim.step import hold, set_controls
 
@@ -31,7 +31,7 @@ def pass_on(scene: Scene, index: int) -> None:
         hold(car)
 
 
-@kernel
+@part
 def judge(scene: Scene) -> None:
     """Apply the rules to the step that has just been taken."""
     clock, competitors = scene.clock, len(scene.limits)
@@ -72,7 +72,7 @@ def _judge_car(scene: Scene, index: int) -> None:
         notes.contacts = car.contacts
         report(notes, CONTACT, car.impact)
     if time_lap(car, timing, notes, time, scene.rules.flying_start):
-        scene.lap_ends[index, timing.laps - 1] = timing.lap_start
+        scene.lap_ends[index, timing.laps - 1].time = timing.lap_start
         if clock.flag_is_out or timing.laps == scene.rules.laps:
             retirement.end_race(car, timing, notes, limits, clock, FINISHED)
             return

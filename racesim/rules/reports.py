@@ -1,9 +1,9 @@
 """From the referee's notes to events."""
 
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Rows
 from racesim.rules.events import EVENT_KINDS, Event
 from racesim.rules.records import Notes, Timing
-from racesim.sim.compiled import kernel
-from racesim.sim.records import Rows
 
 
 @kernel

@@ -2,12 +2,12 @@
 
 import math
 
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Rows
 from racesim.rules.events import RESCUE
 from racesim.rules.records import RUNNING, Notes, Timing
 from racesim.rules.reports import report
-from racesim.sim.compiled import kernel
 from racesim.sim.progress import lap_gap, place_car
-from racesim.sim.records import Rows
 from racesim.sim.state import GRAVITY, CarState, Sample, Spec
 
 RESCUE_TIME = 1.5  # s that a rescued car stands still

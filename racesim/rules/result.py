@@ -74,7 +74,7 @@ def car_result(
     if timing.status == RUNNING:
         figures = max(0.0, scene.clock.step * STEP), car.off_road_time, car.damage, car.fuel
     time, off_road_time, damage, fuel = map(float, figures)
-    lap_ends = scene.lap_ends[index, : timing.laps]
+    lap_ends = scene.lap_ends["time"][index, : timing.laps]
     lap_times = np.diff(lap_ends, prepend=timing.first_lap_start).tolist()
     return CarResult(
         position=position,

@@ -2,6 +2,8 @@
 
 import math
 
+from racesim.jit.compiled import kernel
+from racesim.jit.records import changed, make_record
 from racesim.rules.events import FINISH, RETIREMENT
 from racesim.rules.parking import LAST_PLACE, PLACE_SPACING
 from racesim.rules.pits import STANDSTILL
@@ -20,8 +22,6 @@ from racesim.rules.records import (
 )
 from racesim.rules.reports import report
 from racesim.sim.body import WRECKED
-from racesim.sim.compiled import kernel
-from racesim.sim.records import changed, make_record
 from racesim.sim.state import STEP, CarState
 
 NEVER = 2**62  # steps

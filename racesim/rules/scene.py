@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from racesim.rules.records import Clock, Limits, Notes, Orders, Rules, Timing
-from racesim.sim.records import Rows
+from racesim.jit.records import Rows, Table
+from racesim.rules.records import Clock, LapEnd, Limits, Notes, Orders, Rules, Timing
 from racesim.sim.road import TrackFacts
 from racesim.sim.state import CarState, Sample, Spec
-from racesim.track.geometry import Floats
 
 
 class Scene(NamedTuple):
@@ -22,4 +21,4 @@ class Scene(NamedTuple):
     orders: Rows[Orders]
     timings: Rows[Timing]
     notes: Rows[Notes]
-    lap_ends: Floats  # the race time at which each car completed each lap
+    lap_ends: Table[LapEnd]  # by car and lap

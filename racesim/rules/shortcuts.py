@@ -2,14 +2,14 @@
 
 import math
 
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Rows
 from racesim.rules.events import SHORTCUT
 from racesim.rules.records import Conduct
 from racesim.rules.reports import penalize
 from racesim.rules.scene import Scene
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import between, norm
 from racesim.sim.progress import bend_at
-from racesim.sim.records import Rows
 from racesim.sim.state import GRAVITY, STEP, CarState, Sample
 
 LEAST_SAVING = 1.5  # m shorter than the way along the road's edge

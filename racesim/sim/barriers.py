@@ -2,11 +2,11 @@
 
 import math
 
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Rows
 from racesim.sim import impacts
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import cross, dot
 from racesim.sim.progress import find_cell, locate, neighbor
-from racesim.sim.records import Rows
 from racesim.sim.state import Barrier, CarState, Sample, Spec
 
 BARRIER_FRICTION = 0.6

@@ -3,8 +3,8 @@
 import math
 from typing import Protocol
 
+from racesim.jit.compiled import kernel
 from racesim.sim.car import FUEL_DENSITY, Car
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import blend
 from racesim.sim.state import GRAVITY, CarState, Conditions, Spec
 

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
-from racesim.sim.records import Rows, field_names, rows
+from racesim.jit.records import Rows, field_names, rows
 from racesim.sim.state import MOST_GEARS, TORQUE_SAMPLES, Spec
 from racesim.support.arrays import frozen
 from racesim.support.files import bundled, find_file, naming_file, shipped_files

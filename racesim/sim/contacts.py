@@ -2,8 +2,8 @@
 
 import math
 
+from racesim.jit.compiled import kernel
 from racesim.sim import impacts
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import cross, dot, norm
 from racesim.sim.progress import lap_gap
 from racesim.sim.state import CarState, Spec

@@ -2,8 +2,8 @@
 
 import math
 
+from racesim.jit.compiled import kernel
 from racesim.sim.body import downforce, friction, move_body, resistance, total_mass, yaw_inertia
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import approach, blend, clamp, norm
 from racesim.sim.state import GRAVITY, STEP, CarState, Conditions, Spec
 

@@ -1,7 +1,7 @@
 """Engine, gearbox and fuel."""
 
+from racesim.jit.compiled import kernel
 from racesim.sim.car import RPM
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import blend
 from racesim.sim.state import AUTOMATIC, STEP, TORQUE_SAMPLES, CarState, Spec
 

@@ -1,7 +1,7 @@
 """What a hit does to a car: the impulse, the damage, and the count of contacts."""
 
+from racesim.jit.compiled import kernel
 from racesim.sim.body import total_mass, yaw_inertia
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import clamp, cross, dot
 from racesim.sim.state import CarState, Spec
 

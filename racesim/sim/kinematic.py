@@ -2,8 +2,8 @@
 
 import math
 
+from racesim.jit.compiled import kernel
 from racesim.sim.body import friction, load_per_mass, move_body, resistance, total_mass
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import approach, clamp, norm
 from racesim.sim.state import STEP, CarState, Conditions, Spec
 

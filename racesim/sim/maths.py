@@ -2,7 +2,7 @@
 
 import math
 
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
 from racesim.track import geometry
 
 cross = kernel(geometry.cross)

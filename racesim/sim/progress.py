@@ -2,9 +2,9 @@
 
 import math
 
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Rows
 from racesim.sim.maths import blend, cross, dot, wrapped
-from racesim.sim.records import Rows
 from racesim.sim.state import GRAVITY, CarState, Sample, Spec
 
 LONGEST_WALK = 32  # cells

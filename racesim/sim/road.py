@@ -6,8 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.ndimage import minimum_filter1d
 
+from racesim.jit.records import Array, Record, Rows, rows
 from racesim.sim.barriers import POST_REACH
-from racesim.sim.records import Array, Record, Rows, rows
 from racesim.sim.sensors import LEAP
 from racesim.sim.state import Sample
 from racesim.support.arrays import frozen

@@ -1,7 +1,7 @@
 """Trying plans on a copy of a car, with the kernels that move the real one."""
 
-from racesim.sim.compiled import entry_point
-from racesim.sim.records import Rows
+from racesim.jit.compiled import entry_point
+from racesim.jit.records import Rows
 from racesim.sim.state import AUTOMATIC, CarState, Conditions, Sample, Spec
 from racesim.sim.step import hold, move, set_controls
 from racesim.sim.tires import feel_road

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.sim.compiled import entry_point, kernel
+from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.records import Ints, Rows
 from racesim.sim.maths import cross, dot, norm
 from racesim.sim.progress import lap_gap, neighbor
-from racesim.sim.records import Ints, Rows
 from racesim.sim.state import CarState, Sample
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats, Points

@@ -1,9 +1,9 @@
 """The wake behind each car, which lies along the line that it drove."""
 
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Rows
 from racesim.sim.maths import between
 from racesim.sim.progress import lap_gap
-from racesim.sim.records import Rows
 from racesim.sim.state import CarState
 
 MOST_SLIPSTREAM = 0.4  # share of the drag

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from racesim.sim.records import Record
+from racesim.jit.records import Record
 from racesim.track.geometry import Floats
 
 Physics = Literal["kinematic", "dynamic"]

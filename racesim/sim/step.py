@@ -1,14 +1,14 @@
 """One step of the physics: each car moves, and then those that have met are parted."""
 
+from racesim.jit.compiled import kernel, part
+from racesim.jit.records import Rows
 from racesim.sim.barriers import meet_barriers
-from racesim.sim.compiled import kernel
 from racesim.sim.contacts import may_meet, meet
 from racesim.sim.dynamic import move_dynamic
 from racesim.sim.engine import run_engine
 from racesim.sim.kinematic import move_kinematic
 from racesim.sim.maths import approach, between, clamp
 from racesim.sim.progress import locate
-from racesim.sim.records import Rows
 from racesim.sim.state import NO_CAR, STEP, CarState, Conditions, Sample, Spec
 from racesim.sim.tires import wear_tires
 
@@ -28,7 +28,7 @@ def hold(car: CarState) -> None:
     car.brake, car.wanted_gear = 1.0, 0
 
 
-@kernel
+@part
 def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) -> None:
     """All of a car's step that does not involve another."""
     car.travel, car.impact, car.hit_car, car.hit_speed = 0j, 0.0, NO_CAR, 0.0
@@ -48,7 +48,7 @@ def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) 
         wear_tires(car, spec, conditions.wear_rate)
 
 
-@kernel
+@part
 def part_cars(
     cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample], conditions: Conditions
 ) -> None:

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from racesim.jit.compiled import kernel
 from racesim.sim.body import load_per_mass
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import blend, dot, norm
 from racesim.sim.state import CarState, Spec
 

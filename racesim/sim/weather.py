@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
 from racesim.sim.maths import blend
 from racesim.track.geometry import Floats
 

@@ -48,10 +48,10 @@ def anchored(path_or_name: str, shipped: Path) -> str:
 
 def read_text(path: Path) -> str:
     """A text file as editors and spreadsheets save one."""
-    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "cp1252"]).unicode_markup
-    if text is None or "\0" in text:
+    text = UnicodeDammit(read_bytes(path) or b"\n", user_encodings=["utf-8", "cp1252"])
+    if not str(text.original_encoding).startswith(("utf", "cp1252")) or "\0" in str(text.unicode_markup):
         raise InputError("this is not a text file")
-    return text
+    return str(text.unicode_markup)
 
 
 def read_bytes(path: Path) -> bytes:

@@ -14,7 +14,7 @@ from racesim.support.errors import InputError
 
 RENAME_TRIES = 10
 RENAME_PAUSE = 0.05  # s
-LOCK = ".lock"
+LOCK = ".racesim.lock"
 
 
 @contextmanager
@@ -45,7 +45,7 @@ def require_own_kind(
     if not overwrite and path.exists() and path.stat().st_size and not is_own(path):
         raise InputError(
             f"cannot write {path}: it exists already, and is no {kind} that racesim wrote. "
-            "Choose another name, or add --overwrite"
+            "Move it, choose another name, or add --overwrite"
         )
 
 

@@ -1,4 +1,4 @@
-"""Memory that a worker shares with the tournament, which can read it even after killing that."""
+"""Memory shared between the tournament and one worker. It outlasts a worker that is killed."""
 
 import io
 import multiprocessing
@@ -13,6 +13,7 @@ from racesim.support.streams import STDERR
 SPAWN = multiprocessing.get_context("spawn")
 NO_ONE = -1
 LONGEST_PLACE = 200  # bytes that name a line in a bot
+LONGEST_ADDRESS = 32  # bytes
 MOST_PRINTED = 8000  # bytes kept of a bot's prints in one race
 
 
@@ -22,6 +23,8 @@ class Blackboard:
         self._place = SPAWN.RawArray("c", LONGEST_PLACE)
         self._steps, self._seconds = SPAWN.RawArray("q", drivers), SPAWN.RawArray("d", drivers)
         self._prints = SPAWN.RawArray("c", drivers * MOST_PRINTED)
+        self.clients = [SPAWN.RawArray("c", LONGEST_ADDRESS) for _ in range(drivers)]
+        """Of each SCR driver, so that a new worker can tell it to restart."""
         self._printed = SPAWN.RawArray("q", drivers)  # bytes, with those that found no room
 
     @property

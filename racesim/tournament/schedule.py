@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.sim.records import Array, Ints
+from racesim.jit.records import Array, Ints
 
 MOST_EVENING_ROUNDS = 24  # over which an uneven past is made up for
 REARRANGEMENTS = 20

@@ -4,11 +4,12 @@ import io
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from racesim.drivers.bot_file import NonStarter
 from racesim.drivers.field import AnyDriver, is_bot_file, labels, links, make_driver
 from racesim.drivers.scr import Link, Scr
+from racesim.drivers.scr.port import Port
 from racesim.drivers.view import warm_up
 from racesim.race.race import Race
 from racesim.race.replay.recorder import Recorder
@@ -90,6 +91,7 @@ class Tournament:
             return Watched(make, board, index, self.budget)
         driver = self._clients.get(index) or make()
         if isinstance(driver, Scr):
+            _remember_client(driver.port, board.clients[index])
             self._clients[index], driver.races_again = driver, heat.round + 1 < self.rounds
         return driver
 
@@ -97,3 +99,9 @@ class Tournament:
     def _clients(self) -> dict[int, Scr]:
         """Each keeps its port from race to race, and so its client."""
         return {}
+
+
+def _remember_client(port: Port, note: Any) -> None:
+    host, _, number = note.value.decode().rpartition(":")
+    port.client = (host, int(number)) if host else None
+    port.on_hello = lambda client: setattr(note, "value", "{}:{}".format(*client).encode())

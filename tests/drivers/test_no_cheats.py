@@ -8,10 +8,10 @@ import pytest
 
 import racesim
 from racesim.drivers.built_in import Plan
-from racesim.drivers.catalog import BUILT_IN, KERNELS
+from racesim.drivers.catalog import BUILT_IN
 from racesim.drivers.readings import Readings, RivalReading
+from racesim.jit.records import field_names, rows
 from racesim.rules.records import Orders
-from racesim.sim.records import field_names, rows
 from tests.support.rigs import parked
 
 READINGS = [name for name in dir(racesim.View) if not name.startswith("_")]
@@ -73,6 +73,6 @@ def test_its_readings_are_its_views_and_it_writes_only_its_orders_and_memory(sho
     seat, orders = model.seats[1], rows(Orders, 1)[0]
     genes, fan = model.genes[1, : seat.gene_count], model.fans[1, : seat.ray_count]
     handed = np.frombuffer(readings.tobytes(), Readings.dtype)[0]
-    KERNELS[seat.kernel](handed, Plan(model.plans[0, seat.plan], genes, fan), memory, orders)
+    BUILT_IN[name].drive(handed, Plan(model.plans[0, seat.plan], genes, fan), memory, orders)
     taken = race._state.orders[0, 1]
     assert orders.tolist()[:3] == pytest.approx(taken.tolist()[:3])

@@ -16,6 +16,7 @@ from racesim.cli import main
 from racesim.drivers.field import make_field
 from racesim.drivers.scr import Link, Scr, wire
 from racesim.drivers.scr.driver import FIRST_STATE
+from tests.support.bots import write_bot
 from tests.support.commands import as_json
 from tests.support.rigs import parked, set_down
 
@@ -266,16 +267,17 @@ def test_the_example_client_laps_from_its_own_process(capsys):
 TOURNAMENT = "tournament --seed 7 --length 1000 --laps 1 --races 3 --drivers scr torcs --scr-port"
 
 
-def test_one_client_drives_a_whole_tournament(capsys):
-    port = str(free_port())
+@pytest.mark.parametrize("habit", ["pass", "os._exit(1)"])
+def test_one_client_drives_a_whole_tournament_whatever_its_rival_does(capsys, tmp_path, habit):
+    port, bot = str(free_port()), write_bot(tmp_path / "bot.py", habit)
     example = Path(__file__).parents[2] / "examples" / "scr_client.py"
     with subprocess.Popen([sys.executable, str(example), port]) as client:
         try:
-            table = as_json(capsys, *TOURNAMENT.split(), port)["standings"]
+            table = as_json(capsys, *TOURNAMENT.replace("torcs", bot).split(), port)["standings"]
             assert client.wait(10) == 0
         finally:
             client.kill()
-    assert [row["finishes"] for row in table] == [3, 3]
+    assert [row["finishes"] for row in table if row["driver"] == "scr"] == [3]
 
 
 def test_a_tournament_goes_on_without_a_client_that_never_comes(capsys):

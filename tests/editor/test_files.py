@@ -125,8 +125,10 @@ def test_a_draft_is_saved_over_its_file_only_if_that_has_no_newer_work(has_diges
 def test_two_editors_of_one_file_both_keep_their_work():
     first, path = saved_lake()
     second = Workbench(opened(path))
-    paths = widened(first, 1).save(), widened(second, 2).save()
-    assert list(map(width_in, paths)) == [18, 19]
+    widened(first, 1).save()
+    with pytest.raises(racesim.InputError, match="newer work"):
+        second.delete()
+    assert (width_in(widened(second, 2).save()), width_in(path)) == (19, 18)
 
 
 def test_save_as_leaves_the_original_and_renaming_does_not():

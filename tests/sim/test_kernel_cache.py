@@ -7,7 +7,7 @@ import pytest
 from tests.support.commands import full_disk, launch
 
 PROGRAM = """
-from racesim.sim.compiled import entry_point
+from racesim.jit.compiled import entry_point
 from racesim.sim.maths import norm
 print(entry_point(norm)(3 + 4j))
 """

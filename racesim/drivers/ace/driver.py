@@ -21,12 +21,12 @@ from racesim.drivers.skills.lanes import (
 )
 from racesim.drivers.skills.pace import SPEED_RESPONSE, GripUse
 from racesim.drivers.skills.steering import course
+from racesim.jit.compiled import kernel, part
+from racesim.jit.records import make_record
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import clamp
 from racesim.sim.progress import WHEEL_INSET
-from racesim.sim.records import make_record
 from racesim.sim.state import Physics
 from racesim.track.model import Track
 
@@ -74,7 +74,7 @@ SLOPE_SPAN = 2.0  # m over which the planned speed's fall is measured
 LAST_REVS = (0.94, 0.992)  # shares of the red line between which it overrules the gearbox
 
 
-@kernel
+@part
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     own, lines = memory.racer, plan.lines
     if not racer.use_skills(view, lines, own, orders, racer.is_lost(view, own)):

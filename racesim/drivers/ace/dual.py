@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from racesim.sim.records import Array
+from racesim.jit.records import Array
 
 
 class Dual:

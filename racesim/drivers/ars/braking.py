@@ -10,10 +10,10 @@ from racesim.drivers.memory import ArsMemory
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills.lanes import Lines, sample_at
 from racesim.drivers.skills.pace import FLAT_OUT, MOST_CORNERS, Pace, squared_corner_speed
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Ints
 from racesim.sim.car import Car
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import between
-from racesim.sim.records import Ints
 
 APEX_REACH = 30  # samples either way in which a corner's apex is the slowest
 FIRST_BRAKING = 0.55  # how hard it dares to slow at first, as a share of its cornering grip

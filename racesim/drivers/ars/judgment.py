@@ -20,9 +20,9 @@ from racesim.drivers.skills.handling import (
 from racesim.drivers.skills.lanes import Lines, line_at, plan_lines
 from racesim.drivers.skills.pace import FLAT_OUT, GripUse
 from racesim.drivers.skills.steering import course
+from racesim.jit.compiled import kernel, part
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import clamp
 from racesim.sim.state import STEP, Physics
 from racesim.track.model import Track
@@ -61,7 +61,7 @@ class Behaviors:
     turning_round: bool = True
 
 
-@kernel
+@part
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     ars, own = memory.ars, memory.racer
     # Facing the wrong way on the road is a thing that it deals with itself.

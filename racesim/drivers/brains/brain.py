@@ -9,7 +9,7 @@ from msgspec import Meta
 from racesim.drivers.brains import neural, sensor
 from racesim.drivers.readings import MOST_BRAIN_RAYS
 from racesim.drivers.skills.handling import AnyCar, AnyView, grip_limit
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
 from racesim.sim.state import GRAVITY
 from racesim.support.documents import load_document, save_document
 from racesim.track.geometry import Floats, Points

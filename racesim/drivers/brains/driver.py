@@ -21,9 +21,9 @@ from racesim.drivers.skills.lanes import Lines, lane_under, plain_lines
 from racesim.drivers.skills.recovery import ASKEW
 from racesim.drivers.skills.tactics import RACING, TACTICS
 from racesim.drivers.view import View
+from racesim.jit.compiled import kernel, part
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.compiled import kernel
 from racesim.sim.state import Physics
 from racesim.support.files import bundled
 from racesim.track.geometry import Floats
@@ -37,7 +37,7 @@ SLIPPING_MARGIN = 0.1  # share of the grip that `sensor` leaves unused where tir
 PIT_GRIP_USE = pace.GripUse(0.6, 0.5)
 
 
-@kernel
+@part
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     own = memory.racer
     if leaves_it_to_skills(view, plan.lines, own, orders):

@@ -7,9 +7,9 @@ import numpy as np
 
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills.racecraft import Outlook
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Record
 from racesim.sim.maths import between
-from racesim.sim.records import Record
 from racesim.sim.state import STEP
 from racesim.track.geometry import Floats, Points
 

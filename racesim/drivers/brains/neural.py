@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
 from racesim.sim.maths import clamp
 from racesim.track.geometry import Floats
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
 from racesim.track.geometry import Floats, Points
 
 AHEAD = 0.98  # the cosine of the widest ray that counts as looking ahead

@@ -27,13 +27,13 @@ class Scr(Driver):
     """If so, its client is not shut down at the end, but told to restart for the next race."""
 
     def __init__(self, link: Link = Link()) -> None:
-        self._link, self._port = link, Port(link)
+        self._link, self.port = link, Port(link)
         self._degrees: list[float] | None = None
-        self.notice = f"Waiting for an SCR client on UDP {self._port.address}"
+        self.notice = f"Waiting for an SCR client on UDP {self.port.address}"
 
     def new_track(self, track: Track, car: Car) -> None:
         """A client that is here already is left from a race which has been restarted."""
-        self._port.dismiss(wire.RESTART)
+        self.port.dismiss(wire.RESTART)
         self._degrees, self._action = None, wire.Action()
         self._next_focus, self._missed = -math.inf, 0
 
@@ -43,12 +43,12 @@ class Scr(Driver):
 
     def is_connected(self, patience: float = 0.0) -> bool:
         """Whether a client has said hello, or does within some seconds."""
-        self._degrees = self._degrees or self._port.greet(patience)
+        self._degrees = self._degrees or self.port.greet(patience)
         return self._degrees is not None
 
     def drive(self, view: View) -> Controls:
         if not self.is_connected(self._link.patience):
-            address, seconds = self._port.address, self._link.patience
+            address, seconds = self.port.address, self._link.patience
             raise Withdrawal(f"no client came to {address} within {seconds:g} s")
         if view.time >= FIRST_STATE:
             self._send_state(view)
@@ -67,12 +67,12 @@ class Scr(Driver):
         if self._degrees and not self._has_sent_state:
             self._send_state(self._on_grid)  # snakeoil fails on a shutdown before its first state
         if not self.races_again:
-            self._port.dismiss(wire.SHUTDOWN)
-            self._port.close()
+            self.port.dismiss(wire.SHUTDOWN)
+            self.port.close()
 
     def _send_state(self, view: View) -> None:
         state = readings(view, self._degrees or (), self._focus(view), self._on_grid.progress)
-        self._port.send(wire.write_state(state))
+        self.port.send(wire.write_state(state))
         self._has_sent_state = True
 
     def _focus(self, view: View) -> int | None:
@@ -84,13 +84,13 @@ class Scr(Driver):
 
     def _await_action(self) -> wire.Action:
         link = self._link
-        action = next(self._port.actions(REAL_TIME_WAIT if link.real_time else link.timeout), None)
+        action = next(self.port.actions(REAL_TIME_WAIT if link.real_time else link.timeout), None)
         self._missed = 0 if action else self._missed + 1
         if not action and (not link.real_time or self._missed * STEP > link.timeout):
-            address = self._port.address
+            address = self.port.address
             raise Withdrawal(f"the client on {address} was silent for {link.timeout:g} s")
         # Late answers would otherwise queue up, and the car be driven ever further in the past.
-        backlog = self._port.actions(0.0) if link.real_time else ()
+        backlog = self.port.actions(0.0) if link.real_time else ()
         for newer in backlog:
             action = action if action and action.meta else newer
         return action or self._action

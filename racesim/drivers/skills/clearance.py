@@ -8,7 +8,7 @@ from racesim.drivers.skills.handling import grip_limit, rear_slide
 from racesim.drivers.skills.lanes import Lines, point_at, sample_at
 from racesim.drivers.skills.pace import FLAT_OUT
 from racesim.drivers.skills.pitting import Stop, path_offset
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
 from racesim.sim.maths import between, clamp, cross, dot
 from racesim.sim.progress import find_cell
 from racesim.sim.state import GRAVITY

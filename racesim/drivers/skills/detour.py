@@ -20,10 +20,10 @@ from racesim.drivers.skills.clearance import (
 from racesim.drivers.skills.lanes import Lines, sample_at
 from racesim.drivers.skills.pace import FLAT_OUT, SPEED_RESPONSE
 from racesim.drivers.skills.pitting import Stop
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel, part
+from racesim.jit.records import Record
 from racesim.sim.maths import between, cross
 from racesim.sim.progress import neighbor
-from racesim.sim.records import Record
 from racesim.sim.state import GRAVITY
 
 # Seeing an obstacle
@@ -149,7 +149,7 @@ def _on_the_road(view: Readings, lines: Lines, offset: float, room: float = 0.0)
     return between(offset, margin - node.right_width, node.left_width - margin)
 
 
-@kernel
+@part
 def find_way(view: Readings, lines: Lines, own: Detour, lane: float, stop: Stop) -> None:
     """Choose the offsets to drive between, and the speed at which that touches no one."""
     low, high, yielding = _room_to_move(view, lines)

@@ -6,9 +6,9 @@ from racesim.drivers.readings import Readings, RivalReading
 from racesim.drivers.skills.handling import ROLLING, grip_limit
 from racesim.drivers.skills.pace import FLAT_OUT
 from racesim.drivers.skills.steering import aside, course
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Record
 from racesim.sim.maths import between, blend, wrapped
-from racesim.sim.records import Record
 from racesim.sim.state import STEP
 
 FLANK_ROOM, EDGE_ROOM = 0.89, 0.9  # m from flank to flank, and from its center to the border

@@ -8,9 +8,9 @@ from racesim.drivers.skills.lanes import Lines
 from racesim.drivers.skills.pace import FLAT_OUT, SPEED_RESPONSE, Pace, speed_ahead
 from racesim.drivers.skills.pitting import Stop, path_offset
 from racesim.drivers.skills.steering import aside
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel, part
+from racesim.jit.records import Record
 from racesim.sim.maths import between, blend, norm
-from racesim.sim.records import Record
 from racesim.sim.state import GRAVITY, STEP
 
 SIDE_ROOM = 0.66  # m between flanks that counts as clear
@@ -60,7 +60,7 @@ def judge_pace(view: Readings, own: Following, pace: Pace, slowest: float) -> No
         own.is_on_the_pace = own.has_seen_pace = theirs > ON_THE_PACE * planned
 
 
-@kernel
+@part
 def speed_limit(
     view: Readings, own: Following, lines: Lines, lane: float, stop: Stop, slowest: float
 ) -> float:

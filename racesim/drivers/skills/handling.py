@@ -7,9 +7,9 @@ they add nothing.
 import math
 
 from racesim.drivers.view import View
+from racesim.jit.compiled import kernel
 from racesim.sim.body import load_per_mass
 from racesim.sim.car import Car
-from racesim.sim.compiled import kernel
 from racesim.sim.dynamic import FRONT_PEAK_SLIP, REAR_PEAK_SLIP
 from racesim.sim.maths import between, clamp
 from racesim.sim.state import Instruments, Spec

@@ -11,9 +11,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from racesim.drivers.readings import Readings
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Record, Rows, rows
 from racesim.sim.maths import approach, blend, clamp
-from racesim.sim.records import Record, Rows, rows
 from racesim.sim.road import TrackFacts
 from racesim.track import geometry
 from racesim.track.geometry import Floats

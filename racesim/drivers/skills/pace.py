@@ -9,11 +9,11 @@ import numpy as np
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills.handling import grip_limit
 from racesim.drivers.skills.lanes import LinePoint, Lines, sample_at
+from racesim.jit.compiled import entry_point, kernel, part
+from racesim.jit.records import Record, Rows, rows
 from racesim.sim.body import DIRTY_AIR, ROLLING_RESISTANCE, total_mass
 from racesim.sim.car import Car, pack_car
-from racesim.sim.compiled import entry_point, kernel
 from racesim.sim.maths import blend
-from racesim.sim.records import Record, Rows, rows
 from racesim.sim.state import GRAVITY, Spec
 from racesim.track.geometry import Floats
 
@@ -153,7 +153,7 @@ def squared_corner_speed(bend: float, friction: float, downforce_per_mass: float
     return friction * GRAVITY / max(unaided, friction * GRAVITY / FLAT_OUT**2)
 
 
-@kernel
+@part
 def look_ahead(view: Readings, lines: Lines, pace: Pace, fading: float) -> None:
     """Work out new speeds once most of those in mind have been driven, or the grip has changed."""
     sample = sample_at(view.track, view.distance)[0]

@@ -11,11 +11,11 @@ from racesim.drivers.skills import strategy
 from racesim.drivers.skills.lanes import Lines, Node, line_at, sample_at
 from racesim.drivers.skills.pace import FLAT_OUT
 from racesim.drivers.skills.tactics import IN_THE_BOX, INBOUND, OUTBOUND, QUEUING, RACING
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Record
 from racesim.rules.pits import STANDSTILL
 from racesim.rules.records import NO_BOX, Orders
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import blend, wrapped
-from racesim.sim.records import Record
 from racesim.sim.road import TrackFacts
 from racesim.sim.state import GRAVITY, STEP
 from racesim.track.pit_lane import APRON, PIT_WIDTH, SLIP_ROAD, VERGE

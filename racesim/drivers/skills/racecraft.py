@@ -11,9 +11,9 @@ from racesim.drivers.skills import tactics
 from racesim.drivers.skills.pace import FLAT_OUT
 from racesim.drivers.skills.steering import aside
 from racesim.drivers.skills.tactics import RACING
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel, part
+from racesim.jit.records import Record
 from racesim.sim.maths import wrapped
-from racesim.sim.records import Record
 from racesim.sim.state import STEP
 
 HOLD_GRID_LANE = 2.5  # s after the start
@@ -78,7 +78,7 @@ class Choice(Record):
     has_moved: bool  # to defend, on this straight
 
 
-@kernel
+@part
 def choose_side(view: Readings, choice: Choice, outlook: Outlook) -> None:
     best, choice.is_lapped, choice.most_speed = NO_WISH, False, FLAT_OUT
     choice.acceleration = (view.speed - choice.speed) / max(view.time - choice.time, STEP)

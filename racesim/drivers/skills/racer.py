@@ -24,10 +24,10 @@ from racesim.drivers.skills.tactics import (
     RECOVERING,
     SIDE_BY_SIDE,
 )
+from racesim.jit.compiled import kernel, part
+from racesim.jit.records import Record
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.compiled import kernel
-from racesim.sim.records import Record
 from racesim.sim.state import STEP
 
 GLANCE_STEPS = 4  # between two looks at the other cars
@@ -86,7 +86,7 @@ def may_leave_road(racer: Racer) -> bool:
     return is_pitting or (racer.detour.has_wheel and not racer.recovery.active)
 
 
-@kernel
+@part
 def takes_wheel(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost: bool) -> bool:
     """Every driver's first call in a step. Returns whether a skill drives in its place.
 
@@ -112,7 +112,7 @@ def takes_wheel(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost
     return is_careful
 
 
-@kernel
+@part
 def use_skills(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost: bool) -> bool:
     """Returns whether a skill has taken the wheel. If not, drive `lane`, no faster than `limit`."""
     if takes_wheel(view, lines, racer, orders, lost):
@@ -177,7 +177,7 @@ def follow(view: Readings, lines: Lines, racer: Racer, lane: float) -> float:
     return min(limit, racer.detour.caution)
 
 
-@kernel
+@part
 def keep_clear(view: Readings, racer: Racer, curvature: float) -> float:
     """The curve to drive in place of one that would touch a car alongside. It may lower `limit`."""
     rooms = racer.left_room, racer.right_room

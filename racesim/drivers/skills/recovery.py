@@ -6,10 +6,10 @@ from racesim.drivers.readings import Readings
 from racesim.drivers.skills.clearance import gap_to, own_pose, rolled
 from racesim.drivers.skills.handling import split_pedal
 from racesim.drivers.skills.lanes import Lines
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Record
 from racesim.rules.records import Orders
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import between, clamp, wrapped
-from racesim.sim.records import Record
 from racesim.sim.state import GRAVITY, STEP
 
 ASKEW = math.radians(65)  # from the track's direction: too far to race on

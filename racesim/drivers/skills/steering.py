@@ -4,7 +4,7 @@ import math
 
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.drivers.skills.handling import ROLLING, AnyView
-from racesim.sim.compiled import kernel
+from racesim.jit.compiled import kernel
 from racesim.sim.maths import norm
 
 

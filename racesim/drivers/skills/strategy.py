@@ -1,11 +1,11 @@
 """When to stop: reading how the fuel and the grip are going, and what a stop would repay."""
 
 from racesim.drivers.readings import Readings
+from racesim.jit.compiled import kernel
+from racesim.jit.records import Record
 from racesim.rules.pits import TIRE_TIME
 from racesim.rules.records import SAME_TIRES, SLICKS, WETS
-from racesim.sim.compiled import kernel
 from racesim.sim.maths import between, blend
-from racesim.sim.records import Record
 from racesim.sim.state import STEP
 from racesim.sim.tires import grip_share, wants_wet_tires, wear_factor
 

@@ -44,7 +44,7 @@ class Round(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def name(self) -> str:
-        return self.track_name or Path(self.track).stem if self.track else f"seed {self.seed}"
+        return self.track_name or (Path(self.track).stem if self.track else f"seed {self.seed}")
 
 
 def make_calendar(

@@ -9,12 +9,12 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
+from racesim.jit.records import Array, Table, table
 from racesim.race.results import Results
 from racesim.rules.events import Event
 from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
 from racesim.rules.result import Status
 from racesim.sim.car import Car
-from racesim.sim.records import Array, Table, table
 from racesim.sim.state import CarState
 from racesim.support.errors import require_within
 

@@ -16,13 +16,13 @@ import numpy as np
 from racesim.drivers.frame import Frame, RaceInfo
 from racesim.drivers.interface import MOST_CHANNELS
 from racesim.drivers.view import View, views_of
+from racesim.jit.records import Table
 from racesim.race.gaps import Gaps
 from racesim.race.replay import archive
 from racesim.race.replay.archive import REEL, Change, Header
 from racesim.race.replay.timings import restored
 from racesim.race.results import Results
 from racesim.rules.events import Event
-from racesim.sim.records import Table
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.sim.state import STEP, CarState
 from racesim.support.documents import decode_document

@@ -8,12 +8,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import msgspec
 
 from racesim.drivers.frame import Frame
+from racesim.jit.records import rows_over
 from racesim.race.replay import archive
 from racesim.race.replay.archive import REEL, Change, Header
 from racesim.race.replay.timings import stored
 from racesim.race.spool import Spool
 from racesim.rules.events import Event
-from racesim.sim.records import rows_over
 from racesim.sim.state import STEP, CarState
 from racesim.support.documents import encode_document
 from racesim.track.formats import native

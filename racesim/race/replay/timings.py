@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from racesim.jit.records import make_record
 from racesim.race.replay.archive import StoredTiming
 from racesim.rules.records import NO_BOX, Timing
 from racesim.rules.result import STATUSES
-from racesim.sim.records import make_record
 
 
 def stored(timing: Timing, name: str, new_lap_ends: Sequence[float]) -> StoredTiming:

@@ -6,7 +6,7 @@ import pygame
 from racesim.drivers.view import View
 from racesim.game.engineer import Engineer
 from racesim.game.looks import hand_out_liveries
-from racesim.sim.records import Array
+from racesim.jit.records import Array
 from racesim.ui.draw.camera import Camera, Mode, Subject
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import panels

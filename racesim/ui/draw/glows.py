@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
-from racesim.sim.compiled import entry_point, kernel
-from racesim.sim.records import Array, Ints, Record, Rows
+from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.records import Array, Ints, Record, Rows
 from racesim.ui.draw.raster import Lens, Target, blend_pixel, ink_of, is_in_frame
 
 BRIGHTEST = 3.0  # times as bright again as a light with full alpha makes what is under its middle

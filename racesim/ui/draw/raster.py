@@ -5,8 +5,8 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from racesim.sim.compiled import entry_point, kernel
-from racesim.sim.records import Array, Ints, Record, Rows
+from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.records import Array, Ints, Record, Rows
 from racesim.track.geometry import Points
 
 MOST_CORNERS = 160  # of one polygon

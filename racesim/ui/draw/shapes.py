@@ -9,7 +9,7 @@ import pygame
 import shapely
 from numpy.typing import ArrayLike
 
-from racesim.sim.records import Array, Rows, rows
+from racesim.jit.records import Array, Rows, rows
 from racesim.track.geometry import Indices, Points, from_xy, to_xy, unit
 from racesim.ui.draw import raster
 from racesim.ui.draw.glows import Glow, paint_glows

@@ -12,8 +12,8 @@ import pygame
 from racesim.game.players import Profile, SecondProfile
 from racesim.game.preferences import Preferences
 from racesim.game.settings import Player
-from racesim.sim.compiled import share_compiled
-from racesim.sim.kernel_cache import FIRST_START_NOTICE, is_first_start
+from racesim.jit.compiled import share_compiled
+from racesim.jit.kernel_cache import FIRST_START_NOTICE, is_first_start
 from racesim.support import interrupts
 from racesim.ui.audio.speaker import Speaker
 from racesim.ui.draw.canvas import Canvas

@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 
 from racesim.drivers.view import View
-from racesim.sim.records import Array, Ints, Kind, Record, rows
+from racesim.jit.records import Array, Ints, Kind, Record, rows
 from racesim.track.geometry import Points
 from racesim.ui.draw import palette, raster
 from racesim.ui.draw.camera import Shot

@@ -199,7 +199,8 @@ class EditorFlow:
 
     def _rename(self, old: Path, name: str) -> Path:
         new = self._bench.rename(name)
-        follow_track(old.absolute(), new.absolute(), self._bench.layout.road.name)
+        if not old.exists():
+            follow_track(old.absolute(), new.absolute(), self._bench.layout.road.name)
         return new
 
     def _delete(self, path: Path) -> None:

@@ -6,14 +6,26 @@ can be skipped. With the race's hundreds of kernels, that more than halves the t
 """
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from graphlib import TopologicalSorter
-from typing import Any, ClassVar
+from typing import Any
 
 from llvmlite.binding import Linkage
+from numba import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+# Numba's passes for what no kernel has: closures, `with`, `raise`, and arithmetic on whole arrays
+UNUSED_PASSES = {
+    "with_lifting", "inline_closure_likes", "rewrite_semantic_constants", "dead_branch_prune",
+    "Rewrite dynamic raises", "make_function_op_code_to_jit_function", "inline_inlinables",
+    "find_literally", "literal_unroll", "LiteralPropagation", "nopython_rewrites",
+}  # fmt: skip
 RARE_COLLECTIONS = 500_000  # new objects between two collections: compiling keeps most of them
+
+_resolved: dict[Any, Any] = {}
 
 
 class _NoMachineCode:
@@ -62,22 +74,49 @@ class _Program(JITCodeLibrary):  # type: ignore[misc]
         passes.run(self._final_module, builder)
 
 
-class FragmentCompiler(Compiler):  # type: ignore[misc]
-    begun: ClassVar[set[Any]] = set()
+class _LeanCompiler(Compiler):  # type: ignore[misc]
+    library: type[JITCodeLibrary]
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes[:] = [each for each in pipeline.passes if each[0].name() not in UNUSED_PASSES]
+        return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:
-        self.begun.add(function)
-        self.state.library = _Fragment(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library = self.library(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
         return super().compile_extra(function)
 
 
-class ProgramCompiler(Compiler):  # type: ignore[misc]
+class FragmentCompiler(_LeanCompiler):
+    library = _Fragment
+
+
+class ProgramCompiler(_LeanCompiler):
+    library = _Program
+
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _Program(self.state.targetctx.codegen(), function.__qualname__)
-        self.state.library.enable_object_caching()
-        thresholds = gc.get_threshold()
-        gc.set_threshold(RARE_COLLECTIONS)
-        try:
+        with _shortcuts(self.state.typingctx):
             return super().compile_extra(function)
-        finally:
-            gc.set_threshold(*thresholds)
+
+
+@contextmanager
+def _shortcuts(typing: Any) -> Iterator[None]:
+    """Numba types each `+` anew, and spells out every record's fields for logs that no one reads."""
+
+    def resolve_once(function: Any, arguments: Any, keywords: Any) -> Any:
+        if keywords or not all(isinstance(each, types.Type) for each in arguments):
+            return resolve(function, arguments, keywords)
+        key = function, tuple(arguments)
+        if key not in _resolved:
+            _resolved[key] = resolve(function, arguments, keywords)
+        return _resolved[key]
+
+    resolve, spell, thresholds = typing.resolve_function_type, types.Record.__repr__, gc.get_threshold()
+    typing.resolve_function_type, types.Record.__repr__ = resolve_once, lambda record: record.name
+    gc.set_threshold(RARE_COLLECTIONS)
+    try:
+        yield
+    finally:
+        typing.resolve_function_type, types.Record.__repr__ = resolve, spell
+        gc.set_threshold(*thresholds)

@@ -1,0 +1,1 @@
+"""Compiling with numba, and keeping the result. Nothing here knows about racing."""

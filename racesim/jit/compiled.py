@@ -1,0 +1,60 @@
+"""The three kinds of compiled function. None allocates, so arrays pass between them at no cost."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+from numba.extending import register_jitable
+
+from racesim.jit import fingerprint
+from racesim.jit.linking import OPTIONS, FragmentCompiler
+from racesim.jit.programs import ENTRY_POINTS, PARTS, Part, Program
+from racesim.jit.workshop import Job, compile_expected, expected
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function, inline: str = "never") -> Function:
+    """A function that is compiled into its callers. Called from Python, it is plain Python."""
+    fingerprint.KERNELS.add(function)
+    return register_jitable(inline=inline, pipeline_class=FragmentCompiler, **OPTIONS)(function)
+
+
+def pasted(function: Function) -> Function:
+    """A kernel that returns a tuple of records or a slice, and so has to be inlined by numba."""
+    return kernel(function, "always")
+
+
+def part(function: Function) -> Function:
+    """A kernel that is compiled and kept by itself, for the types that it is annotated with."""
+    PARTS[function] = Part(function)
+    return function
+
+
+def entry_point(function: Function) -> Function:
+    """A way into compiled code from Python. It lets other threads run, and is kept on disk."""
+    program = Program(function, nogil=True)
+    ENTRY_POINTS[program.dispatcher] = program
+    return program.dispatcher
+
+
+def expect(function: Callable[..., Any], *arguments: object) -> Job:
+    """Have a part, or an entry point for arguments like these, compiled with the next batch."""
+    if function in PARTS:
+        job = Job(PARTS[function], PARTS[function].signature.args)
+    else:
+        job = Job(ENTRY_POINTS[function], tuple(map(numba.typeof, arguments)))
+    expected[job] = None
+    return job
+
+
+def specialized(function: Function, *arguments: object) -> Function:
+    """An entry point for the types of these arguments, which it no longer checks.
+
+    Checking those of a race's many arrays takes as long as a step of several cars.
+    """
+    if numba.config.DISABLE_JIT:
+        return function
+    job = expect(function, *arguments)
+    compile_expected()
+    return job.load()

@@ -1,0 +1,116 @@
+"""Compiling a batch of programs on several cores.
+
+Numba compiles one function at a time in a process. So helper processes work through the same batch
+from other places in it, and locks keep any two, or two racesims, from doing the same job.
+"""
+
+import importlib
+import logging
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numba
+
+from racesim.jit import kernel_cache
+from racesim.jit.programs import ENTRY_POINTS, PARTS, Program
+from racesim.support.threads import usable_cores
+
+NOTICE = "Compiling the simulation. This takes a little while, the first time only."
+MOST_HELPERS = 3
+LEAST_BATCH = 3  # jobs: fewer are done before a helper has started
+
+log = logging.getLogger(__name__)
+
+
+class Job(NamedTuple):
+    program: Program
+    arguments: tuple[Any, ...]
+
+    @property
+    def is_kept(self) -> bool:
+        return os.path.isfile(self.program.path(self.arguments))  # noqa: PTH113
+
+    def load(self) -> Any:
+        return self.program.load(self.arguments)
+
+
+expected: dict[Job, None] = {}  # in order
+batch: list[Job] = []
+"""Those that are being compiled now, for a window to show."""
+_ready: set[Job] = set()
+_one_batch = threading.Lock()
+
+
+def compile_expected() -> None:
+    """And load them, with all the parts that they call."""
+    with _one_batch:
+        wanted = [expected.popitem()[0] for _ in range(len(expected))]
+        jobs = list(dict.fromkeys(_with_parts(() if numba.config.DISABLE_JIT else wanted)))
+        try:
+            batch[:] = [job for job in jobs if not job.is_kept]
+            if len(batch) >= LEAST_BATCH:
+                log.warning(NOTICE)
+                with _helpers(batch):
+                    _work_through(batch, waits=False)
+                    _work_through(batch, waits=True)
+            for job in jobs:
+                job.load()
+            _ready.update(jobs)
+        finally:
+            batch.clear()
+            expected.update(dict.fromkeys(set(wanted) - _ready))  # after Ctrl-C
+
+
+def _with_parts(jobs: Iterable[Job]) -> Iterator[Job]:
+    for job in jobs:
+        if job not in _ready:
+            yield job
+            yield from _with_parts(Job(part, part.signature.args) for part in job.program.parts)
+
+
+def _work_through(jobs: list[Job], waits: bool) -> None:
+    """Where the cache cannot be written, nothing is done here."""
+    import filelock  # only now, as it is slow to import
+
+    for job in jobs:
+        path = Path(f"{job.program.path(job.arguments)}.lock")
+        with suppress(OSError), filelock.FileLock(path, blocking=waits):
+            if not job.is_kept:
+                job.load()
+            path.unlink()
+
+
+@contextmanager
+def _helpers(jobs: list[Job]) -> Iterator[None]:
+    named = [(job.program.function.__module__, job.program.function.__name__, job.arguments) for job in jobs]
+    count = min(usable_cores() - 1, MOST_HELPERS) * (kernel_cache.ROOT != kernel_cache.NO_HOME)
+    variables = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    with ExitStack() as stack:
+        for number in range(count):
+            last = len(jobs) - number * len(jobs) // (count + 1)
+            with suppress(OSError), tempfile.TemporaryFile() as orders:
+                pickle.dump(named[:last][::-1] + named[last:], orders)
+                orders.seek(0)
+                command, quiet = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
+                helper = subprocess.Popen(command, env=variables, stdin=orders, stdout=quiet, stderr=quiet)
+                stack.enter_context(helper)
+                stack.callback(helper.kill)
+        yield
+
+
+def _help() -> None:
+    for module, name, arguments in pickle.load(sys.stdin.buffer):
+        function = getattr(importlib.import_module(module), name)
+        _work_through([Job((PARTS | ENTRY_POINTS)[function], arguments)], waits=False)
+
+
+if __name__ == "__main__":
+    _help()
