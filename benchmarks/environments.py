@@ -11,7 +11,7 @@ from benchmarks import peers
 from benchmarks.sweep import main, resident
 from racesim.sim.state import STEP
 
-ID, ENVS, TRACKS = "racesim/Race-v0", 1024, 64
+ID, ENVS, TRACKS = "racesim/Race-v1", 1024, 64
 SECONDS = 2.0  # for one measure: several episodes of random actions
 
 

@@ -55,13 +55,15 @@ main(["--seed", "7"])
 # The peer's `speed frames` is what this is held against.
 HEAVIEST_FRAME = """
 import sys, time, numpy, pygame, racesim
+from racesim.game.looks import Looks
 from racesim.race.replay.recorder import Recorder
+from racesim.race.results import Billing
 from racesim.ui.broadcast.live import LiveBroadcast
 
 field = ["sensor", "ars", "torcs", "neural", "ace"] * 4
 track = racesim.generate_track(int(sys.argv[1]))
-race = racesim.Race(track, field, physics="dynamic", weather="rain")
-race.options["theme"] = "city"
+night = Billing(looks=Looks("city"))
+race = racesim.Race(track, field, physics="dynamic", weather="rain", billing=night)
 live, surface, marks = LiveBroadcast(race), pygame.Surface((1920, 1080), depth=32), []
 live.split_for([9, 19])
 with Recorder(race):

@@ -1,49 +1,20 @@
 """A 2D racing simulator: seeded circuits, racing bots, and races with or without a window."""
 
-from racesim.drivers.interface import Controls, Driver, PitService, Sketch
-from racesim.drivers.view import Rival, View
-from racesim.race.race import Race
-from racesim.race.results import Results
-from racesim.rules.events import Event
-from racesim.rules.result import CarResult
-from racesim.sim.car import Car
-from racesim.support.errors import InputError, TrackWarning
-from racesim.support.version import __version__
-from racesim.track.formats.loading import load_track
-from racesim.track.generate.pipeline import generate_track
-from racesim.track.model import Track
-from racesim.track.pit_lane import PitLane
-from racesim.track.racing_line import racing_line
-from racesim.track.segments import Segment
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Car",
-    "CarResult",
-    "Controls",
-    "Driver",
-    "Event",
-    "InputError",
-    "PitLane",
-    "PitService",
-    "Race",
-    "Results",
-    "Rival",
-    "Segment",
-    "Sketch",
-    "Track",
-    "TrackWarning",
-    "View",
-    "__version__",
-    "generate_track",
-    "load_track",
-    "racing_line",
-    "watch",
-]
+from racesim.support.version import __version__ as __version__
 
+if TYPE_CHECKING:
+    from racesim.public import *  # noqa: F403
+else:
 
-def watch(race: Race) -> Results:
-    """Show a race in the window until someone leaves, and return its results so far."""
-    from racesim.ui.screens.watch import show_race  # only now, as it loads pygame
+    def __getattr__(name: str) -> object:
+        """The simulation is imported when a name is first used, so that `--help` need not wait."""
+        public = import_module("racesim.public")
+        if name not in (*public.__all__, "__all__"):
+            raise AttributeError(f"module 'racesim' has no attribute {name!r}")
+        return globals().setdefault(name, getattr(public, name))
 
-    show_race(race)
-    return race.results()
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

@@ -7,23 +7,24 @@ from collections.abc import Sequence
 import cyclopts
 
 from racesim.cli import terminal, whole_numbers
-from racesim.cli.championship import championship
-from racesim.cli.edit import edit
-from racesim.cli.new_driver import new_driver
 from racesim.cli.race import race
-from racesim.cli.replay import replay
-from racesim.cli.report import report
-from racesim.cli.tournament import tournament
-from racesim.cli.track import track
-from racesim.cli.train import train
-from racesim.drivers.bot_file import place_in_bot, place_in_running_bot
-from racesim.game.settings import Logging
 from racesim.support import interrupts
 from racesim.support.errors import InputError, TrackWarning
 from racesim.support.text import nearest
 from racesim.support.version import __version__
 
 BAD_INPUT, INTERRUPTED, TERMINATED = 2, 130, 143
+# Each is imported only when it is asked for.
+COMMANDS = {
+    "championship": "Drive a season of races for points, watch one, or run one without a window.",
+    "track": "Show a track, or write it to a file.",
+    "edit": "Draw a circuit, or change one.",
+    "tournament": "Rank drivers over many tracks.",
+    "train": "Evolve a driver, and watch it learn.",
+    "replay": "Play a recorded race.",
+    "report": "Compare any two laps of a recorded race, on a page for a browser.",
+    "new_driver": "Write a short bot that already laps, for you to make faster.",
+}
 
 app = cyclopts.App(
     name="racesim",
@@ -34,13 +35,14 @@ app = cyclopts.App(
     ),
 )
 app.default(race)
-for command in (race, championship, track, edit, tournament, train, replay, report, new_driver):
-    app.command(command)
+app.command(race)
+for name, summary in COMMANDS.items():
+    app.command(f"racesim.cli.{name}:{name}", name=name.replace("_", "-"), help=summary)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return the program's exit status."""
-    terminal.set_up_logging(Logging())
+    terminal.set_up_logging()
     try:
         command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
         with interrupts.unwinding(), warnings.catch_warnings():
@@ -56,6 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         terminal.say(f"racesim: {error}")
         return BAD_INPUT
     except KeyboardInterrupt as error:
+        from racesim.drivers.bot_file import place_in_bot, place_in_running_bot
+
         if place := place_in_bot(traceback.walk_tb(error.__traceback__)) or place_in_running_bot():
             terminal.say(f"Stopped in {place}")
         return TERMINATED if isinstance(error, interrupts.Terminated) else INTERRUPTED

@@ -9,11 +9,9 @@ from racesim.cli import terminal
 from racesim.game.championship.calendar import DEFAULT_RACES, make_calendar
 from racesim.game.championship.saves import SavedSeason, unfinished_seasons
 from racesim.game.championship.season import Season, new_season
-from racesim.game.difficulty import Difficulty
 from racesim.game.players import MOST_PLAYERS
 from racesim.game.preferences import Preferences
-from racesim.sim.car import DEFAULT_CAR
-from racesim.sim.state import Physics
+from racesim.options import DEFAULT_CAR, Difficulty, Physics
 from racesim.support.errors import InputError, require_within
 from racesim.support.text import counted
 from racesim.track.options import RANDOM_SEEDS

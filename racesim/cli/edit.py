@@ -7,6 +7,7 @@ from racesim.cli.flags import TrackFlags
 from racesim.editor.files import Opened, open_track
 from racesim.editor.fitting import blank_design
 from racesim.game.preferences import Preferences
+from racesim.jit.workshop import compile_expected
 from racesim.support.errors import InputError
 from racesim.track.options import TrackOptions
 
@@ -19,7 +20,6 @@ def edit(file: str | None = None, /, *, where: TrackFlags = TrackOptions()) -> N
     file
         A track, as for --track; or a picture of a map to trace.
     """
-    from racesim.ui.draw.shapes import warm_up
     from racesim.ui.platform.window import has_display, open_window
     from racesim.ui.screens.editor.flow import PICTURES, EditorFlow
 
@@ -32,5 +32,5 @@ def edit(file: str | None = None, /, *, where: TrackFlags = TrackOptions()) -> N
     if not has_display():
         raise InputError("the editor needs a window, and there is no display")
     with open_window(Preferences()) as window:
-        window.wait_for(warm_up, "")
+        window.wait_for(compile_expected, "")
         EditorFlow(window, opened, picture).run()

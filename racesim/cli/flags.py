@@ -1,48 +1,36 @@
 """The groups of flags that several commands take. `None` stands for not given."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any
+from dataclasses import asdict, dataclass, make_dataclass
+from typing import Annotated, Any, get_type_hints
 
 from cyclopts import Parameter
+from msgspec.inspect import BoolType
+from msgspec.structs import FieldInfo, fields
 
-from racesim.drivers.scr import Link
-from racesim.sim.state import Physics
-from racesim.sim.weather import Weather
+from racesim.drivers.scr.port import Link
+from racesim.options import RaceOptions, options_of
 from racesim.track.options import TrackOptions
 
 TrackFlags = Annotated[TrackOptions, Parameter(name="*", group="Track")]
 
 
-@Parameter(name="*", group="Race")
-@dataclass(frozen=True, kw_only=True)
-class RaceFlags:
-    """Each is passed to `Race` as the keyword of the same name."""
+def _flag(field: FieldInfo) -> tuple[str, Any, None]:
+    option, default = options_of(RaceOptions)[field.name], getattr(RaceOptions(), field.name)
+    usual = " ".join(default) if isinstance(default, list) else default
+    is_switch = isinstance(option.kind, BoolType)
+    note = "" if is_switch or default is None else f"; {usual} if not given"
+    negative = f"--no-{field.name.replace('_', '-')}" if is_switch else ()
+    parameter = Parameter(help=f"{option.description}{note}.", negative=negative)
+    return field.name, Annotated[get_type_hints(RaceOptions)[field.name] | None, parameter], None
 
-    laps: int | None = None
-    """The length of the race; 3 if not given."""
-    physics: Physics | None = None
-    """Under dynamic physics, cars slide and spin; kinematic if not given."""
-    car: list[str] | None = None
-    """gt, touring, formula, or a TOML file; gt if not given. Several cycle through the field."""
-    fuel: float | None = None
-    """The size of the tank in liters, so that a short race can need stops."""
-    contact: Annotated[bool | None, Parameter(negative="--no-contact")] = None
-    """Without it, cars pass through each other."""
-    traffic: int | None = None
-    """How many slow cars to add that are not in the race, up to 20."""
-    weather: Weather | None = None
-    """Under changing weather, rain comes and goes by the seed; dry if not given."""
-    tire_wear: float | None = None
-    """1 wears a set of tires out in about 60 km, and 4 in 15 km; 0 if not given."""
-    slipstream: Annotated[bool | None, Parameter(negative="--no-slipstream")] = None
-    """Without it, a car gains nothing from the air behind another."""
-    stewards: Annotated[bool | None, Parameter(negative="--no-stewards")] = None
-    """Without them, collisions and shortcuts cost no penalty."""
-    balance: Annotated[bool | None, Parameter(negative="--no-balance")] = None
-    """Even out lap times with ballast and restrictors. If not given, only the default field."""
 
-    def given(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value is not None}
+RaceFlags: Any = Parameter(name="*", group="Race")(
+    make_dataclass("RaceFlags", map(_flag, fields(RaceOptions)), frozen=True, kw_only=True)
+)
+
+
+def given(flags: Any) -> dict[str, Any]:
+    return {name: value for name, value in asdict(flags).items() if value is not None}
 
 
 @Parameter(name="*", group="SCR clients")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from racesim.cli import terminal
 from racesim.support.errors import InputError
-from racesim.support.files import bundled
+from racesim.support.files import ASSETS
 from racesim.support.writing import make_folder, require_suffix, write_file
 
 
@@ -24,6 +24,6 @@ def new_driver(file: Path, /, *, overwrite: bool = False) -> None:
             f"{file} exists already, and is left as it is: choose another name, or add --overwrite"
         )
     make_folder(file.parent)
-    write_file(file, (bundled("assets") / "my_bot.py").read_bytes())
+    write_file(file, (ASSETS / "my_bot.py").read_bytes())
     name = f'"{file}"' if " " in str(file) else file
     terminal.print_line(f"Wrote {file}. Race it with: racesim --drivers {name} torcs")

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
-from typing import IO, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 import rich.box
 import rich.live
@@ -17,11 +17,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from racesim.game.settings import Logging
-from racesim.race.results import Results
 from racesim.support.errors import InputError
 from racesim.support.streams import STDERR, STDOUT, diverted
 from racesim.support.text import clock, counted, printable
+
+if TYPE_CHECKING:
+    from racesim.race.results import Results
 
 Item = TypeVar("Item")
 
@@ -34,7 +35,7 @@ class ReaderLeftError(OSError):
 
 
 def _write(content: Text | Table, *, stderr: bool = False) -> None:
-    console = Console(stderr=stderr, highlight=False)
+    console = Console(stderr=stderr, highlight=False, color_system=None)  # so no escape codes
     if not console.is_terminal:
         console.width = PIPED_WIDTH
     with console.capture() as capture:
@@ -87,18 +88,18 @@ class _LogFile(logging.FileHandler):
             self.close()
 
 
-def set_up_logging(wanted: Logging) -> None:
+def set_up_logging(level: str = "warning", file: str = "") -> None:
     log = logging.getLogger("racesim")
     while log.handlers:
         log.handlers.pop().close()
     log.propagate = False  # a bot may set up logging of its own
-    log.setLevel(wanted.level.upper())
+    log.setLevel(level.upper())
     log.addHandler(_TerminalLog())
     try:
-        if wanted.file:
-            log.addHandler(_LogFile(wanted.file, encoding="utf-8"))
+        if file:
+            log.addHandler(_LogFile(file, encoding="utf-8"))
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot write the log {wanted.file}: {error}") from error
+        raise InputError(f"cannot write the log {file}: {error}") from error
 
 
 @contextmanager
@@ -150,7 +151,7 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[obj
     _write(table)
 
 
-def print_results(results: Results) -> None:
+def print_results(results: "Results") -> None:
     track = results.track
     print_table(
         f"{track['name']}, {track['length_m']:,.0f} m, {counted(results.laps, 'lap')}",

@@ -7,11 +7,12 @@ from pathlib import Path
 import msgspec
 
 from racesim.cli import terminal, tournament_flags
-from racesim.cli.flags import RaceFlags, ScrFlags, TrackFlags
+from racesim.cli.flags import RaceFlags, ScrFlags, TrackFlags, given
 from racesim.cli.tournament_flags import Flags, OwnFlags
 from racesim.drivers.catalog import RACERS
 from racesim.drivers.field import require_known
-from racesim.drivers.scr import Link
+from racesim.drivers.scr.port import Link
+from racesim.options import RaceOptions
 from racesim.report.page import require_replaceable
 from racesim.report.tournament import write_tournament_report
 from racesim.support import interrupts
@@ -86,7 +87,7 @@ def tournament(
         "budget": budget,
     }
     flags: Flags = {name: each for name, each in asked.items() if each is not None}
-    flags |= where.given() | race_flags.given()
+    flags |= where.given() | given(race_flags)
     link = replace(scr.link(), patience=max(scr.scr_timeout, LEAST_PATIENCE))
     with ExitStack() as stack:
         if resume:
@@ -97,14 +98,14 @@ def tournament(
         with naming_file(out / folder.PROGRESS) if resume and out else nullcontext():
             own = msgspec.convert(progress.flags, OwnFlags)
             where = msgspec.convert(progress.flags, TrackOptions)
-            rules = msgspec.convert(progress.flags, RaceFlags).given()
+            options = msgspec.convert(progress.flags, RaceOptions)
         workers = _checked_workers(own, workers)
-        plan = _plan(progress, own, where, rules, link, has_folder=bool(out))
+        plan = _plan(progress, own, where, options, link, has_folder=bool(out))
         if out and not resume:
             stack.enter_context(sole_use(out))
             require_replaceable(out / folder.REPORT, "tournament report", overwrite)
             folder.clear(out, overwrite)
-        progress.working_folder = out and tournament_flags.working_folder_from(out)
+        progress.working_folder = tournament_flags.working_folder_from(out) if out else None
         heats = schedule(len(own.drivers), progress.draws, where.seed or 0, own.solo)
         run = TournamentRun(plan, heats, progress, out)
         _run(run, 1 if plan.has_clients else workers, own.timeout, out, json)
@@ -133,7 +134,7 @@ def _plan(
     progress: folder.Progress,
     own: OwnFlags,
     where: TrackOptions,
-    rules: Flags,
+    options: RaceOptions,
     link: Link,
     has_folder: bool,
 ) -> Tournament:
@@ -142,7 +143,7 @@ def _plan(
     tournament_flags.note_changed_files(progress)
     terminal.say(f"Seeds from {where.seed}")
     seconds = own.budget and own.budget / 1000
-    plan = Tournament(where, rules, own.drivers, link, own.races, has_folder, seconds)
+    plan = Tournament(where, options, own.drivers, link, own.races, has_folder, seconds)
     plan.try_out(1 if own.solo else len(own.drivers))
     return plan
 

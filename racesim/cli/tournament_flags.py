@@ -1,6 +1,5 @@
 """The flags that shape a tournament: kept in its folder, and checked when it is resumed."""
 
-import inspect
 import os
 import shlex
 from contextlib import chdir, suppress
@@ -11,16 +10,20 @@ from typing import Any
 
 from racesim.cli import terminal
 from racesim.drivers.field import NAMES
-from racesim.race.race import Race
+from racesim.options import RaceOptions
 from racesim.sim.car import is_shipped
 from racesim.support.errors import InputError
-from racesim.support.files import bundled, digest_of, is_file, shipped_files
+from racesim.support.files import (
+    SHIPPED_TRACKS,
+    digest_of,
+    is_file,
+    shipped_files,
+)
 from racesim.support.text import counted
 from racesim.tournament.folder import Progress
 from racesim.tournament.schedule import Draw
 from racesim.track.formats.loading import find_track
-from racesim.track.generate.pipeline import DEFAULT_LENGTH
-from racesim.track.shape import DEFAULT_WIDTH
+from racesim.track.limits import DEFAULT_LENGTH, DEFAULT_WIDTH
 
 Flags = dict[str, Any]
 FILE_FLAGS = ("drivers", "car", "track")
@@ -78,11 +81,10 @@ def require_same_flags(given: Flags, progress: Progress, home: Path, out: Path) 
 
 
 def _defaults(flags: Flags) -> Flags:
-    of_race = {name: each.default for name, each in inspect.signature(Race).parameters.items()}
     of_file = {"scale": 1.0}
     of_seed = {"length": DEFAULT_LENGTH, "width": DEFAULT_WIDTH, "hull": "concave"}
     of_track = {"reverse": False} | (of_file if "track" in flags else of_seed)
-    return of_race | of_track | vars(OwnFlags([])) | {"balance": False, "track": None}
+    return RaceOptions(balance=False).keywords | of_track | vars(OwnFlags([])) | {"track": None}
 
 
 def _meaning(name: str, value: Any) -> Any:
@@ -97,7 +99,7 @@ def _own_files(flags: Flags) -> list[str]:
     """As they were typed."""
     files = [each for each in flags.get("drivers", ()) if each.lower() not in NAMES]
     files += [each for each in _listed(flags.get("car", [])) if not is_shipped(each)]
-    shipped = shipped_files(bundled("tracks"))
+    shipped = shipped_files(SHIPPED_TRACKS)
     return files + [each for each in _listed(flags.get("track", [])) if each.lower() not in shipped]
 
 

@@ -13,7 +13,7 @@ from racesim.evolve.checkpoint import holds_run, latest_folder
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
 from racesim.game.preferences import Preferences
-from racesim.sim.state import Physics
+from racesim.options import Physics
 from racesim.support.errors import InputError
 from racesim.support.files import naming_file
 from racesim.support.validation import read_toml, tidied

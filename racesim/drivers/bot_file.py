@@ -9,13 +9,14 @@ import traceback
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
 import cloudpickle
 
-from racesim.drivers.interface import Controls, Driver, Withdrawal
+from racesim.drivers.interface import Controls, Driver, Withdrawal, endow
 from racesim.drivers.view import View
 from racesim.support.errors import InputError, describe_error
 from racesim.support.files import naming_file, read_bytes
@@ -40,15 +41,21 @@ class NonStarter(Driver):
 def load_bot(path: Path) -> Driver:
     """Runs the file afresh each time, so an edit takes effect and two cars share no globals."""
     file, folder = path.resolve(), WorkingFolder()
-    module = ModuleType(f"{MODULE_PREFIX}{uuid.uuid5(uuid.NAMESPACE_URL, str(file)).hex}")
-    module.__file__ = str(file)
+    name = f"{MODULE_PREFIX}{uuid.uuid5(uuid.NAMESPACE_URL, str(file)).hex}"
+    module = importlib.util.module_from_spec(_spec_of(name, file))
     sys.modules[module.__name__] = module  # where dataclasses and pickle look for it
     with naming_file(path):
         content = read_bytes(path)
         with _explaining(str(file)), _importing_from(file.parent):
             driver = folder.call(_run, _decoded(content), module)
-    vars(driver)["_working_folder"] = folder
+    endow(driver, _working_folder=folder)
     return driver
+
+
+def _spec_of(name: str, file: Path) -> Any:
+    return importlib.util.spec_from_file_location(
+        name, file, loader=SourceFileLoader(name, str(file))
+    )
 
 
 def portable(driver: object) -> object:
@@ -138,12 +145,18 @@ def _explaining(filename: str) -> Iterator[None]:
 
 @contextmanager
 def _importing_from(folder: Path) -> Iterator[None]:
-    """Let a bot import its neighbors, and then forget them: another's may have the same names."""
-    known = set(sys.modules)
+    """Let a bot import its neighbors, and then forget them: another's may have the same names.
+
+    No bytecode is written for them, since it would hide an edit that is made in the same second.
+    """
+    known, writes_none = set(sys.modules), sys.dont_write_bytecode
     sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True
+    importlib.invalidate_caches()
     try:
         yield
     finally:
+        sys.dont_write_bytecode = writes_none
         with suppress(ValueError):  # the bot may have changed the path
             sys.path.remove(str(folder))
         for name in sys.modules.keys() - known:

@@ -16,11 +16,12 @@ from racesim.drivers.skills.tactics import TACTICS
 from racesim.drivers.view import View
 from racesim.jit.compiled import kernel
 from racesim.jit.programs import part_in, through_slot
+from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
 from racesim.sim.road import pack_facts
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
-from racesim.sim.state import AUTOMATIC, Physics
+from racesim.sim.state import AUTOMATIC
 from racesim.track.geometry import Floats, Points
 from racesim.track.model import Track
 
@@ -64,6 +65,8 @@ class BuiltIn(ABC):
     """A share of the throttle that it leaves unused."""
 
     name: ClassVar[str]
+    manner: ClassVar[str] = ""
+    """How a spectator would tell it from the others."""
     drive: ClassVar[Drive]
     """A `@part`. It fills in the orders, and may write to nothing else but its memory."""
     drives_by_map: ClassVar[bool] = True

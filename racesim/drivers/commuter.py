@@ -5,8 +5,8 @@ import numpy as np
 from racesim.drivers.memory import Memory
 from racesim.drivers.skills.lanes import RIGHT_LANE
 from racesim.drivers.torcs import Torcs
+from racesim.options import Physics
 from racesim.sim.car import Car
-from racesim.sim.state import Physics
 
 MARGIN = 0.6  # share of the grip that it leaves unused
 CRUISING = (19.0, 26.0)  # m/s: each car keeps to a speed of its own in this range

@@ -8,26 +8,27 @@ from racesim.drivers.brains.brain import load_brain
 from racesim.drivers.brains.driver import BrainDriver
 from racesim.drivers.built_in import BuiltIn
 from racesim.drivers.catalog import BUILT_IN
-from racesim.drivers.interface import Driver
-from racesim.drivers.scr import Link, Scr
+from racesim.drivers.interface import Driver, endow
+from racesim.drivers.scr.driver import Scr
+from racesim.drivers.scr.port import Link
 from racesim.support.errors import InputError
 from racesim.support.files import is_file
 from racesim.support.text import tidy_name
 
 AnyDriver = Driver | BuiltIn
-Choice = str | Path | AnyDriver
+DriverChoice = str | Path | AnyDriver
 
 NAMES = (*BUILT_IN, Scr.name)
 
 
 def make_field(
-    choices: Sequence[Choice],
+    choices: Sequence[DriverChoice],
     link: Link = Link(),
     forgiving: bool = False,
 ) -> list[AnyDriver]:
     """A new driver for each name or file; an object is its own."""
     for choice in choices:
-        if not isinstance(choice, Choice):
+        if not isinstance(choice, DriverChoice):
             raise InputError(f"a driver must be a name or an instance of Driver, not {choice!r}")
     seats = zip(choices, labels(choices), links(choices, link), strict=True)
     return [
@@ -47,7 +48,7 @@ def make_driver(choice: str, label: str, link: Link, forgiving: bool) -> AnyDriv
             raise
         driver = NonStarter(str(error))
     if not driver.name:
-        vars(driver)["name"] = label  # even if it is a frozen dataclass
+        endow(driver, name=label)
     return driver
 
 
@@ -79,7 +80,7 @@ def require_known(choice: str) -> None:
         )
 
 
-def labels(choices: Sequence[Choice]) -> list[str]:
+def labels(choices: Sequence[DriverChoice]) -> list[str]:
     """What to call each: a file goes by its stem, and by as many folders as tell it from others."""
     paths = [_label_parts(choice) for choice in choices]
 
@@ -92,14 +93,14 @@ def labels(choices: Sequence[Choice]) -> list[str]:
     return list(map(label, paths))
 
 
-def _label_parts(choice: Choice) -> tuple[str, ...]:
+def _label_parts(choice: DriverChoice) -> tuple[str, ...]:
     name = "" if isinstance(choice, AnyDriver) else str(choice)
     if name.lower() in NAMES:
         return (name.lower(),)
     return (*Path(name).parent.parts, Path(name).stem)
 
 
-def links(choices: Sequence[Choice], first: Link) -> list[Link]:
+def links(choices: Sequence[DriverChoice], first: Link) -> list[Link]:
     """Each `scr` takes the next port."""
     is_scr = [isinstance(choice, str) and choice.lower() == Scr.name for choice in choices]
     return [first.later(sum(is_scr[:index])) for index in range(len(choices))]

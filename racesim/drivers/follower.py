@@ -9,9 +9,9 @@ from racesim.drivers.readings import Readings
 from racesim.drivers.skills.lanes import Lines, plain_lines
 from racesim.drivers.view import View
 from racesim.jit.compiled import part
+from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.state import Physics
 from racesim.track.model import Track
 
 THROTTLE = 0.3

@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from racesim.jit.records import Rows, rows_over
+from racesim.options import Physics
 from racesim.rules.laps import find_positions
 from racesim.rules.records import Timing
 from racesim.sim.car import Car
-from racesim.sim.state import CarState, Conditions, Physics
+from racesim.sim.state import CarState, Conditions
 from racesim.track.model import Track
 
 

@@ -121,3 +121,8 @@ class Driver(ABC):
 
     def shutdown(self) -> None:
         """Called last, even if the race was abandoned."""
+
+
+def endow(driver: object, **attributes: object) -> None:
+    """Give a user's driver what a race provides, even if its class is a frozen dataclass."""
+    vars(driver).update(attributes)

@@ -27,12 +27,13 @@ from racesim.drivers.skills.lanes import Lines, plain_lines
 from racesim.drivers.skills.tactics import RACING, TACTICS
 from racesim.drivers.view import View
 from racesim.jit.compiled import kernel, part
+from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.body import total_mass
 from racesim.sim.car import Car, load_car
 from racesim.sim.maths import clamp
-from racesim.sim.state import GRAVITY, STEP, Physics
-from racesim.support.files import bundled
+from racesim.sim.state import GRAVITY, STEP
+from racesim.support.files import ASSETS
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
@@ -132,7 +133,7 @@ def _layer(weights: Floats, inputs: Floats, outputs: Floats, least: float) -> in
 
 @cache
 def _weights() -> list[float]:
-    with np.load(bundled("assets") / "brains" / "learned.npz") as stored:
+    with np.load(ASSETS / "brains" / "learned.npz") as stored:
         return np.concatenate([stored[part].ravel() for part in PARTS]).tolist()
 
 

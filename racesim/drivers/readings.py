@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.compiled import copy_fields, entry_point, kernel
 from racesim.jit.records import Record, Rows
-from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
+from racesim.options import MOST_TRAFFIC
+from racesim.rules.grid import MOST_CARS
 from racesim.rules.pits import is_box_free
 from racesim.rules.records import Rules, Timing
 from racesim.sim.road import TrackFacts
@@ -18,9 +19,10 @@ MOST_BRAIN_RAYS = 181
 
 
 class RivalReading(Record):
-    """The fields of a `Rival`."""
+    """Another car nearby. The fields after `gap` mean what they do in `View`."""
 
     gap: float
+    """Meters along the lap from your center to its center; negative behind you."""
     offset: float
     speed: float
     angle: float
@@ -56,7 +58,7 @@ def read_race(
     time: float,
 ) -> None:
     """All but the car's figures, the track's, and its rays."""
-    _read_instruments(view, cars[index])
+    copy_fields(view, cars[index])
     timing = timings[index]
     view.time, view.laps, view.dynamic = time, rules.laps, rules.conditions.dynamic
     view.pit_box, view.pit_box_free = timing.pit_box, is_box_free(cars, timings, index)
@@ -67,21 +69,6 @@ def read_race(
 @kernel
 def service_time_left(timing: Timing, time: float) -> float:
     return max(0.0, timing.held_until - time) if timing.in_service else 0.0
-
-
-@kernel
-def _read_instruments(view: Instruments, car: Instruments) -> None:
-    view.x, view.y, view.yaw = car.x, car.y, car.yaw
-    view.speed, view.side_speed, view.yaw_rate = car.speed, car.side_speed, car.yaw_rate
-    view.front_wheel_speed, view.rear_wheel_speed = car.front_wheel_speed, car.rear_wheel_speed
-    view.steer, view.throttle, view.brake = car.steer, car.throttle, car.brake
-    view.gear, view.rpm, view.fuel, view.damage = car.gear, car.rpm, car.fuel, car.damage
-    view.distance, view.progress, view.offset = car.distance, car.progress, car.offset
-    view.angle, view.width, view.wheels_off = car.angle, car.width, car.wheels_off
-    view.on_road, view.in_pit_lane, view.solid = car.on_road, car.in_pit_lane, car.solid
-    view.contacts, view.impact = car.contacts, car.impact
-    view.grip, view.tire_wear, view.has_wet_tires = car.grip, car.tire_wear, car.has_wet_tires
-    view.wetness, view.slipstream = car.wetness, car.slipstream
 
 
 @kernel
@@ -97,11 +84,9 @@ def find_rivals(cars: Rows[CarState], index: int, rivals: Rows[RivalReading]) ->
         elif gap >= lap - behind:
             gap -= lap
         if gap < SENSOR_RANGE and other.solid and other_index != index:
-            rival = rivals[count]
+            copy_fields(rivals[count], other)
+            rivals[count].gap = gap
             count += 1
-            rival.gap, rival.offset, rival.speed = gap, other.offset, other.speed
-            rival.angle, rival.x, rival.y = other.angle, other.x, other.y
-            rival.progress, rival.in_pit_lane = other.progress, other.in_pit_lane
     return count
 
 

@@ -10,9 +10,10 @@ from racesim.drivers.skills.lanes import LANES, Lines, plan_lines
 from racesim.drivers.skills.pace import SPEED_RESPONSE, GripUse
 from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Array
+from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import RPM, Car
-from racesim.sim.state import Physics, Spec
+from racesim.sim.state import Spec
 from racesim.track.geometry import Floats, from_xy
 from racesim.track.model import Track
 from racesim.track.segments import fit_segments
@@ -52,7 +53,7 @@ def _shift_speed(car: Spec, gear: int) -> float:
 class Torcs(BuiltIn):
     """Corner speeds from the segments' radii, braking distances, and look-ahead steering."""
 
-    name = "torcs"
+    name, manner = "torcs", "steady"
     drive = drive
 
     @staticmethod

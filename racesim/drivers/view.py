@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -18,14 +18,15 @@ from racesim.drivers.readings import (
     service_time_left,
 )
 from racesim.jit.compiled import specialized
-from racesim.jit.records import Ints, field_names, rows, rows_over
+from racesim.jit.records import Ints, field_names, rows, rows_over, struct_of
+from racesim.options import Physics
 from racesim.rules.records import NO_BOX
 from racesim.rules.result import STATUSES, Status
 from racesim.sim.car import Car, pack_car
 from racesim.sim.road import road_of
 from racesim.sim.rollout import roll_out
 from racesim.sim.sensors import SECTORS, make_fan, measure_proximity, measure_rays
-from racesim.sim.state import STEP, CarState, Conditions, Instruments, Physics, Sample, Spec
+from racesim.sim.state import STEP, CarState, Conditions, Instruments, Sample, Spec
 from racesim.sim.tires import Tires
 from racesim.support.arrays import frozen
 from racesim.support.errors import InputError
@@ -49,76 +50,23 @@ class Rollouts(NamedTuple):
     wheels_off: Ints
 
 
-class Rival(msgspec.Struct, frozen=True, gc=False):
-    """Another car nearby. The fields after `gap` mean what they do in `View`."""
+if TYPE_CHECKING:  # mypy cannot follow `struct_of`
+    Rival = RivalReading
 
-    gap: float
-    """Meters along the lap from your center to its center; negative behind you."""
-    offset: float
-    speed: float
-    angle: float
-    x: float
-    y: float
-    progress: float
-    in_pit_lane: bool
+    class _Instruments(Instruments, msgspec.Struct, frozen=True):
+        pass
+else:
+    Rival = struct_of(RivalReading, "Rival", __name__)
+    _Instruments = struct_of(Instruments, "_Instruments", __name__)
 
 
-class View(msgspec.Struct, frozen=True, eq=False):
+class View(_Instruments, frozen=True, eq=False):
     """One car's readings at one step; they never change afterward.
 
+    It begins with the fields of `Instruments`.
     Units are meters, seconds and radians. Angles and offsets are positive to the left.
     """
 
-    x: float
-    y: float
-    yaw: float
-    speed: float
-    """Forward; negative in reverse."""
-    side_speed: float
-    yaw_rate: float
-    front_wheel_speed: float
-    """At the tread: under `speed` when the wheels lock, over it when they spin."""
-    rear_wheel_speed: float
-    steer: float
-    """With `throttle` and `brake`, the controls of the last step."""
-    throttle: float
-    brake: float
-    gear: int
-    rpm: float
-    fuel: float
-    """Liters."""
-    damage: float
-    """The car is out at 10,000."""
-    distance: float
-    """Along the lap from the start line."""
-    progress: float
-    """The same over the whole race; negative on the grid."""
-    offset: float
-    """From the center line."""
-    angle: float
-    """The track's direction minus the car's yaw."""
-    width: float
-    """Of the road here."""
-    on_road: bool
-    """Whether the car's center is between the borders."""
-    in_pit_lane: bool
-    wheels_off: int
-    """How many are on grass or gravel."""
-    contacts: int
-    """How many it has had, with cars and barriers."""
-    impact: float
-    """The speed at which it hit something in the last step, or 0."""
-    solid: bool
-    """False while others pass through the car: after a rescue, and once its race is over."""
-    grip: float
-    """The tires' coefficient of friction on the road now, with their wear and the rain."""
-    tire_wear: float
-    """From 0, new, to 1, worn out."""
-    _has_wet_tires: bool
-    wetness: float
-    """Of the road, from 0 to 1."""
-    slipstream: float
-    """The share of its drag that the car saves behind another: 0.4 at most."""
     time: float
     """Since the start; negative in the countdown."""
     _frame: Frame
@@ -138,7 +86,7 @@ class View(msgspec.Struct, frozen=True, eq=False):
 
     @property
     def tires(self) -> Tires:
-        return "wet" if self._has_wet_tires else "slick"
+        return "wet" if self.has_wet_tires else "slick"
 
     @property
     def segment(self) -> Segment:
@@ -279,7 +227,9 @@ def warm_up(view: View) -> None:
 @cache
 def _roll_out() -> Callable[..., None]:
     road, spec, plans = frozen(rows(Sample, 1)), rows(Spec, 1)[0], np.empty((0, 0, 0))
-    return specialized(roll_out, rows(CarState, 1), spec, road, rows(Conditions, 1)[0], 0, plans, plans)
+    return specialized(
+        roll_out, rows(CarState, 1), spec, road, rows(Conditions, 1)[0], 0, plans, plans
+    )
 
 
 _fan_of = lru_cache(maxsize=64)(make_fan)

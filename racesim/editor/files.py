@@ -16,7 +16,14 @@ from racesim.editor.edits import with_points
 from racesim.editor.fitting import fit
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError
-from racesim.support.files import bundled, digest_of, is_file, naming_file, read_text, shipped_files
+from racesim.support.files import (
+    SHIPPED_TRACKS,
+    digest_of,
+    is_file,
+    naming_file,
+    read_text,
+    shipped_files,
+)
 from racesim.support.home import data_folder, newest_first
 from racesim.support.text import tidy_name
 from racesim.support.writing import file_at, new_file, write_file
@@ -146,7 +153,7 @@ def file_stem(name: str) -> str:
 def _new_file(name: str) -> AbstractContextManager[Path]:
     """Numbered, if one of the user's own tracks or a shipped one has that name already."""
     stem = file_stem(name)
-    is_shipped = stem in shipped_files(bundled("tracks"))
+    is_shipped = stem in shipped_files(SHIPPED_TRACKS)
     return new_file(data_folder(OWN_TRACKS), stem, ".json", plain_first=not is_shipped)
 
 

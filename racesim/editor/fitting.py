@@ -12,7 +12,7 @@ from racesim.support.errors import InputError
 from racesim.track import geometry
 from racesim.track.generate import repair, smoothing
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, from_xy, to_xy
-from racesim.track.shape import DEFAULT_WIDTH
+from racesim.track.limits import DEFAULT_WIDTH
 from racesim.track.survey import LONGEST_LAP, allowed_curvatures
 
 CENTER_TOLERANCE, BORDER_TOLERANCE = 0.25, 0.4  # m

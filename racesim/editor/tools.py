@@ -10,7 +10,7 @@ from racesim.editor.workbench import Workbench
 from racesim.support.errors import InputError
 from racesim.track.themes import THEME_NAMES
 
-Choice = TypeVar("Choice")
+Value = TypeVar("Value")
 
 
 def delete(bench: Workbench) -> None:
@@ -65,5 +65,5 @@ def _selection(bench: Workbench) -> list[int]:
     return bench.selection
 
 
-def _after(current: Choice, choices: Sequence[Choice]) -> Choice:
+def _after(current: Value, choices: Sequence[Value]) -> Value:
     return choices[(choices.index(current) + 1) % len(choices)]

@@ -22,18 +22,19 @@ from racesim.envs.episodes import AGENT_LIMITS, NO_ACTIONS, Agents
 from racesim.envs.noise import WORD
 from racesim.envs.options import Options
 from racesim.envs.runner import Runner
-from racesim.envs.scoring import INFOS, SCORINGS, Episode, Scoring
+from racesim.envs.scoring import INFO_KEYS, Episode
 from racesim.envs.starts import PLACEMENT_KEYS, Placement, draw_placement, place_cars
 from racesim.envs.track_cache import TrackCache
 from racesim.jit.compiled import specialized
 from racesim.jit.records import Array, Table, changed, rows, table
 from racesim.race.outside import OutsideDrivers
-from racesim.race.setup import FIRST_SURFACES, SURFACES, Entry, RaceSetup, enter
+from racesim.race.setup import Entry, RaceSetup, enter
 from racesim.race.state import RaceState, copy_state, line_up, new_state, take_frame
 from racesim.rules.grid import MOST_CARS
 from racesim.sim.sensors import make_fan
 from racesim.sim.state import STEP, CarState
 from racesim.support.errors import InputError, whole_within
+from racesim.support.pickling import Writable, state_of
 from racesim.support.threads import usable_cores
 from racesim.track.geometry import Floats
 
@@ -61,14 +62,14 @@ class RaceBatch:
     def __init__(
         self, options: Options, races: int = 1, agents: int = 1, threads: int | None = None
     ) -> None:
-        self.options, self.info_keys = options, INFOS[options.version]
+        self.options = options
         self._races = whole_within("the number of environments", races, RACES)
         agents = checked_agents(agents)
         opponents, self._courses = make_field(options.opponents), Courses(options)
         setup = _first_setup(options, self._courses, opponents, agents)
         self._tracks = TrackCache(self._courses, setup, races)
         self._state = new_state(self._tracks.model, races)
-        self._order, self._first_agent = np.arange(len(setup.field)), len(opponents)
+        self._cars, self._first_agent = len(setup.field), len(opponents)
         self._outside = _outside_drivers(setup, options, opponents, races)
         self._episodes_left = [0] * races  # on the same course
         self._infos: dict[int, RaceInfo] = {}
@@ -85,14 +86,8 @@ class RaceBatch:
 
     def __getstate__(self) -> dict[str, Any]:
         cached = ("_line_up", "_place_cars", "_runner", "episodes", "outcomes")
-        kept = {name: value for name, value in vars(self).items() if name not in cached}
-        return kept | {"_monitors": {}}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle's arrays may arrive read-only, as they do in a Ray worker."""
-        vars(self).update(state)
-        self._state, self._order = copy_state(self._state), self._order.copy()
-        self._episode_table = self._episode_table.copy()
+        arrays = {"_state": Writable(self._state), "_episode_table": Writable(self._episode_table)}
+        return state_of(self, without=cached, _monitors={}, **arrays)
 
     @cached_property
     def episodes(self) -> Array:
@@ -102,7 +97,7 @@ class RaceBatch:
     @cached_property
     def outcomes(self) -> Array:
         """The same, with only the fields that `step` reports, in their order."""
-        reported = ["reward", "terminated", "truncated", *self.info_keys]
+        reported = ["reward", "terminated", "truncated", *INFO_KEYS]
         return self.episodes.view(Episode.dtype[reported])
 
     @property
@@ -119,17 +114,15 @@ class RaceBatch:
         wishes: Mapping[str, Any] = {},
         is_seeded: bool = False,
     ) -> None:
-        """`wishes` are the options of `reset`. In version 0, the opponents start in front."""
+        """`wishes` are the options of `reset`."""
         options = self.options
         course = self._next_course(race, rng, wishes, is_seeded)
         place = self._tracks.take(race, course)
-        first = 0 if options.version else self._first_agent  # of the cars that are shuffled
-        if len(self._order) - first > 1:
-            self._order[first:] = first + rng.permutation(len(self._order) - first)
+        order = rng.permutation(self._cars)
         track = self._tracks.setups[place].track
         seconds = options.time_limit or options.laps * track.length / SLOWEST_LAP
         last_step = round(seconds / STEP)
-        self._line_up(self._tracks.model, self._state, race, place, self._order, last_step)
+        self._line_up(self._tracks.model, self._state, race, place, order, last_step)
         episodes = self._episode_table[race]
         episodes[:] = NEW_EPISODE
         episodes["track_seed"] = course.seed
@@ -219,9 +212,8 @@ class RaceBatch:
         options = self.options
         agents = Agents(
             self._episode_table,
-            np.array([SCORINGS[options.version]], Scoring.dtype),  # type: ignore[arg-type]
             make_fan(observation.ray_angles(options.rays)),
-            options.has_proximity(len(self._order)),
+            options.has_proximity(self._cars),
             int(options.lookahead),
         )
         return Runner(self._tracks, self._state, agents, options.noise, self._threads)
@@ -229,7 +221,7 @@ class RaceBatch:
     @cached_property
     def _line_up(self) -> Callable[..., None]:
         self._runner.expect()
-        return specialized(line_up, self._tracks.model, self._state, 0, 0, self._order, 0)
+        return specialized(line_up, self._tracks.model, self._state, 0, 0, np.arange(1), 0)
 
     @cached_property
     def _place_cars(self) -> Callable[..., None]:
@@ -309,11 +301,7 @@ def _first_setup(
     return RaceSetup(
         courses.build(courses.first),
         enter(opponents, [car]) + (Entry("agent", "agent", car, None, limits),) * agents,
-        options.laps,
-        options.physics,
-        slipstream=options.slipstream,
-        stewards=options.stewards,
-        surfaces=SURFACES if options.version else FIRST_SURFACES,
+        options.of_race,
         is_practice=True,
     )
 

@@ -53,7 +53,7 @@ class Courses:
         return min(most, len(self.tracks or self._options.seeds[:most]) * len(self.cars))
 
     def draw(self, rng: np.random.Generator) -> Course:
-        """What cannot vary takes no number from `rng`. The seed always does, as in version 0."""
+        """What cannot vary takes no number from `rng`. The seed always does."""
         seeds = self._options.seeds
         # `len` overflows on the widest range.
         last = seeds.index(seeds[-1]) if isinstance(seeds, range) else len(seeds) - 1

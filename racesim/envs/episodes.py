@@ -11,9 +11,9 @@ from racesim.drivers.observation import (
     write_rivals,
 )
 from racesim.drivers.readings import find_rivals
-from racesim.envs.scoring import Episode, Scoring, clear_rewards, score
+from racesim.envs.scoring import Episode, clear_rewards, score
 from racesim.jit.compiled import entry_point, kernel
-from racesim.jit.records import Array, Rows, Table, changed
+from racesim.jit.records import Array, Table, changed
 from racesim.race.advance import advance_race
 from racesim.race.model import RaceModel
 from racesim.race.state import RaceState, Workspace, scene_of
@@ -36,7 +36,6 @@ class Agents(NamedTuple):
     """They drive the last cars of each race."""
 
     episodes: Table[Episode]  # by race and agent
-    scoring: Rows[Scoring]  # one
     fan: Points
     has_proximity: bool
     lookahead: int
@@ -64,7 +63,7 @@ def run_episodes(
         for agent in range(count):
             index, episode = first_agent + agent, agents.episodes[race, agent]
             if not (episode.terminated or episode.truncated):
-                score(agents.scoring[0], episode, scene, index)
+                score(episode, scene, index)
             if observations.shape[1]:
                 observation = observations[race * count + agent]
                 _observe(scene, index, agents, state.workspace[0], observation)

@@ -11,15 +11,14 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from racesim.envs.starts import PLACEMENT_KEYS
+from racesim.options import DEFAULT_CAR, Physics, RaceOptions
 from racesim.race.setup import CarChoice
-from racesim.sim.car import DEFAULT_CAR
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS
-from racesim.sim.state import STEP, Physics
+from racesim.sim.state import STEP
 from racesim.support.errors import InputError, require_within, whole_within
 from racesim.support.text import nearest
-from racesim.track.generate.pipeline import DEFAULT_LENGTH, LENGTHS, SEEDS, WIDTHS
+from racesim.track.limits import DEFAULT_LENGTH, DEFAULT_WIDTH, LENGTHS, SEEDS, WIDTHS
 from racesim.track.model import Track
-from racesim.track.shape import DEFAULT_WIDTH
 
 RENDER_MODES = ["rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": round(1 / STEP)}
@@ -33,7 +32,7 @@ WHOLE_NUMBERS = {
     "episodes_per_track": (1, 10**9),
 }
 SPANS = {"length": LENGTHS, "width": WIDTHS, "grip": (0.2, 3.0)}
-FIRST_NEW_KEYWORD = "slipstream"  # in version 1
+USUAL = RaceOptions()
 
 TrackChoice = Track | str | Path
 Span = float | Sequence[float]  # one value, or the least and the most to draw from
@@ -46,8 +45,7 @@ OffRoad = Literal["continue", "terminate"]
 class Options:
     """`docs/environments.md` explains each."""
 
-    version: int = 1
-    physics: Physics = "kinematic"
+    physics: Physics = USUAL.physics
     car: CarChoice | Sequence[CarChoice] = DEFAULT_CAR
     track: TrackChoice | Sequence[TrackChoice] | None = None
     track_seeds: Collection[int] = range(100)
@@ -60,9 +58,8 @@ class Options:
     opponents: Sequence[str | Path] = ()
     time_limit: float | None = None
     render_mode: str | None = None
-
-    slipstream: bool = True
-    stewards: bool = True
+    slipstream: bool = USUAL.slipstream
+    stewards: bool = USUAL.stewards
     start: Start = "grid"
     laps: int = 1
     observation: Sight = "rays"
@@ -95,6 +92,11 @@ class Options:
     @property
     def metadata(self) -> dict[str, Any]:
         return METADATA | {"render_fps": METADATA["render_fps"] / self.action_repeat}
+
+    @property
+    def of_race(self) -> RaceOptions:
+        shared = {each.name for each in fields(self)} & USUAL.keywords.keys() - {"car"}
+        return RaceOptions(**{name: getattr(self, name) for name in shared})
 
     @cached_property
     def seeds(self) -> Sequence[int]:
@@ -131,9 +133,8 @@ class Options:
     def _check_draws(self) -> None:
         shaping = ("length", "width", "track_seeds") if self.track is not None else ()
         for name in shaping:
-            if (self.seeds if name == "track_seeds" else getattr(self, name)) != getattr(
-                Options, name
-            ):
+            value = self.seeds if name == "track_seeds" else getattr(self, name)
+            if value != getattr(Options, name):
                 advice = "; racesim.load_track takes a width" if name == "width" else ""
                 warnings.warn(f"{name} is ignored, since track is given{advice}", stacklevel=2)
         for name in SPANS.keys() - set(shaping):
@@ -146,25 +147,16 @@ class Options:
             raise InputError("a list of cars or of tracks cannot be empty")
 
 
-def make_options(version: int, keywords: Mapping[str, Any]) -> Options:
-    names = [each.name for each in fields(Options)][1:]
+def make_options(keywords: Mapping[str, Any]) -> Options:
+    names = [each.name for each in fields(Options)]
     for name in keywords.keys() - set(names):
         raise TypeError(f"there is no option {name!r}{nearest(name, names)}")
-    if whole_within("the version", version, (0, 1)):
-        return Options(**keywords)
-    for name, value in keywords.items():
-        is_drawn = name in (*SPANS, "car", "track") and isinstance(value, list | tuple)
-        if is_drawn or names.index(name) >= names.index(FIRST_NEW_KEYWORD):
-            raise InputError(f"{name}={value!r} needs version 1: racesim/Race-v1")
-    return Options(version=0, slipstream=False, stewards=False, **keywords)
+    return Options(**keywords)
 
 
-def reset_wishes(version: int, options: Mapping[str, Any] | None, *others: str) -> dict[str, Any]:
-    """The options of `reset`. Version 0 has always taken any, so there a stray one only warns."""
-    known = ["track_seed", *PLACEMENT_KEYS * version, *others]
-    given = options or {}
+def reset_wishes(options: Mapping[str, Any] | None, *others: str) -> dict[str, Any]:
+    """The options of `reset`."""
+    known, given = ["track_seed", *PLACEMENT_KEYS, *others], options or {}
     for name in given.keys() - set(known):
-        if version:
-            raise InputError(f"reset has no option {name!r}{nearest(name, known)}")
-        warnings.warn(f"reset ignores the option {name!r}{nearest(name, known)}", stacklevel=3)
-    return {name: value for name, value in given.items() if name in known and value is not None}
+        raise InputError(f"reset has no option {name!r}{nearest(name, known)}")
+    return {name: value for name, value in given.items() if value is not None}

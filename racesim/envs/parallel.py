@@ -7,12 +7,17 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from gymnasium.utils import seeding
-from pettingzoo import ParallelEnv
 
 from racesim.envs.batch import RaceBatch, checked_seed, unpack_state
 from racesim.envs.options import METADATA, make_options, reset_wishes
+from racesim.envs.scoring import INFO_KEYS
 from racesim.envs.spaces import action_space
 from racesim.support.errors import InputError
+
+try:
+    from pettingzoo import ParallelEnv
+except ModuleNotFoundError as error:
+    raise ImportError("parallel_env needs PettingZoo: pip install pettingzoo") from error
 
 # What `state` has of each car, and the value of each that reads 1
 STATE_SCALES = {
@@ -30,13 +35,13 @@ ByAgent = dict[str, Any]
 class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
     """With contact. An agent whose episode is over leaves the road to the others."""
 
-    metadata = METADATA | {"name": "racesim_race_v0"}
+    metadata = METADATA | {"name": "racesim_race_v1"}
 
-    def __init__(self, agents: int = 4, version: int = 0, **keywords: Any) -> None:
-        options = make_options(version, keywords)
+    def __init__(self, agents: int, **keywords: Any) -> None:
+        options = make_options(keywords)
         self._batch = RaceBatch(options, agents=agents)
         self._rng = seeding.np_random()[0]
-        self.metadata = options.metadata | {"name": f"racesim_race_v{version}"}
+        self.metadata = self.metadata | options.metadata
         self.render_mode, cars = options.render_mode, agents + len(options.opponents)
         self.state_space = spaces.Box(-1, 1, (cars * (1 + len(STATE_SCALES)),), np.float32)
         self.possible_agents = [f"car_{index}" for index in range(agents)]
@@ -61,7 +66,7 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
             self._rng = seeding.np_random(checked_seed(seed))[0]
         # PettingZoo's own test passes a key "options", which every environment must put up with.
         given = {key: value for key, value in (options or {}).items() if key != "options"}
-        wishes = reset_wishes(self._batch.options.version, given)
+        wishes = reset_wishes(given)
         self._batch.reset(0, self._rng, wishes, seed is not None)
         self.agents = list(self.possible_agents)
         observations, *_, infos = self._report(self._batch.observe())
@@ -109,7 +114,7 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
         rewards, terminated, truncated = (
             by_agent(episodes[name].tolist()) for name in ("reward", "terminated", "truncated")
         )
-        keys = self._batch.info_keys
+        keys = INFO_KEYS
         infos = [dict(zip(keys, each, strict=True)) for each in episodes[list(keys)].tolist()]
         self.agents = [agent for agent in live if not (terminated[agent] or truncated[agent])]
         return by_agent(observations), rewards, terminated, truncated, by_agent(infos)

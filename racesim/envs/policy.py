@@ -62,7 +62,7 @@ class PolicyDriver(Driver):
         self, policy: Callable[[Observation], ArrayLike], agents: int = 1, **options: Any
     ) -> None:
         own = {name: value for name, value in options.items() if name not in BATCH_KEYWORDS}
-        self._policy, self._options = policy, make_options(1, own)
+        self._policy, self._options = policy, make_options(own)
         self._cars = checked_agents(agents) + len(self._options.opponents)
         self.ray_angles = ray_angles(self._options.rays).tolist()
         self._controls = Controls()

@@ -28,7 +28,7 @@ class Runner:
     ) -> None:
         self._tracks, self._state, self._agents = tracks, state, agents
         self._noise, self._threads = noise, threads
-        self._races = len(agents.episodes)
+        self._races, self._crew = len(agents.episodes), Crew(threads)
 
     def expect(self) -> None:
         expect(run_episodes, *self._examples)
@@ -46,7 +46,7 @@ class Runner:
 
     def close(self) -> None:
         """The threads end when their crew is dropped."""
-        vars(self).pop("_crew", None)
+        self._crew = Crew(self._threads)
 
     def _run(
         self, state: RaceState, races: RaceRange, actions: Floats, steps: int, into: Array
@@ -83,10 +83,6 @@ class Runner:
     def _paint_races(self) -> Callable[..., None]:
         no_pictures = np.empty((0,) * 5, np.uint8)
         return specialized(paint_races, self._tracks.model, self._state, (0, 0), no_pictures)
-
-    @cached_property
-    def _crew(self) -> Crew:
-        return Crew(self._threads)
 
     @cached_property
     def _shares(self) -> list[tuple[RaceState, RaceRange]]:

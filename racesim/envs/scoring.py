@@ -1,7 +1,7 @@
 """From what the referee found to an agent's reward and `info`."""
 
 from racesim.jit.compiled import kernel
-from racesim.jit.records import Record, make_record
+from racesim.jit.records import Record
 from racesim.rules.laps import position_of
 from racesim.rules.records import FINISHED, OUT_OF_TIME, RUNNING
 from racesim.rules.scene import Scene
@@ -9,31 +9,10 @@ from racesim.sim.state import STEP
 
 PROGRESS_REWARD = 0.1  # for each m
 TIME_COST = 0.1  # for each s
-
-
-class Scoring(Record):
-    """What sets the versions' rewards apart."""
-
-    evens_grid: bool  # every slot pays the same for the way to the flag
-    off_road_discount: float  # share of the pay for progress that it forfeits there
-    off_road_cost: float  # for each s
-    most_off_road: float  # share of the way that a finisher may have driven there
-    place_reward: float
-    penalty_cost: float  # for each s
-
-
-SCORINGS = (
-    make_record(Scoring, most_off_road=float("inf")),
-    make_record(
-        Scoring,
-        evens_grid=True,
-        off_road_discount=1.0,
-        off_road_cost=1.0,
-        most_off_road=0.1,
-        place_reward=5.0,
-        penalty_cost=2.0,
-    ),
-)
+OFF_ROAD_COST = 1.0  # for each s, besides earning nothing for the way there
+MOST_OFF_ROAD = 0.1  # share of the way that a finisher may have driven there
+PLACE_REWARD = 5.0
+PENALTY_COST = 2.0  # for each s
 
 
 class Episode(Record):
@@ -42,14 +21,13 @@ class Episode(Record):
     reward: float
     terminated: bool
     truncated: bool
-    # The `info` of version 0
+    # The `info`
     progress_reward: float
     time_reward: float
     stall_reward: float
     progress_m: float
     finished: bool
     track_seed: int
-    # And of version 1
     position_reward: float
     penalty_reward: float
     off_road_reward: float
@@ -76,11 +54,7 @@ class Episode(Record):
 
 
 _NAMES = Episode.dtype.names or ()
-INFOS = tuple(
-    _NAMES[_NAMES.index("progress_reward") : _NAMES.index(end)]
-    for end in ("position_reward", "origin")
-)
-"""The keys of each version's `info`."""
+INFO_KEYS = _NAMES[_NAMES.index("progress_reward") : _NAMES.index("origin")]
 
 
 @kernel
@@ -90,22 +64,22 @@ def clear_rewards(episode: Episode) -> None:
 
 
 @kernel
-def score(scoring: Scoring, episode: Episode, scene: Scene, index: int) -> None:
+def score(episode: Episode, scene: Scene, index: int) -> None:
     """Rewards add up until they are cleared."""
     car, timing, clock = scene.cars[index], scene.timings[index], scene.clock
     steps = clock.step if timing.status == RUNNING else scene.notes[index].end_step
     distance = scene.rules.laps * car.lap_length
     progress = min(car.progress, distance)
-    position = _place(scene, index) if scoring.place_reward else 1
+    position = _place(scene, index)
     if steps:
-        _pay_for_driving(scoring, episode, scene, index, progress, steps)
-        _pay_for_racing(scoring, episode, scene, index, progress, position)
+        _pay_for_driving(episode, scene, index, progress, steps)
+        _pay_for_racing(episode, scene, index, progress, position)
     else:
         episode.first_progress, episode.first_position = progress, position
     episode.progress, episode.steps, episode.position = progress, steps, position
     _describe(episode, scene, index)
 
-    kept_to_road = car.off_road_gain <= scoring.most_off_road * distance
+    kept_to_road = car.off_road_gain <= MOST_OFF_ROAD * distance
     episode.finished = timing.status == FINISHED and kept_to_road
     episode.truncated = timing.status == OUT_OF_TIME
     episode.terminated = timing.status != RUNNING and not episode.truncated
@@ -118,21 +92,21 @@ def score(scoring: Scoring, episode: Episode, scene: Scene, index: int) -> None:
 
 @kernel
 def _pay_for_driving(
-    scoring: Scoring, episode: Episode, scene: Scene, index: int, progress: float, steps: int
+    episode: Episode, scene: Scene, index: int, progress: float, steps: int
 ) -> None:
     car, distance = scene.cars[index], scene.rules.laps * scene.cars[index].lap_length
     gain = progress - episode.progress
-    gain -= scoring.off_road_discount * (car.off_road_gain - episode.off_road_gain)
-    share = distance / (distance - episode.first_progress) if scoring.evens_grid else 1.0
+    gain -= car.off_road_gain - episode.off_road_gain
+    share = distance / (distance - episode.first_progress)  # so that every grid slot pays the same
     episode.progress_reward += PROGRESS_REWARD * share * gain
     episode.time_reward -= TIME_COST * STEP * (steps - episode.steps)
-    episode.off_road_reward -= scoring.off_road_cost * (car.off_road_time - episode.off_road_time)
+    episode.off_road_reward -= OFF_ROAD_COST * (car.off_road_time - episode.off_road_time)
     episode.off_road_gain, episode.off_road_time = car.off_road_gain, car.off_road_time
 
 
 @kernel
 def _pay_for_racing(
-    scoring: Scoring, episode: Episode, scene: Scene, index: int, progress: float, position: int
+    episode: Episode, scene: Scene, index: int, progress: float, position: int
 ) -> None:
     """A pass pays at once. What the grid slot was worth is paid along the way.
 
@@ -141,10 +115,10 @@ def _pay_for_racing(
     distance, first = scene.rules.laps * scene.cars[index].lap_length, episode.first_progress
     share = (progress - first) / (distance - first) if scene.timings[index].status == RUNNING else 1
     slot_worth = (len(scene.cars) + 1) / 2 - episode.first_position
-    pay = scoring.place_reward * (episode.first_position - position + share * slot_worth)
+    pay = PLACE_REWARD * (episode.first_position - position + share * slot_worth)
     episode.position_reward += pay - episode.place_pay
     new_penalty = scene.timings[index].penalty - episode.penalty
-    episode.penalty_reward -= scoring.penalty_cost * new_penalty
+    episode.penalty_reward -= PENALTY_COST * new_penalty
     episode.place_pay = pay
 
 

@@ -1,4 +1,4 @@
-"""`racesim/Race-v0` and `racesim/Race-v1` from `gymnasium.make`."""
+"""`racesim/Race-v1` from `gymnasium.make`."""
 
 from copy import deepcopy
 from typing import Any
@@ -9,6 +9,7 @@ from racesim.envs.batch import RaceBatch, checked_seed, unpack_state
 from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.policy import Observation
 from racesim.envs.registration import PlainSpec
+from racesim.envs.scoring import INFO_KEYS
 from racesim.envs.spaces import action_space
 from racesim.sim.car import Car
 from racesim.track.model import Track
@@ -17,10 +18,10 @@ from racesim.track.model import Track
 class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
     """The keywords are the fields of `Options`."""
 
-    metadata, version = METADATA, 0
+    metadata = METADATA
 
     def __init__(self, **keywords: Any) -> None:
-        options = make_options(self.version, keywords)
+        options = make_options(keywords)
         self._batch = RaceBatch(options)
         self.metadata, self.render_mode = options.metadata, options.render_mode
         self.observation_space = self._batch.observation_space
@@ -30,7 +31,7 @@ class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed if seed is None else checked_seed(seed))
-        self._batch.reset(0, self.np_random, reset_wishes(self.version, options), seed is not None)
+        self._batch.reset(0, self.np_random, reset_wishes(options), seed is not None)
         observation, *_, info = self._report(self._batch.observe())
         return observation, info
 
@@ -66,9 +67,5 @@ class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
             self.render()
         outcome: Any = self._batch.outcomes.item()
         reward, terminated, truncated, *values = outcome
-        info = dict(zip(self._batch.info_keys, values, strict=True))
+        info = dict(zip(INFO_KEYS, values, strict=True))
         return observations[0], reward, terminated, truncated, info
-
-
-class RaceEnvV1(RaceEnv):
-    version = 1

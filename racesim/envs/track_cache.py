@@ -2,13 +2,16 @@
 
 from collections import Counter, OrderedDict
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from racesim.envs.courses import Course, Courses
+from racesim.jit.records import Array
 from racesim.race.model import RaceModel, build_model, track_arrays
 from racesim.race.setup import RaceSetup
+from racesim.support.pickling import state_of
 
 SPARE_TRACKS = 127  # besides one for each race; a default track takes about 0.7 MB
 BY_SAMPLE = ("roads", "plans")  # the model's arrays whose last axis runs round the lap
@@ -26,15 +29,18 @@ class TrackCache:
         self._places = OrderedDict({courses.first: 0})
         self.in_use: list[Course | None] = [None] * races
         self._users: Counter[Course | None] = Counter(self.in_use)
-        self._build_model()
+        _ = self.model  # so that a field which the track cannot hold is refused now
 
     def __getstate__(self) -> dict[str, Any]:
         """The model is most of a cache, and follows from its setups."""
-        return {name: each for name, each in vars(self).items() if name not in ("model", "_rows")}
+        return state_of(self, without=("model", "_rows"))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._build_model()
+    @cached_property
+    def model(self) -> RaceModel:
+        read_only: dict[str, Any] = {name: array.view() for name, array in self._rows.items()}
+        for array in read_only.values():
+            array.flags.writeable = False
+        return build_model(self.setups[0])._replace(**read_only)
 
     def take(self, race: int, course: Course) -> int:
         """Returns its index in the model."""
@@ -54,28 +60,21 @@ class TrackCache:
         field = tuple(replace(entry, car=car) for entry in first.field)
         setup = replace(first, track=self._courses.build(course), field=field)
         place = self._free_place()
-        self._store(place, setup)
+        _store(self._rows, place, setup)
         self.setups[place : place + 1] = [setup]  # replaces one, or appends
         self._places[course] = place
 
-    def _build_model(self) -> None:
-        self._rows = {}
+    @cached_property
+    def _rows(self) -> dict[str, Array]:
+        rows = {}
         for name, array in track_arrays(self.setups[0]).items():
             shape = [self._capacity, *array.shape]
             if name in BY_SAMPLE and array.size:
                 shape[-1] = self._courses.most_samples
-            self._rows[name] = np.zeros(shape, array.dtype)
-        read_only: dict[str, Any] = {name: array.view() for name, array in self._rows.items()}
-        for array in read_only.values():
-            array.flags.writeable = False
-        self.model: RaceModel = build_model(self.setups[0])._replace(**read_only)
+            rows[name] = np.zeros(shape, array.dtype)
         for place, setup in enumerate(self.setups):
-            self._store(place, setup)
-
-    def _store(self, place: int, setup: RaceSetup) -> None:
-        for name, array in track_arrays(setup).items():
-            room: Any = (place, *map(slice, array.shape))
-            self._rows[name][room] = array
+            _store(rows, place, setup)
+        return rows
 
     def _free_place(self) -> int:
         """A new one, or else that of the track which has been unused longest."""
@@ -83,3 +82,9 @@ class TrackCache:
             return len(self._places)
         oldest = next(course for course in self._places if course not in self._users)
         return self._places.pop(oldest)
+
+
+def _store(rows: dict[str, Array], place: int, setup: RaceSetup) -> None:
+    for name, array in track_arrays(setup).items():
+        room: Any = (place, *map(slice, array.shape))
+        rows[name][room] = array

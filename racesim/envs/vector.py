@@ -12,9 +12,11 @@ from gymnasium.vector.utils import batch_space
 from racesim.envs.batch import RACES, RaceBatch, checked_agents, checked_seed, unpack_state
 from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.registration import PlainSpec
+from racesim.envs.scoring import INFO_KEYS
 from racesim.envs.spaces import action_space
 from racesim.jit.records import Array
 from racesim.support.errors import InputError, whole_within
+from racesim.support.pickling import Writable
 from racesim.support.threads import checked_threads
 
 AUTORESET = {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -29,9 +31,8 @@ class _Tally:
         self.waiting = np.zeros((races, agents), bool)
         """The agents whose own episode is over."""
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle's arrays may arrive read-only."""
-        vars(self).update(deepcopy(state))
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: Writable(each) for name, each in vars(self).items()}
 
 
 class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
@@ -40,7 +41,7 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
     With more, each run of so many rows shares a race, and they all end with the last of them.
     """
 
-    metadata, version = METADATA | AUTORESET, 0
+    metadata = METADATA | AUTORESET
 
     def __init__(
         self,
@@ -51,7 +52,7 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         **keywords: Any,
     ) -> None:
         threads = None if threads is None else checked_threads(threads)
-        options = make_options(self.version, keywords)
+        options = make_options(keywords)
         races, spare = divmod(num_envs, checked_agents(agents))
         if spare:
             raise InputError(f"{num_envs} rows do not make whole races of {agents} agents")
@@ -64,7 +65,7 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         self.single_action_space = action_space(options.discrete)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._mask_keys = [f"_{name}" for name in self._batch.info_keys]
+        self._mask_keys = [f"_{name}" for name in INFO_KEYS]
 
     def reset(
         self,
@@ -74,7 +75,7 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
     ) -> tuple[Array, dict[str, Any]]:
         """Seeds count up from `seed`, race by race. A `reset_mask` picks some rows' races."""
         seeds, tally = self._seeds(seed), self._tally
-        wishes = reset_wishes(self.version, options, "reset_mask")
+        wishes = reset_wishes(options, "reset_mask")
         mask = np.array(wishes.pop("reset_mask", np.ones(self.num_envs)), bool)
         if mask.shape != (self.num_envs,):
             raise InputError(f"reset_mask must have {self.num_envs} entries, not {mask.size}")
@@ -156,7 +157,7 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
             self.render()
         episodes = self._batch.episodes
         masks = np.ones((len(self._mask_keys), self.num_envs), bool)
-        info = {name: episodes[name].copy() for name in self._batch.info_keys}
+        info = {name: episodes[name].copy() for name in INFO_KEYS}
         if mask is not None:
             masks[:] = mask
             info = {name: values * mask for name, values in info.items()}
@@ -165,11 +166,7 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         return info | dict(zip(self._mask_keys, masks, strict=True))
 
 
-class VectorRaceEnvV1(VectorRaceEnv):
-    version = 1
-
-
 def self_play(races: int, agents: int, **options: Any) -> VectorRaceEnv:
     """A vector environment of `races × agents` cars. Each run of `agents` rows shares a race."""
     rows = whole_within("the number of races", races, RACES) * checked_agents(agents)
-    return VectorRaceEnvV1(rows, agents=agents, **options)
+    return VectorRaceEnv(rows, agents=agents, **options)

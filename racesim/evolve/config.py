@@ -8,11 +8,10 @@ from msgspec import Meta
 from racesim.drivers.brains.brain import Kind
 from racesim.drivers.catalog import BUILT_IN
 from racesim.drivers.readings import MOST_BRAIN_RAYS
-from racesim.sim.car import DEFAULT_CAR
-from racesim.sim.state import Physics
+from racesim.options import DEFAULT_CAR, Physics
 from racesim.support.text import nearest
 from racesim.support.validation import checked, tidied
-from racesim.track.generate.pipeline import Hull, Length, Seed, Width
+from racesim.track.limits import Hull, Length, Seed, Width
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 

@@ -12,6 +12,7 @@ from racesim.drivers.frame import RaceInfo
 from racesim.drivers.skills.recovery import ASKEW
 from racesim.drivers.view import View, views_of
 from racesim.jit.records import Array, changed
+from racesim.options import Physics, RaceOptions
 from racesim.race.advance import compiled_for
 from racesim.race.model import RaceModel, build_model
 from racesim.race.setup import Entry, RaceSetup, enter
@@ -19,7 +20,6 @@ from racesim.race.state import RaceState, line_up, new_state, take_frame
 from racesim.rules.records import FINISHED, RUNNING
 from racesim.rules.retirement import BOT_LIMITS, NEVER
 from racesim.sim.car import Car
-from racesim.sim.state import Physics
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
@@ -49,9 +49,9 @@ class TrialTrack:
         opponents: Sequence[AnyDriver] = (),
     ) -> None:
         entry = Entry("", brain.kind, car, BrainDriver(brain=brain), TRIAL_LIMITS)
-        in_traffic = dict.fromkeys(("contact", "slipstream", "stewards"), bool(opponents))
-        field = (*enter(opponents, [car]), entry)
-        self.setup = RaceSetup(track, field, 1, physics, is_practice=True, **in_traffic)  # type: ignore[arg-type]
+        met = bool(opponents)
+        options = RaceOptions(laps=1, physics=physics, contact=met, slipstream=met, stewards=met)
+        self.setup = RaceSetup(track, (*enter(opponents, [car]), entry), options, is_practice=True)
         self.model, self.ray_angles = build_model(self.setup), tuple(brain.ray_angles)
         self.advance = compiled_for(self.model, new_state(self.model))
 
@@ -123,7 +123,9 @@ class Trial:
     def _views(self, state: RaceState) -> list[View]:
         setup, count = self._trial_track.setup, state.cars.size
         cars, fans = (setup.field[0].car,) * count, (self._trial_track.ray_angles,) * count
-        info = RaceInfo(self.track, setup.physics, 1, False, count, ("",) * count, cars, fans)
+        info = RaceInfo(
+            self.track, setup.options.physics, 1, False, count, ("",) * count, cars, fans
+        )
         return views_of(take_frame(info, state))
 
 

@@ -1,12 +1,10 @@
 """How hard the built-in drivers try. They slow only themselves: their cars stay as they are."""
 
 from dataclasses import replace
-from typing import Literal
 
 from racesim.drivers.catalog import RACERS
 from racesim.drivers.field import AnyDriver
-
-Difficulty = Literal["easy", "medium", "hard", "expert"]
+from racesim.options import Difficulty
 
 # Their lap time, as a multiple of the best that they can do
 LAP_TIMES: dict[Difficulty, float] = {"easy": 1.75, "medium": 1.5, "hard": 1.25, "expert": 1.0}

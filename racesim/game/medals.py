@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from racesim.options import DEFAULT_CAR, Physics
 from racesim.race.race import Race
-from racesim.sim.car import DEFAULT_CAR, Car
-from racesim.sim.state import Physics
+from racesim.sim.car import Car
 from racesim.track.model import Track
 
 Medal = Literal["gold", "silver", "bronze"]

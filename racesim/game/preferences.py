@@ -9,7 +9,12 @@ import tomlkit
 from racesim.game.players import part_keys
 from racesim.game.settings import Settings, load_settings
 from racesim.support.errors import InputError
-from racesim.support.files import bundled, is_file, naming_file, read_text
+from racesim.support.files import (
+    ASSETS,
+    is_file,
+    naming_file,
+    read_text,
+)
 from racesim.support.home import settings_path
 from racesim.support.validation import spelling
 from racesim.support.writing import make_folder, write_file
@@ -55,7 +60,7 @@ class Preferences:
         return msgspec.to_builtins({name: getattr(self._settings, name) for name in TABLES})
 
     def _write(self, path: Path) -> None:
-        source = path if is_file(path) else bundled("assets") / "settings.toml"
+        source = path if is_file(path) else ASSETS / "settings.toml"
         document = tomlkit.parse(read_text(source))
         for name, values in self._tables().items():
             table = document.setdefault(_as_typed(name, list(document)), tomlkit.table())

@@ -10,8 +10,8 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
+from racesim.options import Physics
 from racesim.sim.car import Car
-from racesim.sim.state import Physics
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError, NewerFormatError
 from racesim.support.files import is_file
@@ -41,7 +41,7 @@ class Lap(msgspec.Struct, frozen=True):
     car: str = ""
 
 
-class Record:
+class LapRecord:
     """The best lap for one combination. No trouble with its file stops anyone from driving."""
 
     def __init__(self, track: Track, car: Car, physics: Physics) -> None:

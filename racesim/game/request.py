@@ -4,19 +4,19 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
-from typing import Any, Literal
-
-import msgspec
+from typing import Literal
 
 from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
 from racesim.drivers.field import make_field, name_of
 from racesim.drivers.person import Person
-from racesim.drivers.scr import Link
-from racesim.game.difficulty import Difficulty, held_back
+from racesim.drivers.scr.port import Link
+from racesim.game.difficulty import held_back
 from racesim.game.looks import Looks, hand_out_liveries
 from racesim.game.players import Profile, SecondProfile, player_names
+from racesim.options import Difficulty, RaceOptions
 from racesim.race.race import Race
-from racesim.race.setup import RaceKeywords, numbered
+from racesim.race.results import Billing
+from racesim.race.setup import numbered
 from racesim.rules.grid import MOST_CARS
 from racesim.support.errors import require_within
 from racesim.support.text import tidy_name
@@ -32,10 +32,10 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class RaceRequest:
     where: TrackOptions
-    rules: RaceKeywords = field(default_factory=dict)
+    options: RaceOptions = field(default_factory=RaceOptions)
     drivers: Sequence[str] = DEFAULT_FIELD
     is_default_field: bool = False
-    """Then it is balanced, unless the rules say otherwise or a person drives."""
+    """Then it is balanced, unless the options say otherwise or a person drives."""
     role: Role = "watch"
     """What the people at the window do."""
     players: int = 1
@@ -63,21 +63,21 @@ class RaceRequest:
         names = numbered([tidy_name(name_of(driver)) for driver in drivers])
         names += player_names(profiles, names)
         drivers += [Person() for _ in profiles]
-        usual: dict[str, Any] = {
-            "balance": self.is_default_field and not profiles,
-            "flying_start": self.role == "time trial",
-        }
-        rules = usual | dict(self.rules)
-        race = Race(track, drivers, seed=self.where.seed or 0, names=names, **rules)
-
         wishes = dict(enumerate((each.color for each in profiles), start=len(bots)))
         looks = Looks(self.theme, hand_out_liveries(len(drivers), wishes) if wishes else ())
-        race.options |= msgspec.to_builtins(looks)
-        race.options["drivers"] = bots + [Person.name] * len(profiles)
-        race.options["difficulty"] = self.difficulty
-        if any(self.tuning.values()):
-            race.options["tuning"] = dict(self.tuning)
-        return race
+        tuning = dict(self.tuning) if any(self.tuning.values()) else None
+        keywords = self.options.keywords
+        if self.options.balance is None:
+            keywords["balance"] = self.is_default_field and not profiles
+        return Race(
+            track,
+            drivers,
+            seed=self.where.seed or 0,
+            names=names,
+            flying_start=self.role == "time trial",
+            billing=Billing(bots + [Person.name] * len(profiles), self.difficulty, tuning, looks),
+            **keywords,
+        )
 
     @property
     def people(self) -> int:
@@ -105,7 +105,7 @@ def count_people(role: Role, players: int) -> int:
     return {"watch": 0, "time trial": 1, "race": players}[role]
 
 
-def line_up(drivers: Sequence[str] | None, cars: int | None, people: int) -> list[str]:
+def fill_field(drivers: Sequence[str] | None, cars: int | None, people: int) -> list[str]:
     """The bots in a race of so many cars. The default field keeps its quicker ones at the back."""
     if cars is None:
         return list(drivers or DEFAULT_FIELD)

@@ -9,29 +9,28 @@ from msgspec import Meta, Struct, field
 
 from racesim.drivers.aids import Aids
 from racesim.drivers.brains.brain import Kind
-from racesim.drivers.catalog import DEFAULT_FIELD
+from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
 from racesim.game.championship.calendar import DEFAULT_RACES, MOST_RACES
-from racesim.game.difficulty import Difficulty
 from racesim.game.players import MOST_PLAYERS, Profile, SecondProfile
 from racesim.game.request import Role
-from racesim.race.setup import LAPS, TIRE_WEARS
-from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
-from racesim.sim.car import DEFAULT_CAR, TANKS
-from racesim.sim.state import Physics
-from racesim.sim.weather import Weather
+from racesim.options import (
+    DEFAULT_CAR,
+    FUEL,
+    TANKS,
+    Difficulty,
+    RaceOptions,
+)
+from racesim.rules.grid import MOST_CARS
 from racesim.support.files import naming_file
 from racesim.support.validation import checked, read_toml
-from racesim.track.generate.pipeline import DEFAULT_LENGTH, Hull, Length, Seed, Width
+from racesim.track.limits import DEFAULT_LENGTH, DEFAULT_WIDTH, Hull, Length, Seed, Width
 from racesim.track.options import TrackOptions
-from racesim.track.shape import DEFAULT_WIDTH
 from racesim.track.themes import ThemeName
 
 Margin = Annotated[float, Meta(ge=0, le=0.8)]
 GameMode = Literal["championship", Role, "train"]
-Rivals = Literal["mixed", "sensor", "ars", "torcs", "neural", "ace"]
-
-# The fields of `Choices` that are keywords of `Race`
-RACE_KEYWORDS = ("laps", "physics", "car", "contact", "traffic", "weather", "tire_wear", "stewards")
+Rivals: Any = Literal[("mixed", *RACERS)]
+Tuning: Any = msgspec.defstruct("Tuning", [(name, Margin, 0.0) for name in RACERS])
 
 
 class Player(Struct):
@@ -48,22 +47,17 @@ class Player(Struct):
         return Aids(self.steering_aid, self.braking_aid, self.stability_aid)
 
 
-class Choices(Struct):
+class Choices(RaceOptions, frozen=False):  # type: ignore[misc]
+    """The options of a race as a file or the menu holds them, and what else the menu asks."""
+
+    car: str = DEFAULT_CAR  # type: ignore[assignment]
+    fuel: Annotated[Annotated[float, Meta(ge=0, le=TANKS[1])], FUEL] = 0
     mode: GameMode = "championship"
     track: str = ""
     seed: Seed | None = None
-    laps: Annotated[int, Meta(ge=LAPS[0], le=LAPS[1])] = 3
     cars: Annotated[int, Meta(ge=1, le=MOST_CARS)] = len(DEFAULT_FIELD)
     drivers: Rivals = "mixed"
     difficulty: Difficulty = "easy"
-    car: str = DEFAULT_CAR
-    physics: Physics = "kinematic"
-    contact: bool = True
-    traffic: Annotated[int, Meta(ge=0, le=MOST_TRAFFIC)] = 0
-    weather: Weather = "dry"
-    tire_wear: Annotated[float, Meta(ge=TIRE_WEARS[0], le=TIRE_WEARS[1])] = 0
-    stewards: bool = True
-    fuel: Annotated[float, Meta(ge=0, le=TANKS[1])] = 0
     players: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)] = 1
     theme: Literal["", ThemeName] = ""
     races: Annotated[int, Meta(ge=1, le=MOST_RACES)] = DEFAULT_RACES
@@ -74,17 +68,16 @@ class Choices(Struct):
     def field(self) -> list[str] | None:
         return None if self.drivers == "mixed" else [self.drivers]
 
-    def rules(self) -> dict[str, Any]:
-        """Those that are keywords of `Race`."""
-        return {name: getattr(self, name) for name in RACE_KEYWORDS} | {"fuel": self.fuel or None}
+    @property
+    def options(self) -> RaceOptions:
+        return RaceOptions().changed(
+            **self.keywords | {"car": [self.car], "fuel": self.fuel or None}
+        )
 
-
-class Tuning(Struct):
-    sensor: Margin = 0.0
-    ars: Margin = 0.0
-    torcs: Margin = 0.0
-    neural: Margin = 0.0
-    ace: Margin = 0.0
+    def take(self, options: RaceOptions) -> None:
+        own = {"car": options.car[0], "fuel": options.fuel or 0, "balance": self.balance}
+        for name, value in (options.keywords | own).items():
+            setattr(self, name, value)
 
 
 class Generator(Struct):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from racesim.drivers.view import View
-from racesim.game.records import Lap, Record
+from racesim.game.records import Lap, LapRecord
 
 SECTORS = 3
 TRACE_INTERVAL = 0.095  # s: every fifth step
@@ -40,7 +40,7 @@ class TimeTrial:
     """Call `observe` after every step."""
 
     def __init__(self, view: View) -> None:
-        self._record = Record(view.track, view.car, view.physics)
+        self._record = LapRecord(view.track, view.car, view.physics)
         self.best = self._best()
         self.splits: list[Split] = []
         """Those of this lap; or of the last, until this one has any."""

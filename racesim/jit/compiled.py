@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
-from numba.extending import register_jitable
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, register_jitable, type_callable
 
 from racesim.jit import fingerprint
 from racesim.jit.linking import OPTIONS, FragmentCompiler
@@ -58,3 +60,25 @@ def specialized(function: Function, *arguments: object) -> Function:
     job = expect(function, *arguments)
     compile_expected()
     return job.load()
+
+
+def copy_fields(into: Any, source: Any) -> None:
+    """Those that two records have in common. Kernels can call this."""
+    for name in into.dtype.fields.keys() & source.dtype.fields.keys():
+        into[name] = source[name]
+
+
+type_callable(copy_fields)(lambda _: lambda into, source: types.none)
+
+
+@lower_builtin(copy_fields, types.Record, types.Record)  # type: ignore[untyped-decorator]
+def _copy_compiled(context: Any, builder: Any, signature: Any, records: Any) -> Any:
+    into, source = signature.args
+    for name in filter(source.fields.__contains__, into.fields):
+        kind = context.get_data_type(into.typeof(name))
+        target, origin = (
+            cgutils.get_record_member(builder, record, its.offset(name), kind)
+            for record, its in zip(records, signature.args, strict=True)
+        )
+        builder.store(builder.load(origin), target)
+    return context.get_dummy_value()

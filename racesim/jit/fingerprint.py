@@ -35,7 +35,9 @@ def _globals_of(function: FunctionType) -> Iterator[tuple[str, Any]]:
             value = scope[name]
             if not isinstance(value, ModuleType):
                 yield name, value
-            elif value.__name__.startswith("racesim") and all(vars(value) is not each for each in scopes):
+            elif value.__name__.startswith("racesim") and all(
+                vars(value) is not each for each in scopes
+            ):
                 scopes.append(vars(value))
 
 

@@ -79,7 +79,9 @@ class _LeanCompiler(Compiler):  # type: ignore[misc]
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
-        pipeline.passes[:] = [each for each in pipeline.passes if each[0].name() not in UNUSED_PASSES]
+        pipeline.passes[:] = [
+            each for each in pipeline.passes if each[0].name() not in UNUSED_PASSES
+        ]
         return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:
@@ -102,7 +104,7 @@ class ProgramCompiler(_LeanCompiler):
 
 @contextmanager
 def _shortcuts(typing: Any) -> Iterator[None]:
-    """Numba types each `+` anew, and spells out every record's fields for logs that no one reads."""
+    """Numba types each `+` anew, and spells out every record's fields for unread logs."""
 
     def resolve_once(function: Any, arguments: Any, keywords: Any) -> Any:
         if keywords or not all(isinstance(each, types.Type) for each in arguments):
@@ -112,7 +114,11 @@ def _shortcuts(typing: Any) -> Iterator[None]:
             _resolved[key] = resolve(function, arguments, keywords)
         return _resolved[key]
 
-    resolve, spell, thresholds = typing.resolve_function_type, types.Record.__repr__, gc.get_threshold()
+    resolve, spell, thresholds = (
+        typing.resolve_function_type,
+        types.Record.__repr__,
+        gc.get_threshold(),
+    )
     typing.resolve_function_type, types.Record.__repr__ = resolve_once, lambda record: record.name
     gc.set_threshold(RARE_COLLECTIONS)
     try:

@@ -27,6 +27,7 @@ from numba.extending import lower_builtin
 from racesim.jit import fingerprint, kernel_cache
 from racesim.jit.linking import OPTIONS, ProgramCompiler
 from racesim.jit.records import Record, Rows, Table
+from racesim.support.files import PACKAGE
 
 ENTRY_POINTS: dict[Any, "Program"] = {}
 PARTS: dict[Any, "Part"] = {}
@@ -51,10 +52,12 @@ class Program(NullCache):  # type: ignore[misc]
 
     def path(self, arguments: tuple[Any, ...]) -> Path:
         signatures = [arguments, *(part.signature.args for part in self.parts)]
-        signatures += [[part.signature.return_type for part in self.parts]]  # type: ignore[list-item]
+        signatures += [[part.signature.return_type for part in self.parts]]
         names = [[_spelled(each) for each in signature] for signature in signatures]
         digest = hashlib.sha256(_toolchain() + self._trace[0] + repr(names).encode()).hexdigest()
-        return kernel_cache.ROOT / f"{self.function.__module__}.{self.function.__name__}-{digest[:16]}"
+        return (
+            kernel_cache.ROOT / f"{self.function.__module__}.{self.function.__name__}-{digest[:16]}"
+        )
 
     def load_overload(self, arguments: tuple[Any, ...], context: Any) -> Any:
         content = kernel_cache.load(self.path(arguments))
@@ -89,7 +92,9 @@ class Part(Program):
 
     def _find_slot(self, builder: Any, values: list[Any]) -> tuple[Any, list[Any]]:
         module = builder.module
-        slot = module.globals.get(self._symbol) or ir.GlobalVariable(module, ir.IntType(8), self._symbol)
+        slot = module.globals.get(self._symbol) or ir.GlobalVariable(
+            module, ir.IntType(8), self._symbol
+        )
         return slot, values
 
 
@@ -120,7 +125,9 @@ def _teach_numba(function: Any, find_slot: Callable[..., tuple[Any, list[Any]]])
             """Numbers are converted. An array is passed as it is, whether writable or not."""
             declared = _signature_of(function)
             pairs = zip(declared.args, given, strict=True)
-            return declared.return_type(*(own if own in types.number_domain else its for own, its in pairs))
+            return declared.return_type(
+                *(own if own in types.number_domain else its for own, its in pairs)
+            )
 
     infer_global(function, types.Function(Typing))
 
@@ -131,7 +138,9 @@ def _teach_numba(function: Any, find_slot: Callable[..., tuple[Any, list[Any]]])
         kind = ir.FunctionType(
             context.get_value_type(signature.return_type), map(context.get_value_type, declared)
         )
-        return builder.call(builder.load(builder.bitcast(slot, kind.as_pointer().as_pointer())), values)
+        return builder.call(
+            builder.load(builder.bitcast(slot, kind.as_pointer().as_pointer())), values
+        )
 
 
 @cache
@@ -162,7 +171,9 @@ def _spelled(kind: Any) -> Any:
 @cache
 def _toolchain() -> bytes:
     """All besides the function itself that its machine code depends on."""
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    sources = [path.read_bytes() for path in sorted(PACKAGE.glob("jit/*.py"))]
     processor = numba.njit(lambda: 0).targetctx.codegen().magic_tuple()
     versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
-    return hashlib.sha256(repr((sources, processor, versions, numba.config.BOUNDSCHECK)).encode()).digest()
+    return hashlib.sha256(
+        repr((sources, processor, versions, numba.config.BOUNDSCHECK)).encode()
+    ).digest()

@@ -18,6 +18,7 @@ from typing import (
     overload,
 )
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -111,3 +112,11 @@ def changed(record: Kind, **fields: object) -> Kind:
     for name, value in fields.items():
         copy[name] = value
     return copy[0]
+
+
+def struct_of(kind: type[Record], name: str, module: str) -> Any:
+    """A frozen Python class with the same fields."""
+    fields = [(field, get_type_hints(kind)[field]) for field in field_names(kind)]
+    return msgspec.defstruct(
+        name, fields, module=module, namespace={"__doc__": kind.__doc__}, frozen=True
+    )

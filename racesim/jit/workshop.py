@@ -90,7 +90,10 @@ def _work_through(jobs: list[Job], waits: bool) -> None:
 
 @contextmanager
 def _helpers(jobs: list[Job]) -> Iterator[None]:
-    named = [(job.program.function.__module__, job.program.function.__name__, job.arguments) for job in jobs]
+    named = [
+        (job.program.function.__module__, job.program.function.__name__, job.arguments)
+        for job in jobs
+    ]
     count = min(usable_cores() - 1, MOST_HELPERS) * (kernel_cache.ROOT != kernel_cache.NO_HOME)
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     with ExitStack() as stack:
@@ -100,7 +103,9 @@ def _helpers(jobs: list[Job]) -> Iterator[None]:
                 pickle.dump(named[:last][::-1] + named[last:], orders)
                 orders.seek(0)
                 command, quiet = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
-                helper = subprocess.Popen(command, env=variables, stdin=orders, stdout=quiet, stderr=quiet)
+                helper = subprocess.Popen(
+                    command, env=variables, stdin=orders, stdout=quiet, stderr=quiet
+                )
                 stack.enter_context(helper)
                 stack.callback(helper.kill)
         yield

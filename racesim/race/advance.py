@@ -49,7 +49,7 @@ def advance_race(model: RaceModel, state: RaceState, race: int, steps: int) -> i
         _decide(model, state, race, scene)
         _move(scene)
         if rules.contact:
-            part_cars(scene.cars, scene.specs, scene.road, rules.conditions)
+            part_cars(scene.cars, scene.specs, scene.road)
         clock.step += 1
         judge(scene)
         _feel_air_and_road(scene, wetness_at(model.forecast, clock.step * STEP))

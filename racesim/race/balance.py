@@ -9,8 +9,9 @@ import numpy as np
 
 from racesim.drivers.built_in import BuiltIn
 from racesim.drivers.field import AnyDriver
-from racesim.drivers.scr import Scr
+from racesim.drivers.scr.driver import Scr
 from racesim.jit.compiled import expect
+from racesim.options import RaceOptions
 from racesim.race.advance import compiled_for
 from racesim.race.model import build_model, driver_rng
 from racesim.race.outside import OutsideDrivers
@@ -81,8 +82,9 @@ def _test_run(setup: RaceSetup, entry: Entry, driver: AnyDriver, severity: float
             driver = copy.deepcopy(driver)
         except Exception:  # a bot may hold anything
             return None
-    field, laps = (_handicapped(entry, severity),), min(setup.laps, MOST_TEST_LAPS)
-    alone = RaceSetup(setup.track, field, laps, setup.physics, is_practice=True)
+    field, laps = (_handicapped(entry, severity),), min(setup.options.laps, MOST_TEST_LAPS)
+    options = RaceOptions(laps=laps, physics=setup.options.physics, stewards=False)
+    alone = RaceSetup(setup.track, field, options, is_practice=True)
     model, outside = build_model(alone), OutsideDrivers(alone, [driver])
     state = new_state(model)
     advance = compiled_for(model, state)

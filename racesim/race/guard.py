@@ -11,19 +11,26 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from racesim.drivers.bot_file import portable
-from racesim.drivers.interface import NO_FAULTS, Controls, Driver, PitService, Sketch, Withdrawal
+from racesim.drivers.interface import (
+    NO_FAULTS,
+    Controls,
+    Driver,
+    PitService,
+    Sketch,
+    Withdrawal,
+    endow,
+)
 from racesim.drivers.view import View
 from racesim.rules.records import SAME_TIRES, SLICKS, WETS
 from racesim.sim.car import Car
 from racesim.sim.sensors import MOST_RAYS
 from racesim.sim.state import AUTOMATIC, MOST_GEARS
 from racesim.support.errors import LONGEST_ERROR, describe_error
+from racesim.support.files import PACKAGE
 from racesim.support.interrupts import interruptible
 from racesim.support.text import printable
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
-
-PACKAGE = Path(__file__).parents[1]
 
 Answer = TypeVar("Answer")
 OrdersRow = tuple[Any, ...]  # the fields of `Orders`
@@ -62,7 +69,7 @@ class Guard:
 
     def prepare(self, track: Track, car: Car, rng: np.random.Generator) -> tuple[float, ...]:
         """All that comes before the first view. Returns the angles of the driver's rays."""
-        vars(self.driver)["rng"] = rng  # even if it is a frozen dataclass
+        endow(self.driver, rng=rng)
         self.call(self.driver.new_track, track, car)
         return self.call(self._checked_ray_angles) or ()
 

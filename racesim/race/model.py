@@ -11,6 +11,7 @@ from racesim.drivers.skills.lanes import Lines, Node
 from racesim.jit.compiled import expect
 from racesim.jit.programs import slot_of
 from racesim.jit.records import Array, Record, Rows, Table, make_record, rows, table
+from racesim.options import Physics
 from racesim.race.setup import Entry, RaceSetup
 from racesim.rules.grid import COUNTDOWN_STEPS, Slot, lay_out_slots
 from racesim.rules.pits import STRAYING_TIME
@@ -18,7 +19,7 @@ from racesim.rules.records import Limits, Rules
 from racesim.sim.car import Car, pack_car
 from racesim.sim.road import TrackFacts, pack_facts, road_of
 from racesim.sim.sensors import make_fan
-from racesim.sim.state import Physics, Sample, Spec
+from racesim.sim.state import Sample, Spec
 from racesim.sim.weather import forecast
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats, Points
@@ -63,11 +64,11 @@ def build_model(setup: RaceSetup) -> RaceModel:
     entries = setup.entries
     rules = make_record(
         Rules,
-        laps=setup.laps,
+        laps=setup.options.laps,
         countdown_steps=0 if setup.is_practice else COUNTDOWN_STEPS,
         flying_start=setup.flying_start,
-        contact=setup.contact,
-        stewards=setup.stewards,
+        contact=setup.options.contact,
+        stewards=setup.options.stewards,
         straying_time=0.0 if setup.is_practice else STRAYING_TIME,  # an agent's reward is fixed
         conditions=setup.conditions,
         stops_for_events=not setup.is_practice,
@@ -79,7 +80,7 @@ def build_model(setup: RaceSetup) -> RaceModel:
     ]
     arrays: dict[str, Any] = {
         "rules": _stacked([rules]),
-        "forecast": forecast(setup.weather, setup.seed),
+        "forecast": forecast(setup.options.weather, setup.seed),
         "seats": _seats(setup, genes, fans),
         "limits": _stacked([entry.limits for entry in setup.field]),
         "genes": _padded(genes, float),
@@ -94,14 +95,18 @@ def track_arrays(setup: RaceSetup) -> dict[str, Any]:
     track, planners = setup.track, _planners(setup)
     plans = table(Node, max(1, len(planners)), len(track.centerline) if planners else 0)
     for plan, (kind, car) in zip(plans, planners, strict=False):
-        plan[:] = _plan(kind, track, car, setup.physics)
+        plan[:] = _plan(kind, track, car, setup.options.physics)
     return {
         "specs": _stacked([pack_car(entry.raced_car)[0] for entry in setup.entries]),
         "memories": _memories(setup),
         "tracks": np.array(pack_facts(track), TrackFacts.dtype),
         "roads": road_of(track),
         "slots": lay_out_slots(
-            track, len(setup.field), setup.traffic, not setup.is_practice, setup.flying_start
+            track,
+            len(setup.field),
+            setup.options.traffic,
+            not setup.is_practice,
+            setup.flying_start,
         ),
         "plans": plans,
     }
@@ -115,7 +120,7 @@ def _plan(kind: type[BuiltIn], track: Track, car: Car, physics: Physics) -> Line
 def _planner(setup: RaceSetup, entry: Entry) -> tuple[type[BuiltIn], Car] | None:
     driver = entry.built_in
     may_pit = setup.track.pit_lane is not None and not setup.is_practice
-    has_company = setup.contact and len(setup.entries) > 1
+    has_company = setup.options.contact and len(setup.entries) > 1
     if driver and (driver.drives_by_map or may_pit or has_company):
         return type(driver), entry.car
     return None
@@ -145,7 +150,7 @@ def _memories(setup: RaceSetup) -> Rows[Memory]:
         if entry.built_in:
             memories[index].lift = entry.built_in.lift
             rng = driver_rng(setup, index)
-            entry.built_in.prepare(memories[index], entry.raced_car, setup.physics, rng)
+            entry.built_in.prepare(memories[index], entry.raced_car, setup.options.physics, rng)
     return memories
 
 

@@ -51,9 +51,9 @@ class OutsideDrivers:
             fans[index] = guard.prepare(track, entries[index].raced_car, rng_of(index))
         return RaceInfo(
             track,
-            setup.physics,
-            setup.laps,
-            setup.contact,
+            setup.options.physics,
+            setup.options.laps,
+            setup.options.contact,
             competitors=len(setup.field),
             names=tuple(entry.name for entry in entries),
             cars=tuple(entry.raced_car for entry in entries),

@@ -10,16 +10,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from racesim.drivers.catalog import DEFAULT_FIELD
-from racesim.drivers.field import AnyDriver, Choice, make_field
+from racesim.drivers.field import AnyDriver, DriverChoice, make_field
 from racesim.drivers.frame import Frame
 from racesim.drivers.interface import Restart, Sketch
 from racesim.drivers.view import View, views_of
+from racesim.options import DEFAULT_CAR, RaceOptions
 from racesim.race.advance import compiled_for
 from racesim.race.balance import balanced
 from racesim.race.files import RaceFiles
 from racesim.race.model import RaceModel, build_model, driver_rng
 from racesim.race.outside import OutsideDrivers
-from racesim.race.results import Results, describe
+from racesim.race.results import Billing, Results, describe
 from racesim.race.setup import CarChoice, RaceSetup, enter, make_car
 from racesim.race.state import RaceState, copy_state, line_up, new_state, scene_of, take_frame
 from racesim.rules.events import Event
@@ -27,16 +28,17 @@ from racesim.rules.reports import collect_events
 from racesim.rules.rescue import rescue
 from racesim.rules.result import Penalty, car_result
 from racesim.rules.retirement import NEVER
-from racesim.sim.car import DEFAULT_CAR, Car
-from racesim.sim.state import STEP, Physics
-from racesim.sim.weather import Weather
+from racesim.sim.car import Car
+from racesim.sim.state import STEP
 from racesim.support import interrupts
 from racesim.support.errors import InputError, whole_within
+from racesim.support.pickling import Writable, state_of
 from racesim.track.formats.loading import load_track
+from racesim.track.limits import SEEDS
 from racesim.track.model import Track
 
 LONGEST_CALL = 2000  # steps in one compiled call, during which Ctrl-C has to wait
-DERIVED = ("_model", "_kernel", "_views")  # attributes that a copy works out again
+DERIVED = ("_model", "_kernel")  # attributes that a copy works out again
 
 log = logging.getLogger(__name__)
 
@@ -59,58 +61,36 @@ class Race:
 
     `drivers` are built-in names, bot files, brain files or `Driver` objects, pole position first;
     `names` are what to call their cars. `car` is a class's name or a TOML file, or a list of them
-    to cycle through the field, and `fuel` the size of each tank in liters. `seed` feeds the
-    drivers' `rng`. `traffic` is a number of slow cars that are not in the race. A `tire_wear` of 1
-    wears a set out in about 60 km. `balance` evens out the field's lap times; if it is not given,
-    only the default field is balanced. With a `flying_start`, cars have a run-up to the line, and
-    their first lap is timed from there.
+    to cycle through the field. `seed` feeds the drivers' `rng`. With a `flying_start`, cars have a
+    run-up to the line, and their first lap is timed from there. The other keywords, such as `laps`,
+    `physics` and `weather`, are the flags of `racesim --help`, and the fields of `RaceOptions`.
     """
 
     def __init__(
         self,
         track: Track | str | Path,
-        drivers: Sequence[Choice] | None = None,
+        drivers: Sequence[DriverChoice] | None = None,
         *,
-        laps: int = 3,
-        physics: Physics = "kinematic",
         seed: int = 0,
         car: CarChoice | Sequence[CarChoice] = DEFAULT_CAR,
-        fuel: float | None = None,
-        contact: bool = True,
-        traffic: int = 0,
         names: Sequence[str] | None = None,
-        slipstream: bool = True,
-        stewards: bool = True,
-        tire_wear: float = 0.0,
-        weather: Weather = "dry",
-        balance: bool | None = None,
         flying_start: bool = False,
+        billing: Billing = Billing(),
+        **keywords: Any,
     ) -> None:
-        balance = drivers is None if balance is None else bool(balance)
-        drivers = DEFAULT_FIELD if drivers is None else drivers
-        choices = [drivers] if isinstance(drivers, Choice) else list(drivers)
         classes: list[Any] = list(car) if isinstance(car, list | tuple) and car else [car]
+        labels = [each.name if isinstance(each, Car) else str(each) for each in classes]
+        options = RaceOptions().changed(car=labels, **keywords)
+        if options.balance is None:
+            options = options.changed(balance=drivers is None)
+        drivers = DEFAULT_FIELD if drivers is None else drivers
+        choices = [drivers] if isinstance(drivers, DriverChoice) else list(drivers)
         track = track if isinstance(track, Track) else load_track(track)
-        cars = [make_car(each, fuel) for each in classes]
-        made = make_field(choices)
-        field = enter(made, cars, names)
-        setup = RaceSetup(
-            track,
-            field,
-            laps,
-            physics,
-            seed=seed,
-            contact=contact,
-            traffic=traffic,
-            slipstream=slipstream,
-            stewards=stewards,
-            tire_wear=tire_wear,
-            weather=weather,
-            flying_start=flying_start,
-        )
-        self.setup = balanced(setup, made) if balance else setup
-        self.options = describe(setup, choices, classes, cars, fuel) | {"balance": balance}
-        """What results record, to make this race again."""
+        cars, made = [make_car(each, options.fuel) for each in classes], make_field(choices)
+        field, seed = enter(made, cars, names), whole_within("the seed", seed, SEEDS)
+        setup = RaceSetup(track, field, options, seed=seed, flying_start=bool(flying_start))
+        self.setup = balanced(setup, made) if options.balance else setup
+        self._recorded = describe(setup, choices, classes, cars, billing)
         self.observers: list[Callable[[], None]] = []
         """Each is called after every step, up to the one in which the race ends."""
         self._outside = OutsideDrivers(self.setup, made)
@@ -124,7 +104,7 @@ class Race:
 
     @property
     def laps(self) -> int:
-        return self.setup.laps
+        return self.setup.options.laps
 
     @property
     def seed(self) -> int:
@@ -162,9 +142,10 @@ class Race:
         """What each bot has last given to `Driver.log`, by its place on the grid."""
         return self._outside.channels
 
-    @cached_property
+    @property
     def frame(self) -> Frame:
-        return take_frame(self._info, self._state)
+        self._frame: Frame | None = self._frame or take_frame(self._info, self._state)
+        return self._frame
 
     @property
     def views(self) -> list[View]:
@@ -223,9 +204,9 @@ class Race:
             track={"name": self.track.name, "length_m": round(self.track.length, 1)},
             seed=self.seed,
             laps=self.laps,
-            physics=self.setup.physics,
+            physics=self.setup.options.physics,
             cars=sorted(cars, key=lambda car: car.position),
-            options=self.options,
+            options=self._recorded,
         )
 
     def snapshot(self) -> Snapshot:
@@ -277,12 +258,7 @@ class Race:
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy builds its model again from the setup, and is watched by no one."""
-        kept = {name: each for name, each in vars(self).items() if name not in DERIVED}
-        return kept | {"observers": []}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle's arrays may arrive read-only, as they do in a Ray worker."""
-        vars(self).update(state, _state=copy_state(state["_state"]))
+        return state_of(self, without=DERIVED, observers=[], _seen=[], _state=Writable(self._state))
 
     @cached_property
     def _model(self) -> RaceModel:
@@ -300,13 +276,13 @@ class Race:
         drivers = [type(entry.built_in).__name__ for entry in self.setup.entries]
         return hashlib.sha256(repr((figures, drivers, self._info.cars)).encode()).digest()
 
-    @cached_property
+    @property
     def _views(self) -> list[View]:
-        return views_of(self.frame)
+        self._seen: list[View] = self._seen or views_of(self.frame)
+        return self._seen
 
     def _forget_frame(self) -> None:
-        vars(self).pop("frame", None)
-        vars(self).pop("_views", None)
+        self._frame, self._seen = None, []
 
     def _start(self) -> None:
         """Kernels are compiled, or loaded, here and not in the middle of the first step."""

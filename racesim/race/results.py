@@ -7,13 +7,23 @@ from typing import Any
 
 import msgspec
 
-from racesim.drivers.field import Choice
-from racesim.race.setup import RECORDED, CarChoice, RaceSetup
+from racesim.drivers.field import DriverChoice
+from racesim.options import Difficulty, Physics
+from racesim.race.setup import CarChoice, RaceSetup
 from racesim.rules.result import CarResult, finishing_times
 from racesim.sim.car import Car, is_shipped
-from racesim.sim.state import Physics
 from racesim.support.text import clock, counted
 from racesim.support.version import __version__
+
+
+class Billing(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What only the one who sets a race up knows. Results record it; the race never reads it."""
+
+    drivers: list[str] | None = None
+    """As they were asked for, where the race was given objects."""
+    difficulty: Difficulty | None = None
+    tuning: dict[str, float] | None = None
+    looks: msgspec.Struct | None = None
 
 
 class Results(msgspec.Struct, frozen=True):
@@ -58,26 +68,25 @@ def lap_chart(cars: Sequence[CarResult], grid: Sequence[str]) -> list[list[int]]
 
 def describe(
     setup: RaceSetup,
-    choices: Sequence[Choice],
+    choices: Sequence[DriverChoice],
     classes: Sequence[CarChoice],
     cars: Sequence[Car],
-    fuel: float | None,
+    billing: Billing,
 ) -> dict[str, Any]:
     """What results record of a race's options, to make it again."""
 
     def one_or_all(values: list[Any]) -> Any:
         return values[0] if len(values) == 1 else values
 
-    options = {
-        "drivers": [
-            str(choice) if isinstance(choice, str | Path) else entry.kind
-            for choice, entry in zip(choices, setup.field, strict=True)
-        ],
-        "car": one_or_all([each.name if isinstance(each, Car) else str(each) for each in classes]),
-        "fuel": cars[0].tank if len(cars) == 1 or fuel is not None else None,
-        **{name: getattr(setup, name) for name in RECORDED},
-        **dict(setup.track.recipe),
-    }
+    drivers = [
+        str(choice) if isinstance(choice, str | Path) else entry.kind
+        for choice, entry in zip(choices, setup.field, strict=True)
+    ]
+    options = {"drivers": drivers, **setup.options.keywords, "flying_start": setup.flying_start}
+    del options["laps"], options["physics"]  # which results have fields for
+    options["car"] = one_or_all(setup.options.car)
+    options["fuel"] = cars[0].tank if len(cars) == 1 else setup.options.fuel
     if not all(map(is_shipped, classes)):
         options["car_figures"] = one_or_all(msgspec.to_builtins(list(cars)))
-    return options
+    billed = msgspec.to_builtins(billing)
+    return options | dict(setup.track.recipe) | billed.pop("looks", {}) | billed

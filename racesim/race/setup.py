@@ -1,12 +1,11 @@
 """What race was asked for. Commands, environments and evolution all make this one thing."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from itertools import cycle
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
 
 import msgspec
 
@@ -15,31 +14,20 @@ from racesim.drivers.commuter import Commuter
 from racesim.drivers.field import AnyDriver, name_of
 from racesim.drivers.interface import Driver
 from racesim.jit.records import make_record
-from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
+from racesim.options import RaceOptions
+from racesim.rules.grid import MOST_CARS
 from racesim.rules.records import Limits
 from racesim.rules.result import Handicap
 from racesim.rules.retirement import BOT_LIMITS, PERSON_LIMITS
-from racesim.sim.barriers import BARRIER_FRICTION
-from racesim.sim.body import GRASS_DAMPING, GRAVEL_DAMPING
-from racesim.sim.car import TANKS, Car, load_car
-from racesim.sim.impacts import SCRAPE
+from racesim.sim.car import Car, load_car
 from racesim.sim.slipstream import MOST_SLIPSTREAM
-from racesim.sim.state import Conditions, Physics
+from racesim.sim.state import Conditions
 from racesim.sim.tires import SET_DISTANCE
-from racesim.sim.weather import Weather
-from racesim.support.errors import InputError, require_within, whole_within
+from racesim.support.errors import InputError, require_within
 from racesim.support.text import tidy_name
-from racesim.track.generate.pipeline import SEEDS
 from racesim.track.model import Track
 
-LAPS = (1, 10_000)
-TIRE_WEARS = (0, 100)
-SWITCHES = ("contact", "slipstream", "stewards", "flying_start")
-RECORDED = (*SWITCHES, "traffic", "tire_wear", "weather")  # in the options of a race's results
-
 CarChoice = Car | str | Path
-RaceKeywords = Mapping[str, Any]
-"""Some of the keywords that `Race` takes, as flags or the menu have given them."""
 
 
 @dataclass(frozen=True)
@@ -65,66 +53,36 @@ class Entry:
         return msgspec.structs.replace(self.car, mass=mass, torque=torque)
 
 
-class Surfaces(NamedTuple):
-    gravel_damping: float
-    barrier_friction: float
-
-
-SURFACES = Surfaces(GRAVEL_DAMPING, BARRIER_FRICTION)
-FIRST_SURFACES = Surfaces(GRASS_DAMPING, SCRAPE)  # Race-v0's, whose trajectories may not change
-
-
 @dataclass(frozen=True)
 class RaceSetup:
     track: Track
     field: tuple[Entry, ...]
     """Pole position first."""
-    laps: int
-    physics: Physics
+    options: RaceOptions
     _: KW_ONLY
     seed: int = 0
-    contact: bool = True
-    traffic: int = 0
-    slipstream: bool = False
-    stewards: bool = False
     flying_start: bool = False
-    tire_wear: float = 0.0
-    weather: Weather = "dry"
-    surfaces: Surfaces = SURFACES
     is_practice: bool = False
     """For a learner: no countdown and no pit stops, and no one collects the events."""
 
     def __post_init__(self) -> None:
         require_within("the number of cars", len(self.field), (1, MOST_CARS))
-        if self.physics not in get_args(Physics):
-            raise InputError(f"the physics must be kinematic or dynamic, not {self.physics!r}")
-        if self.weather not in get_args(Weather):
-            raise InputError(f"the weather must be dry, rain or changing, not {self.weather!r}")
-        require_within("the tire wear", self.tire_wear, TIRE_WEARS)
-        plain = {
-            "laps": whole_within("the number of laps", self.laps, LAPS),
-            "seed": whole_within("the seed", self.seed, SEEDS),
-            "traffic": whole_within("the traffic", self.traffic, (0, MOST_TRAFFIC)),
-            "tire_wear": float(self.tire_wear),
-        }
-        switches = {name: bool(getattr(self, name)) for name in SWITCHES}
-        vars(self).update(plain | switches)
 
     @property
     def conditions(self) -> Conditions:
+        options = self.options
         return make_record(
             Conditions,
-            dynamic=self.physics == "dynamic",
-            most_slipstream=MOST_SLIPSTREAM * (self.slipstream and self.contact),
-            wear_rate=self.tire_wear / SET_DISTANCE,
-            **self.surfaces._asdict(),
+            dynamic=options.physics == "dynamic",
+            most_slipstream=MOST_SLIPSTREAM * (options.slipstream and options.contact),
+            wear_rate=options.tire_wear / SET_DISTANCE,
         )
 
     @property
     def entries(self) -> tuple[Entry, ...]:
         """The field, and after it the slow traffic, in cars like that on pole position."""
         slow_car = Entry(Commuter.name, Commuter.name, self.field[0].car, Commuter())
-        return self.field + (slow_car,) * self.traffic
+        return self.field + (slow_car,) * self.options.traffic
 
 
 def enter(
@@ -163,7 +121,4 @@ def make_car(choice: CarChoice, fuel: float | None = None) -> Car:
     if not isinstance(choice, CarChoice):
         raise InputError(f"a car must be a name, a file or a Car, not {choice!r}")
     car = choice if isinstance(choice, Car) else load_car(choice)
-    if fuel is None:
-        return car
-    require_within("the fuel", fuel, TANKS, " l")
-    return msgspec.structs.replace(car, tank=float(fuel))
+    return car if fuel is None else msgspec.structs.replace(car, tank=fuel)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.support.files import MAX_FILE_SIZE, bundled
+from racesim.support.files import ASSETS, MAX_FILE_SIZE
 from racesim.support.text import clock, counted
 from racesim.support.version import __version__
 from racesim.support.writing import require_own_kind, write_file
@@ -37,7 +37,7 @@ def write_page(path: Path, template: str, **content: Any) -> None:
     import jinja2  # only now, as every command would start slower
     from plotly.offline import get_plotlyjs
 
-    loader = jinja2.FileSystemLoader(bundled("assets") / "reports")
+    loader = jinja2.FileSystemLoader(ASSETS / "reports")
     pages = jinja2.Environment(
         loader=loader,
         autoescape=True,

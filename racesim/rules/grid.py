@@ -9,7 +9,7 @@ from racesim.track.model import Track
 from racesim.track.pit_lane import BOX_WIDTH
 from racesim.track.shape import RIGHT
 
-MOST_CARS, MOST_TRAFFIC = 40, 20
+MOST_CARS = 40
 POLE_SETBACK, RUN_UP = 6.0, 400.0  # m behind the line: on the grid, and for a flying start
 SLOT_SPACING = 8.0  # m from one car to the next, on alternate sides
 WIDEST_STAGGER = 3.0  # m either side of the road's middle

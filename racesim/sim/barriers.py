@@ -20,7 +20,7 @@ Overlap = tuple[float, complex, complex]
 
 
 @kernel
-def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample], friction: float) -> None:
+def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
     if abs(car.offset) + spec.length < road[car.cell].clearance:
         car.touching &= ~BARRIER_BIT
         return
@@ -30,13 +30,13 @@ def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample], friction: float
             impacts.track_contact(car, BARRIER_BIT, -depth)
         if depth <= TOLERANCE:
             return
-        _rebound(car, spec, point - complex(car.x, car.y), normal, friction)
+        _rebound(car, spec, point - complex(car.x, car.y), normal)
         impacts.shove(car, depth * normal)
         locate(car, spec, road)
 
 
 @kernel
-def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex, friction: float) -> None:
+def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex) -> None:
     velocity = impacts.point_velocity(car, arm)
     impacts.suffer(car, -dot(velocity, normal), 1.0)
     pressing = impacts.bounce(velocity, normal, impacts.mobility(car, spec, arm, normal))
@@ -44,7 +44,9 @@ def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex, friction:
 
     tangent = 1j * normal
     give = impacts.mobility(car, spec, arm, tangent)
-    rubbing = impacts.scrape(impacts.point_velocity(car, arm), tangent, give, friction * pressing)
+    rubbing = impacts.scrape(
+        impacts.point_velocity(car, arm), tangent, give, BARRIER_FRICTION * pressing
+    )
     impacts.apply_impulse(car, spec, arm, rubbing * tangent)
 
 

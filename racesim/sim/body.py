@@ -6,7 +6,7 @@ from typing import Protocol
 from racesim.jit.compiled import kernel
 from racesim.sim.car import FUEL_DENSITY, Car
 from racesim.sim.maths import blend
-from racesim.sim.state import GRAVITY, CarState, Conditions, Spec
+from racesim.sim.state import GRAVITY, CarState, Spec
 
 WRECKED = 10_000  # points of damage; they also double the drag
 ROLLING_RESISTANCE = 0.015  # g
@@ -58,12 +58,12 @@ def friction(car: CarState) -> float:
 
 
 @kernel
-def resistance(car: CarState, spec: Spec, conditions: Conditions) -> float:
+def resistance(car: CarState, spec: Spec) -> float:
     """How hard air and ground slow the car, in m/s²."""
     air = spec.drag * (1 + car.damage / WRECKED) * car.speed**2 / total_mass(car, spec)
     grass = GRASS_RESISTANCE * GRAVITY + GRASS_DAMPING * abs(car.speed)
     ground = blend(ROLLING_RESISTANCE * GRAVITY, grass, car.wheels_off / 4)
-    gravel = (conditions.gravel_damping - GRASS_DAMPING) * abs(car.speed) * car.wheels_in_gravel / 4
+    gravel = (GRAVEL_DAMPING - GRASS_DAMPING) * abs(car.speed) * car.wheels_in_gravel / 4
     return air * (1 - car.slipstream) + ground + gravel
 
 

@@ -5,7 +5,7 @@ import math
 from racesim.jit.compiled import kernel
 from racesim.sim.body import downforce, friction, move_body, resistance, total_mass, yaw_inertia
 from racesim.sim.maths import approach, blend, clamp, norm
-from racesim.sim.state import GRAVITY, STEP, CarState, Conditions, Spec
+from racesim.sim.state import GRAVITY, STEP, CarState, Spec
 
 SUBSTEPS = 5
 SUBSTEP = STEP / SUBSTEPS
@@ -20,11 +20,11 @@ PITCH_RESPONSE = 0.06  # share of a change in acceleration that the springs pass
 
 
 @kernel
-def move_dynamic(car: CarState, spec: Spec, conditions: Conditions, push: float) -> None:
+def move_dynamic(car: CarState, spec: Spec, push: float) -> None:
     steering = complex(math.cos(car.steer_angle), math.sin(car.steer_angle))
     for _ in range(SUBSTEPS):
         front, rear = _axle_forces(car, spec, push, steering)
-        _accelerate(car, spec, front, rear, resistance(car, spec, conditions))
+        _accelerate(car, spec, front, rear, resistance(car, spec))
 
 
 @kernel

@@ -5,14 +5,14 @@ import math
 from racesim.jit.compiled import kernel
 from racesim.sim.body import friction, load_per_mass, move_body, resistance, total_mass
 from racesim.sim.maths import approach, clamp, norm
-from racesim.sim.state import STEP, CarState, Conditions, Spec
+from racesim.sim.state import STEP, CarState, Spec
 
 TRACTION = 0.62  # the share of the grip that the driven wheels have
 YAW_AGILITY = 0.9  # rad/s² for each m/s² of grip
 
 
 @kernel
-def move_kinematic(car: CarState, spec: Spec, conditions: Conditions, push: float) -> None:
+def move_kinematic(car: CarState, spec: Spec, push: float) -> None:
     mass = total_mass(car, spec)
     speed = car.speed
     grip = friction(car) * load_per_mass(car, spec)
@@ -23,7 +23,7 @@ def move_kinematic(car: CarState, spec: Spec, conditions: Conditions, push: floa
     demand = norm(complex(drive - math.copysign(braking, speed), yaw_rate * speed))
     granted = grip / max(demand, grip)
 
-    slowing = granted * braking + resistance(car, spec, conditions)
+    slowing = granted * braking + resistance(car, spec)
     car.speed = approach(speed + granted * drive * STEP, 0.0, slowing * STEP)
     car.acceleration = (car.speed - speed) / STEP
     car.front_wheel_speed = car.rear_wheel_speed = car.speed

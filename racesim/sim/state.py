@@ -1,11 +1,9 @@
 """The records that the physics works on. SI units; angles and offsets are positive to the left."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from racesim.jit.records import Record
 from racesim.track.geometry import Floats
-
-Physics = Literal["kinematic", "dynamic"]
 
 STEP = 0.02  # s of race time between two decisions
 GRAVITY = 9.81  # m/s²
@@ -17,39 +15,58 @@ TORQUE_SAMPLES = 64
 
 
 class Instruments(Record):
-    """What a driver may know of its own car. `View` begins with these fields, and explains them."""
+    """What a driver may know of its own car. A `View` begins with these fields."""
 
     x: float
     y: float
     yaw: float
     speed: float
+    """Forward; negative in reverse."""
     side_speed: float
     yaw_rate: float
     front_wheel_speed: float
+    """At the tread: under `speed` when the wheels lock, over it when they spin."""
     rear_wheel_speed: float
     steer: float
+    """With `throttle` and `brake`, the controls of the last step."""
     throttle: float
     brake: float
     gear: int
     rpm: float
     fuel: float
+    """Liters."""
     damage: float
+    """The car is out at 10,000."""
     distance: float
+    """Along the lap from the start line."""
     progress: float
+    """The same over the whole race; negative on the grid."""
     offset: float
+    """From the center line."""
     angle: float
+    """The track's direction minus the car's yaw."""
     width: float
+    """Of the road here."""
     on_road: bool
+    """Whether the car's center is between the borders."""
     in_pit_lane: bool
     wheels_off: int
+    """How many are on grass or gravel."""
     contacts: int
+    """How many it has had, with cars and barriers."""
     impact: float
+    """The speed at which it hit something in the last step, or 0."""
     solid: bool
+    """False while others pass through the car: after a rescue, and once its race is over."""
     grip: float
+    """The tires' coefficient of friction on the road now, with their wear and the rain."""
     tire_wear: float
+    """From 0, new, to 1, worn out."""
     has_wet_tires: bool
     wetness: float
+    """Of the road, from 0 to 1."""
     slipstream: float
+    """The share of its drag that the car saves behind another: 0.4 at most."""
 
 
 class CarState(Instruments):
@@ -78,8 +95,6 @@ class Conditions(Record):
     """The world of one race, as numbers."""
 
     dynamic: bool  # which physics
-    gravel_damping: float  # m/s² for each m/s
-    barrier_friction: float
     most_slipstream: float  # the share of its drag that a car saves right behind another
     wear_rate: float  # share of a set of tires that a meter of racing takes
 

@@ -35,11 +35,11 @@ def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) 
     car.steer_angle = approach(car.steer_angle, car.steer * spec.steer_lock, STEERING_RATE * STEP)
     push = run_engine(car, spec)
     if conditions.dynamic:
-        move_dynamic(car, spec, conditions, push)
+        move_dynamic(car, spec, push)
     else:
-        move_kinematic(car, spec, conditions, push)
+        move_kinematic(car, spec, push)
     before = car.progress
-    _settle(car, spec, road, conditions)
+    _settle(car, spec, road)
     if not car.on_road:
         car.off_road_gain += max(0.0, car.progress - before)
     if not (car.on_road or car.in_pit_lane):
@@ -49,19 +49,17 @@ def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) 
 
 
 @part
-def part_cars(
-    cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample], conditions: Conditions
-) -> None:
+def part_cars(cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample]) -> None:
     for first in range(len(cars)):
         for second in range(first + 1, len(cars)):
             car, other = cars[first], cars[second]
             spec, other_spec = specs[first], specs[second]
             if may_meet(car, other) and meet(car, spec, first, other, other_spec, second):
-                _settle(car, spec, road, conditions)
-                _settle(other, other_spec, road, conditions)
+                _settle(car, spec, road)
+                _settle(other, other_spec, road)
 
 
 @kernel
-def _settle(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) -> None:
+def _settle(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
     locate(car, spec, road)
-    meet_barriers(car, spec, road, conditions.barrier_friction)
+    meet_barriers(car, spec, road)

@@ -1,14 +1,11 @@
 """Rain: how wet the road is at each moment, from 0 to 1. It is the same all round the lap."""
 
-from typing import Literal
-
 import numpy as np
 
 from racesim.jit.compiled import kernel
+from racesim.options import Weather
 from racesim.sim.maths import blend
 from racesim.track.geometry import Floats
-
-Weather = Literal["dry", "rain", "changing"]
 
 INTERVAL = 5.0  # s between two entries of a forecast
 SPELLS = 20  # of dry and of rain, after which changing weather repeats itself

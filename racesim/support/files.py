@@ -4,20 +4,21 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import resources
 from pathlib import Path
 
 import msgspec
-from bs4 import UnicodeDammit
 
 from racesim.support.errors import InputError
 
 MAX_FILE_SIZE = 20_000_000  # bytes
 
-
-def bundled(folder: str) -> Path:
-    """`assets` or `tracks`: inside the package in a wheel, beside it in a checkout."""
-    package = Path(__file__).parents[1]
-    return package / folder if (package / folder).is_dir() else package.parent / folder
+PACKAGE = Path(str(resources.files("racesim")))
+ASSETS, SHIPPED_CARS, SHIPPED_TRACKS = (
+    PACKAGE / "assets",
+    PACKAGE / "assets/cars",
+    PACKAGE / "tracks",
+)
 
 
 def shipped_files(folder: Path) -> dict[str, Path]:
@@ -48,8 +49,12 @@ def anchored(path_or_name: str, shipped: Path) -> str:
 
 def read_text(path: Path) -> str:
     """A text file as editors and spreadsheets save one."""
+    from bs4 import UnicodeDammit  # only now, as it is slow to import
+
     text = UnicodeDammit(read_bytes(path) or b"\n", user_encodings=["utf-8", "cp1252"])
-    if not str(text.original_encoding).startswith(("utf", "cp1252")) or "\0" in str(text.unicode_markup):
+    if not str(text.original_encoding).startswith(("utf", "cp1252")) or "\0" in str(
+        text.unicode_markup
+    ):
         raise InputError("this is not a text file")
     return str(text.unicode_markup)
 

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from racesim.drivers.bot_file import NonStarter
 from racesim.drivers.field import AnyDriver, is_bot_file, labels, links, make_driver
-from racesim.drivers.scr import Link, Scr
-from racesim.drivers.scr.port import Port
+from racesim.drivers.scr.driver import Scr
+from racesim.drivers.scr.port import Link, Port
 from racesim.drivers.view import warm_up
+from racesim.options import RaceOptions
 from racesim.race.race import Race
 from racesim.race.replay.recorder import Recorder
-from racesim.race.results import Results
-from racesim.race.setup import RaceKeywords, numbered
+from racesim.race.results import Billing, Results
+from racesim.race.setup import numbered
 from racesim.support.errors import InputError
 from racesim.tournament.blackboard import Blackboard
 from racesim.tournament.schedule import Heat
@@ -32,7 +33,7 @@ class Outcome(NamedTuple):
 @dataclass(frozen=True)
 class Tournament:
     where: TrackOptions
-    rules: RaceKeywords
+    options: RaceOptions
     drivers: list[str]
     link: Link
     rounds: int
@@ -52,7 +53,7 @@ class Tournament:
     def try_out(self, cars: int) -> Race:
         """A race that is never run: it refuses bad options, and readies every kernel."""
         track = self.where.build()
-        race = Race(track, ["follower"] * cars, seed=self.where.seed or 0, **self.rules)
+        race = Race(track, ["follower"] * cars, seed=self.where.seed or 0, **self.options.keywords)
         if any(map(is_bot_file, self.drivers)):
             warm_up(race.views[0])
         return race
@@ -65,9 +66,9 @@ class Tournament:
             [self._enter(heat, index, barred.get(index), board) for index in heat.grid],
             names=[self.names[index] for index in heat.grid],
             seed=where.seed or 0,
-            **self.rules,
+            billing=Billing([self.drivers[index] for index in heat.grid]),
+            **self.options.keywords,
         )
-        race.options["drivers"] = [self.drivers[index] for index in heat.grid]
         if not self.records:
             return Outcome(race.run(), b"")
         replay = io.BytesIO()

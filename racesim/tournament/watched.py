@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from racesim.drivers.interface import Controls, Driver, PitService, Withdrawal
+from racesim.drivers.interface import Controls, Driver, PitService, Withdrawal, endow
 from racesim.drivers.view import View
 from racesim.rules.result import CarResult
 from racesim.sim.car import Car
@@ -35,7 +35,7 @@ class Watched(Driver):
         return self._watch(lambda: np.array(self._bot.ray_angles, dtype=float))
 
     def new_track(self, track: Track, car: Car) -> None:
-        vars(self._bot)["rng"] = self.rng
+        endow(self._bot, rng=self.rng)
         self._watch(lambda: self._bot.new_track(track, car))
 
     def new_race(self, view: View) -> None:

@@ -42,5 +42,5 @@ def build_track(
         apart = abs(geometry.shorter_way(bare.distances - level, bare.length))
         free_ground[apart < BRIDGE_REACH] = 0
     track = replace(bare, pit_lane=find_pit_lane(bare.curvature, free_ground, bare.spacing))
-    vars(track).update(room=bare.room)  # the costliest thing to measure, and the same for both
+    object.__setattr__(track, "room", bare.room)  # the costliest to measure, and the same for both
     return track

@@ -2,18 +2,14 @@
 
 import secrets
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from racesim.support.errors import InputError
-from racesim.track.formats.loading import load_track
-from racesim.track.generate.pipeline import (
-    DEFAULT_LENGTH,
-    Hull,
-    generate_with_stages,
-)
-from racesim.track.generate.stage import Stage
-from racesim.track.model import Track
-from racesim.track.shape import DEFAULT_WIDTH
+from racesim.track.limits import DEFAULT_LENGTH, DEFAULT_WIDTH, Hull
+
+if TYPE_CHECKING:  # `--help` needs this module, so what is slow to import waits until it is used
+    from racesim.track.generate.stage import Stage
+    from racesim.track.model import Track
 
 RANDOM_SEEDS = 1_000_000  # few enough to remember one
 
@@ -55,13 +51,17 @@ class TrackOptions:
             return replace(self, seed=seed)
         return type(self)(track=track or None, seed=seed)
 
-    def build(self) -> Track:
+    def build(self) -> "Track":
+        from racesim.track.formats.loading import load_track
+
         if self.track is not None:
             scale = 1.0 if self.scale is None else self.scale
             return load_track(self.track, scale=scale, width=self.width, reverse=bool(self.reverse))
         return self.generate()[0]
 
-    def generate(self) -> tuple[Track, list[Stage]]:
+    def generate(self) -> "tuple[Track, list[Stage]]":
+        from racesim.track.generate.pipeline import generate_with_stages
+
         track, stages = generate_with_stages(
             self.seed or 0,
             DEFAULT_LENGTH if self.length is None else self.length,

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageFont
 
-from racesim.support.files import bundled
+from racesim.support.files import ASSETS
 from racesim.track import plan
 from racesim.track.generate.stage import Stage
 from racesim.track.geometry import Floats, to_xy
@@ -75,7 +75,7 @@ def draw_panel(panel: Panel, size: tuple[int, int]) -> Image.Image:
     image = Image.new("RGB", (width, height), plan.PAPER)
     pen = ImageDraw.Draw(image)
     margin, text = MARGIN * height, min(TITLE_SIZE * height, LARGEST_TITLE * OVERSAMPLING)
-    font = bundled("assets") / "fonts" / "BarlowSemiCondensed-SemiBold.ttf"
+    font = ASSETS / "fonts" / "BarlowSemiCondensed-SemiBold.ttf"
     pen.text((margin, margin / 2), panel.title, plan.INK, ImageFont.truetype(font, text))
     caption_font = ImageFont.truetype(font, 0.8 * text)
     pen.text((margin, margin / 2 + 1.2 * text), panel.caption, plan.FAINT_INK, caption_font)

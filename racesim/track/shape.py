@@ -14,7 +14,6 @@ from racesim.track.pit_lane import PitLane
 from racesim.track.room import find_crossovers, measure_room, place_barriers
 from racesim.track.segments import Segment, find_corners, fit_segments
 
-DEFAULT_WIDTH = 12.0  # m
 LEFT, RIGHT = 0, 1  # the columns of arrays that have one for each side of the road
 
 

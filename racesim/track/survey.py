@@ -15,10 +15,11 @@ from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
 from racesim.track.generate.smoothing import round_corners
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
+from racesim.track.limits import DEFAULT_WIDTH
 from racesim.track.logs import goes_round_twice, is_spoiled, one_lap, without_noise
 from racesim.track.pit_lane import PitLane
 from racesim.track.room import LEAST_RUN_OFF, find_crossovers, measure_room
-from racesim.track.shape import DEFAULT_WIDTH, LEFT, RIGHT
+from racesim.track.shape import LEFT, RIGHT
 from racesim.track.themes import ThemeName
 
 MOST_POINTS = 200_000

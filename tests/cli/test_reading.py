@@ -8,14 +8,14 @@ from PIL import Image
 
 import racesim
 from racesim.cli import main
-from racesim.support.files import bundled, read_text
+from racesim.support.files import SHIPPED_TRACKS, read_text
 from tests.support.bots import write_bot
 
 
 @pytest.mark.parametrize("text", ["A→B", "μ→x", "Ž", "Nürburg", "鈴鹿", "é", "€5 — “x”"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_text_comes_back_as_it_was_written(tmp_path, text, encoding):
-    typed = json.loads((bundled("tracks") / "oval.json").read_bytes()) | {"name": text}
+    typed = json.loads((SHIPPED_TRACKS / "oval.json").read_bytes()) | {"name": text}
     (path := tmp_path / "track.json").write_text(json.dumps(typed, ensure_ascii=False), encoding)
     assert racesim.load_track(path).name == text
     path.write_text(text, encoding)

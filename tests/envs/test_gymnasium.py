@@ -12,7 +12,7 @@ from racesim.envs import track_cache
 from tests.support.bots import write_bot
 from tests.support.commands import launch
 
-ID = "racesim/Race-v0"
+ID = "racesim/Race-v1"
 SHORT = {"length": 1000, "track_seeds": range(3)}
 SPEED, ANGLE, OFFSET = 19, 23, 24
 

@@ -16,7 +16,7 @@ from racesim.evolve.checkpoint import load_checkpoint
 from racesim.evolve.trials import Trial, TrialTrack
 from racesim.sim.car import load_car
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
-from racesim.support.files import bundled
+from racesim.support.files import ASSETS
 from tests.support import oracles
 
 SMALL = {
@@ -26,7 +26,7 @@ SMALL = {
     "training_seeds": [0, 6],
     "held_out_seeds": [6, 9],
 }
-SHIPPED = bundled("assets") / "brains" / "neural.json"
+SHIPPED = ASSETS / "brains" / "neural.json"
 
 
 def files(folder):

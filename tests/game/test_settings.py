@@ -6,9 +6,9 @@ import racesim
 from racesim.cli import main
 from racesim.game.preferences import Preferences
 from racesim.game.settings import Settings, load_settings
-from racesim.support.files import bundled
+from racesim.support.files import ASSETS
 
-TEMPLATE = bundled("assets") / "settings.toml"
+TEMPLATE = ASSETS / "settings.toml"
 TUNED = """
 [race]
 laps = 1

@@ -2,7 +2,7 @@ import pytest
 
 import racesim
 from racesim.game.medals import medal_for, medal_times
-from racesim.game.records import Record
+from racesim.game.records import LapRecord
 from racesim.game.time_trial import TimeTrial
 from racesim.sim.car import load_car
 from tests.support.rigs import Scripted, cruise
@@ -21,7 +21,7 @@ def run_trial(track, speed, offset=0.0):
 
 
 def best(track, car="gt", physics="kinematic"):
-    return Record(track, load_car(car), physics).lap
+    return LapRecord(track, load_car(car), physics).lap
 
 
 def test_the_ghost_gap_and_sectors_come_from_the_best_lap(oval):

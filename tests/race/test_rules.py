@@ -9,7 +9,7 @@ from racesim import Controls, Race
 from racesim.race.gaps import Gaps
 from racesim.race.replay.playback import open_replay
 from racesim.sim.car import load_car
-from racesim.support.files import bundled
+from racesim.support.files import SHIPPED_CARS
 from tests.support import oracles
 from tests.support.rigs import Scripted, cruise, parked, staged, watch
 
@@ -138,7 +138,7 @@ def test_bad_rules_are_refused(oval, bad):
 
 def test_results_record_what_shaped_a_race_made_from_python():
     track = racesim.generate_track(7, length=1000, width=18, hull="convex", reverse=True)
-    car = bundled("assets") / "cars" / "touring.toml"
+    car = SHIPPED_CARS / "touring.toml"
     results = Race(track, ["ace"], car=car, traffic=np.int64(1)).results()
     options = json.loads(json.dumps(results.to_dict()))["options"]
     again = {name: options[name] for name in ("length", "width", "hull", "reverse")}

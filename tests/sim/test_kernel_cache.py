@@ -1,9 +1,14 @@
 """Whatever state the cache folder is in, kernels run."""
 
+import os
 import sys
 
 import pytest
 
+from racesim.drivers.ace import driver as ace
+from racesim.jit import fingerprint
+from racesim.jit.programs import PARTS
+from racesim.race.advance import advance
 from tests.support.commands import full_disk, launch
 
 PROGRAM = """
@@ -31,10 +36,52 @@ def test_a_full_disk_in_the_first_compile_is_named_and_does_no_lasting_harm(tmp_
     assert run_kernel(tmp_path) == ""
 
 
-@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
-def test_emptied_files_are_made_again(tmp_path, pattern):
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda old: old[:500] + bytes(512) + old[1012:]])
+def test_a_damaged_file_is_made_again(tmp_path, damage):
     run_kernel(tmp_path)
-    for path in (paths := list(tmp_path.rglob(pattern))):
-        path.write_bytes(b"")
+    (path,) = tmp_path.iterdir()
+    path.write_bytes(damaged := damage(path.read_bytes()))
     assert run_kernel(tmp_path) == ""
-    assert {path.stat().st_size > 0 for path in paths} == {True}
+    assert path.read_bytes() != damaged
+
+
+def test_what_has_long_been_unused_is_pruned_and_other_programs_files_are_not(tmp_path):
+    old, recent, foreign = (
+        tmp_path / name for name in (f"racesim.a-{'0' * 16}", f"racesim.b-{'0' * 16}", "0" * 16)
+    )
+    for path in (old, recent, foreign):
+        path.touch()
+    for path in (old, foreign):
+        os.utime(path, (0, 0))
+    run_kernel(tmp_path)
+    assert [path.exists() for path in (old, recent, foreign)] == [False, True, True]
+
+
+def test_an_edit_to_one_driver_outdates_only_its_own_code(monkeypatch):
+    def digests():
+        return {each: fingerprint.trace(each, PARTS)[0] for each in (*PARTS, advance.py_func)}
+
+    before = digests()
+    monkeypatch.setattr(ace, "STEERING_PLACEHOLDER", 0.123)
+    assert [each for each, digest in digests().items() if digest != before[each]] == [ace.Ace.drive]
+
+
+@pytest.mark.parametrize(
+    ("program", "drivers"),
+    [
+        ("racesim.Race('oval', ['torcs'])", "['torcs']"),
+        ("gymnasium.make('racesim/Race-v1', track='oval').reset()", "[]"),
+    ],
+)
+def test_only_the_drivers_that_race_are_compiled(program, drivers):
+    listing = "print([name for name, each in BUILT_IN.items() if PARTS[each.drive].slot.value])"
+    imports = "import gymnasium, racesim.envs; from racesim.drivers.catalog import BUILT_IN"
+    done = launch("-c", f"{imports}; from racesim.jit.programs import PARTS; {program}; {listing}")
+    assert done.stdout == f"{drivers}\n"
+
+
+def test_help_imports_nothing_slow():
+    program = "import sys; from racesim.cli import main; main(['--help']); print(*sys.modules)"
+    done = launch("-c", program)
+    assert "--tire-wear" in done.stdout
+    assert not {"numpy", "numba", "pygame"} & {*done.stdout.split()}

@@ -6,7 +6,7 @@ import pytest
 
 from racesim import InputError
 from racesim.sim.car import load_car
-from racesim.support.files import bundled
+from racesim.support.files import SHIPPED_CARS
 from tests.support.rigs import World, ring, run
 
 BOTH = pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
@@ -171,7 +171,7 @@ def test_grass_is_slow(physics, oval):
     ],
 )
 def test_a_bad_car_file_names_the_cause(tmp_path, old, new, cause):
-    text = (bundled("assets") / "cars" / "gt.toml").read_text(encoding="utf-8")
+    text = (SHIPPED_CARS / "gt.toml").read_text(encoding="utf-8")
     (tmp_path / "car.toml").write_text(text.replace(old, new), encoding="utf-8")
     with pytest.raises(InputError, match=cause):
         load_car(tmp_path / "car.toml")

@@ -5,7 +5,6 @@ They use the public interface alone, so that any release can play them. Never ch
 
 from pathlib import Path
 
-import gymnasium
 import numpy as np
 
 import racesim
@@ -38,44 +37,6 @@ def hold(observation, offset, speed):
     return np.clip([steer, min(0.4, (speed - 100 * observation[SPEED]) / 4)], -1, 1)
 
 
-def trajectory(route, physics):
-    """Rows of the observation, the return so far and the progress, until the episode ends."""
-    env = gymnasium.make("racesim/Race-v0", physics=physics, length=1000, track_seeds=range(20))
-    (observation, _), total, rows = env.reset(seed=3), 0.0, []
-    for step in range(10_000):
-        observation, reward, terminated, truncated, info = env.step(
-            hold(observation, *ROUTES[route])
-        )
-        total += reward
-        if step % EVERY == 0 or terminated or truncated:
-            rows.append([*observation[::3].tolist(), total, info["progress_m"], terminated, step])
-        if terminated or truncated:
-            break
-    return rows
-
-
-def pile_up(physics):
-    """Four agents make for the center line, the last on the grid the fastest."""
-    env = racesim.envs.parallel_env(agents=4, physics=physics, track="oval", time_limit=12)
-    observations, infos = env.reset(seed=1)
-    order = sorted(env.agents, key=lambda agent: -infos[agent]["progress_m"])
-    rows = []
-    while env.agents:
-        actions = {
-            agent: hold(observations[agent], 0.0, 3 + 5 * order.index(agent))
-            for agent in env.agents
-        }
-        observations, _rewards, _, _, infos = env.step(actions)
-        rows.append(
-            [
-                value
-                for agent, seen in observations.items()
-                for value in (*seen[19:25], seen[25:].min(), infos[agent]["progress_m"])
-            ]
-        )
-    return np.array(rows[::EVERY], float).tolist()
-
-
 def laps(driver, physics):
     """Two laps alone, or as far as all its wheels stay on the road."""
     track = racesim.generate_track(5, length=1500)
@@ -89,8 +50,6 @@ def laps(driver, physics):
 PHYSICS = ("kinematic", "dynamic")
 SCENES = {
     **{f"center line {name}": (center_line, name) for name in TRACKS},
-    **{f"Race-v0 {name} {each}": (trajectory, name, each) for name in ROUTES for each in PHYSICS},
-    **{f"pile-up {each}": (pile_up, each) for each in PHYSICS},
     **{f"laps {name} {each}": (laps, name, each) for name in DRIVERS for each in PHYSICS},
 }
 

@@ -10,7 +10,7 @@ from tests.stored import episodes, scenes
 RELEASED = json.loads((scenes.STORED / "behavior.json").read_bytes())
 
 
-@pytest.mark.parametrize("name", RELEASED)
+@pytest.mark.parametrize("name", scenes.SCENES)
 def test_a_scene_plays_as_it_did_in_the_first_release(name):
     np.testing.assert_allclose(scenes.play(name), RELEASED[name], rtol=0, atol=2e-3)
 

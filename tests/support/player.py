@@ -9,6 +9,7 @@ import numpy as np
 from racesim.drivers.aids import Aids
 from racesim.drivers.person import Keys, Person
 from racesim.game.request import RaceRequest
+from racesim.options import RaceOptions
 from racesim.track.options import TrackOptions
 
 REACTION_STEPS = 10  # 0.2 s
@@ -84,6 +85,6 @@ def race_the_bots(difficulty, seed, player=ScriptedPlayer, **rules):
     """The player's result in the race that the J key starts."""
     with patch("racesim.game.request.Person", player):
         race = RaceRequest(
-            TrackOptions(seed=seed), rules, role="race", difficulty=difficulty
+            TrackOptions(seed=seed), RaceOptions(**rules), role="race", difficulty=difficulty
         ).prepare()
     return next(car for car in race.run().cars if car.driver == Person.name)

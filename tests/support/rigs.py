@@ -4,7 +4,6 @@ import numpy as np
 
 import racesim
 from racesim.drivers.catalog import BUILT_IN
-from racesim.race.advance import advance
 from racesim.rules.retirement import NEVER
 from racesim.sim.progress import place_car
 from racesim.sim.road import road_of
@@ -24,7 +23,7 @@ class World:
         race = racesim.Race(
             track, [parked() for _ in range(rows)], car=car or "gt", physics=physics
         )
-        self._model, self._state = race._model, race._state
+        self._model, self._state, self._advance = race._model, race._state, race._kernel
         self._state.clocks[0].step = 0
         self.cars, self.specs, self.road = self._state.cars[0], race._model.specs[0], road_of(track)
         self._new_car = self.cars[0].copy()
@@ -43,7 +42,7 @@ class World:
             orders[control] = self.cars[control]
         orders["gear"], notes["headway_step"] = self.cars["wanted_gear"], NEVER
         self._state.timings[0]["laps"], self.cars["damage"] = 9999, 0  # so that no car's race ends
-        advance(self._model, self._state, 1)
+        self._advance(self._model, self._state, 1)
 
 
 def place(car, spec, road, progress, offset=0.0, speed=0.0, angle=0.0):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from racesim.cli import main
-from racesim.support.files import bundled
+from racesim.support.files import SHIPPED_CARS
 from racesim.support.writing import sole_use
 from racesim.tournament.workers import Worker
 from tests.support.bots import write_bot
@@ -22,7 +22,7 @@ def _begun(tmp_path_factory, oval):
     project = tmp_path_factory.mktemp("begun")
     write_bot(project / "bot.py")
     oval.save(project / "ring.json")
-    shutil.copy(bundled("assets") / "cars" / "gt.toml", project / "mine.toml")
+    shutil.copy(SHIPPED_CARS / "gt.toml", project / "mine.toml")
     flags = "--drivers bot.py ace --track ring.json --car mine.toml --laps 1 --races 2 --workers 1"
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(project)

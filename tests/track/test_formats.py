@@ -9,7 +9,7 @@ from PIL import Image
 
 import racesim
 from racesim import InputError, TrackWarning, load_track
-from racesim.support.files import bundled
+from racesim.support.files import SHIPPED_TRACKS
 from racesim.track.model import Track
 from tests.support import oracles
 
@@ -35,7 +35,7 @@ def load(tmp_path):
     return load
 
 
-@pytest.mark.parametrize("path", sorted(bundled("tracks").iterdir()), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(SHIPPED_TRACKS.iterdir()), ids=lambda path: path.stem)
 def test_shipped_tracks_load_without_a_warning_and_have_pits(path):
     assert len(load_track(path.stem).pit_lane.boxes) >= 5
 

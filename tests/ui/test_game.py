@@ -44,7 +44,7 @@ def test_the_menu_starts_from_the_running_race_and_remembers_what_is_chosen(play
         yield from pick("Main menu", "Race", "Seed", "Laps", "Players", by_mouse=True)
         race = (yield from until(RaceScreen, K_RETURN)).broadcast.feed
         assert (race.track.name, round(race.track.length), race.laps) == ("seed 8", 1000, 2)
-        assert (race.car.name, race.people, race.options["drivers"]) == (
+        assert (race.car.name, race.people, race.results().options["drivers"]) == (
             "formula",
             (1, 2),
             ["ars", "you", "you"],

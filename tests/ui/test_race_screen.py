@@ -10,12 +10,15 @@ from scipy.spatial.distance import pdist
 import racesim
 from racesim.drivers.aids import Aids
 from racesim.drivers.person import Keys, Person
+from racesim.game.looks import Looks
 from racesim.race.replay.recorder import Recorder
+from racesim.race.results import Billing
 from racesim.ui.broadcast.broadcast import Broadcast
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Camera, Mode, Subject
 from racesim.ui.draw.canvas import Canvas
+from racesim.ui.screens.exits import Exit
 from racesim.ui.screens.race import RaceScreen
 from racesim.ui.world.themes import THEMES
 from tests.support.keys import press
@@ -29,7 +32,7 @@ def screen_for(window):
             window,
             LiveBroadcast(race),
             stack.enter_context(Recorder(race)),
-            ("restart", "new track"),
+            (Exit.RESTART, Exit.NEW_TRACK),
         )
 
 
@@ -81,7 +84,7 @@ def test_losing_focus_pauses_only_a_persons_race(screen_for, oval, driver, pause
 
 @pytest.mark.parametrize(
     ("key", "choice"),
-    [(pygame.K_r, "restart"), (pygame.K_n, "new track"), (pygame.K_ESCAPE, "pause")],
+    [(pygame.K_r, Exit.RESTART), (pygame.K_n, Exit.NEW_TRACK), (pygame.K_ESCAPE, None)],
 )
 def test_keys_that_leave_the_race(screen_for, oval, key, choice):
     screen = screen_for(racesim.Race(oval, ["torcs"]))
@@ -133,8 +136,10 @@ def test_a_car_is_large_and_its_next_second_is_in_the_picture(mode, size):
 
 @pytest.mark.parametrize("name", ["parkland", "desert", "alpine"])
 def test_the_picture_has_road_under_the_car_and_the_themes_verge_beside_it(oval, name):
-    race, theme = staged(oval, ["torcs"], (300, 0)), THEMES[name]
-    race.options["theme"] = name
+    race, theme = (
+        staged(oval, ["torcs"], (300, 0), billing=Billing(looks=Looks(name))),
+        THEMES[name],
+    )
     broadcast, surface = Broadcast(race), pygame.Surface((1280, 720), depth=32)
     broadcast.draw(surface)
 

@@ -23,11 +23,11 @@ from racesim.drivers.skills.pace import SPEED_RESPONSE, GripUse
 from racesim.drivers.skills.steering import course
 from racesim.jit.compiled import kernel, part
 from racesim.jit.records import make_record
+from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
 from racesim.sim.maths import clamp
 from racesim.sim.progress import WHEEL_INSET
-from racesim.sim.state import Physics
 from racesim.track.model import Track
 
 
@@ -115,7 +115,7 @@ def _speed(view: Readings, own: racer.Racer, ace: AceMemory, curvature: float) -
 
 
 class Ace(BuiltIn):
-    name = "ace"
+    name, manner = "ace", "on the perfect line"
     drive = drive
 
     @staticmethod

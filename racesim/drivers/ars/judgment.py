@@ -21,10 +21,11 @@ from racesim.drivers.skills.lanes import Lines, line_at, plan_lines
 from racesim.drivers.skills.pace import FLAT_OUT, GripUse
 from racesim.drivers.skills.steering import course
 from racesim.jit.compiled import kernel, part
+from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
 from racesim.sim.maths import clamp
-from racesim.sim.state import STEP, Physics
+from racesim.sim.state import STEP
 from racesim.track.model import Track
 
 ROAD_SHARE = {"kinematic": 1.0, "dynamic": 0.75}
@@ -170,7 +171,7 @@ def _turn_round(view: Readings, own: racer.Racer, orders: Orders) -> None:
 class Ars(BuiltIn):
     behaviors: Behaviors = Behaviors()
 
-    name = "ars"
+    name, manner = "ars", "brakes later each lap"
     drive = drive
 
     @staticmethod

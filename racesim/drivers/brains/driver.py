@@ -22,10 +22,10 @@ from racesim.drivers.skills.recovery import ASKEW
 from racesim.drivers.skills.tactics import RACING, TACTICS
 from racesim.drivers.view import View
 from racesim.jit.compiled import kernel, part
+from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.state import Physics
-from racesim.support.files import bundled
+from racesim.support.files import ASSETS
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
@@ -143,12 +143,12 @@ class BrainDriver(BuiltIn):
 
 @cache
 def _shipped_network() -> Brain:
-    return load_brain(bundled("assets") / "brains" / "neural.json")
+    return load_brain(ASSETS / "brains" / "neural.json")
 
 
 @dataclass(frozen=True, eq=False)
 class Sensor(BrainDriver):
-    name = "sensor"
+    name, manner = "sensor", "drives by sight"
     brain: Brain = field(
         default_factory=lambda: Brain("sensor", neural.ray_angles(SENSOR_RAYS), list(TUNED_GENES))
     )
@@ -161,5 +161,5 @@ class Sensor(BrainDriver):
 
 @dataclass(frozen=True, eq=False)
 class Neural(BrainDriver):
-    name = "neural"
+    name, manner = "neural", "all instinct"
     brain: Brain = field(default_factory=_shipped_network)

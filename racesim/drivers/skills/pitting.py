@@ -56,7 +56,7 @@ class Stop(Record):
 def update(view: Readings, stop: Stop) -> None:
     """Move on through the phases of a stop."""
     is_first_step = not stop.trends.grip
-    strategy.watch(view, stop.trends)
+    strategy.watch(view, stop.trends, STEP)
     if view.pit_box == NO_BOX:
         return
     track = view.track
@@ -67,7 +67,9 @@ def update(view: Readings, stop: Stop) -> None:
     stop.box = middle + wrapped(view.pit_box - track.pit_entry - middle, track.length)
     to_box = stop.box - stop.place
     if stop.phase == RACING:
-        if stop.place < before - approach and strategy.needs_stop(view, stop.trends, to_box):
+        if stop.place < before - approach and strategy.reason_to_stop(
+            view, view.track, stop.trends, to_box
+        ):
             stop.phase, stop.stood_for = INBOUND, 0.0
             stop.can_wait = not strategy.needs_fuel(view, stop.trends, to_box)
     elif is_served(view):
@@ -197,7 +199,7 @@ def order_service(view: Readings, stop: Stop, orders: Orders) -> None:
     to_flag = strategy.way_to_flag(view)
     orders.pit, orders.repair = stop.phase == INBOUND, view.damage
     orders.fuel = strategy.fuel_for(view, stop.trends, to_flag + view.track.pit_length) - view.fuel
-    orders.tires = strategy.tires_to_fit(view, stop.trends, to_flag, True)
+    orders.tires = strategy.tires_to_fit(view, view.track, stop.trends, to_flag, True)
 
 
 @kernel

@@ -64,7 +64,7 @@ class Outlook(NamedTuple):
     slowest: float  # m/s: the least that the road ahead calls for
 
 
-class Choice(Record):
+class Maneuver(Record):
     side: int
     tactic: int
     until: float
@@ -79,7 +79,7 @@ class Choice(Record):
 
 
 @part
-def choose_side(view: Readings, choice: Choice, outlook: Outlook) -> None:
+def choose_side(view: Readings, choice: Maneuver, outlook: Outlook) -> None:
     best, choice.is_lapped, choice.most_speed = NO_WISH, False, FLAT_OUT
     choice.acceleration = (view.speed - choice.speed) / max(view.time - choice.time, STEP)
     choice.time, choice.speed = view.time, view.speed
@@ -98,7 +98,7 @@ def choose_side(view: Readings, choice: Choice, outlook: Outlook) -> None:
 
 
 @kernel
-def _wish(view: Readings, choice: Choice, outlook: Outlook, rival: RivalReading) -> Wish:
+def _wish(view: Readings, choice: Maneuver, outlook: Outlook, rival: RivalReading) -> Wish:
     if rival.in_pit_lane:
         return _leave_room_to_merge(view, rival)
     between, apart = abs(rival.gap) - view.car.length, -aside(view, rival)
@@ -149,7 +149,7 @@ def _name_the_fight(view: Readings, rival: RivalReading, between: float) -> int:
 @kernel
 def _attack(
     view: Readings,
-    choice: Choice,
+    choice: Maneuver,
     outlook: Outlook,
     rival: RivalReading,
     between: float,
@@ -187,7 +187,7 @@ def _is_worth_a_lunge(view: Readings) -> bool:
 
 
 @kernel
-def _passing_side(view: Readings, choice: Choice, inside: int, rival: RivalReading) -> int:
+def _passing_side(view: Readings, choice: Maneuver, inside: int, rival: RivalReading) -> int:
     """The side that it is on, or else the inside of the next corner, unless that is covered."""
     side = choice.side if choice.side else inside
     return side if rival.offset * side < COVERED else -side
@@ -196,7 +196,7 @@ def _passing_side(view: Readings, choice: Choice, inside: int, rival: RivalReadi
 @kernel
 def _defend(
     view: Readings,
-    choice: Choice,
+    choice: Maneuver,
     outlook: Outlook,
     rival: RivalReading,
     between: float,

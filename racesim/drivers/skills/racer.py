@@ -58,7 +58,7 @@ class Racer(Record):
     left_room: float  # m from the car's center to the border
     right_room: float
     slowest: float  # m/s: the least that the road ahead calls for
-    choice: racecraft.Choice
+    choice: racecraft.Maneuver
     following: following.Following
     elbows: elbow_room.Elbows
     detour: detour.Detour

@@ -105,7 +105,9 @@ def _maneuver(view: Readings, lines: Lines, own: Recovery, orders: Orders, error
     forward_speed = TURNING_SPEED if abs(error) > ASKEW else REJOIN_SPEED
     speed = REVERSE_SPEED if reversing else forward_speed
     pedal = PEDAL_GAIN * (speed - abs(view.speed))
-    if way * view.speed < -STALLED or (is_blocked and (own.turns < MOST_TURNS or abs(view.speed) > STALLED)):
+    if way * view.speed < -STALLED or (
+        is_blocked and (own.turns < MOST_TURNS or abs(view.speed) > STALLED)
+    ):
         pedal = -1.0
     orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
     if reversing:

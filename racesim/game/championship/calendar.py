@@ -6,12 +6,11 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from racesim.race.setup import LAPS
-from racesim.sim.weather import Weather
+from racesim.options import LAPS, Weather
 from racesim.support.errors import require_within
-from racesim.support.files import bundled
+from racesim.support.files import SHIPPED_TRACKS
 from racesim.track.formats.loading import find_track, load_track
-from racesim.track.generate.pipeline import SEEDS
+from racesim.track.limits import SEEDS
 from racesim.track.options import RANDOM_SEEDS, TrackOptions
 from racesim.track.themes import THEME_NAMES, ThemeName, theme_for
 
@@ -89,4 +88,4 @@ def make_calendar(
 def _anchored_track(name: str) -> str:
     """In words that hold in any working folder."""
     path = find_track(name)
-    return path.stem if path.parent == bundled("tracks") else str(path.absolute())
+    return path.stem if path.parent == SHIPPED_TRACKS else str(path.absolute())

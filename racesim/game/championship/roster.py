@@ -1,23 +1,15 @@
 """Who takes part in a season."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
 
 import msgspec
 import numpy as np
 
-from racesim.drivers.catalog import DEFAULT_FIELD
+from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
+from racesim.drivers.person import Person
 from racesim.game.looks import Livery, hand_out_liveries
 from racesim.game.players import Profile, player_names
 
-# The built-in drivers, as a spectator would tell them apart
-STYLES = {
-    "sensor": "drives by sight",
-    "ars": "brakes later each lap",
-    "torcs": "steady",
-    "neural": "all instinct",
-    "ace": "on the perfect line",
-}
 CALL_SIGNS = (
     "Comet", "Viper", "Kestrel", "Dynamo", "Mistral", "Cobalt", "Rattler", "Zenith",
     "Ember", "Sprocket", "Halcyon", "Tempest", "Flint", "Nimbus", "Jackal", "Quasar",
@@ -26,17 +18,19 @@ CALL_SIGNS = (
 PLAYER_CALL_SIGNS = ("Rookie", "Apex", "Turbo", "Rocket", "Ghost", "Bolt", "Nitro", "Dart")
 RIVAL_NUMBERS = range(3, 100)  # the players have those before
 
-Kind = Literal["sensor", "ars", "torcs", "neural", "ace", "you"]
-
 
 class Competitor(msgspec.Struct, frozen=True):
     name: str
-    driver: Kind
+    driver: str
     livery: Livery
+
+    def __post_init__(self) -> None:
+        if not (self.is_player or self.driver in RACERS):
+            raise ValueError(f"there is no driver {self.driver!r}")
 
     @property
     def is_player(self) -> bool:
-        return self.driver not in STYLES
+        return self.driver == Person.name
 
 
 def make_roster(seed: int, profiles: Sequence[Profile]) -> list[Competitor]:
@@ -47,7 +41,7 @@ def make_roster(seed: int, profiles: Sequence[Profile]) -> list[Competitor]:
     numbers = rng.choice(RIVAL_NUMBERS, rivals, replace=False).tolist()
     names += player_names(profiles, names)
     numbers += range(1, len(profiles) + 1)
-    kinds: list[Any] = [*DEFAULT_FIELD, *["you"] * len(profiles)]
+    kinds = [*DEFAULT_FIELD, *[Person.name] * len(profiles)]
     wishes = dict(enumerate((each.color for each in profiles), start=rivals))
     colors = [each.color for each in hand_out_liveries(len(names), wishes)]
     return list(map(Competitor, names, kinds, map(Livery, colors, numbers)))

@@ -12,15 +12,15 @@ from racesim.drivers.person import Person
 from racesim.game.championship.calendar import MOST_RACES, Round
 from racesim.game.championship.points import Standing, standings
 from racesim.game.championship.roster import Competitor, make_roster
-from racesim.game.difficulty import Difficulty, held_back
+from racesim.game.difficulty import held_back
 from racesim.game.looks import Looks
 from racesim.game.players import Profile
+from racesim.options import Difficulty, Physics
 from racesim.race.race import Race
-from racesim.race.results import Results
+from racesim.race.results import Billing, Results
 from racesim.rules.grid import MOST_CARS
-from racesim.sim.car import SHIPPED_CARS, load_car
-from racesim.sim.state import Physics
-from racesim.support.files import anchored
+from racesim.sim.car import load_car
+from racesim.support.files import SHIPPED_CARS, anchored
 
 
 class Season(msgspec.Struct):
@@ -105,7 +105,8 @@ class Season(msgspec.Struct):
             Person() if each.is_player else held_back(RACERS[each.driver](), self.difficulty)
             for each in field
         ]
-        race = Race(
+        looks = Looks(self.round.theme, tuple(each.livery for each in field))
+        return Race(
             self.round.where.build(),
             drivers,
             names=[each.name for each in field],
@@ -114,12 +115,9 @@ class Season(msgspec.Struct):
             physics=self.physics,
             weather=self.round.weather,
             balance=True,
+            billing=Billing(difficulty=self.difficulty, looks=looks),
             **rules,
         )
-        looks = Looks(self.round.theme, tuple(each.livery for each in field))
-        race.options |= msgspec.to_builtins(looks)
-        race.options["difficulty"] = self.difficulty
-        return race
 
 
 def new_season(

@@ -10,9 +10,10 @@ import numpy as np
 from msgspec import Meta
 
 from racesim.jit.records import Array, Table, table
+from racesim.options import MOST_TRAFFIC
 from racesim.race.results import Results
 from racesim.rules.events import Event
-from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
+from racesim.rules.grid import MOST_CARS
 from racesim.rules.result import Status
 from racesim.sim.car import Car
 from racesim.sim.state import CarState

@@ -8,13 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from racesim.support.errors import InputError, TrackWarning, require_within
-from racesim.support.files import bundled, find_file, is_file, naming_file, read_text, shipped_files
+from racesim.support.files import (
+    SHIPPED_TRACKS,
+    find_file,
+    is_file,
+    naming_file,
+    read_text,
+    shipped_files,
+)
 from racesim.support.home import newest_first
 from racesim.support.text import tidy_name
 from racesim.track.formats import csv_table, geojson, native, torcs_xml
 from racesim.track.geometry import Floats, Points
+from racesim.track.limits import DEFAULT_WIDTH
 from racesim.track.model import Track, build_track
-from racesim.track.shape import DEFAULT_WIDTH
 from racesim.track.survey import NARROWEST_ROAD, WIDEST_ROAD, Survey, tidy
 
 SCALES = (0.001, 1000)
@@ -63,11 +70,11 @@ def load_track(
 def find_track(path_or_name: str | Path) -> Path:
     """A shipped track, a file, or else a track that the editor has saved under this name."""
     name = str(path_or_name).lower()
-    if not is_file(path_or_name) and name not in shipped_files(bundled("tracks")):
+    if not is_file(path_or_name) and name not in shipped_files(SHIPPED_TRACKS):
         for path in newest_first(OWN_TRACKS, ".json"):
             if path.stem.lower() == name:
                 return path
-    return find_file(path_or_name, bundled("tracks"), "track")
+    return find_file(path_or_name, SHIPPED_TRACKS, "track")
 
 
 def read_survey(path: Path) -> Survey:

@@ -13,14 +13,14 @@ from racesim.support.errors import InputError
 from racesim.support.validation import checked, spelling
 from racesim.track.formats import geojson
 from racesim.track.geometry import from_xy
+from racesim.track.limits import DEFAULT_WIDTH
 from racesim.track.pieces import Piece, trace
 from racesim.track.pit_lane import PitLane
-from racesim.track.shape import DEFAULT_WIDTH, TrackShape
+from racesim.track.shape import TrackShape
 from racesim.track.survey import Survey
 from racesim.track.themes import ThemeName
 
 FORMAT, VERSION = "racesim-track", 2
-FIRST_VERSION = 1  # is still written where it will do, so that earlier releases can read the file
 GEOJSON_TYPES = ("FeatureCollection", "Feature", "GeometryCollection", *geojson.DEPTHS)
 TELLING_KEYS = ("format", "segments", "centerline")  # a file with none of them is not ours
 LEAST_LIKENESS = 0.8  # of a misspelled key to one of those
@@ -110,7 +110,7 @@ def encode(track: TrackShape, design: dict[str, Any] | None = None) -> bytes:
     theme = dict(track.recipe).get("theme")
     file = TrackFile(
         format=FORMAT,
-        version=VERSION if theme or design else FIRST_VERSION,
+        version=VERSION,
         theme=theme,
         design=design,
         name=track.name,

@@ -7,10 +7,9 @@ folder, and those of the pit lane and the room beside the road.
 import cmath
 import math
 from random import Random
-from typing import Annotated, Literal, get_args
+from typing import get_args
 
 import numpy as np
-from msgspec import Meta
 from scipy.spatial import KDTree
 
 from racesim.support.errors import InputError, require_within, whole_within
@@ -21,15 +20,10 @@ from racesim.track.generate.points import scatter_points
 from racesim.track.generate.spacing import relax_spacing
 from racesim.track.generate.stage import Stage
 from racesim.track.geometry import Points
+from racesim.track.limits import DEFAULT_LENGTH, DEFAULT_WIDTH, LENGTHS, SEEDS, WIDTHS, Hull
 from racesim.track.model import Track, build_track
 from racesim.track.pit_lane import lane_length
-from racesim.track.shape import DEFAULT_WIDTH
 
-Hull = Literal["concave", "convex"]
-
-SEEDS = (0, 2**63 - 1)
-LENGTHS, DEFAULT_LENGTH = (1000, 10_000), 3000.0  # m
-WIDTHS = (8, 20)  # m
 LEAST_RADIUS = 9.0  # m at the center line
 LEAST_INNER_RADIUS = 3.0  # m at the inside border
 RADIUS_MARGIN = 1.10  # a Bezier curve is a little tighter in places than the arc that it imitates
@@ -40,10 +34,6 @@ POINT_SPACING = 2.4  # in square roots of the lap's length
 TILT = 0.5  # rad by which the plot may lie off east-west, the way that screens are wide
 FITTING_ROUNDS = 3
 ATTEMPTS = 2000
-
-Seed = Annotated[int, Meta(ge=SEEDS[0], le=SEEDS[1])]
-Length = Annotated[float, Meta(ge=LENGTHS[0], le=LENGTHS[1])]
-Width = Annotated[float, Meta(ge=WIDTHS[0], le=WIDTHS[1])]
 
 # What depends on the lap's length has a value for each of these, and is interpolated between.
 LAPS = (1000, 3000, 5000, 10_000)  # m

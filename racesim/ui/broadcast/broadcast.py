@@ -23,7 +23,7 @@ from racesim.ui.hud.panels import COLUMN, MARGIN
 from racesim.ui.hud.results_card import draw_results
 from racesim.ui.world.cars import Figure, figure
 from racesim.ui.world.gantry import GREEN_TIME
-from racesim.ui.world.stage import Stage
+from racesim.ui.world.world import World
 
 NOTICE_LINES, LOW_NOTICE_LINES = (32, 72), (280, 320)  # from the top
 CLEAR_HEIGHT = 0.78  # share of the picture between the notices and the advice
@@ -53,7 +53,7 @@ class Broadcast:
         results = feed.results()
         looks = Looks.of(results)
         self.liveries = looks.liveries
-        self._stage = Stage(feed.track, looks.liveries, looks.theme or "parkland")
+        self._world = World(feed.track, looks.liveries, looks.theme or "parkland")
         self._handicaps = {car.name: car.handicap for car in results.cars}
         self._director, self._leaderboard = Director(), Leaderboard(looks.liveries)
         self.viewpoints = [Viewpoint(camera or Camera(Mode.DIRECTOR), (*feed.people, 0)[0])]
@@ -82,7 +82,7 @@ class Broadcast:
         self._before = self._after = self.views + self.feed.slow_cars
         self._commentary = Commentary(tells_of_others=not self.feed.people)
         self._engineers = list(map(Engineer, self.views))
-        self._stage.effects.clear()
+        self._world.effects.clear()
         for viewpoint in self.viewpoints:
             viewpoint.camera.cut()
 
@@ -90,7 +90,7 @@ class Broadcast:
         feed, followed = self.feed, [each.followed for each in self.viewpoints]
         self.views, self._steps = feed.views, self._steps + 1
         self._before, self._after = self._after, self.views + feed.slow_cars
-        self._stage.effects.observe(self._after)
+        self._world.effects.observe(self._after)
         self._commentary.observe(self.views, feed.events, followed)
         self._hardest_hit = max(self._hardest_hit, *(self.views[car].impact for car in followed))
         if self._steps % ENGINEER_STEPS == 0:
@@ -149,9 +149,9 @@ class Broadcast:
             others = [figures[car].pose[0] for car in company(self.views, viewpoint.followed)]
             subject = Subject(star.view, star.pose[0], others, clear)
             viewpoint.shot = shot = viewpoint.camera.shoot(subject, pane.size, seconds)
-            self._stage.draw_ground(pane, shot, star.view.wetness)
+            self._world.draw_ground(pane, shot, star.view.wetness)
             self._draw_on_ground(pane, shot, viewpoint.followed, time)
-            self._stage.draw_cars(pane, shot, figures, time)
+            self._world.draw_cars(pane, shot, figures, time)
         if len(self.viewpoints) > 1:
             divider = canvas.place(DIVIDER, canvas.box.height, center=canvas.box.center)
             canvas.bar(divider, palette.NIGHT)

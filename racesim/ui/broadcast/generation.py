@@ -13,7 +13,7 @@ from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.hud import brain_diagram
 from racesim.ui.world import overlays
 from racesim.ui.world.cars import Figure, figure
-from racesim.ui.world.stage import Stage
+from racesim.ui.world.world import World
 
 MOST_CARS = 48  # spread from the fittest to the least fit
 FADE_TIME = 2.0  # s of race time
@@ -28,7 +28,7 @@ class ShownGeneration:
         picked = np.linspace(0, len(genomes) - 1, min(len(genomes), MOST_CARS)).round().astype(int)
         self._trial = trial = evolution.evaluator.trial(genomes[picked], generation.track_seed)
         self._fan = make_fan(breeding.ray_angles(evolution.state.config))
-        self._stage = Stage(trial.track, ())
+        self._world = World(trial.track, ())
         self._before = self._after = trial.views()
 
     @property
@@ -59,12 +59,12 @@ class ShownGeneration:
         ]
 
     def draw_world(self, surface: pygame.Surface, shot: Shot, figures: list[Figure]) -> None:
-        self._stage.draw_ground(surface, shot)
+        self._world.draw_ground(surface, shot)
         if self.driving:
             rays = self._after[self.leader].rays
             overlays.draw_rays(surface, shot, figures[-1].pose, self._fan, rays)
         opponents = [figure(each, each, 1, None) for each in self._trial.opponents_of(self.leader)]
-        self._stage.draw_cars(surface, shot, opponents + figures, self.time)
+        self._world.draw_cars(surface, shot, opponents + figures, self.time)
 
     def draw_brain(self, canvas: Canvas, box: Box) -> None:
         genes, neurons = self._trial.genes[self.leader], self._trial.neurons(self.leader)

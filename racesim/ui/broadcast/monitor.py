@@ -13,7 +13,7 @@ from racesim.ui.hud import panels
 from racesim.ui.hud.instruments import CarFacts, draw_instruments
 from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.world.cars import figure
-from racesim.ui.world.stage import Stage
+from racesim.ui.world.world import World
 
 SIZE = (800, 496)  # multiples of 16, as video encoders like
 AFTER_THE_START = 60.0  # s: an episode has no start lights
@@ -23,7 +23,7 @@ class Monitor:
     def __init__(self, in_window: bool) -> None:
         self._window = Window() if in_window else None
         self._surface = None if in_window else pygame.Surface(SIZE, depth=32)
-        self._stage: Stage | None = None
+        self._world: World | None = None
 
     def show(self, views: list[View], followed: int, seconds: float) -> Array | None:
         """A window keeps to real time. Once someone has closed it, the agent goes on unseen."""
@@ -51,13 +51,13 @@ class Monitor:
         """The camera has no memory, so the same state always gives the same picture."""
         track, canvas = views[0].track, Canvas(surface)
         liveries = hand_out_liveries(len(views))
-        if not self._stage or self._stage.track is not track:
-            self._stage = Stage(track, liveries)
+        if not self._world or self._world.track is not track:
+            self._world = World(track, liveries)
         figures = [figure(view, view, 1, each) for view, each in zip(views, liveries, strict=True)]
         star = figures[followed]
         shot = Camera(Mode.CHASE).shoot(Subject(star.view, star.pose[0]), surface.size, 0.0)
-        self._stage.draw_ground(surface, shot)
-        self._stage.draw_cars(surface, shot, figures, AFTER_THE_START)
+        self._world.draw_ground(surface, shot)
+        self._world.draw_cars(surface, shot, figures, AFTER_THE_START)
         draw_instruments(
             canvas, star.view, CarFacts("agent", liveries[followed], Engineer(star.view))
         )

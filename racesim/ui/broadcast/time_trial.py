@@ -24,7 +24,7 @@ class TrialBroadcast(LiveBroadcast):
     def __init__(self, race: Race, camera: Camera | None = None) -> None:
         super().__init__(race, camera)
         self.trial = TimeTrial(race.views[0])
-        self.medals = medal_times(race.track, race.car, race.setup.physics)
+        self.medals = medal_times(race.track, race.car, race.setup.options.physics)
         self._record_set_at = -math.inf
 
     def observe(self) -> None:

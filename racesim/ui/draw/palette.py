@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import pygame
 
-from racesim.support.files import bundled
+from racesim.support.files import ASSETS
 
 Color = tuple[int, int, int]
 
@@ -79,7 +79,7 @@ def _font(size: int, bold: bool) -> pygame.Font:
     if not _font.cache_info().currsize:
         pygame.register_quit(_font.cache_clear)  # a font does not outlive `pygame.quit`
     style = "BoldItalic" if bold else "SemiBold"
-    return pygame.Font(bundled("assets") / "fonts" / f"BarlowSemiCondensed-{style}.ttf", size)
+    return pygame.Font(ASSETS / "fonts" / f"BarlowSemiCondensed-{style}.ttf", size)
 
 
 @lru_cache(maxsize=1024)

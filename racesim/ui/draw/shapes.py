@@ -9,6 +9,7 @@ import pygame
 import shapely
 from numpy.typing import ArrayLike
 
+from racesim.jit.compiled import expect
 from racesim.jit.records import Array, Rows, rows
 from racesim.track.geometry import Indices, Points, from_xy, to_xy, unit
 from racesim.ui.draw import raster
@@ -134,12 +135,12 @@ def draw_lights(surface: pygame.Surface, lens: Lens, lights: Rows[Glow]) -> None
     paint_glows(_target(surface), lens, lights, True)
 
 
-def warm_up() -> None:
-    """Compile the kernels, or load them, now and not in the middle of the first frame."""
-    surface, line = pygame.Surface((1, 1), depth=32), np.array([0, 1j])
-    Painting([Shape(line, (0, 0, 0), 1.0)]).draw(surface, (0j, 1j))
-    draw_strokes(surface, (0j, 1j), strokes(0, line, 1, (0, 0, 0)))
-    draw_puffs(surface, (0j, 1j), glows(0j, 1, 0))
+def expect_kernels() -> None:
+    """Have the rasterizer compiled along with the next race, or by `compile_expected`."""
+    place, blank = (_target(pygame.Surface((1, 1), depth=32)), (0j, 1j)), Painting([])
+    expect(raster.paint_polygons, *place, blank._clusters, blank._polygons, blank._places, 1.0)
+    expect(raster.paint_strokes, *place, rows(raster.Stroke, 0))
+    expect(paint_glows, *place, rows(Glow, 0), False)
 
 
 def _target(surface: pygame.Surface) -> raster.Target:

@@ -1,4 +1,4 @@
-"""What appears over the middle of the window: start lights, banners, help and the splash."""
+"""What appears over the middle of the window: start lights, banners and help."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,6 @@ from racesim.ui.world.gantry import GREEN_TIME, LIGHTS, light_colors
 
 CARD = (*palette.NIGHT, 240)
 LEAST_BANNER_ROOM = 420
-PROGRESS_WIDTH = 420
 HELP_ROWS, HELP_WIDTH = 16, 445
 
 
@@ -61,13 +60,3 @@ def draw_help(canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
         x, y = box.left + HELP_WIDTH * (index // rows), box.top + 28 * (index % rows + 0.5)
         canvas.text(key, 18, palette.ACCENT, room=135, midright=(x + 135, y))
         canvas.text(effect, 18, room=HELP_WIDTH - 155, midleft=(x + 150, y))
-
-
-def draw_splash(canvas: Canvas, message: str, progress: float | None = None) -> None:
-    x, y = canvas.box.center
-    canvas.surface.fill(palette.NIGHT)
-    canvas.text("RACESIM", 84, palette.ACCENT, bold=True, center=(x, y - 30))
-    canvas.text(message, 20, palette.FAINT_TEXT, center=(x, y + 44))
-    if progress is not None:
-        bar = canvas.place(PROGRESS_WIDTH, 6, midtop=(x, y + 80))
-        canvas.gauge(bar, progress, palette.ACCENT)

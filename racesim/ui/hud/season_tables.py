@@ -1,8 +1,9 @@
 """A season between its races: the standings, the grid, and what comes next."""
 
+from racesim.drivers.catalog import RACERS
 from racesim.game.championship.calendar import Round
 from racesim.game.championship.points import points_for
-from racesim.game.championship.roster import STYLES, Competitor
+from racesim.game.championship.roster import Competitor
 from racesim.game.championship.season import Season
 from racesim.game.circuit_names import circuit_name
 from racesim.support.text import clock, counted
@@ -64,6 +65,6 @@ def _draw_frame(canvas: Canvas, box: Box, title: str, order: list[Competitor]) -
         draw_badge(canvas, each.livery, (box.left + 68, y), 1.35)
         color, room = (palette.ACCENT, 200) if each.is_player else (palette.TEXT, 90)
         canvas.text(each.name, 21, color, room=room, midleft=(box.left + 94, y))
-        style = STYLES.get(each.driver, "")
+        style = "" if each.is_player else RACERS[each.driver].manner
         canvas.text(style, 15, palette.FAINT_TEXT, midleft=(box.left + 188, y + 1))
     return rows

@@ -58,6 +58,12 @@ class Gamepads:
             return pygame.Event(pygame.KEYDOWN, key=key, scancode=0, unicode="", gamepad=number)
         return event
 
+    def close(self) -> None:
+        """SDL announces gamepads once. Started afresh, it tells the next window of them too."""
+        self._pads.clear()
+        controller.quit()
+        pygame.joystick.quit()
+
     @property
     def numbers(self) -> list[int]:
         return list(self._numbers.values())

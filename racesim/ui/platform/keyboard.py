@@ -64,6 +64,13 @@ def describe_keys(profile: Profile) -> str:
 class Keyboard:
     def __init__(self) -> None:
         self._held: set[int] = set()
+        self._takes_text = True
+
+    def take_text(self, wanted: bool) -> None:
+        """Only a text field does: an input method for Chinese or Japanese would swallow WASD."""
+        if wanted != self._takes_text:
+            (pygame.key.start_text_input if wanted else pygame.key.stop_text_input)()
+        self._takes_text = wanted
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN:

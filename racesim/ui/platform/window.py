@@ -12,12 +12,12 @@ import pygame
 from racesim.game.players import Profile, SecondProfile
 from racesim.game.preferences import Preferences
 from racesim.game.settings import Player
-from racesim.jit.compiled import share_compiled
-from racesim.jit.kernel_cache import FIRST_START_NOTICE, is_first_start
 from racesim.support import interrupts
+from racesim.track.options import TrackOptions
 from racesim.ui.audio.speaker import Speaker
 from racesim.ui.draw.canvas import Canvas
-from racesim.ui.hud.cards import draw_splash
+from racesim.ui.draw.shapes import expect_kernels
+from racesim.ui.hud.splash import Splash
 from racesim.ui.platform.gamepads import Gamepads
 from racesim.ui.platform.keyboard import Keyboard, as_command
 
@@ -58,6 +58,8 @@ class Window:
         self._backing = pygame.Surface((0, 0))
         self._is_fullscreen = False
         self.fit_screen()
+        self.keyboard.take_text(False)
+        expect_kernels()
 
     @property
     def surface(self) -> pygame.Surface:
@@ -113,7 +115,9 @@ class Window:
         self._window.flip()
         return min(LONGEST_FRAME, self._clock.tick(rate) / 1000)
 
-    def wait_for(self, work: Callable[[], Result], doing: str) -> Result:
+    def wait_for(
+        self, work: Callable[[], Result], doing: str, where: TrackOptions | None = None
+    ) -> Result:
         """Do slow work behind a splash screen that can still be moved and closed."""
         outcome: Future[Result] = Future()
 
@@ -123,20 +127,20 @@ class Window:
             except BaseException as error:
                 outcome.set_exception(error)
 
-        compiles = is_first_start()
+        splash = Splash(doing, where)
         worker = threading.Thread(target=run, daemon=True)
         worker.start()
         worker.join(QUICK_WORK)
         while worker.is_alive():
             self.events()
-            news = (FIRST_START_NOTICE, share_compiled()) if compiles else (doing, None)
-            draw_splash(Canvas(self.surface), *news)
+            splash.draw(Canvas(self.surface))
             self.show()
             worker.join(LONGEST_FRAME)
         return outcome.result()
 
     def close(self) -> None:
         self.speaker.close()
+        self.gamepads.close()
         self._window.destroy()
         with suppress(pygame.error):  # other code may have shut pygame down
             pygame.event.clear()  # or the next window would take this one's last events for its own

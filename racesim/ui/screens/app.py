@@ -1,26 +1,25 @@
 """The way from screen to screen: races, the menu, replays and training."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Literal, TypeVar
 
 from racesim.drivers.catalog import RACERS
 from racesim.editor.files import Opened
-from racesim.editor.fitting import blank_design
 from racesim.evolve.background import Background
 from racesim.evolve.checkpoint import CHAMPION, TRACK
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
 from racesim.game.championship.saves import SavedSeason
-from racesim.game.draft import Draft
+from racesim.game.next_race import NextRace
 from racesim.game.preferences import Preferences
-from racesim.game.request import RaceRequest
+from racesim.game.request import RaceRequest, Role
+from racesim.options import RaceOptions
 from racesim.race.files import RaceFiles
 from racesim.race.race import Race
-from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Results
 from racesim.support.errors import Failures, InputError
 from racesim.track.options import TrackOptions
@@ -30,17 +29,15 @@ from racesim.ui.draw.camera import Camera, Mode
 from racesim.ui.hud.training_charts import sum_up
 from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.screens.editor.flow import EditorFlow, edit_track
+from racesim.ui.screens.exits import Exit
 from racesim.ui.screens.menu.backdrop import Backdrop
 from racesim.ui.screens.menu.main import MODES, main_page
 from racesim.ui.screens.menu.screen import MenuScreen
-from racesim.ui.screens.pause import attend
 from racesim.ui.screens.race import RaceScreen
 from racesim.ui.screens.replay import play_file
-from racesim.ui.screens.screen import Exit
+from racesim.ui.screens.run_race import run_race
 from racesim.ui.screens.season import SeasonFlow
 from racesim.ui.screens.training import TrainingScreen
-
-Way = TypeVar("Way")
 
 log = logging.getLogger(__name__)
 
@@ -82,41 +79,50 @@ class App:
             screen = TrainingScreen(self._window, background)
             while True:
                 self._window.set_title(f"training in {evolution.folder}")
-                if (way := _unless_quit(screen.run())) == "back":
+                if not (role := screen.run()):
                     return
                 if evolution.state.champion:
-                    self._race_champion(self._for_champion(evolution, joins=way == "join"))
+                    self._race_champion(self._for_champion(evolution, role))
 
     def _race(self, request: RaceRequest) -> RaceRequest | SavedSeason | None:
         """Returns what comes next."""
-        live = self._window.wait_for(lambda: self._prepare(request), "Laying out the track")
-        race = live.race
-        exits: list[Exit] = ["restart", "new track", "edit"]
-        exits.append("training" if self._is_training else "menu")
-        if not race.people:
-            exits.append("join")
-        if not self._stays:
-            exits.append("quit")
-        with race, ExitStack() as files, Recorder(race) as recorder:
+        prepare = partial(self._prepare, request)
+        live = self._window.wait_for(prepare, "Laying out the track", request.where)
+        exits = [Exit.RESTART, Exit.NEW_TRACK, Exit.EDIT]
+        exits.append(Exit.TRAINING if self._is_training else Exit.MENU)
+        exits += [Exit.JOIN] * (not live.race.people) + [Exit.QUIT] * (not self._stays)
+
+        def open_menu(screen: RaceScreen) -> RaceRequest | SavedSeason | None:
+            return self._menu(request, live.race, is_at_stake=screen.is_at_stake)
+
+        with self._keeping(live.race):
+            way = run_race(self._window, live, exits, {Exit.EDIT: edit_track, Exit.MENU: open_menu})
+        match way:
+            case Exit.RESTART:
+                return request.again()
+            case Exit.NEW_TRACK:
+                return request.elsewhere()
+            case Exit.JOIN:
+                return request.joined(self._preferences.choices.difficulty)
+        return None if isinstance(way, Exit) else way
+
+    @contextmanager
+    def _keeping(self, race: Race) -> Iterator[None]:
+        """Write its files and report its results, even if the window is closed on it."""
+        is_closed = True
+        with race, ExitStack() as files:
             files.enter_context(self._files.writing(race))
-            screen = RaceScreen(self._window, live, recorder, exits)
-            way = self._run_race_screen(screen, request, race)
+            with suppress(WindowClosed):
+                yield
+                is_closed = False
             with self.failures.noted():
                 files.close()
         if race.finished:
             self._files = RaceFiles()
-        if race.finished or (not self._stays and way == "quit"):
+        if race.finished or (is_closed and not self._stays):
             self._report(race.results())
-        match _unless_quit(way):
-            case "restart":
-                return request.again()
-            case "new track":
-                return request.elsewhere()
-            case "join":
-                return request.joined(self._preferences.choices.difficulty)
-            case RaceRequest() | SavedSeason() as chosen:
-                return chosen
-        return None
+        if is_closed:
+            raise WindowClosed
 
     def _prepare(self, request: RaceRequest) -> LiveBroadcast:
         if request.role == "watch":
@@ -130,19 +136,6 @@ class App:
             live.follow(request.guest)
         return live
 
-    def _run_race_screen(
-        self, screen: RaceScreen, request: RaceRequest, race: Race
-    ) -> Exit | RaceRequest | SavedSeason:
-        """The race waits while the main menu is open."""
-        try:
-            while (way := attend(screen, edit_track)) == "menu":
-                if chosen := self._menu(request, race, is_at_stake=screen.is_at_stake):
-                    return chosen
-                screen.hold_for_person()
-        except WindowClosed:
-            return "quit"
-        return way
-
     def _menu(
         self,
         last: RaceRequest,
@@ -151,38 +144,33 @@ class App:
         is_at_stake: bool = False,
     ) -> RaceRequest | SavedSeason | None:
         """Returns `None` only to go back to a race that is `waiting`."""
-        window, draft = self._window, Draft(self._preferences.choices, last)
+        window, next_race = self._window, NextRace(self._preferences.choices, last)
         if waiting:
-            draft.take_after(waiting)
+            next_race.take_after(waiting)
         track = waiting.track if waiting else TrackOptions().settled().build()
         backdrop = window.wait_for(lambda: Backdrop(track, last.theme), "")
         screen = MenuScreen(
-            window, backdrop, main_page(window, draft, bool(waiting), is_at_stake), trouble
+            window, backdrop, main_page(window, next_race, bool(waiting), is_at_stake), trouble
         )
-        screen.select(MODES[draft.choices.mode][0])
+        screen.select(MODES[next_race.choices.mode][0])
         while True:
             window.set_title("menu")
-            way = _unless_quit(screen.run())
+            chosen = screen.run()
             self._preferences.save()
-            if way == "go on" and isinstance(screen.outcome, RaceRequest | SavedSeason):
-                return screen.outcome
-            if way == "back" and waiting:
-                return None
             try:
-                if way == "race":
-                    self._train_as_chosen()
-                elif way == "edit":
-                    EditorFlow(window, Opened(blank_design())).run()
-                elif way == "go on" and isinstance(screen.outcome, Path):
-                    _unless_quit(play_file(window, screen.outcome))
+                match chosen:
+                    case Config():
+                        self._train_anew(chosen)
+                    case Opened():
+                        EditorFlow(window, chosen).run()
+                    case Path():
+                        play_file(window, chosen)
+                    case _ if chosen or waiting:
+                        return chosen
             except InputError as error:
                 screen.trouble = str(error)
 
-    def _train_as_chosen(self) -> None:
-        choices = self._preferences.choices
-        config = Config(
-            brain=choices.brain, seed=choices.seed or 0, physics=choices.physics, car=choices.car
-        )
+    def _train_anew(self, config: Config) -> None:
         evolution = self._window.wait_for(lambda: Evolution.begin(None, config), "")
         try:
             self.train(evolution, make_pool())
@@ -198,20 +186,13 @@ class App:
         finally:
             self._is_training = False
 
-    def _for_champion(self, evolution: Evolution, joins: bool) -> RaceRequest:
+    def _for_champion(self, evolution: Evolution, role: Role) -> RaceRequest:
         config, champion = evolution.state.config, str(evolution.folder / CHAMPION)
         where = TrackOptions(track=str(evolution.folder / TRACK) if config.track else None)
-        rules = {"physics": config.physics, "car": config.car}
-        rivals = [] if joins else list(RACERS)
-        drivers = [champion, *rivals]
-        return RaceRequest(where.settled(), rules, drivers, role="race" if joins else "watch")
+        options = RaceOptions(physics=config.physics, car=[config.car])
+        drivers = [champion, *(RACERS if role == "watch" else ())]
+        return RaceRequest(where.settled(), options, drivers, role=role)
 
 
 def _any_race() -> RaceRequest:
     return RaceRequest(TrackOptions().settled(), is_default_field=True)
-
-
-def _unless_quit(way: Way | Literal["quit"]) -> Way:
-    if way == "quit":
-        raise WindowClosed
-    return way

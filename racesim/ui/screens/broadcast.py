@@ -6,13 +6,13 @@ from racesim.ui.broadcast.broadcast import Broadcast
 from racesim.ui.draw.camera import Mode
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.platform.window import Window
-from racesim.ui.screens.screen import Command, on
+from racesim.ui.screens.screen import Command, Result, on
 from racesim.ui.screens.viewer import Viewer
 
 STATE_LINE, STATE_LINE_OVER_RESULTS = 170, 22  # from the top
 
 
-class BroadcastScreen(Viewer):
+class BroadcastScreen(Viewer[Result]):
     def __init__(self, window: Window, broadcast: Broadcast) -> None:
         super().__init__(window, [each.camera for each in broadcast.viewpoints])
         self.broadcast = broadcast

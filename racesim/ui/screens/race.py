@@ -7,7 +7,7 @@ from datetime import datetime
 import pygame
 
 from racesim.drivers.person import Person
-from racesim.drivers.scr import Scr
+from racesim.drivers.scr.driver import Scr
 from racesim.game.players import MOST_PLAYERS
 from racesim.race.replay.archive import SUFFIX
 from racesim.race.replay.recorder import Recorder
@@ -18,7 +18,8 @@ from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.platform.controls import PlayerControls
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.broadcast import BroadcastScreen
-from racesim.ui.screens.screen import Action, Command, Exit, on, toggle
+from racesim.ui.screens.exits import Exit
+from racesim.ui.screens.screen import Command, on, toggle
 from racesim.ui.screens.viewer import PACES
 
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
@@ -26,8 +27,8 @@ ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 log = logging.getLogger(__name__)
 
 
-class RaceScreen(BroadcastScreen):
-    escape = "Pause menu", "pause"
+class RaceScreen(BroadcastScreen[Exit]):
+    escape = "Pause menu"
 
     def __init__(
         self,
@@ -37,7 +38,7 @@ class RaceScreen(BroadcastScreen):
         exits: Collection[Exit] = (),
         players: Sequence[int] = (),
     ) -> None:
-        """`exits` are the ways to another race that it offers; with "quit", it closes at the end.
+        """`exits` are those that it offers besides the replay. It takes `QUIT` at the end.
 
         `players` are the people's cars, the first player's first, if that is not the grid's order.
         """
@@ -54,25 +55,12 @@ class RaceScreen(BroadcastScreen):
 
     def own_commands(self) -> list[Command]:
         live, driving = self._live, PlayerControls(self.window, None).key_names
-        changes: dict[Exit, Command] = {
-            "join": Command(
-                "J", "Start again, with you driving", self.exit_key("join", pygame.K_j)
-            ),
-            "menu": Command("M", "Main menu", self.exit_key("menu", pygame.K_m)),
-            "restart": Command(
-                "R", "Restart, and reload bot files", self._offered("restart", pygame.K_r)
-            ),
-            "new track": Command("N", "New track", self.exit_key("new track", pygame.K_n)),
-            "edit": Command("F2", "Edit this track", self.exit_key("edit", pygame.K_F2)),
-            "editor": Command("F2", "Back to the editor", self.exit_key("editor", pygame.K_F2)),
-        }
         return [
             Command("To drive", f"Use {driving.driving}", {}),
             Command(driving.recover, "Back onto the road", {}),
-            *(command for way, command in changes.items() if way in self.exits),
+            *(self._command_for(way) for way in Exit if way.value.key and self.offers(way)),
             Command("L", "Racing line", on(toggle(self.window.player, "racing_line"), pygame.K_l)),
             Command("Enter", "Skip to the results, and go on", on(self._go_on, *ENTER)),
-            Command("B", "Play back the race so far", self.exit_key("replay", pygame.K_b)),
             Command("K", "Keep its replay in a file", on(self.keep_replay, pygame.K_k)),
             *super().own_commands(),
             Command("V", "Show what a bot sees", on(toggle(live, "shows_rays"), pygame.K_v)),
@@ -109,8 +97,8 @@ class RaceScreen(BroadcastScreen):
                 break
         if race.finished:
             self.pace = 1.0
-            if "quit" in self.exits:
-                self.leave("quit")
+            if Exit.QUIT in self.exits:
+                self.leave(Exit.QUIT)
         self.present(race_seconds)
 
     def retire(self, car: int) -> None:
@@ -119,6 +107,15 @@ class RaceScreen(BroadcastScreen):
         self._live.observe()
         self.paused = False
 
+    def offers(self, way: Exit) -> bool:
+        """An exit may be withdrawn while the race is on."""
+        return way is Exit.REPLAY or way in self.exits
+
+    @property
+    def may_slow(self) -> bool:
+        """Not where a person's result counts for a season."""
+        return not (self._person_is_racing and Exit.GO_ON in self.exits)
+
     @property
     def racing_people(self) -> list[int]:
         return [car for car in self._race.people if self._race.views[car].status == "running"]
@@ -126,7 +123,7 @@ class RaceScreen(BroadcastScreen):
     @property
     def is_at_stake(self) -> bool:
         """Whether leaving now would throw a person's race away. A time trial is none."""
-        is_contest = len(self._race.views) > 1 or "go on" in self.exits
+        is_contest = len(self._race.views) > 1 or Exit.GO_ON in self.exits
         return self._person_is_racing and is_contest and self._race.time > 0
 
     @property
@@ -147,13 +144,14 @@ class RaceScreen(BroadcastScreen):
             if isinstance(driver := self._race.drivers[car], Person):
                 driver.keys, driver.aids = controls.keys, window.player.aids
 
-    def _offered(self, way: Exit, key: int) -> dict[int, Action]:
-        """An exit may be withdrawn while the race is on."""
-        return on(lambda: self.leave(way) if way in self.exits else None, key)
+    def _command_for(self, way: Exit) -> Command:
+        label, _, key, _ = way.value
+        action = on(lambda: self.leave(way) if self.offers(way) else None, pygame.key.key_code(key))
+        return Command(key, label, action)
 
     def _go_on(self) -> None:
         if self._race.finished:
-            self.leave(next((way for way in self.exits if way in ("go on", "editor")), "pause"))
+            self.leave(next((way for way in self.exits if way in (Exit.GO_ON, Exit.EDITOR)), None))
         elif not self._person_is_racing:
             self.pace, self.paused = PACES[-1], False
 

@@ -3,6 +3,7 @@
 import io
 import logging
 from pathlib import Path
+from typing import Any
 
 import pygame
 
@@ -20,7 +21,7 @@ from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.hud.panels import COLUMN, MARGIN
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.broadcast import BroadcastScreen
-from racesim.ui.screens.screen import Command, Exit, on
+from racesim.ui.screens.screen import Command, on
 from racesim.ui.screens.viewer import Viewer
 
 JUMP = round(5 / STEP)  # steps that Left and Right skip
@@ -29,7 +30,7 @@ HINT = "Drag, or Left and Right · G saves a GIF · H keys"
 log = logging.getLogger(__name__)
 
 
-class ReplayScreen(BroadcastScreen):
+class ReplayScreen(BroadcastScreen[None]):
     def __init__(self, window: Window, playback: Playback) -> None:
         super().__init__(window, Broadcast(playback, gaps=playback.gaps))
         self._playback = playback
@@ -102,26 +103,25 @@ class ReplayScreen(BroadcastScreen):
         canvas.text(clock(end)[:-2], 15, midright=(line.right, y))
 
 
-def play_back(screen: Viewer, recorder: Recorder) -> Exit:
+def play_back(screen: Viewer[Any], recorder: Recorder) -> None:
     """The race so far. If that cannot be shown, the race's own screen says why."""
     try:
         file = io.BytesIO()
         recorder.write(file)
         with open_replay(file) as playback:
-            return ReplayScreen(screen.window, playback).run()
+            ReplayScreen(screen.window, playback).run()
     except InputError as error:
         screen.flash(str(error))
-        return "back"
 
 
-def play_file(window: Window, path: Path) -> Exit:
+def play_file(window: Window, path: Path) -> None:
     with open_replay(path) as playback:
-        return show_replay(window, playback)
+        show_replay(window, playback)
 
 
-def show_replay(window: Window, playback: Playback) -> Exit:
+def show_replay(window: Window, playback: Playback) -> None:
     window.set_title(f"replay of {playback.track.name}")
-    return window.wait_for(lambda: ReplayScreen(window, playback), "Laying out the track").run()
+    window.wait_for(lambda: ReplayScreen(window, playback), "Laying out the track").run()
 
 
 def _panel(canvas: Canvas) -> Box:

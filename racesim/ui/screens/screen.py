@@ -3,32 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import pygame
 
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import cards
-from racesim.ui.platform.window import Window, WindowClosed
+from racesim.ui.platform.window import Window
 
 Action = Callable[[], object]
-Exit = Literal[
-    "quit",
-    "back",
-    "pause",
-    "resume",
-    "menu",
-    "restart",
-    "new track",
-    "join",
-    "replay",
-    "race",
-    "go on",
-    "leave season",
-    "training",
-    "editor",
-    "edit",
-]
+Result = TypeVar("Result")
 
 
 class Command(NamedTuple):
@@ -45,14 +29,17 @@ def toggle(owner: object, name: str) -> Action:
     return lambda: setattr(owner, name, not getattr(owner, name))
 
 
-class Screen(ABC):
-    escape: tuple[str, Exit] = "Leave", "back"
-    """What the help calls the Esc key, and where it leads."""
+class Screen(ABC, Generic[Result]):
+    """Screens stack as calls do: whoever runs one waits for its result, and then goes on."""
+
+    escape = "Leave"
+    """What the help calls the Esc key."""
 
     def __init__(self, window: Window) -> None:
         self.window = window
         self.shows_help = False
-        self._exit: Exit | None = None
+        self._is_left = False
+        self._result: Result | None = None
 
     @abstractmethod
     def play(self, seconds: float) -> None:
@@ -67,18 +54,16 @@ class Screen(ABC):
                 if action := command.actions.get(event.key):
                     action()
 
-    def run(self) -> Exit:
-        """Until the screen is left. It can be run again, and goes on where it was."""
-        self._exit, seconds = None, 0.0
+    def run(self) -> Result | None:
+        """Esc gives `None`, and a closed window raises `WindowClosed`. It can be run again."""
+        self._is_left, seconds = False, 0.0
         try:
-            while self._exit is None:
+            while not self._is_left:
                 self.frame(seconds)
                 seconds = self.window.show()
-        except WindowClosed:
-            return "quit"
         finally:
             self.window.speaker.hush()
-        return self._exit
+        return self._result
 
     def frame(self, seconds: float) -> None:
         for event in self.window.events(escape_closes=False):
@@ -87,11 +72,11 @@ class Screen(ABC):
         if self.shows_help:
             cards.draw_help(Canvas(self.window.surface), [each[:2] for each in self._commands])
 
-    def leave(self, way: Exit) -> None:
-        self._exit = way
+    def leave(self, result: Result | None = None) -> None:
+        self._is_left, self._result = True, result
 
-    def exit_key(self, way: Exit, key: int) -> dict[int, Action]:
-        return on(lambda: self.leave(way), key)
+    def exit_key(self, result: Result | None, key: int) -> dict[int, Action]:
+        return on(lambda: self.leave(result), key)
 
     @cached_property
     def _commands(self) -> list[Command]:
@@ -99,10 +84,10 @@ class Screen(ABC):
             *self.own_commands(),
             Command("F11", "Fullscreen", on(self.window.toggle_fullscreen, pygame.K_F11)),
             Command("H, F1", "Help", on(toggle(self, "shows_help"), pygame.K_h, pygame.K_F1)),
-            Command("Esc", self.escape[0], on(self._escape, pygame.K_ESCAPE)),
+            Command("Esc", self.escape, on(self._escape, pygame.K_ESCAPE)),
         ]
 
     def _escape(self) -> None:
         if not self.shows_help:
-            self.leave(self.escape[1])
+            self.leave()
         self.shows_help = False

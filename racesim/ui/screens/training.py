@@ -5,13 +5,15 @@ import math
 import pygame
 
 from racesim.evolve.background import Background
+from racesim.game.request import Role
 from racesim.support.text import counted
 from racesim.ui.broadcast.generation import ShownGeneration
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Camera, Mode, Subject
 from racesim.ui.draw.canvas import Box, Canvas
-from racesim.ui.hud import cards, panels
+from racesim.ui.hud import panels
 from racesim.ui.hud.panels import COLUMN, MARGIN, PADDING
+from racesim.ui.hud.splash import Splash
 from racesim.ui.hud.training_charts import draw_history
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.screen import Command, on
@@ -23,7 +25,9 @@ GLIDE_TIME = 0.5  # s of race time in which the camera goes over to a new leader
 HINT = "N newest · R race the champion · J race it yourself"
 
 
-class TrainingScreen(Viewer):
+class TrainingScreen(Viewer[Role]):
+    """It ends with what someone wants to do in a race of the champion's."""
+
     usual_pace = 2.0
 
     def __init__(self, window: Window, background: Background) -> None:
@@ -37,16 +41,16 @@ class TrainingScreen(Viewer):
         return [
             Command("N", "The newest generation", on(self._show_newest, pygame.K_n)),
             Command(
-                "R", "The champion races the built-in drivers", self.exit_key("race", pygame.K_r)
+                "R", "The champion races the built-in drivers", self.exit_key("watch", pygame.K_r)
             ),
-            Command("J", "It races you", self.exit_key("join", pygame.K_j)),
+            Command("J", "It races you", self.exit_key("race", pygame.K_j)),
             *super().own_commands(),
         ]
 
     def play(self, seconds: float) -> None:
         self._move_on()
         if self.shown is None:
-            cards.draw_splash(Canvas(self.window.surface), "Breeding the first generation")
+            Splash("Breeding the first generation").draw(Canvas(self.window.surface))
             return
         race_seconds = self.race_seconds(seconds)
         for _ in self.due_steps(race_seconds):

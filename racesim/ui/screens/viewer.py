@@ -11,7 +11,7 @@ from racesim.ui.draw.camera import Camera
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import cards
 from racesim.ui.platform.window import Window
-from racesim.ui.screens.screen import Command, Screen, on, toggle
+from racesim.ui.screens.screen import Command, Result, Screen, on, toggle
 
 PACES = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 STEPPING_BUDGET = 0.03  # s of a frame; a slow machine gets a slower race, not a frozen window
@@ -19,7 +19,7 @@ ZOOM_STEP = 1.2
 FLASH_TIME = 4.0  # s
 
 
-class Viewer(Screen):
+class Viewer(Screen[Result]):
     usual_pace = 1.0
 
     def __init__(self, window: Window, cameras: Sequence[Camera]) -> None:
@@ -34,6 +34,10 @@ class Viewer(Screen):
     def between(self) -> float:
         """How far the picture is from the last step but one toward the last."""
         return self._owed / STEP
+
+    @property
+    def may_slow(self) -> bool:
+        return True
 
     def race_seconds(self, seconds: float) -> float:
         steps, self._single_steps = self._single_steps, 0
@@ -55,7 +59,7 @@ class Viewer(Screen):
         if time.monotonic() < self._flash_ends:
             return self._flash
         if self.paused:
-            return "Paused · Space goes on · F takes one step"
+            return "Paused · Space goes on" + " · F takes one step" * self.may_slow
         return "" if self.pace == self.usual_pace else f"{self.pace:g} × speed"
 
     def draw_state(self, y: float) -> None:
@@ -86,7 +90,7 @@ class Viewer(Screen):
         self.flash(self.cameras[0].mode.value)
 
     def _step_once(self) -> None:
-        if self.paused:
+        if self.paused and self.may_slow:
             # The picture then shows just that step, and rounding cannot lose it.
             self._single_steps, self._owed = self._single_steps + 1, 0.999 * STEP
 
@@ -95,5 +99,6 @@ class Viewer(Screen):
             camera.zoom_by(ZOOM_STEP**steps)
 
     def _change_pace(self, steps: int) -> None:
-        self.pace = PACES[max(0, min(len(PACES) - 1, PACES.index(self.pace) + steps))]
+        least = 0 if self.may_slow else PACES.index(1.0)
+        self.pace = PACES[max(least, min(len(PACES) - 1, PACES.index(self.pace) + steps))]
         self._flash_ends = 0.0

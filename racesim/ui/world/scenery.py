@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pygame
 
+from racesim.jit.workshop import compile_expected
 from racesim.track.model import Track
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.palette import Color
-from racesim.ui.draw.shapes import Painting, warm_up
+from racesim.ui.draw.shapes import Painting, expect_kernels
 from racesim.ui.world import rain
 from racesim.ui.world.crews import Marshals
 from racesim.ui.world.furniture import BrakingBoards, Floodlights
@@ -26,7 +27,8 @@ DECK_APPROACH = 10.0  # m before a deck at which a car is drawn above it
 class Scenery:
     def __init__(self, track: Track, theme: Theme, paints: Sequence[Color] = ()) -> None:
         """`paints` are those of the cars, for the grid and the garages."""
-        warm_up()
+        expect_kernels()
+        compile_expected()  # now, and not in the middle of the first frame
         self._track, self._theme = track, theme
         site = Site(track)
         road_shapes = RoadShapes(site, theme)

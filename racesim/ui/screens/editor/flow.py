@@ -17,26 +17,25 @@ from racesim.editor.files import Draft, Opened, design_of, drafts, open_draft, o
 from racesim.editor.fitting import blank_design
 from racesim.editor.workbench import Workbench
 from racesim.game.championship.saves import follow_track, seasons_on
-from racesim.game.difficulty import Difficulty
 from racesim.game.request import RaceRequest, Role
-from racesim.race.replay.recorder import Recorder
+from racesim.options import Difficulty
 from racesim.support.errors import InputError
-from racesim.support.files import bundled, shipped_files
+from racesim.support.files import SHIPPED_TRACKS, shipped_files
 from racesim.support.home import newest_first
 from racesim.support.text import tidy_name
 from racesim.track.formats.loading import OWN_TRACKS, READERS
-from racesim.track.model import Track
 from racesim.track.options import TrackOptions
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw import palette
 from racesim.ui.platform.window import Window, WindowClosed
-from racesim.ui.screens.editor.screen import EditorScreen
+from racesim.ui.screens.editor.screen import EditorScreen, Wish
+from racesim.ui.screens.exits import Exit
 from racesim.ui.screens.menu.library import folder_page
-from racesim.ui.screens.menu.rows import Button, Page, Row, Typed, leads_to, second_thoughts
+from racesim.ui.screens.menu.rows import BACK, Button, Page, Row, Typed, leads_to, second_thoughts
 from racesim.ui.screens.menu.screen import MenuScreen
-from racesim.ui.screens.pause import attend
 from racesim.ui.screens.race import RaceScreen
-from racesim.ui.screens.screen import Exit
+from racesim.ui.screens.run_race import run_race
+from racesim.ui.screens.screen import Result
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 TRACING_HINT = "Draw along the road in the picture, and then set the lap's length with M"
@@ -55,8 +54,11 @@ class _TestRace(LiveBroadcast):
 
 
 class EditorFlow:
-    def __init__(self, window: Window, opened: Opened, picture: Path | None = None) -> None:
-        self._window = window
+    def __init__(
+        self, window: Window, opened: Opened, picture: Path | None = None, is_raced_on: bool = False
+    ) -> None:
+        """A file that `is_raced_on` cannot be renamed or deleted, since a restart needs it."""
+        self._window, self._is_raced_on = window, is_raced_on
         self._screen = self._screen_for(opened)
         if picture:
             self._trace(picture)
@@ -65,16 +67,23 @@ class EditorFlow:
         """Until someone leaves. If they close the window, that is raised afterward."""
         try:
             self._offer_drafts()
-            while True:
-                self._window.set_title("editor")
-                if (way := self._screen.run()) == "go on":
-                    self._carry_out(self._screen.wish)
-                elif self._may_leave():
-                    break
+            while not self._edit():
+                pass
         finally:
             self._screen.board.close()
-        if way == "quit":
-            raise WindowClosed
+
+    def _edit(self) -> bool:
+        """Until the screen is left. Returns whether that is for good."""
+        self._window.set_title("editor")
+        try:
+            wish = self._screen.run()
+        except WindowClosed:
+            if self._may_leave():
+                raise
+            return False
+        if wish:
+            self._carry_out(wish)
+        return not wish and self._may_leave()
 
     @property
     def _bench(self) -> Workbench:
@@ -92,7 +101,7 @@ class EditorFlow:
         self._screen.board.close()
         self._screen = self._screen_for(opened, draft)
 
-    def _carry_out(self, wish: str | Path) -> None:
+    def _carry_out(self, wish: Wish | Path) -> None:
         try:
             match wish:
                 case Path():
@@ -110,7 +119,7 @@ class EditorFlow:
         except InputError as error:
             self._screen.note = str(error), palette.BAD
 
-    def _ask(self, page: Page) -> object:
+    def _ask(self, page: Page[Result]) -> Result | None:
         """What the page ends with, or `None` if it is left."""
 
         def draw_track(surface: pygame.Surface, _: float) -> None:
@@ -119,9 +128,7 @@ class EditorFlow:
 
         menu = MenuScreen(self._window, draw_track, page)
         menu.select(next((row.label for row in page.rows() if isinstance(row, Typed)), ""))
-        if (way := menu.run()) == "quit":
-            raise WindowClosed
-        return menu.outcome if way == "go on" else None
+        return menu.run()
 
     def _offer_drafts(self) -> None:
         def offer(path: Path, draft: Draft) -> Button:
@@ -130,14 +137,13 @@ class EditorFlow:
             return Button(name, "Go on with it", leads_to((path, draft)), when)
 
         if offers := [offer(*each) for each in islice(drafts(), MOST_DRAFTS)]:
-            rows = [*offers, Button("Not now", "It will be offered again", leads_to("back"))]
-            match self._ask(Page("Unsaved work", lambda: rows)):
-                case Path() as path, Draft() as draft:
-                    opened = open_draft(draft, path)
-                    self._replace(opened, path)
-                    if draft.path and not opened.path:
-                        news = f"{Path(draft.path).name} has newer work, so this is saved as a copy"
-                        self._screen.note = news, palette.ACCENT
+            rows = [*offers, Button("Not now", "It will be offered again", leads_to(BACK))]
+            if chosen := self._ask(Page[tuple[Path, Draft]]("Unsaved work", lambda: rows)):
+                path, draft = chosen
+                self._replace(opened := open_draft(draft, path), path)
+                if draft.path and not opened.path:
+                    news = f"{Path(draft.path).name} has newer work, so this is saved as a copy"
+                    self._screen.note = news, palette.ACCENT
 
     def _may_leave(self) -> bool:
         if self._bench.is_saved:
@@ -146,9 +152,9 @@ class EditorFlow:
             Button("Save", "Among your tracks", leads_to("save")),
             Button("Keep it as a draft", "The editor offers it back next time", leads_to("keep")),
             Button("Throw it away", "", leads_to("discard")),
-            Button("Go on editing", "", leads_to("back")),
+            Button("Go on editing", "", leads_to(BACK)),
         ]
-        answer = self._ask(Page("Unsaved work", lambda: rows))
+        answer = self._ask(Page[str]("Unsaved work", lambda: rows))
         if answer == "save":
             self._carry_out("save")
         elif answer == "discard":
@@ -171,7 +177,7 @@ class EditorFlow:
         row = Typed(
             "Name", "Type one", name, "value", [name.value], {"": UNNAMED}, longest=LONGEST_NAME
         )
-        if self._ask(Page(title, lambda: [row], Button("Save", "", leads_to(True)))):
+        if self._ask(Page[bool](title, lambda: [row], Button("Save", "", leads_to(True)))):
             self._tell_saved(save(tidy_name(str(name.value))))
 
     def _tell_saved(self, path: Path) -> None:
@@ -180,16 +186,16 @@ class EditorFlow:
     def _manage_file(self) -> None:
         path = self._bench.path
         rows = [Button("Save as…", "A copy under a new name. The original stays", leads_to("copy"))]
-        if path:
+        if path and not self._is_raced_on:
             loss = f"{path.name} is gone for good"
-            question = second_thoughts("Yes, delete it", loss, leads_to("delete"), "back")
+            question = second_thoughts("Yes, delete it", loss, leads_to("delete"))
             rows += [
                 Button(
                     "Rename…", "Saves it under a new name, and drops the old", leads_to("rename")
                 ),
                 Button("Delete…", "From your tracks", leads_to(question)),
             ]
-        match self._ask(Page(self._bench.layout.road.name, lambda: rows)), path:
+        match self._ask(Page[str](self._bench.layout.road.name, lambda: rows)), path:
             case "copy", _:
                 self._save_as("Save as", self._bench.save_as)
             case "rename", Path() as old:
@@ -220,15 +226,14 @@ class EditorFlow:
         hint = "Type the length. The road keeps its width"
         row = Typed("Meters", hint, length, "value", LENGTHS, longest=5)
         resize = Button("Set", "", lambda: edits.set_length(design, int(length.value)))
-        resized = self._ask(Page("Lap length", lambda: [row], resize))
-        if isinstance(resized, Design):
+        if resized := self._ask(Page[Design]("Lap length", lambda: [row], resize)):
             self._bench.commit(resized)
             if board.tracing:
                 board.tracing = board.tracing.scaled(int(length.value) / design.line.length)
             self._screen.show_all()
 
     def _choose_track(self) -> None:
-        tracks = [*newest_first(OWN_TRACKS, ".json"), *shipped_files(bundled("tracks")).values()]
+        tracks = [*newest_first(OWN_TRACKS, ".json"), *shipped_files(SHIPPED_TRACKS).values()]
         rows: list[Row] = [
             Button("A blank loop", "", leads_to("blank")),
             Button("A generated track", "From a new seed", leads_to("seed")),
@@ -241,7 +246,7 @@ class EditorFlow:
         if self._screen.board.tracing:
             rows.append(Button("Put the picture away", "", leads_to("no picture")))
         rows += [Button(path.stem, "", leads_to(path)) for path in tracks]
-        match self._ask(Page("Open", lambda: rows, on_drop=Path)):
+        match self._ask(Page[Path | str]("Open", lambda: rows, on_drop=Path)):
             case Path() as path:
                 self._open(path)
             case "no picture":
@@ -272,19 +277,17 @@ class EditorFlow:
         request = RaceRequest(
             TrackOptions(), is_default_field=True, role=role, theme=theme, difficulty=difficulty
         )
-        way: Exit = "restart"
-        while way == "restart":
+        way = Exit.RESTART
+        while way is Exit.RESTART:
             live = window.wait_for(
                 lambda: _TestRace(request.prepare(window.profiles, track)), "Forming the grid"
             )
-            with live.race, Recorder(live.race) as recorder:
-                way = attend(RaceScreen(window, live, recorder, ("restart", "editor")))
-        if way == "quit":
-            raise WindowClosed
+            way = run_race(window, live, (Exit.RESTART, Exit.EDITOR))
 
 
-def edit_track(window: Window, track: Track) -> None:
+def edit_track(screen: RaceScreen) -> None:
     """Edit a race's track. One that came from a file opens as that file would."""
+    window, track = screen.window, screen.broadcast.feed.track
     recipe = dict(track.recipe)
     is_as_filed = recipe.get("scale") == 1 and not recipe.keys() & {"width", "reverse"}
 
@@ -294,4 +297,4 @@ def edit_track(window: Window, track: Track) -> None:
                 return open_track(TrackOptions(track=recipe["track"]))
         return Opened(design_of(track))
 
-    EditorFlow(window, window.wait_for(open_it, "Opening")).run()
+    EditorFlow(window, window.wait_for(open_it, "Opening"), is_raced_on=True).run()

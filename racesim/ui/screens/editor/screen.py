@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import pygame
 
@@ -38,6 +38,8 @@ MOUSE_HELP = (
     ("Drop a file", "Open a track, or trace a picture"),
 )
 
+Wish = Literal["race", "watch", "save", "file", "length", "open"]
+
 
 class Button(NamedTuple):
     key: str
@@ -46,16 +48,13 @@ class Button(NamedTuple):
     action: Action
 
 
-class EditorScreen(Screen):
-    """For anything that needs another screen, it exits with the request in `wish`."""
-
-    escape = "Leave", "back"
+class EditorScreen(Screen[Wish | Path]):
+    """It ends with whatever needs another screen, or with a file that was dropped on it."""
 
     def __init__(self, window: Window, bench: Workbench) -> None:
         super().__init__(window)
         self.bench, self.board = bench, DrawingBoard(bench)
         self.mouse = Mouse(bench, self.board)
-        self.wish: str | Path = ""
         self.note: tuple[str, palette.Color] | None = None
         self.trouble: tuple[Design, complex] | None = None
         """A place to mark, for as long as the design stays the same."""
@@ -96,7 +95,7 @@ class EditorScreen(Screen):
             if not (cancels or self.mouse.is_busy):
                 super().handle(event)
         elif event.type == pygame.DROPFILE:
-            self._ask(Path(event.file))
+            self.leave(Path(event.file))
         elif not (event.type == pygame.MOUSEBUTTONDOWN and self._takes_click(event)):
             try:
                 self.mouse.handle(event, Canvas(self.window.surface))
@@ -130,8 +129,8 @@ class EditorScreen(Screen):
         def use(tool: Callable[..., object], *arguments: float) -> Action:
             return partial(tool, self.bench, *arguments)
 
-        def ask(wish: str) -> Action:
-            return partial(self._ask, wish)
+        def ask(wish: Wish) -> Action:
+            return partial(self.leave, wish)
 
         tighten, ease = (use(tools.resize_corner, CORNER_STEP**power) for power in (-1, 1))
         narrow, broaden = (use(tools.widen, sign * WIDTH_STEP) for sign in (-1, 1))
@@ -212,10 +211,6 @@ class EditorScreen(Screen):
             self.note = (news, palette.ACCENT) if isinstance(news, str) else None
         except InputError as error:
             self.note = str(error), palette.BAD
-
-    def _ask(self, wish: str | Path) -> None:
-        self.wish = wish
-        self.leave("go on")
 
     def _undo(self) -> None:
         if pygame.key.get_mods() & pygame.KMOD_SHIFT:

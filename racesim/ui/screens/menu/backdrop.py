@@ -2,7 +2,9 @@
 
 import pygame
 
+from racesim.game.looks import Looks
 from racesim.race.race import Race
+from racesim.race.results import Billing
 from racesim.sim.state import STEP
 from racesim.track.model import Track
 from racesim.track.themes import ThemeName
@@ -15,8 +17,7 @@ HEAD_START = 160  # steps, so that they are under way
 
 class Backdrop:
     def __init__(self, track: Track, theme: ThemeName | None) -> None:
-        self._race = race = Race(track, FIELD, laps=LAPS)
-        race.options["theme"] = theme
+        self._race = race = Race(track, FIELD, laps=LAPS, billing=Billing(looks=Looks(theme)))
         race.step(HEAD_START)
         self._start, self._owed = race.snapshot(), 0.0
         self._broadcast = Broadcast(race)

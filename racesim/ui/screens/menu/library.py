@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from racesim.game.championship.saves import trophies
 from racesim.game.records import all_records
@@ -22,7 +23,7 @@ SHELF_SIZE = (150, 170)  # for each trophy
 
 def folder_page(
     folder: Path, choose: Callable[[Path], object], suffixes: Collection[str] = READERS
-) -> Page:
+) -> Page[Any]:
     try:
         paths = sorted(folder.glob("[!.]*"), key=lambda path: path.name.casefold())
         folders = [path for path in paths if path.is_dir()]
@@ -30,7 +31,7 @@ def folder_page(
         raise InputError(f"cannot look into {folder}: {error.strerror}") from error
     files = [path for path in paths if path.suffix.lower() in suffixes and path not in folders]
 
-    def opener(path: Path) -> Callable[[], Page]:
+    def opener(path: Path) -> Callable[[], Page[Any]]:
         return partial(folder_page, path, choose, suffixes)
 
     rows = [
@@ -41,7 +42,7 @@ def folder_page(
     return Page("Files", lambda: rows)
 
 
-def replays_page() -> Page:
+def replays_page() -> Page[Path]:
     rows: list[Row] = [
         Button(
             path.stem,
@@ -55,7 +56,7 @@ def replays_page() -> Page:
     return Page("Replays", lambda: rows, on_drop=Path)
 
 
-def records_page() -> Page:
+def records_page() -> Page[Any]:
     rows: list[Row] = [
         Button(
             lap.track,

@@ -2,15 +2,20 @@
 
 from functools import partial
 from itertools import islice
+from pathlib import Path
 
+from racesim.editor.files import Opened
+from racesim.editor.fitting import blank_design
+from racesim.evolve.config import Config
 from racesim.game.championship.saves import SavedSeason, unfinished_seasons
-from racesim.game.draft import Draft
+from racesim.game.next_race import NextRace
+from racesim.game.request import RaceRequest
 from racesim.game.settings import GameMode
 from racesim.support.text import counted
-from racesim.ui.platform.window import Window
+from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.screens.menu.library import records_page, replays_page
 from racesim.ui.screens.menu.options import options_page
-from racesim.ui.screens.menu.rows import Button, Page, Row, leads_to, second_thoughts
+from racesim.ui.screens.menu.rows import BACK, Button, Page, Row, leads_to, second_thoughts
 from racesim.ui.screens.menu.setup import SetupPages
 
 MOST_SEASONS = 8
@@ -22,35 +27,43 @@ MODES: dict[GameMode, tuple[str, str]] = {
     "train": ("Train an AI", "Evolve a driver, and then race it"),
 }
 
+Pastime = RaceRequest | SavedSeason | Config | Opened | Path
+"""To race, play a season, train, edit a track, or watch a replay."""
 
-def main_page(window: Window, draft: Draft, race_waits: bool, is_at_stake: bool) -> Page:
-    """It ends with a request for a race, a season, a replay's path, "edit", or "race" to train."""
 
+def main_page(
+    window: Window, next_race: NextRace, race_waits: bool, is_at_stake: bool
+) -> Page[Pastime]:
     def setup() -> SetupPages:
         """Anew each time, as the editor may have saved a track."""
-        return SetupPages(draft, window.profiles)
+        return SetupPages(next_race, window.profiles)
 
-    def choose(mode: GameMode) -> Page:
-        draft.choices.mode = mode
+    def choose(mode: GameMode) -> Page[Pastime]:
+        next_race.choices.mode = mode
         if mode == "championship":
             return seasons()
         return setup().training() if mode == "train" else setup().race(mode)
 
-    def seasons() -> Page:
-        new = setup().season(lambda: SavedSeason(draft.season(window.profiles)))
+    def seasons() -> Page[Pastime]:
+        new = setup().season(lambda: SavedSeason(next_race.season(window.profiles)))
         rows = list(map(_resuming, islice(unfinished_seasons(), MOST_SEASONS)))
         fresh = Button("New season", "Those that you have begun stay saved", leads_to(new))
         return Page("Championship", lambda: [*rows, fresh]) if rows else new
 
-    question = second_thoughts("Yes, quit", "The race that waits is lost", leads_to("quit"), "back")
+    def close_window() -> None:
+        raise WindowClosed
+
+    question = second_thoughts("Yes, quit", "The race that waits is lost", close_window)
     rows: list[Row] = [
-        *[Button("Back to the race", "", leads_to("back"))] * race_waits,
+        *[Button("Back to the race", "", leads_to(BACK))] * race_waits,
         *(Button(*words, partial(choose, mode)) for mode, words in MODES.items()),
-        Button("Track editor", "Draw a circuit, or change any other", leads_to("edit")),
+        Button(
+            "Track editor", "Draw a circuit, or change any other", lambda: Opened(blank_design())
+        ),
         Button("Replays", "The races that you have kept", replays_page),
         Button("Records", "Your best laps and your trophies", records_page),
         Button("Options", "Aids, sound, names, colors and keys", lambda: options_page(window)),
-        Button("Quit", "Close the window", leads_to(question if is_at_stake else "quit")),
+        Button("Quit", "Close the window", leads_to(question) if is_at_stake else close_window),
     ]
     return Page("Racesim", lambda: rows)
 

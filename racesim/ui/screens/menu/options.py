@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import product
+from typing import Any
 
 import pygame
 
@@ -14,7 +15,7 @@ from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.platform.keyboard import KEY_NAMES
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.menu.pictures import draw_showroom_car
-from racesim.ui.screens.menu.rows import Button, Choice, Page, Row, Typed
+from racesim.ui.screens.menu.rows import Button, Page, Row, Selector, Typed, row_for, spoken
 
 VOLUMES = [step / 10 for step in range(11)]
 KEY_HINT = "Press Enter, and then the new key"
@@ -28,7 +29,7 @@ SWITCHES = {
 }
 
 
-def options_page(window: Window) -> Page:
+def options_page(window: Window) -> Page[Any]:
     rows: list[Row] = [
         Button(
             f"Player {player + 1}",
@@ -37,8 +38,8 @@ def options_page(window: Window) -> Page:
         )
         for player in range(len(window.profiles))
     ]
-    rows += [Choice(_spoken(name), hint, window.player, name) for name, hint in SWITCHES.items()]
-    rows.append(Choice("Volume", "", window.player, "volume", VOLUMES, pattern="{:.0%}"))
+    rows += [row_for(window.player, name, hint) for name, hint in SWITCHES.items()]
+    rows.append(Selector("Volume", "", window.player, "volume", VOLUMES, pattern="{:.0%}"))
     return Page("Options", lambda: rows)
 
 
@@ -47,16 +48,16 @@ def identity_rows(profile: Profile, label: str = "Name") -> list[Row]:
     names, unnamed = ("", *PLAYER_CALL_SIGNS), {"": "(type one)"}
     return [
         Typed(label, hint, profile, "name", names, unnamed, longest=LONGEST_NAME),
-        Choice("Color", "Of your car", profile, "color", COLOR_NAMES),
+        Selector("Color", "Of your car", profile, "color", COLOR_NAMES),
     ]
 
 
-def _player_page(window: Window, player: int) -> Page:
+def _player_page(window: Window, player: int) -> Page[Any]:
     profile, car = window.profiles[player], load_car()
     hint = "For two players. Alone, you can drive with any gamepad and either set of keys"
     rows = [
         *identity_rows(profile),
-        Choice("Gamepad", hint, profile, "gamepad", range(MOST_GAMEPADS + 1), {0: "None"}),
+        Selector("Gamepad", hint, profile, "gamepad", range(MOST_GAMEPADS + 1), {0: "None"}),
         *(KeyRow(window.profiles, profile, name) for name in KEY_FIELDS),
     ]
 
@@ -74,7 +75,7 @@ class KeyRow(Button):
     """Pressed, it takes the next key. Whatever had that key gets this row's old one."""
 
     def __init__(self, everyone: tuple[Profile, ...], profile: Profile, name: str) -> None:
-        super().__init__(_spoken(name), KEY_HINT, self._listen)
+        super().__init__(spoken(name), KEY_HINT, self._listen)
         self._everyone, self._profile, self._name = everyone, profile, name
         self._is_listening = False
 
@@ -91,13 +92,9 @@ class KeyRow(Button):
             for (number, profile), name in product(enumerate(self._everyone, 1), KEY_FIELDS):
                 if getattr(profile, name).capitalize() == new != old:
                     setattr(profile, name, old)
-                    self.hint = f"Player {number} used {new} for {_spoken(name)}, and now has {old}"
+                    self.hint = f"Player {number} used {new} for {spoken(name)}, and now has {old}"
             setattr(self._profile, self._name, new)
         return True
 
     def _listen(self) -> None:
         self._is_listening, self.hint = True, KEY_HINT
-
-
-def _spoken(name: str) -> str:
-    return name.replace("_", " ").capitalize()

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic
 
 import pygame
 
 from racesim.ui.draw.canvas import Box, Canvas
+from racesim.ui.screens.screen import Result
 
+BACK = object()
 SWITCH = (False, True)
 SWITCH_WORDS = {False: "Off", True: "On"}
 
 Action = Callable[[], object]
-"""It returns a page to open, `None` to stay, or anything else for the menu to end with."""
+"""It returns a page to open, `BACK`, `None` to stay, or its page's result."""
 Picture = Callable[[Canvas, Box], None]
 
 
@@ -50,7 +52,7 @@ class Button(Row):
 
 
 @dataclass(eq=False)
-class Choice(Row):
+class Selector(Row):
     """One attribute of an object, and the values that it steps through."""
 
     owner: object
@@ -75,8 +77,17 @@ class Choice(Row):
         setattr(self.owner, self.name, self.values[(place + steps) % len(self.values)])
 
 
+def spoken(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def row_for(owner: object, name: str, hint: str, *values: Any, **more: Any) -> Selector:
+    """Labeled with its attribute's name."""
+    return Selector(spoken(name), hint, owner, name, *values, **more)
+
+
 @dataclass(eq=False)
-class Typed(Choice):
+class Typed(Selector):
     """Text or a whole number. Its `values` are suggestions, for someone with a gamepad."""
 
     longest: int = 18
@@ -109,7 +120,7 @@ class Typed(Choice):
 
 
 @dataclass
-class Page:
+class Page(Generic[Result]):
     title: str
     rows: Callable[[], Sequence[Row]]
     """Asked in every frame, since one choice may show or hide another."""
@@ -121,7 +132,7 @@ class Page:
     """For a file that is dropped on the window."""
 
 
-def second_thoughts(label: str, loss: str, action: Action, refusal: object) -> Page:
+def second_thoughts(label: str, loss: str, action: Action, refusal: object = BACK) -> Page[Any]:
     """A question before something is thrown away. A hasty Enter answers no."""
     rows = [Button("No", "", leads_to(refusal)), Button(label, loss, action)]
     return Page("Are you sure?", lambda: rows)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import cast, get_args
+from typing import Any, cast
 
 import pygame
 
@@ -10,8 +10,8 @@ from racesim.support.errors import InputError
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.platform.window import Window
-from racesim.ui.screens.menu.rows import Action, Button, Choice, Page, Row, Typed
-from racesim.ui.screens.screen import Command, Exit, Screen, on
+from racesim.ui.screens.menu.rows import BACK, Action, Button, Page, Row, Selector, Typed
+from racesim.ui.screens.screen import Command, Result, Screen, on
 
 WIDTH, EDGE = 420, 28  # of the panel on the left, and round all content
 ROW_WIDTH = WIDTH - 2 * EDGE
@@ -22,12 +22,12 @@ REPEATING_KEYS = (pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_RIGHT)
 PRESS_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
 GUIDE = "Arrows choose · Enter confirms"
 
-Backdrop = Callable[[pygame.Surface, float], None]  # it is told the seconds that have passed
+Backdrop = Callable[[pygame.Surface, float], object]  # it is told the seconds that have passed
 
 
 @dataclass
 class _Visit:
-    page: Page
+    page: Page[Any]
     selected: Row | None = None
     first: int = 0  # of the rows in sight
 
@@ -38,14 +38,13 @@ class _Visit:
         return [*rows, *filter(None, [self.page.start])]
 
 
-class MenuScreen(Screen):
-    """An action's result that is no `Page` or `Exit` goes in `outcome`, and exits by "go on"."""
+class MenuScreen(Screen[Result]):
+    escape = "Back"
 
-    escape = "Back", "back"
-
-    def __init__(self, window: Window, backdrop: Backdrop, page: Page, trouble: str = "") -> None:
+    def __init__(
+        self, window: Window, backdrop: Backdrop, page: Page[Result], trouble: str = ""
+    ) -> None:
         super().__init__(window)
-        self.outcome: object = None
         self.trouble = trouble
         self._backdrop, self._visits = backdrop, list[_Visit]()
         self._held: pygame.Event | None = None
@@ -53,14 +52,20 @@ class MenuScreen(Screen):
         self.open(page)
 
     @property
-    def page(self) -> Page:
+    def page(self) -> Page[Any]:
         return self._visits[-1].page
 
     @property
     def selected(self) -> Row | None:
         return self._visits[-1].selected
 
-    def open(self, page: Page) -> None:
+    def run(self) -> Result | None:
+        try:
+            return super().run()
+        finally:
+            self.window.keyboard.take_text(False)
+
+    def open(self, page: Page[Any]) -> None:
         self._visits.append(_Visit(page, page.start or next(iter(page.rows()), None)))
 
     def select(self, label: str) -> None:
@@ -71,7 +76,7 @@ class MenuScreen(Screen):
         moves = on(lambda: self._move(-1), pygame.K_UP) | on(lambda: self._move(1), pygame.K_DOWN)
         steps = on(lambda: self._step(-1), pygame.K_LEFT)
         steps |= on(lambda: self._step(1), pygame.K_RIGHT)
-        back = self.exit_key("back", pygame.K_BACKSPACE)
+        back = self.exit_key(None, pygame.K_BACKSPACE)
         return [
             Command("Up, Down", "Choose a row; or point at it", moves),
             Command("Left, Right", "Change it; or click its arrows", steps),
@@ -79,11 +84,11 @@ class MenuScreen(Screen):
             Command("Backspace", "Back; or a right click", back),
         ]
 
-    def leave(self, way: Exit) -> None:
-        if way == "back" and len(self._visits) > 1:
+    def leave(self, result: Result | None = None) -> None:
+        if result is None and len(self._visits) > 1:
             self._visits.pop()
         else:
-            super().leave(way)
+            super().leave(result)
 
     def handle(self, event: pygame.Event) -> None:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
@@ -100,12 +105,13 @@ class MenuScreen(Screen):
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self._point(event.pos, clicks=True)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
-            self.leave("back")
+            self.leave()
         elif event.type == pygame.DROPFILE and (on_drop := self.page.on_drop):
             self._do(lambda: on_drop(event.file))
 
     def play(self, seconds: float) -> None:
         self._repeat_key(seconds)
+        self.window.keyboard.take_text(isinstance(self.selected, Typed))
         canvas, page = Canvas(self.window.surface), self.page
         left = canvas.pixels(Box(0, 0, WIDTH, 0)).width
         width, height = canvas.surface.size
@@ -189,17 +195,14 @@ class MenuScreen(Screen):
             if outcome.title == self.page.title:
                 self._visits.pop()
             self.open(outcome)
-        elif outcome in get_args(Exit):
-            self.leave(cast(Exit, outcome))
         elif outcome is not None:
-            self.outcome = outcome
-            self.leave("go on")
+            self.leave(None if outcome is BACK else cast(Result, outcome))
 
     def _point(self, pixel: tuple[int, int], clicks: bool) -> None:
         canvas = Canvas(self.window.surface)
         x, y = canvas.point(pixel)
         if clicks and Box(WIDTH - 120, canvas.box.bottom - 32, 120, 32).collidepoint(x, y):
-            self.leave("back")
+            self.leave()
         for row, box in list(self.layout(canvas)):
             if box.collidepoint(x, y) and row in self._visits[-1].rows:
                 self._visits[-1].selected = row
@@ -213,7 +216,7 @@ def _value_box(row: Box) -> Box:
     return Box(row.centerx - 24, row.top, row.width / 2 + 24, row.height)
 
 
-def _draw_choice(canvas: Canvas, box: Box, row: Choice, ink: palette.Color) -> None:
+def _draw_choice(canvas: Canvas, box: Box, row: Selector, ink: palette.Color) -> None:
     value = _value_box(box)
     canvas.text(row.label, 19, ink, midleft=(box.left + 14, box.centery))
     canvas.text(row.reading, 19, room=value.width - 2 * ARROW_ROOM, center=value.center)
@@ -236,7 +239,7 @@ def _draw_row(canvas: Canvas, box: Box, row: Row, is_selected: bool, is_start: b
         canvas.panel(box, fill)
     if is_start:
         canvas.text(row.label.upper(), 26, ink, bold=True, room=box.width - 20, center=box.center)
-    elif isinstance(row, Choice):
+    elif isinstance(row, Selector):
         _draw_choice(canvas, box, row, ink if is_selected else palette.FAINT_TEXT)
     else:
         room = box.width - 36 - canvas.measure(row.reading, 17)

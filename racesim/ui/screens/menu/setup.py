@@ -1,24 +1,29 @@
 """The pages that set up a race, a time trial, a season or a training run."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
+from msgspec.inspect import BoolType, FloatType, IntType, LiteralType
+
 from racesim.drivers.brains.brain import Kind
+from racesim.evolve.config import Config
 from racesim.game.championship.calendar import MOST_RACES
-from racesim.game.difficulty import Difficulty
-from racesim.game.draft import CALENDARS, OWN_FIELD, Draft
 from racesim.game.looks import COLOR_NAMES, Livery
+from racesim.game.next_race import CALENDARS, OWN_FIELD, NextRace
 from racesim.game.players import MOST_PLAYERS, Profile
 from racesim.game.request import Role
-from racesim.game.settings import Rivals
-from racesim.rules.grid import MOST_CARS, MOST_TRAFFIC
-from racesim.sim.car import SHIPPED_CARS
-from racesim.sim.state import Physics
-from racesim.sim.weather import Weather
-from racesim.support.files import bundled, shipped_files
+from racesim.game.settings import Choices, Rivals
+from racesim.options import (
+    Difficulty,
+    Option,
+    RaceOptions,
+    options_of,
+)
+from racesim.rules.grid import MOST_CARS
+from racesim.support.files import SHIPPED_CARS, SHIPPED_TRACKS, shipped_files
 from racesim.support.home import newest_first
 from racesim.track.formats.loading import OWN_TRACKS, load_track
 from racesim.track.options import RANDOM_SEEDS
@@ -27,167 +32,116 @@ from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.screens.menu.library import folder_page
 from racesim.ui.screens.menu.options import identity_rows
 from racesim.ui.screens.menu.pictures import draw_car_card, draw_track
-from racesim.ui.screens.menu.rows import Button, Choice, Page, Row, Typed
-from racesim.ui.screens.screen import Exit
+from racesim.ui.screens.menu.rows import BACK, Button, Page, Row, Selector, Typed, leads_to, row_for
 
-LAP_COUNTS = (1, 2, 3, 4, 5, 8, 10, 15, 20, 30, 50, 100)
 LENGTHS = (1000, 1500, 2000, 2500, 3000, 4000, 5000, 7000, 10_000)  # m
-TANKS, TIRE_WEARS = (0, 3, 5, 8, 12, 20, 40), (0, 1, 2, 4, 8)  # l; and rates
+FIRST_PAGE, OF_A_FIELD = ("laps", "car"), ("stewards", "contact", "slipstream")  # race options
 TITLES: dict[Role, str] = {"race": "Race", "watch": "Watch", "time trial": "Time trial"}
 
 
 class SetupPages:
-    def __init__(self, draft: Draft, profiles: Sequence[Profile]) -> None:
-        self._draft, self._choices, self._profiles = draft, draft.choices, profiles
+    def __init__(self, next_race: NextRace, profiles: Sequence[Profile]) -> None:
+        self._next, self._choices, self._profiles = next_race, next_race.choices, profiles
         own = [str(path) for path in newest_first(OWN_TRACKS, ".json")]
-        tracks = ["", *shipped_files(bundled("tracks")), *own, draft.choices.track]
+        tracks = ["", *shipped_files(SHIPPED_TRACKS), *own, next_race.choices.track]
         self._tracks = list(dict.fromkeys(tracks))
         self._track_words = {
             each: Path(each).stem if each else "Generated" for each in self._tracks
         }
-        self._rows = self._make_rows()
+        self._rows = {row.name: row for row in self._make_rows()}
 
-    def race(self, role: Role) -> Page:
+    def race(self, role: Role) -> Page[Any]:
         def rows() -> list[Row]:
-            shape = [] if self._choices.track else ["Seed", "New seed", "Length"]
-            people = ["Players", "Difficulty"] if role == "race" else []
-            return [*self._pick("Track", "Track file…", *shape, "Laps", *people, "Car"), more]
+            shape = [] if self._choices.track else [*self._pick("seed"), new, *self._pick("length")]
+            people = ["players", "difficulty"] if role == "race" else []
+            return [*self._pick("track"), file, *shape, *self._pick("laps", *people, "car"), more]
 
-        field = () if role == "time trial" else ("Cars", "Rivals", "Stewards", "Contact")
-        rules = self._pick("Theme", "Weather", "Tire wear", "Fuel", "Physics", *field, "Traffic")
-        start = Button("Start", "", partial(self._draft.request, role))
-        more_page = Page("Rules", lambda: rules, start, self._draw_track)
+        is_alone = role == "time trial"
+        elsewhere = FIRST_PAGE + OF_A_FIELD * is_alone
+        rest = [
+            name for name in options_of(RaceOptions) if name in self._rows and name not in elsewhere
+        ]
+        rules = self._pick("theme", *rest, *() if is_alone else ("cars", "rivals"))
+        start = Button("Start", "", partial(self._next.request, role))
+        rules_page = Page[Any]("Rules", lambda: rules, start, self._draw_track)
         more = Button(
             "Weather, rules and rivals…",
             "Also the theme, the fuel and the physics",
-            lambda: more_page,
+            leads_to(rules_page),
         )
+        file = Button(
+            "Track file…",
+            "Or drop one on the window",
+            lambda: folder_page(Path.cwd(), self._open_track),
+        )
+        new = Button("New seed", "Another track, at random", self._new_seed)
         return Page(TITLES[role], rows, start, self._draw_track, self._use_track)
 
-    def season(self, start: Callable[[], object]) -> Page:
+    def season(self, start: Callable[[], object]) -> Page[Any]:
         identities = [
             identity_rows(each, f"Player {number}") for number, each in enumerate(self._profiles, 1)
         ]
-        fixed = self._pick("Races", "Calendar", "Season seed", "Difficulty", "Qualifying")
-        fixed += self._pick("Car", "Physics", "Drivers")
+        fixed = self._pick("races", "calendar", "season_seed", "difficulty", "qualifying")
+        fixed += self._pick("car", "physics", "season_players")
 
         def rows() -> list[Row]:
-            players = identities[: self._draft.season_players]
+            players = identities[: self._next.season_players]
             return fixed + [row for each in players for row in each]
 
         button = Button("Start the season", "It is saved after each race", start)
         return Page("New season", rows, button, self._draw_car)
 
-    def training(self) -> Page:
-        rows = self._pick("Brain", "Seed", "Car", "Physics")
-        return Page(
-            "Train an AI", lambda: rows, Button("Start", "Watch a driver evolve", lambda: "race")
-        )
+    def training(self) -> Page[Any]:
+        def config() -> Config:
+            own = self._choices
+            return Config(brain=own.brain, seed=own.seed or 0, physics=own.physics, car=own.car)
 
-    def _pick(self, *labels: str) -> list[Row]:
-        return [self._rows[label] for label in labels]
+        rows = self._pick("brain", "seed", "car", "physics")
+        return Page("Train an AI", lambda: rows, Button("Start", "Watch a driver evolve", config))
 
-    def _make_rows(self) -> dict[str, Row]:
+    def _pick(self, *fields: str) -> list[Row]:
+        return [self._rows[name] for name in fields]
+
+    def _make_rows(self) -> Iterator[Selector]:
         """A user's own track, car or number stays on offer among the usual ones."""
-        draft, choices = self._draft, self._choices
-
-        def choice(label: str, hint: str, *values: Any, **more: Any) -> Choice:
-            return Choice(label, hint, choices, label.lower().replace(" ", "_"), *values, **more)
-
-        cars = [*dict.fromkeys([*shipped_files(SHIPPED_CARS), choices.car])]
-        rivals = [*get_args(Rivals), *[OWN_FIELD] * draft.has_own_field]
-        seed_hint = "The same number makes the same {}. Type one, or step with Left and Right"
-        rows = [
-            choice(
-                "Track",
-                "Generated from a seed, shipped with the game, or your own",
-                self._tracks,
-                self._track_words,
-            ),
-            Button(
-                "Track file…",
-                "Or drop one on the window",
-                lambda: folder_page(Path.cwd(), self._open_track),
-            ),
-            Typed("Seed", seed_hint.format("track"), choices, "seed", range(RANDOM_SEEDS)),
-            Button("New seed", "Another track, at random", self._new_seed),
-            Choice(
-                "Length",
-                "Of a lap",
-                draft,
-                "length",
-                sorted({*LENGTHS, draft.length}),
-                pattern="{:,.0f} m",
-            ),
-            choice("Laps", "The length of the race", sorted({*LAP_COUNTS, choices.laps})),
-            choice("Players", "Two share a split screen", range(1, MOST_PLAYERS + 1)),
-            choice(
-                "Difficulty",
-                "How hard your rivals try. Their cars are like yours",
-                get_args(Difficulty),
-            ),
-            choice(
-                "Car",
-                "Touring has the least grip, and formula the most",
-                cars,
-                {each: Path(each).stem for each in cars} | {"gt": "GT"},
-            ),
-            choice(
-                "Theme", "The landscape and the light", ("", *THEME_NAMES), {"": "The track's own"}
-            ),
-            choice(
-                "Weather",
-                "In changing weather, you may need to stop for other tires",
-                get_args(Weather),
-            ),
-            choice(
-                "Tire wear",
-                "At 4, a set lasts about 15 km",
-                sorted({*TIRE_WEARS, choices.tire_wear}),
-                {0: "Off"},
-                pattern="{:g}",
-            ),
-            choice(
-                "Fuel",
-                "A kilometer takes about half a liter, so a small tank means pit stops",
-                sorted({*TANKS, choices.fuel}),
-                {0: "Full tank"},
-                pattern="{:g} L",
-            ),
-            choice(
-                "Physics", "Kinematic cars grip. Dynamic ones slide and spin", get_args(Physics)
-            ),
-            choice("Cars", "How many race, with yours", range(1, MOST_CARS + 1)),
-            Choice(
-                "Rivals", "Who drives the other cars. Ace is the quickest", draft, "rivals", rivals
-            ),
-            choice("Stewards", "Penalties for collisions and shortcuts"),
-            choice("Contact", "Without it, cars pass through each other"),
-            choice("Traffic", "Slow cars that are not in the race", range(MOST_TRAFFIC + 1)),
-            choice("Brain", "A small network, or the sensor driver's few factors", get_args(Kind)),
-            choice(
-                "Races",
-                "Later rounds are longer, with tire wear and rain",
-                range(1, MOST_RACES + 1),
-            ),
-            Choice("Calendar", "Where the season is raced", draft, "calendar", CALENDARS),
-            Typed(
-                "Season seed", seed_hint.format("season"), draft, "season_seed", range(RANDOM_SEEDS)
-            ),
-            choice("Qualifying", "A flying lap sets each grid. Without it, the leader starts last"),
-            Choice(
-                "Drivers",
-                "Who drives",
-                draft,
-                "season_players",
-                (1, 2, 0),
-                {1: "One player", 2: "Two players", 0: "Only watch"},
-            ),
-        ]
-        return {row.label: row for row in rows}
+        upcoming, choices = self._next, self._choices
+        own, other = partial(row_for, choices), partial(row_for, upcoming)
+        yield from filter(None, map(partial(_option_row, choices), options_of(Choices).values()))
+        cars = {each: Path(each).stem for each in (*shipped_files(SHIPPED_CARS), choices.car)}
+        yield own(
+            "car", "Touring has the least grip, and formula the most", [*cars], cars | {"gt": "GT"}
+        )
+        hint = "Generated from a seed, shipped with the game, or your own"
+        yield own("track", hint, self._tracks, self._track_words)
+        hint = "The same number makes the same {}. Type one, or step with Left and Right"
+        yield Typed("Seed", hint.format("track"), choices, "seed", range(RANDOM_SEEDS))
+        yield Typed(
+            "Season seed", hint.format("season"), upcoming, "season_seed", range(RANDOM_SEEDS)
+        )
+        yield other("length", "Of a lap", sorted({*LENGTHS, upcoming.length}), pattern="{:,.0f} m")
+        yield own("players", "Two share a split screen", range(1, MOST_PLAYERS + 1))
+        yield own(
+            "difficulty",
+            "How hard your rivals try. Their cars are like yours",
+            get_args(Difficulty),
+        )
+        yield own(
+            "theme", "The landscape and the light", ("", *THEME_NAMES), {"": "The track's own"}
+        )
+        yield own("cars", "How many race, with yours", range(1, MOST_CARS + 1))
+        rivals = [*get_args(Rivals), *[OWN_FIELD] * upcoming.has_own_field]
+        yield other("rivals", "Who drives the other cars. Ace is the quickest", rivals)
+        yield own("brain", "A small network, or the sensor driver's few factors", get_args(Kind))
+        yield own(
+            "races", "Later rounds are longer, with tire wear and rain", range(1, MOST_RACES + 1)
+        )
+        yield other("calendar", "Where the season is raced", CALENDARS)
+        yield own("qualifying", "A flying lap sets each grid. Without it, the leader starts last")
+        words = {1: "One player", 2: "Two players", 0: "Only watch"}
+        yield Selector("Drivers", "Who drives", upcoming, "season_players", [*words], words)
 
     def _draw_track(self, canvas: Canvas, box: Box) -> None:
-        draw_track(canvas, box, self._draft.where, self._choices.theme or None)
+        draw_track(canvas, box, self._next.where, self._choices.theme or None)
 
     def _draw_car(self, canvas: Canvas, box: Box) -> None:
         livery = Livery(COLOR_NAMES.index(self._profiles[0].color), 1)
@@ -202,6 +156,21 @@ class SetupPages:
             self._tracks.append(path)
         self._choices.track, self._track_words[path] = path, Path(path).stem
 
-    def _open_track(self, path: Path) -> Exit:
+    def _open_track(self, path: Path) -> object:
         self._use_track(str(path))
-        return "back"
+        return BACK
+
+
+def _option_row(choices: Choices, option: Option) -> Selector | None:
+    """There is none for an option that may be left to the race to decide."""
+    row = partial(row_for, choices, option.name, option.description)
+    match option.kind:
+        case BoolType() if not option.may_be_none:
+            return row()
+        case LiteralType(values=words):
+            return row(words)
+        case IntType(ge=least, le=most) | FloatType(ge=least, le=most):
+            steps = option.steps or range(int(least or 0), int(most or 0) + 1)
+            numbers = sorted({*steps, getattr(choices, option.name)})
+            return row(numbers, {0: option.zero}, "{:g}" + option.unit.upper())
+    return None

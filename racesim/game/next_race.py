@@ -3,27 +3,27 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
 from racesim.game.championship.calendar import make_calendar
 from racesim.game.championship.season import Season, new_season
 from racesim.game.players import Profile
-from racesim.game.request import RaceRequest, Role, count_people, line_up
-from racesim.game.settings import RACE_KEYWORDS, Choices
+from racesim.game.request import RaceRequest, Role, count_people, fill_field
+from racesim.game.settings import Choices
+from racesim.options import RaceOptions
 from racesim.race.race import Race
 from racesim.support.errors import InputError
-from racesim.support.files import bundled, is_file, shipped_files
+from racesim.support.files import SHIPPED_TRACKS, is_file, shipped_files
 from racesim.support.home import newest_first
 from racesim.track.formats.loading import OWN_TRACKS
-from racesim.track.generate.pipeline import DEFAULT_LENGTH
+from racesim.track.limits import DEFAULT_LENGTH
 from racesim.track.options import RANDOM_SEEDS, TrackOptions
 
 OWN_FIELD = "as now"  # in place of a kind of rival: the drivers that the last race was given
 CALENDARS = ("generated", "shipped tracks", "your tracks")
 
 
-class Draft:
+class NextRace:
     """It starts from the last race, and changes the `choices` that are kept in the settings."""
 
     def __init__(self, choices: Choices, last: RaceRequest) -> None:
@@ -39,13 +39,11 @@ class Draft:
         """Copy a race's setup into the choices, unless it is the default race."""
         last, choices = self._last, self.choices
         is_usual_field = last.is_default_field and tuple(last.drivers) == DEFAULT_FIELD
-        if is_usual_field and last.role == "watch" and not (last.rules or last.theme):
+        is_plain = last.options == RaceOptions() and not last.theme
+        if is_usual_field and last.role == "watch" and is_plain:
             return
-        options: dict[str, Any] = race.options | {"laps": race.laps, "physics": race.setup.physics}
-        for name in RACE_KEYWORDS:
-            value = options[name]
-            setattr(choices, name, value[0] if isinstance(value, list) else value)
-        choices.fuel, choices.theme = last.rules.get("fuel") or 0, last.theme or ""
+        choices.take(last.options)
+        choices.theme = last.theme or ""
         if last.role == "race":
             choices.difficulty, choices.players = last.difficulty, last.players
         if last.role != "time trial":
@@ -61,7 +59,7 @@ class Draft:
     def rivals(self, kind: str) -> None:
         self._keeps_field = kind == OWN_FIELD
         if not self._keeps_field:
-            self.choices.drivers = kind  # type: ignore[assignment]
+            self.choices.drivers = kind
 
     @property
     def where(self) -> TrackOptions:
@@ -75,8 +73,8 @@ class Draft:
         return replace(
             self._last.again(),
             where=self.where,
-            rules=choices.rules(),
-            drivers=line_up(field, max(people, choices.cars), people),
+            options=choices.options,
+            drivers=fill_field(field, max(people, choices.cars), people),
             is_default_field=field is None,
             role=role,
             players=choices.players,
@@ -86,7 +84,7 @@ class Draft:
 
     def season(self, profiles: Sequence[Profile]) -> Season:
         choices, seed, people = self.choices, self.season_seed, profiles[: self.season_players]
-        shipped = list(shipped_files(bundled("tracks")))
+        shipped = list(shipped_files(SHIPPED_TRACKS))
         own = [str(path) for path in newest_first(OWN_TRACKS, ".json")]
         if is_file(choices.track) and choices.track not in own:
             own.append(choices.track)

@@ -18,7 +18,7 @@ from racesim.ui.world.scenery import Scenery
 from racesim.ui.world.themes import THEMES
 
 
-class Stage:
+class World:
     def __init__(
         self, track: Track, liveries: Sequence[Livery], theme: ThemeName = "parkland"
     ) -> None:
