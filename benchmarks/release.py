@@ -1,13 +1,16 @@
-"""This checkout against another, in turns on one core. RACESIM_PEER names the other's folder."""
+"""This checkout against another, in turns. RACESIM_PEER names the other's folder."""
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 
@@ -15,7 +18,8 @@ from benchmarks import peers
 from benchmarks.sweep import main
 from tests.support.commands import ROOT
 
-# Both use the public interface alone, so that any release can run them.
+CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+# These use the public interface alone, so that any release can run them.
 RACE = """
 import sys, time, racesim
 
@@ -52,6 +56,41 @@ class Clock:
 pygame.Clock = Clock
 main(["--seed", "7"])
 """
+FIRST_STEP = """
+import gymnasium, racesim.envs
+env = gymnasium.make("racesim/Race-v1")
+env.reset(seed=0)
+env.step([0, 1])
+"""
+COMMAND = "import sys; from racesim.cli import main; main(sys.argv[1:])"
+# For each line that it is sent, it answers with steps a second.
+VECTOR = """
+import sys, time, gymnasium, numpy, racesim.envs
+cars, threads, aces = map(int, sys.argv[1:])
+envs = gymnasium.make_vec("racesim/Race-v1", cars, threads=threads, opponents=["ace"] * aces)
+envs.reset(seed=0)
+actions = numpy.tile([0, 0.3], (cars, 1))
+for _ in range(max(1000, 2_000_000 // cars // (1 + aces))):
+    envs.step(actions)
+for _ in sys.stdin:
+    began, steps = time.perf_counter(), 0
+    while time.perf_counter() < began + 0.5:
+        envs.step(actions)
+        steps += cars
+    print(steps / (time.perf_counter() - began), flush=True)
+"""
+EVOLUTION = """
+import sys, tempfile, time, numpy, racesim, racesim.evolve
+def lap(driver, seed):
+    return racesim.Race(racesim.generate_track(seed), [driver], laps=1).run().cars[0]
+with tempfile.TemporaryDirectory() as folder:
+    racesim.evolve.train(folder, generations=1)
+    began = time.perf_counter()
+    champion = racesim.evolve.train(folder, overwrite=True, seed=int(sys.argv[1]))
+    seconds, laps = time.perf_counter() - began, [lap(champion, seed) for seed in range(100)]
+print(f"{seconds:.0f} s;", sum(not each.off_track_s for each in laps), "clean;", end=" ")
+print(f"the median lap takes {numpy.median([each.time_s for each in laps]):.2f} s")
+"""
 # The peer's `speed frames` is what this is held against.
 HEAVIEST_FRAME = """
 import sys, time, numpy, pygame, racesim
@@ -87,9 +126,9 @@ def _run(folder, program, *arguments, **environment):
     ).stdout
 
 
-def _checkouts():
+def _checkouts(cores=1):
     if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        os.sched_setaffinity(0, CORES[:cores])
     return ROOT, os.environ["RACESIM_PEER"]
 
 
@@ -105,24 +144,80 @@ def races(seed):
         print(f"{physics}, {bots} bots: {ours:.0f} against {theirs:.0f}, {ours / theirs:.1f} times")
 
 
-def _seconds_to(frame, folder, cache=None):
+def _seconds_for(program, folder, cache):
     with tempfile.TemporaryDirectory() as empty:
         began = time.perf_counter()
-        _run(folder, FIRST_FRAMES, frame, NUMBA_CACHE_DIR=cache or empty, RACESIM_HOME=empty)
+        _run(folder, *program, NUMBA_CACHE_DIR=cache or empty, RACESIM_HOME=empty)
         return time.perf_counter() - began
 
 
+def _seconds_after_edit(program, folder, cache):
+    with (Path(folder) / "racesim/drivers/torcs.py").open("a", encoding="utf-8") as driver:
+        driver.write("LOOK_AHEAD += 0.001\n")
+    return _seconds_for(program, folder, cache)
+
+
 def start(_):
-    """seconds from launch to a frame in the window"""
+    """seconds from launch, on two cores"""
+    race = FIRST_FRAMES, "race"
     with tempfile.TemporaryDirectory() as kept:
-        for label, frame, cache, rounds in (
-            ("the very first start", "race", None, 2),
-            ("its progress bar", "splash", None, 3),
-            ("a later start", "race", kept, 9),
+        copies = [
+            shutil.copytree(each, Path(kept, name), ignore=shutil.ignore_patterns(".*", "runs"))
+            for name, each in zip(("ours", "theirs"), _checkouts(2), strict=True)
+        ]
+        for label, measure, program, cache, rounds in (
+            ("something to watch, the first time", _seconds_for, (FIRST_FRAMES, "splash"), None, 3),
+            ("the first race in the window", _seconds_for, race, None, 2),
+            ("the first step of an environment", _seconds_for, (FIRST_STEP,), None, 2),
+            ("a later race in the window", _seconds_for, race, kept, 7),
+            ("one after an edit to a driver", _seconds_after_edit, race, kept, 1),
+            ("--help", _seconds_for, (COMMAND, "--help"), kept, 9),
         ):
-            measures = (partial(_seconds_to, frame, each, cache) for each in _checkouts())
+            measures = (partial(measure, program, each, cache) for each in copies)
             ours, theirs = peers.take_turns(*measures, rounds=rounds)
-            print(f"{label}: {ours:.1f} against {theirs:.1f}, {ours / theirs:.2f} times")
+            print(f"{label}: {ours:.2f} against {theirs:.2f}, {ours / theirs:.2f} times")
+
+
+def _vector_rates(*runs):
+    """Each run is a checkout, and its cars, threads and aces."""
+
+    def ask(child):
+        print(file=child.stdin, flush=True)
+        return float(child.stdout.readline())
+
+    with ExitStack() as stack:
+        children = [
+            subprocess.Popen(
+                [sys.executable, "-c", VECTOR, *map(str, numbers)],
+                cwd=folder,
+                env=os.environ | {"PYTHONPATH": str(folder)},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+            )
+            for folder, *numbers in runs
+        ]
+        for child in children:
+            ask(stack.enter_context(child))
+        return peers.take_turns(*(partial(ask, each) for each in children), rounds=11)
+
+
+def vector(_):
+    """steps a second of Race-v1, with all cars given [0, 0.3]"""
+    here, there = _checkouts(2)
+    for cars, aces in ((1024, 0), (64, 0), (1024, 3)):
+        ours, theirs = _vector_rates((here, cars, 1, aces), (there, cars, 1, aces))
+        print(
+            f"{cars} cars, {aces} aces: {ours:,.0f} against {theirs:,.0f}, {ours / theirs:.2f} times"
+        )
+    two, one = _vector_rates((here, 4096, 2, 0), (here, 4096, 1, 0))
+    print(f"4096 cars on two threads: {two:,.0f} against {one:,.0f} on one, {two / one:.2f} times")
+
+
+def evolution(seed):
+    """the default run on two cores, and its champion on 100 unseen tracks"""
+    for folder in _checkouts(2):
+        print(folder, _run(folder, EVOLUTION, seed).decode(), end="", flush=True)
 
 
 def _frame_times(folder, program, seed):
@@ -144,4 +239,4 @@ def frames(seed):
 
 
 if __name__ == "__main__":
-    main(races, start, frames)
+    main(races, start, vector, evolution, frames)

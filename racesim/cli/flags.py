@@ -24,9 +24,9 @@ def _flag(field: FieldInfo) -> tuple[str, Any, None]:
     return field.name, Annotated[get_type_hints(RaceOptions)[field.name] | None, parameter], None
 
 
-RaceFlags: Any = Parameter(name="*", group="Race")(
-    make_dataclass("RaceFlags", map(_flag, fields(RaceOptions)), frozen=True, kw_only=True)
-)
+RaceFlags: Any = make_dataclass("RaceFlags", map(_flag, fields(RaceOptions)), frozen=True)
+RaceFlags.__module__ = __name__  # cyclopts does not look into a class of the standard library's
+Parameter(name="*", group="Race")(RaceFlags)
 
 
 def given(flags: Any) -> dict[str, Any]:

@@ -26,7 +26,7 @@ from racesim.envs.scoring import INFO_KEYS, Episode
 from racesim.envs.starts import PLACEMENT_KEYS, Placement, draw_placement, place_cars
 from racesim.envs.track_cache import TrackCache
 from racesim.jit.compiled import specialized
-from racesim.jit.records import Array, Table, changed, rows, table
+from racesim.jit.records import Array, Table, changed, table
 from racesim.race.outside import OutsideDrivers
 from racesim.race.setup import Entry, RaceSetup, enter
 from racesim.race.state import RaceState, copy_state, line_up, new_state, take_frame
@@ -45,7 +45,7 @@ SLOWEST_LAP = 10.0  # m/s on average, which sets the default time limit
 RACES = (1, 65_536)
 LEAST_SHARE = 256  # car-steps in a call: a thread that has fewer to do costs more than it saves
 PIXELS_WORK = 64  # car-steps that take as long as one picture
-NEW_EPISODE = rows(Episode, 1)
+REPORTED = ["reward", "terminated", "truncated", *INFO_KEYS]
 
 
 class BatchState(NamedTuple):
@@ -85,7 +85,7 @@ class RaceBatch:
         self._dtype = self.observation_space.dtype
 
     def __getstate__(self) -> dict[str, Any]:
-        cached = ("_line_up", "_place_cars", "_runner", "episodes", "outcomes")
+        cached = ("_line_up", "_place_cars", "_runner", "episodes", "outcomes", "columns")
         arrays = {"_state": Writable(self._state), "_episode_table": Writable(self._episode_table)}
         return state_of(self, without=cached, _monitors={}, **arrays)
 
@@ -97,8 +97,11 @@ class RaceBatch:
     @cached_property
     def outcomes(self) -> Array:
         """The same, with only the fields that `step` reports, in their order."""
-        reported = ["reward", "terminated", "truncated", *INFO_KEYS]
-        return self.episodes.view(Episode.dtype[reported])
+        return self.episodes.view(Episode.dtype[REPORTED])
+
+    @cached_property
+    def columns(self) -> list[Array]:
+        return [self.episodes[name] for name in REPORTED]
 
     @property
     def cars(self) -> Table[CarState]:
@@ -118,13 +121,13 @@ class RaceBatch:
         options = self.options
         course = self._next_course(race, rng, wishes, is_seeded)
         place = self._tracks.take(race, course)
-        order = rng.permutation(self._cars)
+        order = rng.permutation(self._cars) if self._cars > 1 else np.zeros(1, np.int64)
         track = self._tracks.setups[place].track
         seconds = options.time_limit or options.laps * track.length / SLOWEST_LAP
         last_step = round(seconds / STEP)
         self._line_up(self._tracks.model, self._state, race, place, order, last_step)
         episodes = self._episode_table[race]
-        episodes[:] = NEW_EPISODE
+        episodes.view(np.uint8).fill(0)  # much quicker than field by field
         episodes["track_seed"] = course.seed
         self._is_started = True
         if options.start == "random" or options.grip != 1 or wishes.keys() & PLACEMENT_KEYS:
@@ -163,14 +166,10 @@ class RaceBatch:
                 self._start_opponents(race, [0] * self._first_agent)
             self._outside[race].resume(state.errors[race], is_over=False)
 
-    def observe(self, races: Sequence[int] | None = None, into: Array | None = None) -> Array:
-        """A row for each agent. Only some `races` may be written, `into` an earlier answer."""
+    def observe(self, race: int | None = None, into: Array | None = None) -> Array:
+        """A row for each agent. Only one `race` may be written, `into` an earlier answer."""
         observations = np.empty(self._shape, self._dtype) if into is None else into
-        if races is None:
-            self._runner.observe((0, self._races), observations)
-        else:
-            for race in races:
-                self._runner.observe((race, race + 1), observations)
+        self._runner.observe((0, self._races) if race is None else (race, race + 1), observations)
         return observations
 
     def step(self, actions: ArrayLike) -> Array:

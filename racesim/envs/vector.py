@@ -20,6 +20,7 @@ from racesim.support.pickling import Writable
 from racesim.support.threads import checked_threads
 
 AUTORESET = {"autoreset_mode": AutoresetMode.NEXT_STEP}
+MASK_KEYS = [f"_{name}" for name in INFO_KEYS]
 
 
 class _Tally:
@@ -65,7 +66,7 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         self.single_action_space = action_space(options.discrete)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._mask_keys = [f"_{name}" for name in INFO_KEYS]
+        self._everyone = np.ones(num_envs, bool)
 
     def reset(
         self,
@@ -89,24 +90,33 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         tally.actions[races] = tally.have_ended[races] = tally.waiting[races] = False
         observations = self._batch.observe()
         observations[tally.waiting.ravel()] = 0
-        return observations, self._report(races.repeat(self._agents))
+        mask = races.repeat(self._agents)
+        return observations, self._report([each * mask for each in self._batch.columns[3:]], mask)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        tally, episodes = self._tally, self._batch.episodes
-        observations = self._batch.step(actions)
+        tally, batch = self._tally, self._batch
+        observations = batch.step(actions)
         ended = tally.have_ended.nonzero()[0].tolist()
         for race in ended:
-            self._batch.reset(race, tally.rngs[race])
-        self._batch.observe(ended, into=observations)
+            batch.reset(race, tally.rngs[race])
+            batch.observe(race, into=observations)
         if self._most_actions:  # as `TimeLimit` would
             tally.actions += 1
             tally.actions[ended] = 0
-            episodes["truncated"] |= (tally.actions >= self._most_actions).repeat(self._agents)
-        terminated, truncated = episodes["terminated"].copy(), episodes["truncated"].copy()
+            batch.episodes["truncated"] |= (tally.actions >= self._most_actions).repeat(
+                self._agents
+            )
+        rewards, terminated, truncated, *columns = map(np.ndarray.copy, batch.columns)
         tally.have_ended = terminated | truncated
         if self._agents > 1:
             self._wait_for_others(ended, observations, terminated, truncated)
-        return observations, episodes["reward"].copy(), terminated, truncated, self._report()
+        return (
+            observations,
+            rewards,
+            terminated,
+            truncated,
+            self._report(columns, self._everyone.copy()),
+        )
 
     def get_state(self) -> object:
         return self._batch.get_state(), deepcopy(self._tally)
@@ -151,19 +161,14 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
             each if each is None else checked_seed(each) for each in seed[:: len(seed) // races]
         ]
 
-    def _report(self, mask: Array | None = None) -> dict[str, Any]:
-        """`mask` says which of the rows there is news of, if not all."""
+    def _report(self, columns: list[Array], mask: Array) -> dict[str, Any]:
+        """`mask` says which of the rows there is news of."""
         if self.render_mode == "human":
             self.render()
-        episodes = self._batch.episodes
-        masks = np.ones((len(self._mask_keys), self.num_envs), bool)
-        info = {name: episodes[name].copy() for name in INFO_KEYS}
-        if mask is not None:
-            masks[:] = mask
-            info = {name: values * mask for name, values in info.items()}
+        info = dict(zip(INFO_KEYS, columns, strict=True)) | dict.fromkeys(MASK_KEYS, mask)
         if self._agents > 1:
-            info |= {"racing": ~self._tally.waiting.ravel(), "_racing": masks[0]}
-        return info | dict(zip(self._mask_keys, masks, strict=True))
+            info |= {"racing": ~self._tally.waiting.ravel(), "_racing": mask}
+        return info
 
 
 def self_play(races: int, agents: int, **options: Any) -> VectorRaceEnv:

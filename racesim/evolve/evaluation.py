@@ -1,5 +1,6 @@
 """The tracks of a run, and driving many brains round them on all cores."""
 
+import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import lru_cache
@@ -19,7 +20,9 @@ from racesim.track.generate.pipeline import generate_track
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
-BATCH = 8  # cars in one job: few enough that no thread waits long for the last
+BATCH = 4  # cars in one job: few enough that no thread waits long for the last
+GOING_ON = 0.4  # share of the genomes on one track that drive the next
+CONTENDERS = 4 / 3  # the fewest that do, for each that is to be a parent
 KEPT_TRACKS = MOST_HELD_OUT + 200
 
 
@@ -28,6 +31,7 @@ class Marks(NamedTuple):
 
     fitness: Floats
     finished: Floats
+    """NaN where it did not drive."""
     steps: int
     """How many all the cars took."""
 
@@ -67,6 +71,20 @@ class Evaluator:
             finished=np.concatenate([trial.finished for trial in trials]).reshape(shape),
             steps=round(sum(trial.end_times.sum() for trial in trials) / STEP),
         )
+
+    def sift(self, genomes: Floats, seeds: Sequence[int], pool: Executor) -> Marks:
+        """Only the better ones go on to each next track. The rest get the lowest mark there."""
+        fewest = math.ceil(CONTENDERS * len(breeding.select(self._config, genomes)))
+        fitness, left = np.zeros((len(seeds), len(genomes))), np.arange(len(genomes))
+        finished, steps = np.zeros_like(fitness), 0
+        for track, seed in enumerate(seeds):
+            marks = self.test(genomes[left], [seed], pool)
+            fitness[track], finished[track] = marks.fitness.min(), np.nan
+            fitness[track, left], finished[track, left] = marks.fitness, marks.finished
+            steps += marks.steps
+            ranked = left[np.argsort(-fitness.sum(axis=0)[left], kind="stable")]
+            left = ranked[: max(fewest, math.ceil(GOING_ON * len(left)))]
+        return Marks(fitness, finished, steps)
 
     def _build(self, seed: int) -> TrialTrack:
         config, rng = self._config, Random(f"size {seed}")

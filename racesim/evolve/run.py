@@ -35,6 +35,7 @@ from racesim.track.model import Track
 
 MOST_GENES = 700_000  # in a population: its checkpoint stays under the limit for a file
 ROUND = 8  # held-out tracks that a challenger drives before it may be sent home
+EARLY_GENERATIONS, CHALLENGE_INTERVAL = 10, 5  # each of the first has a challenge; then every fifth
 
 
 class Generation(NamedTuple):
@@ -124,17 +125,19 @@ class Evolution:
         # A generator for each generation, so that a checkpoint needs none of its own.
         rng = np.random.default_rng([config.seed, number])
         seeds = self.evaluator.training_seeds(rng)
-        marks = self.evaluator.test(genomes, seeds, pool)
+        marks = self.evaluator.sift(genomes, seeds, pool)
         fitness = marks.fitness.mean(axis=0)
         ranked = genomes[np.argsort(-fitness, kind="stable")]
         parents = breeding.select(config, ranked)
 
-        state, steps = self._challenge(state, parents.mean(axis=0), number, pool)
+        steps = 0
+        if number < EARLY_GENERATIONS or number % CHALLENGE_INTERVAL == 0:
+            state, steps = self._challenge(state, parents.mean(axis=0), number, pool)
         record = HistoryRow(
             generation=number,
             best=float(fitness.max()),
             median=float(np.median(fitness)),
-            finished=float(marks.finished.mean()),
+            finished=float(np.nanmean(marks.finished)),
             champion=float(np.mean(state.champion_marks)),
         )
         children = breeding.breed(config, parents, number, rng)

@@ -1,9 +1,10 @@
 """The three kinds of compiled function. None allocates, so arrays pass between them at no cost."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, register_jitable, type_callable
@@ -14,6 +15,8 @@ from racesim.jit.programs import ENTRY_POINTS, PARTS, Part, Program
 from racesim.jit.workshop import Job, compile_expected, expected
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_types: dict[Hashable, Any] = {}
 
 
 def kernel(function: Function, inline: str = "never") -> Function:
@@ -45,9 +48,22 @@ def expect(function: Callable[..., Any], *arguments: object) -> Job:
     if function in PARTS:
         job = Job(PARTS[function], PARTS[function].signature.args)
     else:
-        job = Job(ENTRY_POINTS[function], tuple(map(numba.typeof, arguments)))
+        job = Job(ENTRY_POINTS[function], tuple(map(_type_of, arguments)))
     expected[job] = None
     return job
+
+
+def _type_of(value: Any) -> Any:
+    """Numba works a record's type out anew each time, which takes milliseconds."""
+    if (key := _likeness(value)) not in _types:
+        _types[key] = numba.typeof(value)
+    return _types[key]
+
+
+def _likeness(value: Any) -> Hashable:
+    if isinstance(value, np.ndarray | np.void):
+        return type(value), value.dtype, value.ndim, value.flags.writeable, value.flags.c_contiguous
+    return type(value), *map(_likeness, value if isinstance(value, tuple) else ())
 
 
 def specialized(function: Function, *arguments: object) -> Function:

@@ -48,7 +48,7 @@ def advance_race(model: RaceModel, state: RaceState, race: int, steps: int) -> i
             return step
         _decide(model, state, race, scene)
         _move(scene)
-        if rules.contact:
+        if rules.contact and len(scene.cars) > 1:
             part_cars(scene.cars, scene.specs, scene.road)
         clock.step += 1
         judge(scene)
@@ -101,5 +101,5 @@ def _feel_air_and_road(scene: Scene, wetness: float) -> None:
     for index in range(len(scene.cars)):
         car = scene.cars[index]
         feel_road(car, scene.specs[index], wetness)
-        if most_slipstream:
+        if most_slipstream and len(scene.cars) > 1:
             car.slipstream = find_slipstream(scene.cars, car, most_slipstream)

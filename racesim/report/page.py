@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
+import jinja2
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -34,9 +35,6 @@ def require_replaceable(path: Path, kind: ReportKind, overwrite: bool) -> None:
 
 
 def write_page(path: Path, template: str, **content: Any) -> None:
-    import jinja2  # only now, as every command would start slower
-    from plotly.offline import get_plotlyjs
-
     loader = jinja2.FileSystemLoader(ASSETS / "reports")
     pages = jinja2.Environment(
         loader=loader,
@@ -47,7 +45,7 @@ def write_page(path: Path, template: str, **content: Any) -> None:
     )
     pages.filters |= {"clock": clock, "counted": counted}
     page = pages.get_template(template)
-    text = page.render(version=__version__, plotly=get_plotlyjs(), **content)
+    text = page.render(version=__version__, **content)
     write_file(path, text.encode(errors="replace"))
 
 

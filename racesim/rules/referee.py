@@ -52,14 +52,16 @@ def judge(scene: Scene) -> None:
 @kernel
 def _steward(scene: Scene) -> None:
     time, flag_is_out = scene.clock.step * STEP, scene.clock.flag_is_out
-    for index in range(len(scene.cars)):
+    in_company = range(len(scene.cars) if len(scene.cars) > 1 else 0)
+    for index in in_company:
         note_contact(scene, index, time)
-    for index in range(len(scene.cars)):
+    for index in in_company:
         judge_contact(scene, index, time)
-    for index in range(len(scene.cars)):
-        car, timing = scene.cars[index], scene.timings[index]
+    for index in in_company:
         watch_driving(scene, index, time)
-        if index < len(scene.limits) and timing.status == RUNNING:
+    for index in range(len(scene.limits)):
+        car, timing = scene.cars[index], scene.timings[index]
+        if timing.status == RUNNING:
             last_lap = timing.laps + 1 if flag_is_out else scene.rules.laps
             judge_shortcut(scene, index, time, car.progress >= last_lap * car.lap_length)
 

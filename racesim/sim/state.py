@@ -107,11 +107,11 @@ class Barrier(Record):
 class Sample(Record):
     """One cross-section of a track. A cell is the ground between a sample and the next."""
 
-    center: complex
-    tangent: complex
-    left: complex  # points on the borders
+    left: complex  # points on the borders; these come first, to share a line of the cache
     right: complex
     bulge: float  # m that the borders stray from straight, over a ray's leap either way
+    center: complex
+    tangent: complex
     left_width: float
     right_width: float
     clearance: float  # m from the center line to the nearest barrier hereabouts

@@ -10,6 +10,7 @@ import racesim
 from racesim.envs import PolicyDriver, pixels, self_play
 from tests.envs.test_gymnasium import SHORT, SPEED, follow
 from tests.support.bots import write_bot
+from tests.support.commands import launch
 
 ID = "racesim/Race-v1"
 VARIED = {"length": (1000, 1200), "width": (9, 15), "grip": (0.7, 1.2), "car": ["gt", "formula"]}
@@ -66,8 +67,8 @@ def test_the_vector_env_matches_single_envs_and_a_state_brings_both_back(options
     )
 
 
-def test_it_begins_with_the_observation_of_version_0_and_looks_along_the_center_line():
-    old, new = gymnasium.make("racesim/Race-v0", **SHORT), gymnasium.make(ID, lookahead=8, **SHORT)
+def test_lookahead_adds_to_the_observation_and_looks_along_the_center_line():
+    old, new = gymnasium.make(ID, **SHORT), gymnasium.make(ID, lookahead=8, **SHORT)
     for env in (old, new):
         env.reset(seed=3)
     for _ in range(300):
@@ -274,7 +275,7 @@ def test_a_cleanrl_wrapper_stack_runs():
         (lambda: gymnasium.make(ID, start="flying"), "start"),
         (lambda: gymnasium.make(ID, grip=(1.2, 0.8)), "smaller one first"),
         (lambda: gymnasium.make(ID, car=[]), "empty"),
-        (lambda: gymnasium.make("racesim/Race-v0", laps=2), "needs version 1"),
+        (lambda: racesim.envs.parallel_env(version=0), "give version=1"),
         (lambda: gymnasium.make(ID, **SHORT).reset(options={"sped": 1}), "nearest is 'speed'"),
         (lambda: gymnasium.make(ID, **SHORT).reset(options={"offset": 90}), "offset"),
         (lambda: gymnasium.make(ID, **SHORT).unwrapped.set_state("state"), "get_state"),
@@ -283,3 +284,10 @@ def test_a_cleanrl_wrapper_stack_runs():
 def test_bad_input_is_named(use, cause):
     with pytest.raises(racesim.InputError, match=cause):
         use()
+
+
+def test_version_0_is_gone_and_pettingzoo_is_not_needed():
+    with pytest.raises(gymnasium.error.DeprecatedEnv, match="use `racesim/Race-v1`"):
+        gymnasium.make("racesim/Race-v0")
+    program = "import sys, racesim.envs; print('pettingzoo' in sys.modules)"
+    assert launch("-c", program).stdout == "False\n"

@@ -62,7 +62,7 @@ def test_an_edit_to_one_driver_outdates_only_its_own_code(monkeypatch):
         return {each: fingerprint.trace(each, PARTS)[0] for each in (*PARTS, advance.py_func)}
 
     before = digests()
-    monkeypatch.setattr(ace, "STEERING_PLACEHOLDER", 0.123)
+    monkeypatch.setattr(ace, "STEEPEST_RETURN", 0.123)
     assert [each for each, digest in digests().items() if digest != before[each]] == [ace.Ace.drive]
 
 

@@ -88,7 +88,7 @@ def test_the_report_draws_its_charts_and_keeps_text_as_text(class_folder):
     assert "ValueError: <img src=y>" in page.text
     assert " ms" in page.text
     assert [each["places"]["ace 1"][-1] for each in page.data["rounds"]] == [1, 1]
-    assert sum(attributes.get("class") == "main-svg" for _, attributes in page.tags) >= 2
+    assert sum(attributes.get("class") == "chart" for _, attributes in page.tags) >= 2
     assert not [tag for tag, attributes in page.tags if "src" in attributes]
 
 

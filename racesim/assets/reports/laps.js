@@ -1,5 +1,5 @@
 const COLORS = ["#d55e00", "#0072b2"], COSTLY = "rgba(255, 202, 58, 0.25)";
-const ROW_HEIGHT = 150, LEAST_LOSS = 0.005; // pixels, and s
+const ROW_HEIGHT = 130, LEAST_LOSS = 0.005; // pixels, and s
 const pickers = ["own", "other"].map((id) => document.getElementById(id));
 
 function compare() {
@@ -16,7 +16,7 @@ function compare() {
     : "The two laps take the same time.";
   const items = costliest.map((corner) => listItem(corner, laps));
   document.getElementById("costliest").replaceChildren(...(items.length ? items : ["It loses time in no corner."]));
-  drawMap(laps, costliest);
+  drawLines(laps, costliest);
   drawTraces(laps, lost, costliest);
 }
 
@@ -30,41 +30,47 @@ function listItem(corner, laps) {
   return item;
 }
 
-function drawMap(laps, costliest) {
-  const line = (x, y, style) => ({ x, y, mode: "lines", line: style, hoverinfo: "skip" });
+function drawLines(laps, costliest) {
   const stretch = (values, corner) => values.slice(corner.first, corner.end + 1);
-  const label = (text, mark) => ({ x: laps[1].x[mark], y: laps[1].y[mark], text, ax: 16, ay: -16, arrowcolor: ROAD, arrowwidth: 1, arrowhead: 0 });
-  draw("map", [
-    ...costliest.map((corner) => line(stretch(laps[1].x, corner), stretch(laps[1].y, corner), { color: COSTLY.replace("0.25", "0.6"), width: 20 })),
-    ...data.borders.map(([x, y]) => line(x, y, { color: ROAD, width: 1 })),
-    ...laps.map((lap, side) => line(lap.x, lap.y, { color: COLORS[side], width: 1.5 })),
-  ], { ...mapLayout(420), annotations: [label("Start", 0), ...data.corners.map((corner, index) => label(`${index + 1}`, corner.apex))] });
+  const label = (text, mark) => [text, laps[1].x[mark], laps[1].y[mark]];
+  drawMap(document.getElementById("map"), 420, [
+    ...costliest.map((corner) => ({ x: stretch(laps[1].x, corner), y: stretch(laps[1].y, corner), color: COSTLY.replace("0.25", "0.6"), width: 20 })),
+    ...data.borders.map(([x, y]) => ({ x, y, color: ROAD, width: 1 })),
+    ...laps.map(({ x, y }, side) => ({ x, y, color: COLORS[side], width: 1.5 })),
+  ], [label("Start", 0), ...data.corners.map((corner, index) => label(index + 1, corner.apex))]);
 }
 
-function drawTraces(laps, lost, costliest) {
+// One chart under another. They zoom together, and show their figures where the pointer is.
+function drawTraces(laps, lost, costliest, x = [0, data.marks.at(-1)]) {
+  const element = document.getElementById("traces"), width = element.clientWidth || 1100;
   const channels = laps.map((lap) => new Map(lap.channels));
-  const names = [...new Set(channels.flatMap((each) => [...each.keys()]))];
   const rows = [
     ["Time lost, s", [lost]],
     ...Object.entries({ speed: "Speed, km/h", throttle: "Throttle", brake: "Brake", steer: "Steering (left is up)" })
       .map(([key, title]) => [title, laps.map((lap) => lap[key])]),
-    ...names.map((name) => [asText(name), channels.map((each) => each.get(name) ?? [])]),
+    ...[...new Set(channels.flatMap((each) => [...each.keys()]))].map((name) => [name, channels.map((each) => each.get(name) ?? [])]),
   ];
-  const axes = rows.map(([title], row) => [`yaxis${row ? row + 1 : ""}`, { title: { text: title, font: { size: 13 } }, gridcolor: RULE }]);
-  const traces = rows.flatMap(([, series], row) => series.map((y, side) => ({
-    x: data.marks, y, yaxis: `y${row ? row + 1 : ""}`, mode: "lines", fill: row ? "none" : "tozeroy",
-    name: row ? asText(laps[side].label) : "Time lost", legendgroup: `${side}`, showlegend: row === 1,
-    line: { color: row ? COLORS[side] : INK, width: 1.5 }, hovertemplate: "%{y:.4g}<extra></extra>",
-  })));
-  draw("traces", traces, {
-    ...Object.fromEntries(axes), grid: { rows: rows.length, columns: 1, ygap: 0.14 },
-    height: 110 + ROW_HEIGHT * rows.length, margin: { l: 70, r: 10, t: 60, b: 50 },
-    showlegend: true, legend: { orientation: "h", yref: "container", y: 1, yanchor: "top" }, hovermode: "x", hoversubplots: "axis",
-    xaxis: { title: { text: "Meters along the lap" }, gridcolor: RULE, range: [0, data.marks.at(-1)] },
-    shapes: costliest.map((corner) => ({ type: "rect", yref: "paper", y0: 0, y1: 1, x0: data.marks[corner.first], x1: data.marks[corner.end], fillcolor: COSTLY, line: { width: 0 }, layer: "below" })),
-    annotations: data.corners.map((corner, index) => ({ x: data.marks[corner.apex], yref: "paper", y: 1, yanchor: "bottom", text: `${index + 1}`, showarrow: false })),
+  element.replaceChildren();
+  const pointers = rows.map(([title, series], row) => {
+    const heading = element.appendChild(document.createElement("h3"));
+    const lines = series.map((y, side) => ({ x: data.marks, y, color: row ? COLORS[side] : INK, width: 1.5 }));
+    const y = extent(series.flatMap((values) => values.filter((_, mark) => x[0] <= data.marks[mark] && data.marks[mark] <= x[1])));
+    const chart = drawChart(element, { width, height: ROW_HEIGHT, left: 56, bottom: 20, x, y, xTicks: roundTicks(x, width / 90), yTicks: roundTicks(y, 4), lines });
+    const { plot, across } = chart, span = (from, to) => `M${across(data.marks[from])},0V${ROW_HEIGHT}H${across(data.marks[to])}V0`;
+    costliest.forEach((corner) => plot.prepend(add(plot, "path", { d: span(corner.first, corner.end), fill: COSTLY })));
+    if (!row) data.corners.forEach((corner, index) => add(plot, "text", { class: "place", x: across(data.marks[corner.apex]), y: 12, "text-anchor": "middle" }, index + 1));
+    onZoom(chart, (range) => drawTraces(laps, lost, costliest, range));
+    chart.svg.addEventListener("pointermove", (event) => pointers.forEach((point) => point(Math.round(chart.valueAt(event)[0] / data.marks.at(-1) * (data.marks.length - 1)))));
+    const cursor = add(plot, "path", { stroke: ROAD });
+    const figures = lines.map(({ color }) => Object.assign(document.createElement("span"), { style: `color: ${color}` }));
+    heading.append(title, ...figures);
+    return (mark) => {
+      cursor.setAttribute("d", mark in data.marks ? span(mark, mark) : "");
+      figures.forEach((figure, side) => (figure.textContent = series[side][mark] == null ? "" : Number(series[side][mark].toPrecision(4))));
+    };
   });
 }
 
 pickers.forEach((picker) => picker.addEventListener("change", compare));
+addEventListener("resize", compare);
 compare();

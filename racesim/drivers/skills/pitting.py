@@ -31,10 +31,7 @@ BRAKING = 0.4  # share of the grip
 UNDER_LIMIT = 0.8  # m/s
 BOX_SPEED = 7.0  # m/s for turning into the box and out of it
 MISSED_BOX = 4.5  # m beyond its middle
-CREW_PATIENCE, QUEUE_PATIENCE = (
-    3.0,
-    40.0,
-)  # s at rest before it gives up: in the box, and short of it
+CREW_PATIENCE, QUEUE_PATIENCE = 3.0, 40.0  # s at rest that it bears: in the box, and short of it
 LANE_PATIENCE = 6.0  # s behind a car that stands in the fast file, before it looks for a way round
 RELEASE_TIME, RELEASE_ROOM = 1.8, 8.0  # s and m that a car coming down the lane must be away
 MERGE_TIME = 2.5  # s that a car on this side of the road must be away
@@ -88,7 +85,9 @@ def _phase_on_the_way_in(view: Readings, stop: Stop) -> int:
     stop.stood_for = stop.stood_for + STEP if abs(view.speed) < STANDSTILL else 0.0
     patience = CREW_PATIENCE if to_box < MISSED_BOX and view.pit_box_free else QUEUE_PATIENCE
     stays_out = stop.can_wait and -LAST_CALL < stop.place < 0 and not view.pit_box_free
-    if stays_out or (stop.place > SLIP_ROAD + APRON and view.on_road):
+    # One that would run dry crosses the verge, if others have kept it from the slip road.
+    is_too_late = stop.place > SLIP_ROAD + APRON and (stop.can_wait or to_box < WAITING_PLACE)
+    if stays_out or (is_too_late and view.on_road):
         return RACING
     if to_box < -MISSED_BOX or stop.stood_for > patience:
         return OUTBOUND if stop.place > 0 else RACING
