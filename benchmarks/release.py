@@ -211,7 +211,7 @@ def vector(_):
             f"{cars} cars, {aces} aces: {ours:,.0f} against {theirs:,.0f}, {ours / theirs:.2f} times"
         )
     two, one = _vector_rates((here, 4096, 2, 0), (here, 4096, 1, 0))
-    print(f"4096 cars on two threads: {two:,.0f} against {one:,.0f} on one, {two / one:.2f} times")
+    print(f"4096 cars, two threads and one: {two:,.0f} and {one:,.0f}, {two / one:.2f} times")
 
 
 def evolution(seed):

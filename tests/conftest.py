@@ -1,5 +1,8 @@
+import importlib.util
 import logging
 import os
+import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -13,6 +16,13 @@ def home(tmp_path, monkeypatch):
     """No test sees the settings and records of whoever runs it, or another test's."""
     monkeypatch.setenv("RACESIM_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=not importlib.util.find_spec("pettingzoo"))
+def _without_pettingzoo(monkeypatch):
+    """It does not install on Python 3.15, where a test ends at the line that needs it."""
+    module = Mock(ParallelRaceEnv=lambda *_, **__: pytest.skip("there is no PettingZoo"))
+    monkeypatch.setitem(sys.modules, "racesim.envs.parallel", module)
 
 
 @pytest.fixture(scope="session")

@@ -38,11 +38,17 @@ def test_a_typed_track_loads(page, tmp_path):
 
 def test_commands_parse_and_name_examples_that_exist():
     lines = "".join(sample for page in PAGES for sample in samples(page, "sh")).splitlines()
+    lines += re.findall(r"^\| `(racesim .*?)`", PAGES[0].read_text("utf-8"), re.M)
     commands = [shlex.split(line, comments=True) for line in lines if line.startswith("racesim")]
     assert commands
     for _, *arguments in commands:
         app.parse_args(arguments, exit_on_error=False)
         assert all((ROOT / each).exists() for each in arguments if each.startswith("examples/"))
+
+
+def test_the_readmes_commands_paste_into_any_shell():
+    """PowerShell 5 has no &&, and cmd and zsh take a comment for arguments."""
+    assert not re.search(r"&&|#|'|\\|\$", "".join(samples(PAGES[0], "sh")))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

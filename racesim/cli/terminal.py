@@ -1,5 +1,6 @@
 """What commands print. Results go to standard output, and all else to standard error."""
 
+import io
 import json
 import logging
 import os
@@ -35,13 +36,13 @@ class ReaderLeftError(OSError):
 
 
 def _write(content: Text | Table, *, stderr: bool = False) -> None:
-    console = Console(stderr=stderr, highlight=False, color_system=None)  # so no escape codes
-    if not console.is_terminal:
-        console.width = PIPED_WIDTH
-    with console.capture() as capture:
-        console.print(content, soft_wrap=isinstance(content, Text))
+    """Without styles, since a classic Windows console would show their escape codes."""
+    real, text = Console(stderr=stderr), io.StringIO()
+    width = real.width if real.is_terminal else PIPED_WIDTH
+    plain = Console(file=text, width=width, color_system=None)
+    plain.print(content, soft_wrap=isinstance(content, Text))
     # A name that the terminal's encoding lacks is no reason to lose the results.
-    _send(capture.get().encode(console.encoding, "replace").decode(console.encoding), console.file)
+    _send(text.getvalue().encode(real.encoding, "replace").decode(real.encoding), real.file)
 
 
 def _send(text: str, stream: IO[str]) -> None:
@@ -142,7 +143,9 @@ def print_json(document: Any) -> None:
 
 def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """The second column is a name, and the rest are figures. Piped, there are no rules."""
-    table = Table(box=rich.box.SIMPLE_HEAD if Console().is_terminal else None)
+    table = Table(
+        box=rich.box.SIMPLE_HEAD.substitute(Console().options) if Console().is_terminal else None
+    )
     for column, heading in enumerate(headings):
         table.add_column(heading, justify="left" if column == 1 else "right")
     for row in rows:

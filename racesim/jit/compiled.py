@@ -60,7 +60,7 @@ def _type_of(value: Any) -> Any:
     return _types[key]
 
 
-def _likeness(value: Any) -> Hashable:
+def _likeness(value: Any) -> tuple[Any, ...]:
     if isinstance(value, np.ndarray | np.void):
         return type(value), value.dtype, value.ndim, value.flags.writeable, value.flags.c_contiguous
     return type(value), *map(_likeness, value if isinstance(value, tuple) else ())

@@ -6,6 +6,8 @@ import pytest
 
 from racesim.envs import parallel_env
 
+pytest.importorskip("pettingzoo")
+
 with warnings.catch_warnings(action="ignore"):  # it imports deprecated games of its own
     from pettingzoo.test import parallel_api_test, parallel_seed_test
 

@@ -286,6 +286,7 @@ def test_bad_input_is_named(use, cause):
         use()
 
 
+@pytest.mark.filterwarnings("ignore:.*Race-v0 is out of date")
 def test_version_0_is_gone_and_pettingzoo_is_not_needed():
     with pytest.raises(gymnasium.error.DeprecatedEnv, match="use `racesim/Race-v1`"):
         gymnasium.make("racesim/Race-v0")

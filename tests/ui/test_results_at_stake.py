@@ -134,3 +134,15 @@ def test_a_lap_that_was_slowed_down_sets_no_record(play, monkeypatch, keys, reco
     monkeypatch.setattr("racesim.game.request.Person", Player)
     play(script, "--time-trial", *SHORT)
     assert len(list(all_records())) == records
+
+
+def test_a_player_cannot_slow_a_race_of_a_season(play):
+    def script():
+        yield from pick("Race")
+        screen = yield from until(RaceScreen, pygame.K_COMMA)
+        yield from until(RaceScreen, pygame.K_COMMA, pygame.K_SPACE)
+        time = screen.broadcast.feed.time
+        yield from until(RaceScreen, pygame.K_f)
+        assert (screen.pace, screen.broadcast.feed.time) == (1, time)
+
+    play(script, *SEASON, "--drive")

@@ -1,0 +1,63 @@
+"""An option is declared once, and reaches every place where a race is set up."""
+
+import pytest
+
+import racesim
+from racesim.game.engineer import Engineer
+from racesim.game.next_race import NextRace
+from racesim.game.request import RaceRequest
+from racesim.game.settings import Choices
+from racesim.options import RaceOptions
+from racesim.track.options import TrackOptions
+from racesim.ui.screens.menu.setup import SetupPages
+from tests.support.commands import as_json
+
+UNUSUAL = {
+    "laps": 1, "car": "touring", "weather": "rain", "tire_wear": 2.0, "fuel": 20.0,
+    "physics": "dynamic", "traffic": 1, "stewards": False, "contact": False, "slipstream": False,
+    "balance": True,
+}  # fmt: skip
+
+
+def recorded(results):
+    return {name: (results | results["options"])[name] for name in RaceOptions.__struct_fields__}
+
+
+def test_keywords_flags_and_settings_give_the_same_race(tmp_path, capsys):
+    by_keyword = racesim.Race("oval", ["torcs"], **UNUSUAL).run().to_dict()
+    command, flags = ["--headless", "--track", "oval", "--drivers", "torcs"], []
+    for name, value in UNUSUAL.items():
+        flag = name.replace("_", "-")
+        flags += [f"--{'no-' * (value is False)}{flag}", *[value] * (not isinstance(value, bool))]
+    lines = [f"{name} = {value!r}".lower() for name, value in UNUSUAL.items()]
+    (tmp_path / "settings.toml").write_text("\n".join(["[race]", *lines]), "utf-8")
+    for more in (flags, ["--settings", tmp_path / "settings.toml"]):
+        results = as_json(capsys, *command, *more)
+        assert recorded(results) == recorded(by_keyword) == UNUSUAL
+        assert results["cars"][0]["time_s"] == by_keyword["cars"][0]["time_s"]
+
+
+def test_the_menu_has_a_row_for_each_that_changes_the_next_race():
+    upcoming = NextRace(Choices(), RaceRequest(TrackOptions(seed=1)))
+    *first, more = SetupPages(upcoming, ()).race("watch").rows()
+    for row in (*first, *more.action().rows()):
+        row.step(1)
+    chosen, usual = upcoming.request("watch").options.keywords, RaceOptions().keywords
+    assert [name for name in usual if chosen[name] == usual[name]] == ["balance"]
+
+
+def test_a_misspelled_keyword_is_told_the_nearest():
+    with pytest.raises(TypeError, match="the nearest is 'tire_wear'"):
+        racesim.Race("oval", tyre_wear=1)
+
+
+@pytest.mark.parametrize(("fuel", "reason"), [(1.6, "fuel"), (None, None)])
+def test_a_persons_engineer_calls_the_stops_that_a_bot_makes(oval, fuel, reason):
+    race = racesim.Race(oval, ["torcs"], fuel=fuel)
+    engineer, advice = Engineer(race.views[0]), None
+    while not (race.finished or race.views[0].in_pit_lane):
+        if oval.gap(race.views[0].distance, oval.pit_lane.entry) > 0:
+            advice = engineer.reason_to_stop()
+        race.step(10)
+        engineer.observe(race.views[0])
+    assert (advice, race.finished) == (reason, reason is None)
