@@ -207,9 +207,7 @@ def vector(_):
     here, there = _checkouts(2)
     for cars, aces in ((1024, 0), (64, 0), (1024, 3)):
         ours, theirs = _vector_rates((here, cars, 1, aces), (there, cars, 1, aces))
-        print(
-            f"{cars} cars, {aces} aces: {ours:,.0f} against {theirs:,.0f}, {ours / theirs:.2f} times"
-        )
+        print(f"{cars} cars, {aces} aces: {ours:,.0f} and {theirs:,.0f}, {ours / theirs:.2f} times")
     two, one = _vector_rates((here, 4096, 2, 0), (here, 4096, 1, 0))
     print(f"4096 cars, two threads and one: {two:,.0f} and {one:,.0f}, {two / one:.2f} times")
 

@@ -8,10 +8,9 @@ import cyclopts
 
 
 def convert(kind: Any, tokens: Sequence[cyclopts.Token]) -> Any:
-    value = cyclopts.convert(kind, tokens)
     if int in (kind, *get_args(kind)) and _is_fraction(tokens[-1].value):
         raise ValueError("it must be a whole number")
-    return value
+    return cyclopts.convert(kind, tokens)
 
 
 def _is_fraction(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Key presses as SDL reports them under X11 with other layouts."""
+"""Key presses as SDL reports them under X11 with other layouts, while text input is off."""
 
 import pygame
 import pytest
@@ -10,8 +10,8 @@ import pytest
         (ord("о"), pygame.KSCAN_J, "о", pygame.K_j),  # noqa: RUF001
         (ord("ь"), pygame.KSCAN_M, "ь", pygame.K_m),
         (ord("ю"), pygame.KSCAN_PERIOD, "ю", pygame.K_PERIOD),
-        (pygame.K_SEMICOLON, pygame.KSCAN_COMMA, ".", pygame.K_PERIOD),
-        (pygame.K_6, pygame.KSCAN_6, "-", pygame.K_MINUS),
+        (pygame.K_SEMICOLON, pygame.KSCAN_COMMA, ";", pygame.K_PERIOD),
+        (pygame.K_6, pygame.KSCAN_6, "6", pygame.K_MINUS),
         (pygame.K_m, pygame.KSCAN_SEMICOLON, "m", pygame.K_m),
         (pygame.K_COMMA, pygame.KSCAN_M, ",", pygame.K_COMMA),
     ],

@@ -20,20 +20,16 @@ SPARE_KEYS = {"accelerate": pygame.KSCAN_Z, "left": pygame.KSCAN_Q}
 # What each key types on a US keyboard, as far as commands need to know.
 US_LAYOUT = {getattr(pygame, f"KSCAN_{each.upper()}"): ord(each) for each in string.ascii_lowercase}
 US_LAYOUT |= {pygame.KSCAN_COMMA: pygame.K_COMMA, pygame.KSCAN_PERIOD: pygame.K_PERIOD}
-SIGNS = frozenset(",.+-=")
+# SDL names a key by what it types without Shift, and AZERTY's top row by its digits.
+AZERTY_SIGNS = {pygame.K_SEMICOLON: pygame.K_PERIOD, pygame.K_6: pygame.K_MINUS}
 
 
 def as_command(event: pygame.Event) -> pygame.Event:
-    """Give a key press the `key` that commands know it by.
-
-    SDL names a key by what it types without Shift, and AZERTY's top row by its digits, so a sign
-    goes by what was really typed. A letter of another alphabet goes by where its key is.
-    """
-    if event.type == pygame.KEYDOWN:
-        if event.unicode in SIGNS:
-            event.key = ord(event.unicode)
-        elif not 0 < event.key < 128:
-            event.key = US_LAYOUT.get(event.scancode, event.key)
+    """Give a key press the `key` that commands know it by. Another alphabet's goes by its place."""
+    if event.type == pygame.KEYDOWN and 0 < event.key < 128:
+        event.key = AZERTY_SIGNS.get(event.key, event.key)
+    elif event.type == pygame.KEYDOWN:
+        event.key = US_LAYOUT.get(event.scancode, event.key)
     return event
 
 
