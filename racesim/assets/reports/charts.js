@@ -1,7 +1,7 @@
 // Line charts as SVG. Every label is set as text, so users' names stay text.
 const data = JSON.parse(document.getElementById("data").textContent);
 const INK = "#17202b", RULE = "#dfe4ea", ROAD = "#8a96a3";
-const LEAST_DRAG = 6; // pixels
+const LEAST_DRAG = 6, LABEL_ROOM = 30; // pixels
 
 function add(parent, tag, attributes, text = "") {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -69,7 +69,7 @@ function onZoom({ svg, plot, across, down, valueAt }, zoom) {
 
 // To scale. `labels` are a text and its place.
 function drawMap(element, height, lines, labels, x = extent(lines.flatMap((line) => line.x)), y = extent(lines.flatMap((line) => line.y))) {
-  const width = element.clientWidth || 560, metersEach = Math.max((x[1] - x[0]) / width, (y[1] - y[0]) / height);
+  const width = element.clientWidth || 560, metersEach = Math.max((x[1] - x[0]) / (width - LABEL_ROOM), (y[1] - y[0]) / (height - LABEL_ROOM));
   const around = ([low, high], pixels) => [-1, 1].map((side) => (low + high + side * pixels * metersEach) / 2);
   element.replaceChildren();
   const chart = drawChart(element, { width, height, x: around(x, width), y: around(y, height), lines });
