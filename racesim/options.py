@@ -101,6 +101,8 @@ class Option(NamedTuple):
         match self.kind:
             case _ if value is None and self.may_be_none:
                 return None
+            case BoolType() if isinstance(value, str):
+                raise InputError(f"{self.name} must be True or False, not {value!r}")
             case BoolType():
                 return bool(value)
             case IntType(ge=int(least), le=int(most)):

@@ -13,12 +13,7 @@ from racesim.drivers.field import NAMES
 from racesim.options import RaceOptions
 from racesim.sim.car import is_shipped
 from racesim.support.errors import InputError
-from racesim.support.files import (
-    SHIPPED_TRACKS,
-    digest_of,
-    is_file,
-    shipped_files,
-)
+from racesim.support.files import SHIPPED_TRACKS, digest_of, is_file, shipped_files
 from racesim.support.text import counted
 from racesim.tournament.folder import Progress
 from racesim.tournament.schedule import Draw

@@ -13,10 +13,11 @@ from racesim.support.errors import InputError
 
 __all__ = ["PolicyDriver", "observe", "parallel_env", "self_play"]
 
+# Saved specs name these classes, so they keep their names.
 gymnasium.register(
     "racesim/Race-v1",
-    entry_point="racesim.envs.single:RaceEnv",
-    vector_entry_point="racesim.envs.vector:VectorRaceEnv",
+    entry_point="racesim.envs.single:RaceEnvV1",
+    vector_entry_point="racesim.envs.vector:VectorRaceEnvV1",
 )
 
 

@@ -4,12 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.drivers.observation import (
-    MOTIONS,
-    write_lookahead,
-    write_observation,
-    write_rivals,
-)
+from racesim.drivers.observation import MOTIONS, write_lookahead, write_observation, write_rivals
 from racesim.drivers.readings import find_rivals
 from racesim.envs.scoring import Episode, clear_rewards, score
 from racesim.jit.compiled import entry_point, kernel

@@ -15,7 +15,7 @@ from racesim.sim.car import Car
 from racesim.track.model import Track
 
 
-class RaceEnv(PlainSpec, gymnasium.Env[Observation, Any]):
+class RaceEnvV1(PlainSpec, gymnasium.Env[Observation, Any]):
     """The keywords are the fields of `Options`."""
 
     metadata = METADATA

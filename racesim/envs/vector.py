@@ -36,7 +36,7 @@ class _Tally:
         return {name: Writable(each) for name, each in vars(self).items()}
 
 
-class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
+class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
     """With one agent in each race: the same, step for step, as so many single environments.
 
     With more, each run of so many rows shares a race, and they all end with the last of them.
@@ -171,7 +171,7 @@ class VectorRaceEnv(PlainSpec, VectorEnv[Array, Any, Array]):
         return info
 
 
-def self_play(races: int, agents: int, **options: Any) -> VectorRaceEnv:
+def self_play(races: int, agents: int, **options: Any) -> VectorRaceEnvV1:
     """A vector environment of `races × agents` cars. Each run of `agents` rows shares a race."""
     rows = whole_within("the number of races", races, RACES) * checked_agents(agents)
-    return VectorRaceEnv(rows, agents=agents, **options)
+    return VectorRaceEnvV1(rows, agents=agents, **options)

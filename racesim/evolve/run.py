@@ -131,7 +131,7 @@ class Evolution:
         parents = breeding.select(config, ranked)
 
         steps = 0
-        if number < EARLY_GENERATIONS or number % CHALLENGE_INTERVAL == 0:
+        if number % CHALLENGE_INTERVAL == 0 or not EARLY_GENERATIONS < number < config.generations:
             state, steps = self._challenge(state, parents.mean(axis=0), number, pool)
         record = HistoryRow(
             generation=number,

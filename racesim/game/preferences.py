@@ -9,12 +9,7 @@ import tomlkit
 from racesim.game.players import part_keys
 from racesim.game.settings import Settings, load_settings
 from racesim.support.errors import InputError
-from racesim.support.files import (
-    ASSETS,
-    is_file,
-    naming_file,
-    read_text,
-)
+from racesim.support.files import ASSETS, is_file, naming_file, read_text
 from racesim.support.home import settings_path
 from racesim.support.validation import spelling
 from racesim.support.writing import make_folder, write_file

@@ -13,13 +13,7 @@ from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
 from racesim.game.championship.calendar import DEFAULT_RACES, MOST_RACES
 from racesim.game.players import MOST_PLAYERS, Profile, SecondProfile
 from racesim.game.request import Role
-from racesim.options import (
-    DEFAULT_CAR,
-    FUEL,
-    TANKS,
-    Difficulty,
-    RaceOptions,
-)
+from racesim.options import DEFAULT_CAR, FUEL, TANKS, Difficulty, RaceOptions
 from racesim.rules.grid import MOST_CARS
 from racesim.support.files import naming_file
 from racesim.support.validation import checked, read_toml

@@ -4,6 +4,7 @@ Numba compiles one function at a time in a process. So helper processes work thr
 from other places in it, and locks keep any two, or two racesims, from doing the same job.
 """
 
+import atexit
 import importlib
 import logging
 import os
@@ -26,6 +27,7 @@ from racesim.support.threads import usable_cores
 NOTICE = "Compiling the simulation. This takes a little while, the first time only."
 MOST_HELPERS = 3
 LEAST_BATCH = 3  # jobs: fewer are done before a helper has started
+PATIENCE = 60.0  # s for a job that another process has begun, which may have been suspended
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +41,11 @@ class Job(NamedTuple):
         return os.path.isfile(self.program.path(self.arguments))  # noqa: PTH113
 
     def load(self) -> Any:
-        return self.program.load(self.arguments)
+        try:
+            return self.program.load(self.arguments)
+        except Exception:
+            expected.pop(self, None)  # so that races without it can go on
+            raise
 
 
 expected: dict[Job, None] = {}  # in order
@@ -52,21 +58,22 @@ _one_batch = threading.Lock()
 def compile_expected() -> None:
     """And load them, with all the parts that they call."""
     with _one_batch:
-        wanted = [expected.popitem()[0] for _ in range(len(expected))]
+        wanted = list(expected)[::-1]
         jobs = list(dict.fromkeys(_with_parts(() if numba.config.DISABLE_JIT else wanted)))
         try:
             batch[:] = [job for job in jobs if not job.is_kept]
             if len(batch) >= LEAST_BATCH:
                 log.warning(NOTICE)
                 with _helpers(batch):
-                    _work_through(batch, waits=False)
-                    _work_through(batch, waits=True)
+                    _work_through(batch, patience=0)
+                    _work_through(batch, PATIENCE)
             for job in jobs:
                 job.load()
-            _ready.update(jobs)
         finally:
             batch.clear()
-            expected.update(dict.fromkeys(set(wanted) - _ready))  # after Ctrl-C
+        _ready.update(jobs)
+        for job in wanted:  # only now: after Ctrl-C, a model still counts on its drivers
+            expected.pop(job, None)
 
 
 def _with_parts(jobs: Iterable[Job]) -> Iterator[Job]:
@@ -76,13 +83,13 @@ def _with_parts(jobs: Iterable[Job]) -> Iterator[Job]:
             yield from _with_parts(Job(part, part.signature.args) for part in job.program.parts)
 
 
-def _work_through(jobs: list[Job], waits: bool) -> None:
+def _work_through(jobs: list[Job], patience: float) -> None:
     """Where the cache cannot be written, nothing is done here."""
     import filelock  # only now, as it is slow to import
 
     for job in jobs:
         path = Path(f"{job.program.path(job.arguments)}.lock")
-        with suppress(OSError), filelock.FileLock(path, blocking=waits):
+        with suppress(OSError), filelock.FileLock(path, timeout=patience):
             if not job.is_kept:
                 job.load()
             path.unlink()
@@ -108,13 +115,14 @@ def _helpers(jobs: list[Job]) -> Iterator[None]:
                 )
                 stack.enter_context(helper)
                 stack.callback(helper.kill)
+                atexit.register(helper.kill)  # a closed window does not wait for this thread
         yield
 
 
 def _help() -> None:
     for module, name, arguments in pickle.load(sys.stdin.buffer):
         function = getattr(importlib.import_module(module), name)
-        _work_through([Job((PARTS | ENTRY_POINTS)[function], arguments)], waits=False)
+        _work_through([Job((PARTS | ENTRY_POINTS)[function], arguments)], patience=0)
 
 
 if __name__ == "__main__":

@@ -6,11 +6,7 @@ from racesim.rules.collisions import judge_contact, note_contact, watch_driving
 from racesim.rules.events import CONTACT
 from racesim.rules.laps import time_lap
 from racesim.rules.parking import park
-from racesim.rules.records import (
-    DRIVER_ERROR,
-    FINISHED,
-    RUNNING,
-)
+from racesim.rules.records import DRIVER_ERROR, FINISHED, RUNNING
 from racesim.rules.reports import report
 from racesim.rules.rescue import is_road_clear
 from racesim.rules.scene import Scene

@@ -14,12 +14,7 @@ from racesim.jit.records import Rows, field_names, rows
 from racesim.options import DEFAULT_CAR, TANKS
 from racesim.sim.state import MOST_GEARS, TORQUE_SAMPLES, Spec
 from racesim.support.arrays import frozen
-from racesim.support.files import (
-    SHIPPED_CARS,
-    find_file,
-    naming_file,
-    shipped_files,
-)
+from racesim.support.files import SHIPPED_CARS, find_file, naming_file, shipped_files
 from racesim.support.text import tidy_name
 from racesim.support.validation import checked, read_toml
 from racesim.track.geometry import Floats

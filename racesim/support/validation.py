@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec.inspect import ListType, LiteralType, StructType, Type, UnionType, type_info
+from msgspec.inspect import ListType, LiteralType, Metadata, StructType, Type, UnionType, type_info
 
 from racesim.support.errors import InputError
 from racesim.support.files import read_text
@@ -42,6 +42,8 @@ def tidied(typed: dict[str, Any], kind: type) -> dict[str, Any]:
 
 def _tidy(value: Any, expected: Type, place: str) -> Any:
     match expected, value:
+        case Metadata(type=inner), _:
+            return _tidy(value, inner, place)
         case LiteralType(values=words), _:
             return _choose(value, words, f"{place[:-1]} cannot be {value!r}")
         case StructType(), dict():

@@ -7,14 +7,7 @@ import shapely
 from scipy.ndimage import minimum_filter1d, uniform_filter1d
 from scipy.spatial import KDTree
 
-from racesim.track.geometry import (
-    SAMPLE_SPACING,
-    Floats,
-    Points,
-    normals,
-    shorter_way,
-    to_xy,
-)
+from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, normals, shorter_way, to_xy
 
 RUN_OFF = 11.0  # m of grass between the road and the barrier, where there is room
 LEAST_RUN_OFF = 0.5  # m

@@ -292,3 +292,10 @@ def test_version_0_is_gone_and_pettingzoo_is_not_needed():
         gymnasium.make("racesim/Race-v0")
     program = "import sys, racesim.envs; print('pettingzoo' in sys.modules)"
     assert launch("-c", program).stdout == "False\n"
+
+
+def test_a_spec_that_an_earlier_release_saved_makes_the_same_environment():
+    spec = gymnasium.envs.registration.EnvSpec(ID, "racesim.envs.single:RaceEnvV1", kwargs=SHORT)
+    np.testing.assert_equal(
+        *(each.reset(seed=1) for each in (gymnasium.make(spec), gymnasium.make(ID, **SHORT)))
+    )

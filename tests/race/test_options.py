@@ -29,7 +29,9 @@ def test_keywords_flags_and_settings_give_the_same_race(tmp_path, capsys):
     for name, value in UNUSUAL.items():
         flag = name.replace("_", "-")
         flags += [f"--{'no-' * (value is False)}{flag}", *[value] * (not isinstance(value, bool))]
-    lines = [f"{name} = {value!r}".lower() for name, value in UNUSUAL.items()]
+    lines = [
+        f"{name} = {value!r}".lower().replace("rain", "RAIN") for name, value in UNUSUAL.items()
+    ]
     (tmp_path / "settings.toml").write_text("\n".join(["[race]", *lines]), "utf-8")
     for more in (flags, ["--settings", tmp_path / "settings.toml"]):
         results = as_json(capsys, *command, *more)
@@ -61,3 +63,8 @@ def test_a_persons_engineer_calls_the_stops_that_a_bot_makes(oval, fuel, reason)
         race.step(10)
         engineer.observe(race.views[0])
     assert (advice, race.finished) == (reason, reason is None)
+
+
+def test_a_word_is_no_switch():
+    with pytest.raises(racesim.InputError, match="True or False"):
+        racesim.Race("oval", contact="false")

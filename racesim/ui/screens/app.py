@@ -165,8 +165,10 @@ class App:
                         EditorFlow(window, chosen).run()
                     case Path():
                         play_file(window, chosen)
-                    case _ if chosen or waiting:
+                    case RaceRequest() | SavedSeason():
                         return chosen
+                    case None if waiting:
+                        return None
             except InputError as error:
                 screen.trouble = str(error)
 

@@ -79,7 +79,8 @@ class SeasonFlow:
         players = [names.index(each.name) for each in self._season.players]
         race.observers.append(watch_for_the_end)
         try:
-            return run_race(self._window, live, exits, {Exit.EDIT: edit_track}, players)
+            way = run_race(self._window, live, exits, {Exit.EDIT: edit_track}, players)
+            return way if way in exits else Exit.GO_ON  # the race may have ended in that frame
         finally:
             race.observers.clear()
             if Exit.RESTART not in exits and not race.finished:

@@ -1,5 +1,6 @@
 """The pages that set up a race, a time trial, a season or a training run."""
 
+import math
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -16,12 +17,7 @@ from racesim.game.next_race import CALENDARS, OWN_FIELD, NextRace
 from racesim.game.players import MOST_PLAYERS, Profile
 from racesim.game.request import Role
 from racesim.game.settings import Choices, Rivals
-from racesim.options import (
-    Difficulty,
-    Option,
-    RaceOptions,
-    options_of,
-)
+from racesim.options import Difficulty, Option, RaceOptions, options_of
 from racesim.rules.grid import MOST_CARS
 from racesim.support.files import SHIPPED_CARS, SHIPPED_TRACKS, shipped_files
 from racesim.support.home import newest_first
@@ -170,7 +166,7 @@ def _option_row(choices: Choices, option: Option) -> Selector | None:
         case LiteralType(values=words):
             return row(words)
         case IntType(ge=least, le=most) | FloatType(ge=least, le=most):
-            steps = option.steps or range(int(least or 0), int(most or 0) + 1)
+            steps = option.steps or range(math.ceil(least or 0), math.floor(most or 0) + 1)
             numbers = sorted({*steps, getattr(choices, option.name)})
             return row(numbers, {0: option.zero}, "{:g}" + option.unit.upper())
     return None
