@@ -48,9 +48,8 @@ def test_the_file_shapes_a_race_only_when_passed_and_flags_override_it(own_file,
 
 
 def test_letter_case_quotes_and_a_byte_order_mark_do_not_matter(own_file):
-    own_file.write_text(
-        '[Player]\r\nRacing-Line = false\r\n[RACE]\r\nMode = "Time Trial"\r\nlaps = "5"', "utf-16"
-    )
+    text = '[Player]\r\nRacing-Line = false\r\n[RACE]\r\nMode = "Time Trial"\r\nlaps = "5"'
+    own_file.write_bytes(text.encode("utf-16"))
     settings = load_settings(own_file)
     assert (settings.player.racing_line, settings.race.mode) == (False, "time trial")
     assert settings.race.laps == 5

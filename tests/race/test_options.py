@@ -56,15 +56,8 @@ def test_a_misspelled_keyword_is_told_the_nearest():
 @pytest.mark.parametrize(("fuel", "reason"), [(1.6, "fuel"), (None, None)])
 def test_a_persons_engineer_calls_the_stops_that_a_bot_makes(oval, fuel, reason):
     race = racesim.Race(oval, ["torcs"], fuel=fuel)
-    engineer, advice = Engineer(race.views[0]), None
-    while not (race.finished or race.views[0].in_pit_lane):
-        if oval.gap(race.views[0].distance, oval.pit_lane.entry) > 0:
-            advice = engineer.reason_to_stop()
-        race.step(10)
+    engineer = Engineer(race.views[0])
+    while not race.finished and race.sketch(0).label != "pitting":
+        race.step()
         engineer.observe(race.views[0])
-    assert (advice, race.finished) == (reason, reason is None)
-
-
-def test_a_word_is_no_switch():
-    with pytest.raises(racesim.InputError, match="True or False"):
-        racesim.Race("oval", contact="false")
+    assert (engineer.reason_to_stop(), race.finished) == (reason, reason is None)

@@ -22,9 +22,14 @@ def as_json(capsys, *arguments):
     return json.loads(capsys.readouterr().out)
 
 
+UTF_8 = {"PYTHONIOENCODING": "utf-8"}  # on Windows, a pipe would have the locale's encoding
+
+
 def start(*arguments, environment=None, **options):
     """A new Python process. An empty variable is taken out of its environment."""
-    variables = {key: value for key, value in (os.environ | (environment or {})).items() if value}
+    variables = {
+        key: value for key, value in (os.environ | UTF_8 | (environment or {})).items() if value
+    }
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
     command = [sys.executable, *map(str, arguments)]
     return subprocess.Popen(command, env=variables, cwd=ROOT, encoding="utf-8", **options)

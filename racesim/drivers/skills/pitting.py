@@ -23,6 +23,7 @@ from racesim.track.pit_lane import APRON, PIT_WIDTH, SLIP_ROAD, VERGE
 QUEUE_FILE, FAST_FILE, BOX_FILE = 3.05, 5.95, 9.3  # m from the road's edge to a car's center
 TURN_OFF, JOINING = -8.0, 52.0  # m after the entry: it leaves its lane, and is in its file
 SLIP_ROAD_BEND = 1 / 62  # 1/m at the most, between those two
+LATE = 30.0  # m after the entry, by which it should be off the road
 TURN_IN = 12.0  # m from the fast file to the box, and back
 WAITING_PLACE = 19.0  # m before its box
 DECISION_DISTANCE, SHORTEST_DECISION = 450.0, 0.3  # m before the entry, or that share of a lap
@@ -167,7 +168,8 @@ def queuing_time(view: Readings, stop: Stop) -> float:
     for index in range(view.rival_count if is_on_path(stop) else 0):
         rival = view.rivals[index]
         if rival.in_pit_lane and rival.gap > 0 and rival.speed < BOX_SPEED:
-            return QUEUE_PATIENCE if stop.phase == QUEUING else LANE_PATIENCE
+            is_queuing = stop.phase == QUEUING and stop.place > 0  # on the road, it would time out
+            return QUEUE_PATIENCE if is_queuing else LANE_PATIENCE
     return 0.0
 
 
@@ -178,6 +180,8 @@ def speed_limit(view: Readings, stop: Stop) -> float:
     if stop.phase == IN_THE_BOX:
         return 0.0
     if stop.phase != OUTBOUND:
+        if place > LATE and view.on_road:  # it has been kept out, and has yet to find a gap
+            limit = BOX_SPEED
         if place < JOINING:
             limit = min(limit, math.sqrt(view.grip * GRAVITY / SLIP_ROAD_BEND))
         return min(
