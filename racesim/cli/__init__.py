@@ -1,5 +1,6 @@
 """The command line: a module for each command."""
 
+import gc
 import traceback
 import warnings
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from racesim.support.text import nearest
 from racesim.support.version import __version__
 
 BAD_INPUT, INTERRUPTED, TERMINATED = 2, 130, 143
+COLLECTION_INTERVAL = 50_000  # new objects: at Python's own, collecting slows every start
 # Each is imported only when it is asked for.
 COMMANDS = {
     "championship": "Drive a season of races for points, watch one, or run one without a window.",
@@ -42,6 +44,7 @@ for name, summary in COMMANDS.items():
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return the program's exit status."""
+    gc.set_threshold(COLLECTION_INTERVAL)
     terminal.set_up_logging()
     try:
         command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)

@@ -50,6 +50,7 @@ class Program(NullCache):  # type: ignore[misc]
         """Those that it calls itself."""
         return [PARTS[each] for each in self._trace[1]]
 
+    @cache  # noqa: B019 - programs live as long as the process
     def path(self, arguments: tuple[Any, ...]) -> Path:
         signatures = [arguments, *(part.signature.args for part in self.parts)]
         signatures += [[part.signature.return_type for part in self.parts]]

@@ -4,6 +4,7 @@ import warnings
 from typing import Any
 
 import numpy as np
+import scipy  # its parts load when they are first used
 import shapely
 from scipy.spatial import KDTree
 
@@ -96,14 +97,16 @@ def without_noise(points: Points, widths: Floats) -> tuple[Points, Floats] | Non
     noise = _measure_noise(points[kept])
     if not LEAST_NOISE < noise < MOST_NOISE:
         return None
-    from scipy.interpolate import splev, splprep  # slow to import, and most races do without
-
     along, closed = geometry.distances_along(points[kept]), np.append(kept, 0)
     allowance = SMOOTHING * len(kept) * noise**2
-    spline: Any = splprep(to_xy(points[closed]).T, u=along, s=allowance, per=1, full_output=True)
+    spline: Any = scipy.interpolate.splprep(
+        to_xy(points[closed]).T, u=along, s=allowance, per=1, full_output=True
+    )
     places = np.arange(0, along[-1], FINE_STEP)
     sides = [np.interp(places, along, side) for side in widths[closed].T]
-    return from_xy(np.transpose(splev(places, spline[0][0]))), np.column_stack(sides)
+    return from_xy(np.transpose(scipy.interpolate.splev(places, spline[0][0]))), np.column_stack(
+        sides
+    )
 
 
 def is_spoiled(noisy: Points, smooth: Points) -> bool:

@@ -8,6 +8,7 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # its parts load when they are first used
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d, uniform_filter1d
 from scipy.spatial import KDTree
 
@@ -178,11 +179,11 @@ def _smooth_loop(points: Points) -> Points:
     """A spline through close points. It would swing wide of sparse ones, so round their corners."""
     lengths = geometry.edge_lengths(points)
     if lengths.max() <= DENSE_EDGE:
-        from scipy.interpolate import CubicSpline  # slow to import, and most races do without
-
         knots = geometry.distances_along(points)
         closed = geometry.to_xy(np.append(points, points[0]))
-        fine = CubicSpline(knots, closed, bc_type="periodic")(np.arange(0, knots[-1], FINE_STEP))
+        fine = scipy.interpolate.CubicSpline(knots, closed, bc_type="periodic")(
+            np.arange(0, knots[-1], FINE_STEP)
+        )
         return geometry.resample(geometry.from_xy(fine))
 
     quarter_turns = np.maximum(abs(geometry.turns(points)) / 4, 1e-9)

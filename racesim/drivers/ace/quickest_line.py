@@ -8,7 +8,7 @@ Gauss-Newton steps in which each edge of the line involves only the samples roun
 from typing import NamedTuple
 
 import numpy as np
-from scipy.interpolate import CubicSpline
+import scipy  # its parts load when they are first used
 from scipy.ndimage import gaussian_filter1d
 
 from racesim.drivers.ace.dual import Dual
@@ -59,7 +59,9 @@ class Problem:
         self._air_grip = car.grip * car.downforce / mass
         traction = TRACTION * (self.grip + self._air_grip * ENGINE_SPEEDS**2)
         pull = np.minimum(car.drive_forces(ENGINE_SPEEDS) / mass, traction)
-        self._pull = CubicSpline(ENGINE_SPEEDS, gaussian_filter1d(pull, GEAR_BLUR, mode="nearest"))
+        self._pull = scipy.interpolate.CubicSpline(
+            ENGINE_SPEEDS, gaussian_filter1d(pull, GEAR_BLUR, mode="nearest")
+        )
 
     def line(self, offsets: Floats) -> Points:
         return self._center + offsets * self._normals
