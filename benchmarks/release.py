@@ -166,12 +166,13 @@ def start(_):
             for name, each in zip(("ours", "theirs"), _checkouts(2), strict=True)
         ]
         for label, measure, program, cache, rounds in (
-            ("something to watch, the first time", _seconds_for, (FIRST_FRAMES, "splash"), None, 3),
             ("the first race in the window", _seconds_for, race, None, 2),
             ("the first step of an environment", _seconds_for, (FIRST_STEP,), None, 2),
             ("a later race in the window", _seconds_for, race, kept, 7),
             ("one after an edit to a driver", _seconds_after_edit, race, kept, 1),
             ("--help", _seconds_for, (COMMAND, "--help"), kept, 9),
+            # Last, since the compiler's helpers outlive a process that is cut short like this.
+            ("something to watch, the first time", _seconds_for, (FIRST_FRAMES, "splash"), None, 3),
         ):
             measures = (partial(measure, program, each, cache) for each in copies)
             ours, theirs = peers.take_turns(*measures, rounds=rounds)

@@ -20,7 +20,7 @@ Difficulty = Literal["easy", "medium", "hard", "expert"]
 LAPS = (1, 10_000)
 TANKS = (0.5, 1000)  # l
 MOST_TRAFFIC = 20
-DEFAULT_CAR = "gt"
+CAR = "gt, touring, formula, rally, kart, student, tenth, or a TOML file"
 
 
 def about(
@@ -46,8 +46,9 @@ class RaceOptions(Struct, frozen=True, kw_only=True):
         about("The length of the race", *LAPS, steps=(1, 2, 3, 4, 5, 8, 10, 15, 20, 30, 50, 100)),
     ] = 3
     car: Annotated[
-        list[str], about("gt, touring, formula, or a TOML file. Several cycle through the field")
-    ] = msgspec.field(default_factory=lambda: [DEFAULT_CAR])
+        list[str] | None,
+        about(f"{CAR}. Several cycle through the field. If not given, the track's own"),
+    ] = None
     weather: Annotated[Weather, about("In changing weather, rain comes and goes by the seed")] = (
         "dry"
     )

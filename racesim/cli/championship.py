@@ -11,10 +11,11 @@ from racesim.game.championship.saves import SavedSeason, unfinished_seasons
 from racesim.game.championship.season import Season, new_season
 from racesim.game.players import MOST_PLAYERS
 from racesim.game.preferences import Preferences
-from racesim.options import DEFAULT_CAR, Difficulty, Physics
+from racesim.options import Difficulty, Physics
 from racesim.support.errors import InputError, require_within
 from racesim.support.text import counted
 from racesim.track.options import RANDOM_SEEDS
+from racesim.track.styles import StyleName
 
 
 def championship(
@@ -22,6 +23,7 @@ def championship(
     races: int | None = None,
     seed: int | None = None,
     tracks: Annotated[list[str] | None, Parameter(alias="--track")] = None,
+    style: list[StyleName] | None = None,
     laps: int | None = None,
     length: float | None = None,
     car: str | None = None,
@@ -44,12 +46,14 @@ def championship(
         Fixes the tracks, the rivals and the weather. A new one is picked and shown if not given.
     tracks
         Shipped tracks or files to race on in turn, in place of generated ones.
+    style
+        Of the generated tracks; circuit if not given. Several take turns.
     laps
         Of every race. If not given, they grow from 2 to 5.
     length
-        Of every generated lap, in meters. If not given, they grow from 2,000 to 3,000.
+        Of every generated lap, in meters. If not given, circuits grow from 2,000 to 3,000.
     car
-        gt, touring, formula, or a TOML file; gt if not given.
+        A class, such as gt or kart, or a TOML file; each track's own if not given.
     physics
         Under dynamic physics, cars slide and spin; kinematic if not given.
     qualifying
@@ -71,20 +75,20 @@ def championship(
     people = players or int(drive)
     if people and headless:
         raise InputError("driving needs the window, so not with --headless")
-    if tracks and length is not None:
-        raise InputError("--length shapes generated tracks, so not with --tracks")
+    if tracks and (length is not None or style):
+        raise InputError("--style and --length shape generated tracks, so not with --tracks")
     if resume:
-        shape = (races, seed, tracks, laps, length, car, physics, qualifying, difficulty)
+        shape = (races, seed, tracks, style, laps, length, car, physics, qualifying, difficulty)
         saved = _to_resume(any(each is not None for each in shape), headless, people)
     else:
         seed = secrets.randbelow(RANDOM_SEEDS) if seed is None else seed
         races = (len(tracks or ()) or DEFAULT_RACES) if races is None else races
         season = new_season(
             seed,
-            make_calendar(seed, races, tracks or (), laps, length),
+            make_calendar(seed, races, tracks or (), laps, length, style or ["circuit"]),
             Preferences().profiles[:people] if people else (),
             difficulty or ("easy" if people else "expert"),
-            car or DEFAULT_CAR,
+            car or "",
             physics or "kinematic",
             bool(qualifying),
         )

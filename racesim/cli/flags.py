@@ -16,9 +16,8 @@ TrackFlags = Annotated[TrackOptions, Parameter(name="*", group="Track")]
 
 def _flag(field: FieldInfo) -> tuple[str, Any, None]:
     option, default = options_of(RaceOptions)[field.name], getattr(RaceOptions(), field.name)
-    usual = " ".join(default) if isinstance(default, list) else default
     is_switch = isinstance(option.kind, BoolType)
-    note = "" if is_switch or default is None else f"; {usual} if not given"
+    note = "" if is_switch or default is None else f"; {default} if not given"
     negative = f"--no-{field.name.replace('_', '-')}" if is_switch else ()
     parameter = Parameter(help=f"{option.description}{note}.", negative=negative)
     return field.name, Annotated[get_type_hints(RaceOptions)[field.name] | None, parameter], None

@@ -12,13 +12,14 @@ from racesim.cli import terminal
 from racesim.drivers.field import NAMES
 from racesim.options import RaceOptions
 from racesim.sim.car import is_shipped
+from racesim.sim.fit import own_car
 from racesim.support.errors import InputError
 from racesim.support.files import SHIPPED_TRACKS, digest_of, is_file, shipped_files
 from racesim.support.text import counted
 from racesim.tournament.folder import Progress
 from racesim.tournament.schedule import Draw
-from racesim.track.formats.loading import find_track
-from racesim.track.limits import DEFAULT_LENGTH, DEFAULT_WIDTH
+from racesim.track.formats.loading import find_track, load_track
+from racesim.track.styles import STYLES
 
 Flags = dict[str, Any]
 FILE_FLAGS = ("drivers", "car", "track")
@@ -67,7 +68,8 @@ def find_working_folder(progress: Progress, out: Path) -> Path:
 
 def require_same_flags(given: Flags, progress: Progress, home: Path, out: Path) -> None:
     """Only the number of races may change. `home` is the folder that it began in."""
-    begun = _defaults(progress.flags) | progress.flags
+    with chdir(home):
+        begun = _defaults(progress.flags) | progress.flags
     for name, value in given.items():
         with chdir(home):
             earlier = _meaning(name, begun.get(name))
@@ -76,9 +78,14 @@ def require_same_flags(given: Flags, progress: Progress, home: Path, out: Path) 
 
 
 def _defaults(flags: Flags) -> Flags:
-    of_file = {"scale": 1.0}
-    of_seed = {"length": DEFAULT_LENGTH, "width": DEFAULT_WIDTH, "hull": "concave"}
-    of_track = {"reverse": False} | (of_file if "track" in flags else of_seed)
+    of_track: Flags = {"reverse": False}
+    if "track" in flags:
+        track = load_track(flags["track"], scale=flags.get("scale", 1), width=flags.get("width"))
+        of_track |= {"scale": 1.0, "car": [own_car(track)]}
+    else:
+        style = STYLES[flags.get("style", "circuit")]
+        of_track |= {"style": "circuit", "hull": "concave", "car": [style.car]}
+        of_track |= {"length": style.length, "width": style.width}
     return RaceOptions(balance=False).keywords | of_track | vars(OwnFlags([])) | {"track": None}
 
 

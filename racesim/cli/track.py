@@ -83,6 +83,7 @@ def _gallery(where: TrackOptions, count: int) -> list[Track]:
 def _figures(track: Track) -> dict[str, Any]:
     return {
         "name": track.name,
+        "style": track.style,
         "length_m": round(track.length, 1),
         "width_m": round(float(track.widths.sum(axis=1).mean()), 2),
         "corners": track.corners,

@@ -51,7 +51,7 @@ def train(
     physics
         Kinematic if not given.
     car
-        gt, touring, formula, or a TOML file; gt if not given.
+        A class, such as gt or kart, or a TOML file; the track's own if not given.
     opponents
         Built-in drivers that start in front of each brain, so that it evolves in traffic.
     out

@@ -7,7 +7,7 @@ import numpy as np
 
 from racesim.drivers.skills.following import CREEP
 from racesim.drivers.skills.handling import grip_limit
-from racesim.drivers.skills.lanes import plan_lines
+from racesim.drivers.skills.lanes import WALL_ROOM, plan_lines
 from racesim.drivers.skills.pace import GripUse, lap_speeds
 from racesim.drivers.skills.steering import course, pursue
 from racesim.drivers.view import Rival, View
@@ -36,16 +36,20 @@ class Aids(msgspec.Struct, frozen=True):
 
 
 class Guide:
-    """A line round the track, and a speed at each sample that a person can manage on it."""
+    """A line round the track, and a speed at each sample that a person can manage on it.
+
+    It takes views at full size, as all the aids do.
+    """
 
     def __init__(self, view: View, road_share: float) -> None:
-        lines = plan_lines(view.track, view.car.width, road_share)
+        lines = plan_lines(view.track, view.car, road_share)
         self.points = lines["center"] + lines["own"]["offset"] * lines["normal"]
         self.speeds = lap_speeds(lines, view.car, GUIDE_GRIP_USE[view.physics])
 
     def speeds_at(self, view: View, samples: Indices) -> Floats:
         """For the grip as it is now."""
-        return self.speeds.take(samples, mode="wrap") * math.sqrt(view.grip / view.car.grip)
+        share = view.grip / view.surface_grip / view.car.grip
+        return self.speeds.take(samples, mode="wrap") * math.sqrt(share)
 
     def safe_speed(self, view: View) -> float:
         for_road = self.speeds_at(view, np.array(view.track.sample_at(view.distance) + 1)).item()
@@ -67,7 +71,9 @@ def forgiven(view: View, curvature: float) -> float:
     track, travel = view.track, FORESIGHT * view.speed
     bend = track.curvature.item(track.sample_at(view.distance + travel / 2))
     offset = view.offset + travel * (course(view) - view.angle + (curvature - bend) * travel / 2)
-    left, right = (track.widths[track.sample_at(view.distance)] - EDGE_ROOM).tolist()
+    sample = track.sample_at(view.distance)
+    room = EDGE_ROOM + WALL_ROOM * (track.edges.item(sample) != "run-off")
+    left, right = (track.widths[sample] - room).tolist()
     danger = min(1.0, 1 + max(offset - left, -right - offset) / EDGE_ZONE)
     if danger <= 0 or _steers_for_pits(view, curvature):
         return curvature

@@ -19,7 +19,6 @@ from racesim.jit.programs import part_in, through_slot
 from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.road import pack_facts
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.sim.state import AUTOMATIC
 from racesim.track.geometry import Floats, Points
@@ -48,7 +47,7 @@ def _call_driver(slot: int, view: Readings, plan: Plan, memory: Memory, orders: 
 @kernel
 def take_orders(slot: int, view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     """From the driver in a slot. Orders begin each step as `Controls()` does."""
-    orders.steer = orders.throttle = orders.brake = 0.0
+    orders.steer = orders.throttle = orders.brake = orders.handbrake = 0.0
     orders.gear, orders.pit, orders.has_service = AUTOMATIC, False, True
     _call_driver(slot, view, plan, memory, orders)
     if memory.lift and view.speed > LIFTING_SPEED:
@@ -57,7 +56,10 @@ def take_orders(slot: int, view: Readings, plan: Plan, memory: Memory, orders: O
 
 @dataclass(frozen=True)
 class BuiltIn(ABC):
-    """One object can drive any number of cars, since all that changes is in a `Memory`."""
+    """One object can drive any number of cars, since all that changes is in a `Memory`.
+
+    It is shown every track and car at full size, in planning as in driving.
+    """
 
     margin: float = 0.0
     """A share of the grip that it leaves unused, besides what it always does."""
@@ -91,7 +93,7 @@ class BuiltIn(ABC):
         return DEFAULT_RAY_ANGLES
 
     def sketch(self, view: View, lines: Lines, memory: Memory) -> Sketch:
-        racer, track = memory.racer, pack_facts(view.track)
+        racer, track = memory.racer, memory.track
         path = [
             point_at(lines, track, place, path_offset(lines, track, racer.lane, racer.stop, place))
             for place in view.distance + SKETCH_AHEAD

@@ -32,7 +32,7 @@ class Follower(BuiltIn):
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
-        return plain_lines(track)
+        return plain_lines(track, car)
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
         """It remembers nothing."""

@@ -29,6 +29,8 @@ class Controls(msgspec.Struct):
     """−1 is reverse and 0 neutral; `None` shifts automatically."""
     pit: bool = False
     """Asks for service, which begins once the car stands in its box."""
+    handbrake: float = 0.0
+    """From 0 to 1. It holds the rear wheels: under dynamic physics, the tail slides."""
 
 
 class PitService(msgspec.Struct, frozen=True):
@@ -49,6 +51,11 @@ class Sketch(msgspec.Struct, frozen=True):
     target_speed: float | None = None
     points: Sequence[tuple[float, float]] = ()
     lines: Sequence[ArrayLike] = ()
+
+    def resized(self, size: float) -> "Sketch":
+        speed = self.target_speed and self.target_speed * size**0.5
+        points = [(size * x, size * y) for x, y in self.points]
+        return Sketch(self.label, speed, points, [size * np.asarray(each) for each in self.lines])
 
 
 class Withdrawal(Exception):  # noqa: N818

@@ -13,8 +13,8 @@ from racesim.drivers import observation
 from racesim.drivers.brains.driver import (
     FOLLOWING_GAIN,
     PIT_GRIP_USE,
-    approach_pits,
     leaves_it_to_skills,
+    speed_by_map,
 )
 from racesim.drivers.built_in import BuiltIn, Plan
 from racesim.drivers.interface import Sketch
@@ -53,12 +53,11 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     skills, own = memory.racer, memory.learned
     if leaves_it_to_skills(view, plan.lines, skills, orders) or view.time < 0:
         return
-    if round(view.time / STEP) % ACTION_REPEAT == 0:
+    if round(view.time / view.step) % max(1, round(ACTION_REPEAT * STEP / view.step)) == 0:
         _decide(view, plan, own)
     curvature, skills.tactic = math.tan(own.steer * own.steer_lock) / own.wheelbase, RACING
     curvature = _avoid_contact(view, plan.lines, skills, curvature)
-    if skills.stop.phase != RACING:
-        skills.limit = min(skills.limit, approach_pits(view, plan.lines, skills))
+    skills.limit = min(skills.limit, speed_by_map(view, plan.lines, skills))
     pedal = min(own.pedal, FOLLOWING_GAIN * (skills.limit - view.speed))
     orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
     orders.steer = steer_for(view, view.car, curvature, view.dynamic)
@@ -151,7 +150,7 @@ class Learned(BuiltIn):
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
-        return plain_lines(track)
+        return plain_lines(track, car)
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
         racer.prepare(memory.racer, car, PIT_GRIP_USE, PIT_GRIP_USE)

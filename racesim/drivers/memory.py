@@ -7,6 +7,8 @@ from racesim.drivers.observation import observation_size
 from racesim.drivers.readings import MOST_BRAIN_RAYS
 from racesim.drivers.skills.racer import Racer
 from racesim.jit.records import Record
+from racesim.sim.road import TrackFacts
+from racesim.sim.state import Spec
 from racesim.track.geometry import Floats
 
 MOST_NEURONS = MOST_BRAIN_RAYS + 3 + 128  # inputs, and the hidden ones that a picture can show
@@ -75,6 +77,8 @@ class Memory(Record):
     """A driver with something of its own to remember adds a record here."""
 
     lift: float  # as in `BuiltIn`
+    car: Spec  # this and the track are at full size, for its readings
+    track: TrackFacts
     racer: Racer
     ace: AceMemory
     ars: ArsMemory

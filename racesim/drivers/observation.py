@@ -35,13 +35,14 @@ def observation_size(rays: int, proximity: bool, lookahead: int = 0, rivals: int
 
 @kernel
 def write_observation(view: AnyView, rays: Floats, sectors: Floats, observation: Array) -> None:
-    """Roots give near things more of the scale."""
+    """Roots give near things more of the scale. A small race reads as it would at full size."""
+    reach, tempo = SENSOR_RANGE * view.size, math.sqrt(view.size)
     for ray in range(len(rays)):
-        observation[ray] = math.sqrt(rays[ray] / SENSOR_RANGE)
+        observation[ray] = math.sqrt(min(1.0, rays[ray] / reach))
     motions = (
-        view.speed / FULL_SPEED,
-        view.side_speed / FULL_SIDE_SPEED,
-        view.yaw_rate / FULL_YAW_RATE,
+        view.speed / (FULL_SPEED * tempo),
+        view.side_speed / (FULL_SIDE_SPEED * tempo),
+        view.yaw_rate * tempo / FULL_YAW_RATE,
         view.steer,
         view.angle / math.pi,
         view.offset / view.width,
@@ -49,7 +50,7 @@ def write_observation(view: AnyView, rays: Floats, sectors: Floats, observation:
     for motion in range(MOTIONS):
         observation[len(rays) + motion] = max(-1.0, min(1.0, motions[motion]))
     for sector in range(len(sectors)):
-        observation[len(rays) + MOTIONS + sector] = math.sqrt(sectors[sector] / SENSOR_RANGE)
+        observation[len(rays) + MOTIONS + sector] = math.sqrt(min(1.0, sectors[sector] / reach))
 
 
 @kernel
@@ -59,11 +60,15 @@ def write_lookahead(
     """Places on the center line, ever farther apart: how far each is ahead, and to the left."""
     here, turn = complex(view.x, view.y), complex(math.cos(view.yaw), -math.sin(view.yaw))
     for point in range(len(points) // 2):
-        ahead = (point + 1) * (point + 1 + FIRST_POINT)
+        ahead = (point + 1) * (point + 1 + FIRST_POINT) * view.size
         sample, share = divmod((view.distance + ahead) / spacing, 1.0)
         before = road[int(sample) % len(road)].center
         after = road[int(sample + 1) % len(road)].center
-        place = (before + share * (after - before) - here) * turn * (1 / (ahead + POINT_ROOM))
+        place = (
+            (before + share * (after - before) - here)
+            * turn
+            * (1 / (ahead + POINT_ROOM * view.size))
+        )
         points[2 * point], points[2 * point + 1] = clamp(place.real, 1.0), clamp(place.imag, 1.0)
 
 
@@ -73,7 +78,7 @@ def write_rivals(view: AnyView, rivals: Rows[RivalReading], figures: Array) -> N
     figures.fill(0)
     last = (-1.0, 0)
     for first in range(0, len(figures), RIVAL_FIGURES):
-        nearest = (RIVAL_REACH, -1)
+        nearest = (RIVAL_REACH * view.size, -1)
         for index in range(len(rivals)):
             rank = (abs(rivals[index].gap), index)
             nearest = rank if last < rank < nearest else nearest
@@ -85,14 +90,15 @@ def write_rivals(view: AnyView, rivals: Rows[RivalReading], figures: Array) -> N
 
 @kernel
 def _write_rival(view: AnyView, rival: RivalReading, figures: Array) -> None:
-    aside = rival.offset - view.offset
+    gap, aside = rival.gap / view.size, (rival.offset - view.offset) / view.size
+    full_speed = FULL_SIDE_SPEED * math.sqrt(view.size)
     gaining = rival.speed * math.cos(rival.angle) - view.speed * math.cos(view.angle)
     drifting = view.speed * math.sin(view.angle) - rival.speed * math.sin(rival.angle)
-    figures[0] = 1 - abs(rival.gap) / RIVAL_REACH
-    figures[1] = rival.gap / (abs(rival.gap) + HALF_GAP)
+    figures[0] = 1 - abs(gap) / RIVAL_REACH
+    figures[1] = gap / (abs(gap) + HALF_GAP)
     figures[2] = aside / (abs(aside) + HALF_ASIDE)
-    figures[3] = clamp(gaining / FULL_SIDE_SPEED, 1.0)
-    figures[4] = clamp(drifting / FULL_SIDE_SPEED, 1.0)
+    figures[3] = clamp(gaining / full_speed, 1.0)
+    figures[4] = clamp(drifting / full_speed, 1.0)
 
 
 def read_actions(actions: ArrayLike, count: int, discrete: bool) -> Floats:

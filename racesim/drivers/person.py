@@ -6,7 +6,7 @@ from typing import NamedTuple
 from racesim.drivers.aids import SAFE_ROAD_SHARE, Aids, Guide, forgiven
 from racesim.drivers.interface import Controls, Driver
 from racesim.drivers.skills.handling import grip_limit, split_pedal, steer_for
-from racesim.drivers.view import View
+from racesim.drivers.view import View, at_full_size
 from racesim.sim.state import STEP
 
 STEER_IN, STEER_OUT = 0.35, 0.15  # s from straight to full steering, and back
@@ -26,6 +26,7 @@ class Keys(NamedTuple):
     down: float = 0.0
     left: float = 0.0
     right: float = 0.0
+    handbrake: float = 0.0
 
 
 class Person(Driver):
@@ -40,11 +41,13 @@ class Person(Driver):
         self._stopped_for = 0.0
 
     def new_race(self, view: View) -> None:
-        self._guide = Guide(view, SAFE_ROAD_SHARE)
+        self._guide = Guide(at_full_size(view), SAFE_ROAD_SHARE)
 
     def drive(self, view: View) -> Controls:
-        keys, car = self.keys, view.car
-        stabilized = view.physics == "dynamic" and self.aids.stability
+        keys, view = self.keys, at_full_size(view)
+        car = view.car
+        # Whoever pulls the handbrake means to slide.
+        stabilized = view.physics == "dynamic" and self.aids.stability and not keys.handbrake
         curvature = self._turn_wheel(keys) * _tightest_curve(view)
         if self.aids.steering and view.speed > STOPPED:
             curvature = forgiven(view, curvature)
@@ -58,7 +61,8 @@ class Person(Driver):
         if self._stopped_for > REVERSE_DELAY or (resting and view.speed < -STOPPED):
             throttle = REVERSE_THROTTLE if view.speed > -REVERSE_SPEED else 0.0
             return Controls(steer, throttle, gear=-1)
-        return Controls(steer, *split_pedal(view, car, self._pedal(view), stabilized), pit=True)
+        throttle, brake = split_pedal(view, car, self._pedal(view), stabilized)
+        return Controls(steer, throttle, brake, pit=True, handbrake=keys.handbrake)
 
     def _pedal(self, view: View) -> float:
         keys = self.keys

@@ -1,5 +1,6 @@
 """What a compiled driver is handed in place of a `View`: a copy, with nothing that a view lacks."""
 
+import math
 from typing import Annotated
 
 from racesim.jit.compiled import copy_fields, entry_point, kernel
@@ -10,7 +11,7 @@ from racesim.rules.pits import is_box_free
 from racesim.rules.records import Rules, Timing
 from racesim.sim.road import TrackFacts
 from racesim.sim.sensors import SENSOR_RANGE
-from racesim.sim.state import CarState, Instruments, Spec
+from racesim.sim.state import STEP, CarState, Instruments, Spec
 from racesim.track.geometry import Floats
 
 REAR_VIEW = 70.0  # m behind that rivals are seen
@@ -33,7 +34,10 @@ class RivalReading(Record):
 
 
 class Readings(Instruments):
+    """They are at full size, whatever the race's: so one set of a driver's figures serves all."""
+
     time: float
+    step: float  # s until it next decides
     laps: int
     position: int
     pit_box: float  # NO_BOX in place of None
@@ -61,9 +65,40 @@ def read_race(
     copy_fields(view, cars[index])
     timing = timings[index]
     view.time, view.laps, view.dynamic = time, rules.laps, rules.conditions.dynamic
+    view.step = STEP
     view.pit_box, view.pit_box_free = timing.pit_box, is_box_free(cars, timings, index)
     view.service_time_left = service_time_left(timing, time)
     view.rival_count = find_rivals(cars, index, view.rivals) if rules.contact else 0
+
+
+@kernel
+def enlarge_readings(view: Readings, rays: int) -> None:
+    size = view.size
+    view.time, view.step = view.time / math.sqrt(size), STEP / math.sqrt(size)
+    for ray in range(rays):
+        view.rays[ray] = min(SENSOR_RANGE, view.rays[ray] / size)
+    for index in range(view.rival_count):
+        view.rivals[index].gap /= size
+        _enlarge_place(view.rivals[index], size)
+    enlarge(view, size)
+
+
+@kernel
+def enlarge(car: Instruments, size: float) -> None:
+    """Under the same gravity, speeds and times go with the root of lengths."""
+    tempo = math.sqrt(size)
+    _enlarge_place(car, size)
+    car.distance, car.width, car.fuel = car.distance / size, car.width / size, car.fuel / size**3
+    car.side_speed, car.impact = car.side_speed / tempo, car.impact / tempo
+    car.front_wheel_speed = car.front_wheel_speed / tempo
+    car.rear_wheel_speed = car.rear_wheel_speed / tempo
+    car.yaw_rate, car.rpm, car.size = car.yaw_rate * tempo, car.rpm * tempo, 1.0
+
+
+@kernel
+def _enlarge_place(car: Instruments | RivalReading, size: float) -> None:
+    car.x, car.y, car.speed = car.x / size, car.y / size, car.speed / math.sqrt(size)
+    car.offset, car.progress = car.offset / size, car.progress / size
 
 
 @kernel
@@ -75,7 +110,7 @@ def service_time_left(timing: Timing, time: float) -> float:
 def find_rivals(cars: Rows[CarState], index: int, rivals: Rows[RivalReading]) -> int:
     """Fill in the cars nearby that one could touch, and return how many they are."""
     own, count = cars[index], 0
-    lap, behind = own.lap_length, min(REAR_VIEW, own.lap_length / 2)
+    lap, behind = own.lap_length, min(REAR_VIEW * own.size, own.lap_length / 2)
     for other_index in range(len(cars)):
         other = cars[other_index]
         gap = other.distance - own.distance
@@ -83,7 +118,7 @@ def find_rivals(cars: Rows[CarState], index: int, rivals: Rows[RivalReading]) ->
             gap += lap
         elif gap >= lap - behind:
             gap -= lap
-        if gap < SENSOR_RANGE and other.solid and other_index != index:
+        if gap < SENSOR_RANGE * own.size and other.solid and other_index != index:
             copy_fields(rivals[count], other)
             rivals[count].gap = gap
             count += 1

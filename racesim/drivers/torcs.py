@@ -58,7 +58,7 @@ class Torcs(BuiltIn):
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
-        lines = plan_lines(track, car.width, road_share=1.0)
+        lines = plan_lines(track, car, road_share=1.0)
         for lane in LANES:
             lines[lane]["bend"] = _segment_curvature(track, lines[lane])
         return lines

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,11 +10,12 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.drivers.frame import Frame
+from racesim.drivers.frame import Frame, RaceInfo
 from racesim.drivers.readings import (
     MOST_RIVALS,
     RivalReading,
     check_box,
+    enlarge,
     list_rivals,
     service_time_left,
 )
@@ -31,6 +33,7 @@ from racesim.sim.tires import Tires
 from racesim.support.arrays import frozen
 from racesim.support.errors import InputError
 from racesim.track.geometry import Floats, Points
+from racesim.track.ground import Surface
 from racesim.track.model import Track
 from racesim.track.segments import Segment
 
@@ -89,6 +92,11 @@ class View(_Instruments, frozen=True, eq=False):
         return "wet" if self.has_wet_tires else "slick"
 
     @property
+    def surface(self) -> Surface:
+        """Of the road here."""
+        return self.track.surfaces[self._frame.cars["cell"].item(self._index)].item()
+
+    @property
     def segment(self) -> Segment:
         return self.track.segment_at(self.distance)
 
@@ -110,7 +118,7 @@ class View(_Instruments, frozen=True, eq=False):
 
     @property
     def rivals(self) -> list[Rival]:
-        """The cars from 70 m behind to 200 m ahead that this one could touch."""
+        """The cars from 70 m behind to 200 m ahead, times `size`, that this one could touch."""
         found = rows(RivalReading, MOST_RIVALS)
         count = list_rivals(self._frame.cars, self._index, found) if self._frame.info.contact else 0
         return [Rival(*fields) for fields in found[:count].tolist()]
@@ -118,7 +126,8 @@ class View(_Instruments, frozen=True, eq=False):
     def simulate(self, controls: ArrayLike) -> Rollouts:
         """Try N plans of T steps on this car, alone and in this weather, from this moment.
 
-        `controls` is N × T × 3: steer, throttle and brake, with automatic gears.
+        `controls` is N × T × 3: steer, throttle and brake, with automatic gears. A fourth is
+        the handbrake.
         """
         plans, frame = _checked_plans(controls), self._frame
         start = bytearray(frame.cars[self._index : self._index + 1].tobytes())
@@ -218,6 +227,24 @@ def views_of(frame: Frame) -> list[View]:
     return [View(*car, frame.time, frame, index) for index, car in cars]  # type: ignore[call-arg]
 
 
+def at_full_size(view: View) -> View:
+    """As the built-in drivers see a small race."""
+    if view.size == 1:
+        return view
+    frame, size = view._frame, view.size
+    cars: Any = frame.cars.copy().view(np.recarray)
+    enlarge(cars, size)
+    cars.lap_length /= size
+    info, time = _enlarged_info(frame.info, size), frame.time / math.sqrt(size)
+    return view_of(Frame(info, time, cars.tobytes(), frame.timing_bytes), view._index)
+
+
+@lru_cache(maxsize=4)
+def _enlarged_info(info: RaceInfo, size: float) -> RaceInfo:
+    cars = tuple(car.enlarged(size) for car in info.cars)
+    return replace(info, track=info.track.enlarged(size), cars=cars)
+
+
 def warm_up(view: View) -> None:
     """Compile or load the kernels behind a view now, and not while a bot is being timed."""
     _ = view.rays, view.proximity, view.rivals, view.position, view.pit_box_free
@@ -240,9 +267,9 @@ def _checked_plans(controls: ArrayLike) -> Floats:
         plans = np.asarray(controls, float)
     except (TypeError, ValueError) as error:
         raise InputError(f"simulate takes an N × T × 3 array of numbers: {error}") from error
-    if plans.ndim != 3 or plans.shape[2] != 3:
+    if plans.ndim != 3 or plans.shape[2] not in (3, 4):
         raise InputError(f"simulate takes N × T × 3 (steer, throttle, brake), not {plans.shape}")
-    if plans.size > 3 * MOST_TRIED_STEPS:
+    if plans[..., 0].size > MOST_TRIED_STEPS:
         raise InputError(f"simulate takes up to {MOST_TRIED_STEPS:,} steps in all")
     if np.isnan(plans).any():
         raise InputError("a control to simulate cannot be NaN")

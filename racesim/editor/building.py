@@ -15,7 +15,15 @@ from racesim.track import geometry
 from racesim.track.geometry import SAMPLE_SPACING, Indices
 from racesim.track.model import SIDES, Track, build_track
 from racesim.track.room import BRIDGE_REACH, LEAST_RUN_OFF
-from racesim.track.survey import LONGEST_LAP, SHORTEST_LAP, allowed_curvatures, tidy
+from racesim.track.survey import (
+    FULL_SIZE_LAP,
+    LONGEST_LAP,
+    NARROWEST_ROAD,
+    SAME_POINT,
+    SHORTEST_LAP,
+    allowed_curvatures,
+    tidy,
+)
 
 # Up to these, a flaw is put right without a word, as in any file. More is a fault.
 BEND_SLACK = 1.2  # times the greatest curvature allowed
@@ -39,25 +47,29 @@ class Layout:
 
     @cached_property
     def road(self) -> Track:
-        """Just as it is drawn, faults and all, and with no pit lane."""
-        loop, widths, _ = self.design.line
-        return Track(self.design.name or UNNAMED, geometry.to_xy(loop), widths)
+        """Just as it is drawn, faults and all: at full size, and with no pit lane."""
+        return build_track(self.design.name or UNNAMED, self.design.outline, {}, pit_sides=())
 
     @cached_property
     def faults(self) -> list[Fault]:
-        road = self.road
-        if not SHORTEST_LAP + SAMPLE_SPACING < road.length < LONGEST_LAP:
-            limits = f"{SHORTEST_LAP:.0f} m to {LONGEST_LAP / 1000:.0f} km"
-            return [Fault(f"A lap must be from {limits} long", np.arange(1))]
+        road, size = self.road, self.design.size
+        shortest, longest = lap_limits(size)
+        if not shortest + size * SAMPLE_SPACING < size * road.length < longest:
+            limits = f"{shortest:.0f} m to {longest / 1000:.3g} km"
+            return [Fault(f"At this size, a lap must be from {limits} long", np.arange(1))]
         with np.errstate(all="ignore"):
             allowed = BEND_SLACK * allowed_curvatures(road.curvature, road.widths)
             is_tight = ~(abs(road.curvature) <= allowed)  # so that NaN counts as tight
             is_tight |= geometry.edge_lengths(self.design.line.loop) < SHORTEST_EDGE
             overlaps = (road.widths + LEAST_RUN_OFF - road.room > OVERLAP_SLACK).any(axis=1)
+        across = road.widths.sum(axis=1)
         near_tight = maximum_filter1d(is_tight, 2 * ONE_FAULT, mode="wrap")
         return [
             *_faults("Too tight for the road's width", is_tight),
             *_faults("The road overlaps itself", overlaps & ~near_tight),
+            *_faults(
+                f"Narrower than {NARROWEST_ROAD} m", size * across < NARROWEST_ROAD - SAME_POINT
+            ),
             *self._bridge_faults(),
         ]
 
@@ -67,12 +79,11 @@ class Layout:
         if self.faults:
             raise InputError(f"Mend what is marked in red first: {self.faults[0].reason.lower()}")
         design = self.design
-        loop, widths, _ = design.line
         with warnings.catch_warnings(action="ignore", category=TrackWarning):
-            loop, widths = tidy(loop, widths, is_exact=True)
+            outline = tidy(design.outline.resized(design.size), is_exact=True)
         sides = SIDES if design.pit_side == "either" else [design.pit_side]
         recipe = {"theme": design.theme} if design.theme else {}
-        return build_track(self.road.name, loop, widths, recipe, sides)
+        return build_track(self.road.name, outline, recipe, sides)
 
     def _bridge_faults(self) -> list[Fault]:
         def fault_at(distance: float, reason: str) -> Fault:
@@ -87,6 +98,11 @@ class Layout:
             if min(abs(road.gap(one[0], other[1])), abs(road.gap(one[1], other[0]))) < BRIDGE_REACH:
                 faults.append(fault_at(one[0], "Two bridges are too close together"))
         return faults
+
+
+def lap_limits(size: float) -> tuple[float, float]:
+    """The shortest and the longest lap that a design of some size may have, in meters."""
+    return max(SHORTEST_LAP, size * FULL_SIZE_LAP), size * LONGEST_LAP
 
 
 def _faults(reason: str, is_faulty: NDArray[np.bool_]) -> list[Fault]:

@@ -10,6 +10,9 @@ from msgspec import Meta
 from racesim.track import geometry
 from racesim.track.generate.smoothing import bezier
 from racesim.track.geometry import Floats, Indices, Points
+from racesim.track.ground import Edge, Surface
+from racesim.track.outline import Outline
+from racesim.track.styles import StyleName
 from racesim.track.themes import ThemeName
 
 PitSide = Literal["either", "left", "right", "none"]
@@ -29,6 +32,9 @@ class ControlPoint(NamedTuple):
     """Of the road, in radians."""
     left: Width
     right: Width
+    surface: Surface = "asphalt"
+    """This and the edge hold as far as the next point."""
+    edge: Edge = "run-off"
 
     @property
     def place(self) -> complex:
@@ -63,7 +69,10 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
-    """It never changes: an edit makes another. The first point is on the start line."""
+    """It never changes: an edit makes another. The first point is on the start line.
+
+    Its points are at full size, so that every tool works alike on a track of any `size`.
+    """
 
     points: Annotated[
         tuple[ControlPoint, ...], Meta(min_length=LEAST_POINTS, max_length=MOST_POINTS)
@@ -71,6 +80,8 @@ class Design:
     name: str = ""
     pit_side: PitSide = "either"
     theme: ThemeName | None = None
+    size: Annotated[float, Meta(ge=0.001, le=1)] = 1.0
+    style: StyleName | None = None
 
     @cached_property
     def places(self) -> Points:
@@ -93,11 +104,23 @@ class Design:
         widths = np.column_stack([np.interp(wanted, distances, side) for side in sides])
         return Line(loop, widths, distances)
 
+    @cached_property
+    def outline(self) -> Outline:
+        """At full size."""
+        loop, widths, distances = self.line
+        middles = (np.arange(len(loop)) + 0.5) * self.line.length / len(loop)
+        surfaces, edges = np.array([(each.surface, each.edge) for each in self.points]).T
+        owners = np.searchsorted(distances, middles) - 1
+        return Outline(loop, widths, surfaces[owners], edges[owners], style=self.style)
+
     def point_at(self, distance: float) -> ControlPoint:
         """One that would leave the road as it is."""
         loop, widths, _ = self.line
         sample = round(distance / self.line.length * len(loop)) % len(loop)
-        return point_on(loop, widths, sample)
+        before = self.points[
+            np.searchsorted(self.line.distances[1:-1], distance % self.line.length)
+        ]
+        return point_on(loop, widths, sample)._replace(surface=before.surface, edge=before.edge)
 
     def distance_near(self, place: complex) -> tuple[float, float]:
         """How far along the lap the road comes nearest to a place, and how near."""

@@ -2,9 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
+from racesim.editor.building import lap_limits
 from racesim.editor.design import (
     LEAST_APART,
     LEAST_POINTS,
@@ -15,8 +18,17 @@ from racesim.editor.design import (
 )
 from racesim.support.errors import InputError, require_within
 from racesim.track import geometry
+from racesim.track.generate.characters import CHARACTERS
 from racesim.track.geometry import Indices, Points
-from racesim.track.survey import LONGEST_LAP, NARROWEST_ROAD, SHORTEST_LAP, WIDEST_ROAD
+from racesim.track.styles import STYLES, StyleName
+from racesim.track.survey import (
+    FULL_SIZE_LAP,
+    FULL_SIZE_ROAD,
+    LONGEST_LAP,
+    NARROWEST_ROAD,
+    WIDEST_ROAD,
+)
+from racesim.track.themes import LANDSCAPES
 
 PULL, LONGEST_PULL = 30.0, 250.0  # m along the lap that follow a drag: at first, and at most
 PULL_GROWTH = 2.0  # m more for each m dragged
@@ -34,8 +46,11 @@ def with_points(design: Design, points: Iterable[ControlPoint]) -> Design:
     lengths = geometry.edge_lengths(changed.places)
     if lengths.min() < min(LEAST_APART, geometry.edge_lengths(design.places).min()):
         raise InputError("Two points would be in one place")
-    if not SHORTEST_LAP / 2 < lengths.sum() < 2 * LONGEST_LAP:
-        raise InputError(f"A lap is from {SHORTEST_LAP:.0f} m to {LONGEST_LAP / 1000:.0f} km long")
+    if not FULL_SIZE_LAP / 2 < lengths.sum() < 2 * LONGEST_LAP:
+        shortest, longest = lap_limits(design.size)
+        raise InputError(
+            f"At this size, a lap is from {shortest:.0f} m to {longest / 1000:.3g} km long"
+        )
     return changed
 
 
@@ -145,15 +160,37 @@ def _overrun(points: list[ControlPoint], end: int, way: int) -> set[int]:
 
 
 def widen(design: Design, indices: Collection[int], meters: float) -> Design:
+    """The `meters` are at full size."""
+    least = max(FULL_SIZE_ROAD, NARROWEST_ROAD / design.size)
+
     def widened(point: ControlPoint) -> ControlPoint:
         across = point.left + point.right
-        factor = max(NARROWEST_ROAD + 1e-6, min(WIDEST_ROAD - 1e-6, across + meters)) / across
+        factor = max(least + 1e-6, min(WIDEST_ROAD - 1e-6, across + meters)) / across
         return point._replace(left=point.left * factor, right=point.right * factor)
 
     points = (
         widened(point) if index in indices else point for index, point in enumerate(design.points)
     )
     return replace(design, points=tuple(points))
+
+
+def set_ground(design: Design, indices: Collection[int], **ground: Any) -> Design:
+    """Give the road after each of some points a `surface`, an `edge`, or both."""
+    points = (
+        point._replace(**ground) if index in indices else point
+        for index, point in enumerate(design.points)
+    )
+    return replace(design, points=tuple(points))
+
+
+def restyle(design: Design, name: StyleName) -> Design:
+    """With the size, the road, the looks and the car of a style."""
+    style, character, everywhere = STYLES[name], CHARACTERS[name], range(len(design.points))
+    surface, theme = character.grounds[0]
+    design = replace(design, style=name, size=style.size, theme=theme or LANDSCAPES[0])
+    usual_width = float(np.median(design.line.widths.sum(axis=1)))
+    design = widen(design, everywhere, style.width / style.size - usual_width)
+    return set_ground(design, everywhere, surface=surface, edge=character.edge)
 
 
 def start_at(design: Design, index: int) -> Design:
@@ -163,8 +200,10 @@ def start_at(design: Design, index: int) -> Design:
 def reverse(design: Design) -> Design:
     order = (design.points[0], *design.points[:0:-1])
     points = (
-        each.at(each.place, -each.heading)._replace(left=each.right, right=each.left)
-        for each in order
+        each.at(each.place, -each.heading)._replace(
+            left=each.right, right=each.left, surface=following.surface, edge=following.edge
+        )
+        for each, following in pairwise((*order, order[0]))
     )
     pit_side = OTHER_SIDE.get(design.pit_side, design.pit_side)
     return replace(design, points=tuple(points), pit_side=pit_side)
@@ -172,6 +211,7 @@ def reverse(design: Design) -> Design:
 
 def set_length(design: Design, length: float) -> Design:
     """It grows or shrinks about the origin, and keeps its width."""
-    require_within("The lap", length, (round(SHORTEST_LAP), round(LONGEST_LAP)), " m")
-    factor = length / design.line.length
+    shortest, longest = lap_limits(design.size)
+    require_within("At this size, the lap", length, (round(shortest), round(longest)), " m")
+    factor = length / design.size / design.line.length
     return replace(design, points=tuple(each.at(each.place * factor) for each in design.points))

@@ -29,11 +29,18 @@ from racesim.support.text import tidy_name
 from racesim.support.writing import file_at, new_file, write_file
 from racesim.track import geometry
 from racesim.track.formats import native
-from racesim.track.formats.loading import OWN_TRACKS, find_track, read_survey, sized
+from racesim.track.formats.loading import (
+    OWN_TRACKS,
+    check_proportions,
+    find_track,
+    read_survey,
+    sized,
+)
 from racesim.track.formats.network import NoLapError
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 from racesim.track.options import TrackOptions
+from racesim.track.outline import Outline
 from racesim.track.survey import (
     NARROWEST_ROAD,
     WIDEST_ROAD,
@@ -42,9 +49,11 @@ from racesim.track.survey import (
     as_loop,
     check_length,
     evenly_sampled,
+    size_of,
 )
 
-DRAFT_FORMAT, DRAFT_VERSION = "racesim-draft", 1
+DRAFT_FORMAT, DRAFT_VERSION = "racesim-draft", 2
+SHARED_KEYS = ("name", "theme", "size", "style")  # of a track's file, which its design has too
 DRAFTS = "drafts"  # among the data folders
 SAME_LENGTH = 5  # m within which a file's control points are taken to be those of its road
 
@@ -86,7 +95,9 @@ def open_track(where: TrackOptions) -> Opened:
 def design_of(track: Track) -> Design:
     side: PitSide = track.pit_lane.side if track.pit_lane else "either"
     theme = dict(track.recipe).get("theme")
-    return Design(fit(geometry.from_xy(track.centerline), track.widths), track.name, side, theme)
+    full = track.full_size
+    points = fit(Outline(geometry.from_xy(full.centerline), full.widths, full.surfaces, full.edges))
+    return Design(points, track.name, side, theme, track.size, track.style)
 
 
 def is_own(path: Path) -> bool:
@@ -97,11 +108,11 @@ def _design_in(path: Path) -> Design | None:
     """Points that cannot be read, or that are not those of the road, are fitted anew."""
     with suppress(msgspec.MsgspecError, InputError, KeyError, TypeError):
         document = msgspec.json.decode(read_text(path))
-        fields = document["design"] | {"name": document["name"], "theme": document.get("theme")}
+        fields = document["design"] | {key: document[key] for key in SHARED_KEYS if key in document}
         stored = msgspec.convert(fields, Design)
         design = with_points(stored, stored.points)
         centerline = geometry.from_xy(np.array(document["centerline"]))
-        if abs(design.line.length - geometry.perimeter(centerline)) < SAME_LENGTH:
+        if abs(design.line.length - geometry.perimeter(centerline) / design.size) < SAME_LENGTH:
             return design
     return None
 
@@ -116,17 +127,20 @@ def _open_broken(where: TrackOptions, error: InputError) -> Opened:
             raise
         survey, place = Survey(path.stem, broken.line), broken.place
     scale = where.scale or 1.0
-    points, widths = sized(survey, scale, where.width)
+    outline = sized(survey, scale, where.width)
+    points, widths = outline.points, outline.widths
     if len(points) < 3 or not _has_usable_widths(widths):
         raise error
     check_length(geometry.perimeter(points))
+    check_proportions(outline)
+    size = size_of(outline)
     if isinstance(error, OpenLineError):
-        place = points[-1]
+        place = points[-1] / size
     elif place:
-        place = place * scale
-    points, widths = as_loop(points, widths, survey.is_exact)
+        place = place * scale / size
+    points, widths = as_loop(points / size, widths / size, survey.is_exact)
     points, widths = evenly_sampled(points, widths, survey.is_exact)
-    design = Design(fit(points, widths), tidy_name(survey.name))
+    design = Design(fit(Outline(points, widths)), tidy_name(survey.name), size=size)
     trouble = str(error).removeprefix(f"{path}: ")
     return Opened(with_points(design, design.points), None, trouble, place)
 

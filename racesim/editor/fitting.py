@@ -12,7 +12,9 @@ from racesim.support.errors import InputError
 from racesim.track import geometry
 from racesim.track.generate import repair, smoothing
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, from_xy, to_xy
-from racesim.track.limits import DEFAULT_WIDTH
+from racesim.track.ground import for_each_sample
+from racesim.track.outline import Outline
+from racesim.track.styles import CIRCUIT
 from racesim.track.survey import LONGEST_LAP, allowed_curvatures
 
 CENTER_TOLERANCE, BORDER_TOLERANCE = 0.25, 0.4  # m
@@ -27,17 +29,29 @@ SMALL_LOOP = 0.15  # share of the lap: a loop that is smaller is a slip, and no 
 SHORTEST_DRAWING, DRAWN_RADIUS, WIDEST_RADIUS = 800.0, 13.0, 220.0  # m
 
 
-def fit(loop: Points, widths: Floats) -> tuple[ControlPoint, ...]:
-    """From the start on, each is as far from the last as keeps the road where it is."""
+def fit(outline: Outline) -> tuple[ControlPoint, ...]:
+    """From the start on, each is as far from the last as keeps a full-size road as it is."""
+    loop, widths = outline.points, outline.widths
+    surfaces, edges = (
+        for_each_sample(each, len(loop)) for each in (outline.surfaces, outline.edges)
+    )
+    changes = 1 + np.flatnonzero((surfaces[1:] != surfaces[:-1]) | (edges[1:] != edges[:-1]))
     curvature, samples = geometry.curvatures(loop), [0]
     limits = BEND_TOLERANCE * np.maximum(allowed_curvatures(curvature, widths), abs(curvature))
     while (first := samples[-1]) < len(loop):
         farthest = min(first + min(MOST_SAMPLES, len(loop) // 3), len(loop))
+        farthest = int(changes[changes >= first + LEAST_SAMPLES].min(initial=farthest))
         ends = range(min(first + LEAST_SAMPLES, farthest), farthest + 1)
         strays = partial(_strays, loop, widths, limits, first)
         end = ends[max(0, bisect_left(ends, True, key=strays) - 1)]
         samples.append(end if end != len(loop) - 1 or end - first <= LEAST_SAMPLES else end - 1)
-    return tuple(point_on(loop, widths, each) for each in samples[:-1] if each != len(loop) - 1)
+    return tuple(
+        point_on(loop, widths, each)._replace(
+            surface=surfaces[each + 1].item(), edge=edges[each + 1].item()
+        )
+        for each in samples[:-1]
+        if each != len(loop) - 1
+    )
 
 
 def _strays(loop: Points, widths: Floats, limits: Floats, first: int, last: int) -> bool:
@@ -64,7 +78,7 @@ def blank_design() -> Design:
     return Design(from_drawing(BLANK_CORNERS))
 
 
-def from_drawing(stroke: Points, width: float = DEFAULT_WIDTH) -> tuple[ControlPoint, ...]:
+def from_drawing(stroke: Points, width: float = CIRCUIT.width) -> tuple[ControlPoint, ...]:
     """A circuit like a rough loop, by way of the generator's stages."""
     polygon = _outline_of(stroke)
     middle = polygon.mean()
@@ -116,4 +130,4 @@ def _rounded(polygon: Points, cuts: Floats, width: float) -> tuple[ControlPoint,
     start = polygon[main] + heading * (cuts[main] + lengths[main] / 2)
     fine = smoothing.round_corners(np.roll(polygon, -main - 1), np.roll(cuts, -main - 1))
     loop = geometry.resample(np.append(start, fine))
-    return fit(loop, np.full((len(loop), 2), width / 2))
+    return fit(Outline(loop, np.full((len(loop), 2), width / 2)))

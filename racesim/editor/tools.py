@@ -8,9 +8,12 @@ from racesim.editor import edits
 from racesim.editor.design import PitSide
 from racesim.editor.workbench import Workbench
 from racesim.support.errors import InputError
+from racesim.track.ground import EDGES, SURFACES
+from racesim.track.styles import STYLES
 from racesim.track.themes import THEME_NAMES
 
 Value = TypeVar("Value")
+SIZES = (1.0, 0.5, 0.25, 0.125, 0.1)
 
 
 def delete(bench: Workbench) -> None:
@@ -57,6 +60,35 @@ def next_theme(bench: Workbench) -> str:
     theme = _after(bench.theme, THEME_NAMES)
     bench.commit(replace(bench.design, theme=theme))
     return f"Theme: {theme}"
+
+
+def next_surface(bench: Workbench) -> str:
+    return _next_ground(bench, "surface", [*SURFACES])
+
+
+def next_edge(bench: Workbench) -> str:
+    return _next_ground(bench, "edge", EDGES)
+
+
+def next_style(bench: Workbench) -> str:
+    style = _after(bench.design.style or "circuit", [*STYLES])
+    bench.commit(edits.restyle(bench.design, style))
+    return f"Style: {style}, raced in the {STYLES[style].car} car"
+
+
+def next_size(bench: Workbench) -> str:
+    """All of it shrinks: the lap, the road and the run-off."""
+    size = next((each for each in SIZES if each < bench.design.size), SIZES[0])
+    bench.commit(replace(bench.design, size=size))
+    return "Full size" if size == 1 else f"Size: 1:{1 / size:g}"
+
+
+def _next_ground(bench: Workbench, name: str, choices: Sequence[str]) -> str:
+    """Between the selected points, or after a single one; with no selection, all the way round."""
+    points = bench.selection[:-1] or bench.selection or range(len(bench.design.points))
+    word = _after(getattr(bench.design.points[points[0]], name), choices)
+    bench.commit(edits.set_ground(bench.design, points, **{name: word}))
+    return f"{name.capitalize()}: {word}"
 
 
 def _selection(bench: Workbench) -> list[int]:

@@ -41,7 +41,7 @@ from racesim.track.geometry import Floats
 if TYPE_CHECKING:
     from racesim.ui.broadcast.monitor import Monitor
 
-SLOWEST_LAP = 10.0  # m/s on average, which sets the default time limit
+SLOWEST_LAP = 10.0  # m/s on average, times the track's size, which sets the default time limit
 RACES = (1, 65_536)
 LEAST_SHARE = 256  # car-steps in a call: a thread that has fewer to do costs more than it saves
 PIXELS_WORK = 64  # car-steps that take as long as one picture
@@ -122,8 +122,9 @@ class RaceBatch:
         course = self._next_course(race, rng, wishes, is_seeded)
         place = self._tracks.take(race, course)
         order = rng.permutation(self._cars) if self._cars > 1 else np.zeros(1, np.int64)
-        track = self._tracks.setups[place].track
-        seconds = options.time_limit or options.laps * track.length / SLOWEST_LAP
+        setup = self._tracks.setups[place]
+        track = setup.track
+        seconds = options.time_limit or options.laps * track.length / track.size / SLOWEST_LAP
         last_step = round(seconds / STEP)
         self._line_up(self._tracks.model, self._state, race, place, order, last_step)
         episodes = self._episode_table[race]
@@ -132,7 +133,7 @@ class RaceBatch:
         self._is_started = True
         if options.start == "random" or options.grip != 1 or wishes.keys() & PLACEMENT_KEYS:
             grip = float(draw_between(rng, options.values("grip")))
-            placement = draw_placement(rng, track, grip, options.start == "random", wishes)
+            placement = draw_placement(rng, setup, grip, options.start == "random", wishes)
             self._place_cars(self._tracks.model, self._state, race, len(episodes), placement)
             episodes["origin"] = 0 if math.isnan(placement.origin) else placement.origin
         if options.noise:
@@ -295,10 +296,11 @@ def _useful_threads(options: Options, cars: int) -> int:
 def _first_setup(
     options: Options, courses: Courses, opponents: list[AnyDriver], agents: int
 ) -> RaceSetup:
-    car = courses.cars[0]
+    track = courses.build(courses.first)
+    car = courses.car_on(courses.first, track)
     limits = changed(AGENT_LIMITS, keeps_to_road=options.off_road == "terminate")
     return RaceSetup(
-        courses.build(courses.first),
+        track,
         enter(opponents, [car]) + (Entry("agent", "agent", car, None, limits),) * agents,
         options.of_race,
         is_practice=True,

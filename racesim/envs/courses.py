@@ -1,15 +1,19 @@
 """The tracks and cars that an environment's episodes are drawn from."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from racesim.envs.options import Options
 from racesim.race.setup import make_car
+from racesim.sim.car import Car
+from racesim.sim.fit import own_car, require_fit, shipped_car
 from racesim.track.formats.loading import load_track
 from racesim.track.generate.pipeline import generate_track
 from racesim.track.geometry import sample_count
 from racesim.track.model import Track
+from racesim.track.styles import STYLES, StyleName
 
 NO_SEED = -1  # that of a fixed track
 
@@ -24,6 +28,7 @@ class Course(NamedTuple):
     """An index into the tracks that the options list."""
     car: int
     """An index into their cars."""
+    style: StyleName = "circuit"
 
 
 class Courses:
@@ -34,23 +39,29 @@ class Courses:
             each if isinstance(each, Track) else load_track(each)
             for each in options.values("track")
         ]
-        self._spans = [options.values(name) for name in ("length", "width")]
+        self._styles: list[StyleName] = [] if self.tracks else options.values("style")
+        self._spans = {style: options.spans(style) for style in self._styles}
+        # A car that does not fit is refused now, and not in the middle of a run.
+        small = [style for style in self._styles if STYLES[style].size < 1 and self.cars]
+        narrowest = [self.build(self._first_of(style)) for style in small]
+        for car, track in product(self.cars, self.tracks + narrowest):
+            require_fit(car, track)
 
     @property
     def first(self) -> Course:
-        length, width = (span[0] for span in self._spans)
-        return Course(NO_SEED if self.tracks else self._options.seeds[0], length, width, 0, 0)
+        return Course(NO_SEED, 0, 0, 0, 0) if self.tracks else self._first_of(self._styles[0])
 
     @property
     def most_samples(self) -> int:
-        counts = [len(track.centerline) for track in self.tracks]
-        return max(counts or [sample_count(self._spans[0][-1])])
+        longest = (lengths[-1] / STYLES[style].size for style, (lengths, _) in self._spans.items())
+        return max([*(len(track.centerline) for track in self.tracks), *map(sample_count, longest)])
 
     def count(self, most: int) -> int:
         """How many different ones there are, up to a limit."""
-        if not self.tracks and any(span[0] < span[-1] for span in self._spans):
+        if any(span[0] < span[-1] for spans in self._spans.values() for span in spans):
             return most
-        return min(most, len(self.tracks or self._options.seeds[:most]) * len(self.cars))
+        tracks = len(self.tracks) or len(self._options.seeds[:most]) * len(self._spans)
+        return min(most, tracks * max(1, len(self.cars)))
 
     def draw(self, rng: np.random.Generator) -> Course:
         """What cannot vary takes no number from `rng`. The seed always does."""
@@ -62,13 +73,22 @@ class Courses:
         car = _draw_index(rng, len(self.cars))
         if self.tracks:
             return self.first._replace(track=track, car=car)
-        length, width = (draw_between(rng, span) for span in self._spans)
-        return Course(seed, length, width, track, car)
+        style = self._styles[_draw_index(rng, len(self._styles))]
+        length, width = (draw_between(rng, span) for span in self._spans[style])
+        return Course(seed, length, width, track, car, style)
 
     def build(self, course: Course) -> Track:
         if self.tracks:
             return self.tracks[course.track]
-        return generate_track(course.seed, length=course.length, width=course.width)
+        seed, length, width, _, _, style = course
+        return generate_track(seed, style=style, length=length, width=width)
+
+    def car_on(self, course: Course, track: Track) -> Car:
+        return self.cars[course.car] if self.cars else shipped_car(own_car(track))
+
+    def _first_of(self, style: StyleName) -> Course:
+        lengths, widths = self._spans[style]
+        return Course(self._options.seeds[0], lengths[0], widths[0], 0, 0, style)
 
 
 def _draw_index(rng: np.random.Generator, count: int) -> int:

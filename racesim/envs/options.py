@@ -11,14 +11,14 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from racesim.envs.starts import PLACEMENT_KEYS
-from racesim.options import DEFAULT_CAR, Physics, RaceOptions
+from racesim.options import Physics, RaceOptions
 from racesim.race.setup import CarChoice
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS
 from racesim.sim.state import STEP
 from racesim.support.errors import InputError, require_within, whole_within
 from racesim.support.text import nearest
-from racesim.track.limits import DEFAULT_LENGTH, DEFAULT_WIDTH, LENGTHS, SEEDS, WIDTHS
 from racesim.track.model import Track
+from racesim.track.styles import SEEDS, StyleName, measures_of
 
 RENDER_MODES = ["rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": round(1 / STEP)}
@@ -31,7 +31,8 @@ WHOLE_NUMBERS = {
     "rivals": (0, 8),
     "episodes_per_track": (1, 10**9),
 }
-SPANS = {"length": LENGTHS, "width": WIDTHS, "grip": (0.2, 3.0)}
+GRIPS = (0.2, 3.0)
+DRAWN = ("car", "track", "style", "length", "width", "grip")
 USUAL = RaceOptions()
 
 TrackChoice = Track | str | Path
@@ -46,11 +47,12 @@ class Options:
     """`docs/environments.md` explains each."""
 
     physics: Physics = USUAL.physics
-    car: CarChoice | Sequence[CarChoice] = DEFAULT_CAR
+    car: CarChoice | Sequence[CarChoice] | None = None
+    style: StyleName | Sequence[StyleName] = "circuit"
     track: TrackChoice | Sequence[TrackChoice] | None = None
     track_seeds: Collection[int] = range(100)
-    length: Span = DEFAULT_LENGTH
-    width: Span = DEFAULT_WIDTH
+    length: Span | None = None
+    width: Span | None = None
     rays: int = len(DEFAULT_RAY_ANGLES)
     proximity: bool | None = None
     discrete: bool = False
@@ -130,21 +132,27 @@ class Options:
     def has_proximity(self, cars: int) -> bool:
         return cars > 1 if self.proximity is None else bool(self.proximity)
 
+    def spans(self, style: StyleName) -> tuple[list[float], list[float]]:
+        """The least and the most of the length in a style, and of the width."""
+        ends = [self.values(name) or [None] for name in ("length", "width")]
+        least, most = (measures_of(style, *(each[end] for each in ends)) for end in (0, -1))
+        return [least[0], most[0]], [least[1], most[1]]
+
     def _check_draws(self) -> None:
-        shaping = ("length", "width", "track_seeds") if self.track is not None else ()
-        for name in shaping:
+        if any(getattr(self, name) in ([], ()) for name in DRAWN):
+            raise InputError(f"a list to draw from, for any of {', '.join(DRAWN)}, cannot be empty")
+        for grip in self.values("grip"):
+            require_within("grip", grip, GRIPS)
+        for style in self.values("style") if self.track is None else ():
+            self.spans(style)
+        for name in ("grip", "length", "width") if self.track is None else ("grip",):
+            if (ends := self.values(name)) and (len(ends) > 2 or ends[0] > ends[-1]):
+                raise InputError(f"{name} must be a number, or a pair with the smaller one first")
+        for name in ("style", "length", "width", "track_seeds") if self.track is not None else ():
             value = self.seeds if name == "track_seeds" else getattr(self, name)
             if value != getattr(Options, name):
                 advice = "; racesim.load_track takes a width" if name == "width" else ""
                 warnings.warn(f"{name} is ignored, since track is given{advice}", stacklevel=2)
-        for name in SPANS.keys() - set(shaping):
-            ends = self.values(name)
-            for end in ends:
-                require_within(name, end, SPANS[name])
-            if len(ends) not in (1, 2) or ends[0] > ends[-1]:
-                raise InputError(f"{name} must be a number, or a pair with the smaller one first")
-        if not self.values("car") or (self.track is not None and not self.values("track")):
-            raise InputError("a list of cars or of tracks cannot be empty")
 
 
 def make_options(keywords: Mapping[str, Any]) -> Options:

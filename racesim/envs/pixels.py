@@ -13,7 +13,7 @@ from racesim.sim.progress import bend_at, lap_gap, neighbor
 from racesim.sim.state import CarState, Sample, Spec
 
 SIZE = 96  # pixels
-SCALE = 1.0  # pixels for each m
+SCALE = 1.0  # pixels for each m; this and the other lengths are for a race at full size
 CAR_ROW = 76.0  # where the car's center is, from the top
 REACH = 105.0  # m from the car within which a sample may show
 GRASS_SQUARE = 8.0  # m: a square of the grass, whose passing shows the speed
@@ -23,6 +23,8 @@ GAUGE_ROWS = 2  # of the speed gauge, at the bottom
 FULL_GAUGE = 100.0  # m/s
 GRASS, PALE_GRASS, ROAD = (84, 168, 84), (98, 186, 98), (100, 100, 104)
 RED, WHITE, BLACK = (214, 44, 44), (245, 245, 245), (0, 0, 0)
+DIRT, SNOW, WALL = (150, 108, 66), (196, 212, 232), (24, 24, 32)
+LEFT_CONE, RIGHT_CONE, CONE_WIDTH = (0, 220, 255), (255, 130, 0), 1.5  # and m
 OWN_CAR, OTHER_CAR = (255, 210, 0), (30, 70, 255)
 
 Color = tuple[int, int, int]
@@ -56,12 +58,19 @@ def _paint(
     _paint_grass(picture, car)
     _paint_road(picture, car, road)
     for other in range(len(cars)):
-        if other != index and cars[other].solid and abs(lap_gap(car, cars[other])) < OTHER_LEVEL:
+        is_seen = other != index and cars[other].solid
+        if is_seen and abs(lap_gap(car, cars[other])) < OTHER_LEVEL * car.size:
             _fill(picture, car, _outline(cars[other], spec), OTHER_CAR)
     _fill(picture, car, _outline(car, spec), OWN_CAR)
     for row in range(SIZE - GAUGE_ROWS, SIZE):
         _fill_row(picture, row, 0, SIZE, BLACK)
-        _fill_row(picture, row, 0, int(SIZE * min(1.0, abs(car.speed) / FULL_GAUGE)), WHITE)
+        _fill_row(
+            picture,
+            row,
+            0,
+            int(SIZE * min(1.0, abs(car.speed) / FULL_GAUGE / math.sqrt(car.size))),
+            WHITE,
+        )
 
 
 @kernel
@@ -70,7 +79,9 @@ def _paint_grass(picture: Array, car: CarState) -> None:
         car.heading * (-1 / SCALE / GRASS_SQUARE),
         car.heading * (-1j / SCALE / GRASS_SQUARE),
     )
-    corner = complex(car.x, car.y) * (1 / GRASS_SQUARE) - down * CAR_ROW - right * (SIZE / 2)
+    corner = (
+        complex(car.x, car.y) * (1 / GRASS_SQUARE / car.size) - down * CAR_ROW - right * (SIZE / 2)
+    )
     for row in range(SIZE):
         x, y = corner.real + row * down.real, corner.imag + row * down.imag
         for column in range(np.uint64(SIZE)):
@@ -86,32 +97,48 @@ def _paint_road(picture: Array, car: CarState, road: Rows[Sample]) -> None:
     place = complex(car.x, car.y)
     for apart in range(len(road) // 2, -1, -1):
         for cell in (neighbor(road, car.cell, apart), neighbor(road, car.cell, -apart)):
-            if dot(road[cell].center - place, road[cell].center - place) < REACH**2:
+            if dot(road[cell].center - place, road[cell].center - place) < (REACH * car.size) ** 2:
                 _paint_cell(picture, car, road, cell)
 
 
 @kernel
 def _paint_cell(picture: Array, car: CarState, road: Rows[Sample], cell: int) -> None:
     here, there = road[cell], road[neighbor(road, cell, 1)]
-    if abs(bend_at(road, cell, car.spacing)) > 1 / CURB_RADIUS:
-        out, next_out = 1j * CURB_WIDTH * here.tangent, 1j * CURB_WIDTH * there.tangent
+    is_bend = abs(bend_at(road, cell, car.spacing)) * car.size > 1 / CURB_RADIUS
+    if here.wall or (is_bend and not (here.looseness or here.has_cones)):
+        across = 1j * CURB_WIDTH * car.size
+        out, next_out = across * here.tangent, across * there.tangent
         curbs = here.left + out, there.left + next_out, there.right - next_out, here.right - out
-        _fill(picture, car, curbs, RED if cell // 2 % 2 else WHITE)
-    _fill(picture, car, (here.left, there.left, there.right, here.right), ROAD if cell else WHITE)
+        _fill(picture, car, curbs, WALL if here.wall else RED if cell // 2 % 2 else WHITE)
+    surface = SNOW if here.looseness == 1 else DIRT if here.looseness else ROAD
+    _fill(
+        picture, car, (here.left, there.left, there.right, here.right), surface if cell else WHITE
+    )
+    along = here.tangent * (CONE_WIDTH * car.size / 2)
+    if here.left_cone:
+        _fill(picture, car, _square(here.left + 1j * along, along), LEFT_CONE)
+    if here.right_cone:
+        _fill(picture, car, _square(here.right - 1j * along, along), RIGHT_CONE)
+
+
+@kernel
+def _square(middle: complex, half_side: complex) -> Quad:
+    corner = half_side * (1 + 1j)
+    return middle + corner, middle + 1j * corner, middle - corner, middle - 1j * corner
 
 
 @kernel
 def _outline(car: CarState, spec: Spec) -> Quad:
     middle = complex(car.x, car.y)
     along = car.heading * (spec.length / 2)
-    across = 1j * car.heading * max(1 / SCALE, spec.width / 2)
+    across = 1j * car.heading * max(car.size / SCALE, spec.width / 2)
     nose, tail = middle + along, middle - along
     return nose + across, nose - across, tail - across, tail + across
 
 
 @kernel
 def _pixel(car: CarState, place: complex) -> complex:
-    seen = (place - complex(car.x, car.y)) * car.heading.conjugate() * SCALE
+    seen = (place - complex(car.x, car.y)) * car.heading.conjugate() * (SCALE / car.size)
     return complex(SIZE / 2 - seen.imag, CAR_ROW - seen.real)
 
 

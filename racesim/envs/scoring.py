@@ -7,7 +7,7 @@ from racesim.rules.records import FINISHED, OUT_OF_TIME, RUNNING
 from racesim.rules.scene import Scene
 from racesim.sim.state import STEP
 
-PROGRESS_REWARD = 0.1  # for each m
+PROGRESS_REWARD = 0.1  # for each m, over the size of the race
 TIME_COST = 0.1  # for each s
 OFF_ROAD_COST = 1.0  # for each s, besides earning nothing for the way there
 MOST_OFF_ROAD = 0.1  # share of the way that a finisher may have driven there
@@ -98,7 +98,7 @@ def _pay_for_driving(
     gain = progress - episode.progress
     gain -= car.off_road_gain - episode.off_road_gain
     share = distance / (distance - episode.first_progress)  # so that every grid slot pays the same
-    episode.progress_reward += PROGRESS_REWARD * share * gain
+    episode.progress_reward += PROGRESS_REWARD * share * gain / car.size
     episode.time_reward -= TIME_COST * STEP * (steps - episode.steps)
     episode.off_road_reward -= OFF_ROAD_COST * (car.off_road_time - episode.off_road_time)
     episode.off_road_gain, episode.off_road_time = car.off_road_gain, car.off_road_time

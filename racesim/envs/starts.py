@@ -8,12 +8,12 @@ import numpy as np
 
 from racesim.jit.compiled import entry_point
 from racesim.race.model import RaceModel
+from racesim.race.setup import RaceSetup
 from racesim.race.state import RaceState, scene_of
 from racesim.rules.grid import POLE_SETBACK
 from racesim.sim.progress import place_car, safe_speed
 from racesim.sim.tires import feel_road
 from racesim.support.errors import require_within
-from racesim.track.model import Track
 
 PLACEMENT_KEYS = ("progress", "offset", "speed")
 SPEEDS = (0, 120)  # m/s that may be asked for
@@ -42,10 +42,14 @@ class Placement(NamedTuple):
 
 
 def draw_placement(
-    rng: np.random.Generator, track: Track, grip: float, is_random: bool, wishes: Mapping[str, Any]
+    rng: np.random.Generator,
+    setup: RaceSetup,
+    grip: float,
+    is_random: bool,
+    wishes: Mapping[str, Any],
 ) -> Placement:
     """`wishes` are the options of `reset`."""
-    placement = Placement(grip)
+    track, placement = setup.track, Placement(grip)
     if is_random:
         along, across, pace = rng.random(3).tolist()
         pace = PACES[0] + pace * (PACES[1] - PACES[0])
@@ -55,8 +59,9 @@ def draw_placement(
         require_within("progress", wishes["progress"], (-lap, lap), " m")
         placement = placement._replace(origin=float(wishes["progress"]))
     if "offset" in wishes:
-        left, right = track.barriers[track.sample_at(np.nan_to_num(placement.origin))] - EDGE_ROOM
-        require_within("offset", wishes["offset"], (-int(right), int(left)), " m")
+        barriers = track.barriers[track.sample_at(np.nan_to_num(placement.origin))]
+        left, right = (barriers - EDGE_ROOM * setup.size).round(2).tolist()
+        require_within("offset", wishes["offset"], (-right, left), " m")
         placement = placement._replace(offset=float(wishes["offset"]))
     if "speed" in wishes:
         require_within("speed", wishes["speed"], SPEEDS, " m/s")
@@ -70,21 +75,21 @@ def place_cars(
 ) -> None:
     """Move a race that has just been lined up. Its cars' progress then counts from the origin."""
     scene, is_moved = scene_of(model, state, race), not math.isnan(placement.origin)
-    origin, safe = placement.origin if is_moved else 0.0, FASTEST
+    origin, safe = placement.origin if is_moved else 0.0, FASTEST * scene.cars[0].tempo
     for index in range(len(scene.cars)):
         car, spec = scene.cars[index], scene.specs[index]
         car.road_grip = placement.grip
-        feel_road(car, spec, car.wetness)
-        progress = SPREAD * (car.progress + POLE_SETBACK) if is_moved else car.progress
+        progress = SPREAD * (car.progress + POLE_SETBACK * car.size) if is_moved else car.progress
         place_car(car, spec, scene.road, origin + progress, car.offset, 0.0, 0.0)
-        car.speed = FASTEST
+        feel_road(car, spec, car.wetness)
+        car.speed = FASTEST * car.tempo
         safe = min(safe, safe_speed(car, scene.road, GRIP_USE))
     for index in range(len(scene.cars)):
         car, here = scene.cars[index], scene.road[scene.cars[index].cell]
         offset, speed = car.offset, placement.pace * safe
         if len(scene.cars) == 1 and not math.isnan(placement.across):
             width = here.left_width if placement.across > 0 else here.right_width
-            offset = placement.across * (width - EDGE_ROOM)
+            offset = placement.across * (width - EDGE_ROOM * car.size)
         if index >= len(scene.cars) - agents:
             offset = offset if math.isnan(placement.offset) else placement.offset
             speed = speed if math.isnan(placement.speed) else placement.speed

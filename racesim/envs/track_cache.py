@@ -56,9 +56,10 @@ class TrackCache:
         return self._places[course]
 
     def _add(self, course: Course) -> None:
-        first, car = self.setups[0], self._courses.cars[course.car]
+        first, track = self.setups[0], self._courses.build(course)
+        car = self._courses.car_on(course, track)
         field = tuple(replace(entry, car=car) for entry in first.field)
-        setup = replace(first, track=self._courses.build(course), field=field)
+        setup = replace(first, track=track, field=field)
         place = self._free_place()
         _store(self._rows, place, setup)
         self.setups[place : place + 1] = [setup]  # replaces one, or appends

@@ -14,7 +14,7 @@ from racesim.support.errors import InputError
 from racesim.support.files import is_file
 from racesim.support.version import __version__
 
-FORMAT, VERSION = "racesim-checkpoint", 1
+FORMAT, VERSION = "racesim-checkpoint", 2
 CHECKPOINT, CHAMPION, HISTORY = "checkpoint.json", "champion.json", "history.csv"
 CHART, TRACK = "history.png", "training-track.json"
 RUNS = Path("runs")

@@ -88,9 +88,14 @@ class Evaluator:
 
     def _build(self, seed: int) -> TrialTrack:
         config, rng = self._config, Random(f"size {seed}")
-        length, width = rng.uniform(*config.lengths), rng.uniform(*config.widths)
+        length, width = (rng.uniform(*span) for span in config.spans)
         track = self._track or generate_track(
-            seed, length=length, width=width, hull=config.hull, reverse=config.reverse
+            seed,
+            style=config.style,
+            length=length,
+            width=width,
+            hull=config.hull,
+            reverse=config.reverse,
         )
         opponents = make_field(config.opponents)
         return TrialTrack(track, self._car, config.physics, self._template, opponents)

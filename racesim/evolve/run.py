@@ -25,11 +25,13 @@ from racesim.evolve.checkpoint import (
 from racesim.evolve.config import Config
 from racesim.evolve.evaluation import Evaluator
 from racesim.sim.car import load_car
+from racesim.sim.fit import own_car, require_fit
 from racesim.support.errors import InputError, require_within
 from racesim.support.threads import checked_threads, usable_cores
 from racesim.support.version import __version__
 from racesim.support.writing import new_folder, sole_use
 from racesim.track.formats.loading import load_track
+from racesim.track.generate.pipeline import generate_track
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
@@ -64,8 +66,14 @@ class Evolution:
         genes = config.population * breeding.genome_length(config)
         require_within("population × genes for each brain", genes, (1, MOST_GENES))
         genomes = breeding.first_generation(config, np.random.default_rng([config.seed, 0]))
-        state = Checkpoint(config, load_car(config.car), genomes.tolist())
         track = _fixed_track(config)
+        narrowest = track or generate_track(style=config.style, width=config.spans[1][0])
+        lengths, widths = config.spans
+        config = replace(
+            config, car=config.car or own_car(narrowest), lengths=lengths, widths=widths
+        )
+        state = Checkpoint(config, load_car(str(config.car)), genomes.tolist())
+        require_fit(state.car, narrowest)
         folder = folder or new_folder(RUNS, config.brain)
         with ExitStack() as lock:
             lock.enter_context(sole_use(folder))

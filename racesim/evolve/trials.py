@@ -27,6 +27,7 @@ from racesim.track.model import Track
 PAR_SPEED = 40.0  # m/s: a lap at this speed is worth as much again as finishing it
 
 # One wheel off is out, so that a champion has a margin before its center leaves the road.
+# Between walls or cones, so is touching one.
 TRIAL_LIMITS = changed(
     BOT_LIMITS,
     least_headway=25.0,
@@ -48,7 +49,8 @@ class TrialTrack:
         brain: Brain,
         opponents: Sequence[AnyDriver] = (),
     ) -> None:
-        entry = Entry("", brain.kind, car, BrainDriver(brain=brain), TRIAL_LIMITS)
+        limits = changed(TRIAL_LIMITS, avoids_contact=not track.is_plain)
+        entry = Entry("", brain.kind, car, BrainDriver(brain=brain), limits)
         met = bool(opponents)
         options = RaceOptions(laps=1, physics=physics, contact=met, slipstream=met, stewards=met)
         self.setup = RaceSetup(track, (*enter(opponents, [car]), entry), options, is_practice=True)
@@ -101,7 +103,8 @@ class Trial:
         """The share of the lap driven, which is negative behind the line; and then its speed."""
         times = self.end_times + self._column("timings", "penalty")
         speed = self.track.length / np.where(self.finished, times, np.inf)
-        return np.where(self.finished, 1 + speed / PAR_SPEED, self.progress / self.track.length)
+        par = PAR_SPEED * self._trial_track.setup.size**0.5
+        return np.where(self.finished, 1 + speed / par, self.progress / self.track.length)
 
     def neurons(self, index: int) -> Floats:
         """What one car's network made of the last step; nothing, if its brain is no network."""

@@ -12,16 +12,24 @@ LAST_PARTS = (
     *("brook", "cliff", "combe", "crest", "dale", "fell", "field", "ford", "gate", "haven"),
     *("hill", "mere", "moor", "ridge", "rock", "vale", "water"),
 )
-KINDS = ("Circuit", "Park", "Ring", "Raceway", "Run", "Loop", "Heights")
-GENERATED = re.compile(r"seed \d+")
+KINDS = {
+    "": ("Circuit", "Park", "Ring", "Raceway", "Run", "Loop", "Heights"),
+    "street": ("Streets", "Old Town", "Boulevard", "Quays"),
+    "rally": ("Stage", "Trail", "Pass", "Woods"),
+    "kart": ("Kartway", "Kart Club", "Kartodrome"),
+    "cones": ("Airfield", "Autocross", "Apron"),
+    "indoor": ("Hall", "Gym", "Arena"),
+}
+GENERATED = re.compile(rf"({'|'.join(KINDS)}) ?seed \d+")
 
 
 def circuit_name(track_name: str) -> str:
     """A track that has a name of its own keeps it."""
-    if not GENERATED.match(track_name):
+    if not (match := GENERATED.match(track_name)):
         return track_name
     number = zlib.crc32(track_name.encode())
-    first, last, kind = (words[number % len(words)] for words in (FIRST_PARTS, LAST_PARTS, KINDS))
+    parts = FIRST_PARTS, LAST_PARTS, KINDS[match[1]]
+    first, last, kind = (words[number % len(words)] for words in parts)
     return f"{first}{last} {kind}"
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from racesim.options import DEFAULT_CAR, Physics
+from racesim.options import Physics
 from racesim.race.race import Race
 from racesim.sim.car import Car
 from racesim.track.model import Track
@@ -13,7 +13,7 @@ ACE_MULTIPLES: dict[Medal, float] = {"gold": 1.10, "silver": 1.24, "bronze": 1.4
 
 
 def ace_lap(
-    track: Track, car: Car | str = DEFAULT_CAR, physics: Physics = "kinematic"
+    track: Track, car: Car | str | None = None, physics: Physics = "kinematic"
 ) -> float | None:
     """A flying one in the dry; `None` if it cannot get round."""
     race = Race(track, ["ace"], laps=1, car=car, physics=physics, flying_start=True)

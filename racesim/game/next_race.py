@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
@@ -12,15 +13,19 @@ from racesim.game.request import RaceRequest, Role, count_people, fill_field
 from racesim.game.settings import Choices
 from racesim.options import RaceOptions
 from racesim.race.race import Race
+from racesim.sim.car import load_car
+from racesim.sim.fit import fits, own_car
 from racesim.support.errors import InputError
 from racesim.support.files import SHIPPED_TRACKS, is_file, shipped_files
 from racesim.support.home import newest_first
-from racesim.track.formats.loading import OWN_TRACKS
-from racesim.track.limits import DEFAULT_LENGTH
+from racesim.track.formats.loading import OWN_TRACKS, load_track
 from racesim.track.options import RANDOM_SEEDS, TrackOptions
+from racesim.track.styles import STYLES, StyleName
 
 OWN_FIELD = "as now"  # in place of a kind of rival: the drivers that the last race was given
-CALENDARS = ("generated", "shipped tracks", "your tracks")
+GENERATED, EVERY_STYLE, SHIPPED, OWN = CALENDARS = (
+    "generated", "every style", "shipped tracks", "your tracks"
+)  # fmt: skip
 
 
 class NextRace:
@@ -29,8 +34,9 @@ class NextRace:
     def __init__(self, choices: Choices, last: RaceRequest) -> None:
         self.choices, self._last = choices, last
         choices.seed, choices.track = last.where.seed or 0, last.where.track or ""
-        self.length = last.where.length or DEFAULT_LENGTH
-        self.calendar, self.season_seed = CALENDARS[0], secrets.randbelow(RANDOM_SEEDS)
+        choices.style = last.where.style or "circuit"
+        self.length = last.where.length or STYLES[choices.style].length
+        self.calendar, self.season_seed = GENERATED, secrets.randbelow(RANDOM_SEEDS)
         self.season_players = choices.players
         is_plain = last.is_default_field or any({*last.drivers} <= {name} for name in RACERS)
         self.has_own_field = self._keeps_field = not is_plain
@@ -62,8 +68,34 @@ class NextRace:
             self.choices.drivers = kind
 
     @property
+    def style(self) -> StyleName:
+        return self.choices.style
+
+    @style.setter
+    def style(self, style: StyleName) -> None:
+        self.choices.style, self.length = style, STYLES[style].length
+        self.choices.car = self.choices.theme = ""
+
+    @property
+    def track(self) -> str:
+        return self.choices.track
+
+    @track.setter
+    def track(self, track: str) -> None:
+        """One of another kind brings its own car."""
+        before, self.choices.track = self.own_car, track
+        self.choices.car = self.choices.car if self.own_car == before else ""
+
+    @property
+    def own_car(self) -> str:
+        with suppress(InputError):  # starting the race says what is wrong
+            if self.track:
+                return own_car(self.where.build())
+        return STYLES[self.style].car
+
+    @property
     def where(self) -> TrackOptions:
-        where = self._last.where.moved(self.choices.track, self.choices.seed or 0)
+        where = self._last.where.moved(self.track, self.choices.seed or 0, self.style)
         return where if where.track else replace(where, length=self.length)
 
     def request(self, role: Role) -> RaceRequest:
@@ -88,10 +120,14 @@ class NextRace:
         own = [str(path) for path in newest_first(OWN_TRACKS, ".json")]
         if is_file(choices.track) and choices.track not in own:
             own.append(choices.track)
-        tracks = dict(zip(CALENDARS, ([], shipped, own), strict=True))[self.calendar]
-        if self.calendar != CALENDARS[0] and not tracks:
+        if choices.car and self.calendar == SHIPPED:
+            shipped = [each for each in shipped if fits(load_car(choices.car), load_track(each))]
+        if self.calendar == OWN and not own:
             raise InputError("You have no tracks of your own yet: make one in the track editor")
-        rounds = make_calendar(seed, choices.races, tracks)
+        tracks = {SHIPPED: shipped, OWN: own}.get(self.calendar, [])
+        styles = [*STYLES] if self.calendar == EVERY_STYLE else [self.style]
+        rounds = make_calendar(seed, choices.races, tracks, styles=styles)
+        car = "" if self.calendar == EVERY_STYLE else choices.car
         difficulty = choices.difficulty if people else "expert"
-        rules = choices.car, choices.physics, choices.qualifying
+        rules = car, choices.physics, choices.qualifying
         return new_season(seed, rounds, people, difficulty, *rules)

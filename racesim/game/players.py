@@ -10,7 +10,7 @@ from racesim.game.looks import ColorName
 from racesim.support.text import tidy_name
 
 MOST_PLAYERS, MOST_GAMEPADS, LONGEST_NAME = 2, 4, 16
-KEY_FIELDS = ("accelerate", "brake", "left", "right", "recover")
+KEY_FIELDS = ("accelerate", "brake", "left", "right", "handbrake", "recover")
 
 Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
 Gamepad = Annotated[int, Meta(ge=0, le=MOST_GAMEPADS)]
@@ -27,6 +27,7 @@ class Profile(Struct):
     brake: str = "S"
     left: str = "A"
     right: str = "D"
+    handbrake: str = "Lshift"
     recover: str = "E"
 
 
@@ -37,6 +38,7 @@ class SecondProfile(Profile):
     brake: str = "Down"
     left: str = "Left"
     right: str = "Right"
+    handbrake: str = "Rshift"
     recover: str = "Backspace"
 
 

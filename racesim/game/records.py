@@ -94,8 +94,12 @@ def all_records() -> Iterator[tuple[Lap, str]]:
 
 
 def _digest(track: Track, car: Car) -> str:
-    """A hash of the road's shape and the car's figures, but not their names or the tank."""
-    road = np.floor(np.hstack([track.centerline, 10 * track.widths]) + OFF_ROUND).astype("<i8")
+    """A hash of the road and the car's figures, but not their names or the tank."""
+    shape = np.hstack([track.centerline, 10 * track.widths]) / track.size
+    road = np.floor(shape + OFF_ROUND).astype("<i8")
     named = {name: getattr(car, name) for name in CAR_FIGURES} | {"name": "", "tank": 1.0}
+    named |= {"drive": car.drive} if car.drive != "rear" else {}
+    if track.size != 1 or not track.is_plain:
+        named["ground"] = round(track.size, 4), track.surfaces.tolist(), track.edges.tolist()
     figures = msgspec.json.encode(named, order="sorted")
     return hashlib.sha256(road.tobytes() + figures).hexdigest()[:16]

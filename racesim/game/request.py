@@ -18,10 +18,12 @@ from racesim.race.race import Race
 from racesim.race.results import Billing
 from racesim.race.setup import numbered
 from racesim.rules.grid import MOST_CARS
+from racesim.sim.fit import own_car
 from racesim.support.errors import require_within
 from racesim.support.text import tidy_name
 from racesim.track.model import Track
 from racesim.track.options import TrackOptions
+from racesim.track.styles import STYLES, StyleName
 from racesim.track.themes import ThemeName
 
 Role = Literal["watch", "race", "time trial"]
@@ -93,8 +95,12 @@ class RaceRequest:
         """A slip in a bot that is being edited should not close the window."""
         return replace(self, forgiving=True)
 
-    def elsewhere(self) -> "RaceRequest":
-        return replace(self.again(), where=self.where.another())
+    def elsewhere(self, style: StyleName, last: Track) -> "RaceRequest":
+        """On a new track. One of another kind than the `last` brings its own car and looks."""
+        request = replace(self.again(), where=self.where.another(style))
+        if STYLES[style].car == own_car(last):
+            return request
+        return replace(request, options=self.options.changed(car=None), theme=None)
 
     def joined(self, difficulty: Difficulty) -> "RaceRequest":
         drivers = self.drivers[: MOST_CARS - self.players]

@@ -13,12 +13,12 @@ from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
 from racesim.game.championship.calendar import DEFAULT_RACES, MOST_RACES
 from racesim.game.players import MOST_PLAYERS, Profile, SecondProfile
 from racesim.game.request import Role
-from racesim.options import DEFAULT_CAR, FUEL, TANKS, Difficulty, RaceOptions
+from racesim.options import FUEL, TANKS, Difficulty, RaceOptions
 from racesim.rules.grid import MOST_CARS
 from racesim.support.files import naming_file
 from racesim.support.validation import checked, read_toml
-from racesim.track.limits import DEFAULT_LENGTH, DEFAULT_WIDTH, Hull, Length, Seed, Width
 from racesim.track.options import TrackOptions
+from racesim.track.styles import CIRCUIT, Hull, Seed, StyleName
 from racesim.track.themes import ThemeName
 
 Margin = Annotated[float, Meta(ge=0, le=0.8)]
@@ -44,10 +44,11 @@ class Player(Struct):
 class Choices(RaceOptions, frozen=False):  # type: ignore[misc]
     """The options of a race as a file or the menu holds them, and what else the menu asks."""
 
-    car: str = DEFAULT_CAR  # type: ignore[assignment]
+    car: str = ""  # type: ignore[assignment]
     fuel: Annotated[Annotated[float, Meta(ge=0, le=TANKS[1])], FUEL] = 0
     mode: GameMode = "championship"
     track: str = ""
+    style: StyleName = "circuit"
     seed: Seed | None = None
     cars: Annotated[int, Meta(ge=1, le=MOST_CARS)] = len(DEFAULT_FIELD)
     drivers: Rivals = "mixed"
@@ -65,18 +66,20 @@ class Choices(RaceOptions, frozen=False):  # type: ignore[misc]
     @property
     def options(self) -> RaceOptions:
         return RaceOptions().changed(
-            **self.keywords | {"car": [self.car], "fuel": self.fuel or None}
+            **self.keywords | {"car": [self.car] if self.car else None, "fuel": self.fuel or None}
         )
 
     def take(self, options: RaceOptions) -> None:
-        own = {"car": options.car[0], "fuel": options.fuel or 0, "balance": self.balance}
+        own = {"car": (options.car or [""])[0], "fuel": options.fuel or 0, "balance": self.balance}
         for name, value in (options.keywords | own).items():
             setattr(self, name, value)
 
 
 class Generator(Struct):
-    length: Length = DEFAULT_LENGTH
-    width: Width = DEFAULT_WIDTH
+    """For circuits."""
+
+    length: Annotated[float, Meta(ge=CIRCUIT.lengths[0], le=CIRCUIT.lengths[1])] = CIRCUIT.length
+    width: Annotated[float, Meta(ge=CIRCUIT.widths[0], le=CIRCUIT.widths[1])] = CIRCUIT.width
     hull: Hull = "concave"
 
 
@@ -96,9 +99,11 @@ class Settings(Struct):
 
     def where(self, flags: TrackOptions) -> TrackOptions:
         """Flags that ask for a generated track override a track named here."""
-        generates = (flags.seed, flags.length, flags.hull) != (None, None, None)
+        generates = (flags.seed, flags.style, flags.length, flags.hull) != (None,) * 4
         track = flags.track or (None if generates else self.race.track or None)
-        shape = {} if track else msgspec.structs.asdict(self.generator)
+        style = flags.style or self.race.style
+        shape = msgspec.structs.asdict(self.generator) if style == "circuit" else {"style": style}
+        shape = {} if track else shape
         return replace(TrackOptions(seed=self.race.seed, track=track, **shape), **flags.given())
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from racesim.drivers.built_in import Plan, take_orders
-from racesim.drivers.readings import read_race
+from racesim.drivers.readings import enlarge_readings, read_race
 from racesim.jit.compiled import entry_point, expect, kernel, specialized
 from racesim.race.model import NO_PLAN, RaceModel
 from racesim.race.state import RaceState, Workspace, line_up, scene_of
@@ -69,19 +69,21 @@ def _decide(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None
                 model.genes[index][: seat.gene_count],
                 model.fans[index][: seat.ray_count],
             )
-            _sense(scene, index, plan.fan, workspace)
             memory = state.memories[race, index]
+            _sense(scene, index, plan.fan, workspace)
+            workspace.readings.car, workspace.readings.track = memory.car, memory.track
             take_orders(seat.driver, workspace.readings, plan, memory, scene.orders[index])
 
 
 @kernel
 def _sense(scene: Scene, index: int, fan: Points, workspace: Workspace) -> None:
     view, time = workspace.readings, scene.clock.step * STEP
-    view.car, view.track = scene.specs[index], scene.track
     read_race(view, scene.rules, scene.cars, scene.timings, index, time)
     view.position = position_of(scene.cars, scene.timings, len(scene.limits), index)
     if len(fan):
         cast_rays(scene.cars[index], scene.road, fan, view.rays[: len(fan)], workspace.ray_queue)
+    if view.size != 1:
+        enlarge_readings(view, len(fan))
 
 
 @kernel

@@ -35,7 +35,7 @@ from racesim.track.model import Track
 Answer = TypeVar("Answer")
 OrdersRow = tuple[Any, ...]  # the fields of `Orders`
 NO_SERVICE = (False, 0.0, 0.0, SAME_TIRES)
-WITHDRAWN: OrdersRow = (0.0, 0.0, 1.0, 0, False, *NO_SERVICE, True)
+WITHDRAWN: OrdersRow = (0.0, 0.0, 1.0, 0.0, 0, False, *NO_SERVICE, True)
 TIRE_ORDERS = {None: SAME_TIRES, "slick": SLICKS, "wet": WETS}
 
 log = logging.getLogger(__name__)
@@ -126,13 +126,13 @@ class Guard:
             raise TypeError(f"drive() must return Controls, not {controls!r}")
         try:
             steer, throttle = float(controls.steer), float(controls.throttle)
-            brake = float(controls.brake)
+            brake, handbrake = float(controls.brake), float(controls.handbrake)
         except (TypeError, ValueError):
             raise TypeError(f"each control must be one number, not as in {controls!r}") from None
-        if math.isnan(steer) or math.isnan(throttle) or math.isnan(brake):
+        if math.isnan(steer) or math.isnan(throttle) or math.isnan(brake) or math.isnan(handbrake):
             raise ValueError(f"drive() returned {controls!r}")
         gear = AUTOMATIC if controls.gear is None else max(-1, min(MOST_GEARS, int(controls.gear)))
-        return steer, throttle, brake, gear, bool(controls.pit), *NO_SERVICE, False
+        return steer, throttle, brake, handbrake, gear, bool(controls.pit), *NO_SERVICE, False
 
     def _checked_service(self, view: View) -> PitService:
         service = self.driver.pit_command(view)

@@ -92,17 +92,18 @@ def build_model(setup: RaceSetup) -> RaceModel:
 
 def track_arrays(setup: RaceSetup) -> dict[str, Any]:
     """The model's rows for one track, by the name of each array."""
-    track, planners = setup.track, _planners(setup)
+    track, size, planners = setup.track, setup.size, _planners(setup)
     plans = table(Node, max(1, len(planners)), len(track.centerline) if planners else 0)
     for plan, (kind, car) in zip(plans, planners, strict=False):
-        plan[:] = _plan(kind, track, car, setup.options.physics)
+        plan[:] = _plan(kind, track.enlarged(size), car.enlarged(size), setup.options.physics)
     return {
         "specs": _stacked([pack_car(entry.raced_car)[0] for entry in setup.entries]),
         "memories": _memories(setup),
-        "tracks": np.array(pack_facts(track), TrackFacts.dtype),
+        "tracks": np.array(pack_facts(track, size), TrackFacts.dtype),
         "roads": road_of(track),
         "slots": lay_out_slots(
             track,
+            size,
             len(setup.field),
             setup.options.traffic,
             not setup.is_practice,
@@ -121,7 +122,7 @@ def _planner(setup: RaceSetup, entry: Entry) -> tuple[type[BuiltIn], Car] | None
     driver = entry.built_in
     may_pit = setup.track.pit_lane is not None and not setup.is_practice
     has_company = setup.options.contact and len(setup.entries) > 1
-    if driver and (driver.drives_by_map or may_pit or has_company):
+    if driver and (driver.drives_by_map or may_pit or has_company or not setup.track.is_plain):
         return type(driver), entry.car
     return None
 
@@ -148,9 +149,10 @@ def _memories(setup: RaceSetup) -> Rows[Memory]:
     memories = rows(Memory, len(entries) if any(entry.built_in for entry in entries) else 0)
     for index, entry in enumerate(entries):
         if entry.built_in:
-            memories[index].lift = entry.built_in.lift
-            rng = driver_rng(setup, index)
-            entry.built_in.prepare(memories[index], entry.raced_car, setup.options.physics, rng)
+            memory, car = memories[index], entry.raced_car.enlarged(setup.size)
+            memory.lift, memory.car = entry.built_in.lift, pack_car(car)[0]
+            memory.track = pack_facts(setup.track.enlarged(setup.size))
+            entry.built_in.prepare(memory, car, setup.options.physics, driver_rng(setup, index))
     return memories
 
 

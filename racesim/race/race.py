@@ -13,8 +13,8 @@ from racesim.drivers.catalog import DEFAULT_FIELD
 from racesim.drivers.field import AnyDriver, DriverChoice, make_field
 from racesim.drivers.frame import Frame
 from racesim.drivers.interface import Restart, Sketch
-from racesim.drivers.view import View, views_of
-from racesim.options import DEFAULT_CAR, RaceOptions
+from racesim.drivers.view import View, at_full_size, views_of
+from racesim.options import RaceOptions
 from racesim.race.advance import compiled_for
 from racesim.race.balance import balanced
 from racesim.race.files import RaceFiles
@@ -29,13 +29,14 @@ from racesim.rules.rescue import rescue
 from racesim.rules.result import Penalty, car_result
 from racesim.rules.retirement import NEVER
 from racesim.sim.car import Car
+from racesim.sim.fit import own_car
 from racesim.sim.state import STEP
 from racesim.support import interrupts
 from racesim.support.errors import InputError, whole_within
 from racesim.support.pickling import Writable, state_of
 from racesim.track.formats.loading import load_track
-from racesim.track.limits import SEEDS
 from racesim.track.model import Track
+from racesim.track.styles import SEEDS
 
 LONGEST_CALL = 2000  # steps in one compiled call, during which Ctrl-C has to wait
 DERIVED = ("_model", "_kernel")  # attributes that a copy works out again
@@ -61,9 +62,10 @@ class Race:
 
     `drivers` are built-in names, bot files, brain files or `Driver` objects, pole position first;
     `names` are what to call their cars. `car` is a class's name or a TOML file, or a list of them
-    to cycle through the field. `seed` feeds the drivers' `rng`. With a `flying_start`, cars have a
-    run-up to the line, and their first lap is timed from there. The other keywords, such as `laps`,
-    `physics` and `weather`, are the flags of `racesim --help`, and the fields of `RaceOptions`.
+    to cycle through the field; without one, the track's own. `seed` feeds the drivers' `rng`. With
+    a `flying_start`, cars have a run-up to the line, and their first lap is timed from there. The
+    other keywords, such as `laps`, `physics` and `weather`, are the flags of `racesim --help`, and
+    the fields of `RaceOptions`.
     """
 
     def __init__(
@@ -72,12 +74,14 @@ class Race:
         drivers: Sequence[DriverChoice] | None = None,
         *,
         seed: int = 0,
-        car: CarChoice | Sequence[CarChoice] = DEFAULT_CAR,
+        car: CarChoice | Sequence[CarChoice] | None = None,
         names: Sequence[str] | None = None,
         flying_start: bool = False,
         billing: Billing = Billing(),
         **keywords: Any,
     ) -> None:
+        track = track if isinstance(track, Track) else load_track(track)
+        car = own_car(track) if car is None else car
         classes: list[Any] = list(car) if isinstance(car, list | tuple) and car else [car]
         labels = [each.name if isinstance(each, Car) else str(each) for each in classes]
         options = RaceOptions().changed(car=labels, **keywords)
@@ -85,7 +89,6 @@ class Race:
             options = options.changed(balance=drivers is None)
         drivers = DEFAULT_FIELD if drivers is None else drivers
         choices = [drivers] if isinstance(drivers, DriverChoice) else list(drivers)
-        track = track if isinstance(track, Track) else load_track(track)
         cars, made = [make_car(each, options.fuel) for each in classes], make_field(choices)
         field, seed = enter(made, cars, names), whole_within("the seed", seed, SEEDS)
         setup = RaceSetup(track, field, options, seed=seed, flying_start=bool(flying_start))
@@ -244,7 +247,8 @@ class Race:
         if built_in is None:
             return self._outside.guards[index].sketch(view)
         lines = self._model.plans[0, self._model.seats[index].plan]
-        return built_in.sketch(view, lines, self._state.memories[0, index])
+        sketch = built_in.sketch(at_full_size(view), lines, self._state.memories[0, index])
+        return sketch.resized(view.size)
 
     def close(self) -> None:
         """Shut the drivers down. A race does this itself when it ends."""
@@ -272,7 +276,8 @@ class Race:
     def _digest(self) -> bytes:
         model = self._model
         arrays = model.rules, model.tracks, model.forecast, model.genes
-        figures = [array.tolist() for array in (*arrays, self.track.centerline, self.track.widths)]
+        road = self.track.centerline, self.track.widths, self.track.surfaces, self.track.edges
+        figures = [array.tolist() for array in (*arrays, *road)]
         drivers = [type(entry.built_in).__name__ for entry in self.setup.entries]
         return hashlib.sha256(repr((figures, drivers, self._info.cars)).encode()).digest()
 

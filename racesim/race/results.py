@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from racesim.drivers.field import DriverChoice
-from racesim.options import Difficulty, Physics
+from racesim.options import TANKS, Difficulty, Physics
 from racesim.race.setup import CarChoice, RaceSetup
 from racesim.rules.result import CarResult, finishing_times
 from racesim.sim.car import Car, is_shipped
@@ -84,8 +84,9 @@ def describe(
     ]
     options = {"drivers": drivers, **setup.options.keywords, "flying_start": setup.flying_start}
     del options["laps"], options["physics"]  # which results have fields for
-    options["car"] = one_or_all(setup.options.car)
-    options["fuel"] = cars[0].tank if len(cars) == 1 else setup.options.fuel
+    options["car"] = one_or_all(setup.options.car or [])
+    has_usual_tank = len(cars) == 1 and cars[0].tank >= TANKS[0]
+    options["fuel"] = cars[0].tank if has_usual_tank else setup.options.fuel
     if not all(map(is_shipped, classes)):
         options["car_figures"] = one_or_all(msgspec.to_builtins(list(cars)))
     billed = msgspec.to_builtins(billing)

@@ -20,6 +20,7 @@ from racesim.rules.records import Limits
 from racesim.rules.result import Handicap
 from racesim.rules.retirement import BOT_LIMITS, PERSON_LIMITS
 from racesim.sim.car import Car, load_car
+from racesim.sim.fit import race_size, require_fit
 from racesim.sim.slipstream import MOST_SLIPSTREAM
 from racesim.sim.state import Conditions
 from racesim.sim.tires import SET_DISTANCE
@@ -67,6 +68,12 @@ class RaceSetup:
 
     def __post_init__(self) -> None:
         require_within("the number of cars", len(self.field), (1, MOST_CARS))
+        for car in {entry.car for entry in self.field}:
+            require_fit(car, self.track)
+
+    @cached_property
+    def size(self) -> float:
+        return race_size(self.track, (entry.car for entry in self.field))
 
     @property
     def conditions(self) -> Conditions:
@@ -117,8 +124,8 @@ def numbered(kinds: Sequence[str]) -> list[str]:
 
 
 def make_car(choice: CarChoice, fuel: float | None = None) -> Car:
-    """`fuel` is the size of its tank, in place of its own."""
+    """`fuel` is the size of its tank, in place of its own, if it has one."""
     if not isinstance(choice, CarChoice):
         raise InputError(f"a car must be a name, a file or a Car, not {choice!r}")
     car = choice if isinstance(choice, Car) else load_car(choice)
-    return car if fuel is None else msgspec.structs.replace(car, tank=fuel)
+    return msgspec.structs.replace(car, tank=fuel) if fuel and car.tank else car

@@ -1,5 +1,6 @@
 """All that changes in a race. A copy of these arrays is a snapshot."""
 
+import math
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -110,10 +111,10 @@ def line_up(
         car.wanted_gear, car.rpm, car.fuel = AUTOMATIC, spec.idle_rpm, spec.tank
         car.spacing, car.lap_length = facts.spacing, facts.samples * facts.spacing
         car.has_wet_tires, car.hit_car = wants_wet_tires(model.forecast[0]), NO_CAR
-        car.road_grip = 1.0
-        feel_road(car, spec, model.forecast[0])
+        car.road_grip, car.size, car.tempo = 1.0, facts.size, math.sqrt(facts.size)
         road = model.roads[track][: facts.samples]
         place_car(car, spec, road, slot.progress, slot.offset, 0.0, 0.0)
+        feel_road(car, spec, model.forecast[0])
         timing.pit_box, notes.box_edge = slot.pit_box, slot.box_edge
         notes.last_progress = notes.headway_mark = slot.progress
     for index in range(model.memories.shape[1]):

@@ -46,11 +46,12 @@ def write_lap_report(path: Path, playback: Playback, wishes: Sequence[str] = ())
     bests = {lap.car: lap for lap in reversed(laps)}
     kept = list(dict.fromkeys([*opening, *bests.values(), *laps]))[:MOST_LAPS]
     kept.sort(key=lambda lap: (lap.car, lap.number))
-    marks = np.linspace(0, track.length, min(MOST_MARKS, round(track.length / MARK_SPACING)) + 1)
+    count = min(MOST_MARKS, round(track.full_size.length / MARK_SPACING))
+    marks = np.linspace(0, track.length, count + 1)
     corners = corners_of(track, marks)
     borders = (np.vstack([each, each[:1]]).T for each in (track.left_border, track.right_border))
     data = {
-        "marks": rounded(marks, 1),
+        "marks": rounded(marks, 2),
         "borders": [[rounded(x, 2), rounded(y, 2)] for x, y in borders],
         "corners": [each._asdict() for each in corners],
         "laps": [describe_lap(playback, lap, marks, corners) for lap in kept],
@@ -79,13 +80,13 @@ def completed_laps(playback: Playback) -> list[Lap]:
 
 
 def corners_of(track: Track, marks: Floats) -> list[Corner]:
-    bends = find_corners(track.curvature, track.spacing)
+    bends = find_corners(track.full_size.curvature, track.full_size.spacing)
     apexes = [run[abs(track.curvature[run]).argmax()] for run in bends]
     corners, last_end = [], 0.0
     for apex, run in sorted(zip(apexes, bends, strict=True), key=lambda each: each[0]):
         at_apex = track.distances[apex]
         start, end = (at_apex + track.gap(at_apex, track.distances[each]) for each in run[[0, -1]])
-        approach = max(last_end, start - APPROACH)
+        approach = max(last_end, start - APPROACH * track.size)
         first, middle = np.searchsorted(marks, [approach, at_apex]).tolist()
         side = "left" if track.curvature[apex] > 0 else "right"
         corners.append(Corner(first, middle, middle, side))

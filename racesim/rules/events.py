@@ -11,6 +11,7 @@ EventKind = Literal[
     "brake_test",
     "unsafe_rejoin",
     "shortcut",
+    "cone",
     "lap",
     "finish",
     "speeding",
@@ -27,6 +28,7 @@ SQUEEZE = EVENT_KINDS.index("squeeze")
 BRAKE_TEST = EVENT_KINDS.index("brake_test")
 UNSAFE_REJOIN = EVENT_KINDS.index("unsafe_rejoin")
 SHORTCUT = EVENT_KINDS.index("shortcut")
+CONE = EVENT_KINDS.index("cone")
 LAP = EVENT_KINDS.index("lap")
 FINISH = EVENT_KINDS.index("finish")
 SPEEDING = EVENT_KINDS.index("speeding")
@@ -40,6 +42,7 @@ REASONS: dict[EventKind, str] = {
     "brake_test": "braking without cause",
     "unsafe_rejoin": "rejoining unsafely",
     "shortcut": "gaining by leaving the road",
+    "cone": "hitting a cone",
     "speeding": "speeding in the pit lane",
 }
 

@@ -13,7 +13,7 @@ MOST_CARS = 40
 POLE_SETBACK, RUN_UP = 6.0, 400.0  # m behind the line: on the grid, and for a flying start
 SLOT_SPACING = 8.0  # m from one car to the next, on alternate sides
 WIDEST_STAGGER = 3.0  # m either side of the road's middle
-STAGGER_SHARE = 1 / 4.5  # of a road too narrow for that
+STAGGER_SHARE, CAUTIOUS_SHARE = 1 / 4.5, 1 / 5.5  # of a road too narrow for that; between walls
 TRAFFIC_GAP = 30.0  # m at the least between two slow cars, and between them and the grid
 COUNTDOWN_STEPS = 150
 
@@ -28,13 +28,13 @@ class Slot(Record):
 
 
 def lay_out_slots(
-    track: Track, competitors: int, traffic: int, pit_stops: bool, flying_start: bool
+    track: Track, size: float, competitors: int, traffic: int, pit_stops: bool, flying_start: bool
 ) -> Rows[Slot]:
     """Pole position has the last box. Where there are more cars than boxes, they share."""
     slots = rows(Slot, competitors + traffic)
-    setback = min(RUN_UP, track.length / 3) if flying_start else POLE_SETBACK
-    places = grid_places(track, competitors, setback)
-    places += _traffic_places(track, setback + competitors * SLOT_SPACING, traffic)
+    setback = min(RUN_UP * size, track.length / 3) if flying_start else None
+    places = grid_places(track, size, competitors, setback)
+    places += _traffic_places(track, size, SLOT_SPACING * size - places[-1][0], traffic)
     slots["progress"], slots["offset"] = zip(*places, strict=True)
     slots["pit_box"] = NO_BOX
     boxes = track.pit_lane.boxes[::-1] if track.pit_lane and pit_stops else ()
@@ -44,23 +44,26 @@ def lay_out_slots(
     return slots
 
 
-def grid_places(track: Track, cars: int, setback: float = POLE_SETBACK) -> list[Place]:
-    """Pole position first."""
-    if setback + cars * SLOT_SPACING > track.length:
+def grid_places(track: Track, size: float, cars: int, setback: float | None = None) -> list[Place]:
+    """Pole position first, for a race of some size."""
+    setback, spacing = setback or POLE_SETBACK * size, SLOT_SPACING * size
+    share = STAGGER_SHARE if track.is_plain else CAUTIOUS_SHARE
+    if setback + cars * spacing > track.length:
         raise InputError(f"{cars} cars do not fit on a lap of {track.length:.0f} m")
     places = []
     for slot in range(cars):
-        progress = -setback - slot * SLOT_SPACING
+        progress = -setback - slot * spacing
         left, right = track.widths[round(progress / track.spacing)].tolist()
-        stagger = min(WIDEST_STAGGER, STAGGER_SHARE * (left + right))
+        stagger = min(WIDEST_STAGGER * size, share * (left + right))
         places.append((progress, (left - right) / 2 + stagger * (-1) ** slot))
     return places
 
 
-def _traffic_places(track: Track, tail: float, cars: int) -> list[Place]:
+def _traffic_places(track: Track, size: float, tail: float, cars: int) -> list[Place]:
     """Spread round the lap. They count as behind the grid, so no one lets them by as leaders."""
     gap = (track.length - tail) / (cars + 1)
-    if cars and gap < TRAFFIC_GAP:
+    if cars and gap < TRAFFIC_GAP * size:
         raise InputError(f"{cars} slow cars do not fit on a lap of {track.length:.0f} m")
     places = [-tail - gap * (car + 1) for car in range(cars)]
-    return [(place, -track.widths[round(place / track.spacing), RIGHT] / 2) for place in places]
+    share = 1 / 2 if track.is_plain else 2 * CAUTIOUS_SHARE
+    return [(each, -share * track.widths[round(each / track.spacing), RIGHT]) for each in places]

@@ -7,6 +7,7 @@ from racesim.jit.records import Rows
 from racesim.rules.pits import STANDSTILL
 from racesim.rules.records import FINISHED, Notes, Timing
 from racesim.sim.body import total_mass
+from racesim.sim.engine import is_dry
 from racesim.sim.maths import between, clamp
 from racesim.sim.progress import bend_at, safe_speed
 from racesim.sim.road import TrackFacts
@@ -30,22 +31,23 @@ def park(
     car: CarState, spec: Spec, timing: Timing, notes: Notes, road: Rows[Sample], track: TrackFacts
 ) -> None:
     """A finisher drives on to a place of its own. One that has retired stops when it can."""
-    to_go = notes.parks_at - car.progress if timing.status == FINISHED and car.fuel > 0 else 0.0
+    drives_on, cruising = timing.status == FINISHED and not is_dry(car, spec), CRUISING * car.tempo
+    to_go = notes.parks_at - car.progress if drives_on else 0.0
     stoppable = math.sqrt(2 * GRIP_USE * car.grip * GRAVITY * max(0.0, to_go))
-    wanted_speed = min(CRUISING, stoppable, safe_speed(car, road, GRIP_USE))
-    pedal = PEDAL_GAIN * (wanted_speed - abs(car.speed))
+    wanted_speed = min(cruising, stoppable, safe_speed(car, road, GRIP_USE))
+    pedal = PEDAL_GAIN * (wanted_speed - abs(car.speed)) / car.tempo
     most_brake = BRAKING * car.grip * GRAVITY * total_mass(car, spec) / spec.brake_force
-    car.active = abs(car.speed) >= STANDSTILL or stoppable > CRUISING / 4
+    car.active = abs(car.speed) >= STANDSTILL * car.tempo or stoppable > cruising / 4
 
     here = road[car.cell]
     side = -track.pit_sign if track.pit_sign else -1  # away from the pits
     border = here.left_width if side > 0 else here.right_width
-    verge = min(border + VERGE, here.clearance - VERGE)
-    offset = side * (verge if to_go < PULL_OVER and car.speed < CRUISING else border / 2)
-    settling = SETTLING + SETTLING_TIME * abs(car.speed)
+    verge = min(border + VERGE * car.size, here.clearance - VERGE * car.size)
+    offset = side * (verge if to_go < PULL_OVER * car.size and car.speed < cruising else border / 2)
+    settling = SETTLING * car.size + SETTLING_TIME * car.tempo * abs(car.speed)
     error = car.angle + clamp((offset - car.offset) / settling / 2, STEEPEST)
     curvature = bend_at(road, car.cell, car.spacing) + 2 * error / settling
     steer = curvature * spec.wheelbase / spec.steer_lock
     throttle = between(pedal, 0.0, MOST_THROTTLE * car.grip)
     brake = min(-pedal, most_brake)
-    set_controls(car, steer, throttle, brake, AUTOMATIC)
+    set_controls(car, steer, throttle, brake, 0.0, AUTOMATIC)

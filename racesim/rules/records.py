@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from racesim.jit.records import Record
+from racesim.jit.records import Ints, Record
 from racesim.rules.events import EVENT_KINDS
 from racesim.sim.state import Conditions
 from racesim.track.geometry import Floats
@@ -11,6 +11,7 @@ from racesim.track.geometry import Floats
 RUNNING, FINISHED, WRECKED_OUT, OUT_OF_FUEL = range(4)
 TIMED_OUT, DRIVER_ERROR, RETIRED, OUT_OF_TIME = range(4, 8)
 NO_BOX = -1.0
+KEPT_CONES = 16
 SAME_TIRES, SLICKS, WETS = 0, 1, 2  # what a crew is to fit
 
 
@@ -35,6 +36,7 @@ class Limits(Record):
     may_idle: bool  # until the flag is out
     most_wheels_off: int
     keeps_to_road: bool  # with its center
+    avoids_contact: bool  # with walls and cones
     widest_angle: float  # rad from the track's direction
     retires_dry: bool  # at once, when it stands with an empty tank
     coasts: bool  # to a halt once it is out; if not, it stands still at once
@@ -57,6 +59,7 @@ class Orders(Record):
     steer: float
     throttle: float
     brake: float
+    handbrake: float
     gear: int
     pit: bool
     has_service: bool  # if not, fuel, repair and tires are unset and the crew waits to be told
@@ -129,6 +132,8 @@ class Notes(Record):
     penalized: bool  # for that
     rescued: bool
     gives_up: bool
+    cones_hit: int
+    fallen_cones: Annotated[Ints, KEPT_CONES]  # the last of those, each by its lap and its place
     conduct: Conduct
     parks_at: float  # the progress at which it is to stop, once its race is over
     # As they stood when its race ended

@@ -3,6 +3,7 @@
 from racesim.jit.compiled import kernel, part
 from racesim.rules import pits, retirement
 from racesim.rules.collisions import judge_contact, note_contact, watch_driving
+from racesim.rules.cones import judge_cones
 from racesim.rules.events import CONTACT
 from racesim.rules.laps import time_lap
 from racesim.rules.parking import park
@@ -22,7 +23,7 @@ def pass_on(scene: Scene, index: int) -> None:
     if timing.status != RUNNING:
         park(car, scene.specs[index], timing, scene.notes[index], scene.road, scene.track)
         return
-    set_controls(car, orders.steer, orders.throttle, orders.brake, orders.gear)
+    set_controls(car, orders.steer, orders.throttle, orders.brake, orders.handbrake, orders.gear)
     if scene.clock.step * STEP < timing.held_until:
         hold(car)
 
@@ -66,6 +67,8 @@ def _steward(scene: Scene) -> None:
 def _judge_car(scene: Scene, index: int) -> None:
     car, timing, notes = scene.cars[index], scene.timings[index], scene.notes[index]
     limits, clock, time = scene.limits[index], scene.clock, scene.clock.step * STEP
+    if scene.track.cone_radius:
+        judge_cones(scene, index)
     if car.contacts > notes.contacts:
         notes.contacts = car.contacts
         report(notes, CONTACT, car.impact)
@@ -81,7 +84,7 @@ def _judge_car(scene: Scene, index: int) -> None:
         notes.rescued = not car.solid
 
     retirement.note_headway(car, notes, limits, clock, queues)
-    status = retirement.reason_to_retire(car, timing, notes, limits, clock)
+    status = retirement.reason_to_retire(car, scene.specs[index], timing, notes, limits, clock)
     status = DRIVER_ERROR if scene.orders[index].withdraws else status
     if status != RUNNING:
         retirement.end_race(car, timing, notes, limits, clock, status)

@@ -36,6 +36,6 @@ def is_road_clear(cars: Rows[CarState], car: CarState) -> bool:
         closing = max(0.0, closing * math.copysign(1.0, gap))
         braking = BRAKING * min(car.grip, other.grip) * GRAVITY
         room = REACTION_TIME * closing + closing * closing / (2 * braking)
-        if other.solid and -CLEAR_BEHIND - room < gap < CLEAR_AHEAD + room:
+        if other.solid and -CLEAR_BEHIND * car.size - room < gap < CLEAR_AHEAD * car.size + room:
             return False
     return True

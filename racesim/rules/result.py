@@ -27,7 +27,7 @@ class Penalty(msgspec.Struct, frozen=True):
 class Handicap(msgspec.Struct, frozen=True):
     """What a car carries to even out a field."""
 
-    ballast_kg: int
+    ballast_kg: int | float
     power: float
     """The share of its engine's that a restrictor leaves."""
 

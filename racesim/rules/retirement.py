@@ -22,7 +22,8 @@ from racesim.rules.records import (
 )
 from racesim.rules.reports import report
 from racesim.sim.body import WRECKED
-from racesim.sim.state import STEP, CarState
+from racesim.sim.engine import is_dry
+from racesim.sim.state import STEP, CarState, Spec
 
 NEVER = 2**62  # steps
 
@@ -42,13 +43,13 @@ PERSON_LIMITS = changed(BOT_LIMITS, may_idle=True)
 def note_headway(car: CarState, notes: Notes, limits: Limits, clock: Clock, queues: bool) -> None:
     """A car that `queues` for a busy crew is excused."""
     is_excused = queues or (limits.may_idle and not clock.flag_is_out)
-    if car.progress >= notes.headway_mark + limits.least_headway or is_excused:
+    if car.progress >= notes.headway_mark + limits.least_headway * car.size or is_excused:
         notes.headway_mark, notes.headway_step = car.progress, clock.step
 
 
 @kernel
 def reason_to_retire(
-    car: CarState, timing: Timing, notes: Notes, limits: Limits, clock: Clock
+    car: CarState, spec: Spec, timing: Timing, notes: Notes, limits: Limits, clock: Clock
 ) -> int:
     """A status: `RUNNING` if there is no reason."""
     if notes.gives_up:
@@ -56,10 +57,11 @@ def reason_to_retire(
     if car.damage >= WRECKED:
         return WRECKED_OUT
     # A dry car may still roll over the line or into its box.
-    if limits.retires_dry and car.fuel <= 0 and abs(car.speed) < STANDSTILL:
+    if limits.retires_dry and is_dry(car, spec) and abs(car.speed) < STANDSTILL * car.tempo:
         return RUNNING if timing.in_service else OUT_OF_FUEL
     has_strayed = car.wheels_off > limits.most_wheels_off or abs(car.angle) > limits.widest_angle
     has_strayed |= limits.keeps_to_road and not car.on_road
+    has_strayed |= limits.avoids_contact and (car.scraped > 0 or notes.cones_hit > 0)
     if has_strayed or clock.step - notes.headway_step >= limits.headway_steps:
         return TIMED_OUT
     return OUT_OF_TIME if clock.step >= clock.last_step else RUNNING
@@ -78,5 +80,5 @@ def end_race(
     notes.end_damage, notes.end_fuel = car.damage, car.fuel
     car.solid, car.active = False, limits.coasts
     clock.running -= 1
-    notes.parks_at = timing.end_progress + LAST_PLACE + PLACE_SPACING * clock.running
+    notes.parks_at = timing.end_progress + car.size * (LAST_PLACE + PLACE_SPACING * clock.running)
     report(notes, FINISH if status == FINISHED else RETIREMENT, 0.0)

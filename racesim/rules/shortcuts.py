@@ -26,10 +26,10 @@ def judge_shortcut(scene: Scene, index: int, time: float, is_over: bool) -> None
         if car.wheels_off == 4 and time >= own.excused_until:
             own.is_off, own.off_progress, own.entry_speed = True, car.progress, abs(car.speed)
             own.distance_saved = own.time_gained = 0.0
-            own.cars_ahead = _racing_within(scene.cars, car, 0.0, JUST_AHEAD)
+            own.cars_ahead = _racing_within(scene.cars, car, 0.0, JUST_AHEAD * car.size)
     elif car.on_road or car.in_pit_lane or is_over:
         own.is_off = False
-        has_cut = own.distance_saved > LEAST_SAVING and own.time_gained > 0
+        has_cut = own.distance_saved > LEAST_SAVING * car.size and own.time_gained > 0
         has_passed = own.cars_ahead & _racing_within(scene.cars, car, -math.inf, 0.0)
         if has_cut or has_passed:
             seconds = max(LEAST_PENALTY, math.ceil(PENALTY_FOR_GAIN * own.time_gained))
@@ -47,7 +47,9 @@ def _compare_with_road(car: CarState, own: Conduct, road: Rows[Sample]) -> None:
     holdable = math.sqrt(car.grip * GRAVITY / max(abs(bend), 1e-6))
     own.off_progress = car.progress
     own.distance_saved += by_road - norm(car.travel)
-    own.time_gained += by_road / between(holdable, 1.0, max(own.entry_speed, car.speed)) - STEP
+    own.time_gained += (
+        by_road / between(holdable, car.tempo, max(own.entry_speed, car.speed)) - STEP
+    )
 
 
 @kernel

@@ -5,11 +5,17 @@ import math
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Rows
 from racesim.sim import impacts
-from racesim.sim.maths import cross, dot
+from racesim.sim.maths import blend, cross, dot, norm
 from racesim.sim.progress import find_cell, locate, neighbor
 from racesim.sim.state import Barrier, CarState, Sample, Spec
 
 BARRIER_FRICTION = 0.6
+# A wall lets a glancing car slide on. One that leans on it digs in, so that riding it never pays.
+WALL_FRICTION, WALL_BITE = (
+    0.25,
+    2.5,
+)  # at the first touch, and more for each rad that it turns a car
+SCRAPE_MEMORY, MOST_SCRAPED = 1.5, 0.7  # s and rad: of the turning that it goes by
 BARRIER_BIT = 1 << 62
 POST_REACH = 8  # samples either side of a car; they crowd together inside a tight corner
 TOLERANCE = 1e-6  # m of overlap that count as none
@@ -30,23 +36,25 @@ def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
             impacts.track_contact(car, BARRIER_BIT, -depth)
         if depth <= TOLERANCE:
             return
-        _rebound(car, spec, point - complex(car.x, car.y), normal)
+        _rebound(car, spec, point - complex(car.x, car.y), normal, road[car.cell].wall)
         impacts.shove(car, depth * normal)
         locate(car, spec, road)
 
 
 @kernel
-def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex) -> None:
+def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex, wall: float) -> None:
     velocity = impacts.point_velocity(car, arm)
-    impacts.suffer(car, -dot(velocity, normal), 1.0)
+    impacts.suffer(car, spec, -dot(velocity, normal), 1.0)
     pressing = impacts.bounce(velocity, normal, impacts.mobility(car, spec, arm, normal))
     impacts.apply_impulse(car, spec, arm, pressing * normal)
 
-    tangent = 1j * normal
+    turn = wall * pressing / (spec.mass * max(norm(velocity), spec.tempo))
+    friction = blend(BARRIER_FRICTION, WALL_FRICTION + WALL_BITE * (car.scraped + turn / 2), wall)
+    car.scraped = min(MOST_SCRAPED, car.scraped + turn)
+    # A barrier snags a corner of the car, and swings its nose in. A wall rubs along its flank.
+    tangent, arm = 1j * normal, arm * (1 - wall)
     give = impacts.mobility(car, spec, arm, tangent)
-    rubbing = impacts.scrape(
-        impacts.point_velocity(car, arm), tangent, give, BARRIER_FRICTION * pressing
-    )
+    rubbing = impacts.scrape(impacts.point_velocity(car, arm), tangent, give, friction * pressing)
     impacts.apply_impulse(car, spec, arm, rubbing * tangent)
 
 

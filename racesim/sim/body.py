@@ -61,9 +61,10 @@ def friction(car: CarState) -> float:
 def resistance(car: CarState, spec: Spec) -> float:
     """How hard air and ground slow the car, in m/s²."""
     air = spec.drag * (1 + car.damage / WRECKED) * car.speed**2 / total_mass(car, spec)
-    grass = GRASS_RESISTANCE * GRAVITY + GRASS_DAMPING * abs(car.speed)
+    rolling = abs(car.speed) / spec.tempo if car.wheels_off else 0.0
+    grass = GRASS_RESISTANCE * GRAVITY + GRASS_DAMPING * rolling
     ground = blend(ROLLING_RESISTANCE * GRAVITY, grass, car.wheels_off / 4)
-    gravel = (GRAVEL_DAMPING - GRASS_DAMPING) * abs(car.speed) * car.wheels_in_gravel / 4
+    gravel = (GRAVEL_DAMPING - GRASS_DAMPING) * rolling * car.wheels_in_gravel / 4
     return air * (1 - car.slipstream) + ground + gravel
 
 

@@ -1,67 +1,90 @@
 """A class of car, as a TOML file specifies it."""
 
 import math
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
 import numpy as np
 from msgspec import Meta
 
 from racesim.jit.records import Rows, field_names, rows
-from racesim.options import DEFAULT_CAR, TANKS
+from racesim.options import TANKS
 from racesim.sim.state import MOST_GEARS, TORQUE_SAMPLES, Spec
 from racesim.support.arrays import frozen
 from racesim.support.files import SHIPPED_CARS, find_file, naming_file, shipped_files
 from racesim.support.text import tidy_name
-from racesim.support.validation import checked, read_toml
+from racesim.support.validation import checked_whole, read_toml
 from racesim.track.geometry import Floats
+from racesim.track.styles import CIRCUIT
 
 FUEL_DENSITY = 0.75  # kg/l
 RPM = math.tau / 60  # rad/s
 
+GT_LENGTH, GT_WIDTH = 4.5, 1.95  # m
+LEAST_FULL_SIZE = 1.5  # m: a shorter car is a model
+SUBSTEPS = 5  # of the dynamic model in each step, for a full-size car
+
+Drive = Literal["front", "rear", "four"]
+# The share of the push that goes to the front wheels, and the share of the grip that it has
+LAYOUTS: dict[Drive, tuple[float, float]] = {
+    "front": (1.0, 0.5),
+    "rear": (0.0, 0.62),
+    "four": (0.4, 1.0),
+}
 Ratio = Annotated[float, Meta(ge=0.1, le=30)]
 Share = Annotated[float, Meta(ge=0.2, le=0.85)]
-Torque = Annotated[float, Meta(ge=1, le=5000)]
+Torque = Annotated[float, Meta(ge=0, le=5000)]
 
 
 class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """What never changes about a car. `assets/cars/gt.toml` explains each figure."""
 
     name: str = ""
-    mass: Annotated[float, Meta(ge=100, le=10_000)]
-    length: Annotated[float, Meta(ge=1.5, le=6)]
-    width: Annotated[float, Meta(ge=0.8, le=2.4)]
-    wheelbase: Annotated[float, Meta(ge=1, le=4)]
+    mass: Annotated[float, Meta(ge=1, le=10_000)]
+    length: Annotated[float, Meta(ge=0.2, le=6)]
+    width: Annotated[float, Meta(ge=0.05, le=2.4)]
+    wheelbase: Annotated[float, Meta(ge=0.1, le=4)]
     front_weight_share: Share
     mass_height: Annotated[float, Meta(ge=0, le=1)]
     steer_lock_degrees: Annotated[float, Meta(ge=10, le=50)]
     grip: Annotated[float, Meta(ge=0.3, le=2.5)]
-    wheel_radius: Annotated[float, Meta(ge=0.1, le=1)]
-    brake_force: Annotated[float, Meta(ge=500, le=500_000)]
-    front_brake_share: Share
-    drag: Annotated[float, Meta(ge=0.1, le=10)]
+    wheel_radius: Annotated[float, Meta(ge=0.01, le=1)]
+    brake_force: Annotated[float, Meta(ge=1, le=500_000)]
+    front_brake_share: Annotated[float, Meta(ge=0, le=1)]
+    drag: Annotated[float, Meta(ge=0, le=10)]
     downforce: Annotated[float, Meta(ge=0, le=10)]
-    idle_rpm: Annotated[float, Meta(ge=100, le=6000)]
-    redline_rpm: Annotated[float, Meta(ge=2000, le=25_000)]
+    drive: Drive = "rear"
+    idle_rpm: Annotated[float, Meta(ge=0, le=30_000)] = 0.0
+    redline_rpm: Annotated[float, Meta(ge=100, le=120_000)]
     torque: Annotated[tuple[Torque, ...], Meta(min_length=2, max_length=TORQUE_SAMPLES)]
-    gears: Annotated[tuple[Ratio, ...], Meta(min_length=1, max_length=MOST_GEARS)]
-    reverse_gear: Ratio
-    final_drive: Ratio
-    tank: Annotated[float, Meta(ge=TANKS[0], le=TANKS[1])]
-    fuel_per_joule: Annotated[float, Meta(ge=0, le=1e-5)]
+    gears: Annotated[tuple[Ratio, ...], Meta(min_length=1, max_length=MOST_GEARS)] = (1.0,)
+    reverse_gear: Ratio | None = None
+    final_drive: Ratio = 1.0
+    tank: Annotated[float, Meta(ge=0, le=TANKS[1])] = 0.0
+    fuel_per_joule: Annotated[float, Meta(ge=0, le=1e-5)] = 1e-7
 
     def __post_init__(self) -> None:
         for name in ("torque", "gears"):  # a list would make the car unhashable
             msgspec.structs.force_setattr(self, name, tuple(getattr(self, name)))
-        if any(low <= high for low, high in pairwise(self.gears)):
-            raise ValueError("each of the gears must have a smaller ratio than the one before")
-        if self.wheelbase > self.length:
-            raise ValueError("the wheelbase cannot be more than the length")
-        if self.idle_rpm >= self.redline_rpm:
-            raise ValueError("idle_rpm must be under redline_rpm")
+        if conflicts := list(_conflicts(msgspec.structs.asdict(self))):
+            raise ValueError("; ".join(conflicts))
+
+    @property
+    def scale(self) -> float:
+        """A model's length over a GT's; 1 for any other car. Its reflexes follow from this."""
+        return self.length / GT_LENGTH if self.length < LEAST_FULL_SIZE else 1.0
+
+    @property
+    def front_drive(self) -> float:
+        return LAYOUTS[self.drive][0]
+
+    @property
+    def traction(self) -> float:
+        return LAYOUTS[self.drive][1]
 
     @property
     def steer_lock(self) -> float:
@@ -72,6 +95,17 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     def rear_arm(self) -> float:
         """Meters from the center of mass back to the rear axle."""
         return self.wheelbase * self.front_weight_share
+
+    def enlarged(self, size: float) -> Self:
+        """The car that behaves alike in a world where what has this size is full size."""
+        powers = {"mass": 3, "brake_force": 3, "tank": 3, "drag": 2, "downforce": 2}
+        powers |= dict.fromkeys(("length", "width", "wheelbase", "mass_height", "wheel_radius"), 1)
+        rates = {"idle_rpm": -0.5, "redline_rpm": -0.5, "fuel_per_joule": -1}
+        grown = {
+            name: getattr(self, name) / size**power for name, power in (powers | rates).items()
+        }
+        torque = tuple(each / size**4 for each in self.torque)
+        return self if size == 1 else msgspec.structs.replace(self, torque=torque, **grown)
 
     def laden_mass(self, fuel: float) -> float:
         return self.mass + FUEL_DENSITY * fuel
@@ -94,11 +128,24 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
         return np.interp(rpm, np.linspace(0, self.redline_rpm, len(self.torque)), self.torque)
 
 
-def load_car(path_or_name: str | Path = DEFAULT_CAR) -> Car:
-    """`gt`, `touring`, `formula`, or a TOML file like theirs."""
+def _conflicts(figures: Mapping[str, Any]) -> Iterator[str]:
+    """Between figures that are each within their range. Any of them may be missing."""
+    if any(low <= high for low, high in pairwise(figures.get("gears", ()))):
+        yield "each of the gears must have a smaller ratio than the one before"
+    if figures.get("wheelbase", 0) > figures.get("length", math.inf):
+        yield "the wheelbase cannot be more than the length"
+    if figures.get("idle_rpm", 0) >= figures.get("redline_rpm", math.inf):
+        yield "idle_rpm must be under redline_rpm"
+    torque = figures.get("torque", [1])
+    if not (torque[0] or (figures.get("idle_rpm") and any(torque))):
+        yield "the torque cannot be 0 at rest, or the car could not move off"
+
+
+def load_car(path_or_name: str | Path = CIRCUIT.car) -> Car:
+    """A shipped class, such as `gt` or `kart`, or a TOML file like theirs."""
     path = find_file(path_or_name, SHIPPED_CARS, "car")
     with naming_file(path):
-        car = checked(read_toml(path), Car)
+        car = checked_whole(read_toml(path), Car, _conflicts)
     return msgspec.structs.replace(car, name=tidy_name(car.name or path.stem))
 
 
@@ -109,11 +156,13 @@ def is_shipped(car: Car | str | Path) -> bool:
 @lru_cache(maxsize=64)
 def pack_car(car: Car) -> Rows[Spec]:
     """The car as kernels read it: an array of one `Spec`."""
-    ratios = np.array([-car.reverse_gear, 0, *car.gears])
+    ratios = np.array([-(car.reverse_gear or car.gears[0]), 0, *car.gears])
     gearing = ratios * car.final_drive / car.wheel_radius
     derived = {
         "front_arm": car.wheelbase - car.rear_arm,
         "top_gear": len(car.gears),
+        "tempo": math.sqrt(car.scale),
+        "substeps": round(SUBSTEPS / math.sqrt(car.scale)),
         "gearing": np.pad(gearing, (0, MOST_GEARS - len(car.gears))),
         "torque": car._torque_at(np.linspace(0, car.redline_rpm, TORQUE_SAMPLES + 1)),
     }

@@ -16,7 +16,7 @@ FAR = 30.0  # m: no two cars that end a step this far apart can have met in it
 @kernel
 def may_meet(car: CarState, other: CarState) -> bool:
     """Whether a contact could begin or end, which for most pairs is quick to rule out."""
-    is_near = abs(other.x - car.x) + abs(other.y - car.y) < FAR or car.touching != 0
+    is_near = abs(other.x - car.x) + abs(other.y - car.y) < FAR * car.size or car.touching != 0
     return is_near and car.active and car.solid and other.active and other.solid
 
 
@@ -29,7 +29,7 @@ def meet(
     sizes = spec.length + spec.width + other_spec.length + other_spec.width
     gap, normal = math.inf, 0j
     in_reach = norm(apart) < sizes / 2 + norm(other.travel - car.travel)
-    if in_reach and abs(lap_gap(car, other)) < SAME_LEVEL:
+    if in_reach and abs(lap_gap(car, other)) < SAME_LEVEL * car.size:
         gap, normal = _separation(car, spec, other, other_spec, apart)
     impacts.track_contact(car, 1 << other_index, gap)
     impacts.track_contact(other, 1 << index, gap)
@@ -101,7 +101,7 @@ def _leading_span(
 ) -> tuple[float, float]:
     """The stretch along `tangent` of the corners that lead in a direction, or nearly do."""
     nose, flank = car.heading * (spec.length / 2), 1j * car.heading * (spec.width / 2)
-    front = _extent(car, spec, toward) - impacts.PARTED
+    front = _extent(car, spec, toward) - impacts.PARTED * spec.scale
     low, high = math.inf, -math.inf
     for arm in (nose + flank, nose - flank, flank - nose, -nose - flank):
         if dot(arm, toward) >= front:
@@ -129,6 +129,6 @@ def _collide(
             impulse = impacts.scrape(velocity, direction, give, impacts.SCRAPE * pressing)
         impacts.apply_impulse(car, spec, arm, -impulse * direction)
         impacts.apply_impulse(other, other_spec, other_arm, impulse * direction)
-    impacts.suffer(car, closing_speed, DAMAGE_SHARE)
-    impacts.suffer(other, closing_speed, DAMAGE_SHARE)
+    impacts.suffer(car, spec, closing_speed, DAMAGE_SHARE)
+    impacts.suffer(other, other_spec, closing_speed, DAMAGE_SHARE)
     return closing_speed

@@ -7,11 +7,11 @@ from racesim.sim.body import downforce, friction, move_body, resistance, total_m
 from racesim.sim.maths import approach, blend, clamp, norm
 from racesim.sim.state import GRAVITY, STEP, CarState, Spec
 
-SUBSTEPS = 5
-SUBSTEP = STEP / SUBSTEPS
 FRONT_PEAK_SLIP, REAR_PEAK_SLIP = 0.11, 0.08  # where grip peaks; a stiffer rear is stable
 REAR_GRIP = 1.10  # times the front's, from wider tires
-SLIDING_GRIP = 0.85  # of the peak
+SLIDING_GRIP, LOOSE_SLIDING_GRIP = 0.85, 1.0  # of the peak: on asphalt, and at a looseness of 1
+LOOSE_BREADTH = 2.5  # times the slip at which grip peaks, at a looseness of 1
+HANDBRAKE = 1.5  # times the car's weight, at the rear wheels: it locks them
 CRAWL = 2.5  # m/s: slip is measured against no less, or it would be infinite at rest
 AXLE_MASS = 0.025  # an axle's turning inertia as a mass at the tread, in car masses
 REARWARD_DOWNFORCE = 0.04  # how much less of the downforce than of the weight is at the front
@@ -22,9 +22,15 @@ PITCH_RESPONSE = 0.06  # share of a change in acceleration that the springs pass
 @kernel
 def move_dynamic(car: CarState, spec: Spec, push: float) -> None:
     steering = complex(math.cos(car.steer_angle), math.sin(car.steer_angle))
-    for _ in range(SUBSTEPS):
+    for _ in range(spec.substeps):
         front, rear = _axle_forces(car, spec, push, steering)
         _accelerate(car, spec, front, rear, resistance(car, spec))
+
+
+@kernel
+def slip_breadth(looseness: float) -> float:
+    """How many times as far as on asphalt a tire slips before its grip peaks."""
+    return blend(1.0, LOOSE_BREADTH, looseness)
 
 
 @kernel
@@ -34,22 +40,29 @@ def _axle_forces(
     """Spin the wheels, and find the ground's force on each axle in the car's frame."""
     front_load, rear_load = _axle_loads(car, spec)
     grip = friction(car)
-    inertia = AXLE_MASS * spec.mass
+    inertia, substep = AXLE_MASS * spec.mass, STEP / spec.substeps
     braking = car.brake * spec.brake_force
     front_brake = braking * spec.front_brake_share
     rear_brake = braking * (1 - spec.front_brake_share)
+    rear_brake += car.handbrake * HANDBRAKE * spec.mass * GRAVITY
+    front_push, rear_push = push * spec.front_drive, push * (1 - spec.front_drive)
+    rear_push *= 1 - car.handbrake
 
     ground = complex(car.speed, car.side_speed + car.yaw_rate * spec.front_arm)
     ground *= steering.conjugate()
-    hold = _tire_hold(ground, car.front_wheel_speed, grip * front_load, FRONT_PEAK_SLIP)
+    hold = _tire_hold(car, spec, ground, car.front_wheel_speed, grip * front_load, FRONT_PEAK_SLIP)
     car.front_wheel_speed = _spin(
-        car.front_wheel_speed, ground.real, hold, 0.0, front_brake, inertia
+        car.front_wheel_speed, ground.real, hold, front_push, front_brake, inertia, substep
     )
     front = hold * (car.front_wheel_speed - ground) * steering
 
     ground = complex(car.speed, car.side_speed - car.yaw_rate * spec.rear_arm)
-    hold = _tire_hold(ground, car.rear_wheel_speed, REAR_GRIP * grip * rear_load, REAR_PEAK_SLIP)
-    car.rear_wheel_speed = _spin(car.rear_wheel_speed, ground.real, hold, push, rear_brake, inertia)
+    hold = _tire_hold(
+        car, spec, ground, car.rear_wheel_speed, REAR_GRIP * grip * rear_load, REAR_PEAK_SLIP
+    )
+    car.rear_wheel_speed = _spin(
+        car.rear_wheel_speed, ground.real, hold, rear_push, rear_brake, inertia, substep
+    )
     return front, hold * (car.rear_wheel_speed - ground)
 
 
@@ -65,35 +78,49 @@ def _axle_loads(car: CarState, spec: Spec) -> tuple[float, float]:
 
 
 @kernel
-def _tire_hold(ground: complex, wheel_speed: float, most_force: float, peak_slip: float) -> float:
+def _tire_hold(
+    car: CarState,
+    spec: Spec,
+    ground: complex,
+    wheel_speed: float,
+    most_force: float,
+    peak_slip: float,
+) -> float:
     """Newtons for each m/s at which the tread slides. Along and across share the one limit."""
-    peak_sliding = peak_slip * max(norm(ground), CRAWL)
+    peak_sliding = peak_slip * slip_breadth(car.looseness) * max(norm(ground), CRAWL * spec.tempo)
     slip = norm(wheel_speed - ground) / peak_sliding
-    force_over_slip = 2 - slip if slip < 1 else blend(SLIDING_GRIP, 1.0, 1 / slip) / slip
+    sliding_grip = blend(SLIDING_GRIP, LOOSE_SLIDING_GRIP, car.looseness)
+    force_over_slip = 2 - slip if slip < 1 else blend(sliding_grip, 1.0, 1 / slip) / slip
     return most_force * force_over_slip / peak_sliding
 
 
 @kernel
 def _spin(
-    wheel_speed: float, ground_speed: float, hold: float, push: float, brake: float, inertia: float
+    wheel_speed: float,
+    ground_speed: float,
+    hold: float,
+    push: float,
+    brake: float,
+    inertia: float,
+    substep: float,
 ) -> float:
     """A wheel's next speed, found implicitly: it is too light to step forward stably."""
-    response = SUBSTEP / (inertia + SUBSTEP * hold)
+    response = substep / (inertia + substep * hold)
     unbraked = wheel_speed + response * (push + hold * (ground_speed - wheel_speed))
     return approach(unbraked, 0.0, response * brake)
 
 
 @kernel
 def _accelerate(car: CarState, spec: Spec, front: complex, rear: complex, slowing: float) -> None:
-    before = complex(car.speed, car.side_speed)
-    velocity = before + (front + rear) * (SUBSTEP / total_mass(car, spec))
-    forward = approach(velocity.real, 0.0, slowing * SUBSTEP)
-    car.acceleration = blend(car.acceleration, (forward - before.real) / SUBSTEP, PITCH_RESPONSE)
+    before, substep = complex(car.speed, car.side_speed), STEP / spec.substeps
+    velocity = before + (front + rear) * (substep / total_mass(car, spec))
+    forward = approach(velocity.real, 0.0, slowing * substep)
+    car.acceleration = blend(car.acceleration, (forward - before.real) / substep, PITCH_RESPONSE)
     moment = front.imag * spec.front_arm - rear.imag * spec.rear_arm
-    car.yaw_rate += moment / yaw_inertia(car, spec) * SUBSTEP
+    car.yaw_rate += moment / yaw_inertia(car, spec) * substep
 
     # The body turns under its velocity, which therefore turns the other way in the car's frame.
-    turn = car.yaw_rate * SUBSTEP
+    turn = car.yaw_rate * substep
     velocity = complex(forward, velocity.imag) * complex(1 - turn * turn / 2, -turn)
     car.speed, car.side_speed = velocity.real, velocity.imag
-    move_body(car, (before + velocity) * (SUBSTEP / 2), turn)
+    move_body(car, (before + velocity) * (substep / 2), turn)

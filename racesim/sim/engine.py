@@ -11,14 +11,15 @@ UPSHIFT, DOWNSHIFT = 0.96, 0.84  # of the red line: in this gear, and in the one
 
 @kernel
 def run_engine(car: CarState, spec: Spec) -> float:
-    """Change gear and burn fuel for one step. Returns the push at the rear tires, in newtons."""
+    """Change gear and burn fuel for one step. Returns the push at the driven tires, in newtons."""
     _change_gear(car, spec)
     gearing = spec.gearing[car.gear + 1]
-    rpm = max(spec.idle_rpm, abs(car.rear_wheel_speed * gearing) / RPM)
+    wheel_speed = blend(car.rear_wheel_speed, car.front_wheel_speed, spec.front_drive)
+    rpm = max(spec.idle_rpm, abs(wheel_speed * gearing) / RPM)
     car.rpm = min(rpm, spec.redline_rpm)
     if car.gear == 0:
         car.rpm = blend(spec.idle_rpm, spec.redline_rpm, car.throttle)
-    if car.shifting > 0 or car.fuel <= 0 or rpm >= spec.redline_rpm:
+    if car.shifting > 0 or is_dry(car, spec) or rpm >= spec.redline_rpm:
         return 0.0
     place = rpm / spec.redline_rpm * TORQUE_SAMPLES
     below = int(place)
@@ -29,13 +30,19 @@ def run_engine(car: CarState, spec: Spec) -> float:
 
 
 @kernel
+def is_dry(car: CarState, spec: Spec) -> bool:
+    """A car without a tank never is."""
+    return car.fuel <= 0 < spec.tank
+
+
+@kernel
 def _change_gear(car: CarState, spec: Spec) -> None:
     car.shifting = max(0.0, car.shifting - STEP)
     wanted = _best_gear(car, spec) if car.wanted_gear == AUTOMATIC else car.wanted_gear
     wanted = max(-1, min(spec.top_gear, wanted))
     if wanted != car.gear:
         if car.gear != 0:  # out of neutral, only what is left of the change into it counts
-            car.shifting = SHIFT_TIME
+            car.shifting = SHIFT_TIME * spec.tempo
         car.gear = wanted
 
 

@@ -44,10 +44,10 @@ def scrape(velocity: complex, tangent: complex, give: float, most: float) -> flo
 
 
 @kernel
-def suffer(car: CarState, closing_speed: float, share: float) -> None:
+def suffer(car: CarState, spec: Spec, closing_speed: float, share: float) -> None:
     """Take a share of the damage from a hit."""
     if closing_speed > 0:
-        car.damage += share * DAMAGE * closing_speed**2
+        car.damage += share * DAMAGE * closing_speed**2 / spec.scale
         car.impact = max(car.impact, closing_speed)
 
 
@@ -57,7 +57,7 @@ def track_contact(car: CarState, bit: int, gap: float) -> None:
     if gap < 0 and not car.touching & bit:
         car.touching |= bit
         car.contacts += 1
-    elif gap > PARTED:
+    elif gap > PARTED * car.size:
         car.touching &= ~bit
 
 

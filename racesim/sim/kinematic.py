@@ -7,7 +7,7 @@ from racesim.sim.body import friction, load_per_mass, move_body, resistance, tot
 from racesim.sim.maths import approach, clamp, norm
 from racesim.sim.state import STEP, CarState, Spec
 
-TRACTION = 0.62  # the share of the grip that the driven wheels have
+HANDBRAKE = 0.4  # the share of the grip that it brakes with
 YAW_AGILITY = 0.9  # rad/s² for each m/s² of grip
 
 
@@ -17,9 +17,10 @@ def move_kinematic(car: CarState, spec: Spec, push: float) -> None:
     speed = car.speed
     grip = friction(car) * load_per_mass(car, spec)
 
-    drive = clamp(push / mass, TRACTION * grip)
-    braking = min(car.brake * spec.brake_force / mass, grip)
-    yaw_rate = clamp(speed * math.tan(car.steer_angle) / spec.wheelbase, grip / max(abs(speed), 1))
+    drive = clamp(push * (1 - car.handbrake) / mass, spec.traction * grip)
+    braking = min(car.brake * spec.brake_force / mass + car.handbrake * HANDBRAKE * grip, grip)
+    most_yaw_rate = grip / max(abs(speed), spec.tempo)
+    yaw_rate = clamp(speed * math.tan(car.steer_angle) / spec.wheelbase, most_yaw_rate)
     demand = norm(complex(drive - math.copysign(braking, speed), yaw_rate * speed))
     granted = grip / max(demand, grip)
 
@@ -35,6 +36,6 @@ def move_kinematic(car: CarState, spec: Spec, push: float) -> None:
 def _turn(car: CarState, spec: Spec, yaw_rate: float, grip: float) -> None:
     """Take up a yaw rate. Grip needs a moment to end the slide and the twist from a knock."""
     slide = car.side_speed - car.yaw_rate * spec.rear_arm
-    car.yaw_rate = approach(car.yaw_rate, yaw_rate, YAW_AGILITY * grip * STEP)
+    car.yaw_rate = approach(car.yaw_rate, yaw_rate, YAW_AGILITY * grip * STEP / spec.scale)
     slide -= (car.yaw_rate - yaw_rate) * car.speed * STEP
     car.side_speed = approach(slide, 0.0, grip * STEP) + car.yaw_rate * spec.rear_arm

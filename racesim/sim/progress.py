@@ -63,6 +63,7 @@ def locate(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
         cross(there.left - here.left, position - here.left) <= 0
         and cross(there.right - here.right, position - here.right) >= 0
     )
+    car.surface_grip, car.looseness = here.grip, here.looseness
     car.in_pit_lane = not car.on_road and here.pit_low < car.offset < here.pit_high
     _place_wheels(car, spec, here, bearing, left, right)
 
@@ -126,8 +127,12 @@ def safe_speed(car: CarState, road: Rows[Sample], grip_use: float) -> float:
     """The most at which a share of the tires' grip takes the corners ahead, on the center line."""
     slowing = grip_use * car.grip * GRAVITY
     reach = min(car.speed * car.speed / (2 * slowing) / car.spacing + 2, len(road) - 1)
-    squared = math.inf
+    squared, on_asphalt = math.inf, slowing / car.surface_grip
     for ahead in range(int(reach)):
-        bend = abs(bend_at(road, neighbor(road, car.cell, ahead), car.spacing))
+        cell = neighbor(road, car.cell, ahead)
+        bend, slowing = (
+            abs(bend_at(road, cell, car.spacing)),
+            min(slowing, on_asphalt * road[cell].grip),
+        )
         squared = min(squared, slowing * (1 / max(bend, 1e-6) + 2 * ahead * car.spacing))
     return math.sqrt(squared)

@@ -13,6 +13,7 @@ from racesim.sim.state import Sample
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats, Points, edges, from_xy, normals
 from racesim.track.gravel import gravel_edges
+from racesim.track.ground import CONE_RADIUS, footing_of
 from racesim.track.model import Track
 from racesim.track.shape import LEFT, RIGHT
 
@@ -21,6 +22,9 @@ class TrackFacts(Record):
     length: float
     spacing: float
     samples: int
+    size: float  # of the race on it
+    is_plain: bool
+    cone_radius: float  # 0 without any
     pit_sign: int  # of offsets in the pit lane; 0 without one
     pit_entry: float
     pit_exit: float
@@ -31,9 +35,11 @@ class TrackFacts(Record):
 _roads: WeakKeyDictionary[Track, Rows[Sample]] = WeakKeyDictionary()
 
 
-def pack_facts(track: Track) -> TrackFacts:
+def pack_facts(track: Track, size: float = 1.0) -> TrackFacts:
     facts = rows(TrackFacts, 1)[0]
     facts.length, facts.spacing, facts.samples = track.length, track.spacing, len(track.centerline)
+    facts.size, facts.is_plain = size, track.is_plain
+    facts.cone_radius = CONE_RADIUS * track.size * bool(len(track.cones))
     if lane := track.pit_lane:
         facts.pit_sign, facts.pit_entry, facts.pit_exit = lane.sign, lane.entry, lane.exit
         facts.pit_length, facts.pit_speed_limit = lane.length(track.length), lane.speed_limit
@@ -60,6 +66,10 @@ def pack_road(track: Track) -> Rows[Sample]:
     road["left_gravel"], road["right_gravel"] = gravel_edges(track).T
     _place_barrier(road, road["left_barrier"], track.barriers[:, LEFT], side=1.0)
     _place_barrier(road, road["right_barrier"], track.barriers[:, RIGHT], side=-1.0)
+    road["grip"], road["looseness"] = footing_of(track.surfaces)
+    road["wall"], road["has_cones"] = track.edges == "wall", track.edges == "cones"
+    for side, samples in zip(("left_cone", "right_cone"), track.cone_samples, strict=True):
+        road[side][samples] = True
     return road
 
 

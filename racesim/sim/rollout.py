@@ -18,7 +18,7 @@ def roll_out(
     plans: Floats,
     outcomes: Floats,
 ) -> None:
-    """Each of the N `cars` follows one of `plans`, N × T × 3, and fills `outcomes`, 7 × N × T."""
+    """Each of N `cars` follows one of `plans`, N × T × 3 or 4, and fills `outcomes`, 7 × N × T."""
     xs, ys, yaws, speeds = outcomes[0], outcomes[1], outcomes[2], outcomes[3]
     progresses, offsets, wheels_off = outcomes[4], outcomes[5], outcomes[6]
     for plan in range(len(cars)):
@@ -26,7 +26,8 @@ def roll_out(
         car.slipstream = 0.0
         for step in range(plans.shape[1]):
             at, controls = (plan, step), plans[plan, step]
-            set_controls(car, controls[0], controls[1], controls[2], AUTOMATIC)
+            handbrake = controls[3] if len(controls) > 3 else 0.0
+            set_controls(car, controls[0], controls[1], controls[2], handbrake, AUTOMATIC)
             if step < held_steps:
                 hold(car)
             move(car, spec, road, conditions)

@@ -28,9 +28,10 @@ class Instruments(Record):
     """At the tread: under `speed` when the wheels lock, over it when they spin."""
     rear_wheel_speed: float
     steer: float
-    """With `throttle` and `brake`, the controls of the last step."""
+    """With the pedals and the handbrake, the controls of the last step."""
     throttle: float
     brake: float
+    handbrake: float
     gear: int
     rpm: float
     fuel: float
@@ -53,13 +54,17 @@ class Instruments(Record):
     wheels_off: int
     """How many are on grass or gravel."""
     contacts: int
-    """How many it has had, with cars and barriers."""
+    """How many it has had, with cars, barriers and cones."""
     impact: float
     """The speed at which it hit something in the last step, or 0."""
     solid: bool
     """False while others pass through the car: after a rescue, and once its race is over."""
     grip: float
-    """The tires' coefficient of friction on the road now, with their wear and the rain."""
+    """The tires' coefficient of friction on the road here, with their wear and the rain."""
+    surface_grip: float
+    """The share of that on asphalt which the surface here gives."""
+    looseness: float
+    """Of that surface: 0 on asphalt, and 1 on snow."""
     tire_wear: float
     """From 0, new, to 1, worn out."""
     has_wet_tires: bool
@@ -67,6 +72,8 @@ class Instruments(Record):
     """Of the road, from 0 to 1."""
     slipstream: float
     """The share of its drag that the car saves behind another: 0.4 at most."""
+    size: float
+    """Of the race, beside GT racing: 1 on a full-size track. Its ranges and margins follow this."""
 
 
 class CarState(Instruments):
@@ -82,6 +89,8 @@ class CarState(Instruments):
     cell: int  # the sample that it passed last
     spacing: float  # m between its track's samples
     lap_length: float
+    tempo: float  # the root of `size`, which speeds and times follow as lengths follow that
+    scraped: float  # rad by which walls have lately turned it
     road_grip: float  # multiplies that of its tires
     off_road_time: float
     off_road_gain: float  # m of progress that it has made there
@@ -121,6 +130,12 @@ class Sample(Record):
     right_gravel: float
     left_barrier: Barrier
     right_barrier: Barrier
+    grip: float  # this and `looseness` are its surface's `Footing`
+    looseness: float
+    wall: float  # 1 where the barriers are walls, and otherwise 0
+    has_cones: bool  # for its edge
+    left_cone: bool  # whether one stands at `left`
+    right_cone: bool
 
 
 class Spec(Record):
@@ -142,7 +157,12 @@ class Spec(Record):
     idle_rpm: float
     redline_rpm: float
     fuel_per_joule: float
-    tank: float
+    tank: float  # 0 without one
+    front_drive: float  # the share of the engine's push at the front wheels
+    traction: float  # the share of the grip that the driven wheels have, if nothing slips
+    scale: float
+    tempo: float  # the root of `scale`
+    substeps: int  # of the dynamic model in each step
     top_gear: int
     gearing: Annotated[Floats, MOST_GEARS + 2]  # engine rad for each m in reverse, neutral, first…
     torque: Annotated[Floats, TORQUE_SAMPLES + 1]  # N·m, evenly from 0 rpm to the red line

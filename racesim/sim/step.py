@@ -2,7 +2,7 @@
 
 from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Rows
-from racesim.sim.barriers import meet_barriers
+from racesim.sim.barriers import SCRAPE_MEMORY, meet_barriers
 from racesim.sim.contacts import may_meet, meet
 from racesim.sim.dynamic import move_dynamic
 from racesim.sim.engine import run_engine
@@ -16,10 +16,13 @@ STEERING_RATE = 5.0  # rad/s at the front wheels
 
 
 @kernel
-def set_controls(car: CarState, steer: float, throttle: float, brake: float, gear: int) -> None:
+def set_controls(
+    car: CarState, steer: float, throttle: float, brake: float, handbrake: float, gear: int
+) -> None:
     """Values out of range are clamped."""
     car.steer, car.wanted_gear = clamp(steer, 1.0), gear
     car.throttle, car.brake = between(throttle, 0.0, 1.0), between(brake, 0.0, 1.0)
+    car.handbrake = between(handbrake, 0.0, 1.0)
 
 
 @kernel
@@ -32,7 +35,9 @@ def hold(car: CarState) -> None:
 def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) -> None:
     """All of a car's step that does not involve another."""
     car.travel, car.impact, car.hit_car, car.hit_speed = 0j, 0.0, NO_CAR, 0.0
-    car.steer_angle = approach(car.steer_angle, car.steer * spec.steer_lock, STEERING_RATE * STEP)
+    car.scraped *= 1 - STEP / SCRAPE_MEMORY
+    most_turn = STEERING_RATE * STEP / spec.tempo
+    car.steer_angle = approach(car.steer_angle, car.steer * spec.steer_lock, most_turn)
     push = run_engine(car, spec)
     if conditions.dynamic:
         move_dynamic(car, spec, push)

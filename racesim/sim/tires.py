@@ -33,7 +33,8 @@ def wants_wet_tires(wetness: float) -> bool:
 @kernel
 def feel_road(car: CarState, spec: Spec, wetness: float) -> None:
     car.wetness = wetness
-    car.grip = spec.grip * car.road_grip * grip_share(car.has_wet_tires, car.tire_wear, wetness)
+    share = grip_share(car.has_wet_tires, car.tire_wear, wetness) * car.surface_grip
+    car.grip = spec.grip * car.road_grip * share
 
 
 @kernel
@@ -46,4 +47,4 @@ def wear_tires(car: CarState, spec: Spec, rate: float) -> None:
     grip = car.grip * load_per_mass(car, spec)
     use = complex(car.acceleration, car.yaw_rate * car.speed) * (1 / grip)
     work = (ROLLING_WEAR + min(1.0, dot(use, use))) * wear_factor(car.has_wet_tires, car.wetness)
-    car.tire_wear = min(1.0, car.tire_wear + rate * work * norm(car.travel))
+    car.tire_wear = min(1.0, car.tire_wear + rate * work * norm(car.travel) / spec.scale)

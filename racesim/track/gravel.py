@@ -1,4 +1,7 @@
-"""Gravel traps, which lie outside the tighter corners and reach to the barrier."""
+"""Gravel traps, which lie outside the tighter corners and reach to the barrier.
+
+Only a track that is all asphalt and run-off has any.
+"""
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
@@ -17,6 +20,10 @@ LEAST_DEPTH = 0.45  # a trap ends in a point, a little before its depth is one h
 
 def gravel_edges(track: TrackShape) -> Floats:
     """From the center line to the gravel on the left and on the right; infinite where none is."""
+    if track.size != 1:
+        return track.size * gravel_edges(track.full_size)
+    if not track.is_plain:
+        return np.full_like(track.widths, np.inf)
     return np.column_stack([_edge(track, LEFT, 1), _edge(track, RIGHT, -1)])
 
 

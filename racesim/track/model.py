@@ -9,10 +9,11 @@ import numpy as np
 
 from racesim.track import geometry
 from racesim.track.formats.saving import save_track
-from racesim.track.geometry import Floats, Points
+from racesim.track.outline import Outline
 from racesim.track.pit_lane import find_pit_lane
 from racesim.track.room import BRIDGE_REACH
 from racesim.track.shape import TrackShape
+from racesim.track.styles import STYLES
 
 SIDES = ("left", "right")
 
@@ -29,14 +30,16 @@ class Track(TrackShape):
 
 
 def build_track(
-    name: str,
-    loop: Points,
-    widths: Floats,
-    recipe: Mapping[str, Any],
-    pit_sides: Collection[str] = SIDES,
+    name: str, outline: Outline, recipe: Mapping[str, Any], pit_sides: Collection[str] = SIDES
 ) -> Track:
-    """A track on an evenly sampled loop, with a pit lane if there is room for one."""
-    bare = Track(name, geometry.to_xy(loop), widths, recipe=tuple(recipe.items()))
+    """A track on an evenly sampled outline, with a pit lane if there is room for one."""
+    line, widths = geometry.to_xy(outline.points), outline.widths
+    ground = np.asarray(outline.surfaces), np.asarray(outline.edges)
+    bare = Track(
+        name, line, widths, None, tuple(recipe.items()), *ground, outline.size, outline.style
+    )
+    if not (pit_sides and may_have_pits(bare)):
+        return bare
     free_ground = (bare.room - widths) * [side in pit_sides for side in SIDES]
     for level in np.ravel(bare.bridges):
         apart = abs(geometry.shorter_way(bare.distances - level, bare.length))
@@ -44,3 +47,7 @@ def build_track(
     track = replace(bare, pit_lane=find_pit_lane(bare.curvature, free_ground, bare.spacing))
     object.__setattr__(track, "room", bare.room)  # the costliest to measure, and the same for both
     return track
+
+
+def may_have_pits(track: Track) -> bool:
+    return track.size == 1 and (track.style is None or STYLES[track.style].has_pits)

@@ -10,7 +10,7 @@ from racesim.support.errors import InputError, TrackWarning
 from racesim.track.geometry import Floats, Points, to_xy
 from racesim.track.survey import BIG_CORRECTION, check_length, check_point_count
 
-STEP = 0.5  # m between points
+STEP, LEAST_POINTS = 0.5, 300  # m between points; and how many a short lap has
 HEADING_SLACK = math.radians(1)
 LONGEST_GAP = 0.15  # as a share of the lap, that stretching the straights may close
 
@@ -33,7 +33,7 @@ def trace(pieces: list[Piece]) -> Points:
     headings = turns.cumsum() - turns
     lengths = _stretch_straights(lengths, turns, headings)
 
-    counts = np.ceil(lengths / STEP).astype(int)
+    counts = np.ceil(lengths / min(STEP, lengths.sum() / LEAST_POINTS)).astype(int)
     step_lengths, step_turns = (np.repeat(each / counts, counts) for each in (lengths, turns))
     steps = _chords(step_lengths, step_turns, step_turns.cumsum() - step_turns)
     steps -= steps.sum() * step_lengths / step_lengths.sum()

@@ -23,14 +23,18 @@ CLEARING_ROUNDS = 3
 SPARE_MARGIN = 0.003  # m
 
 
-def racing_line(track: Track, margin: float = 1.0) -> Floats:
-    """The x and y of a fast line, one for each sample, `margin` meters inside both borders."""
-    return track.offset_line(fastest_offsets(track, *corridor(track, margin)))
+def racing_line(track: Track, margin: float | None = None) -> Floats:
+    """The x and y of a fast line, one for each sample, `margin` meters inside both borders.
+
+    Unless it is given, the margin is 1 m times the track's size.
+    """
+    bounds = np.divide(corridor(track, track.size if margin is None else margin), track.size)
+    return track.offset_line(track.size * fastest_offsets(track.full_size, bounds[0], bounds[1]))
 
 
 def corridor(track: Track, margin: float) -> tuple[Floats, Floats]:
     """The lowest and the highest offsets that keep a margin to the borders."""
-    widest = round(track.widths.sum(axis=1).min() / 2 - 0.1, 2)
+    widest = round(track.widths.sum(axis=1).min() / 2 - 0.1 * track.size, 2)
     require_within("the margin on this track", margin, (0, widest), " m")
     return (
         _keep_clear(track, -track.widths[:, RIGHT], margin + SPARE_MARGIN, inward=1),

@@ -1,15 +1,17 @@
-"""How much ground there is beside the road, and where the barriers stand on it."""
+"""How much ground there is beside the road, and where the barriers stand on it, at full size."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
-from scipy.ndimage import minimum_filter1d, uniform_filter1d
+from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
 from scipy.spatial import KDTree
 
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, normals, shorter_way, to_xy
+from racesim.track.ground import Words
 
 RUN_OFF = 11.0  # m of grass between the road and the barrier, where there is room
+LOOSE_RUN_OFF = 5.0  # m beside dirt and snow
 LEAST_RUN_OFF = 0.5  # m
 BARRIER_SETBACK = 2.0  # m short of the room's end, so the inside of a corner is never a point
 BARRIER_EASING = 11  # samples over which a barrier moves in or out
@@ -55,10 +57,20 @@ def measure_room(loop: Points, widths: Floats, crossovers: Sequence[tuple[int, i
     return np.column_stack([1 / leftmost, -1 / rightmost])
 
 
-def place_barriers(widths: Floats, room: Floats, paved: Floats) -> Floats:
+def place_barriers(
+    widths: Floats, room: Floats, paved: Floats, surfaces: Words, edges: Words
+) -> Floats:
     """The barriers' distances from the center line, clear of everything that is `paved`."""
-    limits = np.minimum(widths + RUN_OFF, room - BARRIER_SETBACK)
+    has_wall = (edges == "wall")[:, None]
+    run_off = np.where(surfaces == "asphalt", RUN_OFF, LOOSE_RUN_OFF)[:, None] * ~has_wall
+    limits = np.minimum(widths + run_off, room - BARRIER_SETBACK)
     # An average of minima over the same window never exceeds the limit at its middle.
     lowest = minimum_filter1d(limits, BARRIER_EASING, axis=0, mode="wrap")
     eased = uniform_filter1d(lowest, BARRIER_EASING, axis=0, mode="wrap")
-    return np.maximum(eased, paved + LEAST_RUN_OFF)
+    barriers = np.maximum(eased, paved + LEAST_RUN_OFF)
+    if not has_wall.any():
+        return barriers
+    # A wall opens a little before the pit lane does, so that no car clips it on the way in.
+    lane = np.where(paved > widths, paved - widths + LEAST_RUN_OFF, 0)
+    opening = maximum_filter1d(lane, BARRIER_EASING, axis=0, mode="wrap")
+    return np.where(has_wall, widths + opening, barriers)

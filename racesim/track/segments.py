@@ -30,12 +30,14 @@ class Segment(msgspec.Struct, frozen=True):
     """The angle turned, in radians; never negative."""
 
 
-def fit_segments(loop: Points, widths: Floats, spacing: float) -> tuple[Segment, ...]:
+def fit_segments(
+    loop: Points, widths: Floats, spacing: float, size: float = 1.0
+) -> tuple[Segment, ...]:
     """Arcs are lines in a graph of heading against distance, so simplify that graph."""
     count = len(loop)
     tangents = edges(loop) + np.roll(edges(loop), 1)
     headings = np.unwrap(np.angle(np.append(tangents, tangents[0])))
-    straight = np.append(abs(np.diff(headings)) < spacing / STRAIGHT_RADIUS, False)
+    straight = np.append(abs(np.diff(headings)) < spacing / size / STRAIGHT_RADIUS, False)
 
     knots = {0, count}
     for run in runs(straight):

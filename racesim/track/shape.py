@@ -1,7 +1,7 @@
 """The geometry of a track, which is all that its files and pictures need."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,10 +9,12 @@ import numpy as np
 
 from racesim.support.arrays import frozen
 from racesim.track import geometry
-from racesim.track.geometry import Floats, Points
+from racesim.track.geometry import Floats, Indices, Points
+from racesim.track.ground import Words, cone_samples, for_each_sample
 from racesim.track.pit_lane import PitLane
 from racesim.track.room import find_crossovers, measure_room, place_barriers
 from racesim.track.segments import Segment, find_corners, fit_segments
+from racesim.track.styles import StyleName
 
 LEFT, RIGHT = 0, 1  # the columns of arrays that have one for each side of the road
 
@@ -33,16 +35,25 @@ class TrackShape:
     pit_lane: PitLane | None = None
     recipe: tuple[tuple[str, Any], ...] = ()
     """The options that made it, for results to record."""
+    surfaces: Words = field(default_factory=lambda: np.array(["asphalt"]))
+    """Asphalt, dirt or snow."""
+    edges: Words = field(default_factory=lambda: np.array(["run-off"]))
+    """What bounds the road on both sides: run-off, a wall, or cones."""
+    size: float = 1.0
+    """Beside a full-size circuit: 0.1 for a 1:10 model. Spacing and run-off follow it."""
+    style: StyleName | None = None
 
     def __post_init__(self) -> None:
-        for field in ("centerline", "widths"):
-            object.__setattr__(self, field, frozen(np.asarray(getattr(self, field), float)))
+        for name in ("centerline", "widths"):
+            object.__setattr__(self, name, frozen(np.asarray(getattr(self, name), float)))
+        for name in ("surfaces", "edges"):
+            object.__setattr__(self, name, for_each_sample(getattr(self, name), len(self.widths)))
 
     def __repr__(self) -> str:
         return f"<Track {self.name!r}, {self.length:,.0f} m>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.name, self.centerline, self.widths, self.pit_lane, self.recipe)
+        return type(self), tuple(getattr(self, each.name) for each in fields(self))
 
     def __deepcopy__(self, _: object) -> Self:
         return self
@@ -72,9 +83,46 @@ class TrackShape:
     @cached_property
     def barriers(self) -> Floats:
         """From the center line to the left barrier, and to the right one."""
+        if self.size != 1:
+            return frozen(self.size * self.full_size.barriers)
         paved = np.maximum(self.widths, self.pit_offsets.max(axis=1)[:, None] * [1, 0])
         paved = np.maximum(paved, self.pit_offsets.min(axis=1)[:, None] * [0, -1])
-        return frozen(place_barriers(self.widths, self.room, paved))
+        return frozen(place_barriers(self.widths, self.room, paved, self.surfaces, self.edges))
+
+    @cached_property
+    def cones(self) -> Floats:
+        """The x and y of each, in driving order: the blue ones on the left, then the yellow."""
+        left, right = self.cone_samples
+        return frozen(np.concatenate([self.left_border[left], self.right_border[right]]))
+
+    @cached_property
+    def cone_samples(self) -> tuple[Indices, Indices]:
+        """Those that have a cone on the left border, and those with one on the right."""
+        if "cones" not in self.edges:
+            return (frozen(np.empty(0, np.intp)),) * 2
+        left, right = (
+            frozen(cone_samples(border / self.size, self.curvature * self.spacing, self.edges))
+            for border in map(geometry.from_xy, (self.left_border, self.right_border))
+        )
+        return left, right
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is all asphalt, with run-off beside it."""
+        return bool((self.surfaces == "asphalt").all() and (self.edges == "run-off").all())
+
+    @property
+    def full_size(self) -> Self:
+        """The same shape, as large as a real circuit. What is tuned in meters works on this."""
+        return self.enlarged(self.size)
+
+    def enlarged(self, size: float) -> Self:
+        """This track, grown until what has that size on it is full size."""
+        if size != 1 and size not in self._enlargements:
+            grown: dict[str, Any] = {"centerline": self.centerline, "widths": self.widths}
+            grown = {name: array / size for name, array in grown.items()}
+            self._enlargements[size] = replace(self, size=self.size / size, **grown)
+        return self._enlargements.get(size, self)
 
     @cached_property
     def pit_offsets(self) -> Floats:
@@ -98,12 +146,12 @@ class TrackShape:
 
     @cached_property
     def segments(self) -> tuple[Segment, ...]:
-        return fit_segments(self._points, self.widths.sum(axis=1), self.spacing)
+        return fit_segments(self._points, self.widths.sum(axis=1), self.spacing, self.size)
 
     @property
     def corners(self) -> int:
-        """How many bends turn 20° or more at a radius under 200 m."""
-        return len(find_corners(self.curvature, self.spacing))
+        """How many bends turn 20° or more at a radius under 200 m, times the track's size."""
+        return len(find_corners(self.full_size.curvature, self.full_size.spacing))
 
     @property
     def tightest_radius(self) -> float:
@@ -140,7 +188,13 @@ class TrackShape:
         pit_lane = self.pit_lane and self.pit_lane.reversed(self.length)
         name = f"{self.name} reversed"
         recipe = (*self.recipe, ("reverse", not dict(self.recipe).get("reverse")))
-        return type(self)(name, self.centerline[order], self.widths[order, ::-1], pit_lane, recipe)
+        arrays = self.centerline[order], self.widths[order, ::-1]
+        ground = self.surfaces[::-1], self.edges[::-1]  # each holds as far as the next sample
+        return type(self)(name, *arrays, pit_lane, recipe, *ground, self.size, self.style)
+
+    @cached_property
+    def _enlargements(self) -> dict[float, Self]:
+        return {}
 
     @cached_property
     def _points(self) -> Points:
@@ -165,4 +219,6 @@ class TrackShape:
 
     @cached_property
     def room(self) -> Floats:
+        if self.size != 1:
+            return frozen(self.size * self.full_size.room)
         return frozen(measure_room(self._points, self.widths, self._crossovers))

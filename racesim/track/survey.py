@@ -1,14 +1,15 @@
 """From a circuit as a file describes it to a track that can be raced.
 
 Real data is untidy. Points repeat, lie 3 m or 800 m apart, and turn so sharply that the inner
-border folds over itself.
+border folds over itself. A small track is tidied at full size, for which the figures here are.
 """
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy  # its parts load when they are first used
+from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d, uniform_filter1d
 from scipy.spatial import KDTree
 
@@ -16,16 +17,18 @@ from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
 from racesim.track.generate.smoothing import round_corners
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
-from racesim.track.limits import DEFAULT_WIDTH
 from racesim.track.logs import goes_round_twice, is_spoiled, one_lap, without_noise
+from racesim.track.outline import Outline
 from racesim.track.pit_lane import PitLane
 from racesim.track.room import LEAST_RUN_OFF, find_crossovers, measure_room
 from racesim.track.shape import LEFT, RIGHT
+from racesim.track.styles import CIRCUIT, StyleName
 from racesim.track.themes import ThemeName
 
 MOST_POINTS = 200_000
-SHORTEST_LAP, LONGEST_LAP = 150.0, 50_000.0  # m
-NARROWEST_ROAD, WIDEST_ROAD = 5, 60  # m
+SHORTEST_LAP, LONGEST_LAP = 15.0, 50_000.0  # m
+NARROWEST_ROAD, WIDEST_ROAD = 0.8, 60  # m
+FULL_SIZE_LAP, FULL_SIZE_ROAD = 150.0, 5  # m: a track with less of either has a smaller size
 ROUND_SCALES = (0.001, 0.01, 0.1, 0.3048, 0.5, 2, 3, 4, 5, 10, 20, 50, 100, 1000)
 SAME_POINT = 1e-3  # m
 LONGEST_CLOSING_EDGE = 3.0  # times the longest other edge
@@ -63,6 +66,11 @@ class Survey:
     is_exact: bool = False
     """If so, it was drawn or saved and not measured: it has no noise, and is one lap."""
     theme: ThemeName | None = None
+    surfaces: ArrayLike = "asphalt"
+    """With the rest, as in an `Outline`."""
+    edges: ArrayLike = "run-off"
+    size: float = 1.0
+    style: StyleName | None = None
 
 
 def check_point_count(count: int) -> None:
@@ -78,24 +86,34 @@ def check_length(length: float) -> None:
         )
 
 
-def tidy(
-    points: Points, widths: Floats, is_exact: bool = False, scale: float = 1.0
-) -> tuple[Points, Floats]:
+def size_of(outline: Outline) -> float:
+    """Its own, if that is small and suits its road; or else the one that its road calls for."""
+    across = outline.widths.sum(axis=1)
+    most = min(across.min() / FULL_SIZE_ROAD, geometry.perimeter(outline.points) / FULL_SIZE_LAP)
+    if across.max() / WIDEST_ROAD <= outline.size <= most and outline.size < 1:
+        return outline.size
+    return 1.0 if most >= 1 else float(min(most, np.median(across) / CIRCUIT.width))
+
+
+def tidy(outline: Outline, is_exact: bool = False, scale: float = 1.0) -> Outline:
     """Even samples and their widths, with no fold. What is so already is left as it is.
 
     `scale` has been applied already, and is only for advice.
     """
-    _check_numbers(points, widths, scale)
-    points, widths = as_loop(points, widths, is_exact)
-    _check_loop(points)
+    _check_numbers(outline.points, outline.widths, scale)
+    check_length(min(geometry.perimeter(outline.points), LONGEST_LAP))  # a log has many laps
+    size = size_of(outline)
+    full = replace(outline, size=size).resized(1.0)
+    points, widths = as_loop(full.points, full.widths, is_exact)
+    _check_loop(points, size)
     points, widths = evenly_sampled(points, widths, is_exact)
     if not is_exact and goes_round_twice(points, np.median(widths.sum(axis=1)) + LEAST_RUN_OFF):
         raise InputError(
             "the line goes round twice, side by side. If it is two borders or two rows of cones, "
             "add a column that says left or right for each point"
         )
-    points, widths = _unfold(points, widths)
-    return points, _narrow_overlaps(points, widths)
+    points, widths = _unfold(points, widths, size)
+    return replace(full, points=points, widths=_narrow_overlaps(points, widths, size)).resized(size)
 
 
 def as_loop(points: Points, widths: Floats, is_exact: bool) -> tuple[Points, Floats]:
@@ -140,7 +158,7 @@ def _check_numbers(points: Points, widths: Floats, scale: float) -> None:
         raise InputError("a position or a width is not a finite number")
     across = widths.sum(axis=1)
     for point in (across.argmin(), across.argmax()):
-        if not NARROWEST_ROAD <= across[point] <= WIDEST_ROAD:
+        if not NARROWEST_ROAD - SAME_POINT <= across[point] <= WIDEST_ROAD:
             raise InputError(
                 f"the road is {across[point]:.3g} m wide at point {point + 1}, and must be from "
                 f"{NARROWEST_ROAD} to {WIDEST_ROAD} m: {_advice_on_width(across, scale)}"
@@ -155,24 +173,29 @@ def _advice_on_width(across: Floats, scale: float) -> str:
     fitting = [
         each
         for each in ROUND_SCALES
-        if across.min() * each / scale >= NARROWEST_ROAD
+        if across.min() * each / scale >= FULL_SIZE_ROAD
         and across.max() * each / scale <= WIDEST_ROAD
     ]
     advice = "give it a width with --width"
     if not fitting:
         return advice
-    roomy = [each for each in fitting if np.median(across) * each / scale >= DEFAULT_WIDTH]
+    roomy = [each for each in fitting if np.median(across) * each / scale >= CIRCUIT.width]
     best = roomy[0] if roomy else fitting[-1]
     return f"{advice}, or if it is a model or not in meters, resize all of it with --scale {best:g}"
 
 
-def _check_loop(points: Points) -> None:
-    lengths = geometry.edge_lengths(points)
+def _check_loop(points: Points, size: float) -> None:
+    lengths = size * geometry.edge_lengths(points)
     gap = lengths[-1]
     longest_other = lengths[:-1].max(initial=0)
     if gap > min(LONGEST_CLOSING_EDGE * longest_other, LONGEST_CLOSING_SHARE * lengths.sum()):
         raise OpenLineError(f"the line is not a loop: it ends {gap:,.0f} m from where it starts")
     check_length(lengths.sum())
+    if lengths.sum() > size * LONGEST_LAP:
+        raise InputError(
+            f"the lap is {lengths.sum():,.0f} m long, and on so narrow a road may be "
+            f"{size * LONGEST_LAP:,.0f} m at most; give the road its width with --width"
+        )
 
 
 def _smooth_loop(points: Points) -> Points:
@@ -202,7 +225,7 @@ def _carry_widths(points: Points, widths: Floats, count: int) -> Floats:
     return np.column_stack([np.interp(wanted, along, np.r_[side, side[0]]) for side in widths.T])
 
 
-def _unfold(loop: Points, widths: Floats) -> tuple[Points, Floats]:
+def _unfold(loop: Points, widths: Floats, size: float) -> tuple[Points, Floats]:
     """Ease corners that are too tight for their road, by spreading their curvature."""
     original = loop
     for _ in range(UNFOLDING_ROUNDS):
@@ -216,36 +239,38 @@ def _unfold(loop: Points, widths: Floats) -> tuple[Points, Floats]:
         push = excess - gaussian_filter1d(excess, UNFOLDING_SPREAD, mode="wrap")
         moved = loop + UNFOLDING_RATE * push * geometry.normals(loop)
         loop = geometry.resample(moved)
-        check_length(len(loop) * SAMPLE_SPACING)
+        check_length(len(loop) * SAMPLE_SPACING * size)
         widths = _carry_widths(moved, widths, len(loop))
     else:
-        place = (abs(curvature) / allowed).argmax() * SAMPLE_SPACING
+        place = (abs(curvature) / allowed).argmax() * SAMPLE_SPACING * size
         raise InputError(f"the line doubles back on itself {place:,.0f} m into the lap")
 
     if loop is not original:
         shifts = np.asarray(KDTree(geometry.to_xy(original)).query(geometry.to_xy(loop))[0])
-        _warn_of("moved the center line", "to ease corners too tight for the road", shifts)
+        _warn_of("moved the center line", "to ease corners too tight for the road", shifts, size)
     return loop, widths
 
 
-def _narrow_overlaps(loop: Points, widths: Floats) -> Floats:
+def _narrow_overlaps(loop: Points, widths: Floats, size: float) -> Floats:
     """Where two stretches would share ground, give each its half."""
     limits = measure_room(loop, widths, find_crossovers(loop)) - LEAST_RUN_OFF
     if (widths <= limits).all():
         return widths
     if limits.min() < LEAST_SIDE:
-        place = limits.min(axis=1).argmin() * SAMPLE_SPACING
+        place = limits.min(axis=1).argmin() * SAMPLE_SPACING * size
         raise InputError(f"the road runs over itself {place:,.0f} m into the lap")
     lowest = minimum_filter1d(limits - SAME_POINT, NARROWING_EASING, axis=0, mode="wrap")
     narrowed = np.minimum(widths, uniform_filter1d(lowest, NARROWING_EASING, axis=0, mode="wrap"))
-    _warn_of("narrowed the road", "where it overlapped itself", (widths - narrowed).sum(axis=1))
+    lost = (widths - narrowed).sum(axis=1)
+    _warn_of("narrowed the road", "where it overlapped itself", lost, size)
     return narrowed
 
 
-def _warn_of(correction: str, reason: str, amounts: Floats) -> None:
+def _warn_of(correction: str, reason: str, amounts: Floats, size: float) -> None:
     peaks = [run[amounts[run].argmax()] for run in geometry.runs(amounts > BIG_CORRECTION)]
     if peaks:
         worst = sorted(sorted(peaks, key=lambda peak: -amounts[peak])[:MOST_PLACES_NAMED])
-        places = ", ".join(f"{peak * SAMPLE_SPACING:.0f} m" for peak in worst)
-        message = f"{correction} by up to {amounts.max():.1f} m {reason}, at {places} into the lap"
+        places = ", ".join(f"{peak * SAMPLE_SPACING * size:.0f} m" for peak in worst)
+        most = size * amounts.max()
+        message = f"{correction} by up to {most:.1f} m {reason}, at {places} into the lap"
         warnings.warn(message, TrackWarning, stacklevel=2)

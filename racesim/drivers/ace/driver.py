@@ -124,7 +124,7 @@ class Ace(BuiltIn):
         bounds = road_bounds(track, WHEEL_INSET * car.width / 2 + style.wheel_room)
         start = racing_offsets(track, car.width, 1.0)
         own = quickest_offsets(track, car, bounds, start, style.smoothness)
-        return lines_round(track, car.width, own)
+        return lines_round(track, car, own)
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
         style = STYLES[physics]

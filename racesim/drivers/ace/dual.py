@@ -1,11 +1,9 @@
 """Arrays that carry their own derivatives, so that equations can be written as they read."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from racesim.jit.records import Array
+from racesim.track.geometry import Floats
 
 
 class Dual:
@@ -38,6 +36,7 @@ class Dual:
         root = np.sqrt(self.value)
         return Dual(root, self.slopes * (0.5 / root))
 
-    def through(self, curve: Callable[..., Any]) -> "Dual":
-        """`curve(x)` is a function, and `curve(x, 1)` its derivative, as with scipy's splines."""
-        return Dual(curve(self.value), self.slopes * curve(self.value, 1))
+    def through(self, places: Floats, curve: Floats) -> "Dual":
+        """A smooth curve, from its values at many close places."""
+        slope = np.interp(self.value, places, np.gradient(curve, places))
+        return Dual(np.interp(self.value, places, curve), self.slopes * slope)

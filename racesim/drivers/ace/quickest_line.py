@@ -8,16 +8,15 @@ Gauss-Newton steps in which each edge of the line involves only the samples roun
 from typing import NamedTuple
 
 import numpy as np
-import scipy  # its parts load when they are first used
 from scipy.ndimage import gaussian_filter1d
 
 from racesim.drivers.ace.dual import Dual
 from racesim.sim.body import ROLLING_RESISTANCE
 from racesim.sim.car import Car
-from racesim.sim.kinematic import TRACTION
 from racesim.sim.state import GRAVITY
 from racesim.track import geometry
 from racesim.track.geometry import Floats, Points
+from racesim.track.ground import footing_of
 from racesim.track.model import Track
 from racesim.track.ring import Ring, step_share
 
@@ -31,8 +30,8 @@ FIRST_GRIP_USE, WIDEST_FIRST_TURN = 0.6, 120.0  # and m: for the speeds that it 
 FIRST_PUSH = 2.0  # m/s² at which those speeds rise and fall
 FIRST_ROOM = 0.1  # share of the way from the first line to the middle, to start clear of the bounds
 LEAST_SLACK = 0.2  # that a limit starts with, even if it is broken
-ENGINE_SPEEDS = np.arange(0.0, 240.0, 2.0)  # m/s
-GEAR_BLUR = 1.5  # of those speeds, over which the steps between gears are smoothed
+ENGINE_SPEEDS = np.arange(0.0, 240.0, 0.25)  # m/s
+GEAR_BLUR = 12  # of those speeds, over which the steps between gears are smoothed
 
 # An edge's unknowns, where the offset of its first sample is number 0 and that sample's speed 1.
 STENCIL = np.array([-2, 0, 2, 4, 1, 3])
@@ -56,12 +55,16 @@ class Problem:
         self._smoothness = smoothness
         mass = car.laden_mass(car.tank)
         self._drag, self.grip = car.drag / mass, car.grip * GRAVITY
-        self._air_grip = car.grip * car.downforce / mass
-        traction = TRACTION * (self.grip + self._air_grip * ENGINE_SPEEDS**2)
-        pull = np.minimum(car.drive_forces(ENGINE_SPEEDS) / mass, traction)
-        self._pull = scipy.interpolate.CubicSpline(
-            ENGINE_SPEEDS, gaussian_filter1d(pull, GEAR_BLUR, mode="nearest")
+        self._air_grip, self._spacing = car.grip * car.downforce / mass, track.spacing
+        self._surface = footing_of(track.surfaces)[0]
+        traction = (
+            car.traction
+            * np.median(self._surface)
+            * (self.grip + self._air_grip * ENGINE_SPEEDS**2)
         )
+        pull = np.minimum(car.drive_forces(ENGINE_SPEEDS) / mass, traction)
+        self._first_top_speed = FIRST_GRIP_USE * car.redline_speed(len(car.gears))
+        self._pull = gaussian_filter1d(pull, GEAR_BLUR, mode="nearest")
 
     def line(self, offsets: Floats) -> Points:
         return self._center + offsets * self._normals
@@ -69,18 +72,20 @@ class Problem:
     def gentle_squared_speeds(self, offsets: Floats) -> Floats:
         """To start from: well within the car's limits."""
         bends = np.maximum(abs(geometry.curvatures(self.line(offsets))), 1 / WIDEST_FIRST_TURN)
-        most = np.tile(FIRST_GRIP_USE * self.grip / bends, 3)  # the lap, and one either side
-        gain = 2 * FIRST_PUSH * geometry.SAMPLE_SPACING * np.arange(len(most))
+        most = np.tile(
+            FIRST_GRIP_USE * self.grip * self._surface / bends, 3
+        )  # the lap, and one either side
+        gain = 2 * FIRST_PUSH * self._spacing * np.arange(len(most))
         after = np.minimum.accumulate(most - gain) + gain
         before = np.minimum.accumulate((most + gain)[::-1])[::-1] - gain
-        return np.split(np.minimum(before, after), 3)[1]
+        return np.minimum(np.split(np.minimum(before, after), 3)[1], self._first_top_speed**2)
 
     def edges(self, unknowns: Floats) -> Edges:
         length, bend, next_bend, swing = self._shape(unknowns[OFFSETS])
         entry = _unknown(unknowns[SQUARED_SPEEDS], 4)
         leaving = _unknown(np.roll(unknowns[SQUARED_SPEEDS], -1), 5)
         squared = (entry + leaving) * 0.5
-        speed, grip = squared.sqrt(), squared * self._air_grip + self.grip
+        speed, grip = squared.sqrt(), (squared * self._air_grip + self.grip) * self._surface
         time = length / speed
 
         push = (leaving - entry) / length * 0.5 + squared * self._drag
@@ -89,7 +94,7 @@ class Problem:
         uses = [push / grip, bend * sideways, next_bend * sideways]
         limits = [
             uses[0] * uses[0] + uses[1] * uses[1] + uses[2] * uses[2] + -1.0,
-            (push - speed.through(self._pull)) * (1 / self.grip),
+            (push - speed.through(ENGINE_SPEEDS, self._pull)) * (1 / self.grip),
         ]
         roughness = (uses[2] - uses[1]) / time.sqrt() * self._smoothness
         root = np.sqrt(time.value)

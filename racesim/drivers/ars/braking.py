@@ -26,10 +26,12 @@ OVERSHOOT = 1.2  # m/s over a corner's speed at its apex
 
 def number_corners(lines: Lines, car: Car, confidence: float) -> Ints:
     """For each sample, the corner whose apex comes next."""
-    friction = confidence * car.grip
+    frictions = (confidence * car.grip * lines["grip"]).tolist()
     pressing = car.downforce / car.laden_mass(car.tank)
     bends = lines["own"]["bend"].tolist()
-    speeds = np.sqrt([squared_corner_speed(bend, friction, pressing) for bend in bends])
+    speeds = np.sqrt(
+        [squared_corner_speed(*each, pressing) for each in zip(bends, frictions, strict=True)]
+    )
     smooth = uniform_filter1d(speeds, 3, mode="wrap")
     is_apex = smooth == minimum_filter1d(smooth, 2 * APEX_REACH, mode="wrap")
     is_apex &= speeds < FLAT_OUT / 2

@@ -24,8 +24,8 @@ from racesim.jit.compiled import kernel, part
 from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
+from racesim.sim.dynamic import slip_breadth
 from racesim.sim.maths import clamp
-from racesim.sim.state import STEP
 from racesim.track.model import Track
 
 ROAD_SHARE = {"kinematic": 1.0, "dynamic": 0.75}
@@ -116,7 +116,7 @@ def _understeer_cap(view: Readings, memory: Memory, wanted_yaw: float) -> float:
     ars = memory.ars
     falls_short = view.yaw_rate * wanted_yaw < UNDERSTEER_SHORTFALL * wanted_yaw**2
     if falls_short and abs(wanted_yaw - view.yaw_rate) > YAW_SLACK and view.speed > ROLLING:
-        ars.understeer_time += STEP
+        ars.understeer_time += view.step
     else:
         ars.understeer_time = 0.0
     if not ars.understeer_relief or ars.understeer_time < UNDERSTEER_PATIENCE:
@@ -136,7 +136,7 @@ def _slide_cap(view: Readings, memory: Memory) -> float:
 @kernel
 def _excess_slide(view: Readings, ars: ArsMemory) -> float:
     slide = rear_slide(view, view.car) if ars.slide_control else 0.0
-    return slide - clamp(slide, ALLOWED_SLIDE)
+    return slide - clamp(slide, ALLOWED_SLIDE * slip_breadth(view.looseness))
 
 
 @kernel
@@ -176,7 +176,7 @@ class Ars(BuiltIn):
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
-        lines = plan_lines(track, car.width, ROAD_SHARE[physics])
+        lines = plan_lines(track, car, ROAD_SHARE[physics])
         lines["corner"] = braking.number_corners(lines, car, CONFIDENCE["kinematic"])
         return lines
 

@@ -1,6 +1,6 @@
 """A brain behind the wheel, with the skills that it lacks: other cars, recovery and pit stops.
 
-Alone on a clear road with fuel enough, the skills change nothing.
+Alone on a plain road with fuel enough, the skills change nothing.
 """
 
 from dataclasses import dataclass, field
@@ -35,6 +35,7 @@ CROWDED_MARGIN = 0.12  # share of the grip left unused while another car keeps i
 SENSOR_RAYS = 19  # bunched toward the nose, like a network's
 SLIPPING_MARGIN = 0.1  # share of the grip that `sensor` leaves unused where tires can slip
 PIT_GRIP_USE = pace.GripUse(0.6, 0.5)
+DARING, SLIPPING_DARING = 1.22, 1.12  # times the speeds of that grip, on a track that is not plain
 
 
 @part
@@ -43,8 +44,7 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     if leaves_it_to_skills(view, plan.lines, own, orders):
         return
     _race_the_others(view, plan, own, memory.brain)
-    if own.stop.phase != RACING:
-        own.limit = min(own.limit, approach_pits(view, plan.lines, own))
+    own.limit = min(own.limit, speed_by_map(view, plan.lines, own))
     if view.time >= 0:  # so that it starts as it did in training
         curvature, pedal = _think(view, plan, memory.brain, own.choice.side)
         curvature = racer.keep_clear(view, own, curvature)
@@ -98,10 +98,17 @@ def _decide(
 
 
 @kernel
-def approach_pits(view: Readings, lines: Lines, own: racer.Racer) -> float:
-    """The most speed from which the pit skill can take over, wherever the brain has steered."""
-    own.has_lane, own.lane, own.tactic = True, lane_under(view, lines), own.stop.phase
+def speed_by_map(view: Readings, lines: Lines, own: racer.Racer) -> float:
+    """The most for what rays do not show: the pits, a slippery stretch, and what a slip costs."""
+    if own.stop.phase == RACING and view.track.is_plain:
+        return pace.FLAT_OUT
+    own.has_lane, own.lane = True, lane_under(view, lines)
     pace.look_ahead(view, lines, own.pace, own.stop.trends.fading)
+    if own.stop.phase == RACING:
+        ahead = pace.SPEED_RESPONSE * abs(view.speed)
+        daring = SLIPPING_DARING if view.dynamic else DARING
+        return daring * pace.speed_ahead(view, own.pace, 0.0, ahead)
+    own.tactic = own.stop.phase
     return racer.approach_speed(view, own)
 
 
@@ -127,7 +134,7 @@ class BrainDriver(BuiltIn):
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
-        return plain_lines(track)
+        return plain_lines(track, car)
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
         racer.prepare(memory.racer, car, PIT_GRIP_USE, PIT_GRIP_USE)

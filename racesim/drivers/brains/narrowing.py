@@ -10,7 +10,6 @@ from racesim.drivers.skills.racecraft import Outlook
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Record
 from racesim.sim.maths import between
-from racesim.sim.state import STEP
 from racesim.track.geometry import Floats, Points
 
 NARROWEST_VIEW = 0.25  # share of the room on the side that it leaves to another car
@@ -55,7 +54,7 @@ def keep_to(view: Readings, own: Narrowing, side: int) -> bool:
     drift = -view.speed * math.sin(view.angle)
     left = 1.0 if side >= 0 else _edge_near(view, view.rays[own.rightmost], -drift)
     right = 1.0 if side <= 0 else _edge_near(view, view.rays[own.leftmost], drift)
-    most = NARROWING_RATE * STEP
+    most = NARROWING_RATE * view.step
     own.left_share = between(left, own.left_share - most, own.left_share + most)
     own.right_share = between(right, own.right_share - most, own.right_share + most)
     return min(own.left_share, own.right_share) < 1

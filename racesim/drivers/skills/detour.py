@@ -137,6 +137,7 @@ def _corner_speed(view: Readings, lines: Lines, offset: float) -> float:
     for ahead in range(int(min(reach + 2, len(lines) - 2))):
         here, there = neighbor(lines, first, ahead), neighbor(lines, first, ahead + 2)  # type: ignore[arg-type]
         bend = cross(lines[here].tangent, lines[there].tangent) / (2 * spacing)
+        grip = min(grip, view.grip / view.surface_grip * lines[here].grip * GRAVITY)
         radius = max(view.car.length, (1 - bend * offset) / max(abs(bend), 1e-6))
         squared = min(squared, grip * (CORNERING * radius + 2 * BRAKING * ahead * spacing))
     return math.sqrt(squared)

@@ -9,7 +9,6 @@ from racesim.drivers.skills.steering import aside, course
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Record
 from racesim.sim.maths import between, blend, wrapped
-from racesim.sim.state import STEP
 
 FLANK_ROOM, EDGE_ROOM = 0.89, 0.9  # m from flank to flank, and from its center to the border
 OVERLAP_ROOM, OVERLAP_TIME = 0.5, 0.67  # m, and s of closing, before two cars overlap
@@ -32,7 +31,7 @@ def feel_bend(view: Readings, own: Elbows) -> None:
     direction = view.yaw + view.angle
     turn = wrapped(direction - own.road_direction, math.tau)
     own.road_direction = direction
-    bend = turn / (view.speed * STEP) if view.speed > ROLLING else 0.0
+    bend = turn / (view.speed * view.step) if view.speed > ROLLING else 0.0
     own.road_bend = blend(own.road_bend, bend, BEND_RESPONSE)
 
 

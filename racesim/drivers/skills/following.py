@@ -11,7 +11,7 @@ from racesim.drivers.skills.steering import aside
 from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Record
 from racesim.sim.maths import between, blend, norm
-from racesim.sim.state import GRAVITY, STEP
+from racesim.sim.state import GRAVITY
 
 SIDE_ROOM = 0.66  # m between flanks that counts as clear
 DRIFT_TIME = 0.35  # s for which a sideways drift is taken to go on
@@ -99,8 +99,10 @@ def _speed_behind(view: Readings, own: Following, rival: RivalReading, slowest: 
     braking = share * blend(view.grip * GRAVITY, grip, DOWNFORCE_KEPT)
     braking *= SLIPPING_BRAKING if view.dynamic else 1.0
     braking *= 1.0 if own.has_seen_pace else WARY_BRAKING
-    is_known = abs(rival.progress - own.progress - own.speed * STEP) < SAME_CAR
-    acceleration = between((rival.speed - own.speed) / STEP, -2 * grip, grip) if is_known else 0.0
+    is_known = abs(rival.progress - own.progress - own.speed * view.step) < SAME_CAR
+    acceleration = (
+        between((rival.speed - own.speed) / view.step, -2 * grip, grip) if is_known else 0.0
+    )
     if spare < 0:
         speed = max(0.0, theirs + CLOSE_GAIN * spare)
     else:

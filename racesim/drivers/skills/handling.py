@@ -10,7 +10,7 @@ from racesim.drivers.view import View
 from racesim.jit.compiled import kernel
 from racesim.sim.body import load_per_mass
 from racesim.sim.car import Car
-from racesim.sim.dynamic import FRONT_PEAK_SLIP, REAR_PEAK_SLIP
+from racesim.sim.dynamic import FRONT_PEAK_SLIP, REAR_PEAK_SLIP, slip_breadth
 from racesim.sim.maths import between, clamp
 from racesim.sim.state import Instruments, Spec
 
@@ -23,6 +23,7 @@ YAW_CORRECTION = 2.2  # rad of steering for each rad/s of error, times m/s² of 
 SAFE_SLIDE = 0.055  # rad of slip at the rear axle
 COUNTERSTEER = 1.5  # rad for each rad beyond that
 SLIP_AIM = 0.8  # share of the peak slip
+FRONT_SLIP_AIM = 0.5  # likewise for driven front wheels, which have to steer too
 LEAST_SLIP_AIM = 0.15  # what cornering always leaves to the pedals
 PEDAL_RESPONSE = 0.2  # pedal travel in a step, for each peak slip of error
 
@@ -45,13 +46,15 @@ def steer_for(view: AnyView, car: AnyCar, curvature: float, dynamic: bool) -> fl
     speed = view.speed
     if not dynamic or speed < ROLLING:
         return clamp(math.atan(car.wheelbase * curvature) / car.steer_lock, 1.0)
-    grip = grip_limit(view, car)
+    grip, breadth = grip_limit(view, car), slip_breadth(view.looseness)
     effort = clamp(curvature * speed * speed / grip, 1.0)
     yaw_rate = effort * grip / speed
-    angle = math.atan(car.wheelbase * yaw_rate / speed) + UNDERSTEER * effort * abs(effort)
+    angle = math.atan(car.wheelbase * yaw_rate / speed) + UNDERSTEER * breadth * effort * abs(
+        effort
+    )
     angle += YAW_CORRECTION / grip * (yaw_rate - view.yaw_rate)
     slide = rear_slide(view, car)
-    angle += COUNTERSTEER * (slide - clamp(slide, SAFE_SLIDE))
+    angle += COUNTERSTEER * (slide - clamp(slide, SAFE_SLIDE * breadth))
     return within_front_grip(view, car, angle)
 
 
@@ -60,15 +63,22 @@ def within_front_grip(view: AnyView, car: AnyCar, angle: float) -> float:
     """The control for a steering angle, cut back to where the front tires still gain by it."""
     sideways = view.side_speed + view.yaw_rate * (car.wheelbase - car.rear_arm)
     course = math.atan2(sideways, view.speed)
-    angle = between(angle, course - FRONT_PEAK_SLIP, course + FRONT_PEAK_SLIP)
+    peak = FRONT_PEAK_SLIP * slip_breadth(view.looseness)
+    angle = between(angle, course - peak, course + peak)
     return clamp(angle / car.steer_lock, 1.0)
 
 
 @kernel
 def traction_control(view: AnyView, car: AnyCar, throttle: float) -> float:
-    """As much of the throttle as the rear tires can take on top of their cornering."""
-    spin = (view.rear_wheel_speed - view.speed) / max(view.speed, ROLLING) / REAR_PEAK_SLIP
-    room = _slip_left(rear_slide(view, car) / REAR_PEAK_SLIP) - spin
+    """As much of the throttle as the driven tires can take on top of their cornering."""
+    breadth, rolling, room = slip_breadth(view.looseness), max(view.speed, ROLLING), math.inf
+    if car.front_drive < 1:
+        spin = (view.rear_wheel_speed - view.speed) / rolling / (REAR_PEAK_SLIP * breadth)
+        room = _slip_left(rear_slide(view, car) / (REAR_PEAK_SLIP * breadth)) - spin
+    if car.front_drive > 0:
+        ground = view.speed / math.cos(view.steer * car.steer_lock)
+        spin = (view.front_wheel_speed - ground) / rolling / (FRONT_PEAK_SLIP * breadth)
+        room = min(room, FRONT_SLIP_AIM - spin)
     return max(0.0, min(throttle, view.throttle + PEDAL_RESPONSE * room))
 
 
@@ -77,9 +87,11 @@ def anti_lock(view: AnyView, car: AnyCar, brake: float) -> float:
     """As much of the brake as keeps both axles turning, and the rear one cornering."""
     if view.speed < ROLLING:
         return brake
-    front = (1 - view.front_wheel_speed / view.speed) / FRONT_PEAK_SLIP
-    rear = (1 - view.rear_wheel_speed / view.speed) / REAR_PEAK_SLIP
-    room = min(SLIP_AIM - front, _slip_left(rear_slide(view, car) / REAR_PEAK_SLIP) - rear)
+    breadth = slip_breadth(view.looseness)
+    front = (1 - view.front_wheel_speed / view.speed) / (FRONT_PEAK_SLIP * breadth)
+    rear = (1 - view.rear_wheel_speed / view.speed) / (REAR_PEAK_SLIP * breadth)
+    sliding = rear_slide(view, car) / (REAR_PEAK_SLIP * breadth)
+    room = min(SLIP_AIM - front, _slip_left(sliding) - rear)
     return max(0.0, min(brake, view.brake + PEDAL_RESPONSE * room))
 
 

@@ -13,16 +13,20 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from racesim.drivers.readings import Readings
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Record, Rows, rows
+from racesim.sim.car import Car
 from racesim.sim.maths import approach, blend, clamp
 from racesim.sim.road import TrackFacts
 from racesim.track import geometry
 from racesim.track.geometry import Floats
+from racesim.track.ground import footing_of
 from racesim.track.model import Track
 from racesim.track.racing_line import corridor, fastest_offsets
 
 RIGHT_LANE, OWN, LEFT_LANE = -1, 0, 1
 LANES = ("own", "left", "right")
 EDGE_ROOM = 0.4  # m between the car and the border
+WALL_ROOM, LOOSE_ROOM = 0.45, 0.3  # m more: to a wall or to cones, and at a looseness of 1
+EDGE_BLUR = 4  # samples over which that room comes and goes
 CORNER_RADIUS, CORNER_BLUR = 130.0, 2  # m, and samples: of a line that counts as turning
 PASSING_ROOM = 0.7  # m between two cars in the side lanes
 DEEPEST_CUT = 0.55  # share of a corner's radius by which a line may go inside the center line
@@ -47,8 +51,9 @@ class Node(Record):
     center: complex
     tangent: complex
     normal: complex
-    left_width: float
+    left_width: float  # m from the center line, less the room that a wall or cones call for
     right_width: float
+    grip: float  # the share that the surface gives
     left_barrier: float  # m from the center line
     right_barrier: float
     inside: int  # this and `to_corner` are as in an `Outlook`
@@ -70,20 +75,32 @@ class Place(NamedTuple):
     slant: float
 
 
-def plan_lines(track: Track, car_width: float, road_share: float) -> Lines:
+def plan_lines(track: Track, car: Car, road_share: float) -> Lines:
     """Round a racing line that keeps to the middle `road_share` of the road."""
-    return lines_round(track, car_width, racing_offsets(track, car_width, road_share))
+    return lines_round(track, car, racing_offsets(track, car.width, road_share))
 
 
-def lines_round(track: Track, car_width: float, own: Floats) -> Lines:
+def lines_round(track: Track, car: Car, own: Floats) -> Lines:
     """From the offsets of the driver's own line."""
-    return _lay_lines(track, own, *_side_offsets(track, car_width))
+    return _lay_lines(track, own, *_side_offsets(track, car.width))
 
 
-def plain_lines(track: Track) -> Lines:
+def plain_lines(track: Track, car: Car) -> Lines:
     """The middle of the road and a line either side of it, which take no time to plan."""
     left, right = track.widths.T
-    return _lay_lines(track, (left - right) / 2, PLAIN_ROAD_SHARE * left, -PLAIN_ROAD_SHARE * right)
+    sides = np.minimum(PLAIN_ROAD_SHARE * track.widths, _usable_widths(track) - car.width / 2)
+    middle = (left - right) / 2
+    leftmost = np.maximum(sides[:, 0], middle + NARROWEST_LANE)
+    return _lay_lines(track, middle, leftmost, np.minimum(-sides[:, 1], middle - NARROWEST_LANE))
+
+
+@lru_cache(maxsize=4)
+def _usable_widths(track: Track) -> Floats:
+    if track.is_plain:
+        return track.widths
+    room = WALL_ROOM * (track.edges != "run-off") + LOOSE_ROOM * footing_of(track.surfaces)[1]
+    room = maximum_filter1d(room, 2 * EDGE_BLUR + 1, mode="wrap")
+    return track.widths - gaussian_filter1d(room, EDGE_BLUR / 2, mode="wrap")[:, None]
 
 
 def _lay_lines(track: Track, own: Floats, left: Floats, right: Floats) -> Lines:
@@ -91,7 +108,8 @@ def _lay_lines(track: Track, own: Floats, left: Floats, right: Floats) -> Lines:
     lines["center"] = geometry.from_xy(track.centerline)
     lines["normal"] = geometry.normals(lines["center"])
     lines["tangent"] = -1j * lines["normal"]
-    lines["left_width"], lines["right_width"] = track.widths.T
+    lines["left_width"], lines["right_width"] = _usable_widths(track).T
+    lines["grip"] = footing_of(track.surfaces)[0]
     lines["left_barrier"], lines["right_barrier"] = track.barriers.T
     for lane, offsets in zip(LANES, (own, left, right), strict=True):
         line, points = lines[lane], geometry.from_xy(track.offset_line(offsets))
@@ -116,6 +134,10 @@ def _mark_corners(lines: Lines, spacing: float) -> None:
 def road_bounds(track: Track, margin: float) -> tuple[Floats, Floats]:
     """The lowest and the highest offsets that a driver lets its car have."""
     lowest, highest = corridor(track, margin)
+    room = np.minimum(
+        (track.widths - _usable_widths(track))[:, 0], (highest - lowest) / 2 - NARROWEST_LANE
+    )
+    lowest, highest = lowest + room.clip(0), highest - room.clip(0)
     # Near the middle of a corner's circle, samples crowd together and a line is hard to follow.
     left, right = (maximum_filter1d(side * track.curvature, 5, mode="wrap") for side in (1, -1))
     deepest_left, deepest_right = DEEPEST_CUT / np.maximum([left, right], 1e-3)

@@ -16,6 +16,7 @@ from racesim.sim.car import Car, pack_car
 from racesim.sim.maths import blend
 from racesim.sim.state import GRAVITY, Spec
 from racesim.track.geometry import Floats
+from racesim.track.ground import SURFACES
 
 FLAT_OUT = 223.0  # m/s (500 mph): no limit at all
 SPEED_RESPONSE = 0.15  # s in which to close an error in speed
@@ -31,6 +32,7 @@ GLIMPSE = 5  # samples between those that it looks at for the slowest
 SPEED_GAIN = 25.0  # m/s that a car may gain over them
 SURE_BRAKING = 0.7  # share of its braking that it counts on, in judging how far to look beyond
 LONGEST_HORIZON = 400  # samples
+LEAST_GRIP = min(each.grip for each in SURFACES.values())
 GRIP_FORESIGHT = 6.0  # s for which it expects the grip to go on fading
 GRIP_CHANGE, AIR_CHANGE = 0.004, 0.03  # shares of the grip, and of the drag
 
@@ -59,7 +61,7 @@ class Pace(Record):
     side_cornering: float  # and on the side lines
     side_braking: float
     learns_braking: bool  # if so, it goes by `boldness` and not by what the brakes can do
-    grip: float  # the grip, mass and slipstream that the speeds assume; 0 before there are any
+    grip: float  # on asphalt. The speeds assume this, `mass` and `slipstream`; 0 before any
     mass: float
     slipstream: float
     first: int  # the sample at which the speeds begin
@@ -108,8 +110,9 @@ def plan_speeds(
         sample = sample - 1 if sample else len(lines) - 1
         here = lines[sample]
         learned = pace.boldness[here.corner % MOST_CORNERS] if pace.learns_braking else 0.0
-        main = pace.cornering, pace.braking, learned
-        side = pace.side_cornering, pace.side_braking, learned
+        friction = pace.grip * min(here.grip, there.grip)
+        main = pace.cornering, pace.braking, learned, friction
+        side = pace.side_cornering, pace.side_braking, learned, friction
         own = _squared_speed(car, pace, main, here.own, there.own, own)
         left = _squared_speed(car, pace, side, here.left, there.left, left)
         right = _squared_speed(car, pace, side, here.right, there.right, right)
@@ -124,25 +127,25 @@ def plan_speeds(
 def _squared_speed(
     car: Spec,
     pace: Pace,
-    shares: tuple[float, float, float],
+    shares: tuple[float, float, float, float],
     here: LinePoint,
     there: LinePoint,
     ahead: float,
 ) -> float:
     """The square of the most speed `here`, given that of the next point."""
-    cornering_share, braking_share, learned = shares
+    cornering_share, braking_share, learned, friction = shares
     per_mass = 1 / pace.mass
     pressing = car.downforce * (1 - DIRTY_AIR * pace.slipstream) * per_mass
-    grip = pace.grip * (GRAVITY + pressing * ahead)
+    grip = friction * (GRAVITY + pressing * ahead)
     cornering = max(here.bend, there.bend) * ahead / (cornering_share * grip)
     room = math.sqrt(max(0.0, 1 - cornering * cornering))
     if learned:
-        slowing = learned * pace.grip * GRAVITY * max(room, LEAST_BRAKING_ROOM)
+        slowing = learned * friction * GRAVITY * max(room, LEAST_BRAKING_ROOM)
     else:
         slowing = braking_share * min(grip * room, car.brake_force * per_mass)
         drag = car.drag * (1 - pace.slipstream) * per_mass * ahead
         slowing += drag + ROLLING_RESISTANCE * GRAVITY
-    holdable = squared_corner_speed(here.bend, cornering_share * pace.grip, pressing)
+    holdable = squared_corner_speed(here.bend, cornering_share * friction, pressing)
     return min(holdable, ahead + 2 * slowing * here.step)
 
 
@@ -157,13 +160,19 @@ def squared_corner_speed(bend: float, friction: float, downforce_per_mass: float
 def look_ahead(view: Readings, lines: Lines, pace: Pace, fading: float) -> None:
     """Work out new speeds once most of those in mind have been driven, or the grip has changed."""
     sample = sample_at(view.track, view.distance)[0]
-    grip = view.grip - GRIP_FORESIGHT * fading
+    grip = view.grip / view.surface_grip - GRIP_FORESIGHT * fading
     has_changed = abs(grip - pace.grip) > GRIP_CHANGE * grip
     has_changed |= not 0 <= pace.slipstream - view.slipstream < 2 * AIR_CHANGE
     if has_changed or _place_in_window(view, pace, sample) > WINDOW_USED:
         pace.first, pace.grip, pace.mass = sample, grip, total_mass(view, view.car)
         pace.slipstream = view.slipstream + AIR_CHANGE * (view.slipstream > 0)
-        slowing = SURE_BRAKING * pace.side_braking * grip * GRAVITY
+        slowing = (
+            SURE_BRAKING
+            * pace.side_braking
+            * grip
+            * (1.0 if view.track.is_plain else LEAST_GRIP)
+            * GRAVITY
+        )
         reach = (abs(view.speed) + SPEED_GAIN) ** 2 / (2 * slowing * view.track.spacing)
         plan_speeds(lines, view.car, pace, sample, int(min(reach, LONGEST_HORIZON)), pace.speeds)
 

@@ -17,7 +17,7 @@ from racesim.rules.pits import STANDSTILL
 from racesim.rules.records import NO_BOX, Orders
 from racesim.sim.maths import blend, wrapped
 from racesim.sim.road import TrackFacts
-from racesim.sim.state import GRAVITY, STEP
+from racesim.sim.state import GRAVITY
 from racesim.track.pit_lane import APRON, PIT_WIDTH, SLIP_ROAD, VERGE
 
 QUEUE_FILE, FAST_FILE, BOX_FILE = 3.05, 5.95, 9.3  # m from the road's edge to a car's center
@@ -54,7 +54,7 @@ class Stop(Record):
 def update(view: Readings, stop: Stop) -> None:
     """Move on through the phases of a stop."""
     is_first_step = not stop.trends.grip
-    strategy.watch(view, stop.trends, STEP)
+    strategy.watch(view, stop.trends, view.step)
     if view.pit_box == NO_BOX:
         return
     track = view.track
@@ -83,7 +83,7 @@ def update(view: Readings, stop: Stop) -> None:
 @kernel
 def _phase_on_the_way_in(view: Readings, stop: Stop) -> int:
     to_box = stop.box - stop.place
-    stop.stood_for = stop.stood_for + STEP if abs(view.speed) < STANDSTILL else 0.0
+    stop.stood_for = stop.stood_for + view.step if abs(view.speed) < STANDSTILL else 0.0
     patience = CREW_PATIENCE if to_box < MISSED_BOX and view.pit_box_free else QUEUE_PATIENCE
     stays_out = stop.can_wait and -LAST_CALL < stop.place < 0 and not view.pit_box_free
     # One that would run dry crosses the verge, if others have kept it from the slip road.

@@ -14,7 +14,6 @@ from racesim.drivers.skills.tactics import RACING
 from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Record
 from racesim.sim.maths import wrapped
-from racesim.sim.state import STEP
 
 HOLD_GRID_LANE = 2.5  # s after the start
 SIDE_MEMORY = 0.05  # s for which a choice of side outlasts its reason
@@ -81,7 +80,7 @@ class Maneuver(Record):
 @part
 def choose_side(view: Readings, choice: Maneuver, outlook: Outlook) -> None:
     best, choice.is_lapped, choice.most_speed = NO_WISH, False, FLAT_OUT
-    choice.acceleration = (view.speed - choice.speed) / max(view.time - choice.time, STEP)
+    choice.acceleration = (view.speed - choice.speed) / max(view.time - choice.time, view.step)
     choice.time, choice.speed = view.time, view.speed
     choice.has_moved &= outlook.to_corner > 0
     if choice.has_moved and choice.tactic == tactics.DEFENDING:

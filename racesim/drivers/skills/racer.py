@@ -1,7 +1,10 @@
 """What every driver with a map does: the shared skills, around a way of lapping that is its own."""
 
+from typing import Annotated
+
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills import (
+    borders,
     clearance,
     detour,
     elbow_room,
@@ -28,7 +31,8 @@ from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Record
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.state import STEP
+from racesim.sim.maths import between
+from racesim.track.geometry import Floats
 
 GLANCE_STEPS = 4  # between two looks at the other cars
 PACE_AHEAD = 15.0  # m: about where the car that it follows is
@@ -57,6 +61,7 @@ class Racer(Record):
     target_speed: float
     left_room: float  # m from the car's center to the border
     right_room: float
+    open_curves: Annotated[Floats, 2]  # the least and the most that keep it on the road
     slowest: float  # m/s: the least that the road ahead calls for
     choice: racecraft.Maneuver
     following: following.Following
@@ -109,6 +114,8 @@ def takes_wheel(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost
         racer.has_lane, racer.lane = True, lanes.lane_under(view, lines)
     if is_careful:
         _drive_carefully(view, lines, racer, orders)
+    elif not view.track.is_plain:
+        racer.open_curves[0], racer.open_curves[1] = borders.open_curves(view, lines)
     return is_careful
 
 
@@ -173,17 +180,19 @@ def follow(view: Readings, lines: Lines, racer: Racer, lane: float) -> float:
     limit = following.speed_limit(view, racer.following, lines, lane, racer.stop, racer.slowest)
     choice = racer.choice
     choice.is_held_up = limit < view.speed + HELD_UP
-    choice.frustration += STEP * (choice.is_held_up - FORGETTING * choice.frustration)
+    choice.frustration += view.step * (choice.is_held_up - FORGETTING * choice.frustration)
     return min(limit, racer.detour.caution)
 
 
 @part
 def keep_clear(view: Readings, racer: Racer, curvature: float) -> float:
-    """The curve to drive in place of one that would touch a car alongside. It may lower `limit`."""
+    """The curve to drive in place of one that would touch a car or a wall. It may lower `limit`."""
     rooms = racer.left_room, racer.right_room
     curvature, limit = elbow_room.keep_clear(view, racer.elbows, curvature, *rooms)
     racer.limit = min(racer.limit, limit)
-    return curvature
+    if view.track.is_plain:
+        return curvature
+    return between(curvature, racer.open_curves[0], racer.open_curves[1])
 
 
 @kernel
@@ -232,7 +241,7 @@ def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
         lane, racer.glanced_tactic = view.track.pit_sign, stop.phase
     has_grip = view.speed < OVERSPEED * planned_speed(view, racer, 0.0)
     if has_grip and view.time > racecraft.HOLD_GRID_LANE:
-        racer.lane = lanes.move_toward(view, lines, racer.lane, lane, GLANCE_STEPS * STEP)
+        racer.lane = lanes.move_toward(view, lines, racer.lane, lane, GLANCE_STEPS * view.step)
     racer.glanced_limit = min(choice.most_speed, racer.top_speed, _caution(view, racer))
 
 

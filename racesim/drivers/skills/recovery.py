@@ -10,7 +10,7 @@ from racesim.jit.compiled import kernel
 from racesim.jit.records import Record
 from racesim.rules.records import Orders
 from racesim.sim.maths import between, clamp, wrapped
-from racesim.sim.state import GRAVITY, STEP
+from racesim.sim.state import GRAVITY
 
 ASKEW = math.radians(65)  # from the track's direction: too far to race on
 ALIGNED = math.radians(25)
@@ -48,7 +48,7 @@ def recover(
     if speed >= STALLED or view.time <= 0 or (waiting and not own.active):
         own.stalled_for = 0.0
     elif speed < STUCK or view.impact or not view.wheels_off:
-        own.stalled_for += STEP
+        own.stalled_for += view.step
     if not (own.active or lost or own.stalled_for > PATIENCE):
         return False
     if not own.active:
@@ -82,7 +82,7 @@ def _way_back(view: Readings) -> float:
 @kernel
 def _choose_direction(view: Readings, own: Recovery, error: float) -> None:
     blocked = own.stalled_for > MANEUVER_PATIENCE
-    own.reversed_by = own.reversed_by + max(0.0, -view.speed) * STEP if own.reversing else 0.0
+    own.reversed_by = own.reversed_by + max(0.0, -view.speed) * view.step if own.reversing else 0.0
     enough = LEAST_REVERSE if abs(error) < ALIGNED and not own.tries else LONGEST_REVERSE
     if is_bogged_down(view):  # every meter is dear: back up only while the nose points away
         enough = 1.0 if view.angle * view.offset > 0 and abs(error) < ASKEW else LONGEST_REVERSE

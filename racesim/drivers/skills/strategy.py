@@ -45,14 +45,15 @@ def watch(view: Readings | View, own: Trends, seconds: float) -> None:
     if not own.grip:
         own.first_progress = view.progress
     own.fuel_used, own.fuel = own.fuel_used + max(0.0, own.fuel - view.fuel), view.fuel
+    grip = view.grip / view.surface_grip
     if own.grip and view.tire_wear >= own.wear and not view.in_pit_lane:
         share = seconds / TREND_MEMORY
         own.wetting = blend(own.wetting, (view.wetness - own.wetness) / seconds, share)
-        own.fading = blend(own.fading, max(0.0, own.grip - view.grip) / seconds, share)
+        own.fading = blend(own.fading, max(0.0, own.grip - grip) / seconds, share)
         if view.tire_wear < 1:
             own.worn += (view.tire_wear - own.wear) / wear_factor(view.has_wet_tires, view.wetness)
             own.driven += abs(view.speed) * seconds
-    own.wetness, own.grip, own.wear = view.wetness, view.grip, view.tire_wear
+    own.wetness, own.grip, own.wear = view.wetness, grip, view.tire_wear
 
 
 @kernel
@@ -71,7 +72,8 @@ def reason_to_stop(view: Readings | View, track: TrackFacts, own: Trends, to_box
 @kernel
 def needs_fuel(view: Readings | View, own: Trends, to_box: float) -> bool:
     """Whether the tank would not last until the box comes round again."""
-    return view.fuel < fuel_for(view, own, min(way_to_flag(view), to_box + view.track.length))
+    wanted = fuel_for(view, own, min(way_to_flag(view), to_box + view.track.length))
+    return view.fuel < wanted and view.car.tank > 0
 
 
 @kernel

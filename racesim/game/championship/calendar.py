@@ -10,9 +10,11 @@ from racesim.options import LAPS, Weather
 from racesim.support.errors import require_within
 from racesim.support.files import SHIPPED_TRACKS
 from racesim.track.formats.loading import find_track, load_track
-from racesim.track.limits import SEEDS
+from racesim.track.generate.characters import CHARACTERS
+from racesim.track.generate.pipeline import name_of_seed
 from racesim.track.options import RANDOM_SEEDS, TrackOptions
-from racesim.track.themes import THEME_NAMES, ThemeName, theme_for
+from racesim.track.styles import SEEDS, StyleName
+from racesim.track.themes import LANDSCAPES, ThemeName, theme_for
 
 DEFAULT_RACES, MOST_RACES = 6, 30
 # At the first round and at the last
@@ -36,14 +38,18 @@ class Round(msgspec.Struct, frozen=True, omit_defaults=True):
     tire_wear: float
     track_name: str = ""
     """What a track from a file calls itself."""
+    style: StyleName | None = None
+    """Of a generated one; a circuit without."""
 
     @property
     def where(self) -> TrackOptions:
-        return TrackOptions(seed=self.seed, track=self.track, length=self.length)
+        return TrackOptions(seed=self.seed, style=self.style, track=self.track, length=self.length)
 
     @property
     def name(self) -> str:
-        return self.track_name or (Path(self.track).stem if self.track else f"seed {self.seed}")
+        if self.track:
+            return self.track_name or Path(self.track).stem
+        return name_of_seed(self.seed, self.style or "circuit")
 
 
 def make_calendar(
@@ -52,8 +58,9 @@ def make_calendar(
     tracks: Sequence[str] = (),
     laps: int | None = None,
     length: float | None = None,
+    styles: Sequence[StyleName] = ("circuit",),
 ) -> list[Round]:
-    """The `tracks` take turns. `laps` and `length`, if given, hold for every round."""
+    """The `tracks` take turns, or else the `styles`. Any `laps` and `length` hold for all."""
     require_within("the seed", seed, SEEDS)
     require_within("the number of races", races, (1, MOST_RACES))
     require_within("the number of laps", 1 if laps is None else laps, LAPS)
@@ -63,12 +70,14 @@ def make_calendar(
     loaded = [load_track(each) for each in files]
     for number, share in enumerate(np.linspace(0, 1, races).tolist()):
         track = files[number % len(files)] if files else None
-        name, theme = "", THEME_NAMES[(seed + number) % len(THEME_NAMES)]
+        style = "circuit" if files else styles[number % len(styles)]
+        name, theme = "", CHARACTERS[style].ground_for(track_seeds[number])[1]
+        theme = theme or LANDSCAPES[(seed + number) % len(LANDSCAPES)]
         if files:
             own = loaded[number % len(files)]
             name, theme = own.name, theme_for(own.name, dict(own.recipe))
         usual_length = LENGTH_STEP * round(np.interp(share, (0, 1), LENGTHS) / LENGTH_STEP)
-        lap_length = usual_length if length is None else length
+        lap_length = usual_length if length is None and style == "circuit" else length
         late_weather = LATE_WEATHER[(races - 1 - number) % len(LATE_WEATHER)]
         rounds.append(
             Round(
@@ -80,6 +89,7 @@ def make_calendar(
                 weather=late_weather if share > RAIN_FROM else "dry",
                 tire_wear=TIRE_WEAR if share > WEAR_FROM else 0.0,
                 track_name=name,
+                style=None if style == "circuit" else style,
             )
         )
     return rounds

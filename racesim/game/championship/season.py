@@ -19,7 +19,8 @@ from racesim.options import Difficulty, Physics
 from racesim.race.race import Race
 from racesim.race.results import Billing, Results
 from racesim.rules.grid import MOST_CARS
-from racesim.sim.car import load_car
+from racesim.sim.car import Car, load_car
+from racesim.sim.fit import own_car, require_fit
 from racesim.support.files import SHIPPED_CARS, anchored
 
 
@@ -27,6 +28,7 @@ class Season(msgspec.Struct):
     seed: int
     difficulty: Difficulty
     car: str
+    """Empty for each track's own."""
     physics: Physics
     has_qualifying: bool
     rounds: Annotated[list[Round], Meta(min_length=1, max_length=MOST_RACES)]
@@ -73,6 +75,10 @@ class Season(msgspec.Struct):
             grid = sorted(grid, key=lambda each: order.index(each.name))
         return sorted(grid, key=lambda each: self.qualifying.get(each.name) or math.inf)
 
+    def load_car(self) -> Car:
+        """That of the next round, or of the last."""
+        return load_car(self.car or own_car(self.round.where.build()))
+
     def competitor(self, name: str) -> Competitor:
         return next(each for each in self.roster if each.name == name)
 
@@ -111,7 +117,7 @@ class Season(msgspec.Struct):
             drivers,
             names=[each.name for each in field],
             seed=self.round.seed,
-            car=self.car,
+            car=self.car or None,
             physics=self.physics,
             weather=self.round.weather,
             balance=True,
@@ -130,8 +136,9 @@ def new_season(
     has_qualifying: bool,
 ) -> Season:
     """A track or a car that cannot be used is refused now, and not some races in."""
-    rounds[-1].where.build()
-    load_car(car)
+    for each in {(each.track, each.style): each for each in rounds}.values():
+        track = each.where.build()
+        require_fit(load_car(car or own_car(track)), track)
     roster = make_roster(seed, profiles)
-    car = anchored(car, SHIPPED_CARS)
+    car = car and anchored(car, SHIPPED_CARS)
     return Season(seed, difficulty, car, physics, has_qualifying, rounds, roster)

@@ -19,7 +19,7 @@ from racesim.sim.car import Car
 from racesim.sim.state import CarState
 from racesim.support.errors import require_within
 
-FORMAT, VERSION = "racesim-replay", 2
+FORMAT, VERSION = "racesim-replay", 3
 SUFFIX = ".replay"
 HEADER, TRACK = "race.json", "track.json"
 SIGNATURE_REACH = 100  # bytes of the header within which it names its format
@@ -59,7 +59,13 @@ COLUMNS = {
     "has_wet_tires": 1,
     "wetness": 100,
     "slipstream": 50,
+    "handbrake": 10,
 }
+# In a small race, the unit of each of these shrinks with this power of its size.
+POWERS = dict.fromkeys(("x", "y", "progress", "offset", "width"), 1.0) | {"fuel": 3.0}
+POWERS |= dict.fromkeys(
+    ("speed", "side_speed", "front_wheel_speed", "rear_wheel_speed", "impact"), 0.5
+)
 # Version 1 had only so many of those, and some of them coarser.
 FIRST_COLUMNS, FIRST_SCALES = 25, {"steer": 100, "throttle": 10}
 
@@ -105,6 +111,7 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True, rename={"changes":
     cars: list[Car] = []
     """Each car's class, if they are not all `car`."""
     columns: Annotated[int, Meta(ge=FIRST_COLUMNS, le=len(COLUMNS))] = FIRST_COLUMNS
+    size: Annotated[float, Meta(ge=0.001, le=1)] = 1.0
 
     def __post_init__(self) -> None:
         names = [each[0].timing.name for each in self.changes if each and each[0].step == 0]
@@ -154,19 +161,23 @@ def reel_size(steps: int, cars: int, columns: int) -> int:
     return 4 * columns * cars * steps
 
 
-def pack_reel(rows: Array) -> bytes:
+def _counts(size: float) -> dict[str, float]:
+    return {name: counts / size ** POWERS.get(name, 0) for name, counts in COLUMNS.items()}
+
+
+def pack_reel(rows: Array, size: float) -> bytes:
     """From rows by step and car. Differences, sorted by the weight of each byte, compress well."""
-    counts = np.stack([rows[name].T * scale for name, scale in COLUMNS.items()]).round()
+    counts = np.stack([rows[name].T * scale for name, scale in _counts(size).items()]).round()
     changes: Array = np.diff(counts.astype(np.int64), prepend=0)
     unsigned = ((changes << 1) ^ (changes >> 63)).astype("<u4", order="C")
     return unsigned.reshape(-1, 1).view(np.uint8).T.tobytes()
 
 
-def unpack_reel(packed: bytes, cars: int, columns: int) -> Table[CarState]:
+def unpack_reel(packed: bytes, cars: int, columns: int, size: float) -> Table[CarState]:
     unsigned = np.frombuffer(packed, np.uint8).reshape(4, -1).T.copy().view("<u4").astype(np.int64)
     counts = ((unsigned >> 1) ^ -(unsigned & 1)).reshape(columns, cars, -1).cumsum(axis=2)
     rows = table(CarState, counts.shape[2], cars)
-    scales = COLUMNS | FIRST_SCALES if columns == FIRST_COLUMNS else COLUMNS
+    scales = COLUMNS | FIRST_SCALES if columns == FIRST_COLUMNS else _counts(size)
     for column, (name, scale) in zip(counts, scales.items(), strict=False):
         rows[name] = column.T / scale
     return rows

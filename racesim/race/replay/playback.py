@@ -31,6 +31,7 @@ from racesim.support.files import MAX_FILE_SIZE, naming_file
 from racesim.track.formats import native
 from racesim.track.formats.loading import from_survey
 from racesim.track.geometry import Floats
+from racesim.track.ground import footing_of
 
 MOST_STEPS = 24 * 3600 * 50  # a day
 FASTEST = 400.0  # m/s: a replay in which anything goes faster is damaged
@@ -68,6 +69,7 @@ class Playback:
         track = self._read(archive.TRACK).decode(errors="replace")
         with naming_file(Path(archive.TRACK)):
             self.track = from_survey(native.read(track))
+        self._footing = footing_of(self.track.surfaces)
         self.people: tuple[int, ...] = () if header.person is None else (header.person,)
         self.last_step = header.steps - 1
         self.events: list[Event] = []
@@ -166,7 +168,7 @@ class Playback:
         columns = self._header.columns
         if len(packed) != archive.reel_size(steps, cars, columns):
             raise BadZipFile
-        rows = archive.unpack_reel(packed, cars, columns)
+        rows = archive.unpack_reel(packed, cars, columns, self._header.size)
         if columns == archive.FIRST_COLUMNS:
             rows["grip"] = [car.grip for car in self._info.cars]
         reach = self.track.length + FASTEST * STEP * (number + 1) * REEL
@@ -175,7 +177,8 @@ class Playback:
         rows["distance"] = rows["progress"] % self.track.length
         rows["cell"] = rows["distance"] // self.track.spacing % len(self.track.centerline)
         rows["spacing"], rows["lap_length"] = self.track.spacing, self.track.length
-        rows["heading"] = np.exp(1j * rows["yaw"])
+        rows["heading"], rows["size"] = np.exp(1j * rows["yaw"]), self._header.size
+        rows["surface_grip"], rows["looseness"] = self._footing[:, rows["cell"]]
         return rows
 
     def _pack_timing(self, car: int, count: int) -> bytes:

@@ -32,6 +32,7 @@ class Recorder(Spool):
             events=self._events,
             cars=list(cars) if len(set(cars)) > 1 else [],
             columns=len(archive.COLUMNS),
+            size=race.views[0].size,
         )
         with ZipFile(file, "w", ZIP_DEFLATED) as replay:
             document = encode_document(archive.FORMAT, archive.VERSION, header)
@@ -87,7 +88,7 @@ class Recorder(Spool):
         """The archive members for the reel that is being filled, by name."""
         number = (self._steps - 1) // REEL
         rows = rows_over(CarState, self._rows).reshape(-1, len(self._changes))
-        members = {archive.reel_name(number): archive.pack_reel(rows)}
+        members = {archive.reel_name(number): archive.pack_reel(rows, self._race.views[0].size)}
         if self._channels:
             members[archive.channels_name(number)] = msgspec.json.encode(self._channels)
         return members

@@ -19,13 +19,15 @@ from racesim.support.files import (
 from racesim.support.home import newest_first
 from racesim.support.text import tidy_name
 from racesim.track.formats import csv_table, geojson, native, torcs_xml
-from racesim.track.geometry import Floats, Points
-from racesim.track.limits import DEFAULT_WIDTH
-from racesim.track.model import Track, build_track
-from racesim.track.survey import NARROWEST_ROAD, WIDEST_ROAD, Survey, tidy
+from racesim.track.geometry import perimeter
+from racesim.track.model import Track, build_track, may_have_pits
+from racesim.track.outline import Outline
+from racesim.track.styles import CIRCUIT
+from racesim.track.survey import FULL_SIZE_LAP, NARROWEST_ROAD, WIDEST_ROAD, Survey, tidy
 
 SCALES = (0.001, 1000)
 LONGEST_REAL_LAP = 27_000.0  # m
+LEAST_PROPORTION = 12  # road widths in a lap that is not full size
 OWN_TRACKS = "tracks"  # among the data folders
 
 READERS: dict[str, Callable[[str], Survey]] = {
@@ -61,7 +63,7 @@ def load_track(
         kilometers = track.length / 1000
         message = f"the lap is {kilometers:.0f} km: if the file is not in meters, use --scale"
         warnings.warn(message, TrackWarning, stacklevel=2)
-    if track.pit_lane is None:
+    if track.pit_lane is None and may_have_pits(track):
         message = f"{track.name} has no room for a pit lane, so races on it have no stops"
         warnings.warn(message, TrackWarning, stacklevel=2)
     return track.reversed() if reverse else track
@@ -84,23 +86,41 @@ def read_survey(path: Path) -> Survey:
     return replace(survey, name=survey.name or path.stem)
 
 
-def sized(survey: Survey, scale: float, width: float | None) -> tuple[Points, Floats]:
+def sized(survey: Survey, scale: float, width: float | None) -> Outline:
+    points = survey.points * scale
     if width is None and survey.widths is not None:
-        return survey.points * scale, survey.widths * scale
-    return survey.points * scale, np.full((len(survey.points), 2), (width or DEFAULT_WIDTH) / 2)
+        widths = survey.widths * scale
+    else:
+        widths = np.full((len(points), 2), (width or CIRCUIT.width) / 2)
+    size = survey.size * scale if survey.size < 1 else 1.0
+    return Outline(points, widths, survey.surfaces, survey.edges, size, survey.style)
 
 
 def from_survey(
     survey: Survey, scale: float = 1.0, width: float | None = None, source: str = ""
 ) -> Track:
-    loop, widths = tidy(*sized(survey, scale, width), survey.is_exact, scale)
+    outline = sized(survey, scale, width)
+    check_proportions(outline)
+    outline = tidy(outline, survey.is_exact, scale)
     recipe = {"track": source, "scale": float(scale)} | ({"width": float(width)} if width else {})
     recipe |= {"theme": survey.theme} if survey.theme else {}
-    track = build_track(tidy_name(survey.name), loop, widths, recipe)
-    if survey.pit_lane and np.array_equal(loop, survey.points) and width is None:
+    track = build_track(tidy_name(survey.name), outline, recipe)
+    is_unchanged = np.array_equal(outline.points, survey.points) and width is None
+    if survey.pit_lane and is_unchanged and track.size == 1:
         survey.pit_lane.check(track.length)
         return replace(track, pit_lane=survey.pit_lane)
-    if survey.pit_lane:
+    if survey.pit_lane and may_have_pits(track):
         message = f"{track.name} has its pit lane laid anew: only an unchanged saved track keeps it"
         warnings.warn(message, TrackWarning, stacklevel=3)
     return track
+
+
+def check_proportions(outline: Outline) -> None:
+    """A short lap with a wide road is a model without its widths, or is in other units."""
+    lap, across = perimeter(outline.points), np.median(outline.widths.sum(axis=1))
+    if len(outline.points) > 2 and lap < min(FULL_SIZE_LAP, LEAST_PROPORTION * across):
+        raise InputError(
+            f"the lap is {lap:,.0f} m long, which is too short for a road {across:.3g} m wide. "
+            "If it is a model, give the road's width with --width; if it is not in meters, "
+            "use --scale"
+        )

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Annotated, Any
 
@@ -12,15 +13,16 @@ from racesim.support.documents import check_format
 from racesim.support.errors import InputError
 from racesim.support.validation import checked, spelling
 from racesim.track.formats import geojson
-from racesim.track.geometry import from_xy
-from racesim.track.limits import DEFAULT_WIDTH
+from racesim.track.geometry import from_xy, perimeter
+from racesim.track.ground import Edge, Surface, from_stretches, to_stretches
 from racesim.track.pieces import Piece, trace
 from racesim.track.pit_lane import PitLane
 from racesim.track.shape import TrackShape
+from racesim.track.styles import CIRCUIT, StyleName
 from racesim.track.survey import Survey
 from racesim.track.themes import ThemeName
 
-FORMAT, VERSION = "racesim-track", 2
+FORMAT, VERSION = "racesim-track", 3
 GEOJSON_TYPES = ("FeatureCollection", "Feature", "GeometryCollection", *geojson.DEPTHS)
 TELLING_KEYS = ("format", "segments", "centerline")  # a file with none of them is not ours
 LEAST_LIKENESS = 0.8  # of a misspelled key to one of those
@@ -30,6 +32,7 @@ FOREIGN = (
 )
 
 Positive = Annotated[float, msgspec.Meta(gt=0, le=1e9)]
+NOT_EMPTY = msgspec.Meta(min_length=1)
 
 
 class Straight(msgspec.Struct, tag="straight", forbid_unknown_fields=True):
@@ -57,17 +60,23 @@ class TrackFile(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     version: int | None = None
     name: str = ""
     pit_lane: PitLane | None = None
-    width: Positive = DEFAULT_WIDTH
+    width: Positive = CIRCUIT.width
     segments: list[Straight | Left | Right] = []
     centerline: list[tuple[float, float]] = []
     widths: list[tuple[float, float]] = []
     theme: ThemeName | None = None
+    style: StyleName | None = None
+    size: Annotated[float, msgspec.Meta(gt=0, le=1)] = 1.0
+    surfaces: Surface | Annotated[list[tuple[float, Surface]], NOT_EMPTY] = "asphalt"
+    """One for all the lap, or where along it each begins."""
+    edges: Edge | Annotated[list[tuple[float, Edge]], NOT_EMPTY] = "run-off"
     design: dict[str, Any] | None = None
     """The editor's control points. A race does not need them."""
 
     def has_road_of(self, track: TrackShape) -> bool:
         pairs = (self.centerline, track.centerline), (self.widths, track.widths)
-        return all(np.array_equal(own, theirs) for own, theirs in pairs)
+        is_same_ground = (self.surfaces, self.edges) == _ground_of(track)
+        return is_same_ground and all(np.array_equal(own, theirs) for own, theirs in pairs)
 
 
 def read(text: str) -> Survey:
@@ -90,7 +99,11 @@ def read(text: str) -> Survey:
         raise InputError('"widths" must have one pair for each point of "centerline"')
     widths = np.array(file.widths) if file.widths else np.full((len(points), 2), file.width / 2)
     is_exact = bool(file.segments or (file.format and file.widths))
-    return Survey(file.name, points, widths, file.pit_lane, is_exact, file.theme)
+    survey = Survey(file.name, points, widths, file.pit_lane, is_exact, file.theme)
+    lap = perimeter(points), len(points)
+    surfaces = from_stretches(file.surfaces, *lap, "surfaces")
+    edges = from_stretches(file.edges, *lap, "edges")
+    return replace(survey, surfaces=surfaces, edges=edges, size=file.size, style=file.style)
 
 
 def was_written_here(content: bytes) -> bool:
@@ -107,11 +120,15 @@ def with_design(content: bytes) -> TrackFile | None:
 
 
 def encode(track: TrackShape, design: dict[str, Any] | None = None) -> bytes:
-    theme = dict(track.recipe).get("theme")
+    theme, (surfaces, edges) = dict(track.recipe).get("theme"), _ground_of(track)
     file = TrackFile(
         format=FORMAT,
         version=VERSION,
         theme=theme,
+        style=track.style,
+        size=track.size,
+        surfaces=surfaces,
+        edges=edges,
         design=design,
         name=track.name,
         pit_lane=track.pit_lane,
@@ -119,3 +136,9 @@ def encode(track: TrackShape, design: dict[str, Any] | None = None) -> bytes:
         widths=track.widths.tolist(),
     )
     return msgspec.json.encode(file)
+
+
+def _ground_of(track: TrackShape) -> tuple[Any, Any]:
+    """Its surfaces and its edges, as a file has them."""
+    surfaces, edges = (to_stretches(each, track.spacing) for each in (track.surfaces, track.edges))
+    return surfaces if surfaces[1:] else surfaces[0][1], edges if edges[1:] else edges[0][1]

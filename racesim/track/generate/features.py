@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -13,7 +13,6 @@ from racesim.track.geometry import Floats, Points, edge_lengths, edges, turns
 # A vertex to add, as meters along the edge + i × meters to its side, and its corner's radius.
 Bend = tuple[complex, float]
 
-FLOW = (0.2, 0.8)  # a lap's character, from stop-and-go (0) to fast and flowing (1)
 TIGHT, MEDIUM, FAST = (10.0, 30.0), (38.0, 110.0), (120.0, 420.0)  # m of corner radius
 MEDIUM_PACE, FAST_PACE = 0.35, 0.75  # where those classes begin on a corner's random pace
 ALL_THE_EDGE = 2000.0  # m: a radius so large that the corner takes all the edge it can get
@@ -27,6 +26,7 @@ BUS_STOP_LENGTH, BUS_STOP_SHIFT = (76.0, 104.0), (20.0, 32.0)  # m along and acr
 ESS_PITCH = (80.0, 125.0)  # m from one apex to the next
 ESS_SWING = (0.20, 0.32)  # sideways, as a share of the pitch
 MOST_ESSES = 4
+SLALOM_PITCH, SLALOM_SWING, MOST_SLALOM_GATES = (66.0, 84.0), (0.2, 0.26), 6  # as for esses
 SWEEPER_BULGE = (0.10, 0.24)  # sideways, as a share of the edge
 
 
@@ -36,6 +36,7 @@ class Layout:
 
     vertices: Points
     radii: Floats
+    features: frozenset["Feature"]
 
 
 @dataclass(frozen=True)
@@ -44,17 +45,20 @@ class Feature:
     shortest_edge: float  # m
     chance: tuple[float, float]  # on each such edge, at a flow of 0 and of 1
     most_per_lap: float
+    is_required: bool = False
 
 
-def add_features(rng: Random, polygon: Points) -> Layout:
-    """Give every corner a size, and some edges a feature. Each lap has its own mix."""
-    flow = rng.uniform(*FLOW)
+def add_features(rng: Random, polygon: Points, flow: float, features: Sequence[Feature]) -> Layout:
+    """Give every corner a size, and some edges a feature.
+
+    `flow` runs from stop-and-go, 0, to fast and flowing, 1.
+    """
     radii = _corner_radii(rng, polygon, flow)
     used: Counter[Feature] = Counter()
     bends: list[Bend] = [(polygon[0], radii[0])]
     for start, step, radius in zip(polygon[1:], edges(polygon)[1:], radii[1:], strict=True):
         bends.append((start, radius))
-        if feature := _choose_feature(rng, abs(step), flow, used):
+        if feature := _choose_feature(rng, abs(step), flow, features, used):
             used[feature] += 1
             mirrored = rng.random() < 0.5
             bends += [
@@ -62,7 +66,7 @@ def add_features(rng: Random, polygon: Points) -> Layout:
                 for place, size in feature.make(rng, abs(step))
             ]
     vertices, all_radii = zip(*bends, strict=True)
-    return Layout(np.array(vertices), np.array(all_radii))
+    return Layout(np.array(vertices), np.array(all_radii), frozenset(used))
 
 
 def _corner_radii(rng: Random, polygon: Points, flow: float) -> Floats:
@@ -79,16 +83,16 @@ def _corner_radii(rng: Random, polygon: Points, flow: float) -> Floats:
 
 
 def _choose_feature(
-    rng: Random, length: float, flow: float, used: Counter[Feature]
+    rng: Random, length: float, flow: float, features: Sequence[Feature], used: Counter[Feature]
 ) -> Feature | None:
-    for feature in FEATURES:
+    for feature in features:
         fits = length >= feature.shortest_edge and used[feature] < feature.most_per_lap
         if fits and rng.random() < np.interp(flow, (0, 1), feature.chance):
             return feature
     return None
 
 
-def _chicane(rng: Random, length: float) -> list[Bend]:
+def chicane(rng: Random, length: float) -> list[Bend]:
     """A quick step sideways, from which the road drifts back, or steps back like a bus stop."""
     middle, radius = length * rng.uniform(*MIDDLE), rng.uniform(*CHICANE_RADIUS)
     if rng.random() < STEP_CHICANES:
@@ -98,24 +102,27 @@ def _chicane(rng: Random, length: float) -> list[Bend]:
     return [(middle - reach, 2 * radius), (apex, radius), (middle + reach, 2 * radius)]
 
 
-def _esses(rng: Random, length: float) -> list[Bend]:
+def esses(rng: Random, length: float) -> list[Bend]:
     """Bends that flow into each other, left and right in turn."""
-    pitch = rng.uniform(*ESS_PITCH)
-    count = max(2, min(MOST_ESSES, int(length / pitch) - 2))
+    return _weave(rng, length, rng.uniform(*ESS_PITCH), ESS_SWING, MOST_ESSES, fewest=2)
+
+
+def slalom(rng: Random, length: float) -> list[Bend]:
+    """The same, but more of them and closer together."""
+    return _weave(rng, length, rng.uniform(*SLALOM_PITCH), SLALOM_SWING, MOST_SLALOM_GATES, 3)
+
+
+def _weave(
+    rng: Random, length: float, pitch: float, swing: tuple[float, float], most: int, fewest: int
+) -> list[Bend]:
+    count = max(fewest, min(most, int(length / pitch) - 2))
     first = (length - (count - 1) * pitch) / 2
     return [
-        (complex(first + apex * pitch, (-1) ** apex * pitch * rng.uniform(*ESS_SWING)), pitch)
+        (complex(first + apex * pitch, (-1) ** apex * pitch * rng.uniform(*swing)), pitch)
         for apex in range(count)
     ]
 
 
-def _sweeper(rng: Random, length: float) -> list[Bend]:
+def sweeper(rng: Random, length: float) -> list[Bend]:
     """The whole edge bowed into one long curve."""
     return [(length * complex(rng.uniform(*MIDDLE), rng.uniform(*SWEEPER_BULGE)), ALL_THE_EDGE)]
-
-
-FEATURES = (
-    Feature(_chicane, shortest_edge=260, chance=(0.30, 0.0), most_per_lap=2),
-    Feature(_esses, shortest_edge=300, chance=(0.08, 0.30), most_per_lap=1),
-    Feature(_sweeper, shortest_edge=200, chance=(0.06, 0.46), most_per_lap=math.inf),
-)

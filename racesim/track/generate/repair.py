@@ -11,6 +11,7 @@ from racesim.track.geometry import Points, cross, perimeter, turns, unit
 SLIGHTEST_TURN = math.radians(16)  # a vertex that turns less is no corner
 SHARPEST_TURN = math.radians(125)  # one that turns more becomes a hairpin
 HAIRPIN_SPAN = (1.7, 7.5)  # between a hairpin's legs, in tightest diameters
+MAIN_STRAIGHT_KEPT = 0.65  # of the longest that is allowed
 HAIRPIN_DEPTH = 0.45  # the most that it may span, as a share of its shorter leg
 
 
@@ -69,3 +70,11 @@ def open_narrow_angles(rng: Random, polygon: Points, least_radius: float) -> Poi
         vertices += [tip - across, tip + across]
     first_was_split = abs(turns(polygon)[0]) > SHARPEST_TURN
     return np.roll(vertices, -int(first_was_split))
+
+
+def shorten_main_straight(polygon: Points, longest: float) -> Points:
+    """One that is too long becomes two edges, so that the second can take a feature."""
+    step = polygon[1] - polygon[0]
+    if abs(step) <= longest:
+        return polygon
+    return np.insert(polygon, 1, polygon[0] + step / abs(step) * MAIN_STRAIGHT_KEPT * longest)

@@ -14,6 +14,7 @@ BLOCK = 2048  # samples made at a time: about three frames' worth
 COASTING = {3: 0.3, 6: 1.0, 9: 0.15, 12: 0.3, 18: 0.08}
 PULLING = {1: 0.12, 3: 0.45, 5: 0.15, 6: 1.0, 7: 0.15, 9: 0.35, 12: 0.7, 15: 0.2, 18: 0.4, 24: 0.22}
 COASTING_LEVEL, PULLING_LEVEL = 0.07, 0.12  # of the engine: off the throttle and on it
+MOTOR_LEVEL = 0.4  # times that, for an electric motor at its red line
 RIVAL_REACH = 12.0  # m at which the nearest other car is at half its level
 SQUEAL, RUMBLE, WIND = (1050, 70), (90, 70), (500, 500)  # Hz: middle and spread
 SQUEAL_LEVEL, RUMBLE_LEVEL, WIND_LEVEL = 0.12, 0.16, 0.035
@@ -53,12 +54,14 @@ class Synth:
         rival = min(others, key=lambda each: _distance(view, each), default=view)
         rival_level = 0.0
         if rival is not view:
-            rival_level = COASTING_LEVEL / (1 + _distance(view, rival) / RIVAL_REACH)
-        speed, grass = min(1.0, abs(view.speed) / LOUD_SPEED), view.wheels_off / 4
+            rival_level = COASTING_LEVEL / (1 + _distance(view, rival) / view.size / RIVAL_REACH)
+        speed = min(1.0, abs(view.speed) / LOUD_SPEED / math.sqrt(view.size))
+        grass = max(view.wheels_off / 4, view.looseness)
+        engine = 1.0 if view.car.tank else MOTOR_LEVEL * view.rpm / view.car.redline_rpm
         return np.tanh(
-            self._coasting.block(_cam_turns(view), COASTING_LEVEL * (1 - view.throttle))
-            + self._pulling.block(_cam_turns(view), PULLING_LEVEL * view.throttle)
-            + self._rival.block(_cam_turns(rival), rival_level)
+            self._coasting.block(_cam_turns(view), engine * COASTING_LEVEL * (1 - view.throttle))
+            + self._pulling.block(_cam_turns(view), engine * PULLING_LEVEL * view.throttle)
+            + self._rival.block(_cam_turns(rival), engine * rival_level)
             + self._squeal.block(1, SQUEAL_LEVEL * skid(view) * (1 - grass))
             + self._rumble.block(1, RUMBLE_LEVEL * grass * math.sqrt(speed))
             + self._wind.block(1, WIND_LEVEL * speed**2)

@@ -53,7 +53,7 @@ class Broadcast:
         results = feed.results()
         looks = Looks.of(results)
         self.liveries = looks.liveries
-        self._world = World(feed.track, looks.liveries, looks.theme or "parkland")
+        self._world = World(feed.track, self.views[0].size, looks.liveries, looks.theme)
         self._handicaps = {car.name: car.handicap for car in results.cars}
         self._director, self._leaderboard = Director(), Leaderboard(looks.liveries)
         self.viewpoints = [Viewpoint(camera or Camera(Mode.DIRECTOR), (*feed.people, 0)[0])]
@@ -73,7 +73,7 @@ class Broadcast:
         """A split screen stays with its players."""
         if car != self.followed and len(self.viewpoints) == 1:
             old, new = self.views[self.followed], self.views[car]
-            self.camera.hand_over(complex(new.x - old.x, new.y - old.y))
+            self.camera.hand_over(complex(new.x - old.x, new.y - old.y) / new.size)
             self.viewpoints[0].followed = car
 
     def cut(self) -> None:
@@ -82,7 +82,7 @@ class Broadcast:
         self._before = self._after = self.views + self.feed.slow_cars
         self._commentary = Commentary(tells_of_others=not self.feed.people)
         self._engineers = list(map(Engineer, self.views))
-        self._world.effects.clear()
+        self._world.clear()
         for viewpoint in self.viewpoints:
             viewpoint.camera.cut()
 
@@ -90,7 +90,7 @@ class Broadcast:
         feed, followed = self.feed, [each.followed for each in self.viewpoints]
         self.views, self._steps = feed.views, self._steps + 1
         self._before, self._after = self._after, self.views + feed.slow_cars
-        self._world.effects.observe(self._after)
+        self._world.observe(self._after, feed.events)
         self._commentary.observe(self.views, feed.events, followed)
         self._hardest_hit = max(self._hardest_hit, *(self.views[car].impact for car in followed))
         if self._steps % ENGINEER_STEPS == 0:

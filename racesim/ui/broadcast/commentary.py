@@ -35,7 +35,8 @@ class Commentary:
         for event in events:
             self.tell(time, _report(event, views))
             if event.kind == "lap" and event.car in followed and not before[event.car].lap_is_clean:
-                self.tell(time, f"No lap time · {views[event.car].name} left the road")
+                fault = "left the road" + " or hit a cone" * bool(len(views[0].track.cones))
+                self.tell(time, f"No lap time · {views[event.car].name} {fault}")
         if bool(views[0].wetness) != bool(before[0].wetness):
             self.tell(time, "It is starting to rain" if views[0].wetness else "The road is dry")
         if time > max(SETTLING_TIME, self._looked_at + PASS_INTERVAL):

@@ -28,8 +28,8 @@ class ShownGeneration:
         picked = np.linspace(0, len(genomes) - 1, min(len(genomes), MOST_CARS)).round().astype(int)
         self._trial = trial = evolution.evaluator.trial(genomes[picked], generation.track_seed)
         self._fan = make_fan(breeding.ray_angles(evolution.state.config))
-        self._world = World(trial.track, ())
         self._before = self._after = trial.views()
+        self._world = World(trial.track, self._after[0].size, ())
 
     @property
     def driving(self) -> int:
@@ -44,7 +44,7 @@ class ShownGeneration:
         self.time += STEP
         self._before, self._after = self._after, self._trial.views()
         progress = np.where(self._trial.running, self._trial.progress, -np.inf)
-        if progress.max() > progress[self.leader] + LEAD:
+        if progress.max() > progress[self.leader] + LEAD * self._after[0].size:
             self.leader = int(progress.argmax())
 
     def figures(self, between: float) -> list[Figure]:

@@ -3,6 +3,7 @@
 import pygame
 
 from racesim.drivers.aids import Guide
+from racesim.drivers.view import at_full_size
 from racesim.race.gaps import Gaps
 from racesim.race.race import Race
 from racesim.sim.sensors import make_fan
@@ -31,7 +32,9 @@ class LiveBroadcast(Broadcast):
         self.is_slowed = False
         """Whether the last step was shown in slow motion, or taken by itself."""
         self.key_names = dict.fromkeys(race.people, KeyNames("the arrow keys", "Backspace"))
-        self._guides = {car: Guide(race.views[car], LINE_ROAD_SHARE) for car in race.people}
+        self._guides = {
+            car: Guide(at_full_size(race.views[car]), LINE_ROAD_SHARE) for car in race.people
+        }
         super().__init__(race, camera or Camera(Mode.CHASE if race.people else Mode.DIRECTOR))
 
     def split_for(self, players: list[int]) -> None:
@@ -49,7 +52,9 @@ class LiveBroadcast(Broadcast):
         if car in self._guides:
             overlays.draw_own_box(surface, shot, self.views[car])
             if self.shows_line:
-                overlays.draw_racing_line(surface, shot, self.views[car], self._guides[car])
+                view = self.views[car]
+                full_size = shot.resized(1 / view.size), at_full_size(view)
+                overlays.draw_racing_line(surface, *full_size, self._guides[car])
 
     def _draw_over_cars(self, canvas: Canvas, shot: Shot, car: int, star: Figure) -> None:
         race, view = self.race, star.view

@@ -52,7 +52,7 @@ class Monitor:
         track, canvas = views[0].track, Canvas(surface)
         liveries = hand_out_liveries(len(views))
         if not self._world or self._world.track is not track:
-            self._world = World(track, liveries)
+            self._world = World(track, views[0].size, liveries)
         figures = [figure(view, view, 1, each) for view, each in zip(views, liveries, strict=True)]
         star = figures[followed]
         shot = Camera(Mode.CHASE).shoot(Subject(star.view, star.pose[0]), surface.size, 0.0)

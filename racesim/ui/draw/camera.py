@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from racesim.drivers.view import View
+from racesim.drivers.view import View, at_full_size
 from racesim.sim.maths import between, clamp
 from racesim.track.geometry import Points, from_xy
 from racesim.track.model import Track
@@ -49,6 +49,12 @@ class Shot:
     @cached_property
     def lens(self) -> Lens:
         return self.to_screen(0j), complex(self.turn * self.scale).conjugate()
+
+    def resized(self, size: float) -> "Shot":
+        """The same picture, of a world in which all is so many times as large."""
+        return (
+            self if size == 1 else Shot(self.size, self.center * size, self.scale / size, self.turn)
+        )
 
     def lens_at(self, place: complex, heading: complex) -> Lens:
         """For a painting that is set down at a place, and turned and sized by `heading`."""
@@ -94,6 +100,8 @@ def whole_track(track: Track, size: tuple[int, int], fill: tuple[float, float]) 
 
 
 class Camera:
+    """It frames a small race as it would the same at full size."""
+
     def __init__(self, mode: Mode) -> None:
         self.mode = mode
         self._zoom = 1.0
@@ -115,7 +123,7 @@ class Camera:
         self._is_cut = True
 
     def hand_over(self, jump: complex) -> None:
-        """To a car that is so far from the last. The director glides over if it is in the shot."""
+        """To a car so far from the last, at full size. The director glides to one in the shot."""
         self._offset -= jump
         self._is_cut |= self.mode is not Mode.DIRECTOR or abs(jump) > self._span / 2
 
@@ -128,9 +136,12 @@ class Camera:
             toward_car = max(0.0, 1 - 1 / self._zoom)
             center = whole.center + toward_car * (subject.place - whole.center)
             return Shot(size, center, whole.scale * self._zoom)
-        if self.mode is Mode.DIRECTOR:
-            return self._frame_group(subject, size, seconds)
-        return self._look_ahead(subject, size, seconds)
+        frame = self._frame_group if self.mode is Mode.DIRECTOR else self._look_ahead
+        view, place, company, clear = subject
+        enlarged = Subject(
+            at_full_size(view), place / view.size, [each / view.size for each in company], clear
+        )
+        return frame(enlarged, size, seconds / math.sqrt(view.size)).resized(view.size)
 
     def _look_ahead(self, subject: Subject, size: tuple[int, int], seconds: float) -> Shot:
         view, place, is_chasing = subject.view, subject.place, self.mode is Mode.CHASE

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from racesim.drivers.skills.recovery import ASKEW
 from racesim.drivers.view import View
 from racesim.game.engineer import Engineer
 from racesim.sim.state import KMH
@@ -45,7 +46,8 @@ def advice(view: View, engineer: Engineer, keys: KeyNames) -> str | None:
         return "The marshals have put you back on the road"
     if view.service_time_left:
         return f"Pit stop · {view.service_time_left:.1f} s"
-    if abs(view.speed) < STRANDED and view.wheels_off > 1 and view.time > UNDER_WAY:
+    is_astray = view.wheels_off > 1 or abs(view.angle) > ASKEW / 2
+    if abs(view.speed) < STRANDED * view.size**0.5 and is_astray and view.time > UNDER_WAY:
         return f"{keys.recover} puts you back on the road · hold the brake to reverse"
     return _about_the_pits(view, engineer)
 

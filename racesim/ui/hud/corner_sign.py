@@ -6,17 +6,19 @@ import numpy as np
 
 from racesim.drivers.aids import GUIDE_GRIP_USE
 from racesim.drivers.skills.handling import grip_limit
-from racesim.drivers.view import View
+from racesim.drivers.view import View, at_full_size
 from racesim.sim.state import GRAVITY
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.world.corners import tight_corners
 
 WARNING_TIME, NEAREST = 2.0, 25.0  # s before the braking point, and m from the corner
+SMALL = 0.5  # the size of a race under which single meters matter
 CHEVRON_RADII = (math.inf, 60.0, 28.0)  # m: a corner gets a chevron for each that it is under
 
 
 def draw_corner_sign(canvas: Canvas, view: View, y: float) -> None:
+    size, view = view.size, at_full_size(view)
     track, use = view.track, GUIDE_GRIP_USE[view.physics]
     corners = (((each.start - view.distance) % track.length, each) for each in tight_corners(track))
     distance, corner = min(corners, default=(0, None))
@@ -35,4 +37,10 @@ def draw_corner_sign(canvas: Canvas, view: View, y: float) -> None:
     for way in (1j, -1j):
         canvas.lines(tips - 1.6 * way, tips + 12 * corner.side + 13 * way, 5, color)
     text_middle = box.centerx + 32 * corner.side, y
-    canvas.text(f"{round(distance, -1):.0f} m", 22, color, bold=True, center=text_middle)
+    canvas.text(
+        f"{round(size * distance, -1 if size > SMALL else 0):.0f} m",
+        22,
+        color,
+        bold=True,
+        center=text_middle,
+    )

@@ -1,6 +1,7 @@
 """The followed car's own panel: speed, gear, fuel, tires and damage, and the conditions."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from racesim.drivers.skills.racecraft import TOW
@@ -11,6 +12,7 @@ from racesim.game.looks import Livery
 from racesim.rules.result import Handicap
 from racesim.sim.body import WRECKED
 from racesim.sim.state import KMH
+from racesim.track.model import Track
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
@@ -41,7 +43,7 @@ def draw_instruments(
     left, right = box.left + PADDING, box.right - PADDING
     canvas.panel(box)
     draw_badge(canvas, facts.livery, (left + 11, box.top + 18))
-    is_towed = view.slipstream > TOW and view.speed > TOW_SPEED
+    is_towed = view.slipstream > TOW and view.speed > TOW_SPEED * view.size**0.5
     canvas.text(facts.name, 16, room=66 if is_towed else 140, midleft=(left + 29, box.top + 18))
     if is_towed:
         canvas.text("SLIPSTREAM", 13, palette.RAY, midright=(right, box.top + 18))
@@ -70,18 +72,26 @@ def _draw_engine(canvas: Canvas, box: Box, view: View) -> None:
     canvas.text("gear", 14, palette.FAINT_TEXT, center=(box.right - 14, y + 17))
 
 
+@lru_cache(maxsize=1)
+def _has_loose_road(track: Track) -> bool:
+    return bool((track.surfaces != "asphalt").any())
+
+
 def _gauges(view: View, engineer: Engineer) -> Iterator[tuple[str, float, Color, str]]:
     """A label, a share, its color and a reading. Tires and rain show only where they matter."""
     is_low = engineer.laps_of_fuel < LOW_FUEL
     tone = palette.GOOD if engineer.fuel_lasts else palette.BAD if is_low else palette.ACCENT
     tone = palette.GOOD if view.progress < 0 and not is_low else tone
     liters = f"{view.fuel:.{1 if view.fuel < 10 else 0}f} L"
-    yield "FUEL", view.fuel / view.car.tank, tone, liters
+    if view.car.tank:
+        yield "FUEL", view.fuel / view.car.tank, tone, liters
     yield "DAMAGE", view.damage / WRECKED, palette.BAD, f"{min(1, view.damage / WRECKED):.0%}"
     if view.tire_wear or view.wetness or view.tires == "wet":
-        tread, grip = 1 - view.tire_wear, view.grip / view.car.grip
+        tread = 1 - view.tire_wear
         tone = palette.BAD if view.tire_wear > STINT_WEAR else palette.GOOD
         yield TIRE_NAMES[view.tires], tread, tone, f"{tread:.0%}"
-        yield "GRIP", grip, palette.TEXT, f"{grip:.0%}"
+    if view.tire_wear or view.wetness or view.tires == "wet" or _has_loose_road(view.track):
+        grip = view.grip / view.car.grip
+        yield view.surface.upper() if view.looseness else "GRIP", grip, palette.TEXT, f"{grip:.0%}"
     if view.wetness:
         yield "WET ROAD", view.wetness, palette.RAY, f"{view.wetness:.0%}"

@@ -23,7 +23,8 @@ MOST_TAGS = 8
 def draw_name_tags(canvas: Canvas, shot: Shot, figures: Sequence[Figure]) -> None:
     """The followed car is the first. A tag that would hide a car or another tag is left out."""
     between_panels = canvas.pixels(canvas.box.inflate(-2 * (COLUMN + MARGIN), 0))
-    size, reach = CAR_SIZE * shot.scale, max(REACH * shot.scale, LEAST_REACH * canvas.unit)
+    scale = shot.scale * figures[0].view.size
+    size, reach = CAR_SIZE * scale, max(REACH * scale, LEAST_REACH * canvas.unit)
     pixels = [shot.to_screen(each.pose[0]) for each in figures]
     taken = [pygame.Rect(0, 0, size, size).move_to(center=_xy(pixel)) for pixel in pixels]
     for figure, pixel in zip(figures[:MOST_TAGS], pixels, strict=False):
@@ -39,7 +40,9 @@ def draw_name_tags(canvas: Canvas, shot: Shot, figures: Sequence[Figure]) -> Non
 
 def draw_own_mark(canvas: Canvas, shot: Shot, figure: Figure) -> None:
     """A chevron under a player's car. Tags would hide the road from one who is driving."""
-    tip = (shot.to_screen(figure.pose[0]) + 1j * REACH * shot.scale) / canvas.unit
+    tip = (
+        shot.to_screen(figure.pose[0]) + 1j * REACH * figure.view.size * shot.scale
+    ) / canvas.unit
     for width, color in ((7, palette.NIGHT), (4, figure.paint)):
         canvas.lines([tip + 1, tip - 1], [tip - 10 + 9j, tip + 10 + 9j], width, color)
 

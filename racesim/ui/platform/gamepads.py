@@ -12,6 +12,8 @@ from racesim.drivers.person import Keys
 FULL_TRAVEL = 32_767
 DEAD_ZONE = 0.12  # share of the travel
 STEERING_CURVE = 1.5  # a power, for finer control near the middle
+HANDBRAKE_BUTTON, HANDBRAKE = pygame.CONTROLLER_BUTTON_LEFTSHOULDER, -1  # it is kept as an axis
+PRESSES = {pygame.CONTROLLERBUTTONDOWN: 1.0, pygame.CONTROLLERBUTTONUP: 0.0}
 
 # The keys that buttons stand for.
 BUTTONS = {
@@ -53,6 +55,8 @@ class Gamepads:
             self._axes.pop(self._numbers.pop(event.instance_id, 0), None)
         elif event.type == pygame.CONTROLLERAXISMOTION:
             self._axes[self._number_of(event.instance_id)][event.axis] = event.value / FULL_TRAVEL
+        elif event.type in PRESSES and event.button == HANDBRAKE_BUTTON:
+            self._axes[self._number_of(event.instance_id)][HANDBRAKE] = PRESSES[event.type]
         elif event.type == pygame.CONTROLLERBUTTONDOWN and event.button in BUTTONS:
             key, number = BUTTONS[event.button], self._number_of(event.instance_id)
             return pygame.Event(pygame.KEYDOWN, key=key, scancode=0, unicode="", gamepad=number)
@@ -76,6 +80,7 @@ class Gamepads:
             down=_travel(axes[pygame.CONTROLLER_AXIS_TRIGGERLEFT]),
             left=_travel(-stick) ** STEERING_CURVE,
             right=_travel(stick) ** STEERING_CURVE,
+            handbrake=axes[HANDBRAKE],
         )
 
     def _number_of(self, instance: int) -> int:

@@ -80,4 +80,6 @@ class Keyboard:
         return bool(scancode) and scancode in self._held
 
     def keys(self, bindings: Bindings) -> Keys:
-        return Keys(*(bool(self._held & bindings[field]) for field in KEY_FIELDS[:4]))
+        return Keys(
+            *(bool(self._held & bindings[field]) for field in KEY_FIELDS[: len(Keys._fields)])
+        )

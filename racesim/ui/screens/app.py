@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+import pygame
+
 from racesim.drivers.catalog import RACERS
 from racesim.editor.files import Opened
 from racesim.evolve.background import Background
@@ -33,6 +35,7 @@ from racesim.ui.screens.exits import Exit
 from racesim.ui.screens.menu.backdrop import Backdrop
 from racesim.ui.screens.menu.main import MODES, main_page
 from racesim.ui.screens.menu.screen import MenuScreen
+from racesim.ui.screens.menu.styles import style_page
 from racesim.ui.screens.race import RaceScreen
 from racesim.ui.screens.replay import play_file
 from racesim.ui.screens.run_race import run_race
@@ -95,13 +98,22 @@ class App:
         def open_menu(screen: RaceScreen) -> RaceRequest | SavedSeason | None:
             return self._menu(request, live.race, is_at_stake=screen.is_at_stake)
 
+        def draw_race(surface: pygame.Surface, _: float) -> None:
+            live.draw_world(surface, 1.0, 0.0)
+
+        def choose_style(_: RaceScreen) -> RaceRequest | None:
+            track = live.race.track
+            menu = MenuScreen(self._window, draw_race, style_page())
+            menu.select((track.style or "circuit").capitalize())
+            style = menu.run()
+            return request.elsewhere(style, track) if style else None
+
+        detours = {Exit.EDIT: edit_track, Exit.MENU: open_menu, Exit.NEW_TRACK: choose_style}
         with self._keeping(live.race):
-            way = run_race(self._window, live, exits, {Exit.EDIT: edit_track, Exit.MENU: open_menu})
+            way = run_race(self._window, live, exits, detours)
         match way:
             case Exit.RESTART:
                 return request.again()
-            case Exit.NEW_TRACK:
-                return request.elsewhere()
             case Exit.JOIN:
                 return request.joined(self._preferences.choices.difficulty)
         return None if isinstance(way, Exit) else way
@@ -190,8 +202,12 @@ class App:
 
     def _for_champion(self, evolution: Evolution, role: Role) -> RaceRequest:
         config, champion = evolution.state.config, str(evolution.folder / CHAMPION)
-        where = TrackOptions(track=str(evolution.folder / TRACK) if config.track else None)
-        options = RaceOptions(physics=config.physics, car=[config.car])
+        where = (
+            TrackOptions(track=str(evolution.folder / TRACK))
+            if config.track
+            else TrackOptions(style=config.style)
+        )
+        options = RaceOptions(physics=config.physics, car=[config.car] if config.car else None)
         drivers = [champion, *(RACERS if role == "watch" else ())]
         return RaceRequest(where.settled(), options, drivers, role=role)
 

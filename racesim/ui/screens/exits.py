@@ -19,7 +19,7 @@ class Exit(Enum):
     RESUME = Offer("Resume")
     GO_ON = Offer("Go on", "To the standings")
     RESTART = Offer("Restart", "From the grid, and reload bot files", "R", LOST)
-    NEW_TRACK = Offer("New track", "The same field on another track", "N", LOST)
+    NEW_TRACK = Offer("New track", "The same field on another track, in any style", "N", LOST)
     JOIN = Offer("Race it yourself", "Start again, with you on the grid", "J")
     EDITOR = Offer("Back to the editor", key="F2")
     EDIT = Offer("Edit this track", "The race waits for you", "F2")

@@ -57,6 +57,7 @@ class RaceScreen(BroadcastScreen[Exit]):
         live, driving = self._live, PlayerControls(self.window, None).key_names
         return [
             Command("To drive", f"Use {driving.driving}", {}),
+            Command(", ".join(each.handbrake for each in self.window.profiles), "Handbrake", {}),
             Command(driving.recover, "Back onto the road", {}),
             *(self._command_for(way) for way in Exit if way.value.key and self.offers(way)),
             Command("L", "Racing line", on(toggle(self.window.player, "racing_line"), pygame.K_l)),

@@ -9,7 +9,6 @@ from racesim.game.championship.season import Season
 from racesim.game.circuit_names import circuit_name
 from racesim.race.race import Race
 from racesim.race.results import Results
-from racesim.sim.car import load_car
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.hud.season_tables import describe_round, draw_grid, draw_standings
 from racesim.ui.platform.window import Window
@@ -121,7 +120,7 @@ class SeasonFlow:
         ]
         rows.append(_viewing("Final standings", partial(draw_standings, season=season)))
         hint = "Your trophy is kept under Records" if own and own[0].position <= PODIUM else ""
-        podium = partial(draw_podium, season=season, car=load_car(season.car))
+        podium = partial(draw_podium, season=season, car=season.load_car())
         back = Button("Main menu", hint, leads_to(BACK))
         return Page("Season over", lambda: rows, back, podium)
 

@@ -1,6 +1,6 @@
 """The shapes of the classes of car, and of their damage."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from racesim.ui.draw.palette import Color
 from racesim.ui.draw.shapes import CIRCLE, Shade, Shape, stretched
 
 OPEN_WHEELER_MASS = 900  # kg: a lighter car is drawn as a single-seater
+KART_LENGTH = 2.3  # m: and a shorter one as a kart
 WINGED = 0.6  # of `Car.downforce`: with any less, it is drawn as a touring car
 GLASS, GLINT, TIRE, CARBON = (22, 32, 50), (86, 116, 152), (16, 16, 18), (34, 36, 42)
 HEADLIGHT, TAIL_LIGHT, BRAKE_LIGHT = (255, 250, 214), (130, 16, 16), (255, 52, 36)
@@ -24,8 +25,7 @@ Parts = Iterator[tuple[Shade, Points]]
 def car_shapes(car: Car, paint: Color, pattern: int, braking: bool, dents: int) -> list[Shape]:
     """In meters from its center, with the nose along x. From two `dents` on, its wing is gone."""
     trim = CARBON if palette.is_pale(paint) else palette.PAINT
-    closed_kind = _gt if car.downforce > WINGED else _touring
-    kind = _formula if car.mass < OPEN_WHEELER_MASS else closed_kind
+    kind = _kind_of(car)
     lamp = BRAKE_LIGHT if braking else TAIL_LIGHT
     parts = [
         *kind(paint, list(_stripes(trim, pattern)), lamp, dents < 2),
@@ -36,6 +36,16 @@ def car_shapes(car: Car, paint: Color, pattern: int, braking: bool, dents: int) 
     return [
         Shape(stretched(points - 0.5, car.length, car.width / 2), color) for color, points in parts
     ]
+
+
+def _kind_of(car: Car) -> Callable[[Color, list[tuple[Shade, Points]], Color, bool], Parts]:
+    if car.scale < 1:
+        return _model
+    if car.mass < OPEN_WHEELER_MASS:
+        return _kart if car.length < KART_LENGTH else _formula
+    if car.drive == "four":
+        return _rally
+    return _gt if car.downforce > WINGED else _touring
 
 
 def _mirrored(color: Shade, half: Corners) -> tuple[Shade, Points]:
@@ -131,6 +141,45 @@ def _formula(
     yield from _pair(lamp, -0.02, 0.04, 0.0, 0.22)
     if has_wing:
         yield _mirrored(palette.shade(paint, 0.8), [(0.03, 0.62), (0.12, 0.62)])
+
+
+def _rally(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool) -> Parts:
+    """A touring car with mud flaps, spot lamps, a vent in its roof and a large wing."""
+    for axle in (0.11, 0.68):
+        yield from _pair(palette.CURB_RED, axle, axle + 0.025, 0.8, 1.2)
+    yield from _touring(paint, stripes, lamp, False)
+    yield _mirrored(CARBON, [(0.54, 0.2), (0.6, 0.26)])
+    for aside in (-0.45j, -0.15j, 0.15j, 0.45j):
+        yield HEADLIGHT, 0.96 + aside + stretched(CIRCLE, 0.028, 0.13)
+    if has_wing:
+        yield _mirrored(CARBON, [(-0.01, 0.92), (0.1, 0.92)])
+
+
+def _kart(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool) -> Parts:
+    yield _rounded(palette.SHADOW, [(0.0, 1.0), (0.66, 1.05), (1.03, 0.75)])
+    yield _mirrored(CARBON, [(0.1, 0.5), (0.86, 0.34)])
+    yield from _pair(TIRE, 0.12, 0.28, 0.62, 1.0)
+    yield from _pair(TIRE, 0.68, 0.82, 0.6, 0.86)
+    yield from _pair(paint, 0.31, 0.65, 0.62, 0.98)
+    yield _rounded(paint, [(0.85, 0.74), (0.94, 0.78), (1.0, 0.4)])
+    yield _mirrored(stripes[0][0], [(0.66, 0.16), (0.97, 0.2)])
+    yield _mirrored(paint if has_wing else CARBON, [(0.02, 0.96), (0.09, 0.96)])
+    yield _rounded(palette.shade(paint, 0.7), [(0.24, 0.42), (0.42, 0.46), (0.62, 0.24)])
+    yield from _pair(lamp, 0.02, 0.07, 0.0, 0.2)
+
+
+def _model(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool) -> Parts:
+    """A bare chassis with a deck, a lidar and a bumper."""
+    yield _rounded(palette.SHADOW, [(0.0, 0.9), (0.1, 1.15), (0.9, 1.15), (1.04, 0.7)])
+    for axle in (0.2, 0.78):
+        yield _mirrored(BARE_METAL, [(axle - 0.015, 0.7), (axle + 0.015, 0.7)])
+        yield from _pair(TIRE, axle - 0.1, axle + 0.1, 0.66, 1.02)
+    yield _rounded(CARBON, [(0.9, 0.3), (0.93, 0.76), (1.0, 0.6)])
+    yield _rounded(paint, [(0.03, 0.4), (0.08, 0.52), (0.36, 0.66), (0.64, 0.66), (0.92, 0.42)])
+    yield from _pair(stripes[0][0], 0.08, 0.24, 0.1, 0.4)
+    yield CARBON, 0.75 + stretched(CIRCLE, 0.09, 0.34)
+    yield palette.RAY, 0.75 + stretched(CIRCLE, 0.04, 0.15)
+    yield from _pair(lamp, 0.01, 0.05, 0.0, 0.34)
 
 
 def _dents(count: int, is_narrow: bool) -> Parts:

@@ -12,10 +12,11 @@ import pygame
 
 from racesim.drivers.view import View
 from racesim.game.looks import Livery
-from racesim.sim.car import Car
+from racesim.sim.car import GT_LENGTH, Car
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.palette import Color
+from racesim.ui.draw.raster import Lens
 from racesim.ui.draw.shapes import Painting, draw_lights, glows
 from racesim.ui.world.bodywork import car_shapes
 
@@ -46,7 +47,7 @@ class Figure(NamedTuple):
 def figure(before: View, after: View, share: float, livery: Livery | None) -> Figure:
     """A car some share of the way from one step to the next. Slow traffic has no livery."""
     start, end = complex(before.x, before.y), complex(after.x, after.y)
-    share = 1.0 if abs(end - start) > JUMP else share
+    share = 1.0 if abs(end - start) > JUMP * after.size else share
     turn = math.remainder(after.yaw - before.yaw, math.tau)
     pose = start + share * (end - start), before.yaw + share * turn
     paint, number = (palette.paint(livery.color), livery.number) if livery else (palette.TRAFFIC, 0)
@@ -70,12 +71,16 @@ def draw_car(surface: pygame.Surface, shot: Shot, figure: Figure) -> None:
         lens = shot.lens_at(place, cmath.rect(scale / shot.scale, yaw))
         car_painting(view.car, paint, number, *state).draw(surface, lens, opacity)
         if opacity == 1:
-            draw_number(surface, center + lens[1] * ROUNDEL_PLACE, scale, number)
+            draw_number(surface, lens, view.car, number)
 
 
-def draw_number(surface: pygame.Surface, pixel: complex, scale: float, number: int) -> None:
-    """Upright, whichever way the car points."""
-    if number and (size := round(ROUNDEL * scale)) >= LEAST_ROUNDEL:
+def draw_number(
+    surface: pygame.Surface, lens: Lens, car: Car, number: int, share: float = 1.0
+) -> None:
+    """Upright, whichever way the car points. `lens` is that of the car's painting."""
+    zoom = lens[1] * min(1.0, car.length / GT_LENGTH)
+    pixel = lens[0] + zoom * ROUNDEL_PLACE
+    if number and (size := round(share * ROUNDEL * abs(zoom))) >= LEAST_ROUNDEL:
         roundel = _roundel(number, size)
         surface.blit(roundel, roundel.get_rect(center=(round(pixel.real), round(pixel.imag))))
 
@@ -94,6 +99,6 @@ def _roundel(number: int, size: int) -> pygame.Surface:
 
 def draw_headlights(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure]) -> None:
     places, yaws = np.transpose([each.pose for each in figures])
-    for ahead, radius in BEAM:
+    for ahead, radius in np.multiply(figures[0].view.size, BEAM):
         pools = glows(places + ahead * np.exp(1j * yaws), radius, HEADLIGHT)
         draw_lights(surface, shot.lens, pools)

@@ -13,7 +13,7 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.palette import Color
 from racesim.ui.draw.shapes import Painting, Shape, stretched
-from racesim.ui.world import city, plants
+from racesim.ui.world import city, floors, plants, town
 from racesim.ui.world.site import Site
 from racesim.ui.world.themes import Theme
 
@@ -34,7 +34,7 @@ class Landscape:
         self._theme, self._light, rng = theme, palette.WHITE, site.rng
         self._tufts = from_xy(rng.uniform(0, TUFT_TILE, (TUFTS_PER_TILE, 2)))
         self._patches = Painting(list(_patches(site, theme)))
-        self._features = Painting(list(city.blocks(site) if theme.is_city else _lakes(site, theme)))
+        self._features = Painting(list(_features(site, theme)))
         self._trees = _plant_trees(site, theme)
         self._kinds = rng.integers(len(theme.plants), size=len(self._trees))
         sizes = np.array([plant.size for plant in theme.plants])
@@ -88,6 +88,19 @@ def _patches(site: Site, theme: Theme) -> Iterator[Shape]:
         color = theme.patches[site.rng.integers(len(theme.patches))]
         outline = site.rng.uniform(*PATCH_RADII) * _blob(site.rng)
         yield Shape(center + stretched(outline, 1.5, 0.9) * (0.9 + 0.4j), color)
+
+
+def _features(site: Site, theme: Theme) -> Iterator[Shape]:
+    match theme.setting:
+        case "city":
+            return city.blocks(site)
+        case "town":
+            return town.houses(site)
+        case "airfield":
+            return floors.apron(site, theme)
+        case "hall":
+            return floors.hall(site, theme)
+    return _lakes(site, theme)
 
 
 def _lakes(site: Site, theme: Theme) -> Iterator[Shape]:

@@ -12,8 +12,10 @@ from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.palette import Color
 from racesim.ui.draw.shapes import Painting, expect_kernels
 from racesim.ui.world import rain
+from racesim.ui.world.cones import Cones
 from racesim.ui.world.crews import Marshals
 from racesim.ui.world.furniture import BrakingBoards, Floodlights
+from racesim.ui.world.landmarks import Landmarks
 from racesim.ui.world.landscape import Landscape
 from racesim.ui.world.road_shapes import RoadShapes
 from racesim.ui.world.site import Site
@@ -25,21 +27,25 @@ DECK_APPROACH = 10.0  # m before a deck at which a car is drawn above it
 
 
 class Scenery:
-    def __init__(self, track: Track, theme: Theme, paints: Sequence[Color] = ()) -> None:
-        """`paints` are those of the cars, for the grid and the garages."""
+    def __init__(
+        self, track: Track, theme: Theme, size: float = 1.0, paints: Sequence[Color] = ()
+    ) -> None:
+        """`size` is that of the race, and `paints` are its cars': for the grid and the garages."""
         expect_kernels()
         compile_expected()  # now, and not in the middle of the first frame
-        self._track, self._theme = track, theme
-        site = Site(track)
+        self.cones, site = Cones(track), Site(track)
+        self._track, self._meter, self._theme = site.track, site.meter, theme
         road_shapes = RoadShapes(site, theme)
         # Each takes its ground from what those before it have left.
+        landmarks = Landmarks(site, theme)
         trackside = Trackside(site, theme)
-        self.marshals = Marshals(site)
+        self.marshals = Marshals(site, on_duty=theme.has_spectators)
         self._landscape = Landscape(site, theme)
-        ground = road_shapes.ground(paints, trackside.shapes)
+        ground = road_shapes.ground(size * site.meter, paints, landmarks.shapes + trackside.shapes)
         self._ground, self._specks = Painting(ground + self.marshals.shapes), trackside.specks
         self._puddles, self._boards = Painting(list(rain.puddles(site))), BrakingBoards(site)
-        self._floodlights = Floodlights(site) if theme.is_city else None
+        self._floodlights = Floodlights(site) if theme.setting == "city" else None
+        self._overhead, track = Painting(landmarks.overhead), site.track
         span = np.arange(-DECK_REACH, DECK_REACH, track.spacing)
         self._decks = [
             Painting(road_shapes.deck(((upper + span) / track.spacing).round().astype(int)))
@@ -51,7 +57,7 @@ class Scenery:
 
     def draw_ground(self, surface: pygame.Surface, shot: Shot, wetness: float = 0.0) -> None:
         """While the camera stands still, as for the whole track, one drawing serves every frame."""
-        sky = rain.light_under_rain(wetness)
+        sky, shot = rain.light_under_rain(wetness), shot.resized(self._meter)
         is_still = (shot, sky) == self._last_sight
         self._last_sight = shot, sky
         if is_still and self._still:
@@ -72,16 +78,21 @@ class Scenery:
 
     def draw_decks(self, surface: pygame.Surface, shot: Shot) -> None:
         for deck in self._decks:
-            deck.draw(surface, shot.lens)
+            deck.draw(surface, shot.resized(self._meter).lens)
+
+    def draw_overhead(self, surface: pygame.Surface, shot: Shot) -> None:
+        self._overhead.draw(surface, shot.resized(self._meter).lens)
 
     def draw(self, surface: pygame.Surface, shot: Shot) -> None:
         """With no cars on it."""
         self.draw_ground(surface, shot)
         self.draw_decks(surface, shot)
+        self.cones.draw(surface, shot)
+        self.draw_overhead(surface, shot)
 
     def is_on_deck(self, distance: float) -> bool:
         return any(
-            abs(self._track.gap(distance, upper)) < DECK_REACH + DECK_APPROACH
+            abs(self._track.gap(self._meter * distance, upper)) < DECK_REACH + DECK_APPROACH
             for _, upper in self._track.bridges
         )
 
@@ -89,5 +100,5 @@ class Scenery:
         self._sky = sky
         self._landscape.light(sky)
         light = palette.lit(self._theme.light, sky)
-        for painting in (self._ground, self._specks, *self._decks):
+        for painting in (self._ground, self._specks, self._overhead, *self._decks):
             painting.light(light)

@@ -12,11 +12,16 @@ from racesim.track.model import Track
 MOST_SITES = 250_000
 GARAGE_ROOM = 10.0  # m behind the pit lane's barrier
 NEAREST_TAKEN = 4  # plots that are looked at
+PLOTS_TRIED = 100
 
 
 class Site:
+    """It is at full size, and so is all that stands on it."""
+
     def __init__(self, track: Track) -> None:
-        self.track = track
+        self.meter = 1 / track.size
+        """How long a real one is here, for what keeps its true size."""
+        self.track = track = track.full_size
         self.center = from_xy(track.centerline)
         self.normals = from_xy(track.offset_line(1.0)) - self.center
         # The same track always gets the same woods and stands.
@@ -38,6 +43,18 @@ class Site:
 
     def take(self, place: complex, radius: float) -> None:
         self._taken.append((place.real, place.imag, radius))
+
+    def claim_plot(self, radius: float) -> tuple[complex, complex] | None:
+        """A free one right behind a barrier: its middle, and the way from the road to there."""
+        samples = self.rng.integers(len(self.center), size=PLOTS_TRIED)
+        outward = self.rng.choice([1, -1], PLOTS_TRIED)
+        places = np.array(
+            [self.beside(*each, radius + 2) for each in zip(samples, outward, strict=True)]
+        )
+        for plot in np.flatnonzero(self.room(places) > radius)[:1]:
+            self.take(places[plot], radius)
+            return places[plot], outward[plot] * self.normals[samples[plot]]
+        return None
 
     def room(self, places: Points) -> Floats:
         """From each to the nearest barrier, garage or taken plot; negative inside one."""

@@ -1,6 +1,6 @@
-"""The landscapes that a track can lie in."""
+"""The places that a track can lie in."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from racesim.track.themes import ThemeName
 from racesim.ui.draw.palette import CURB_RED, WHITE, Color
@@ -23,8 +23,16 @@ class Theme(NamedTuple):
     wall: Color
     light: Color = WHITE
     """On the track and all that stands by it."""
-    is_city: bool = False
-    """Then it is night, and there are buildings and floodlights."""
+    setting: Literal["country", "city", "town", "airfield", "hall"] = "country"
+    """In a city it is night, and there are floodlights."""
+    walls: Literal["concrete", "tires", "ducts"] = "concrete"
+    landmarks: tuple[str, ...] = ("crowd", "footbridge", "harbor", "fair", "grove")
+    """Those that a track may draw from, by their names in `landmarks.py`."""
+
+    @property
+    def has_spectators(self) -> bool:
+        """In grandstands, with marshals to look after them."""
+        return self.setting not in ("airfield", "hall")
 
 
 THEMES: dict[ThemeName, Theme] = {
@@ -66,6 +74,7 @@ THEMES: dict[ThemeName, Theme] = {
         gravel=(178, 112, 78),
         wall=(126, 78, 52),
         light=(255, 244, 226),
+        landmarks=("crowd", "footbridge", "village", "paddock"),
     ),
     "alpine": Theme(
         ground=(222, 231, 241),
@@ -85,6 +94,7 @@ THEMES: dict[ThemeName, Theme] = {
         gravel=(146, 148, 156),
         wall=(84, 62, 48),
         light=(238, 245, 255),
+        landmarks=("crowd", "footbridge", "village"),
     ),
     "city": Theme(
         ground=(28, 32, 48),
@@ -99,6 +109,67 @@ THEMES: dict[ThemeName, Theme] = {
         gravel=(150, 136, 124),
         wall=(110, 114, 126),
         light=(150, 156, 196),
-        is_city=True,
+        setting="city",
+        landmarks=("crowd", "footbridge", "harbor", "fair"),
     ),
 }
+THEMES["town"] = THEMES["parkland"]._replace(
+    ground=(206, 196, 178),
+    patches=(),
+    tufts=(),
+    water=(44, 138, 186),
+    plants=(Plant(plants.palm, (64, 126, 62), 0.8), Plant(plants.leafy, (70, 122, 56), 0.6)),
+    woods_share=0.8,
+    verge=((176, 172, 164), (168, 164, 157)),
+    asphalt=(78, 80, 88),
+    wall=(226, 226, 222),
+    setting="town",
+    landmarks=("harbor", "footbridge", "fair", "crowd"),
+)
+THEMES["forest"] = THEMES["parkland"]._replace(
+    ground=(44, 78, 44),
+    patches=((38, 70, 42), (54, 86, 44), (66, 84, 44)),
+    plants=(
+        Plant(plants.leafy, (30, 74, 44)),
+        Plant(plants.leafy, (44, 92, 46), 1.1),
+        Plant(plants.leafy, (26, 64, 50), 0.9),
+        Plant(plants.leafy, (72, 104, 42)),
+        Plant(plants.rock, (122, 124, 118), 0.5),
+    ),
+    woods_share=0.92,
+    verge=((84, 116, 56), (82, 113, 55)),
+    wall=(74, 58, 40),
+    landmarks=("crowd", "village", "footbridge", "grove"),
+)
+THEMES["karting"] = THEMES["parkland"]._replace(
+    ground=(104, 170, 70),
+    patches=((112, 178, 74), (98, 162, 68)),
+    water=None,
+    woods_share=0.16,
+    asphalt=(74, 78, 88),
+    curb=(30, 96, 214),
+    walls="tires",
+    landmarks=("paddock", "crowd", "footbridge", "fair"),
+)
+THEMES["airfield"] = THEMES["parkland"]._replace(
+    ground=(150, 156, 92),
+    patches=((142, 150, 88), (160, 162, 100)),
+    tufts=(),
+    water=None,
+    woods_share=0.0,
+    verge=((156, 158, 158), (156, 158, 158)),
+    asphalt=(132, 134, 138),
+    wall=(120, 122, 126),
+    setting="airfield",
+    landmarks=("airplanes", "paddock", "crowd"),
+)
+THEMES["hall"] = THEMES["airfield"]._replace(
+    ground=(52, 56, 68),
+    patches=(),
+    verge=((206, 160, 102), (206, 160, 102)),
+    asphalt=(62, 78, 112),
+    curb=(246, 132, 36),
+    setting="hall",
+    walls="ducts",
+    landmarks=("desks", "footbridge", "mats"),
+)

@@ -30,7 +30,12 @@ class Trackside:
         self._site, self._theme, self._track, self._rng = site, theme, site.track, site.rng
         self._center, self._normals = site.center, site.normals
         self._batches: list[tuple[Points, Floats]] = []
-        self.shapes = [*self._traps(0, 1), *self._traps(1, -1), *self._stands()]
+        has_stands = theme.has_spectators and (self._track.surfaces == "asphalt").all()
+        self.shapes = [
+            *self._traps(0, 1),
+            *self._traps(1, -1),
+            *(self._stands() if has_stands else ()),
+        ]
         self._fleck_the_road()
         outlines, colors = map(np.concatenate, zip(*self._batches, strict=True))
         self.specks = Specks(outlines, colors, LEAST_SPECK_SCALE)
@@ -58,7 +63,8 @@ class Trackside:
 
     def _fleck_the_road(self) -> None:
         """Plain asphalt would not seem to move."""
-        samples = np.arange(len(self._center)).repeat(FLECKS_PER_SAMPLE)
+        counts = np.where(self._track.surfaces == "asphalt", FLECKS_PER_SAMPLE, PEBBLES_PER_SAMPLE)
+        samples = np.arange(len(self._center)).repeat(counts)
         left, right = (self._track.widths[samples] - 1).T
         along = 1j * self._rng.uniform(-1, 1, len(samples))
         across = self._rng.uniform(-right, left)

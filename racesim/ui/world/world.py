@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import pygame
 
+from racesim.drivers.view import View
 from racesim.game.looks import Livery
+from racesim.rules.events import Event
 from racesim.track.model import Track
 from racesim.track.themes import ThemeName
 from racesim.ui.draw import palette
@@ -20,13 +22,26 @@ from racesim.ui.world.themes import THEMES
 
 class World:
     def __init__(
-        self, track: Track, liveries: Sequence[Livery], theme: ThemeName = "parkland"
+        self, track: Track, size: float, liveries: Sequence[Livery], theme: ThemeName | None = None
     ) -> None:
-        self.track, self._theme = track, THEMES[theme]
-        self.effects = Effects(self._theme)
+        """`size` is that of the race."""
+        self.track = track
+        self._theme = THEMES[theme or dict(track.recipe).get("theme") or "parkland"]
+        self.effects = Effects(self._theme, size)
         paints = [palette.paint(each.color) for each in liveries]
-        self._scenery = Scenery(track, self._theme, paints)
-        self._gantry = Gantry(track)
+        self._scenery = Scenery(track, self._theme, size, paints)
+        self._gantry = Gantry(track.full_size)
+
+    def observe(self, views: list[View], events: Sequence[Event]) -> None:
+        """Call this after every step."""
+        self.effects.observe(views)
+        for event in events:
+            if event.kind == "cone":
+                self._scenery.cones.knock_over(views[event.car])
+
+    def clear(self) -> None:
+        self.effects.clear()
+        self._scenery.cones.clear()
 
     def draw_ground(self, surface: pygame.Surface, shot: Shot, wetness: float = 0.0) -> None:
         self._scenery.draw_ground(surface, shot, wetness)
@@ -37,7 +52,7 @@ class World:
     ) -> None:
         """The later ones on top, and those on a bridge over those below it."""
         on_deck = [self._scenery.is_on_deck(each.view.distance) for each in figures]
-        if self._theme.is_city:
+        if self._theme.setting == "city":
             draw_headlights(surface, shot, figures)
         self.effects.draw_puffs(surface, shot, time)
         for level in (False, True):
@@ -46,9 +61,11 @@ class World:
             for figure, is_on_deck in zip(figures, on_deck, strict=True):
                 if is_on_deck == level:
                     draw_car(surface, shot, figure)
+        self._scenery.cones.draw(surface, shot, time)
         draw_pit_crews(surface, shot, figures)
         self._scenery.marshals.draw_flags(surface, shot, [each.view for each in figures])
         self.effects.draw_sparks(surface, shot, time)
-        self._gantry.draw(surface, shot, time)
-        if wetness := figures[0].view.wetness:
+        self._scenery.draw_overhead(surface, shot)
+        self._gantry.draw(surface, shot.resized(1 / self.track.size), time)
+        if (wetness := figures[0].view.wetness) and self._theme.setting != "hall":
             draw_rain(surface, wetness, time)

@@ -107,7 +107,9 @@ class DrawingBoard:
         if not layout.faults and not (self._line and self._line[0] is layout):
             track, theme = layout.track, THEMES[self._bench.theme]
             scenery = self._worker.submit(Scenery, track, theme)
-            lap = self._worker.submit(lambda: (ace_lap(track), from_xy(racing_line(track))))
+            lap = self._worker.submit(
+                lambda: (ace_lap(track), from_xy(racing_line(track.full_size)))
+            )
             self._job = layout, scenery, lap
 
     def draw(
@@ -116,7 +118,7 @@ class DrawingBoard:
         layout, theme = self._bench.layout, THEMES[self._bench.theme]
         backing = None if self.tracing or not shows_road else self._backing_for(layout)
         if backing:
-            backing[1].draw(surface, shot)
+            backing[1].draw(surface, shot.resized(backing[0].design.size))
         else:
             surface.fill(theme.ground)
         if self.tracing:
@@ -135,10 +137,14 @@ class DrawingBoard:
 
     def _backing_for(self, layout: Layout) -> tuple[Layout, Scenery] | None:
         """The last scenery, if enough of its road is still there."""
-        if self._shown and self._shown[0].design.theme == layout.design.theme:
+        if self._shown and _looks_of(self._shown[0].design) == _looks_of(layout.design):
             kept = set(self._shown[0].design.points) & set(layout.design.points)
             return self._shown if 2 * len(kept) > len(layout.design.points) else None
         return None
+
+
+def _looks_of(design: Design) -> object:
+    return design.theme, design.size
 
 
 def _patch(layout: Layout, earlier: Layout | None, theme: Theme) -> Painting:

@@ -40,7 +40,7 @@ from racesim.ui.screens.screen import Result
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 TRACING_HINT = "Draw along the road in the picture, and then set the lap's length with M"
 LONGEST_NAME, MOST_DRAFTS = 24, 6
-LENGTHS = range(500, 50_001, 100)  # m
+LENGTHS, SMALL_LENGTHS = range(500, 50_001, 100), range(20, 25_001, 10)  # m
 
 
 @dataclass
@@ -222,14 +222,15 @@ class EditorFlow:
 
     def _set_length(self) -> None:
         design, board = self._bench.design, self._screen.board
-        length = _Answer(round(design.line.length))
+        length = _Answer(round(design.size * design.line.length))
         hint = "Type the length. The road keeps its width"
-        row = Typed("Meters", hint, length, "value", LENGTHS, longest=5)
+        steps = LENGTHS if design.size == 1 else SMALL_LENGTHS
+        row = Typed("Meters", hint, length, "value", steps, longest=5)
         resize = Button("Set", "", lambda: edits.set_length(design, int(length.value)))
         if resized := self._ask(Page[Design]("Lap length", lambda: [row], resize)):
             self._bench.commit(resized)
             if board.tracing:
-                board.tracing = board.tracing.scaled(int(length.value) / design.line.length)
+                board.tracing = board.tracing.scaled(resized.line.length / design.line.length)
             self._screen.show_all()
 
     def _choose_track(self) -> None:
@@ -254,7 +255,7 @@ class EditorFlow:
             case "blank" if self._may_leave():
                 self._replace(Opened(blank_design()))
             case "seed" if self._may_leave():
-                self._replace(open_track(TrackOptions().settled()))
+                self._replace(open_track(TrackOptions(style=self._bench.design.style).settled()))
 
     def _open(self, path: Path) -> None:
         if path.suffix.lower() not in READERS:

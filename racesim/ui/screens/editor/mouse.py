@@ -1,6 +1,7 @@
 """What the mouse does in the editor: it drags points, pans, and draws."""
 
 from contextlib import suppress
+from statistics import mode
 
 import numpy as np
 import pygame
@@ -69,7 +70,8 @@ class Mouse:
             bench.commit(edits.delete_points(bench.design, [index]))
         elif button == pygame.BUTTON_LEFT:
             distance, miss = bench.design.distance_near(place)
-            if index is None and miss < max(reach, *bench.design.point_at(distance)[3:]):
+            there = bench.design.point_at(distance)
+            if index is None and miss < max(reach, there.left, there.right):
                 design, index = edits.add_point(bench.design, distance)
                 bench.preview(design)
             if index is not None:
@@ -94,7 +96,10 @@ class Mouse:
         self._pressed_at, self._held, self._is_stroking, self.stroke = None, None, False, stroke[:0]
         if was_stroking:
             width = float(np.median(bench.design.line.widths.sum(axis=1)))
-            bench.begin_another(edits.with_points(bench.design, from_drawing(stroke, width)))
+            drawn = edits.with_points(bench.design, from_drawing(stroke, width))
+            surface, edge = mode((each.surface, each.edge) for each in bench.design.points)
+            everywhere = range(len(drawn.points))
+            bench.begin_another(edits.set_ground(drawn, everywhere, surface=surface, edge=edge))
             self.draws = False
         elif was_held:
             bench.commit()

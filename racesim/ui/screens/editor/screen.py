@@ -22,7 +22,7 @@ from racesim.ui.screens.editor.mouse import Mouse
 from racesim.ui.screens.screen import Action, Command, Screen, on, toggle
 
 CORNER_STEP, ZOOM_STEP = 1.25, 1.25  # factors
-WIDTH_STEP = 1.0  # m
+WIDTH_STEP = 1.0  # m at full size
 PAN_STEP = 80  # pixels
 PANS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_UP: 1j, pygame.K_DOWN: -1j}
 CLICKS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
@@ -141,10 +141,14 @@ class EditorScreen(Screen[Wish | Path]):
             Button("I", "Straight", "Straighten the selected stretch", use(tools.straighten)),
             Button("N", "Narrower road", "Narrow the selected road, or all", narrow),
             Button("B", "Broader road", "Broaden the selected road, or all", broaden),
+            Button("U", "Surface", "Asphalt, dirt or snow: there, or all", use(tools.next_surface)),
+            Button("J", "Edge", "Run-off, walls or cones: there, or all", use(tools.next_edge)),
             Button("F", "Start line here", "Start at the selected point", use(tools.move_start)),
             Button("V", "Reverse", "Drive the other way round", use(tools.reverse)),
             Button("P", "Pit side", "Move the pits, or have none", use(tools.next_pit_side)),
             Button("E", "Theme", "The next theme", use(tools.next_theme)),
+            Button("G", "Style", "The next style, with its car", use(tools.next_style)),
+            Button("K", "Size", "Shrink all of it, as far as 1:10", use(tools.next_size)),
             Button("M", "Lap length…", "Set the lap's length", ask("length")),
             Button("L", "Racing line", "Show the racing line", toggle(self, "shows_line")),
             Button("Z", "Undo", "Undo", self._undo),
@@ -179,12 +183,13 @@ class EditorScreen(Screen[Wish | Path]):
     def _figures(self) -> list[tuple[str, str]]:
         road, points = self.bench.layout.road, self.bench.design.points
         chosen = [points[index] for index in self.bench.selection] or points
-        widths = sorted({round(point.left + point.right) for point in chosen})
+        size = self.bench.design.size
+        widths = sorted({round(size * (each.left + each.right), int(size < 1)) for each in chosen})
         pace = self.board.lap_seconds_a_meter
         return [
-            ("Length", f"{road.length:,.0f} m"),
+            ("Length", f"{size * road.length:,.0f} m"),
             ("Corners", str(road.corners)),
-            ("Width", f"{widths[0]}–{widths[-1]} m" if widths[1:] else f"{widths[0]} m"),
+            ("Width", f"{widths[0]:g}–{widths[-1]:g} m" if widths[1:] else f"{widths[0]:g} m"),
             ("Pits", self._pits()),
             ("Ace's lap", clock(pace * road.length)[:-2] if pace else "–"),
         ]

@@ -17,12 +17,12 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.camera import whole_track
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.shapes import CIRCLE, Painting, Shape, draw_strokes, slab, strokes
-from racesim.ui.world.cars import ROUNDEL_PLACE, car_painting, draw_number
+from racesim.ui.world.cars import car_painting, draw_number
 from racesim.ui.world.scenery import Scenery
 from racesim.ui.world.themes import THEMES
 
 PREVIEW_FILL, CAPTION = (0.92, 0.88), 64
-FULL_MARKS = {"POWER": 800.0, "GRIP": 1.9, "DOWNFORCE": 3.0}  # W/kg; and as in a car's file
+FULL_MARKS = {"POWER": 650.0, "GRIP": 1.9, "DOWNFORCE": 3.0}  # W/kg; and as in a car's file
 
 _car_named = lru_cache(maxsize=4)(load_car)
 
@@ -63,8 +63,8 @@ def draw_showroom_car(
 ) -> None:
     zoom = length / car.length * heading
     canvas.paint(car_painting(car, palette.paint(livery.color), livery.number), center, zoom)
-    roof = (complex(*center) + ROUNDEL_PLACE * zoom.conjugate()) * canvas.unit
-    draw_number(canvas.surface, roof, 0.62 * abs(zoom) * canvas.unit, livery.number)
+    lens = complex(*center) * canvas.unit, zoom.conjugate() * canvas.unit
+    draw_number(canvas.surface, lens, car, livery.number, share=0.62)
 
 
 def draw_car_card(canvas: Canvas, box: Box, name: str, livery: Livery) -> None:
@@ -78,7 +78,8 @@ def draw_car_card(canvas: Canvas, box: Box, name: str, livery: Livery) -> None:
     title = (car.name or name).upper()
     canvas.text(title, 30, bold=True, room=card.width - 48, midleft=(card.left + 24, card.top + 38))
     draw_showroom_car(canvas, (card.centerx, card.centery - 36), 0.62 * card.width, car, livery)
-    power = max(car.torque) * car.redline_rpm * RPM / car.mass
+    revs = np.linspace(0, car.redline_rpm * RPM, len(car.torque))
+    power = (revs * car.torque).max() / car.mass / car.scale**0.5
     for row, (label, figure) in enumerate(
         zip(FULL_MARKS, (power, car.grip, car.downforce), strict=True)
     ):

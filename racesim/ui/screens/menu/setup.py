@@ -13,7 +13,7 @@ from racesim.drivers.brains.brain import Kind
 from racesim.evolve.config import Config
 from racesim.game.championship.calendar import MOST_RACES
 from racesim.game.looks import COLOR_NAMES, Livery
-from racesim.game.next_race import CALENDARS, OWN_FIELD, NextRace
+from racesim.game.next_race import CALENDARS, EVERY_STYLE, GENERATED, OWN_FIELD, NextRace
 from racesim.game.players import MOST_PLAYERS, Profile
 from racesim.game.request import Role
 from racesim.game.settings import Choices, Rivals
@@ -23,14 +23,35 @@ from racesim.support.files import SHIPPED_CARS, SHIPPED_TRACKS, shipped_files
 from racesim.support.home import newest_first
 from racesim.track.formats.loading import OWN_TRACKS, load_track
 from racesim.track.options import RANDOM_SEEDS
+from racesim.track.styles import STYLES
 from racesim.track.themes import THEME_NAMES
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.screens.menu.library import folder_page
 from racesim.ui.screens.menu.options import identity_rows
 from racesim.ui.screens.menu.pictures import draw_car_card, draw_track
 from racesim.ui.screens.menu.rows import BACK, Button, Page, Row, Selector, Typed, leads_to, row_for
+from racesim.ui.screens.menu.styles import ABOUT
 
-LENGTHS = (1000, 1500, 2000, 2500, 3000, 4000, 5000, 7000, 10_000)  # m
+LENGTHS = (
+    40,
+    80,
+    200,
+    300,
+    400,
+    500,
+    600,
+    750,
+    1000,
+    1200,
+    1500,
+    2000,
+    2500,
+    3000,
+    4000,
+    5000,
+    7000,
+    10_000,
+)  # m
 FIRST_PAGE, OF_A_FIELD = ("laps", "car"), ("stewards", "contact", "slipstream")  # race options
 TITLES: dict[Role, str] = {"race": "Race", "watch": "Watch", "time trial": "Time trial"}
 
@@ -48,7 +69,9 @@ class SetupPages:
 
     def race(self, role: Role) -> Page[Any]:
         def rows() -> list[Row]:
-            shape = [] if self._choices.track else [*self._pick("seed"), new, *self._pick("length")]
+            self._follow_style()
+            shape = [*self._pick("style", "seed"), new, *self._pick("length")]
+            shape = [] if self._choices.track else shape
             people = ["players", "difficulty"] if role == "race" else []
             return [*self._pick("track"), file, *shape, *self._pick("laps", *people, "car"), more]
 
@@ -77,12 +100,14 @@ class SetupPages:
         identities = [
             identity_rows(each, f"Player {number}") for number, each in enumerate(self._profiles, 1)
         ]
-        fixed = self._pick("races", "calendar", "season_seed", "difficulty", "qualifying")
-        fixed += self._pick("car", "physics", "season_players")
 
         def rows() -> list[Row]:
             players = identities[: self._next.season_players]
-            return fixed + [row for each in players for row in each]
+            self._follow_style()
+            calendar = self._next.calendar
+            names = ["races", "calendar", *["style"] * (calendar == GENERATED), "season_seed"]
+            names += ["difficulty", "qualifying", *["car"] * (calendar != EVERY_STYLE), "physics"]
+            return self._pick(*names, "season_players") + [row for each in players for row in each]
 
         button = Button("Start the season", "It is saved after each race", start)
         return Page("New season", rows, button, self._draw_car)
@@ -90,10 +115,22 @@ class SetupPages:
     def training(self) -> Page[Any]:
         def config() -> Config:
             own = self._choices
-            return Config(brain=own.brain, seed=own.seed or 0, physics=own.physics, car=own.car)
+            rules: dict[str, Any] = {
+                "style": own.style,
+                "physics": own.physics,
+                "car": own.car or None,
+            }
+            return Config(brain=own.brain, seed=own.seed or 0, **rules)
 
-        rows = self._pick("brain", "seed", "car", "physics")
+        rows = self._pick("brain", "style", "seed", "car", "physics")
         return Page("Train an AI", lambda: rows, Button("Start", "Watch a driver evolve", config))
+
+    def _follow_style(self) -> None:
+        upcoming = self._next
+        style = STYLES[upcoming.style]
+        lengths = (each for each in LENGTHS if style.lengths[0] <= each <= style.lengths[1])
+        self._rows["length"].values = sorted({*lengths, style.length, upcoming.length})
+        self._rows["style"].hint = ABOUT[upcoming.style]
 
     def _pick(self, *fields: str) -> list[Row]:
         return [self._rows[name] for name in fields]
@@ -104,17 +141,19 @@ class SetupPages:
         own, other = partial(row_for, choices), partial(row_for, upcoming)
         yield from filter(None, map(partial(_option_row, choices), options_of(Choices).values()))
         cars = {each: Path(each).stem for each in (*shipped_files(SHIPPED_CARS), choices.car)}
+        cars = {"": ""} | cars | {"": "The track's own", "gt": "GT"}
         yield own(
-            "car", "Touring has the least grip, and formula the most", [*cars], cars | {"gt": "GT"}
+            "car", "Each style has its own. Any other that fits the road will do", [*cars], cars
         )
+        yield other("style", "The kind of track, with its own car", [*STYLES])
         hint = "Generated from a seed, shipped with the game, or your own"
-        yield own("track", hint, self._tracks, self._track_words)
+        yield other("track", hint, self._tracks, self._track_words)
         hint = "The same number makes the same {}. Type one, or step with Left and Right"
         yield Typed("Seed", hint.format("track"), choices, "seed", range(RANDOM_SEEDS))
         yield Typed(
             "Season seed", hint.format("season"), upcoming, "season_seed", range(RANDOM_SEEDS)
         )
-        yield other("length", "Of a lap", sorted({*LENGTHS, upcoming.length}), pattern="{:,.0f} m")
+        yield other("length", "Of a lap", [upcoming.length], pattern="{:,.0f} m")
         yield own("players", "Two share a split screen", range(1, MOST_PLAYERS + 1))
         yield own(
             "difficulty",
@@ -141,7 +180,7 @@ class SetupPages:
 
     def _draw_car(self, canvas: Canvas, box: Box) -> None:
         livery = Livery(COLOR_NAMES.index(self._profiles[0].color), 1)
-        draw_car_card(canvas, box, self._choices.car, livery)
+        draw_car_card(canvas, box, self._choices.car or STYLES[self._next.style].car, livery)
 
     def _new_seed(self) -> None:
         self._choices.seed = secrets.randbelow(RANDOM_SEEDS)
@@ -150,7 +189,7 @@ class SetupPages:
         load_track(path)
         if path not in self._tracks:
             self._tracks.append(path)
-        self._choices.track, self._track_words[path] = path, Path(path).stem
+        self._next.track, self._track_words[path] = path, Path(path).stem
 
     def _open_track(self, path: Path) -> object:
         self._use_track(str(path))

@@ -1,0 +1,60 @@
+"""How cars and a track go together: which car suits it, and how large the race is."""
+
+import math
+from collections.abc import Iterable
+from functools import cache
+
+from racesim.sim.car import GT_LENGTH, GT_WIDTH, Car, load_car
+from racesim.support.errors import InputError
+from racesim.track.model import Track
+from racesim.track.styles import CIRCUIT, STYLES
+from racesim.track.survey import FULL_SIZE_ROAD
+
+SMALL_CLASSES = ("student", "kart", "tenth")  # the largest first
+LEAST_ROAD = 2  # car widths
+SLACK = 1e-3  # m
+
+shipped_car = cache(load_car)
+
+
+def race_size(track: Track, cars: Iterable[Car]) -> float:
+    """On a small track, how large the largest car is beside a GT; on any other, 1."""
+    if track.size == 1:
+        return 1.0
+    largest = max(max(car.length / GT_LENGTH, car.width / GT_WIDTH) for car in cars)
+    return min(1.0, max(largest, track.size / 2))
+
+
+def own_car(track: Track) -> str:
+    """The class of its style; or else the largest that suits it."""
+    usual = [STYLES[track.style].car] if track.style else []
+    usual += [CIRCUIT.car] * (_narrowest(track) >= FULL_SIZE_ROAD)
+    fitting = (name for name in (*usual, *SMALL_CLASSES) if fits(shipped_car(name), track))
+    return next(fitting, SMALL_CLASSES[-1])
+
+
+def fits(car: Car, track: Track) -> bool:
+    return not _misfit(car, track)
+
+
+def require_fit(car: Car, track: Track) -> None:
+    if reason := _misfit(car, track):
+        other = own_car(track)
+        advice = f"{other} fits" if fits(shipped_car(other), track) else "bring a smaller car"
+        raise InputError(f"the car {car.name} does not fit {track.name}: {reason}; {advice}")
+
+
+def _narrowest(track: Track) -> float:
+    return float(track.widths.sum(axis=1).min()) + SLACK
+
+
+def _misfit(car: Car, track: Track) -> str:
+    if track.size == 1:
+        return ""
+    road, needed = _narrowest(track), min(FULL_SIZE_ROAD, max(LEAST_ROAD * car.width, car.length))
+    if road < needed:
+        return f"it needs a road {needed:.2g} m wide, and this has {road:.2g} m"
+    circle = car.wheelbase / math.tan(car.steer_lock)
+    if circle > (corner := track.tightest_radius + (road - car.width) / 2):
+        return f"it turns on a radius of {circle:.2g} m, and a corner allows {corner:.2g} m"
+    return ""

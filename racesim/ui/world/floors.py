@@ -1,0 +1,70 @@
+"""The one floor that a lap is laid out on: an airfield's apron, or a sports hall's boards."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from racesim.ui.draw import palette
+from racesim.ui.draw.palette import Color
+from racesim.ui.draw.shapes import Shape, slab
+from racesim.ui.world.site import Site
+from racesim.ui.world.themes import Theme
+
+APRON_MARGIN, SLAB = 36.0, 7.5  # m, in true meters as all here
+HALL_MARGIN, BOARD, HALL_WALL = 6.5, 0.35, 0.4
+MOST_STRIPS = 400
+TAXI_LINE, COURT_LINES = (240, 200, 50), ((240, 240, 236), (200, 60, 50))
+CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 49))
+
+
+def apron(site: Site, theme: Theme) -> Iterator[Shape]:
+    middle, length, width = _extent(site, APRON_MARGIN)
+    color, pitch = theme.verge[0], SLAB * site.meter
+    yield slab(middle, 1, length, width, color)
+    for way, along, across in ((1, length, width), (1j, width, length)):
+        for place in _strips(across, pitch):
+            yield slab(
+                middle + 1j * way * place, way, along, 0.02 * pitch, palette.shade(color, 0.88)
+            )
+    yield slab(middle + 0.13j * width, 1, length, 0.04 * pitch, TAXI_LINE)
+    for place in _strips(length, 4 * pitch):
+        yield slab(
+            middle + place - 0.16j * width, 1, 2 * pitch, 0.12 * pitch, (*palette.PAINT, 150)
+        )
+
+
+def hall(site: Site, theme: Theme) -> Iterator[Shape]:
+    middle, length, width = _extent(site, HALL_MARGIN)
+    color, wall = theme.verge[0], HALL_WALL * site.meter
+    yield slab(middle, 1, length + 2 * wall, width + 2 * wall, palette.RAIL)
+    yield slab(middle, 1, length, width, color)
+    boards = _strips(width, BOARD * site.meter)
+    for place, light in zip(boards, site.rng.uniform(0.92, 1.07, len(boards)), strict=True):
+        yield slab(
+            middle + 1j * place, 1, length, boards[1] - boards[0], palette.shade(color, light)
+        )
+    for share, paint in zip((0.86, 0.5), COURT_LINES, strict=True):
+        yield from _court(middle, share * length, share * width, paint, 0.05 * site.meter)
+
+
+def _court(
+    middle: complex, length: float, width: float, paint: Color, line: float
+) -> Iterator[Shape]:
+    for side in (-0.5, 0.5):
+        yield slab(middle + side * length, 1j, width, line, paint)
+        yield slab(middle + side * width * 1j, 1, length, line, paint)
+    yield slab(middle, 1j, width, line, paint)
+    yield Shape(middle + min(length, width) / 6 * CIRCLE, paint, line)
+
+
+def _extent(site: Site, margin: float) -> tuple[complex, float, float]:
+    """The middle, the length and the width of the ground round the lap."""
+    low, high = site.track.centerline.min(axis=0), site.track.centerline.max(axis=0)
+    length, width = (high - low + 2 * (margin * site.meter + site.track.widths.max())).tolist()
+    return complex(*(low + high) / 2), length, width
+
+
+def _strips(across: float, pitch: float) -> list[float]:
+    """The middle of each, from that of them all."""
+    count = min(MOST_STRIPS, max(2, round(across / pitch)))
+    return (((np.arange(count) + 0.5) / count - 0.5) * across).tolist()
