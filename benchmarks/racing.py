@@ -20,12 +20,12 @@ LOOK_STEPS, HELD_LOOKS, CLEAR = 10, 15, 5.0  # a place is won once it is held by
 WET = 0.4  # from which it counts as raining
 
 
-def _count_passes(progress, lap):
+def _count_passes(progress, lap, size):
     """After the first lap. `progress` has a row for each look, and NaN for a car not racing."""
     passes = 0
     for first, second in combinations(progress.T, 2):
         lead = first - second
-        states = np.where(np.isnan(lead), 2, np.sign(lead) * (abs(lead) >= CLEAR))
+        states = np.where(np.isnan(lead), 2, np.sign(lead) * (abs(lead) >= CLEAR * size))
         holder, look = 0, 0
         for state, run in groupby(states):
             look += (length := len(list(run)))
@@ -37,19 +37,21 @@ def _count_passes(progress, lap):
     return passes
 
 
-def _watch(seed, **rules):
-    race, looks = racesim.Race(racesim.generate_track(seed), seed=seed, **rules), []
+def _watch(seed, style="circuit", **rules):
+    race, looks = racesim.Race(racesim.generate_track(seed, style=style), seed=seed, **rules), []
     while not race.finished:
         race.step(LOOK_STEPS)
         looks.append([view.progress if _is_racing(view) else np.nan for view in race.views])
-    return _count_passes(np.array(looks), race.track.length), race.results().cars
+    return _count_passes(
+        np.array(looks), race.track.length, race.views[0].size
+    ), race.results().cars
 
 
 def _is_racing(view):
-    return view.status == "running" and view.on_road and view.speed > 5
+    return view.status == "running" and view.on_road and view.speed > 5 * view.size
 
 
-def _report(first, **rules):
+def report(first, **rules):
     for physics in PHYSICS:
         watch = partial(_watch, physics=physics, **rules)
         passes, races = zip(*sweep(watch, range(first, first + SEEDS)), strict=True)
@@ -72,17 +74,17 @@ def _report(first, **rules):
 
 def default(seed):
     """the default race"""
-    _report(seed)
+    report(seed)
 
 
 def equals(seed):
     """eight aces for five laps"""
-    _report(seed, drivers=["ace"] * 8, laps=5)
+    report(seed, drivers=["ace"] * 8, laps=5)
 
 
 def weather(seed):
     """the default field for eight laps, in changing weather with a tire wear of 4"""
-    _report(seed, laps=8, weather="changing", tire_wear=4)
+    report(seed, laps=8, weather="changing", tire_wear=4)
 
 
 def _duel(physics, seed):

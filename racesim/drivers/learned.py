@@ -14,6 +14,7 @@ from racesim.drivers.brains.driver import (
     FOLLOWING_GAIN,
     PIT_GRIP_USE,
     leaves_it_to_skills,
+    most_pedal,
     speed_by_map,
 )
 from racesim.drivers.built_in import BuiltIn, Plan
@@ -45,6 +46,7 @@ PARTS = ("mean", "scale", "first", "first_bias", "second", "second_bias", "last"
 SLIPPING_MARGIN = 0.3  # share of the grip that it leaves unused where tires can slip
 OTHER_CAR_MARGIN = 0.06  # and in any class but its own
 WET_MARGIN = 0.1  # and on a soaked road
+CRAWL = 6.0  # m/s
 SPEED_KEPT = 0.9  # share of its speed that it expects the road just ahead to allow
 
 
@@ -58,7 +60,11 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     curvature, skills.tactic = math.tan(own.steer * own.steer_lock) / own.wheelbase, RACING
     curvature = _avoid_contact(view, plan.lines, skills, curvature)
     skills.limit = min(skills.limit, speed_by_map(view, plan.lines, skills))
-    pedal = min(own.pedal, FOLLOWING_GAIN * (skills.limit - view.speed))
+    # So near the edge of a narrow road as it never was in training, it may stop for good.
+    pedal = (
+        own.pedal if view.track.is_plain else max(own.pedal, FOLLOWING_GAIN * (CRAWL - view.speed))
+    )
+    pedal = min(pedal, most_pedal(view, skills, curvature))
     orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
     orders.steer = steer_for(view, view.car, curvature, view.dynamic)
 

@@ -15,6 +15,8 @@ WALL_FRICTION, WALL_BITE = (
     0.25,
     2.5,
 )  # at the first touch, and more for each rad that it turns a car
+BOGGING, MOST_BOGGING = 2.5, 0.85  # share of the engine's push that it loses for each of those rad
+NUDGING = 12.0  # m/s: a slower car counts as turned less, so that it can work itself free
 SCRAPE_MEMORY, MOST_SCRAPED = 1.5, 0.7  # s and rad: of the turning that it goes by
 BARRIER_BIT = 1 << 62
 POST_REACH = 8  # samples either side of a car; they crowd together inside a tight corner
@@ -48,7 +50,7 @@ def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex, wall: flo
     pressing = impacts.bounce(velocity, normal, impacts.mobility(car, spec, arm, normal))
     impacts.apply_impulse(car, spec, arm, pressing * normal)
 
-    turn = wall * pressing / (spec.mass * max(norm(velocity), spec.tempo))
+    turn = wall * pressing / (spec.mass * max(norm(velocity), NUDGING * car.tempo))
     friction = blend(BARRIER_FRICTION, WALL_FRICTION + WALL_BITE * (car.scraped + turn / 2), wall)
     car.scraped = min(MOST_SCRAPED, car.scraped + turn)
     # A barrier snags a corner of the car, and swings its nose in. A wall rubs along its flank.

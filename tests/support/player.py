@@ -11,15 +11,24 @@ from racesim.drivers.person import Keys, Person
 from racesim.game.request import RaceRequest
 from racesim.options import RaceOptions
 from racesim.track.options import TrackOptions
+from functools import lru_cache
+from racesim.drivers.view import at_full_size
+from racesim.track.ground import footing_of
 
 REACTION_STEPS = 10  # 0.2 s
 CORNERING, BRAKING = 0.55, 0.5  # shares of the grip
 DEAD_BAND = 0.12  # share of full steering
 
 
+@lru_cache(maxsize=1)
+def _surface_grips(track):
+    return footing_of(track.surfaces)[0]
+
+
 def choose_keys(view, held):
     """Which keys to press on seeing this, knowing which were `held` in the steps since."""
-    track, speed, grip = view.track, max(view.speed, 0.0), view.car.grip * 9.81
+    step, view = 0.02 / math.sqrt(view.size), at_full_size(view)  # as the camera shows it
+    track, speed, grip = view.track, max(view.speed, 0.0), view.car.grip * view.surface_grip * 9.81
     most_curve = min(
         0.2,
         (grip + view.car.grip * view.car.downforce * speed**2 / view.car.mass) / max(speed**2, 1),
@@ -35,14 +44,16 @@ def choose_keys(view, held):
         wheel += np.clip(wanted - wheel, -0.13, 0.13) * (
             0.45 if wanted * wheel >= 0 and wanted else 1
         )
-        heading += wheel * most_curve * speed * 0.02
-        place += speed * 0.02 * complex(math.cos(heading), math.sin(heading))
-    here = view.distance + speed * 0.02 * len(held)
+        heading += wheel * most_curve * speed * step
+        place += speed * step * complex(math.cos(heading), math.sin(heading))
+    here = view.distance + speed * step * len(held)
     to_target = complex(*track.point_at(here + 7 + 0.45 * speed)) - place
     curve = 2 * math.sin(np.angle(to_target) - heading) / abs(to_target) / most_curve
 
     ahead = np.arange(150)
-    bends = abs(track.curvature.take(int(here / track.spacing) + ahead, mode="wrap"))
+    samples = (int(here / track.spacing) + ahead) % len(track.curvature)
+    bends = abs(track.curvature[samples])
+    grip = view.car.grip * 9.81 * np.minimum.accumulate(_surface_grips(track)[samples])
     safe = np.sqrt(
         (
             CORNERING * grip / np.maximum(bends, 1e-5) + 2 * BRAKING * grip * ahead * track.spacing
@@ -81,10 +92,13 @@ class ThrottleHolder(Person):
         self.keys = Keys(up=True)
 
 
-def race_the_bots(difficulty, seed, player=ScriptedPlayer, **rules):
+def race_the_bots(difficulty, seed, player=ScriptedPlayer, style=None, **rules):
     """The player's result in the race that the J key starts."""
     with patch("racesim.game.request.Person", player):
         race = RaceRequest(
-            TrackOptions(seed=seed), RaceOptions(**rules), role="race", difficulty=difficulty
+            TrackOptions(seed=seed, style=style),
+            RaceOptions(**rules),
+            role="race",
+            difficulty=difficulty,
         ).prepare()
     return next(car for car in race.run().cars if car.driver == Person.name)

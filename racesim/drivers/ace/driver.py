@@ -29,6 +29,7 @@ from racesim.sim.car import Car
 from racesim.sim.maths import clamp
 from racesim.sim.progress import WHEEL_INSET
 from racesim.track.model import Track
+from racesim.sim.state import STEP
 
 
 class Style(NamedTuple):
@@ -98,7 +99,9 @@ def _curvature(view: Readings, lines: Lines, own: racer.Racer, ace: AceMemory) -
     return_angle = clamp(astray / settling / ace.damping, STEEPEST_RETURN)
     misdirection = view.angle + here.slant + return_angle - course(view)
     curvature = ace.eagerness * soon.curvature + ace.damping * math.sin(misdirection) / settling
-    return curvature + ace.yaw_damping * (curvature - view.yaw_rate / max(speed, SETTLING))
+    # In a model its decisions come farther apart, and at full strength this would overshoot.
+    yaw_damping = ace.yaw_damping * (STEP / view.step) ** 2
+    return curvature + yaw_damping * (curvature - view.yaw_rate / max(speed, SETTLING))
 
 
 @kernel

@@ -31,6 +31,7 @@ from racesim.track.model import Track
 ROAD_SHARE = {"kinematic": 1.0, "dynamic": 0.75}
 CONFIDENCE = {"kinematic": 0.86, "dynamic": 0.82}  # share of the grip
 LOOK_AHEAD, LOOK_AHEAD_TIME = 4.0, 0.25  # m, and s of travel
+SLIDING_TIME = 0.15  # s more at a looseness of 1, where a car that slips is slow to answer
 ANTICIPATION = 0.15  # s
 THROTTLE_GAIN, BRAKE_GAIN = 0.6, 0.4  # pedal for each m/s under and over the target
 
@@ -44,6 +45,7 @@ STEER_FIRMING = 2.2  # the same, for each rad/s too little
 UNDERSTEER_SHORTFALL = 0.68  # of the wanted yaw rate
 UNDERSTEER_PATIENCE, UNDERSTEER_CUT = 0.25, 0.6  # s: until it eases off, and until it is off
 ALLOWED_SLIDE, WORST_SLIDE = 0.07, 0.16  # rad at the rear axle
+LOOSE_STEER = 0.07  # rad more at the limit of grip, at a looseness of 1
 SLIDE_STEER = 1.2  # rad of steering for each rad beyond the allowed
 TURNED_ROUND, TURNED_BACK = math.radians(90), math.radians(40)
 TURNING_THROTTLE, TURNING_SPEED = 0.25, 4.0  # and m/s
@@ -81,7 +83,8 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
 def _race(view: Readings, lines: Lines, memory: Memory, orders: Orders) -> None:
     """Aim for unlimited speed, and let each worry lower that."""
     ars, own = memory.ars, memory.racer
-    curvature = racer.aim(view, lines, own, LOOK_AHEAD + LOOK_AHEAD_TIME * abs(view.speed))
+    foresight = LOOK_AHEAD_TIME + SLIDING_TIME * view.looseness * view.dynamic
+    curvature = racer.aim(view, lines, own, LOOK_AHEAD + foresight * abs(view.speed))
     here = racer.planned_speed(view, own, 0.0)
     soon = racer.planned_speed(view, own, ANTICIPATION * abs(view.speed))
     planned = min(here, soon) if ars.corner_speeds else FLAT_OUT
@@ -91,7 +94,7 @@ def _race(view: Readings, lines: Lines, memory: Memory, orders: Orders) -> None:
     braking.learn(view, lines, ars, own.pace, view.speed - here, planned <= own.target_speed)
 
     error, wanted_yaw = own.target_speed - view.speed, curvature * view.speed
-    pedal = error * (THROTTLE_GAIN if error > 0 else BRAKE_GAIN)
+    pedal = error * (THROTTLE_GAIN if error > 0 else BRAKE_GAIN * view.surface_grip)
     pedal = min(pedal, _understeer_cap(view, memory, wanted_yaw), _slide_cap(view, memory))
     orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
     orders.steer = _steer(view, memory, curvature)
@@ -146,6 +149,7 @@ def _steer(view: Readings, memory: Memory, curvature: float) -> float:
         return math.atan(car.wheelbase * curvature) / car.steer_lock
     wanted_yaw = clamp(curvature * view.speed, grip / view.speed)
     angle = math.atan(car.wheelbase * wanted_yaw / view.speed)
+    angle += LOOSE_STEER * view.looseness * wanted_yaw * view.speed / grip
     excess = view.yaw_rate - wanted_yaw
     if excess * view.yaw_rate <= 0:
         angle -= STEER_FIRMING * excess / grip

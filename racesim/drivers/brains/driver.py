@@ -35,7 +35,7 @@ CROWDED_MARGIN = 0.12  # share of the grip left unused while another car keeps i
 SENSOR_RAYS = 19  # bunched toward the nose, like a network's
 SLIPPING_MARGIN = 0.1  # share of the grip that `sensor` leaves unused where tires can slip
 PIT_GRIP_USE = pace.GripUse(0.6, 0.5)
-DARING, SLIPPING_DARING = 1.22, 1.12  # times the speeds of that grip, on a track that is not plain
+DARING, SLIPPING_DARING = 1.35, 1.33  # times the speeds of that grip, on a track that is not plain
 
 
 @part
@@ -48,7 +48,7 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     if view.time >= 0:  # so that it starts as it did in training
         curvature, pedal = _think(view, plan, memory.brain, own.choice.side)
         curvature = racer.keep_clear(view, own, curvature)
-        pedal = min(pedal, FOLLOWING_GAIN * (own.limit - view.speed))
+        pedal = min(pedal, most_pedal(view, own, curvature))
         orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
         orders.steer = steer_for(view, view.car, curvature, view.dynamic)
 
@@ -95,6 +95,15 @@ def _decide(
 ) -> tuple[float, float]:
     rays, neurons = rays[: len(plan.fan)], brain.neurons[: brain.neuron_count]
     return decide(view, view.car, view.dynamic, margin, plan.genes, plan.fan, rays, neurons)
+
+
+@kernel
+def most_pedal(view: Readings, own: racer.Racer, curvature: float) -> float:
+    """For its limit; and on a road that is not plain, for the grip that a curve leaves over."""
+    pedal = FOLLOWING_GAIN * (own.limit - view.speed)
+    if view.track.is_plain:
+        return pedal
+    return min(pedal, pace.pedal_for(view, own.pace, pace.FLAT_OUT, curvature))
 
 
 @kernel

@@ -8,8 +8,8 @@ from racesim.drivers.skills.steering import course
 from racesim.jit.compiled import kernel
 from racesim.sim.maths import cross, dot
 
-GATES = 4  # across the road ahead, which its curve has to pass through
-NEAREST, GATE_SPACING, GATE_TIME = 2.5, 0.6, 0.11  # m to the first; m and s of travel between two
+GATES = 5  # across the road ahead, which its curve has to pass through
+NEAREST, GATE_SPACING, GATE_TIME = 0.6, 0.8, 0.09  # m to the first; m and s of travel between two
 TRESPASS = 0.1  # m beyond the width that it plans to use
 
 

@@ -25,7 +25,7 @@ from racesim.track.racing_line import corridor, fastest_offsets
 RIGHT_LANE, OWN, LEFT_LANE = -1, 0, 1
 LANES = ("own", "left", "right")
 EDGE_ROOM = 0.4  # m between the car and the border
-WALL_ROOM, LOOSE_ROOM = 0.45, 0.3  # m more: to a wall or to cones, and at a looseness of 1
+WALL_ROOM, CONE_ROOM, LOOSE_ROOM = 0.45, 0.8, 0.55  # m more; the last at a looseness of 1
 EDGE_BLUR = 4  # samples over which that room comes and goes
 CORNER_RADIUS, CORNER_BLUR = 130.0, 2  # m, and samples: of a line that counts as turning
 PASSING_ROOM = 0.7  # m between two cars in the side lanes
@@ -98,7 +98,8 @@ def plain_lines(track: Track, car: Car) -> Lines:
 def _usable_widths(track: Track) -> Floats:
     if track.is_plain:
         return track.widths
-    room = WALL_ROOM * (track.edges != "run-off") + LOOSE_ROOM * footing_of(track.surfaces)[1]
+    room = WALL_ROOM * (track.edges == "wall") + CONE_ROOM * (track.edges == "cones")
+    room += LOOSE_ROOM * footing_of(track.surfaces)[1]
     room = maximum_filter1d(room, 2 * EDGE_BLUR + 1, mode="wrap")
     return track.widths - gaussian_filter1d(room, EDGE_BLUR / 2, mode="wrap")[:, None]
 

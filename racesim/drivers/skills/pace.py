@@ -33,6 +33,7 @@ SPEED_GAIN = 25.0  # m/s that a car may gain over them
 SURE_BRAKING = 0.7  # share of its braking that it counts on, in judging how far to look beyond
 LONGEST_HORIZON = 400  # samples
 LEAST_GRIP = min(each.grip for each in SURFACES.values())
+NERVE, SLIPPING_NERVE = 0.96, 0.91  # shares of the grip, where a slip costs more than some time
 GRIP_FORESIGHT = 6.0  # s for which it expects the grip to go on fading
 GRIP_CHANGE, AIR_CHANGE = 0.004, 0.03  # shares of the grip, and of the drag
 
@@ -161,6 +162,8 @@ def look_ahead(view: Readings, lines: Lines, pace: Pace, fading: float) -> None:
     """Work out new speeds once most of those in mind have been driven, or the grip has changed."""
     sample = sample_at(view.track, view.distance)[0]
     grip = view.grip / view.surface_grip - GRIP_FORESIGHT * fading
+    if not view.track.is_plain:
+        grip *= SLIPPING_NERVE if view.dynamic else NERVE
     has_changed = abs(grip - pace.grip) > GRIP_CHANGE * grip
     has_changed |= not 0 <= pace.slipstream - view.slipstream < 2 * AIR_CHANGE
     if has_changed or _place_in_window(view, pace, sample) > WINDOW_USED:

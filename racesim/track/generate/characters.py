@@ -83,6 +83,7 @@ CHARACTERS: dict[StyleName, Character] = {
             Feature(sweeper, 240, (0.6, 0.6), most_per_lap=math.inf),
         ),
         zoom=0.26,
+        turning=0.92,
         main_straight=0.7,
         longest_straight=150.0,
         least_gap=7.0,

@@ -131,7 +131,9 @@ def _draft(rng: Random, brief: Brief) -> list[Stage] | None:
     grown: Points | None = straightened
     if hull == "concave":
         turning = _for_length(LEAST_TURNING, length * min(1.0, ROOMY_WIDTH / width))
-        grown = infield.grow_infield(rng, straightened, points, character.turning * turning, clearance / length)
+        grown = infield.grow_infield(
+            rng, straightened, points, character.turning * turning, clearance / length
+        )
     if grown is None:
         return None
 
