@@ -2,18 +2,18 @@
 
 import math
 from collections import deque
+from functools import lru_cache
 from unittest.mock import patch
 
 import numpy as np
 
 from racesim.drivers.aids import Aids
 from racesim.drivers.person import Keys, Person
+from racesim.drivers.view import at_full_size
 from racesim.game.request import RaceRequest
 from racesim.options import RaceOptions
-from racesim.track.options import TrackOptions
-from functools import lru_cache
-from racesim.drivers.view import at_full_size
 from racesim.track.ground import footing_of
+from racesim.track.options import TrackOptions
 
 REACTION_STEPS = 10  # 0.2 s
 CORNERING, BRAKING = 0.55, 0.5  # shares of the grip

@@ -100,14 +100,14 @@ def is_same_track(one, other):
     )
 
 
-def model_of(car, scale):
+def model_of(car, scale, **changes):
     """By similarity: lengths go with the scale, masses with its cube, and times with its root."""
     powers = dict.fromkeys(("length", "width", "wheelbase", "mass_height", "wheel_radius"), 1)
     powers |= {"mass": 3, "brake_force": 3, "tank": 3, "drag": 2, "downforce": 2}
     powers |= {"idle_rpm": -0.5, "redline_rpm": -0.5, "fuel_per_joule": -1}
     figures = msgspec.to_builtins(car) | {"torque": [each * scale**4 for each in car.torque]}
     figures |= {name: figures[name] * scale**power for name, power in powers.items()}
-    return msgspec.convert(figures, racesim.Car)  # which checks every range
+    return msgspec.convert(figures | changes, racesim.Car)  # which checks every range
 
 
 class WallRider(racesim.Driver):

@@ -28,8 +28,8 @@ from racesim.rules.records import Orders
 from racesim.sim.car import Car
 from racesim.sim.maths import clamp
 from racesim.sim.progress import WHEEL_INSET
-from racesim.track.model import Track
 from racesim.sim.state import STEP
+from racesim.track.model import Track
 
 
 class Style(NamedTuple):

@@ -17,7 +17,7 @@ from racesim.ui.draw.palette import Color
 from racesim.ui.draw.shapes import Painting, Shape, disc, slab
 
 BLUE, YELLOW = (28, 92, 255), (255, 214, 20)
-RADIUS, LEAST_PIXELS = 0.62, 1.6  # m at full size, which is larger than life; and pixels
+RADIUS, LEAST_PIXELS = 0.72, 1.6  # m at full size, which is larger than life; and pixels
 FLIGHT_TIME, LYING_TIME = 0.45, 5.0  # s in which it slows, and until it is put back
 SPINS = 9.0  # rad in its flight
 

@@ -22,8 +22,8 @@ MARK_STEPS = 3  # from one piece of a mark to the next
 MARK_WIDTH, LEAST_MARK_SCALE = 0.28, 2.0  # m; pixels for each meter
 RUBBER, RUT = (16, 16, 18), (78, 74, 44, 110)
 THROWN_UP = {  # the colors of a rut, and of a puff
-    "dirt": ((104, 72, 44, 80), (206, 170, 122, 120)),
-    "snow": ((128, 146, 176, 90), (255, 255, 255, 150)),
+    "dirt": ((104, 72, 44, 80), (226, 196, 150, 190)),
+    "snow": ((128, 146, 176, 90), (255, 255, 255, 210)),
 }
 RUBBER_ALPHAS = (22, 130)  # of the lightest skid and the heaviest
 SMOKING_SKID = 0.6  # of a full skid

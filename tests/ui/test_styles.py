@@ -1,0 +1,96 @@
+"""The styles in the window."""
+
+import pygame
+import pytest
+from pygame import K_ESCAPE, K_RETURN
+
+import racesim
+from racesim.track.styles import STYLES
+from racesim.track.themes import THEME_NAMES, theme_for
+from racesim.ui.draw.camera import Shot
+from racesim.ui.screens.menu.screen import MenuScreen
+from racesim.ui.screens.race import RaceScreen
+from racesim.ui.world.cones import Cones
+from racesim.ui.world.landmarks import Landmarks
+from racesim.ui.world.scenery import Scenery
+from racesim.ui.world.site import Site
+from racesim.ui.world.themes import THEMES
+from tests.support.commands import SHORT
+from tests.support.keys import pick, press, until
+from tests.support.rigs import parked, staged
+
+
+def test_n_offers_the_styles_and_each_brings_its_car(play):
+    def script():
+        yield from until(RaceScreen)
+        yield from until(MenuScreen, pygame.K_n)
+        race = (yield from until(RaceScreen, K_RETURN)).broadcast.feed
+        assert (race.track.style, race.car.name, round(race.track.length)) == (
+            "circuit",
+            "formula",
+            1000,
+        )
+        press(pygame.K_n)
+        yield from pick("Indoor")
+        race = (yield from until(RaceScreen)).broadcast.feed
+        assert (race.track.style, race.car.name) == ("indoor", "tenth")
+
+    play(script, *SHORT, "--car", "formula", "--drivers", "ace")
+
+
+def test_the_menus_style_brings_its_length_and_its_car(play):
+    def script():
+        yield from until(RaceScreen)
+        press(K_ESCAPE)
+        yield from pick("Main menu", "Race", "Style", "Style", "Style", by_mouse=True)
+        screen = yield from until(RaceScreen, K_RETURN)
+        race = screen.broadcast.feed
+        assert (race.track.name, round(race.track.length), race.car.name) == (
+            "kart seed 7",
+            900,
+            "kart",
+        )
+        pygame.event.post(
+            pygame.Event(
+                pygame.KEYDOWN, key=pygame.K_LSHIFT, scancode=pygame.KSCAN_LSHIFT, unicode=""
+            )
+        )
+        yield from until(RaceScreen, ready=lambda _: race.views[race.people[0]].handbrake == 1)
+
+    play(script, *SHORT, "--car", "formula", "--drivers", "ace")
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_every_track_has_landmarks_that_suit_it(style):
+    for seed in range(6):
+        track = racesim.generate_track(seed, style=style)
+        theme = THEMES[theme_for(track.name, dict(track.recipe))]
+        assert len(Landmarks(Site(track), theme).names) == 2
+
+
+@pytest.mark.parametrize("theme", THEME_NAMES)
+def test_any_theme_draws_any_style(theme):
+    surface = pygame.Surface((64, 64), depth=32)
+    for name in ("sportshall", "apron", "pinewood"):
+        track = racesim.load_track(name)
+        middle = complex(*track.point_at(20 * track.size))
+        Scenery(track, THEMES[theme]).draw(surface, Shot((64, 64), middle, 2 / track.size))
+        road = pygame.Vector3(THEMES[theme].asphalt)
+        assert (
+            THEMES[theme].setting == "city"
+            or road.distance_to(pygame.transform.average_color(surface, (29, 29, 6, 6))[:3]) < 60
+        )
+
+
+def test_a_cone_that_is_hit_flies_off_and_is_put_back():
+    track = racesim.load_track("apron")
+    sample, cones = track.cone_samples[0][2], Cones(track)
+    shot = Shot((40, 40), complex(*track.cones[2]), 30)
+
+    def is_standing(time):
+        surface = pygame.Surface(shot.size, depth=32)
+        cones.draw(surface, shot, time)
+        return surface.get_at((20, 20)).b > 200
+
+    cones.knock_over(staged(track, [parked()], (track.distances[sample], 1.6, 10)).views[0])
+    assert [is_standing(time) for time in (-1, 1, 6)] == [True, False, True]
