@@ -39,7 +39,8 @@ def validity(seed):
         times, faults = zip(*sweep(partial(_check, style), range(seed, seed + 2000)), strict=True)
         broken = dict(Counter(name for each in faults for name in each)) or "no faults"
         print(
-            f"{style}: {broken}; {1e3 * np.median(times):.0f} ms at the median, {max(times):.1f} s at most"
+            f"{style}: {broken}; {1e3 * np.median(times):.0f} ms at the median,",
+            f"{max(times):.1f} s at most",
         )
 
 
@@ -58,9 +59,8 @@ def alone(seed):
                 cars = [each[physics, driver] for each in laps]
                 cars = [car for car in cars if car.status == "finished"]
                 clean = sum(not (car.off_track_s or car.contacts) for car in cars)
-                words.append(
-                    f"{driver} {len(cars)}, {clean}, {np.median([car.time_s for car in cars]):.1f} s"
-                )
+                seconds = np.median([car.time_s for car in cars])
+                words.append(f"{driver} {len(cars)}, {clean}, {seconds:.1f} s")
             print(f"{style}, {physics}:", "; ".join(words), flush=True)
 
 
@@ -81,7 +81,8 @@ def keyboard(seed):
             np.median([getattr(car, name) for car in cars]) for name in ("position", "contacts")
         )
         print(
-            f"{style}, {physics}: {finished} finish; at the median, P{place:g} and {contacts:g} contacts",
+            f"{style}, {physics}: {finished} finish; at the median, P{place:g}",
+            f"and {contacts:g} contacts",
             flush=True,
         )
 

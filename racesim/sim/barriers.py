@@ -5,7 +5,8 @@ import math
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Rows
 from racesim.sim import impacts
-from racesim.sim.maths import blend, cross, dot, norm
+from racesim.sim.body import move_body
+from racesim.sim.maths import blend, clamp, cross, dot, norm
 from racesim.sim.progress import find_cell, locate, neighbor
 from racesim.sim.state import Barrier, CarState, Sample, Spec
 
@@ -17,6 +18,7 @@ WALL_FRICTION, WALL_BITE = (
 )  # at the first touch, and more for each rad that it turns a car
 BOGGING, MOST_BOGGING = 2.5, 0.85  # share of the engine's push that it loses for each of those rad
 NUDGING = 12.0  # m/s: a slower car counts as turned less, so that it can work itself free
+MOST_SWING = 0.1  # rad by which it turns a car at once
 SCRAPE_MEMORY, MOST_SCRAPED = 1.5, 0.7  # s and rad: of the turning that it goes by
 BARRIER_BIT = 1 << 62
 POST_REACH = 8  # samples either side of a car; they crowd together inside a tight corner
@@ -38,7 +40,10 @@ def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
             impacts.track_contact(car, BARRIER_BIT, -depth)
         if depth <= TOLERANCE:
             return
-        _rebound(car, spec, point - complex(car.x, car.y), normal, road[car.cell].wall)
+        arm, wall = point - complex(car.x, car.y), road[car.cell].wall
+        _rebound(car, spec, arm, normal, wall)
+        if wall:
+            depth -= _swing_clear(car, arm, normal, depth)
         impacts.shove(car, depth * normal)
         locate(car, spec, road)
 
@@ -50,7 +55,8 @@ def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex, wall: flo
     pressing = impacts.bounce(velocity, normal, impacts.mobility(car, spec, arm, normal))
     impacts.apply_impulse(car, spec, arm, pressing * normal)
 
-    turn = wall * pressing / (spec.mass * max(norm(velocity), NUDGING * car.tempo))
+    speed = norm(velocity)
+    turn = wall * pressing * speed / (spec.mass * max(speed, NUDGING * car.tempo) ** 2)
     friction = blend(BARRIER_FRICTION, WALL_FRICTION + WALL_BITE * (car.scraped + turn / 2), wall)
     car.scraped = min(MOST_SCRAPED, car.scraped + turn)
     # A barrier snags a corner of the car, and swings its nose in. A wall rubs along its flank.
@@ -58,6 +64,17 @@ def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex, wall: flo
     give = impacts.mobility(car, spec, arm, tangent)
     rubbing = impacts.scrape(impacts.point_velocity(car, arm), tangent, give, friction * pressing)
     impacts.apply_impulse(car, spec, arm, rubbing * tangent)
+
+
+@kernel
+def _swing_clear(car: CarState, arm: complex, normal: complex, depth: float) -> float:
+    """A wall turns a car's body toward its own line. Returns the depth that this clears."""
+    lever = cross(arm, normal)
+    turn = clamp(depth * lever / dot(arm, arm), MOST_SWING)
+    velocity = complex(car.speed, car.side_speed) * complex(math.cos(turn), -math.sin(turn))
+    car.speed, car.side_speed = velocity.real, velocity.imag
+    move_body(car, 0j, turn)
+    return turn * lever
 
 
 @kernel

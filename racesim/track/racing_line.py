@@ -36,9 +36,10 @@ def corridor(track: Track, margin: float) -> tuple[Floats, Floats]:
     """The lowest and the highest offsets that keep a margin to the borders."""
     widest = round(track.widths.sum(axis=1).min() / 2 - 0.1 * track.size, 2)
     require_within("the margin on this track", margin, (0, widest), " m")
+    margin += SPARE_MARGIN * track.size
     return (
-        _keep_clear(track, -track.widths[:, RIGHT], margin + SPARE_MARGIN, inward=1),
-        _keep_clear(track, track.widths[:, LEFT], margin + SPARE_MARGIN, inward=-1),
+        _keep_clear(track, -track.widths[:, RIGHT], margin, inward=1),
+        _keep_clear(track, track.widths[:, LEFT], margin, inward=-1),
     )
 
 

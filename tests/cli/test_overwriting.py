@@ -74,7 +74,7 @@ def test_an_edited_track_that_is_written_onto_itself_keeps_its_design(tmp_path):
     path = Path(shutil.copy(STORED / "v2" / "track.json", tmp_path))
     before = json.loads(path.read_bytes())
     assert main(["track", "--track", str(path), "--out", str(path)]) == 0
-    assert json.loads(path.read_bytes()) == before
+    assert json.loads(path.read_bytes()).items() >= (before | {"version": 3}).items()
 
 
 def test_runs_that_begin_together_get_a_folder_each(tmp_path, monkeypatch):

@@ -53,6 +53,7 @@ def test_no_part_of_a_view_shares_writable_memory_with_the_race(short_track):
 
 def test_a_compiled_driver_is_handed_nothing_that_a_view_lacks():
     renamed = {"dynamic", "rival_count", "has_wet_tires"}  # `physics`, `len(rivals)` and `tires`
+    renamed |= {"step"}  # which follows from `size`
     assert set(field_names(Readings)) - renamed <= set(READINGS)
     assert field_names(RivalReading) == racesim.Rival.__struct_fields__
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import takewhile
 
 import msgspec
 import numpy as np
@@ -61,7 +62,9 @@ def test_cornering_limit(surface, drive, physics):
 
     car = plain_car(drive, torque=(900, 900))
     views = watch(on_a_plain(surface, controls, 16, car=car, physics=physics), 9)
-    places = np.array([complex(view.x, view.y) for view in views if not view.wheels_off])[::10]
+    places = np.array(
+        [complex(view.x, view.y) for view in takewhile(lambda each: not each.wheels_off, views)]
+    )[::10]
     pulls = np.diff(places, 2) / 0.2**2
     most = abs((pulls * np.exp(-1j * np.angle(places[2:] - places[:-2]))).imag).max()
     assert most == pytest.approx(SHARES[surface] * G, rel=0.06)
@@ -138,7 +141,7 @@ def test_riding_the_walls_is_slower_than_braking(style, physics):
 
 @both_physics
 def test_a_model_moves_as_similarity_predicts(physics):
-    """At 1:4, two of the model's steps make four of the car's, so the same controls can be given."""
+    """At 1:4, one of the model's steps makes two of the car's, so the controls can match."""
     gt, track = load_car("gt"), ring(200, 60)
     small = replace(track, centerline=track.centerline / 4, widths=track.widths / 4, size=0.25)
 

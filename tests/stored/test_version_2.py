@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import msgspec
 import pytest
 
 import racesim
@@ -24,10 +25,19 @@ def put_in(folder, name):
     return Path(shutil.copy(STORED / name, folder))
 
 
+def assert_draft_is_whole(draft, path):
+    """Its points have gained a surface and an edge, which must be those that every road had."""
+    loaded = msgspec.to_builtins(draft)
+    points = loaded["design"]["points"]
+    assert {tuple(point[5:]) for point in points} == {("asphalt", "run-off")}
+    loaded["design"]["points"] = [point[:5] for point in points]
+    assert_whole(loaded, path)
+
+
 def test_a_track_from_the_editor_and_its_draft(home):
     path = put_in(home / "drafts", "draft.json")
     [(_, draft)] = drafts()
-    assert_whole(draft, path)
+    assert_draft_is_whole(draft, path)
     assert open_track(TrackOptions(track=str(STORED / "track.json"))).design == draft.design
     track = racesim.load_track(STORED / "track.json")
     stored = json.loads((STORED / "track.json").read_bytes())

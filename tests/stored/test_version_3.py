@@ -8,6 +8,7 @@ from racesim.editor.files import drafts
 from racesim.game.championship.saves import saved_seasons
 from racesim.race.replay.playback import open_replay
 from tests.stored.test_version_1 import assert_whole
+from tests.stored.test_version_2 import assert_draft_is_whole
 from tests.support.commands import as_json
 
 STORED = Path(__file__).parent / "v3"
@@ -25,7 +26,7 @@ def test_a_draft_with_a_digest_and_a_season_on_a_named_track(home):
         (home / folder).mkdir(parents=True)
         shutil.copy(STORED / name, home / folder)
     [(_, draft)], [saved] = drafts(), saved_seasons()
-    assert_whole(draft, STORED / "draft.json")
+    assert_draft_is_whole(draft, STORED / "draft.json")
     assert_whole(saved.season, STORED / "season.json")
 
 

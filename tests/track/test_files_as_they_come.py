@@ -102,7 +102,7 @@ def test_a_real_choice_of_loops_is_named(load, rng, oval):
 
 
 def test_the_advice_for_a_narrow_road_works(load, oval):
-    rows = np.column_stack([oval.centerline / 4, np.full(len(oval.centerline), 3.2)])
+    rows = np.column_stack([oval.centerline / 20, np.full(len(oval.centerline), 0.64)])
     with pytest.raises(InputError, match="--width") as refusal:
         load(content := table("x,y,width", rows), "narrow.csv")
     scale = float(str(refusal.value).split("--scale ")[1].split()[0].rstrip(",.;"))

@@ -36,8 +36,10 @@ def load(tmp_path):
 
 
 @pytest.mark.parametrize("path", sorted(SHIPPED_TRACKS.iterdir()), ids=lambda path: path.stem)
-def test_shipped_tracks_load_without_a_warning_and_have_pits(path):
-    assert len(load_track(path.stem).pit_lane.boxes) >= 5
+def test_shipped_tracks_load_without_a_warning_and_have_pits_if_their_style_has(path):
+    track = load_track(path.stem)
+    boxes = track.pit_lane.boxes if track.pit_lane else ()
+    assert (len(boxes) >= 5) == (track.style in ("circuit", "street"))
 
 
 @pytest.mark.parametrize(("suffix", "tolerance"), [(".json", 0), (".csv", 1e-6)])
@@ -94,7 +96,7 @@ BROKEN = {
     "not a loop": rows(table=TABLE[:150]),
     "row 3: y must be a finite number": "x,y\n0,0\n5,NaN\n" + rows(),
     "row 241: x .* not 'total'": rows() + "\ntotal,1,2,3",
-    "--scale": rows(table=TABLE / 10),
+    "--scale": rows(table=TABLE / 100),
     "3 columns": rows(table=TABLE[:, :3]),
     "only one side": "x,y,left\n" + rows(table=TABLE[:, :3]),
     "degrees": "Lat,Lon\n" + rows(table=TABLE[:, :2] / 1e5),
@@ -183,7 +185,7 @@ def test_typed_straights_stretch_to_close_and_turns_stay(load):
     [
         (typed(last_turn=90), "add up to 270"),
         (typed() | {"widht": 9}, "widht"),
-        (typed() | {"version": 3}, "newer racesim"),
+        (typed() | {"version": 4}, "newer racesim"),
         ({"format": "racesim-brain"}, "not a racesim track"),
         ({}, "segments"),
         ("[1, 2", "truncated"),

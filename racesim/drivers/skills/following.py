@@ -14,6 +14,7 @@ from racesim.sim.maths import between, blend, norm
 from racesim.sim.state import GRAVITY
 
 SIDE_ROOM = 0.66  # m between flanks that counts as clear
+STEEPEST = 0.8  # the cosine of the widest angle to the road that it allows for
 DRIFT_TIME = 0.35  # s for which a sideways drift is taken to go on
 STANDOFF, HEADWAY = 0.51, 0.04  # m from bumper to bumper, and s of travel more
 OBSTACLE_STANDOFF = 4.5  # m from a car that has stopped, to leave room to steer round it
@@ -140,6 +141,7 @@ def _unless_clear(
 ) -> float:
     car, slant = view.car, math.sin(rival.angle)
     clear = car.width + SIDE_ROOM + abs(slant - math.sin(view.angle)) * (car.length - car.width) / 2
+    clear /= max(math.cos(rival.angle), STEEPEST)  # since offsets are measured across the road
     apart = view.offset - rival.offset
     if rival.gap < car.length and abs(aside(view, rival)) > ALONGSIDE * car.width:
         return FLAT_OUT

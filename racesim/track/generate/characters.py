@@ -22,6 +22,8 @@ class Character:
     longest_straight: float = math.inf
     turning: float = 1.0
     """Times a circuit's."""
+    reserved: float = 0.0
+    """Of the layout's length, which is kept for features and so asks for no turning."""
     least_gap: float = 14.0
     """Between two stretches of road."""
     right_angles: int = 0
@@ -77,13 +79,13 @@ CHARACTERS: dict[StyleName, Character] = {
     ),
     "cones": Character(
         features=(
-            Feature(slalom, 270, (1.0, 1.0), most_per_lap=1, is_required=True),
+            Feature(slalom, 350, (1.0, 1.0), most_per_lap=1, is_required=True),
             Feature(esses, 380, (0.4, 0.4), most_per_lap=1),
             Feature(sweeper, 520, (1.0, 1.0), most_per_lap=math.inf),
             Feature(sweeper, 240, (0.6, 0.6), most_per_lap=math.inf),
         ),
         zoom=0.26,
-        turning=0.92,
+        reserved=1100.0,
         main_straight=0.7,
         longest_straight=150.0,
         least_gap=7.0,

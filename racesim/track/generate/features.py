@@ -26,7 +26,7 @@ BUS_STOP_LENGTH, BUS_STOP_SHIFT = (76.0, 104.0), (20.0, 32.0)  # m along and acr
 ESS_PITCH = (80.0, 125.0)  # m from one apex to the next
 ESS_SWING = (0.20, 0.32)  # sideways, as a share of the pitch
 MOST_ESSES = 4
-SLALOM_PITCH, SLALOM_SWING, MOST_SLALOM_GATES = (66.0, 84.0), (0.2, 0.26), 6  # as for esses
+SLALOM_PITCH, SLALOM_SWING, MOST_SLALOM_GATES = (62.0, 74.0), (0.18, 0.22), 6  # as for esses
 SWEEPER_BULGE = (0.10, 0.24)  # sideways, as a share of the edge
 
 
@@ -109,7 +109,7 @@ def esses(rng: Random, length: float) -> list[Bend]:
 
 def slalom(rng: Random, length: float) -> list[Bend]:
     """The same, but more of them and closer together."""
-    return _weave(rng, length, rng.uniform(*SLALOM_PITCH), SLALOM_SWING, MOST_SLALOM_GATES, 3)
+    return _weave(rng, length, rng.uniform(*SLALOM_PITCH), SLALOM_SWING, MOST_SLALOM_GATES, 5)
 
 
 def _weave(

@@ -41,12 +41,12 @@ FITTING_ROUNDS = 3
 ATTEMPTS = 2000
 
 # What depends on the lap's length has a value for each of these, and is interpolated between.
-LAPS = (400, 1000, 3000, 5000, 10_000)  # m
-MAIN_STRAIGHT = (0.30, 0.30, 0.21, 0.19, 0.13)  # its least share of the hull
-LEAST_TURNING = (1.0, 1.6, 2.45, 2.85, 3.6)  # full turns, left and right together, before features
-INFIELD_GRASS = (14, 14, 32, 36, 40)  # m that infield sections leave for features to come
-HAIRPINS = (2, 2, 2.5, 3, 5)  # the most that a lap may have without looking spiky
-PIT_BOXES = (5, 5, 10, 10, 10)  # the fewest
+LAPS = (1000, 3000, 5000, 10_000)  # m; a shorter layout has no room for infield sections
+MAIN_STRAIGHT = (0.30, 0.21, 0.19, 0.13)  # its least share of the hull
+LEAST_TURNING = (1.6, 2.45, 2.85, 3.6)  # full turns, left and right together, before features
+INFIELD_GRASS = (14, 32, 36, 40)  # m that infield sections leave for features to come
+HAIRPINS = (2, 2.5, 3, 5)  # the most that a lap may have without looking spiky
+PIT_BOXES = (5, 10, 10, 10)  # the fewest
 
 
 class Brief(NamedTuple):
@@ -129,8 +129,9 @@ def _draft(rng: Random, brief: Brief) -> list[Stage] | None:
     straightened = infield.lead_with_main_straight(untangled, share)
     clearance = width + _for_length(INFIELD_GRASS, length)
     grown: Points | None = straightened
-    if hull == "concave":
-        turning = _for_length(LEAST_TURNING, length * min(1.0, ROOMY_WIDTH / width))
+    room = (length - character.reserved) * min(1.0, ROOMY_WIDTH / width)
+    if hull == "concave" and room >= LAPS[0]:
+        turning = _for_length(LEAST_TURNING, room)
         grown = infield.grow_infield(
             rng, straightened, points, character.turning * turning, clearance / length
         )
