@@ -97,6 +97,7 @@ def race(
     if from_file:
         terminal.set_up_logging(from_file.logging.level, from_file.logging.file)
         where = from_file.where(where)
+        from_file.race.move_to(where)
         if not drivers:
             drivers = from_file.race.field
             cars = from_file.race.cars if cars is None else cars

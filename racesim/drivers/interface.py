@@ -52,10 +52,10 @@ class Sketch(msgspec.Struct, frozen=True):
     points: Sequence[tuple[float, float]] = ()
     lines: Sequence[ArrayLike] = ()
 
-    def resized(self, size: float) -> "Sketch":
-        speed = self.target_speed and self.target_speed * size**0.5
-        points = [(size * x, size * y) for x, y in self.points]
-        return Sketch(self.label, speed, points, [size * np.asarray(each) for each in self.lines])
+    def scaled(self, factor: float) -> "Sketch":
+        speed = self.target_speed and self.target_speed * factor**0.5
+        points = [(factor * x, factor * y) for x, y in self.points]
+        return Sketch(self.label, speed, points, [factor * np.asarray(each) for each in self.lines])
 
 
 class Withdrawal(Exception):  # noqa: N818

@@ -139,9 +139,9 @@ class Options:
         return [least[0], most[0]], [least[1], most[1]]
 
     def _check_draws(self) -> None:
-        if any(getattr(self, name) in ([], ()) for name in DRAWN):
+        if any(getattr(self, name) is not None and not self.values(name) for name in DRAWN):
             raise InputError(f"a list to draw from, for any of {', '.join(DRAWN)}, cannot be empty")
-        for grip in self.values("grip"):
+        for grip in self.values("grip") or [self.grip]:
             require_within("grip", grip, GRIPS)
         for style in self.values("style") if self.track is None else ():
             self.spans(style)

@@ -7,7 +7,7 @@ from racesim.rules.records import FINISHED, OUT_OF_TIME, RUNNING
 from racesim.rules.scene import Scene
 from racesim.sim.state import STEP
 
-PROGRESS_REWARD = 0.1  # for each m, over the size of the race
+PROGRESS_REWARD = 0.1  # for each m; this and the next two as the race would be at full size
 TIME_COST = 0.1  # for each s
 OFF_ROAD_COST = 1.0  # for each s, besides earning nothing for the way there
 MOST_OFF_ROAD = 0.1  # share of the way that a finisher may have driven there
@@ -85,7 +85,7 @@ def score(episode: Episode, scene: Scene, index: int) -> None:
     episode.terminated = timing.status != RUNNING and not episode.truncated
     if episode.terminated and not episode.finished:
         # It is charged for all the time that it had left, so that giving up saves nothing.
-        episode.stall_reward = -TIME_COST * STEP * (clock.last_step - steps)
+        episode.stall_reward = -TIME_COST * STEP * (clock.last_step - steps) / car.tempo
     episode.reward = episode.progress_reward + episode.time_reward + episode.stall_reward
     episode.reward += episode.position_reward + episode.penalty_reward + episode.off_road_reward
 
@@ -99,8 +99,9 @@ def _pay_for_driving(
     gain -= car.off_road_gain - episode.off_road_gain
     share = distance / (distance - episode.first_progress)  # so that every grid slot pays the same
     episode.progress_reward += PROGRESS_REWARD * share * gain / car.size
-    episode.time_reward -= TIME_COST * STEP * (steps - episode.steps)
-    episode.off_road_reward -= OFF_ROAD_COST * (car.off_road_time - episode.off_road_time)
+    episode.time_reward -= TIME_COST * STEP * (steps - episode.steps) / car.tempo
+    off_road_time = car.off_road_time - episode.off_road_time
+    episode.off_road_reward -= OFF_ROAD_COST * off_road_time / car.tempo
     episode.off_road_gain, episode.off_road_time = car.off_road_gain, car.off_road_time
 
 

@@ -20,7 +20,7 @@ from racesim.support.files import SHIPPED_TRACKS, is_file, shipped_files
 from racesim.support.home import newest_first
 from racesim.track.formats.loading import OWN_TRACKS, load_track
 from racesim.track.options import RANDOM_SEEDS, TrackOptions
-from racesim.track.styles import STYLES, StyleName
+from racesim.track.styles import CIRCUIT, STYLES, StyleName
 
 OWN_FIELD = "as now"  # in place of a kind of rival: the drivers that the last race was given
 GENERATED, EVERY_STYLE, SHIPPED, OWN = CALENDARS = (
@@ -33,8 +33,8 @@ class NextRace:
 
     def __init__(self, choices: Choices, last: RaceRequest) -> None:
         self.choices, self._last = choices, last
-        choices.seed, choices.track = last.where.seed or 0, last.where.track or ""
-        choices.style = last.where.style or "circuit"
+        choices.seed = last.where.seed or 0
+        choices.move_to(last.where)
         self.length = last.where.length or STYLES[choices.style].length
         self.calendar, self.season_seed = GENERATED, secrets.randbelow(RANDOM_SEEDS)
         self.season_players = choices.players
@@ -47,6 +47,7 @@ class NextRace:
         is_usual_field = last.is_default_field and tuple(last.drivers) == DEFAULT_FIELD
         is_plain = last.options == RaceOptions() and not last.theme
         if is_usual_field and last.role == "watch" and is_plain:
+            choices.car = choices.car if race.car.name == CIRCUIT.car else ""
             return
         choices.take(last.options)
         choices.theme = last.theme or ""

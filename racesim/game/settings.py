@@ -18,7 +18,7 @@ from racesim.rules.grid import MOST_CARS
 from racesim.support.files import naming_file
 from racesim.support.validation import checked, read_toml
 from racesim.track.options import TrackOptions
-from racesim.track.styles import CIRCUIT, Hull, Seed, StyleName
+from racesim.track.styles import CIRCUIT, STYLES, Hull, Seed, StyleName
 from racesim.track.themes import ThemeName
 
 Margin = Annotated[float, Meta(ge=0, le=0.8)]
@@ -68,6 +68,13 @@ class Choices(RaceOptions, frozen=False):  # type: ignore[misc]
         return RaceOptions().changed(
             **self.keywords | {"car": [self.car] if self.car else None, "fuel": self.fuel or None}
         )
+
+    def move_to(self, where: TrackOptions) -> None:
+        """A car that is only the last style's own stays behind. Older files all name gt."""
+        place = where.track or "", where.style or "circuit"
+        if place != (self.track, self.style) and self.car == STYLES[self.style].car:
+            self.car = ""
+        self.track, self.style = place
 
     def take(self, options: RaceOptions) -> None:
         own = {"car": (options.car or [""])[0], "fuel": options.fuel or 0, "balance": self.balance}

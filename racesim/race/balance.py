@@ -24,7 +24,7 @@ from racesim.rules.retirement import NEVER
 MOST_BALLAST, LEAST_POWER = 0.15, 0.45  # shares of the car's own, in the heaviest handicap
 HEAVIEST_COST = 0.17  # share of a lap that it usually costs
 EDGE = 0.45  # share of its advantage that a quicker car keeps
-LEAST_FUEL = 0.05  # l for each kg of the car, so that a small tank does not end a test lap
+LEAST_FUEL = 60.0  # l at full size, so that a small tank does not end a test lap
 HEAVY_CAR = 100  # kg, from which ballast comes in whole kilograms
 MOST_TEST_LAPS = 3  # more than one, for drivers that learn as they go
 TESTS = 2  # with a handicap; each result corrects the guess
@@ -91,7 +91,7 @@ def _test_run(setup: RaceSetup, entry: Entry, driver: AnyDriver, severity: float
     state = new_state(model)
     advance = compiled_for(model, state)
     line_up(model, state, 0, 0, np.zeros(1, np.int64), NEVER)
-    state.cars["fuel"] = entry.car.tank and max(entry.car.tank, LEAST_FUEL * entry.car.mass)
+    state.cars["fuel"] = entry.car.tank and max(entry.car.tank, LEAST_FUEL * setup.size**3)
     info = outside.prepare(alone, partial(driver_rng, setup))
     outside.start(take_frame(info, state))
     while state.clocks[0].running:

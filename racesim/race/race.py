@@ -248,7 +248,7 @@ class Race:
             return self._outside.guards[index].sketch(view)
         lines = self._model.plans[0, self._model.seats[index].plan]
         sketch = built_in.sketch(at_full_size(view), lines, self._state.memories[0, index])
-        return sketch.resized(view.size)
+        return sketch.scaled(view.size)
 
     def close(self) -> None:
         """Shut the drivers down. A race does this itself when it ends."""

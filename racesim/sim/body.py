@@ -61,7 +61,7 @@ def friction(car: CarState) -> float:
 def resistance(car: CarState, spec: Spec) -> float:
     """How hard air and ground slow the car, in m/s²."""
     air = spec.drag * (1 + car.damage / WRECKED) * car.speed**2 / total_mass(car, spec)
-    rolling = abs(car.speed) / spec.tempo if car.wheels_off else 0.0
+    rolling = abs(car.speed) / spec.model_tempo if car.wheels_off else 0.0
     grass = GRASS_RESISTANCE * GRAVITY + GRASS_DAMPING * rolling
     ground = blend(ROLLING_RESISTANCE * GRAVITY, grass, car.wheels_off / 4)
     gravel = (GRAVEL_DAMPING - GRASS_DAMPING) * rolling * car.wheels_in_gravel / 4

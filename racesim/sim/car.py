@@ -161,7 +161,7 @@ def pack_car(car: Car) -> Rows[Spec]:
     derived = {
         "front_arm": car.wheelbase - car.rear_arm,
         "top_gear": len(car.gears),
-        "tempo": math.sqrt(car.scale),
+        "model_tempo": math.sqrt(car.scale),
         "substeps": round(SUBSTEPS / math.sqrt(car.scale)),
         "gearing": np.pad(gearing, (0, MOST_GEARS - len(car.gears))),
         "torque": car._torque_at(np.linspace(0, car.redline_rpm, TORQUE_SAMPLES + 1)),

@@ -87,7 +87,9 @@ def _tire_hold(
     peak_slip: float,
 ) -> float:
     """Newtons for each m/s at which the tread slides. Along and across share the one limit."""
-    peak_sliding = peak_slip * slip_breadth(car.looseness) * max(norm(ground), CRAWL * spec.tempo)
+    peak_sliding = (
+        peak_slip * slip_breadth(car.looseness) * max(norm(ground), CRAWL * spec.model_tempo)
+    )
     slip = norm(wheel_speed - ground) / peak_sliding
     sliding_grip = blend(SLIDING_GRIP, LOOSE_SLIDING_GRIP, car.looseness)
     force_over_slip = 2 - slip if slip < 1 else blend(sliding_grip, 1.0, 1 / slip) / slip

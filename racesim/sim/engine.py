@@ -42,7 +42,7 @@ def _change_gear(car: CarState, spec: Spec) -> None:
     wanted = max(-1, min(spec.top_gear, wanted))
     if wanted != car.gear:
         if car.gear != 0:  # out of neutral, only what is left of the change into it counts
-            car.shifting = SHIFT_TIME * spec.tempo
+            car.shifting = SHIFT_TIME * spec.model_tempo
         car.gear = wanted
 
 

@@ -19,7 +19,7 @@ def move_kinematic(car: CarState, spec: Spec, push: float) -> None:
 
     drive = clamp(push * (1 - car.handbrake) / mass, spec.traction * grip)
     braking = min(car.brake * spec.brake_force / mass + car.handbrake * HANDBRAKE * grip, grip)
-    most_yaw_rate = grip / max(abs(speed), spec.tempo)
+    most_yaw_rate = grip / max(abs(speed), spec.model_tempo)
     yaw_rate = clamp(speed * math.tan(car.steer_angle) / spec.wheelbase, most_yaw_rate)
     demand = norm(complex(drive - math.copysign(braking, speed), yaw_rate * speed))
     granted = grip / max(demand, grip)

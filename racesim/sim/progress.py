@@ -130,9 +130,7 @@ def safe_speed(car: CarState, road: Rows[Sample], grip_use: float) -> float:
     squared, on_asphalt = math.inf, slowing / car.surface_grip
     for ahead in range(int(reach)):
         cell = neighbor(road, car.cell, ahead)
-        bend, slowing = (
-            abs(bend_at(road, cell, car.spacing)),
-            min(slowing, on_asphalt * road[cell].grip),
-        )
+        bend = abs(bend_at(road, cell, car.spacing))
+        slowing = min(slowing, on_asphalt * road[cell].grip)
         squared = min(squared, slowing * (1 / max(bend, 1e-6) + 2 * ahead * car.spacing))
     return math.sqrt(squared)

@@ -158,7 +158,8 @@ def sense_cars(cars: Rows[CarState], index: int, contact: bool, sectors: Floats)
     sectors.fill(SENSOR_RANGE)
     for other_index in range(len(cars) if contact else 0):
         other = cars[other_index]
-        if other_index != index and other.solid and abs(lap_gap(car, other)) < SENSOR_RANGE:
+        is_near = abs(lap_gap(car, other)) < SENSOR_RANGE * car.size
+        if other_index != index and other.solid and is_near:
             place = _seen_from(car, complex(other.x, other.y))
             sector = int((math.atan2(place.imag, place.real) / math.tau + 0.5) * SECTORS) % SECTORS
             sectors[sector] = min(sectors[sector], norm(place))

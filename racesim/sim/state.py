@@ -161,7 +161,7 @@ class Spec(Record):
     front_drive: float  # the share of the engine's push at the front wheels
     traction: float  # the share of the grip that the driven wheels have, if nothing slips
     scale: float
-    tempo: float  # the root of `scale`
+    model_tempo: float  # the root of `scale`
     substeps: int  # of the dynamic model in each step
     top_gear: int
     gearing: Annotated[Floats, MOST_GEARS + 2]  # engine rad for each m in reverse, neutral, first…

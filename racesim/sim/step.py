@@ -2,7 +2,7 @@
 
 from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Rows
-from racesim.sim.barriers import BOGGING, MOST_BOGGING, SCRAPE_MEMORY, meet_barriers
+from racesim.sim.barriers import meet_barriers, shake_off_walls
 from racesim.sim.contacts import may_meet, meet
 from racesim.sim.dynamic import move_dynamic
 from racesim.sim.engine import run_engine
@@ -35,10 +35,9 @@ def hold(car: CarState) -> None:
 def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) -> None:
     """All of a car's step that does not involve another."""
     car.travel, car.impact, car.hit_car, car.hit_speed = 0j, 0.0, NO_CAR, 0.0
-    car.scraped *= 1 - STEP / (SCRAPE_MEMORY * spec.tempo)
-    most_turn = STEERING_RATE * STEP / spec.tempo
+    most_turn = STEERING_RATE * STEP / spec.model_tempo
     car.steer_angle = approach(car.steer_angle, car.steer * spec.steer_lock, most_turn)
-    push = run_engine(car, spec) * (1 - min(MOST_BOGGING, BOGGING * car.scraped))
+    push = run_engine(car, spec) * shake_off_walls(car, spec)
     if conditions.dynamic:
         move_dynamic(car, spec, push)
     else:

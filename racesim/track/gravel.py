@@ -1,7 +1,4 @@
-"""Gravel traps, which lie outside the tighter corners and reach to the barrier.
-
-Only a track that is all asphalt and run-off has any.
-"""
+"""Gravel traps, which lie outside the tighter corners and reach to the barrier."""
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
@@ -22,8 +19,6 @@ def gravel_edges(track: TrackShape) -> Floats:
     """From the center line to the gravel on the left and on the right; infinite where none is."""
     if track.size != 1:
         return track.size * gravel_edges(track.full_size)
-    if not track.is_plain:
-        return np.full_like(track.widths, np.inf)
     return np.column_stack([_edge(track, LEFT, 1), _edge(track, RIGHT, -1)])
 
 
@@ -34,5 +29,6 @@ def _edge(track: TrackShape, column: int, side: int) -> Floats:
     barrier = track.barriers[:, column]
     room = barrier - track.widths[:, column] - TRAP_SETBACK
     is_free = (room > NARROWEST_TRAP) & (side * track.pit_offsets[:, 1] <= 0)
+    is_free &= (track.surfaces == "asphalt") & (track.edges == "run-off")
     edge = barrier - room * np.sqrt(np.clip(2 * depth - 1, 0, 1))
     return np.where((depth > LEAST_DEPTH) & is_free, edge, np.inf)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.ndimage import maximum_filter1d
 
 from racesim.support.arrays import frozen
 from racesim.support.errors import InputError
@@ -14,6 +15,7 @@ Surface = Literal["asphalt", "dirt", "snow"]
 Edge = Literal["run-off", "wall", "cones"]
 EDGES: tuple[Edge, ...] = get_args(Edge)
 Words = NDArray[np.str_]
+Mask = NDArray[np.bool_]
 Word = TypeVar("Word", bound=str)
 
 
@@ -29,6 +31,7 @@ SURFACES: dict[Surface, Footing] = {
 }
 CONE_RADIUS = 0.228  # m at full size; half of that is a Formula Student cone's
 CONE_GAP, CONE_TURN = 8.0, 0.45  # m at full size, and rad: the most from one cone to the next
+LANE_CLEARANCE = 8  # samples before and after a pit lane that have no cones on its side
 LEAST_PLACES = 5000  # round the lap, at which typed stretches are told apart
 
 
@@ -66,12 +69,13 @@ def from_stretches(
     return np.array(words)[np.searchsorted(starts, places) - 1]
 
 
-def cone_samples(border: Points, turns: Floats, edges: Words) -> Indices:
+def cone_samples(border: Points, turns: Floats, has_cones: Mask, has_lane: Mask) -> Indices:
     """Those at which a cone stands on one border of a full-size track: more of them in bends."""
     effort = np.maximum(np.diff(distances_along(border)) / CONE_GAP, abs(turns) / CONE_TURN)
+    has_cones = has_cones & ~maximum_filter1d(has_lane, 2 * LANE_CLEARANCE + 1, mode="wrap")
     samples, since = [], np.inf
-    for sample in np.flatnonzero(edges == "cones").tolist():
-        if since + effort[sample] > 1 or edges[sample - 1] != "cones":
+    for sample in np.flatnonzero(has_cones).tolist():
+        if since + effort[sample] > 1 or not has_cones[sample - 1]:
             samples.append(sample)
             since = 0.0
         since += effort[sample]

@@ -100,9 +100,11 @@ class TrackShape:
         """Those that have a cone on the left border, and those with one on the right."""
         if "cones" not in self.edges:
             return (frozen(np.empty(0, np.intp)),) * 2
+        borders = map(geometry.from_xy, (self.left_border, self.right_border))
+        turns, lane = self.curvature * self.spacing, self.pit_offsets[:, 1]
         left, right = (
-            frozen(cone_samples(border / self.size, self.curvature * self.spacing, self.edges))
-            for border in map(geometry.from_xy, (self.left_border, self.right_border))
+            frozen(cone_samples(border / self.size, turns, self.edges == "cones", side * lane > 0))
+            for side, border in zip((1, -1), borders, strict=True)
         )
         return left, right
 

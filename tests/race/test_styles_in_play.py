@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import gymnasium
 import msgspec
@@ -15,9 +16,14 @@ from racesim.cli import main
 from racesim.drivers.catalog import RACERS
 from racesim.evolve import train
 from racesim.game.medals import medal_times
+from racesim.game.next_race import NextRace
 from racesim.game.records import LapRecord
+from racesim.game.request import RaceRequest
+from racesim.game.settings import load_settings
 from racesim.race.replay.playback import open_replay
 from racesim.sim.car import load_car
+from racesim.track.gravel import gravel_edges
+from racesim.track.options import TrackOptions
 from racesim.track.styles import STYLES
 from tests.support.commands import as_json
 from tests.support.oracles import outline, solo
@@ -177,3 +183,24 @@ def test_an_environment_draws_styles_with_their_cars_and_shows_them_in_pixels():
     assert info["on_road"].all()
     with pytest.raises(racesim.InputError, match="tenth fits"):
         gymnasium.make("racesim/Race-v1", style=["circuit", "indoor"], car="gt")
+
+
+def test_numpy_numbers_do_for_an_environments_measures():
+    env = gymnasium.make("racesim/Race-v1", length=np.float64(1000), grip=np.float64(0.9))
+    assert env.reset(seed=0)[1]["on_road"]
+
+
+def test_cones_leave_the_pit_lane_open_and_a_patch_of_dirt_leaves_the_gravel():
+    heron = racesim.load_track("heron")
+    result = solo(replace(heron, edges="cones"), "torcs", laps=2, fuel=2)
+    assert (result.status, result.pit_stops > 0, result.penalty_s) == ("finished", True, 0)
+    patched = replace(heron, surfaces=["dirt"] + ["asphalt"] * 499)
+    assert np.array_equal(gravel_edges(patched), gravel_edges(heron))
+
+
+def test_the_gt_that_older_settings_all_name_gives_way_to_a_styles_own_car(capsys):
+    settings = Path(__file__).parents[1] / "stored" / "v2" / "settings.toml"
+    flags = "--headless", "--settings", settings, "--laps", 1, "--drivers", "ace"
+    assert as_json(capsys, *flags, "--style", "indoor")["options"]["car"] == "tenth"
+    last = RaceRequest(TrackOptions(seed=1, style="rally"))
+    assert NextRace(load_settings(settings).race, last).request("watch").options.car is None

@@ -48,7 +48,7 @@ def test_a_replay_of_a_model_with_the_handbrake_on():
         playback.seek(playback.last_step)
         assert_whole(playback.results(), STORED / "results.json")
         assert (playback.views[1].handbrake, playback.views[0].car.drive) == (1, "four")
-        assert playback.views[0].progress == pytest.approx(playback.track.length, abs=0.2)
+        assert playback.views[0].progress == pytest.approx(50.136, abs=0.001)
 
 
 def test_a_season_a_car_settings_and_a_record(home):

@@ -32,7 +32,7 @@ from racesim.sim.state import STEP
 from racesim.track.model import Track
 
 
-class Style(NamedTuple):
+class Approach(NamedTuple):
     """How it drives under one kind of physics."""
 
     wheel_room: float  # m from the border
@@ -41,9 +41,9 @@ class Style(NamedTuple):
     side_grip_use: GripUse
 
 
-STYLES = {
-    "kinematic": Style(0.17, 0.05, GripUse(0.995, 1.0), GripUse(0.985, 0.98)),
-    "dynamic": Style(0.4, 0.5, GripUse(0.97, 0.89), GripUse(0.94, 0.86)),
+APPROACHES = {
+    "kinematic": Approach(0.17, 0.05, GripUse(0.995, 1.0), GripUse(0.985, 0.98)),
+    "dynamic": Approach(0.4, 0.5, GripUse(0.97, 0.89), GripUse(0.94, 0.86)),
 }
 REFLEXES = {
     "kinematic": make_record(
@@ -123,14 +123,14 @@ class Ace(BuiltIn):
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
-        style = STYLES[physics]
-        bounds = road_bounds(track, WHEEL_INSET * car.width / 2 + style.wheel_room)
+        approach = APPROACHES[physics]
+        bounds = road_bounds(track, WHEEL_INSET * car.width / 2 + approach.wheel_room)
         start = racing_offsets(track, car.width, 1.0)
-        own = quickest_offsets(track, car, bounds, start, style.smoothness)
+        own = quickest_offsets(track, car, bounds, start, approach.smoothness)
         return lines_round(track, car, own)
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
-        style = STYLES[physics]
+        approach = APPROACHES[physics]
         memory.ace = REFLEXES[physics]
-        own, beside = style.grip_use.less(self.margin), style.side_grip_use.less(self.margin)
+        own, beside = approach.grip_use.less(self.margin), approach.side_grip_use.less(self.margin)
         racer.prepare(memory.racer, car, own, beside)

@@ -57,11 +57,8 @@ class Problem:
         self._drag, self.grip = car.drag / mass, car.grip * GRAVITY
         self._air_grip, self._spacing = car.grip * car.downforce / mass, track.spacing
         self._surface = footing_of(track.surfaces)[0]
-        traction = (
-            car.traction
-            * np.median(self._surface)
-            * (self.grip + self._air_grip * ENGINE_SPEEDS**2)
-        )
+        usual_grip = np.median(self._surface) * (self.grip + self._air_grip * ENGINE_SPEEDS**2)
+        traction = car.traction * usual_grip
         pull = np.minimum(car.drive_forces(ENGINE_SPEEDS) / mass, traction)
         self._first_top_speed = FIRST_GRIP_USE * car.redline_speed(len(car.gears))
         self._pull = gaussian_filter1d(pull, GEAR_BLUR, mode="nearest")

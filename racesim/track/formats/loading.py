@@ -23,7 +23,14 @@ from racesim.track.geometry import perimeter
 from racesim.track.model import Track, build_track, may_have_pits
 from racesim.track.outline import Outline
 from racesim.track.styles import CIRCUIT
-from racesim.track.survey import FULL_SIZE_LAP, NARROWEST_ROAD, WIDEST_ROAD, Survey, tidy
+from racesim.track.survey import (
+    FULL_SIZE_LAP,
+    FULL_SIZE_ROAD,
+    NARROWEST_ROAD,
+    WIDEST_ROAD,
+    Survey,
+    tidy,
+)
 
 SCALES = (0.001, 1000)
 LONGEST_REAL_LAP = 27_000.0  # m
@@ -93,7 +100,8 @@ def sized(survey: Survey, scale: float, width: float | None) -> Outline:
     else:
         widths = np.full((len(points), 2), (width or CIRCUIT.width) / 2)
     size = survey.size * scale if survey.size < 1 else 1.0
-    return Outline(points, widths, survey.surfaces, survey.edges, size, survey.style)
+    style = survey.style if scale == 1 else None  # its car would no longer suit it
+    return Outline(points, widths, survey.surfaces, survey.edges, size, style)
 
 
 def from_survey(
@@ -109,7 +117,12 @@ def from_survey(
     if survey.pit_lane and is_unchanged and track.size == 1:
         survey.pit_lane.check(track.length)
         return replace(track, pit_lane=survey.pit_lane)
-    if survey.pit_lane and may_have_pits(track):
+    if survey.pit_lane and track.size < 1 == scale and width is None:
+        message = (
+            f"{track.name} loses its pit lane, since its road is under {FULL_SIZE_ROAD} m wide"
+        )
+        warnings.warn(message, TrackWarning, stacklevel=3)
+    elif survey.pit_lane and may_have_pits(track):
         message = f"{track.name} has its pit lane laid anew: only an unchanged saved track keeps it"
         warnings.warn(message, TrackWarning, stacklevel=3)
     return track

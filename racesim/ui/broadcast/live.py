@@ -53,7 +53,7 @@ class LiveBroadcast(Broadcast):
             overlays.draw_own_box(surface, shot, self.views[car])
             if self.shows_line:
                 view = self.views[car]
-                full_size = shot.resized(1 / view.size), at_full_size(view)
+                full_size = shot.scaled(1 / view.size), at_full_size(view)
                 overlays.draw_racing_line(surface, *full_size, self._guides[car])
 
     def _draw_over_cars(self, canvas: Canvas, shot: Shot, car: int, star: Figure) -> None:

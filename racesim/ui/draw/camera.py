@@ -50,11 +50,9 @@ class Shot:
     def lens(self) -> Lens:
         return self.to_screen(0j), complex(self.turn * self.scale).conjugate()
 
-    def resized(self, size: float) -> "Shot":
+    def scaled(self, factor: float) -> "Shot":
         """The same picture, of a world in which all is so many times as large."""
-        return (
-            self if size == 1 else Shot(self.size, self.center * size, self.scale / size, self.turn)
-        )
+        return Shot(self.size, self.center * factor, self.scale / factor, self.turn)
 
     def lens_at(self, place: complex, heading: complex) -> Lens:
         """For a painting that is set down at a place, and turned and sized by `heading`."""
@@ -141,7 +139,7 @@ class Camera:
         enlarged = Subject(
             at_full_size(view), place / view.size, [each / view.size for each in company], clear
         )
-        return frame(enlarged, size, seconds / math.sqrt(view.size)).resized(view.size)
+        return frame(enlarged, size, seconds / math.sqrt(view.size)).scaled(view.size)
 
     def _look_ahead(self, subject: Subject, size: tuple[int, int], seconds: float) -> Shot:
         view, place, is_chasing = subject.view, subject.place, self.mode is Mode.CHASE

@@ -77,7 +77,7 @@ class Marshals:
             ahead = ((trouble - distance) % self._track.length for trouble in troubles)
             if is_checkered or any(each < WARNING_REACH for each in ahead):
                 _flag(is_checkered).draw(
-                    surface, shot.resized(self._meter).lens_at(place, facing * swing)
+                    surface, shot.scaled(self._meter).lens_at(place, facing * swing)
                 )
 
 

@@ -23,7 +23,8 @@ LINE = 0.2  # m of paint
 CURB_RADIUS, CURB_OVERRUN = 170.0, 4  # m, and samples beyond a corner
 CURB_WIDTH = 1.0  # m
 RUT, RUT_GAUGE = 0.45, 1.6  # m wide, and apart
-LOOSE_COLORS: dict[str, Color] = {"dirt": (168, 124, 80), "snow": (200, 211, 226)}
+LOOSE_COLORS: dict[str, Color] = {"dirt": (168, 124, 80), "snow": (184, 197, 216)}
+DEEP_SNOW = (244, 248, 253)
 DASH_PITCH, CROSSWALK_SETBACK, STRIPE = 4, 12.0, 0.55  # samples; m; and m
 CENTER_LINE, WORN_PAINT = (236, 200, 84), (236, 238, 235, 170)
 CHECK = 0.75  # m: a square of the start line
@@ -83,6 +84,8 @@ class RoadShapes:
         is_on_floor = self._theme.setting in ("airfield", "hall")
         for number, stripe in enumerate(() if is_on_floor else pieces(samples, MOWING)):
             yield from self._ribbon.band(stripe, left, right, self._theme.verge[number % 2])
+        for stretch in stretches(samples, self._track.surfaces == "snow"):
+            yield from self._ribbon.band(stretch, left, right, DEEP_SNOW)
 
     def _road(self, samples: Indices) -> Iterator[Shape]:
         left, right = self._borders

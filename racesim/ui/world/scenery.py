@@ -57,7 +57,7 @@ class Scenery:
 
     def draw_ground(self, surface: pygame.Surface, shot: Shot, wetness: float = 0.0) -> None:
         """While the camera stands still, as for the whole track, one drawing serves every frame."""
-        sky, shot = rain.light_under_rain(wetness), shot.resized(self._meter)
+        sky, shot = rain.light_under_rain(wetness), shot.scaled(self._meter)
         is_still = (shot, sky) == self._last_sight
         self._last_sight = shot, sky
         if is_still and self._still:
@@ -78,10 +78,10 @@ class Scenery:
 
     def draw_decks(self, surface: pygame.Surface, shot: Shot) -> None:
         for deck in self._decks:
-            deck.draw(surface, shot.resized(self._meter).lens)
+            deck.draw(surface, shot.scaled(self._meter).lens)
 
     def draw_overhead(self, surface: pygame.Surface, shot: Shot) -> None:
-        self._overhead.draw(surface, shot.resized(self._meter).lens)
+        self._overhead.draw(surface, shot.scaled(self._meter).lens)
 
     def draw(self, surface: pygame.Surface, shot: Shot) -> None:
         """With no cars on it."""

@@ -66,6 +66,6 @@ class World:
         self._scenery.marshals.draw_flags(surface, shot, [each.view for each in figures])
         self.effects.draw_sparks(surface, shot, time)
         self._scenery.draw_overhead(surface, shot)
-        self._gantry.draw(surface, shot.resized(1 / self.track.size), time)
+        self._gantry.draw(surface, shot.scaled(1 / self.track.size), time)
         if (wetness := figures[0].view.wetness) and self._theme.setting != "hall":
             draw_rain(surface, wetness, time)

@@ -118,7 +118,7 @@ class DrawingBoard:
         layout, theme = self._bench.layout, THEMES[self._bench.theme]
         backing = None if self.tracing or not shows_road else self._backing_for(layout)
         if backing:
-            backing[1].draw(surface, shot.resized(backing[0].design.size))
+            backing[1].draw(surface, shot.scaled(backing[0].design.size))
         else:
             surface.fill(theme.ground)
         if self.tracing:

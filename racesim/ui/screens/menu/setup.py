@@ -32,26 +32,7 @@ from racesim.ui.screens.menu.pictures import draw_car_card, draw_track
 from racesim.ui.screens.menu.rows import BACK, Button, Page, Row, Selector, Typed, leads_to, row_for
 from racesim.ui.screens.menu.styles import ABOUT
 
-LENGTHS = (
-    40,
-    80,
-    200,
-    300,
-    400,
-    500,
-    600,
-    750,
-    1000,
-    1200,
-    1500,
-    2000,
-    2500,
-    3000,
-    4000,
-    5000,
-    7000,
-    10_000,
-)  # m
+LENGTHS = (40, 80, *range(200, 700, 100), *range(1000, 3000, 500), 3000, 4000, 5000, 7000, 10_000)
 FIRST_PAGE, OF_A_FIELD = ("laps", "car"), ("stewards", "contact", "slipstream")  # race options
 TITLES: dict[Role, str] = {"race": "Race", "watch": "Watch", "time trial": "Time trial"}
 
