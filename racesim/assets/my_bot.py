@@ -5,7 +5,7 @@ import math
 import racesim
 
 GRIP_USED = 0.55  # more is faster, until it is not
-LOOK_AHEAD = 0.4  # s of travel
+LOOK_AHEAD = 0.4  # s of travel, on a road 12 m wide
 
 
 class MyBot(racesim.Driver):
@@ -18,18 +18,20 @@ class MyBot(racesim.Driver):
         steer = math.atan(curve * view.car.wheelbase) / view.car.steer_lock
 
         # Values out of range are clamped, so only one of the pedals is ever pressed.
-        too_slow = self.safe_speed(view) - view.speed
+        too_slow = (self.safe_speed(view) - view.speed) / view.size
         return racesim.Controls(steer, throttle=min(too_slow / 4, 0.6), brake=-too_slow / 4)
 
     def target(self, view: racesim.View) -> tuple[float, float]:
-        return view.track.point_at(view.distance + 5 + LOOK_AHEAD * abs(view.speed), offset=0)
+        """Nearer on a narrower road, where there is less room to cut a corner."""
+        ahead = (5 + LOOK_AHEAD * abs(view.speed)) * view.width / 12
+        return view.track.point_at(view.distance + ahead, offset=0)
 
     def safe_speed(self, view: racesim.View) -> float:
-        """The most from which the car can still slow down for every turn in the next 300 m."""
-        grip = GRIP_USED * view.car.grip * 9.81
+        """The most from which the car can still slow down for every turn that is coming."""
+        grip = GRIP_USED * view.grip * 9.81
         return min(
             math.sqrt(grip * view.track.segment_at(view.distance + ahead).radius + 2 * grip * ahead)
-            for ahead in range(0, 300, 5)
+            for ahead in (meters * view.track.size for meters in range(0, 300, 5))
         )
 
     def sketch(self, view: racesim.View) -> racesim.Sketch:

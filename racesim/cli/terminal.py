@@ -18,6 +18,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from racesim.rules.events import REASONS
 from racesim.support.errors import InputError
 from racesim.support.streams import STDERR, STDOUT, diverted
 from racesim.support.text import clock, counted, printable
@@ -175,7 +176,10 @@ def print_results(results: "Results") -> None:
         ),
     )
     for car in results.cars:
-        for penalty in car.penalties:
+        cones = [each for each in car.penalties if each.reason == REASONS["cone"]]
+        if cones:
+            print_line(f"{car.name}: {sum(each.seconds for each in cones):g} s for hitting cones")
+        for penalty in (each for each in car.penalties if each not in cones):
             when = clock(penalty.time_s)
             print_line(f"{car.name}: {penalty.seconds:g} s for {penalty.reason}, at {when}")
     handicaps = {f"{car.driver} {car.handicap}": None for car in results.cars if car.handicap}

@@ -1,5 +1,6 @@
 """From a design to a track, and what stands in the way of that."""
 
+import math
 import warnings
 from functools import cached_property
 from itertools import combinations
@@ -54,7 +55,7 @@ class Layout:
     def faults(self) -> list[Fault]:
         road, size = self.road, self.design.size
         shortest, longest = lap_limits(size)
-        if not shortest + size * SAMPLE_SPACING < size * road.length < longest:
+        if not shortest - size * SAMPLE_SPACING / 2 < size * road.length < longest:
             limits = f"{shortest:.0f} m to {longest / 1000:.3g} km"
             return [Fault(f"At this size, a lap must be from {limits} long", np.arange(1))]
         with np.errstate(all="ignore"):
@@ -102,7 +103,9 @@ class Layout:
 
 def lap_limits(size: float) -> tuple[float, float]:
     """The shortest and the longest lap that a design of some size may have, in meters."""
-    return max(SHORTEST_LAP, size * FULL_SIZE_LAP), size * LONGEST_LAP
+    return math.ceil(
+        max(SHORTEST_LAP, size * FULL_SIZE_LAP) + size * SAMPLE_SPACING
+    ), size * LONGEST_LAP
 
 
 def _faults(reason: str, is_faulty: NDArray[np.bool_]) -> list[Fault]:

@@ -83,7 +83,9 @@ def _judge_car(scene: Scene, index: int) -> None:
         car.solid = not scene.rules.contact or is_road_clear(scene.cars, car)
         notes.rescued = not car.solid
 
-    retirement.note_headway(car, notes, limits, clock, queues)
+    retirement.note_headway(
+        car, notes, limits, clock, queues or retirement.is_blocked(scene, index)
+    )
     status = retirement.reason_to_retire(car, scene.specs[index], timing, notes, limits, clock)
     status = DRIVER_ERROR if scene.orders[index].withdraws else status
     if status != RUNNING:

@@ -67,7 +67,8 @@ def checked_whole(
         faults.append(f"it lacks {', '.join(missing)}")
     faults += conflicts(sound)
     if faults[1:]:
-        raise InputError(f"{len(faults)} things are wrong:\n- " + "\n- ".join(faults[:MOST_FAULTS]))
+        numbered = (f"({number}) {each}." for number, each in enumerate(faults[:MOST_FAULTS], 1))
+        raise InputError(f"{len(faults)} things are wrong: {' '.join(numbered)}")
     if faults:
         raise InputError(faults[0])
     return kind(**sound)
@@ -77,7 +78,7 @@ def _checked_value(value: Any, hint: Any, name: str) -> Any:
     expected = type_info(hint)
     try:
         return msgspec.convert(_tidy(value, expected, f"{name}."), hint, strict=False)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, InputError) as error:
         raise InputError(
             f"{name} must be {_in_words(expected)}, not {reprlib.repr(value)}"
         ) from error
@@ -91,6 +92,8 @@ def _in_words(expected: Type) -> str:
             return f"from {least:,g} to {most:,g}"
         case VarTupleType(item_type=item, min_length=least, max_length=most):
             return f"a list of {least} to {most} numbers, each {_in_words(item)}"
+        case LiteralType(values=words):
+            return " or ".join(map(str, words))
     return "text"
 
 

@@ -22,13 +22,14 @@ from racesim.game.request import RaceRequest
 from racesim.game.settings import load_settings
 from racesim.race.replay.playback import open_replay
 from racesim.sim.car import load_car
+from racesim.support.files import ASSETS
 from racesim.track.gravel import gravel_edges
 from racesim.track.options import TrackOptions
 from racesim.track.styles import STYLES
 from tests.support.commands import as_json
 from tests.support.oracles import outline, solo
 from tests.support.player import ScriptedPlayer
-from tests.support.rigs import Scripted, cruise, staged, watch
+from tests.support.rigs import Scripted, cruise, parked, staged, watch
 
 NEW_STYLES = [*STYLES][1:]
 every_style = pytest.mark.parametrize("style", NEW_STYLES)
@@ -204,3 +205,15 @@ def test_the_gt_that_older_settings_all_name_gives_way_to_a_styles_own_car(capsy
     assert as_json(capsys, *flags, "--style", "indoor")["options"]["car"] == "tenth"
     last = RaceRequest(TrackOptions(seed=1, style="rally"))
     assert NextRace(load_settings(settings).race, last).request("watch").options.car is None
+
+
+@every_style
+def test_the_starter_bot_laps_without_touching_anything(style):
+    result = solo(racesim.generate_track(1, style=style), str(ASSETS / "my_bot.py"))
+    assert (result.status, result.contacts) == ("finished", 0)
+
+
+def test_a_car_that_blocks_a_narrow_road_times_out_alone():
+    track = racesim.load_track("sportshall", width=0.8)
+    cars = racesim.Race(track, [parked(), "ace", "torcs", "sensor"], laps=1).run().cars
+    assert [car.status for car in cars] == ["finished"] * 3 + ["timed_out"]

@@ -33,7 +33,7 @@ def test_one_message_lists_all_that_is_wrong(tmp_path):
         "mass must be from 1 to 10,000, not 0.5",
         "no key 'gripp'",
         "it lacks grip",
-        "drive cannot be 'all'",
+        "drive must be four or front or rear, not 'all'",
         "wheelbase cannot be more than the length",
         "torque must be a list of 2 to 64 numbers, each from 0 to 5,000",
     ):

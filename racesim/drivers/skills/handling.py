@@ -49,9 +49,8 @@ def steer_for(view: AnyView, car: AnyCar, curvature: float, dynamic: bool) -> fl
     grip, breadth = grip_limit(view, car), slip_breadth(view.looseness)
     effort = clamp(curvature * speed * speed / grip, 1.0)
     yaw_rate = effort * grip / speed
-    angle = math.atan(car.wheelbase * yaw_rate / speed) + UNDERSTEER * breadth * effort * abs(
-        effort
-    )
+    angle = math.atan(car.wheelbase * yaw_rate / speed)
+    angle += UNDERSTEER * breadth * effort * abs(effort)
     angle += YAW_CORRECTION / grip * (yaw_rate - view.yaw_rate)
     slide = rear_slide(view, car)
     angle += COUNTERSTEER * (slide - clamp(slide, SAFE_SLIDE * breadth))

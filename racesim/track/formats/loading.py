@@ -134,6 +134,5 @@ def check_proportions(outline: Outline) -> None:
     if len(outline.points) > 2 and lap < min(FULL_SIZE_LAP, LEAST_PROPORTION * across):
         raise InputError(
             f"the lap is {lap:,.0f} m long, which is too short for a road {across:.3g} m wide. "
-            "If it is a model, give the road's width with --width; if it is not in meters, "
-            "use --scale"
+            "If it is a model, give it a narrower --width; if it is not in meters, use --scale"
         )

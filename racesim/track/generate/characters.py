@@ -47,7 +47,7 @@ CHARACTERS: dict[StyleName, Character] = {
         ),
     ),
     "street": Character(
-        features=(Feature(chicane, 170, (0.6, 0.6), most_per_lap=2, is_required=True),),
+        features=(Feature(chicane, 230, (0.6, 0.6), most_per_lap=2, is_required=True),),
         flow=(0.0, 0.2),
         right_angles=5,
         squeeze=3.0,

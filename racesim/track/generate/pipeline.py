@@ -141,6 +141,8 @@ def _draft(rng: Random, brief: Brief) -> list[Stage] | None:
     outline = grown * length / geometry.perimeter(grown)
     if character.right_angles:
         outline = streets.follow_streets(rng, outline, clearance)
+        if len(outline) < character.right_angles or not infield.has_clearance(outline, width):
+            return None
     if (abs(geometry.turns(outline)) > repair.SHARPEST_TURN).sum() > _for_length(HAIRPINS, length):
         return None
     radius = RADIUS_MARGIN * brief.least_radius

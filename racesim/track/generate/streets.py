@@ -32,6 +32,7 @@ def follow_streets(rng: Random, polygon: Points, clearance: float) -> Points:
                 crossroads = squared
                 break
     streets = straighten(polygon[0] + block * crossroads)
+    streets = streets[edges(streets) != 0]  # where it went up a street and came straight back
     return np.roll(streets, -int(abs(edges(streets)).argmax()))
 
 

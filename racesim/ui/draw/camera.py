@@ -24,6 +24,7 @@ GROUP_ROOM, GROUP_SIGHT = 12.0, 0.35  # m round those cars, and s of travel ahea
 CHASE_LEAD, FOLLOW_LEAD = 0.33, 0.24  # of the span, from the car to the middle of the picture
 FOLLOW_SIGHT = 20.0, 1.0  # m, and s of travel, to the place that the follow camera looks toward
 ZOOM_TIME, SWING_TIME, GLIDE_TIME = 0.9, 0.4, 0.6  # s
+SMALL_CAR = 2.4  # m: a shorter one, as a model on a circuit is, gets a closer shot
 ZOOMS = (0.2, 4.0)
 TRACK_FILL = (0.62, 0.8)  # shares of the width and height; the rest is for the panels
 
@@ -102,7 +103,7 @@ class Camera:
 
     def __init__(self, mode: Mode) -> None:
         self.mode = mode
-        self._zoom = 1.0
+        self._zoom = self._closeness = 1.0
         self._span = CLOSEST
         self._bearing = 0.0
         self._offset = 0j  # from the followed car to the middle of the director's picture
@@ -139,6 +140,7 @@ class Camera:
         enlarged = Subject(
             at_full_size(view), place / view.size, [each / view.size for each in company], clear
         )
+        self._closeness = min(1.0, enlarged.view.car.length / SMALL_CAR)
         return frame(enlarged, size, seconds / math.sqrt(view.size)).scaled(view.size)
 
     def _look_ahead(self, subject: Subject, size: tuple[int, int], seconds: float) -> Shot:
@@ -174,4 +176,4 @@ class Camera:
 
     def _ease_span(self, wanted: float, seconds: float) -> float:
         self._span = wanted + (self._span - wanted) * math.exp(-seconds / ZOOM_TIME)
-        return self._span / self._zoom
+        return self._span * self._closeness / self._zoom

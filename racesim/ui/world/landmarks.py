@@ -14,6 +14,7 @@ from racesim.ui.world.themes import Theme
 from racesim.ui.world.town import house
 
 WANTED = 2
+LARGEST_PLOT = 44.0  # m of radius at full size: beside a model track, a harbor is a model too
 WATER, WOOD, QUAY = (44, 138, 186), (150, 108, 68), (196, 192, 182)
 BLOSSOM, CABIN_ROOFS = (
     ((238, 160, 190), (246, 196, 212), (226, 132, 48)),
@@ -52,11 +53,12 @@ class Landmarks:
 
 
 def _on_plot(site: Site, landmark: Landmark) -> Iterator[Shape]:
-    if plot := site.claim_plot(landmark.radius * site.meter):
+    meter = min(site.meter, LARGEST_PLOT / landmark.radius)
+    if plot := site.claim_plot(landmark.radius * meter):
         middle, outward = plot
         for shape in landmark.shapes(site.rng):
-            points = middle + site.meter * outward * shape.points
-            yield shape._replace(points=points, width=site.meter * shape.width)
+            points = middle + meter * outward * shape.points
+            yield shape._replace(points=points, width=meter * shape.width)
 
 
 def _crowd(site: Site) -> Iterator[Shape]:

@@ -1,6 +1,7 @@
 """What a car meets at the barrier: rails, banks, fences, and walls of concrete, tires or ducts."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,8 +16,8 @@ RAIL_WIDTH, WALL_WIDTH = 0.25, 1.0  # m: a barrier's bright face, and the whole 
 HOARDING, HOARDING_RADIUS = 3, 170.0  # samples; and m of the corners that have them
 TIRE, TIRES_ALIKE = 1.3, 4  # m across; and how many in a row have one color
 DUCT, RIB_PITCH, DUCT_METAL = 1.5, 1.1, (188, 194, 202)  # m
-BANK = 1.6  # m
-SNOW_BANK, FENCE = (250, 252, 255), (214, 90, 60)
+BANK, BLOCK = 1.6, 3.0  # m wide; and m of a fence in one color
+SNOW_BANK = (250, 252, 255)
 
 
 class WallShapes:
@@ -64,7 +65,14 @@ class WallShapes:
         yield from self._ribbon.line(samples, barrier, palette.shade(color, 0.74), 2 * RAIL_WIDTH)
 
     def _fence(self, samples: Indices, barrier: Floats, side: int) -> Iterator[Shape]:
-        yield from self._ribbon.line(samples, barrier + side * RAIL_WIDTH, FENCE, RAIL_WIDTH)
+        """Of red and white blocks, so that no one takes it for paint."""
+        middle = barrier + side * WALL_WIDTH / 2
+        yield from self._ribbon.line(samples, middle, palette.BLACK, 1.3 * WALL_WIDTH)
+        for number, block in enumerate(
+            pairwise(_spaced(self._ribbon.along(samples, middle), BLOCK))
+        ):
+            color = palette.CURB_RED if number % 2 else palette.PAINT
+            yield Shape(np.array(block), color, 0.8 * WALL_WIDTH)
 
     def _tires(self, samples: Indices, barrier: Floats, side: int) -> Iterator[Shape]:
         middle = barrier + side * TIRE / 2
