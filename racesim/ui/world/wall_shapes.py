@@ -65,13 +65,13 @@ class WallShapes:
         yield from self._ribbon.line(samples, barrier, palette.shade(color, 0.74), 2 * RAIL_WIDTH)
 
     def _fence(self, samples: Indices, barrier: Floats, side: int) -> Iterator[Shape]:
-        """Of red and white blocks, so that no one takes it for paint."""
+        """Of concrete blocks, so that no one takes it for paint."""
         middle = barrier + side * WALL_WIDTH / 2
-        yield from self._ribbon.line(samples, middle, palette.BLACK, 1.3 * WALL_WIDTH)
+        yield from self._ribbon.line(samples, middle, palette.GAUGE, 1.3 * WALL_WIDTH)
         for number, block in enumerate(
             pairwise(_spaced(self._ribbon.along(samples, middle), BLOCK))
         ):
-            color = palette.CURB_RED if number % 2 else palette.PAINT
+            color = palette.CONCRETE if number % 2 else palette.RAIL
             yield Shape(np.array(block), color, 0.8 * WALL_WIDTH)
 
     def _tires(self, samples: Indices, barrier: Floats, side: int) -> Iterator[Shape]:
