@@ -9,6 +9,7 @@ from racesim.editor.fitting import blank_design
 from racesim.game.preferences import Preferences
 from racesim.jit.workshop import compile_expected
 from racesim.support.errors import InputError
+from racesim.track.formats.loading import PICTURES
 from racesim.track.options import TrackOptions
 
 
@@ -21,7 +22,7 @@ def edit(file: str | None = None, /, *, where: TrackFlags = TrackOptions()) -> N
         A track, as for --track; or a picture of a map to trace.
     """
     from racesim.ui.platform.window import has_display, open_window
-    from racesim.ui.screens.editor.flow import PICTURES, EditorFlow
+    from racesim.ui.screens.editor.flow import EditorFlow
 
     picture = Path(file) if file and file.lower().endswith(PICTURES) else None
     if file and not picture:

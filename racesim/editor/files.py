@@ -44,7 +44,7 @@ from racesim.track.outline import Outline
 from racesim.track.survey import (
     NARROWEST_ROAD,
     WIDEST_ROAD,
-    OpenLineError,
+    PlacedError,
     Survey,
     as_loop,
     check_length,
@@ -118,14 +118,14 @@ def _design_in(path: Path) -> Design | None:
 
 
 def _open_broken(where: TrackOptions, error: InputError) -> Opened:
-    path, place = find_track(where.track or ""), None
+    path = find_track(where.track or "")
     try:
         with naming_file(path):
             survey = read_survey(path)
     except NoLapError as broken:
         if broken.line is None:
             raise
-        survey, place = Survey(path.stem, broken.line), broken.place
+        survey = Survey(path.stem, broken.line)
     scale = where.scale or 1.0
     outline = sized(survey, scale, where.width)
     points, widths = outline.points, outline.widths
@@ -134,10 +134,8 @@ def _open_broken(where: TrackOptions, error: InputError) -> Opened:
     check_length(geometry.perimeter(points))
     check_proportions(outline)
     size = size_of(outline)
-    if isinstance(error, OpenLineError):
-        place = points[-1] / size
-    elif place:
-        place = place * scale / size
+    place = error.place if isinstance(error, PlacedError) else None
+    place = place and place * scale / size
     points, widths = as_loop(points / size, widths / size, survey.is_exact)
     points, widths = evenly_sampled(points, widths, survey.is_exact)
     design = Design(fit(Outline(points, widths)), tidy_name(survey.name), size=size)

@@ -115,10 +115,10 @@ def _paint_cell(picture: Array, car: CarState, road: Rows[Sample], cell: int) ->
         picture, car, (here.left, there.left, there.right, here.right), surface if cell else WHITE
     )
     along = here.tangent * (CONE_WIDTH * car.size / 2)
-    if here.left_cone:
-        _fill(picture, car, _square(here.left + 1j * along, along), LEFT_CONE)
-    if here.right_cone:
-        _fill(picture, car, _square(here.right - 1j * along, along), RIGHT_CONE)
+    if here.has_left_cone:
+        _fill(picture, car, _square(here.left_cone + 1j * along, along), LEFT_CONE)
+    if here.has_right_cone:
+        _fill(picture, car, _square(here.right_cone - 1j * along, along), RIGHT_CONE)
 
 
 @kernel

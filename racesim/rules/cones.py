@@ -18,14 +18,14 @@ CONE_PENALTY = 2.0  # s
 @kernel
 def judge_cones(scene: Scene, index: int) -> None:
     car, spec, notes = scene.cars[index], scene.specs[index], scene.notes[index]
-    road, hit = scene.road, 0
+    road, radius, hit = scene.road, scene.track.cone_radius, 0
     lap = round((car.progress - car.distance) / car.lap_length)
     for steps in range(-POST_REACH, POST_REACH + 1):
         sample = road[neighbor(road, car.cell, steps)]
         place = (lap + 2) * len(road) + car.cell + steps  # in the race; never 0, even on the grid
-        if sample.left_cone and _gap_to(car, spec, sample.left) < scene.track.cone_radius:
+        if sample.has_left_cone and _gap_to(car, spec, sample.left_cone) < radius:
             hit += _knock_over(notes, place)
-        if sample.right_cone and _gap_to(car, spec, sample.right) < scene.track.cone_radius:
+        if sample.has_right_cone and _gap_to(car, spec, sample.right_cone) < radius:
             hit += _knock_over(notes, -place)
     if hit:
         car.contacts += hit

@@ -11,9 +11,10 @@ from racesim.sim.barriers import POST_REACH
 from racesim.sim.sensors import LEAP
 from racesim.sim.state import Sample
 from racesim.support.arrays import frozen
+from racesim.track.cones import CONE_RADIUS
 from racesim.track.geometry import Floats, Points, edges, from_xy, normals
 from racesim.track.gravel import gravel_edges
-from racesim.track.ground import CONE_RADIUS, footing_of
+from racesim.track.ground import footing_of
 from racesim.track.model import Track
 from racesim.track.shape import LEFT, RIGHT
 
@@ -68,8 +69,8 @@ def pack_road(track: Track) -> Rows[Sample]:
     _place_barrier(road, road["right_barrier"], track.barriers[:, RIGHT], side=-1.0)
     road["grip"], road["looseness"] = footing_of(track.surfaces)
     road["wall"], road["has_cones"] = track.edges == "wall", track.edges == "cones"
-    for side, samples in zip(("left_cone", "right_cone"), track.cone_samples, strict=True):
-        road[side][samples] = True
+    for side, row in zip(("left", "right"), track.cone_rows, strict=True):
+        road[f"has_{side}_cone"][row.samples], road[f"{side}_cone"][row.samples] = True, row.places
     return road
 
 

@@ -134,8 +134,10 @@ class Sample(Record):
     looseness: float
     wall: float  # 1 where the barriers are walls, and otherwise 0
     has_cones: bool  # for its edge
-    left_cone: bool  # whether one stands at `left`
-    right_cone: bool
+    has_left_cone: bool
+    has_right_cone: bool
+    left_cone: complex  # on the border, or near it
+    right_cone: complex
 
 
 class Spec(Record):

@@ -1,17 +1,23 @@
 """Finding the files that ship with racesim, and reading users' files."""
 
 import hashlib
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib import resources
 from pathlib import Path
+from typing import BinaryIO, TextIO
 
 import msgspec
 
 from racesim.support.errors import InputError
 
-MAX_FILE_SIZE = 20_000_000  # bytes
+MAX_FILE_SIZE, MAX_LOG_SIZE = 20_000_000, 1_000_000_000  # bytes
+MOST_LOG_ROWS = 2_000_000  # a whole day at 50 a second has fewer
+BLOCK = 1 << 22  # bytes or characters that are read at a time
+NOT_ASCII = bytes(range(128, 256))
 
 PACKAGE = Path(str(resources.files("racesim")))
 ASSETS, SHIPPED_CARS, SHIPPED_TRACKS = (
@@ -49,26 +55,62 @@ def anchored(path_or_name: str, shipped: Path) -> str:
 
 def read_text(path: Path) -> str:
     """A text file as editors and spreadsheets save one."""
-    from bs4 import UnicodeDammit  # only now, as it is slow to import
-
-    text = UnicodeDammit(read_bytes(path) or b"\n", user_encodings=["utf-8", "cp1252"])
-    if not str(text.original_encoding).startswith(("utf", "cp1252")) or "\0" in str(
-        text.unicode_markup
-    ):
-        raise InputError("this is not a text file")
-    return str(text.unicode_markup)
+    return _decoded(read_bytes(path))[0]
 
 
 def read_bytes(path: Path) -> bytes:
     """A file's content, unless it is too large to be anything of ours."""
+    with open_bytes(path, MAX_FILE_SIZE) as file:
+        return file.read(MAX_FILE_SIZE)
+
+
+@contextmanager
+def open_bytes(path: Path, limit: int) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_FILE_SIZE + 1)
+            check_size(os.fstat(file.fileno()).st_size, limit)
+            yield file
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from error
-    if len(content) > MAX_FILE_SIZE:
-        raise InputError(f"the file is over the limit of {MAX_FILE_SIZE // 10**6} MB")
-    return content
+        raise InputError(f"cannot be read: {error.strerror or error}") from error
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"the file is over the limit of {limit // 10**6:,} MB")
+
+
+@contextmanager
+def open_log(path: Path, *row_marks: str) -> Iterator[TextIO]:
+    """Text that may be too large to hold in memory. Each of its rows has one of the marks."""
+    with open_bytes(path, MAX_LOG_SIZE) as file:
+        yield as_log(file, *row_marks)
+
+
+def as_log(file: BinaryIO, *row_marks: str) -> TextIO:
+    _, encoding = _decoded(file.read(BLOCK).rstrip(NOT_ASCII))  # no half of a character
+    text, rows = io.TextIOWrapper(file, encoding, errors="replace"), 0
+    text.seek(0)
+    for block in iter(partial(text.read, BLOCK), ""):
+        rows += sum(map(block.count, row_marks))
+        check_row_count(rows)
+    text.seek(0)
+    return text
+
+
+def check_row_count(count: int) -> None:
+    if count > MOST_LOG_ROWS:
+        raise InputError(f"the file has over {MOST_LOG_ROWS:,} rows, which is the limit")
+
+
+def _decoded(content: bytes) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    from bs4 import UnicodeDammit  # only now, as it is slow to import
+
+    found = UnicodeDammit(content or b"\n", user_encodings=["utf-8", "cp1252"])
+    text, encoding = str(found.unicode_markup), str(found.original_encoding)
+    if not encoding.startswith(("utf", "cp1252")) or "\0" in text:
+        raise InputError("this is not a text file")
+    return text, encoding
 
 
 def digest_of(path: Path) -> str:

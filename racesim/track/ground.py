@@ -5,11 +5,10 @@ from typing import Literal, NamedTuple, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.ndimage import maximum_filter1d
 
 from racesim.support.arrays import frozen
 from racesim.support.errors import InputError
-from racesim.track.geometry import Floats, Indices, Points, distances_along
+from racesim.track.geometry import Floats
 
 Surface = Literal["asphalt", "dirt", "snow"]
 Edge = Literal["run-off", "wall", "cones"]
@@ -29,9 +28,6 @@ SURFACES: dict[Surface, Footing] = {
     "dirt": Footing(0.72, 0.8),
     "snow": Footing(0.52, 1.0),
 }
-CONE_RADIUS = 0.228  # m at full size; half of that is a Formula Student cone's
-CONE_GAP, CONE_TURN = 8.0, 0.45  # m at full size, and rad: the most from one cone to the next
-LANE_CLEARANCE = 8  # samples before and after a pit lane that have no cones on its side
 LEAST_PLACES = 5000  # round the lap, at which typed stretches are told apart
 
 
@@ -67,16 +63,3 @@ def from_stretches(
     count = points * -(-LEAST_PLACES // points)  # a multiple, so that each point has its own
     places = (np.arange(count) + 0.25) * length / count
     return np.array(words)[np.searchsorted(starts, places) - 1]
-
-
-def cone_samples(border: Points, turns: Floats, has_cones: Mask, has_lane: Mask) -> Indices:
-    """Those at which a cone stands on one border of a full-size track: more of them in bends."""
-    effort = np.maximum(np.diff(distances_along(border)) / CONE_GAP, abs(turns) / CONE_TURN)
-    has_cones = has_cones & ~maximum_filter1d(has_lane, 2 * LANE_CLEARANCE + 1, mode="wrap")
-    samples, since = [], np.inf
-    for sample in np.flatnonzero(has_cones).tolist():
-        if since + effort[sample] > 1 or not has_cones[sample - 1]:
-            samples.append(sample)
-            since = 0.0
-        since += effort[sample]
-    return np.array(samples, np.intp)

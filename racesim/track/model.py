@@ -35,9 +35,8 @@ def build_track(
     """A track on an evenly sampled outline, with a pit lane if there is room for one."""
     line, widths = geometry.to_xy(outline.points), outline.widths
     ground = np.asarray(outline.surfaces), np.asarray(outline.edges)
-    bare = Track(
-        name, line, widths, None, tuple(recipe.items()), *ground, outline.size, outline.style
-    )
+    size, style, cones = outline.size, outline.style, geometry.to_xy(outline.placed_cones)
+    bare = Track(name, line, widths, None, tuple(recipe.items()), *ground, size, style, cones)
     if not (pit_sides and may_have_pits(bare)):
         return bare
     free_ground = (bare.room - widths) * [side in pit_sides for side in SIDES]
@@ -50,4 +49,5 @@ def build_track(
 
 
 def may_have_pits(track: Track) -> bool:
-    return track.size == 1 and (track.style is None or STYLES[track.style].has_pits)
+    is_open = track.size == 1 and not len(track.placed_cones)  # a lane would have cones across it
+    return is_open and (track.style is None or STYLES[track.style].has_pits)

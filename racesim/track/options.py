@@ -27,7 +27,7 @@ class TrackOptions:
     hull: Hull | None = None
     """A convex hull makes a simple lap with no infield sections; concave if not given."""
     track: str | None = None
-    """A shipped track's name, or a JSON, CSV, GeoJSON or TORCS XML file."""
+    """A shipped track, or a file: JSON, CSV, GeoJSON, GPX, KML, VBO, a ROS map or TORCS XML."""
     scale: float | None = None
     """Multiplies a track file's positions and widths."""
     reverse: bool | None = None

@@ -1,8 +1,9 @@
 """A road as the generator, the readers and the editor hand it over."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from racesim.track.geometry import Floats, Points
@@ -19,8 +20,20 @@ class Outline:
     edges: ArrayLike = "run-off"
     size: float = 1.0
     style: StyleName | None = None
+    placed_cones: Points = field(default_factory=lambda: np.empty(0, complex))
+    borders: tuple[Points, ...] = ()
+    """Loops that were measured, such as walls. The road reaches to them, however it is tidied."""
+    start: complex | None = None
+    """A place level with the start line, if the first point is not on it."""
 
     def resized(self, size: float) -> Self:
         """The same shape, larger or smaller."""
-        points, widths = self.points / self.size * size, self.widths / self.size * size
-        return replace(self, points=points, widths=widths, size=size)
+        return replace(
+            self,
+            points=self.points / self.size * size,
+            widths=self.widths / self.size * size,
+            size=size,
+            placed_cones=self.placed_cones / self.size * size,
+            borders=tuple(each / self.size * size for each in self.borders),
+            start=self.start and self.start / self.size * size,
+        )

@@ -69,7 +69,7 @@ def plan_shapes(track: TrackShape) -> list[Shape]:
         span = np.arange(-reach, reach) + int(upper / track.spacing)
         shapes += grounds(span[1:-1]) + road(span)
     dot = to_xy(CONE_SHARE * width * np.exp(1j * np.linspace(0, 2 * np.pi, 10)))
-    lefts = len(track.cone_samples[LEFT])
+    lefts = len(track.cone_rows[LEFT].places)
     shapes += [Shape(cone + dot, CONES[index >= lefts]) for index, cone in enumerate(track.cones)]
     return shapes + _start_marks(track, width)
 

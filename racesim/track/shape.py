@@ -9,14 +9,16 @@ import numpy as np
 
 from racesim.support.arrays import frozen
 from racesim.track import geometry
-from racesim.track.geometry import Floats, Indices, Points
-from racesim.track.ground import Words, cone_samples, for_each_sample
+from racesim.track.cones import ConeRow, rows_of_placed, spaced_row
+from racesim.track.geometry import Floats, Points
+from racesim.track.ground import Words, for_each_sample
 from racesim.track.pit_lane import PitLane
 from racesim.track.room import find_crossovers, measure_room, place_barriers
 from racesim.track.segments import Segment, find_corners, fit_segments
 from racesim.track.styles import StyleName
 
 LEFT, RIGHT = 0, 1  # the columns of arrays that have one for each side of the road
+MEASURES = ("centerline", "widths", "placed_cones")  # the fields that are in meters
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,9 +44,11 @@ class TrackShape:
     size: float = 1.0
     """Beside a full-size circuit: 0.1 for a 1:10 model. Spacing and run-off follow it."""
     style: StyleName | None = None
+    placed_cones: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    """The x and y of a file's own cones. Without any, cones stand at even steps on the borders."""
 
     def __post_init__(self) -> None:
-        for name in ("centerline", "widths"):
+        for name in MEASURES:
             object.__setattr__(self, name, frozen(np.asarray(getattr(self, name), float)))
         for name in ("surfaces", "edges"):
             object.__setattr__(self, name, for_each_sample(getattr(self, name), len(self.widths)))
@@ -92,21 +96,19 @@ class TrackShape:
     @cached_property
     def cones(self) -> Floats:
         """The x and y of each, in driving order: the blue ones on the left, then the yellow."""
-        left, right = self.cone_samples
-        return frozen(np.concatenate([self.left_border[left], self.right_border[right]]))
+        return frozen(geometry.to_xy(np.concatenate([row.places for row in self.cone_rows])))
 
     @cached_property
-    def cone_samples(self) -> tuple[Indices, Indices]:
-        """Those that have a cone on the left border, and those with one on the right."""
-        if "cones" not in self.edges:
-            return (frozen(np.empty(0, np.intp)),) * 2
+    def cone_rows(self) -> tuple[ConeRow, ...]:
+        """On the left, and on the right."""
+        if len(self.placed_cones):
+            return rows_of_placed(geometry.from_xy(self.placed_cones), self._points)
         borders = map(geometry.from_xy, (self.left_border, self.right_border))
         turns, lane = self.curvature * self.spacing, self.pit_offsets[:, 1]
-        left, right = (
-            frozen(cone_samples(border / self.size, turns, self.edges == "cones", side * lane > 0))
+        return tuple(
+            spaced_row(border, self.size, turns, self.edges == "cones", side * lane > 0)
             for side, border in zip((1, -1), borders, strict=True)
         )
-        return left, right
 
     @cached_property
     def is_plain(self) -> bool:
@@ -121,8 +123,7 @@ class TrackShape:
     def enlarged(self, size: float) -> Self:
         """This track, grown until what has that size on it is full size."""
         if size != 1 and size not in self._enlargements:
-            grown: dict[str, Any] = {"centerline": self.centerline, "widths": self.widths}
-            grown = {name: array / size for name, array in grown.items()}
+            grown: dict[str, Any] = {name: getattr(self, name) / size for name in MEASURES}
             self._enlargements[size] = replace(self, size=self.size / size, **grown)
         return self._enlargements.get(size, self)
 
@@ -192,7 +193,8 @@ class TrackShape:
         recipe = (*self.recipe, ("reverse", not dict(self.recipe).get("reverse")))
         arrays = self.centerline[order], self.widths[order, ::-1]
         ground = self.surfaces[::-1], self.edges[::-1]  # each holds as far as the next sample
-        return type(self)(name, *arrays, pit_lane, recipe, *ground, self.size, self.style)
+        size, style, cones = self.size, self.style, self.placed_cones
+        return type(self)(name, *arrays, pit_lane, recipe, *ground, size, style, cones)
 
     @cached_property
     def _enlargements(self) -> dict[float, Self]:

@@ -5,7 +5,9 @@ border folds over itself. A small track is tidied at full size, for which the fi
 """
 
 import warnings
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import scipy  # its parts load when they are first used
@@ -17,13 +19,15 @@ from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
 from racesim.track.generate.smoothing import round_corners
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
-from racesim.track.logs import goes_round_twice, is_spoiled, one_lap, without_noise
+from racesim.track.laps import goes_round_twice, one_lap
+from racesim.track.noise import is_spoiled, without_noise
 from racesim.track.outline import Outline
 from racesim.track.pit_lane import PitLane
 from racesim.track.room import LEAST_RUN_OFF, find_crossovers, measure_room
 from racesim.track.shape import LEFT, RIGHT
 from racesim.track.styles import CIRCUIT, StyleName
 from racesim.track.themes import ThemeName
+from racesim.track.walls import measure_widths, without_steps
 
 MOST_POINTS = 200_000
 SHORTEST_LAP, LONGEST_LAP = 15.0, 50_000.0  # m
@@ -33,6 +37,7 @@ ROUND_SCALES = (0.001, 0.01, 0.1, 0.3048, 0.5, 2, 3, 4, 5, 10, 20, 50, 100, 1000
 SAME_POINT = 1e-3  # m
 LONGEST_CLOSING_EDGE = 3.0  # times the longest other edge
 LONGEST_CLOSING_SHARE = 0.36  # of the lap: more than any side of a fair triangle
+SMALL_GAP = 0.015  # share of the lap that may be missing, however close the points
 EVEN_SPACING = 0.03  # share of the sample spacing within which points count as samples already
 DENSE_EDGE = 12.0  # m: points this close together are a curve, and farther apart a polygon
 FINE_STEP = 0.25  # m between the points of a spline
@@ -50,8 +55,28 @@ BIG_CORRECTION = 2.0  # m
 MOST_PLACES_NAMED = 5
 
 
-class OpenLineError(InputError):
-    """A line that ends far from where it starts."""
+class PlacedError(InputError):
+    """A fault at one place, for which its message has `{place}` until `naming_places` tells it."""
+
+    def __init__(self, message: str, place: complex | None = None) -> None:
+        super().__init__(message)
+        self.place = place
+
+
+@contextmanager
+def naming_places(describe: Callable[[complex], str], scale: float = 1.0) -> Iterator[None]:
+    """Put a fault's place into its message, and into the file's own scale."""
+    try:
+        yield
+    except PlacedError as error:
+        if error.place is not None:
+            error.place /= scale
+            error.args = (str(error).replace("{place}", describe(error.place)),)
+        raise
+
+
+def in_meters(place: complex) -> str:
+    return f"x {place.real:z.1f}, y {place.imag:z.1f}"
 
 
 @dataclass(frozen=True)
@@ -71,6 +96,11 @@ class Survey:
     edges: ArrayLike = "run-off"
     size: float = 1.0
     style: StyleName | None = None
+    placed_cones: Points = field(default_factory=lambda: np.empty(0, complex))
+    borders: tuple[Points, ...] = ()
+    start: complex | None = None
+    describe: Callable[[complex], str] = in_meters
+    """A place, as the file would give it."""
 
 
 def check_point_count(count: int) -> None:
@@ -106,13 +136,18 @@ def tidy(outline: Outline, is_exact: bool = False, scale: float = 1.0) -> Outlin
     full = replace(outline, size=size).resized(1.0)
     points, widths = as_loop(full.points, full.widths, is_exact)
     _check_loop(points, size)
+    points, widths = _starting_at(
+        points, widths, full.points[0] if full.start is None else full.start
+    )
     points, widths = evenly_sampled(points, widths, is_exact)
     if not is_exact and goes_round_twice(points, np.median(widths.sum(axis=1)) + LEAST_RUN_OFF):
         raise InputError(
             "the line goes round twice, side by side. If it is two borders or two rows of cones, "
             "add a column that says left or right for each point"
         )
-    points, widths = _unfold(points, widths, size)
+    points, widths = (
+        _within(full.borders, points, size) if full.borders else _unfold(points, widths, size)
+    )
     return replace(full, points=points, widths=_narrow_overlaps(points, widths, size)).resized(size)
 
 
@@ -121,11 +156,22 @@ def as_loop(points: Points, widths: Floats, is_exact: bool) -> tuple[Points, Flo
     distinct = abs(np.diff(points, prepend=np.inf)) > SAME_POINT
     points, widths = points[distinct], widths[distinct]
     if not is_exact:
-        lap, points = one_lap(points)
-        widths = widths[lap]
+        points, widths = one_lap(points, widths)
     if len(points) > 1 and abs(points[-1] - points[0]) <= SAME_POINT:
         return points[:-1], widths[:-1]
     return points, widths
+
+
+def _starting_at(loop: Points, widths: Floats, start: complex) -> tuple[Points, Floats]:
+    if start == loop[0]:
+        return loop, widths
+    edges = geometry.edges(loop)
+    nearest = loop + edges * np.clip(((start - loop) / edges).real, 0, 1)
+    edge = int(abs(nearest - start).argmin())
+    order = np.arange(edge - len(loop), edge + 1)
+    points = np.append(nearest[edge], loop[order[1:]])
+    is_kept = np.append(True, abs(points[1:] - points[0]) > FINE_STEP)
+    return points[is_kept], widths[order][is_kept]
 
 
 def evenly_sampled(points: Points, widths: Floats, is_exact: bool) -> tuple[Points, Floats]:
@@ -151,7 +197,6 @@ def allowed_curvatures(curvature: Floats, widths: Floats) -> Floats:
 
 
 def _check_numbers(points: Points, widths: Floats, scale: float) -> None:
-    check_point_count(len(points))
     if len(points) < 3:
         raise InputError(f"a loop needs at least 3 points, and there are {len(points)}")
     if not (np.isfinite(points).all() and np.isfinite(widths).all()):
@@ -159,9 +204,11 @@ def _check_numbers(points: Points, widths: Floats, scale: float) -> None:
     across = widths.sum(axis=1)
     for point in (across.argmin(), across.argmax()):
         if not NARROWEST_ROAD - SAME_POINT <= across[point] <= WIDEST_ROAD:
-            raise InputError(
-                f"the road is {across[point]:.3g} m wide at point {point + 1}, and must be from "
-                f"{NARROWEST_ROAD} to {WIDEST_ROAD} m: {_advice_on_width(across, scale)}"
+            advice = _advice_on_width(across, scale)
+            raise PlacedError(
+                f"the road is {across[point]:.3g} m wide at point {point + 1} ({{place}}), and "
+                f"must be from {NARROWEST_ROAD} to {WIDEST_ROAD} m: {advice}",
+                points[point],
             )
     if widths.min() <= 0:
         point = widths.min(axis=1).argmin()
@@ -187,9 +234,10 @@ def _advice_on_width(across: Floats, scale: float) -> str:
 def _check_loop(points: Points, size: float) -> None:
     lengths = size * geometry.edge_lengths(points)
     gap = lengths[-1]
-    longest_other = lengths[:-1].max(initial=0)
-    if gap > min(LONGEST_CLOSING_EDGE * longest_other, LONGEST_CLOSING_SHARE * lengths.sum()):
-        raise OpenLineError(f"the line is not a loop: it ends {gap:,.0f} m from where it starts")
+    longest = max(LONGEST_CLOSING_EDGE * lengths[:-1].max(initial=0), SMALL_GAP * lengths.sum())
+    if gap > min(longest, LONGEST_CLOSING_SHARE * lengths.sum()):
+        message = f"the line is not a loop: it ends {gap:,.0f} m from where it starts, at {{place}}"
+        raise PlacedError(message, size * points[-1])
     check_length(lengths.sum())
     if lengths.sum() > size * LONGEST_LAP:
         raise InputError(
@@ -242,13 +290,22 @@ def _unfold(loop: Points, widths: Floats, size: float) -> tuple[Points, Floats]:
         check_length(len(loop) * SAMPLE_SPACING * size)
         widths = _carry_widths(moved, widths, len(loop))
     else:
-        place = (abs(curvature) / allowed).argmax() * SAMPLE_SPACING * size
-        raise InputError(f"the line doubles back on itself {place:,.0f} m into the lap")
+        raise _fault(
+            "the line doubles back on itself", loop, (abs(curvature) / allowed).argmax(), size
+        )
 
     if loop is not original:
         shifts = np.asarray(KDTree(geometry.to_xy(original)).query(geometry.to_xy(loop))[0])
         _warn_of("moved the center line", "to ease corners too tight for the road", shifts, size)
     return loop, widths
+
+
+def _within(borders: tuple[Points, ...], loop: Points, size: float) -> tuple[Points, Floats]:
+    """A line that a car can follow, and the widths to the borders, as far as they do not fold."""
+    loop, _ = _unfold(loop, np.zeros((len(loop), 2)), size)
+    inward = np.maximum(geometry.curvatures(loop)[:, None] * [1, -1], 1 / LONGEST_LAP)
+    widths = np.minimum(measure_widths(loop, borders), 1 / inward - LEAST_INNER_RADIUS - SAME_POINT)
+    return loop, without_steps(widths)
 
 
 def _narrow_overlaps(loop: Points, widths: Floats, size: float) -> Floats:
@@ -257,13 +314,17 @@ def _narrow_overlaps(loop: Points, widths: Floats, size: float) -> Floats:
     if (widths <= limits).all():
         return widths
     if limits.min() < LEAST_SIDE:
-        place = limits.min(axis=1).argmin() * SAMPLE_SPACING * size
-        raise InputError(f"the road runs over itself {place:,.0f} m into the lap")
+        raise _fault("the road runs over itself", loop, limits.min(axis=1).argmin(), size)
     lowest = minimum_filter1d(limits - SAME_POINT, NARROWING_EASING, axis=0, mode="wrap")
     narrowed = np.minimum(widths, uniform_filter1d(lowest, NARROWING_EASING, axis=0, mode="wrap"))
     lost = (widths - narrowed).sum(axis=1)
     _warn_of("narrowed the road", "where it overlapped itself", lost, size)
     return narrowed
+
+
+def _fault(fault: str, loop: Points, sample: np.intp, size: float) -> PlacedError:
+    distance = sample * SAMPLE_SPACING * size
+    return PlacedError(f"{fault} {distance:,.0f} m into the lap, at {{place}}", size * loop[sample])
 
 
 def _warn_of(correction: str, reason: str, amounts: Floats, size: float) -> None:

@@ -99,12 +99,11 @@ BROKEN = {
     "--scale": rows(table=TABLE / 100),
     "3 columns": rows(table=TABLE[:, :3]),
     "only one side": "x,y,left\n" + rows(table=TABLE[:, :3]),
-    "degrees": "Lat,Lon\n" + rows(table=TABLE[:, :2] / 1e5),
+    "in degrees": "Lat,Lon\n" + rows(table=TABLE[:, :2] + 1e5),
     "no rows of numbers": "",
     "at least 3 points": "1,1\n500,1",
     "50 km": rows(table=TABLE * [100, 100, 1, 1]),
-    "200,000 points": "1,2\n" * 200_001,
-    "20 MB": "1" * 20_000_001,
+    "2,000,000 rows": "1,2\n" * 2_000_001,
 }
 
 

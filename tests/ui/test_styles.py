@@ -84,7 +84,7 @@ def test_any_theme_draws_any_style(theme):
 
 def test_a_cone_that_is_hit_flies_off_and_is_put_back():
     track = racesim.load_track("apron")
-    sample, cones = track.cone_samples[0][2], Cones(track)
+    sample, cones = track.cone_rows[0].samples[2], Cones(track)
     shot = Shot((40, 40), complex(*track.cones[2]), 30)
 
     def is_standing(time):

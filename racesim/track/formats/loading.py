@@ -18,7 +18,7 @@ from racesim.support.files import (
 )
 from racesim.support.home import newest_first
 from racesim.support.text import tidy_name
-from racesim.track.formats import csv_table, geojson, native, torcs_xml
+from racesim.track.formats import csv_table, geojson, gps_xml, native, torcs_xml, vbo
 from racesim.track.geometry import perimeter
 from racesim.track.model import Track, build_track, may_have_pits
 from racesim.track.outline import Outline
@@ -29,21 +29,43 @@ from racesim.track.survey import (
     NARROWEST_ROAD,
     WIDEST_ROAD,
     Survey,
+    in_meters,
+    naming_places,
     tidy,
 )
 
 SCALES = (0.001, 1000)
 LONGEST_REAL_LAP = 27_000.0  # m
+SHORTEST_REAL_LAP = 700.0  # m, for a road of the usual width
 LEAST_PROPORTION = 12  # road widths in a lap that is not full size
 OWN_TRACKS = "tracks"  # among the data folders
 
-READERS: dict[str, Callable[[str], Survey]] = {
-    ".json": native.read,
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".pgm")
+
+
+def _of_text(read: Callable[[str], Survey]) -> Callable[[Path], Survey]:
+    return lambda path: read(read_text(path))
+
+
+def _read_map(path: Path) -> Survey:
+    from racesim.track.formats import occupancy  # only now, as its libraries are slow to import
+
+    return occupancy.read(path)
+
+
+READERS: dict[str, Callable[[Path], Survey]] = {
+    ".json": _of_text(native.read),
     ".csv": csv_table.read,
     ".tsv": csv_table.read,
     ".txt": csv_table.read,
-    ".geojson": geojson.read,
-    ".xml": torcs_xml.read,
+    ".geojson": _of_text(geojson.read),
+    ".gpx": gps_xml.read,
+    ".kml": gps_xml.read,
+    ".kmz": gps_xml.read_zipped,
+    ".vbo": vbo.read,
+    ".xml": _of_text(torcs_xml.read),
+    ".yaml": _read_map,
+    ".yml": _read_map,
 }
 
 
@@ -54,7 +76,7 @@ def load_track(
     width: float | None = None,
     reverse: bool = False,
 ) -> Track:
-    """A shipped track by name, or a JSON, CSV, GeoJSON or TORCS XML file.
+    """A shipped track by name, or a file: a table, a lap timer's log, a map or a TORCS track.
 
     `scale` multiplies the file's positions and widths. `width`, in meters, replaces its widths.
     Raises `InputError` for a file that is no track, and warns of any big correction.
@@ -69,6 +91,12 @@ def load_track(
     if track.length > LONGEST_REAL_LAP and not survey.is_exact and scale == 1:
         kilometers = track.length / 1000
         message = f"the lap is {kilometers:.0f} km: if the file is not in meters, use --scale"
+        warnings.warn(message, TrackWarning, stacklevel=2)
+    if track.length < SHORTEST_REAL_LAP and survey.widths is None and not width and scale == 1:
+        message = (
+            f"the lap is only {track.length:.0f} m, and the file has no widths, so the road is "
+            f"{CIRCUIT.width:.0f} m wide. Set that with --width, or enlarge a model with --scale"
+        )
         warnings.warn(message, TrackWarning, stacklevel=2)
     if track.pit_lane is None and may_have_pits(track):
         message = f"{track.name} has no room for a pit lane, so races on it have no stops"
@@ -87,9 +115,19 @@ def find_track(path_or_name: str | Path) -> Path:
 
 
 def read_survey(path: Path) -> Survey:
-    if path.suffix.lower() not in READERS:
-        raise InputError(f"a track file must end in one of {', '.join(READERS)}")
-    survey = READERS[path.suffix.lower()](read_text(path))
+    suffix = path.suffix.lower()
+    if suffix in PICTURES:
+        raise InputError(
+            "a picture is no track, but you can trace one over it: open it with racesim edit. "
+            "For an occupancy map, give its YAML file"
+        )
+    if suffix not in READERS:
+        raise InputError(
+            f"a track file must end in one of {', '.join(READERS)}. For any other, open a picture "
+            "of the circuit with racesim edit, and trace it"
+        )
+    with naming_places(in_meters):
+        survey = READERS[suffix](path)
     return replace(survey, name=survey.name or path.stem)
 
 
@@ -101,15 +139,22 @@ def sized(survey: Survey, scale: float, width: float | None) -> Outline:
         widths = np.full((len(points), 2), (width or CIRCUIT.width) / 2)
     size = survey.size * scale if survey.size < 1 else 1.0
     style = survey.style if scale == 1 else None  # its car would no longer suit it
-    return Outline(points, widths, survey.surfaces, survey.edges, size, style)
+    start = survey.start and survey.start * scale
+    outline = Outline(points, widths, survey.surfaces, survey.edges, size, style, start=start)
+    if width is not None:  # the road no longer reaches to its own walls or cones
+        return outline
+    borders = tuple(each * scale for each in survey.borders)
+    return replace(outline, placed_cones=survey.placed_cones * scale, borders=borders)
 
 
 def from_survey(
     survey: Survey, scale: float = 1.0, width: float | None = None, source: str = ""
 ) -> Track:
     outline = sized(survey, scale, width)
-    check_proportions(outline)
-    outline = tidy(outline, survey.is_exact, scale)
+    if survey.size == 1 or width:  # one that states its size has no doubt about its units
+        check_proportions(outline)
+    with naming_places(survey.describe, scale):
+        outline = tidy(outline, survey.is_exact, scale)
     recipe = {"track": source, "scale": float(scale)} | ({"width": float(width)} if width else {})
     recipe |= {"theme": survey.theme} if survey.theme else {}
     track = build_track(tidy_name(survey.name), outline, recipe)

@@ -19,7 +19,7 @@ from racesim.track.pieces import Piece, trace
 from racesim.track.pit_lane import PitLane
 from racesim.track.shape import TrackShape
 from racesim.track.styles import CIRCUIT, StyleName
-from racesim.track.survey import Survey
+from racesim.track.survey import Survey, check_point_count
 from racesim.track.themes import ThemeName
 
 FORMAT, VERSION = "racesim-track", 3
@@ -28,7 +28,7 @@ TELLING_KEYS = ("format", "segments", "centerline")  # a file with none of them 
 LEAST_LIKENESS = 0.8  # of a misspelled key to one of those
 FOREIGN = (
     'this is neither a racesim track, which has "segments" or "centerline", nor GeoJSON. racesim '
-    "also reads CSV of x and y, of two borders or of cones, and TORCS XML"
+    "also reads tables, lap timers' logs, occupancy maps and TORCS XML"
 )
 
 Positive = Annotated[float, msgspec.Meta(gt=0, le=1e9)]
@@ -70,6 +70,8 @@ class TrackFile(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     surfaces: Surface | Annotated[list[tuple[float, Surface]], NOT_EMPTY] = "asphalt"
     """One for all the lap, or where along it each begins."""
     edges: Edge | Annotated[list[tuple[float, Edge]], NOT_EMPTY] = "run-off"
+    cones: list[tuple[float, float]] = []
+    """Where they stand, if not at even steps along the borders."""
     design: dict[str, Any] | None = None
     """The editor's control points. A race does not need them."""
 
@@ -91,6 +93,7 @@ def read(text: str) -> Survey:
     if bool(file.segments) == bool(file.centerline):
         raise InputError('a track needs either "segments" or "centerline"')
 
+    check_point_count(len(file.centerline) + len(file.cones))
     if file.segments:
         points = trace([segment.piece() for segment in file.segments])
     else:
@@ -100,6 +103,7 @@ def read(text: str) -> Survey:
     widths = np.array(file.widths) if file.widths else np.full((len(points), 2), file.width / 2)
     is_exact = bool(file.segments or (file.format and file.widths))
     survey = Survey(file.name, points, widths, file.pit_lane, is_exact, file.theme)
+    survey = replace(survey, placed_cones=from_xy(np.reshape(file.cones, (-1, 2))))
     lap = perimeter(points), len(points)
     surfaces = from_stretches(file.surfaces, *lap, "surfaces")
     edges = from_stretches(file.edges, *lap, "edges")
@@ -129,6 +133,7 @@ def encode(track: TrackShape, design: dict[str, Any] | None = None) -> bytes:
         size=track.size,
         surfaces=surfaces,
         edges=edges,
+        cones=track.placed_cones.tolist(),
         design=design,
         name=track.name,
         pit_lane=track.pit_lane,

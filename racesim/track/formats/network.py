@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 import shapely
 
-from racesim.support.errors import InputError, TrackWarning
+from racesim.support.errors import TrackWarning
 from racesim.track.formats.roads import (
     Piece,
     Road,
@@ -20,6 +20,7 @@ from racesim.track.formats.roads import (
     without_dead_ends,
 )
 from racesim.track.geometry import Points, to_xy
+from racesim.track.survey import PlacedError
 
 SHARPEST_JUNCTION = np.radians(100)
 MOST_LOOPS, MOST_JUNCTIONS, MOST_STEPS = 2000, 200, 100_000  # of the search
@@ -30,24 +31,21 @@ LEAST_LAYOUT = 0.3  # share of the lap, from which another loop is worth a menti
 MOST_NAMED = 3
 
 
-class NoLapError(InputError):
+class NoLapError(PlacedError):
     """With the line that comes nearest to being one, for the editor to show."""
 
     def __init__(
         self, message: str, line: Points | None = None, place: complex | None = None
     ) -> None:
-        super().__init__(message)
-        self.line, self.place = line, place
+        super().__init__(message, place)
+        self.line = line
 
 
 Loop = list[Road]
 
 
 def find_lap(pieces: Sequence[Piece]) -> tuple[Points, list[str]]:
-    """Its points, and the names along it. Raises `NoLapError` if there is none, or a real choice.
-
-    A loose end is named by its place, for which the message has `{place}`.
-    """
+    """Its points, and the names along it. Raises `NoLapError` for none, or for a real choice."""
     roads = make_roads(pieces)
     through = join_roads(without_dead_ends(roads))
     loops = _loops([road for road in through if not road.is_wrong_way]) or _loops(through)

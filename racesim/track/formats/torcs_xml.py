@@ -2,11 +2,11 @@
 
 import math
 from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
 
 import numpy as np
 
 from racesim.support.errors import InputError
+from racesim.track.formats.xml_parser import parse_xml
 from racesim.track.pieces import Piece, trace
 from racesim.track.survey import Survey, check_point_count
 
@@ -16,7 +16,9 @@ TURN_SIGNS = {"lft": 1, "rgt": -1}
 
 
 def read(text: str) -> Survey:
-    root = _parse(text)
+    builder = TreeBuilder()
+    parse_xml([text], builder.start, builder.end)
+    root = builder.close()
     main = _section(root, "Main Track")
     segments = None if main is None else _section(main, "Track Segments", "segments")
     if main is None or segments is None:
@@ -32,25 +34,6 @@ def read(text: str) -> Survey:
     name = "" if header is None else _text(header, "name", default="")
     widths = np.full((len(points), 2), _number(main, "width") / 2)
     return Survey(name, points, widths, is_exact=True)
-
-
-def _parse(text: str) -> Element:
-    """Expat skips external entities unless given a way to fetch them; ElementTree fails on them."""
-
-    def refuse_expansion(name: str, _is_parameter: bool, value: str | None, *_: object) -> None:
-        if value is not None:
-            raise InputError(f"the file defines the entity {name!r}; entities are never expanded")
-
-    builder = TreeBuilder()
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = builder.start
-    parser.EndElementHandler = builder.end
-    parser.EntityDeclHandler = refuse_expansion
-    try:
-        parser.Parse(text.lstrip(), True)
-    except expat.ExpatError as error:
-        raise InputError(f"this is not well-formed XML: {error}") from error
-    return builder.close()
 
 
 def _pieces(segment: Element, main_step_length: float) -> list[Piece]:

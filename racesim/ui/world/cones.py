@@ -25,7 +25,7 @@ SPINS = 9.0  # rad in its flight
 class Cones:
     def __init__(self, track: Track) -> None:
         self._places, self._radius = from_xy(track.cones), RADIUS * track.size
-        self._blues = len(track.cone_samples[LEFT])
+        self._blues = len(track.cone_rows[LEFT].places)
         self._fallen: dict[int, tuple[float, complex]] = {}  # when, and at what velocity
 
     def clear(self) -> None:

@@ -23,7 +23,7 @@ from racesim.support.errors import InputError
 from racesim.support.files import SHIPPED_TRACKS, shipped_files
 from racesim.support.home import newest_first
 from racesim.support.text import tidy_name
-from racesim.track.formats.loading import OWN_TRACKS, READERS
+from racesim.track.formats.loading import OWN_TRACKS, PICTURES, READERS
 from racesim.track.options import TrackOptions
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw import palette
@@ -37,7 +37,6 @@ from racesim.ui.screens.race import RaceScreen
 from racesim.ui.screens.run_race import run_race
 from racesim.ui.screens.screen import Result
 
-PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp")
 TRACING_HINT = "Draw along the road in the picture, and then set the lap's length with M"
 LONGEST_NAME, MOST_DRAFTS = 24, 6
 LENGTHS, SMALL_LENGTHS = range(500, 50_001, 100), range(20, 25_001, 10)  # m

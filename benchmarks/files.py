@@ -1,0 +1,88 @@
+"""People's own tracks: lap timers' logs, occupancy maps, cones and traced borders."""
+
+import subprocess
+import sys
+import tempfile
+import warnings
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import racesim
+from benchmarks.sweep import main, sweep
+from tests.support import logs, surveys
+
+NOISES, RATES = (0.1, 0.5, 1.0, 2.0), (1, 5, 10, 25, 25)  # m, and fixes a second
+LOG_ROWS = 500_000
+LOAD = """
+import sys, time
+began = time.perf_counter()
+import racesim
+try:
+    outcome = f"{racesim.load_track(sys.argv[1]).length:,.0f} m"
+except racesim.InputError:
+    outcome = "refused"
+peak = next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1]
+print(f"{outcome} in {time.perf_counter() - began:.1f} s and {int(peak) / 1000:.0f} MB")
+"""
+
+
+def _made_up(kind, seed, folder):
+    rng = np.random.default_rng(seed)
+    style = "indoor" if kind.endswith(".yaml") else "cones" if kind == "cones.csv" else "circuit"
+    track = racesim.generate_track(seed, style=style)
+    if kind in logs.LOGGERS:
+        day = logs.track_day(track, rng, rng.choice(NOISES), rng.choice(RATES), rng.integers(4, 21))
+        return track, logs.LOGGERS[kind](*day)
+    if style == "indoor":
+        return track, surveys.occupancy_map(track, rng, folder, kind == "ragged.yaml", ".pgm")
+    return track, (surveys.cones if style == "cones" else surveys.open_borders)(track, rng)
+
+
+def _load(kind, seed):
+    """The error in the length, whether the direction is right, and how ace's lap goes."""
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        track, content = _made_up(kind, seed, Path(folder))
+        Path(folder, kind).write_text(content, "utf-8")
+        try:
+            loaded = racesim.load_track(Path(folder, kind))
+        except racesim.InputError as error:
+            print(seed, error)
+            return 1, False, False, False, 99
+    (car,) = racesim.Race(loaded, ["ace"], laps=1).run().cars
+    is_same_way = loaded.curvature.sum() * track.curvature.sum() > 0
+    is_clean = not car.off_track_s + car.contacts
+    error, corners = abs(loaded.length / track.length - 1), abs(loaded.corners - track.corners)
+    return error, is_same_way, car.status == "finished", is_clean, corners
+
+
+def made_up(seed):
+    """50 noisy inputs of each kind"""
+    for kind in (*logs.LOGGERS, "clean.yaml", "ragged.yaml", "cones.csv", "borders.geojson"):
+        found = np.array(sweep(partial(_load, kind), range(seed, seed + 50)), float)
+        errors, same_way, finished, clean, corners = found.T
+        print(
+            f"{kind}: {(errors <= 0.01).sum()} within 1 %, the worst {errors.max():.2%} off; "
+            f"{same_way.sum():.0f} the right way; {(corners <= 2).sum()} within two corners; "
+            f"ace finishes {finished.sum():.0f}, {clean.sum():.0f} cleanly"
+        )
+
+
+def largest(seed):
+    """a log of 500,000 rows in a new process, imports included; and one past the limit"""
+    track, rng = racesim.generate_track(seed), np.random.default_rng(seed)
+    points, laps = (each[:LOG_ROWS] for each in logs.track_day(track, rng, 1, 25, 300, 12))
+    print(f"the lap is {track.length:,.0f} m")
+    files = {name: partial(write, points, laps) for name, write in logs.LOGGERS.items()}
+    files["trackaddict.csv"] = partial(logs.trackaddict, points[::2], laps[::2])
+    files["too-long.csv"] = lambda: "lat,lon\n" + "45.0000001,3.0000001\n" * 2_000_001
+    with tempfile.TemporaryDirectory() as folder:
+        for name, write in files.items():
+            size = Path(folder, name).write_text(write(), "utf-8")
+            print(f"{name}, {size / 1e6:.0f} MB: ", end="", flush=True)
+            subprocess.run([sys.executable, "-Wignore", "-c", LOAD, Path(folder, name)], check=True)
+
+
+if __name__ == "__main__":
+    main(made_up, largest)

@@ -1,0 +1,65 @@
+"""From longitudes and latitudes to meters."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from racesim.support.errors import InputError
+from racesim.track.geometry import Floats, Points, from_xy, shorter_way, to_xy
+from racesim.track.ground import Mask
+from racesim.track.survey import LONGEST_LAP, Survey
+
+EQUATORIAL_RADIUS = 6_378_137.0  # m, WGS 84
+ECCENTRICITY_SQUARED = 6.69437999014e-3
+
+LIMITS = (360, 90)  # degrees of longitude and of latitude
+
+
+class Projection(NamedTuple):
+    """Meters east and north of a first point, on the ellipsoid's tangent plane."""
+
+    origin: Floats
+    scales: Floats  # m for each radian of longitude, and of latitude
+
+    def to_meters(self, positions: Floats) -> Points:
+        east = self.scales[0] * np.radians(shorter_way(positions[:, 0] - self.origin[0], 360))
+        return east + 1j * self.scales[1] * np.radians(positions[:, 1] - self.origin[1])
+
+    def describe(self, place: complex) -> str:
+        angles = np.divide([place.real, place.imag], self.scales)
+        longitude, latitude = self.origin + np.degrees(angles)
+        return f"longitude {longitude:.6f}, latitude {latitude:.6f}"
+
+
+def projection_for(positions: Floats) -> Projection:
+    middle = np.radians(positions[:, 1].mean())
+    flattening = 1 - ECCENTRICITY_SQUARED * np.sin(middle) ** 2
+    parallel_radius = EQUATORIAL_RADIUS * np.cos(middle) / flattening**0.5
+    meridian_radius = EQUATORIAL_RADIUS * (1 - ECCENTRICITY_SQUARED) / flattening**1.5
+    return Projection(positions[0], np.array([parallel_radius, meridian_radius]))
+
+
+def check_degrees(positions: Floats) -> None:
+    if not (abs(positions) <= LIMITS).all():
+        raise InputError("positions must be longitude and latitude, in degrees")
+
+
+def is_fix(positions: Floats) -> Mask:
+    """A receiver that has lost its satellites logs zeros, or a place far from all the others."""
+    is_filled = np.isfinite(positions).all(axis=1) & positions.any(axis=1)
+    if not is_filled.any():
+        raise InputError("no row has a position: the receiver had no fix")
+    middle = np.quantile(positions[is_filled], 0.5, axis=0, method="lower", keepdims=True)
+    check_degrees(middle)
+    with np.errstate(invalid="ignore"):
+        return is_filled & (abs(projection_for(middle).to_meters(positions)) < LONGEST_LAP)
+
+
+def log_survey(positions: Floats, starts: Floats, name: str = "") -> Survey:
+    """Of a receiver's fixes, and of the positions at which it says that laps begin, if any."""
+    positions = positions[is_fix(positions)]
+    projection = projection_for(positions)
+    marks = projection.to_meters(starts)
+    marks = marks[abs(marks) < LONGEST_LAP]
+    start = complex(from_xy(np.median(to_xy(marks), axis=0))) if len(marks) else None
+    return Survey(name, projection.to_meters(positions), start=start, describe=projection.describe)

@@ -1,0 +1,156 @@
+"""The lap among lines on the globe, as GeoJSON, GPX and KML have them."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from racesim.support.errors import InputError
+from racesim.track.formats.borders import between_borders
+from racesim.track.formats.earth import check_degrees, is_fix, projection_for
+from racesim.track.formats.network import NoLapError, find_lap
+from racesim.track.formats.roads import Piece
+from racesim.track.geometry import Floats, Points, distances_along, perimeter, to_xy
+from racesim.track.survey import (
+    NARROWEST_ROAD,
+    WIDEST_ROAD,
+    Survey,
+    check_point_count,
+    naming_places,
+)
+
+ONE_WAY = {"yes": 1, "true": 1, "1": 1, "-1": -1, "reverse": -1}
+PITS = re.compile(
+    r"\bpit(?![\w ]*straight)s?(lane|_|\b)|boxen|\bbox(es)?\b|\bstands\b", re.IGNORECASE
+)
+START = re.compile(r"start|finish", re.IGNORECASE)
+NEAR_START = 15.0  # m within which a point of the lap will do for the start line
+NEARLY_ALL = 0.8  # of a broken lap, that a loop through other roads must be as long as
+MOST_PROBES = 200
+
+OPEN_SHARE = 0.1  # of its length, by which a border may fall short of closing
+CROSSED = 0.1  # share of a border's points that may come nearer to the other than a road is wide
+SAME_LINE, RETRACED = 5.0, 0.6  # m between two laps' points, and the share of them that are so
+PAUSE = 60.0  # m from the end of one part of a recording to the start of the next
+
+
+class Shape(NamedTuple):
+    kind: str  # "point", "line" or "ring"
+    positions: Floats  # longitude and latitude
+    tags: dict[str, str]
+
+    @property
+    def name(self) -> str:
+        return self.tags.get("name", "")
+
+    def is_tagged(self, pattern: re.Pattern[str]) -> bool:
+        return any(pattern.search(self.tags.get(key, "")) for key in ("name", "raceway", "service"))
+
+
+def survey_of(shapes: list[Shape]) -> Survey:
+    lines = [shape for shape in shapes if shape.kind != "point"]
+    if not lines:
+        raise InputError("a track needs a line, and the file holds none")
+    fullest = max(lines, key=lambda line: len(line.positions)).positions
+    projection = projection_for(fullest[is_fix(fullest)])
+
+    def in_meters(shape: Shape) -> Points:
+        check_degrees(shape.positions)
+        return projection.to_meters(shape.positions[shape.positions.any(axis=1)])
+
+    with naming_places(projection.describe):
+        return replace(_lap_in(shapes, lines, in_meters), describe=projection.describe)
+
+
+def _lap_in(
+    shapes: list[Shape], lines: list[Shape], in_meters: Callable[[Shape], Points]
+) -> Survey:
+    parts, name = [*map(in_meters, lines)], lines[0].name
+    if len(parts) == 2 and _are_borders(*parts):
+        return replace(between_borders(*parts), name=name)
+    starts = [in_meters(each) for each in shapes if each.kind == "point" and each.is_tagged(START)]
+    log = Survey(name, np.concatenate(parts), start=next(iter(np.ravel(starts)), None))
+    if len(parts) == 1:
+        return log
+    if _are_laps(parts):
+        return replace(log, name="")
+    check_point_count(len(log.points))
+    try:
+        lap, names = _lap_among(lines, in_meters)
+    except NoLapError:
+        if all(abs(onward[0] - part[-1]) < PAUSE for part, onward in pairwise([*parts, parts[0]])):
+            return log
+        raise
+    marks = [shape for pattern in (START, PITS) for shape in shapes if shape.is_tagged(pattern)]
+    marks += [shape._replace(positions=shape.positions[:1]) for shape in lines]
+    name, uses = Counter(names).most_common(1)[0]
+    return Survey(name if 2 * uses > len(names) else "", _starting_at(lap, map(in_meters, marks)))
+
+
+def _are_borders(first: Points, second: Points) -> bool:
+    """Whether they go round once, or nearly, and run side by side all the way."""
+    for line, other in ((first, second), (second, first)):
+        if min(len(line), len(other)) < 4 or abs(line[-1] - line[0]) > OPEN_SHARE * perimeter(line):
+            return False
+        probes = shapely.points(to_xy(line[:: 1 + len(line) // MOST_PROBES]))
+        apart = shapely.distance(shapely.linearrings(to_xy(other)), probes)
+        if np.max(apart) > WIDEST_ROAD or np.mean(apart < NARROWEST_ROAD) > CROSSED:
+            return False
+    return True
+
+
+def _are_laps(parts: list[Points]) -> bool:
+    """Whether one line goes over most of another, but not through the same points as a copy."""
+    longest = max(parts, key=len)
+    others = to_xy(np.concatenate([part for part in parts if part is not longest]))
+    if len(longest) < 4 or np.isin(longest, others @ [1, 1j]).mean() > 1 - RETRACED:
+        return False
+    probes = to_xy(longest[:: 1 + len(longest) // MOST_PROBES])
+    reach = max(SAME_LINE, float(np.median(abs(np.diff(longest)))) / 2)
+    return bool(np.mean(KDTree(others, balanced_tree=False).query(probes)[0] < reach) > RETRACED)
+
+
+def _lap_among(
+    lines: list[Shape], in_meters: Callable[[Shape], Points]
+) -> tuple[Points, list[str]]:
+    """Those that are least likely to be part of it count only if there is no lap without them."""
+
+    def piece(shape: Shape) -> Piece:
+        way = ONE_WAY.get(shape.tags.get("oneway", "").lower())
+        return Piece(in_meters(shape)[:: way or 1], shape.name, bool(way))
+
+    raceways = [each for each in lines if each.tags.get("highway") == "raceway"]
+    roads = [each for each in lines if each.kind == "line" and each.tags.get("area") != "yes"]
+    roads = [each for each in raceways or roads if each.tags.get("area") != "yes"] or lines
+    likely = [each for each in roads if not each.is_tagged(PITS)] or roads
+    try:
+        return find_lap([*map(piece, likely)])
+    except NoLapError as error:
+        wider = [each for each in lines if each.kind == "line"]
+        with suppress(NoLapError):
+            if len(wider) > len(likely) and "{place}" in str(error):
+                found = find_lap([*map(piece, wider)])
+                if error.line is None or perimeter(found[0]) > NEARLY_ALL * perimeter(error.line):
+                    return found
+        raise
+
+
+def _starting_at(lap: Points, marks: Iterable[Points]) -> Points:
+    """Level with the middle of the first mark that is by the road."""
+    ring = shapely.linearrings(to_xy(lap)) if len(lap) > 2 else None
+    for mark in islice(marks, MOST_PROBES) if ring else ():
+        middle = shapely.Point(to_xy((mark[len(mark) // 2] + mark[(len(mark) - 1) // 2]) / 2))
+        if shapely.distance(ring, middle) < WIDEST_ROAD:
+            along, start = distances_along(lap), shapely.line_locate_point(ring, middle)
+            turned = np.roll(lap, -np.searchsorted(along, start))
+            first = np.interp(start, along, np.append(lap, lap[0]))
+            has_point_there = abs(turned[[0, -1]] - first).min() < NEAR_START
+            return turned if has_point_there else np.append(first, turned)
+    return lap

@@ -1,0 +1,41 @@
+"""The widths of a road, measured to its true borders."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from scipy.ndimage import grey_erosion
+
+from racesim.track import geometry
+from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, to_xy
+
+WIDEST_SIDE = 1.25  # times the road's usual width: any more is a room or a side road
+STEEPEST = 1.5  # m by which a side may widen in each m, which is enough for a square corner
+
+
+def measure_widths(loop: Points, borders: Sequence[Points]) -> Floats:
+    """From each point of a center line to the first border on its left, and on its right."""
+    starts = np.concatenate(borders)
+    pieces = np.concatenate([*map(geometry.edges, borders)])
+    tree = shapely.STRtree(_lines(starts, pieces))
+    _, nearest = tree.query_nearest(shapely.points(to_xy(loop)), return_distance=True)
+    reach = WIDEST_SIDE * 2 * float(np.median(nearest))
+    widths = np.full((2, len(loop)), reach)
+    for side, outward in zip(widths, np.outer([1, -1], geometry.normals(loop)), strict=True):
+        point, piece = tree.query(_lines(loop, reach * outward), "intersects")
+        seen, along = (starts[piece] - loop[point]) / outward[point], pieces[piece] / outward[point]
+        with np.errstate(all="ignore"):  # a piece may lie along the ray
+            np.fmin.at(side, point, abs(seen.real - seen.imag * along.real / along.imag))
+    return widths.T
+
+
+def without_steps(widths: Floats) -> Floats:
+    """Of evenly spaced samples. A doorway or a gap in a wall becomes a shallow recess."""
+    rise = STEEPEST * SAMPLE_SPACING
+    reach = int(np.ptp(widths) / rise) + 1
+    wedge = -rise * abs(np.arange(-reach, reach + 1.0))
+    return grey_erosion(widths, structure=wedge[:, None], mode="wrap")
+
+
+def _lines(starts: Points, vectors: Points) -> np.ndarray:
+    return np.asarray(shapely.linestrings(to_xy(np.column_stack([starts, starts + vectors]))))
