@@ -19,7 +19,7 @@ Difficulty = Literal["easy", "medium", "hard", "expert"]
 
 LAPS = (1, 10_000)
 TANKS = (0.5, 1000)  # l
-MOST_TRAFFIC = 20
+MOST_TRAFFIC, MOST_OBSTACLES = 20, 40
 CAR = "gt, touring, formula, rally, kart, student, tenth, or a TOML file"
 
 
@@ -35,6 +35,14 @@ FUEL = about(
     steps=(0, 3, 5, 8, 12, 20, 40),
     zero="Full tank",
     unit=" l",
+)
+DELAY = about(
+    "Seconds before the controls of a bot or a person reach the car. Built-in drivers have none",
+    0,
+    1,
+    steps=(0, 0.04, 0.1, 0.2, 0.3),
+    zero="None",
+    unit=" s",
 )
 
 
@@ -61,6 +69,10 @@ class RaceOptions(Struct, frozen=True, kw_only=True):
         "kinematic"
     )
     traffic: Annotated[int, about("Slow cars that are not in the race", 0, MOST_TRAFFIC)] = 0
+    obstacles: Annotated[
+        int, about("Still boxes on the road, placed by the seed", 0, MOST_OBSTACLES)
+    ] = 0
+    delay: Annotated[float, DELAY] = 0.0
     stewards: Annotated[bool, about("Penalties for collisions and shortcuts")] = True
     contact: Annotated[bool, about("Without it, cars pass through each other")] = True
     slipstream: Annotated[bool, about("A car has less drag in the air behind another")] = True

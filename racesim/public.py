@@ -2,6 +2,7 @@
 
 from racesim.drivers.interface import Controls, Driver, PitService, Sketch
 from racesim.drivers.view import Rival, View
+from racesim.race.best_lap import BestLap, best_lap
 from racesim.race.race import Race
 from racesim.race.results import Results
 from racesim.rules.events import Event
@@ -17,6 +18,7 @@ from racesim.track.racing_line import racing_line
 from racesim.track.segments import Segment
 
 __all__ = [
+    "BestLap",
     "Car",
     "CarResult",
     "Controls",
@@ -34,6 +36,7 @@ __all__ = [
     "TrackWarning",
     "View",
     "__version__",
+    "best_lap",
     "generate_track",
     "load_track",
     "racing_line",

@@ -12,6 +12,7 @@ from racesim.cli import terminal
 from racesim.cli.flags import TrackFlags
 from racesim.game.preferences import Preferences
 from racesim.support.errors import InputError, require_within
+from racesim.support.text import clock
 from racesim.track import pictures, plan
 from racesim.track.formats.saving import save_picture
 from racesim.track.model import Track
@@ -25,6 +26,8 @@ def track(
     *,
     where: TrackFlags = TrackOptions(),
     out: Path | None = None,
+    best_lap: bool = False,
+    car: str | None = None,
     stages: bool = False,
     gallery: int | None = None,
     json: bool = False,
@@ -36,6 +39,10 @@ def track(
     ----------
     out
         Write the track as .json, .csv, .svg or .png; or the stages or the gallery as .png.
+    best_lap
+        Give the time of the lap that ace plans. --out then writes its line and speeds as .csv.
+    car
+        The class or TOML file for --best-lap; the track's own if not given.
     stages
         Show the generator at work, stage by stage.
     gallery
@@ -47,20 +54,16 @@ def track(
     """
     where = where.settled()
     has_panels = stages or gallery is not None
-    if has_panels and (where.track is not None or (stages and gallery is not None)):
-        raise InputError("choose one of --track, --stages and --gallery")
-    if has_panels and out and out.suffix.lower() != ".png":
-        raise InputError(
-            f"cannot write {out}: stages and galleries are pictures, so end it in .png"
-        )
+    if has_panels:
+        _check_panels(where, out, stages + (gallery is not None) + best_lap)
+    if car and not best_lap:
+        raise InputError("--car is for --best-lap")
+    if best_lap:
+        _give_best_lap(where.build(), car, out, overwrite, json)
+        return
 
     tracks = [where.build()] if gallery is None else _gallery(where, gallery)
-    panels = []
-    if has_panels and (out or not json):
-        if stages:
-            panels = pictures.stage_panels(*where.generate())
-        else:
-            panels = [pictures.track_panel(each) for each in tracks]
+    panels = _panels(where, tracks, stages) if has_panels and (out or not json) else []
     if out and has_panels:
         save_picture(panels, out, overwrite)
     elif out:
@@ -73,6 +76,37 @@ def track(
         terminal.print_line(f"{each.name}: {plan.caption(each)}")
     if not out:
         _show(tracks[0], panels, one_by_one=stages)
+
+
+def _check_panels(where: TrackOptions, out: Path | None, kinds: int) -> None:
+    if where.track is not None or kinds > 1:
+        raise InputError(
+            "choose one of --track, --stages and --gallery; --best-lap is for one track"
+        )
+    if out and out.suffix.lower() != ".png":
+        raise InputError(
+            f"cannot write {out}: stages and galleries are pictures, so end it in .png"
+        )
+
+
+def _give_best_lap(
+    track: Track, car: str | None, out: Path | None, overwrite: bool, json: bool
+) -> None:
+    from racesim.race.best_lap import best_lap  # only now, as it needs the compiler
+
+    lap = best_lap(track, car)
+    if out:
+        lap.save(out, overwrite=overwrite)
+    if json:
+        terminal.print_json(_figures(track) | {"best_lap_s": round(lap.time, 3)})
+    else:
+        terminal.print_line(f"{track.name}: {plan.caption(track)}; best lap {clock(lap.time)}")
+
+
+def _panels(where: TrackOptions, tracks: list[Track], stages: bool) -> list[Panel]:
+    return (
+        pictures.stage_panels(*where.generate()) if stages else [*map(pictures.track_panel, tracks)]
+    )
 
 
 def _gallery(where: TrackOptions, count: int) -> list[Track]:

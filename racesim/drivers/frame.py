@@ -1,8 +1,8 @@
 """A frozen copy of a race at one step. Views read it, and so have no path to the race itself."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from racesim.jit.records import Rows, rows_over
 from racesim.options import Physics
@@ -10,7 +10,13 @@ from racesim.rules.laps import find_positions
 from racesim.rules.records import Timing
 from racesim.sim.car import Car
 from racesim.sim.state import CarState, Conditions
+from racesim.track.geometry import Floats
 from racesim.track.model import Track
+
+
+class Scan(NamedTuple):
+    angles: Floats
+    max_range: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +31,7 @@ class RaceInfo:
     names: tuple[str, ...]
     cars: tuple[Car, ...]
     ray_angles: tuple[tuple[float, ...], ...]
+    delay: float = 0.0
     condition_bytes: bytes = bytes(Conditions.dtype.itemsize)
     """A `Conditions`, for those who simulate. A replay's cars are only watched."""
 
@@ -35,14 +42,26 @@ class Frame:
     time: float
     car_bytes: bytes
     timing_bytes: bytes
+    obstacle_bytes: bytes = b""
+    scans: dict[int, Scan] = field(default_factory=dict)
+    """What each car's lidar was asked at this step, for the window to draw."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the arrays, which would come back writable."""
-        return Frame, tuple(getattr(self, field.name) for field in fields(self))
+        return Frame, tuple(getattr(self, each.name) for each in fields(self))
 
     @cached_property
     def cars(self) -> Rows[CarState]:
         return rows_over(CarState, self.car_bytes)
+
+    @cached_property
+    def obstacles(self) -> Rows[CarState]:
+        return rows_over(CarState, self.obstacle_bytes)
+
+    @cached_property
+    def bodies(self) -> Rows[CarState]:
+        """The cars, and after them the obstacles."""
+        return rows_over(CarState, self.car_bytes + self.obstacle_bytes)
 
     @cached_property
     def timings(self) -> Rows[Timing]:

@@ -19,14 +19,17 @@ from racesim.track.geometry import Floats
 
 MOTIONS = 6  # entries between the rays and the sectors
 FULL_SPEED, FULL_SIDE_SPEED, FULL_YAW_RATE = 100.0, 20.0, 3.0  # m/s, m/s and rad/s that read 1
+ACCELERATIONS, FULL_ACCELERATION = 2, 40.0  # entries at the very end, and m/s² that read 1
 FIRST_POINT, POINT_ROOM = 4.0, 10.0  # m: point n is n × (n + 4) ahead, and is scaled by 10 more
 RIVAL_FIGURES, RIVAL_REACH = 5, 60.0  # and m along the lap
 HALF_GAP, HALF_ASIDE = 10.0, 3.0  # m that read 0.5
 MOVES = np.array(list(product((-1.0, -0.2, 0.0, 0.2, 1.0), (-1.0, 0.0, 1.0))))  # steer and pedal
 
 
-def ray_angles(rays: int) -> Floats:
-    return np.radians(np.linspace(-90, 90, rays) if rays > 1 else [0.0])
+def ray_angles(rays: int, field_of_view: float = 180) -> Floats:
+    return np.radians(
+        np.linspace(-field_of_view / 2, field_of_view / 2, rays) if rays > 1 else [0.0]
+    )
 
 
 def observation_size(rays: int, proximity: bool, lookahead: int = 0, rivals: int = 0) -> int:
@@ -35,10 +38,9 @@ def observation_size(rays: int, proximity: bool, lookahead: int = 0, rivals: int
 
 @kernel
 def write_observation(view: AnyView, rays: Floats, sectors: Floats, observation: Array) -> None:
-    """Roots give near things more of the scale. A small race reads as it would at full size."""
+    """A small race reads as it would at full size."""
     reach, tempo = SENSOR_RANGE * view.size, math.sqrt(view.size)
-    for ray in range(len(rays)):
-        observation[ray] = math.sqrt(min(1.0, rays[ray] / reach))
+    write_ranges(rays, reach, observation)
     motions = (
         view.speed / (FULL_SPEED * tempo),
         view.side_speed / (FULL_SIDE_SPEED * tempo),
@@ -49,8 +51,20 @@ def write_observation(view: AnyView, rays: Floats, sectors: Floats, observation:
     )
     for motion in range(MOTIONS):
         observation[len(rays) + motion] = max(-1.0, min(1.0, motions[motion]))
-    for sector in range(len(sectors)):
-        observation[len(rays) + MOTIONS + sector] = math.sqrt(min(1.0, sectors[sector] / reach))
+    write_ranges(sectors, reach, observation[len(rays) + MOTIONS :])
+
+
+@kernel
+def write_ranges(ranges: Floats, reach: float, figures: Array) -> None:
+    """Roots give near things more of the scale."""
+    for index in range(len(ranges)):
+        figures[index] = math.sqrt(min(1.0, ranges[index] / reach))
+
+
+@kernel
+def write_accelerations(view: AnyView, figures: Array) -> None:
+    figures[0] = clamp(view.acceleration / FULL_ACCELERATION, 1.0)
+    figures[1] = clamp(view.side_acceleration / FULL_ACCELERATION, 1.0)
 
 
 @kernel

@@ -5,22 +5,22 @@ from typing import Annotated
 
 from racesim.jit.compiled import copy_fields, entry_point, kernel
 from racesim.jit.records import Record, Rows
-from racesim.options import MOST_TRAFFIC
+from racesim.options import MOST_OBSTACLES, MOST_TRAFFIC
 from racesim.rules.grid import MOST_CARS
 from racesim.rules.pits import is_box_free
 from racesim.rules.records import Rules, Timing
 from racesim.sim.road import TrackFacts
-from racesim.sim.sensors import SENSOR_RANGE
+from racesim.sim.sensors import SENSOR_RANGE, can_touch
 from racesim.sim.state import STEP, CarState, Instruments, Spec
 from racesim.track.geometry import Floats
 
 REAR_VIEW = 70.0  # m behind that rivals are seen
-MOST_RIVALS = MOST_CARS + MOST_TRAFFIC
+MOST_RIVALS = MOST_CARS + MOST_TRAFFIC + MOST_OBSTACLES
 MOST_BRAIN_RAYS = 181
 
 
 class RivalReading(Record):
-    """Another car nearby. The fields after `gap` mean what they do in `View`."""
+    """Another car nearby, or an obstacle. The fields that `View` has mean what they do there."""
 
     gap: float
     """Meters along the lap from your center to its center; negative behind you."""
@@ -31,6 +31,9 @@ class RivalReading(Record):
     y: float
     progress: float
     in_pit_lane: bool
+    is_obstacle: bool
+    car_length: float
+    car_width: float
 
 
 class Readings(Instruments):
@@ -68,7 +71,7 @@ def read_race(
     view.step = STEP
     view.pit_box, view.pit_box_free = timing.pit_box, is_box_free(cars, timings, index)
     view.service_time_left = service_time_left(timing, time)
-    view.rival_count = find_rivals(cars, index, view.rivals) if rules.contact else 0
+    view.rival_count = find_rivals(cars, index, rules.contact, view.rivals)
 
 
 @kernel
@@ -78,8 +81,10 @@ def enlarge_readings(view: Readings, rays: int) -> None:
     for ray in range(rays):
         view.rays[ray] = min(SENSOR_RANGE, view.rays[ray] / size)
     for index in range(view.rival_count):
-        view.rivals[index].gap /= size
-        _enlarge_place(view.rivals[index], size)
+        rival = view.rivals[index]
+        rival.gap /= size
+        enlarge_box(rival, size)
+        _enlarge_place(rival, size)
     enlarge(view, size)
 
 
@@ -96,6 +101,11 @@ def enlarge(car: Instruments, size: float) -> None:
 
 
 @kernel
+def enlarge_box(car: CarState | RivalReading, size: float) -> None:
+    car.car_length, car.car_width = car.car_length / size, car.car_width / size
+
+
+@kernel
 def _enlarge_place(car: Instruments | RivalReading, size: float) -> None:
     car.x, car.y, car.speed = car.x / size, car.y / size, car.speed / math.sqrt(size)
     car.offset, car.progress = car.offset / size, car.progress / size
@@ -107,7 +117,7 @@ def service_time_left(timing: Timing, time: float) -> float:
 
 
 @kernel
-def find_rivals(cars: Rows[CarState], index: int, rivals: Rows[RivalReading]) -> int:
+def find_rivals(cars: Rows[CarState], index: int, contact: bool, rivals: Rows[RivalReading]) -> int:
     """Fill in the cars nearby that one could touch, and return how many they are."""
     own, count = cars[index], 0
     lap, behind = own.lap_length, min(REAR_VIEW * own.size, own.lap_length / 2)
@@ -118,7 +128,7 @@ def find_rivals(cars: Rows[CarState], index: int, rivals: Rows[RivalReading]) ->
             gap += lap
         elif gap >= lap - behind:
             gap -= lap
-        if gap < SENSOR_RANGE * own.size and other.solid and other_index != index:
+        if gap < SENSOR_RANGE * own.size and can_touch(other, contact) and other_index != index:
             copy_fields(rivals[count], other)
             rivals[count].gap = gap
             count += 1
@@ -126,8 +136,8 @@ def find_rivals(cars: Rows[CarState], index: int, rivals: Rows[RivalReading]) ->
 
 
 @entry_point
-def list_rivals(cars: Rows[CarState], index: int, rivals: Rows[RivalReading]) -> int:
-    return find_rivals(cars, index, rivals)
+def list_rivals(cars: Rows[CarState], index: int, contact: bool, rivals: Rows[RivalReading]) -> int:
+    return find_rivals(cars, index, contact, rivals)
 
 
 @entry_point

@@ -1,57 +1,51 @@
 """What a driver sees."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.drivers.frame import Frame, RaceInfo
+from racesim.drivers.frame import Frame, RaceInfo, Scan
 from racesim.drivers.readings import (
     MOST_RIVALS,
     RivalReading,
     check_box,
     enlarge,
+    enlarge_box,
     list_rivals,
     service_time_left,
 )
-from racesim.jit.compiled import specialized
-from racesim.jit.records import Ints, field_names, rows, rows_over, struct_of
+from racesim.drivers.rollouts import Rollouts, Start, simulate
+from racesim.jit.records import field_names, rows, struct_of
 from racesim.options import Physics
 from racesim.rules.records import NO_BOX
 from racesim.rules.result import STATUSES, Status
-from racesim.sim.car import Car, pack_car
+from racesim.sim.car import Car
+from racesim.sim.lidar import Lidar, Sight, make_lidar, measure_scan
 from racesim.sim.road import road_of
-from racesim.sim.rollout import roll_out
-from racesim.sim.sensors import SECTORS, make_fan, measure_proximity, measure_rays
-from racesim.sim.state import STEP, CarState, Conditions, Instruments, Sample, Spec
+from racesim.sim.sensors import (
+    MOST_RAYS,
+    SECTORS,
+    SENSOR_RANGE,
+    make_fan,
+    measure_proximity,
+    measure_rays,
+)
+from racesim.sim.state import STEP, CarState, Instruments
 from racesim.sim.tires import Tires
-from racesim.support.arrays import frozen
-from racesim.support.errors import InputError
+from racesim.support.errors import InputError, require_within
+from racesim.track.cones import CONE_RADIUS
 from racesim.track.geometry import Floats, Points
 from racesim.track.ground import Surface
 from racesim.track.model import Track
 from racesim.track.segments import Segment
 
 INSTRUMENTS = CarState.dtype[list(field_names(Instruments))]
-MOST_TRIED_STEPS = 20_000_000  # in one call of `simulate`, whose answer then takes over 1 GB
-
-
-class Rollouts(NamedTuple):
-    """A row for each plan, and a column for each step: the car's readings after that step."""
-
-    x: Floats
-    y: Floats
-    yaw: Floats
-    speed: Floats
-    progress: Floats
-    offset: Floats
-    wheels_off: Ints
-
+LONGEST_SCAN = 100_000  # m
 
 if TYPE_CHECKING:  # mypy cannot follow `struct_of`
     Rival = RivalReading
@@ -109,36 +103,45 @@ class View(_Instruments, frozen=True, eq=False):
         """The same along any other directions."""
         return self._cast(make_fan(np.asarray_chkfinite(angles, float).ravel()))
 
+    def scan(self, angles: ArrayLike, max_range: float = SENSOR_RANGE) -> Floats:
+        """A lidar at the car's center: to the first barrier, wall, cone, obstacle or solid car."""
+        require_within("max_range", max_range, (0, LONGEST_SCAN), " m")
+        frame, beams, reach = self._frame, np.array(angles, float).ravel(), float(max_range)
+        lidar, ranges = _lidar_of(beams.tobytes()), np.empty(len(beams))
+        radius = CONE_RADIUS * self.track.size
+        sight = Sight(road_of(self.track), radius, frame.bodies, frame.info.contact, reach)
+        measure_scan(sight, self._index, lidar, ranges)
+        frame.scans[self._index] = Scan(beams, reach)
+        return ranges
+
     @property
     def proximity(self) -> Floats:
         """To the nearest car's center in 36 sectors, or 200. Sector i starts at 10i − 180°."""
         sectors = np.empty(SECTORS)
-        measure_proximity(self._frame.cars, self._index, self._frame.info.contact, sectors)
+        measure_proximity(self._frame.bodies, self._index, self._frame.info.contact, sectors)
         return sectors
 
     @property
     def rivals(self) -> list[Rival]:
-        """The cars from 70 m behind to 200 m ahead, times `size`, that this one could touch."""
+        """Cars and obstacles that it could touch, from 70 m behind to 200 m ahead, times `size`."""
         found = rows(RivalReading, MOST_RIVALS)
-        count = list_rivals(self._frame.cars, self._index, found) if self._frame.info.contact else 0
+        count = list_rivals(self._frame.bodies, self._index, self._frame.info.contact, found)
         return [Rival(*fields) for fields in found[:count].tolist()]
 
-    def simulate(self, controls: ArrayLike) -> Rollouts:
+    def simulate(self, controls: ArrayLike, start: Start | None = None) -> Rollouts:
         """Try N plans of T steps on this car, alone and in this weather, from this moment.
 
         `controls` is N × T × 3: steer, throttle and brake, with automatic gears. A fourth is
-        the handbrake.
+        the handbrake. `start` overrides any of x, y, yaw, speed, side_speed and yaw_rate, with a
+        number or with one for each plan.
         """
-        plans, frame = _checked_plans(controls), self._frame
-        start = bytearray(frame.cars[self._index : self._index + 1].tobytes())
-        cars = rows_over(CarState, start * len(plans))
-        outcomes = np.empty((len(Rollouts._fields), *plans.shape[:2]))
         held_steps = math.ceil((self._timing("held_until") - self.time) / STEP - 1e-6)
-        conditions = rows_over(Conditions, frame.info.condition_bytes)[0]
-        spec, road = pack_car(self.car)[0], road_of(self.track)
-        _roll_out()(cars, spec, road, conditions, held_steps, plans, outcomes)
-        x, y, yaw, speed, progress, offset, wheels_off = outcomes
-        return Rollouts(x, y, yaw, speed, progress, offset, wheels_off.astype(np.int64))
+        return simulate(self._frame, self._index, held_steps, controls, start)
+
+    @property
+    def delay(self) -> float:
+        """Seconds before the controls of an outside driver reach its car."""
+        return self._frame.info.delay
 
     @property
     def name(self) -> str:
@@ -232,11 +235,13 @@ def at_full_size(view: View) -> View:
     if view.size == 1:
         return view
     frame, size = view._frame, view.size
-    cars: Any = frame.cars.copy().view(np.recarray)
+    cars: Any = frame.bodies.copy().view(np.recarray)
     enlarge(cars, size)
+    enlarge_box(cars, size)
     cars.lap_length /= size
     info, time = _enlarged_info(frame.info, size), frame.time / math.sqrt(size)
-    return view_of(Frame(info, time, cars.tobytes(), frame.timing_bytes), view._index)
+    own, boxes = (each.tobytes() for each in np.split(cars, [len(frame.cars)]))
+    return view_of(Frame(info, time, own, frame.timing_bytes, boxes), view._index)
 
 
 @lru_cache(maxsize=4)
@@ -248,29 +253,16 @@ def _enlarged_info(info: RaceInfo, size: float) -> RaceInfo:
 def warm_up(view: View) -> None:
     """Compile or load the kernels behind a view now, and not while a bot is being timed."""
     _ = view.rays, view.proximity, view.rivals, view.position, view.pit_box_free
-    view.simulate(np.zeros((1, 1, 3)))
-
-
-@cache
-def _roll_out() -> Callable[..., None]:
-    road, spec, plans = frozen(rows(Sample, 1)), rows(Spec, 1)[0], np.empty((0, 0, 0))
-    return specialized(
-        roll_out, rows(CarState, 1), spec, road, rows(Conditions, 1)[0], 0, plans, plans
-    )
+    view.simulate(np.zeros((1, 1, 3)), start={})
+    view_of(replace(view._frame, scans={}), view._index).scan([0.0])
 
 
 _fan_of = lru_cache(maxsize=64)(make_fan)
 
 
-def _checked_plans(controls: ArrayLike) -> Floats:
-    try:
-        plans = np.asarray(controls, float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"simulate takes an N × T × 3 array of numbers: {error}") from error
-    if plans.ndim != 3 or plans.shape[2] not in (3, 4):
-        raise InputError(f"simulate takes N × T × 3 (steer, throttle, brake), not {plans.shape}")
-    if plans[..., 0].size > MOST_TRIED_STEPS:
-        raise InputError(f"simulate takes up to {MOST_TRIED_STEPS:,} steps in all")
-    if np.isnan(plans).any():
-        raise InputError("a control to simulate cannot be NaN")
-    return np.require(plans, requirements=["C", "W"])
+@lru_cache(maxsize=64)
+def _lidar_of(angles: bytes) -> Lidar:
+    beams = np.frombuffer(angles)
+    if len(beams) > MOST_RAYS or not np.isfinite(beams).all():
+        raise InputError(f"a scan takes up to {MOST_RAYS:,} angles, in radians")
+    return make_lidar(beams)

@@ -18,7 +18,7 @@ from racesim.drivers.interface import Driver
 from racesim.drivers.view import views_of
 from racesim.envs import spaces
 from racesim.envs.courses import NO_SEED, Course, Courses, draw_between
-from racesim.envs.episodes import AGENT_LIMITS, NO_ACTIONS, Agents
+from racesim.envs.episodes import AGENT_LIMITS, NO_ACTIONS
 from racesim.envs.noise import WORD
 from racesim.envs.options import Options
 from racesim.envs.runner import Runner
@@ -29,9 +29,15 @@ from racesim.jit.compiled import specialized
 from racesim.jit.records import Array, Table, changed, table
 from racesim.race.outside import OutsideDrivers
 from racesim.race.setup import Entry, RaceSetup, enter
-from racesim.race.state import RaceState, copy_state, line_up, new_state, take_frame
+from racesim.race.state import (
+    RaceState,
+    copy_state,
+    line_up,
+    new_state,
+    place_obstacles,
+    take_frame,
+)
 from racesim.rules.grid import MOST_CARS
-from racesim.sim.sensors import make_fan
 from racesim.sim.state import STEP, CarState
 from racesim.support.errors import InputError, whole_within
 from racesim.support.pickling import Writable, state_of
@@ -105,7 +111,7 @@ class RaceBatch:
 
     @property
     def cars(self) -> Table[CarState]:
-        return self._state.cars
+        return self._state.cars[:, : self._cars]  # type: ignore[index, return-value]
 
     def setup_of(self, race: int) -> RaceSetup:
         return self._tracks.setups[self._state.clocks["track"].item(race)]
@@ -136,6 +142,8 @@ class RaceBatch:
             placement = draw_placement(rng, setup, grip, options.start == "random", wishes)
             self._place_cars(self._tracks.model, self._state, race, len(episodes), placement)
             episodes["origin"] = 0 if math.isnan(placement.origin) else placement.origin
+        if options.obstacles:
+            place_obstacles(self._state, race, track, rng)
         if options.noise:
             episodes["noise_seed"] = rng.integers(WORD, size=len(episodes))
         self._start_opponents(race, [rng.integers(2**63) for _ in range(self._first_agent)])
@@ -209,14 +217,7 @@ class RaceBatch:
 
     @cached_property
     def _runner(self) -> Runner:
-        options = self.options
-        agents = Agents(
-            self._episode_table,
-            make_fan(observation.ray_angles(options.rays)),
-            options.has_proximity(self._cars),
-            int(options.lookahead),
-        )
-        return Runner(self._tracks, self._state, agents, options.noise, self._threads)
+        return Runner(self._tracks, self._state, self._episode_table, self.options, self._threads)
 
     @cached_property
     def _line_up(self) -> Callable[..., None]:

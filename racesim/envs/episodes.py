@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.drivers.observation import MOTIONS, write_lookahead, write_observation, write_rivals
+from racesim.drivers.observation import (
+    MOTIONS,
+    RIVAL_FIGURES,
+    write_accelerations,
+    write_lookahead,
+    write_observation,
+    write_ranges,
+    write_rivals,
+)
 from racesim.drivers.readings import find_rivals
 from racesim.envs.scoring import Episode, clear_rewards, score
 from racesim.jit.compiled import entry_point, kernel
@@ -15,7 +23,8 @@ from racesim.race.state import RaceState, Workspace, scene_of
 from racesim.rules.records import Orders
 from racesim.rules.retirement import BOT_LIMITS
 from racesim.rules.scene import Scene
-from racesim.sim.sensors import SECTORS, cast_rays, sense_cars
+from racesim.sim.lidar import Lidar, Sight, scan
+from racesim.sim.sensors import SECTORS, SENSOR_RANGE, cast_rays, sense_cars
 from racesim.sim.state import AUTOMATIC
 from racesim.track.geometry import Floats, Points
 
@@ -32,8 +41,11 @@ class Agents(NamedTuple):
 
     episodes: Table[Episode]  # by race and agent
     fan: Points
+    beams: int  # entries that are left for a lidar, in place of the rays
     has_proximity: bool
     lookahead: int
+    rivals: int
+    has_accelerations: bool
 
 
 @entry_point
@@ -60,7 +72,7 @@ def run_episodes(
             if not (episode.terminated or episode.truncated):
                 score(episode, scene, index)
             if observations.shape[1]:
-                observation = observations[race * count + agent]
+                observation = observations[race * count + agent, agents.beams :]
                 _observe(scene, index, agents, state.workspace[0], observation)
 
 
@@ -78,12 +90,30 @@ def _observe(
     sectors = workspace.sectors[: SECTORS if agents.has_proximity else 0]
     cast_rays(car, scene.road, agents.fan, rays, workspace.ray_queue)
     if agents.has_proximity:
-        sense_cars(scene.cars, index, scene.rules.contact, sectors)
+        sense_cars(scene.bodies, index, scene.rules.contact, sectors)
     write_observation(car, rays, sectors, observation)
     more = observation[len(rays) + MOTIONS + len(sectors) :]
     if agents.lookahead:
         write_lookahead(car, scene.road, car.spacing, more[: 2 * agents.lookahead])
-    if len(more) > 2 * agents.lookahead:
+    more = more[2 * agents.lookahead :]
+    if agents.rivals:
         rivals = workspace.readings.rivals
-        found = find_rivals(scene.cars, index, rivals)
-        write_rivals(car, rivals[:found], more[2 * agents.lookahead :])
+        found = find_rivals(scene.bodies, index, scene.rules.contact, rivals)
+        write_rivals(car, rivals[:found], more[: RIVAL_FIGURES * agents.rivals])
+    if agents.has_accelerations:
+        write_accelerations(car, more[RIVAL_FIGURES * agents.rivals :])
+
+
+@entry_point
+def scan_races(
+    model: RaceModel, state: RaceState, races: tuple[int, int], lidar: Lidar, observations: Array
+) -> None:
+    """Begin each agent's observation with what its lidar sees. They are by race and agent."""
+    ranges, count = state.workspace[0].ranges[: len(lidar.fan)], observations.shape[1]
+    for race in range(races[0], races[1]):
+        scene = scene_of(model, state, race)
+        reach = SENSOR_RANGE * scene.track.size
+        sight = Sight(scene.road, scene.track.cone_radius, scene.bodies, scene.rules.contact, reach)
+        for agent in range(count):
+            scan(sight, len(scene.cars) - count + agent, lidar, ranges)
+            write_ranges(ranges, reach, observations[race, agent])

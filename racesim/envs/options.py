@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from racesim.drivers.observation import ray_angles
 from racesim.envs.starts import PLACEMENT_KEYS
 from racesim.options import Physics, RaceOptions
 from racesim.race.setup import CarChoice
@@ -17,6 +18,7 @@ from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS
 from racesim.sim.state import STEP
 from racesim.support.errors import InputError, require_within, whole_within
 from racesim.support.text import nearest
+from racesim.track.geometry import Floats
 from racesim.track.model import Track
 from racesim.track.styles import SEEDS, StyleName, measures_of
 
@@ -33,12 +35,13 @@ WHOLE_NUMBERS = {
 }
 GRIPS = (0.2, 3.0)
 DRAWN = ("car", "track", "style", "length", "width", "grip")
+ADDITIONS = ("lookahead", "rivals", "proximity", "accelerations")
 USUAL = RaceOptions()
 
 TrackChoice = Track | str | Path
 Span = float | Sequence[float]  # one value, or the least and the most to draw from
 Start = Literal["grid", "random"]
-Sight = Literal["rays", "pixels"]
+Sight = Literal["rays", "lidar", "pixels"]
 OffRoad = Literal["continue", "terminate"]
 
 
@@ -71,6 +74,10 @@ class Options:
     grip: Span = 1.0
     episodes_per_track: int = 1
     noise: float = 0.0
+    field_of_view: float = 180
+    accelerations: bool = False
+    obstacles: int = USUAL.obstacles
+    delay: float = USUAL.delay
 
     def __post_init__(self) -> None:
         for name, limits in WHOLE_NUMBERS.items():
@@ -78,6 +85,7 @@ class Options:
         for name, words in (("start", Start), ("observation", Sight), ("off_road", OffRoad)):
             if (word := getattr(self, name)) not in get_args(words):
                 raise InputError(f"{name} must be one of {get_args(words)}, not {word!r}")
+        require_within("field_of_view", self.field_of_view, (1, 360), "°")
         require_within("noise", self.noise, (0, 10))
         if self.time_limit is not None:
             require_within("time_limit", self.time_limit, TIME_LIMITS, " s")
@@ -85,11 +93,12 @@ class Options:
             raise InputError(f"render_mode must be one of {RENDER_MODES}, not {self.render_mode!r}")
         if isinstance(self.opponents, str | int):
             raise InputError('opponents must be a list of drivers, such as ["torcs", "ace"]')
-        if self.observation == "pixels" and (self.lookahead or self.rivals or self.proximity):
-            raise InputError("lookahead, rivals and proximity add to rays, so not to pixels")
+        if self.observation == "pixels" and any(getattr(self, name) for name in ADDITIONS):
+            raise InputError(f"{', '.join(ADDITIONS)}: these add to rays, so not to pixels")
         for end in (self.seeds[0], self.seeds[-1]):
             require_within("a track's seed", end, SEEDS)
         self._check_draws()
+        _ = self.of_race
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -99,6 +108,10 @@ class Options:
     def of_race(self) -> RaceOptions:
         shared = {each.name for each in fields(self)} & USUAL.keywords.keys() - {"car"}
         return RaceOptions(**{name: getattr(self, name) for name in shared})
+
+    @property
+    def ray_angles(self) -> Floats:
+        return ray_angles(self.rays, self.field_of_view)
 
     @cached_property
     def seeds(self) -> Sequence[int]:
@@ -130,7 +143,10 @@ class Options:
         return [] if value is None else [value]
 
     def has_proximity(self, cars: int) -> bool:
-        return cars > 1 if self.proximity is None else bool(self.proximity)
+        """By default, only if there is something to meet that the rays do not show."""
+        if self.proximity is None:
+            return self.observation != "lidar" and cars + self.obstacles > 1
+        return bool(self.proximity)
 
     def spans(self, style: StyleName) -> tuple[list[float], list[float]]:
         """The least and the most of the length in a style, and of the width."""

@@ -10,7 +10,7 @@ from racesim.race.model import RaceModel
 from racesim.race.state import RaceState, scene_of
 from racesim.sim.maths import dot
 from racesim.sim.progress import bend_at, lap_gap, neighbor
-from racesim.sim.state import CarState, Sample, Spec
+from racesim.sim.state import CarState, Sample
 
 SIZE = 96  # pixels
 SCALE = 1.0  # pixels for each m; this and the other lengths are for a race at full size
@@ -40,28 +40,24 @@ def paint_races(
         scene = scene_of(model, state, race)
         for agent in range(pictures.shape[1]):
             index = len(scene.cars) - pictures.shape[1] + agent
-            _paint(pictures[race, agent], scene.cars, index, scene.specs[index], scene.road)
+            _paint(pictures[race, agent], scene.bodies, index, scene.road)
 
 
 @entry_point
-def paint_view(
-    picture: Array, cars: Rows[CarState], index: int, spec: Spec, road: Rows[Sample]
-) -> None:
-    _paint(picture, cars, index, spec, road)
+def paint_view(picture: Array, cars: Rows[CarState], index: int, road: Rows[Sample]) -> None:
+    _paint(picture, cars, index, road)
 
 
 @kernel
-def _paint(
-    picture: Array, cars: Rows[CarState], index: int, spec: Spec, road: Rows[Sample]
-) -> None:
+def _paint(picture: Array, cars: Rows[CarState], index: int, road: Rows[Sample]) -> None:
     car = cars[index]
     _paint_grass(picture, car)
     _paint_road(picture, car, road)
     for other in range(len(cars)):
         is_seen = other != index and cars[other].solid
         if is_seen and abs(lap_gap(car, cars[other])) < OTHER_LEVEL * car.size:
-            _fill(picture, car, _outline(cars[other], spec), OTHER_CAR)
-    _fill(picture, car, _outline(car, spec), OWN_CAR)
+            _fill(picture, car, _outline(cars[other]), OTHER_CAR)
+    _fill(picture, car, _outline(car), OWN_CAR)
     for row in range(SIZE - GAUGE_ROWS, SIZE):
         _fill_row(picture, row, 0, SIZE, BLACK)
         _fill_row(
@@ -128,10 +124,10 @@ def _square(middle: complex, half_side: complex) -> Quad:
 
 
 @kernel
-def _outline(car: CarState, spec: Spec) -> Quad:
+def _outline(car: CarState) -> Quad:
     middle = complex(car.x, car.y)
-    along = car.heading * (spec.length / 2)
-    across = 1j * car.heading * max(car.size / SCALE, spec.width / 2)
+    along = car.heading * (car.car_length / 2)
+    across = 1j * car.heading * max(car.size / SCALE, car.car_width / 2)
     nose, tail = middle + along, middle - along
     return nose + across, nose - across, tail - across, tail + across
 

@@ -8,9 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from racesim.drivers.interface import Controls, Driver
 from racesim.drivers.observation import (
+    ACCELERATIONS,
     observation_size,
     ray_angles,
     read_actions,
+    write_accelerations,
     write_lookahead,
     write_observation,
     write_rivals,
@@ -19,8 +21,8 @@ from racesim.drivers.view import View
 from racesim.envs.batch import checked_agents
 from racesim.envs.options import Options, Sight, make_options
 from racesim.envs.pixels import SIZE, paint_view
-from racesim.sim.car import pack_car
 from racesim.sim.road import road_of
+from racesim.sim.sensors import SENSOR_RANGE
 from racesim.sim.state import STEP
 
 Observation = NDArray[Any]
@@ -36,22 +38,28 @@ def observe(
     lookahead: int = 0,
     rivals: int = 0,
     observation: Sight = "rays",
+    field_of_view: float = Options.field_of_view,
+    accelerations: bool = False,
 ) -> Observation:
     """What an environment with these options would give its agent in this car's place."""
     road = road_of(view.track)
     if observation == "pixels":
         picture = np.empty((SIZE, SIZE, 3), np.uint8)
-        paint_view(picture, view._frame.cars, view._index, pack_car(view.car)[0], road)
+        paint_view(picture, view._frame.bodies, view._index, road)
         return picture
-    values = np.empty(observation_size(rays, proximity, lookahead, rivals), np.float32)
+    end = observation_size(rays, proximity, lookahead, rivals)
+    values = np.empty(end + ACCELERATIONS * bool(accelerations), np.float32)
     points_start = observation_size(rays, proximity, 0)
     others_start = observation_size(rays, proximity, lookahead)
-    points, others = values[points_start:others_start], values[others_start:]
-    ranges = view.rays_at(ray_angles(rays))
+    points, others = values[points_start:others_start], values[others_start:end]
+    angles, reach = ray_angles(rays, field_of_view), SENSOR_RANGE * view.size
+    ranges = view.scan(angles, reach) if observation == "lidar" else view.rays_at(angles)
     sectors = view.proximity if proximity else np.empty(0)
     write_observation(view, ranges, sectors, values)
     write_lookahead(view, road, view.track.spacing, points)
     write_rivals(view, view.rivals if rivals else [], others)  # type: ignore[arg-type]
+    if accelerations:
+        write_accelerations(view, values[end:])
     return values
 
 
@@ -64,7 +72,7 @@ class PolicyDriver(Driver):
         own = {name: value for name, value in options.items() if name not in BATCH_KEYWORDS}
         self._policy, self._options = policy, make_options(own)
         self._cars = checked_agents(agents) + len(self._options.opponents)
-        self.ray_angles = ray_angles(self._options.rays).tolist()
+        self.ray_angles = self._options.ray_angles.tolist()
         self._controls = Controls()
 
     def drive(self, view: View) -> Controls:
@@ -79,6 +87,8 @@ class PolicyDriver(Driver):
                 lookahead=options.lookahead,
                 rivals=options.rivals,
                 observation=options.observation,
+                field_of_view=options.field_of_view,
+                accelerations=options.accelerations,
             )
             steer, pedal = read_actions(self._policy(seen), 1, options.discrete)[0].tolist()
             self._controls = Controls(steer, throttle=pedal, brake=-pedal)

@@ -7,13 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from racesim.envs.episodes import NO_ACTIONS, Agents, run_episodes
+from racesim.envs.episodes import NO_ACTIONS, Agents, run_episodes, scan_races
 from racesim.envs.noise import add_noise
+from racesim.envs.options import Options
 from racesim.envs.pixels import paint_races
+from racesim.envs.scoring import Episode
 from racesim.envs.track_cache import TrackCache
 from racesim.jit.compiled import expect, specialized
-from racesim.jit.records import Array, rows
+from racesim.jit.records import Array, Table, rows
 from racesim.race.state import RaceState, Workspace
+from racesim.sim.lidar import make_lidar
+from racesim.sim.sensors import make_fan
 from racesim.support.threads import Crew
 from racesim.track.geometry import Floats
 
@@ -24,11 +28,26 @@ RaceRange = tuple[int, int]  # the first race, and the one after the last
 
 class Runner:
     def __init__(
-        self, tracks: TrackCache, state: RaceState, agents: Agents, noise: float, threads: int
+        self,
+        tracks: TrackCache,
+        state: RaceState,
+        episodes: Table[Episode],
+        options: Options,
+        threads: int,
     ) -> None:
-        self._tracks, self._state, self._agents = tracks, state, agents
-        self._noise, self._threads = noise, threads
-        self._races, self._crew = len(agents.episodes), Crew(threads)
+        self._tracks, self._state = tracks, state
+        self._noise, self._threads = options.noise, threads
+        self._races, self._crew = len(episodes), Crew(threads)
+        self._lidar = make_lidar(options.ray_angles) if options.observation == "lidar" else None
+        self._agents = Agents(
+            episodes,
+            make_fan([] if self._lidar else options.ray_angles),
+            int(options.rays) if self._lidar else 0,
+            options.has_proximity(len(tracks.model.seats)),
+            int(options.lookahead),
+            int(options.rivals),
+            bool(options.accelerations),
+        )
 
     def expect(self) -> None:
         expect(run_episodes, *self._examples)
@@ -56,10 +75,14 @@ class Runner:
         rays = NO_RAYS if has_pixels else into
         self._run_episodes(model, state, agents, races, actions, steps, rays)
         if has_pixels:
-            pictures = into.reshape(*agents.episodes.shape, *into.shape[1:])
-            self._paint_races(model, state, races, pictures)
+            self._paint_races(model, state, races, self._by_race(into))
+        if self._lidar:
+            scan_races(model, state, races, self._lidar, self._by_race(into))
         if self._noise:
             self._add_noise(races, into, has_pixels)
+
+    def _by_race(self, observations: Array) -> Array:
+        return observations.reshape(*self._agents.episodes.shape, *observations.shape[1:])
 
     def _add_noise(self, races: RaceRange, observations: Array, has_pixels: bool) -> None:
         agents = self._agents.episodes.shape[1]

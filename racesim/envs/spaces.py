@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from racesim.drivers.observation import MOVES, observation_size
+from racesim.drivers.observation import ACCELERATIONS, MOVES, observation_size
 from racesim.envs.options import Options
 from racesim.envs.pixels import SIZE
 
@@ -16,7 +16,7 @@ def observation_space(options: Options, cars: int) -> spaces.Space[Any]:
     size = observation_size(
         options.rays, options.has_proximity(cars), options.lookahead, options.rivals
     )
-    return spaces.Box(-1, 1, (size,), np.float32)
+    return spaces.Box(-1, 1, (size + ACCELERATIONS * bool(options.accelerations),), np.float32)
 
 
 def action_space(discrete: bool) -> spaces.Space[Any]:

@@ -7,13 +7,14 @@ import numpy as np
 from racesim.drivers.built_in import Plan, take_orders
 from racesim.drivers.readings import enlarge_readings, read_race
 from racesim.jit.compiled import entry_point, expect, kernel, specialized
+from racesim.jit.records import Rows
 from racesim.race.model import NO_PLAN, RaceModel
 from racesim.race.state import RaceState, Workspace, line_up, scene_of
 from racesim.rules.laps import position_of
-from racesim.rules.records import RUNNING
+from racesim.rules.records import RUNNING, Orders
 from racesim.rules.referee import judge, pass_on
 from racesim.rules.scene import Scene
-from racesim.sim.sensors import cast_rays
+from racesim.sim.sensors import cast_rays, read_imu
 from racesim.sim.slipstream import find_slipstream
 from racesim.sim.state import STEP
 from racesim.sim.step import move, part_cars
@@ -47,9 +48,9 @@ def advance_race(model: RaceModel, state: RaceState, race: int, steps: int) -> i
         if clock.has_events if rules.stops_for_events else clock.running == 0:
             return step
         _decide(model, state, race, scene)
-        _move(scene)
-        if rules.contact and len(scene.cars) > 1:
-            part_cars(scene.cars, scene.specs, scene.road)
+        _move(model, state, race, scene)
+        if (rules.contact and len(scene.cars) > 1) or rules.obstacles:
+            part_cars(scene.bodies, scene.specs, scene.road, rules.contact)
         clock.step += 1
         judge(scene)
         _feel_air_and_road(scene, wetness_at(model.forecast, clock.step * STEP))
@@ -78,7 +79,7 @@ def _decide(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None
 @kernel
 def _sense(scene: Scene, index: int, fan: Points, workspace: Workspace) -> None:
     view, time = workspace.readings, scene.clock.step * STEP
-    read_race(view, scene.rules, scene.cars, scene.timings, index, time)
+    read_race(view, scene.rules, scene.bodies, scene.timings, index, time)
     view.position = position_of(scene.cars, scene.timings, len(scene.limits), index)
     if len(fan):
         cast_rays(scene.cars[index], scene.road, fan, view.rays[: len(fan)], workspace.ray_queue)
@@ -87,13 +88,22 @@ def _sense(scene: Scene, index: int, fan: Points, workspace: Workspace) -> None:
 
 
 @kernel
-def _move(scene: Scene) -> None:
+def _move(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None:
     for index in range(len(scene.cars)):
-        car = scene.cars[index]
+        car, orders = scene.cars[index], scene.orders[index]
+        if scene.rules.delay_steps and not model.seats[index].driver:
+            orders = _delayed(orders, state.sent_orders[race, index], scene.clock.step)
         if car.active:
-            pass_on(scene, index)
+            pass_on(scene, index, orders)
         if car.active:
             move(car, scene.specs[index], scene.road, scene.rules.conditions)
+
+
+@kernel
+def _delayed(orders: Orders, sent: Rows[Orders], step: int) -> Orders:
+    """Send them off, and get the oldest that are on their way."""
+    sent[step % len(sent)] = orders
+    return sent[(step + 1) % len(sent)]
 
 
 @kernel
@@ -102,6 +112,7 @@ def _feel_air_and_road(scene: Scene, wetness: float) -> None:
     most_slipstream = scene.rules.conditions.most_slipstream
     for index in range(len(scene.cars)):
         car = scene.cars[index]
+        read_imu(car)
         feel_road(car, scene.specs[index], wetness)
         if most_slipstream and len(scene.cars) > 1:
             car.slipstream = find_slipstream(scene.cars, car, most_slipstream)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from racesim.drivers.bot_file import portable
+from racesim.drivers.frame import Scan
 from racesim.drivers.interface import (
     NO_FAULTS,
     Controls,
@@ -51,6 +52,7 @@ class Guard:
     def __init__(self, driver: Driver, name: str) -> None:
         self.driver, self.name = driver, name
         self.error: str | None = None
+        self.last_scan: Scan | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"driver": portable(self.driver)}

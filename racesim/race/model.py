@@ -71,6 +71,8 @@ def build_model(setup: RaceSetup) -> RaceModel:
         stewards=setup.options.stewards,
         straying_time=0.0 if setup.is_practice else STRAYING_TIME,  # an agent's reward is fixed
         conditions=setup.conditions,
+        obstacles=setup.options.obstacles,
+        delay_steps=setup.delay_steps,
         stops_for_events=not setup.is_practice,
     )
     genes = [entry.built_in.genes if entry.built_in else [] for entry in entries]

@@ -16,6 +16,7 @@ from racesim.rules.pits import begin_service
 from racesim.rules.records import RUNNING, Orders
 from racesim.rules.scene import Scene
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
+from racesim.sim.state import STEP
 from racesim.support.text import tidy_name
 
 
@@ -58,6 +59,7 @@ class OutsideDrivers:
             names=tuple(entry.name for entry in entries),
             cars=tuple(entry.raced_car for entry in entries),
             ray_angles=tuple(fans),
+            delay=setup.delay_steps * STEP,
             condition_bytes=np.array(setup.conditions).tobytes(),
         )
 
@@ -72,6 +74,7 @@ class OutsideDrivers:
         for index, guard in self.guards.items():
             if statuses.item(index) == RUNNING:
                 orders[index] = guard.orders(view_of(frame, index))
+                guard.last_scan = frame.scans.get(index, guard.last_scan)
                 is_anyone_racing = True
         return is_anyone_racing
 

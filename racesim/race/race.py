@@ -11,7 +11,7 @@ import numpy as np
 
 from racesim.drivers.catalog import DEFAULT_FIELD
 from racesim.drivers.field import AnyDriver, DriverChoice, make_field
-from racesim.drivers.frame import Frame
+from racesim.drivers.frame import Frame, Scan
 from racesim.drivers.interface import Restart, Sketch
 from racesim.drivers.view import View, at_full_size, views_of
 from racesim.options import RaceOptions
@@ -22,7 +22,15 @@ from racesim.race.model import RaceModel, build_model, driver_rng
 from racesim.race.outside import OutsideDrivers
 from racesim.race.results import Billing, Results, describe
 from racesim.race.setup import CarChoice, RaceSetup, enter, make_car
-from racesim.race.state import RaceState, copy_state, line_up, new_state, scene_of, take_frame
+from racesim.race.state import (
+    RaceState,
+    copy_state,
+    line_up,
+    new_state,
+    place_obstacles,
+    scene_of,
+    take_frame,
+)
 from racesim.rules.events import Event
 from racesim.rules.reports import collect_events
 from racesim.rules.rescue import rescue
@@ -39,6 +47,7 @@ from racesim.track.model import Track
 from racesim.track.styles import SEEDS
 
 LONGEST_CALL = 2000  # steps in one compiled call, during which Ctrl-C has to wait
+OBSTACLE_STREAM = (0, 1)  # with the seed: random numbers that are no driver's
 DERIVED = ("_model", "_kernel")  # attributes that a copy works out again
 
 log = logging.getLogger(__name__)
@@ -250,6 +259,11 @@ class Race:
         sketch = built_in.sketch(at_full_size(view), lines, self._state.memories[0, index])
         return sketch.scaled(view.size)
 
+    def last_scan(self, index: int) -> Scan | None:
+        """What a bot last asked of its lidar, if it has used that."""
+        guard = self._outside.guards.get(index)
+        return guard.last_scan if guard else None
+
     def close(self) -> None:
         """Shut the drivers down. A race does this itself when it ends."""
         self._outside.close()
@@ -294,6 +308,10 @@ class Race:
         order = np.arange(len(self._model.seats))
         self._kernel(self._model, self._state, 0)
         line_up(self._model, self._state, 0, 0, order, NEVER)
+        if self.setup.options.obstacles:
+            place_obstacles(
+                self._state, 0, self.track, np.random.default_rng([self.seed, *OBSTACLE_STREAM])
+            )
         self.events = []
         self._penalties = ()
         self._info = self._outside.prepare(self.setup, lambda index: driver_rng(self.setup, index))

@@ -22,7 +22,7 @@ from racesim.rules.retirement import BOT_LIMITS, PERSON_LIMITS
 from racesim.sim.car import Car, load_car
 from racesim.sim.fit import race_size, require_fit
 from racesim.sim.slipstream import MOST_SLIPSTREAM
-from racesim.sim.state import Conditions
+from racesim.sim.state import STEP, Conditions
 from racesim.sim.tires import SET_DISTANCE
 from racesim.support.errors import InputError, require_within
 from racesim.support.text import tidy_name
@@ -74,6 +74,10 @@ class RaceSetup:
     @cached_property
     def size(self) -> float:
         return race_size(self.track, (entry.car for entry in self.field))
+
+    @property
+    def delay_steps(self) -> int:
+        return round(self.options.delay / STEP + 1e-6)  # half a step counts as one
 
     @property
     def conditions(self) -> Conditions:

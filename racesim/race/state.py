@@ -11,6 +11,7 @@ from racesim.drivers.readings import Readings
 from racesim.jit.compiled import entry_point, pasted
 from racesim.jit.records import Array, Ints, Record, Rows, Table, rows, table
 from racesim.race.model import RaceModel
+from racesim.rules.obstacles import scatter_obstacles
 from racesim.rules.records import Clock, LapEnd, Notes, Orders, Timing
 from racesim.rules.scene import Scene
 from racesim.sim.progress import place_car
@@ -18,6 +19,7 @@ from racesim.sim.sensors import MOST_RAYS, SECTORS
 from racesim.sim.state import AUTOMATIC, NO_CAR, STEP, CarState
 from racesim.sim.tires import feel_road, wants_wet_tires
 from racesim.track.geometry import Floats
+from racesim.track.model import Track
 
 # To copy from, since a kernel cannot make a record.
 BLANK_CAR, BLANK_ORDERS = rows(CarState, 1), rows(Orders, 1)
@@ -37,8 +39,9 @@ class RaceState(NamedTuple):
     """Tables have a row for each race, and a column for each of its cars."""
 
     clocks: Rows[Clock]
-    cars: Table[CarState]
+    cars: Table[CarState]  # with more columns, for the obstacles
     orders: Table[Orders]
+    sent_orders: Array  # by race, car and step: those on their way to the car, in a ring
     timings: Table[Timing]
     notes: Table[Notes]
     memories: Table[Memory]
@@ -48,15 +51,16 @@ class RaceState(NamedTuple):
 
 def new_state(model: RaceModel, races: int = 1) -> RaceState:
     """Each race has yet to be lined up."""
-    cars = len(model.seats)
+    cars, rules = len(model.seats), model.rules[0]
     return RaceState(
         rows(Clock, races),
-        table(CarState, races, cars),
+        table(CarState, races, cars + rules.obstacles),
         table(Orders, races, cars),
+        table(Orders, races, cars, rules.delay_steps and rules.delay_steps + 1),
         table(Timing, races, cars),
         table(Notes, races, cars),
         table(Memory, races, model.memories.shape[1]),
-        table(LapEnd, races, cars, model.rules[0].laps),
+        table(LapEnd, races, cars, rules.laps),
         rows(Workspace, 1),
     )
 
@@ -72,7 +76,15 @@ def copy_state(state: RaceState) -> RaceState:
 
 def take_frame(info: RaceInfo, state: RaceState, race: int = 0) -> Frame:
     time = state.clocks["step"].item(race) * STEP
-    return Frame(info, time, state.cars[race].tobytes(), state.timings[race].tobytes())
+    bodies, end = state.cars[race].tobytes(), len(info.cars) * CarState.dtype.itemsize
+    return Frame(info, time, bodies[:end], state.timings[race].tobytes(), bodies[end:])
+
+
+def place_obstacles(state: RaceState, race: int, track: Track, rng: np.random.Generator) -> None:
+    """Once the cars stand where they will start."""
+    bodies: Any = state.cars[race]
+    cars = state.orders.shape[1]
+    bodies[cars:] = scatter_obstacles(track, bodies[:cars], len(bodies) - cars, rng)
 
 
 @pasted
@@ -85,6 +97,7 @@ def scene_of(model: RaceModel, state: RaceState, race: int) -> Scene:
         clock,
         model.specs[clock.track],
         model.limits,
+        state.cars[race][: len(model.seats)],
         state.cars[race],
         state.orders[race],
         state.timings[race],
@@ -106,6 +119,8 @@ def line_up(
         spec, slot = model.specs[track, index], model.slots[track, order[index]]
         state.cars[at], state.orders[at] = BLANK_CAR[0], BLANK_ORDERS[0]
         state.timings[at], state.notes[at] = BLANK_TIMING[0], BLANK_NOTES[0]
+        for step in range(state.sent_orders.shape[2]):
+            state.sent_orders[race, index, step] = BLANK_ORDERS[0]
         car, timing, notes = state.cars[at], state.timings[at], state.notes[at]
         car.active = car.solid = timing.lap_is_clean = True
         car.wanted_gear, car.rpm, car.fuel = AUTOMATIC, spec.idle_rpm, spec.tank

@@ -115,8 +115,8 @@ def watch_driving(scene: Scene, index: int, time: float) -> None:
     own.offset, own.speed = car.offset, car.speed * math.cos(car.angle)
     if not (car.on_road and car.solid):
         own.rejoining_until = time + AFTERMATH
-    if car.acceleration < -HARD_BRAKING * car.grip * GRAVITY and car.brake > 0:
-        if time >= own.braking_until and not _has_cause(car, scene.cars, scene.road, scene.track):
+    if car.surge < -HARD_BRAKING * car.grip * GRAVITY and car.brake > 0:
+        if time >= own.braking_until and not _has_cause(car, scene.bodies, scene.road, scene.track):
             own.brake_testing_until = time + BRAKE_TEST_TIME
         own.braking_until = time + BRAKING_PAUSE
 

@@ -25,6 +25,8 @@ class Rules(Record):
     stewards: bool
     straying_time: float  # s for which a car that makes no stop may speed in the pit lane
     conditions: Conditions
+    obstacles: int
+    delay_steps: int  # that the orders of an outside driver take to reach its car
     stops_for_events: bool  # whether `advance` returns after a step in which something happened
 
 

@@ -7,7 +7,7 @@ from racesim.rules.cones import judge_cones
 from racesim.rules.events import CONTACT
 from racesim.rules.laps import time_lap
 from racesim.rules.parking import park
-from racesim.rules.records import DRIVER_ERROR, FINISHED, RUNNING
+from racesim.rules.records import DRIVER_ERROR, FINISHED, RUNNING, Orders
 from racesim.rules.reports import report
 from racesim.rules.rescue import is_road_clear
 from racesim.rules.scene import Scene
@@ -17,9 +17,9 @@ from racesim.sim.step import hold, set_controls
 
 
 @kernel
-def pass_on(scene: Scene, index: int) -> None:
+def pass_on(scene: Scene, index: int, orders: Orders) -> None:
     """Set a car's controls to its driver's orders, as far as the rules let it drive."""
-    car, timing, orders = scene.cars[index], scene.timings[index], scene.orders[index]
+    car, timing = scene.cars[index], scene.timings[index]
     if timing.status != RUNNING:
         park(car, scene.specs[index], timing, scene.notes[index], scene.road, scene.track)
         return
@@ -80,7 +80,7 @@ def _judge_car(scene: Scene, index: int) -> None:
     is_visiting_pits = car.in_pit_lane or notes.served or notes.sped_for > 0
     queues = is_visiting_pits and _judge_pit_lane(scene, index)
     if notes.rescued and time >= timing.held_until:
-        car.solid = not scene.rules.contact or is_road_clear(scene.cars, car)
+        car.solid = is_road_clear(scene.bodies, car, scene.rules.contact)
         notes.rescued = not car.solid
 
     retirement.note_headway(

@@ -8,6 +8,7 @@ from racesim.rules.events import RESCUE
 from racesim.rules.records import RUNNING, Notes, Timing
 from racesim.rules.reports import report
 from racesim.sim.progress import lap_gap, place_car
+from racesim.sim.sensors import can_touch
 from racesim.sim.state import GRAVITY, CarState, Sample, Spec
 
 RESCUE_TIME = 1.5  # s that a rescued car stands still
@@ -27,7 +28,7 @@ def rescue(
 
 
 @kernel
-def is_road_clear(cars: Rows[CarState], car: CarState) -> bool:
+def is_road_clear(cars: Rows[CarState], car: CarState, contact: bool) -> bool:
     """Whether every other car has the time to see this one, and the room to brake for it."""
     for index in range(len(cars)):
         other = cars[index]
@@ -36,6 +37,7 @@ def is_road_clear(cars: Rows[CarState], car: CarState) -> bool:
         closing = max(0.0, closing * math.copysign(1.0, gap))
         braking = BRAKING * min(car.grip, other.grip) * GRAVITY
         room = REACTION_TIME * closing + closing * closing / (2 * braking)
-        if other.solid and -CLEAR_BEHIND * car.size - room < gap < CLEAR_AHEAD * car.size + room:
+        behind = car.car_length if other.is_obstacle else CLEAR_BEHIND * car.size + room
+        if can_touch(other, contact) and -behind < gap < CLEAR_AHEAD * car.size + room:
             return False
     return True

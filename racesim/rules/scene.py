@@ -18,6 +18,7 @@ class Scene(NamedTuple):
     specs: Rows[Spec]
     limits: Rows[Limits]  # for the competitors alone: the cars after them are slow traffic
     cars: Rows[CarState]
+    bodies: Rows[CarState]  # the same, and after them the obstacles
     orders: Rows[Orders]
     timings: Rows[Timing]
     notes: Rows[Notes]

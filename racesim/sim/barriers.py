@@ -39,7 +39,7 @@ def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
         if depth <= TOLERANCE:
             return
         arm, wall = point - complex(car.x, car.y), road[car.cell].wall
-        _rebound(car, spec, arm, normal, wall)
+        rebound(car, spec, arm, normal, wall)
         if wall:
             depth -= _swing_clear(car, arm, normal, depth)
         impacts.shove(car, depth * normal)
@@ -54,7 +54,7 @@ def shake_off_walls(car: CarState, spec: Spec) -> float:
 
 
 @kernel
-def _rebound(car: CarState, spec: Spec, arm: complex, normal: complex, wall: float) -> None:
+def rebound(car: CarState, spec: Spec, arm: complex, normal: complex, wall: float) -> None:
     velocity = impacts.point_velocity(car, arm)
     impacts.suffer(car, spec, -dot(velocity, normal), 1.0)
     pressing = impacts.bounce(velocity, normal, impacts.mobility(car, spec, arm, normal))

@@ -1,15 +1,18 @@
-"""Cars against cars, as oriented boxes swept through the step."""
+"""Cars against cars and obstacles, as oriented boxes swept through the step."""
 
 import math
 
 from racesim.jit.compiled import kernel
+from racesim.jit.records import Rows
 from racesim.sim import impacts
+from racesim.sim.barriers import rebound
 from racesim.sim.maths import cross, dot, norm
 from racesim.sim.progress import lap_gap
 from racesim.sim.state import CarState, Spec
 
 SAME_LEVEL = 40.0  # m along the lap: cars farther apart are on a bridge or across a barrier
 DAMAGE_SHARE = 0.5  # of a hit's damage that each of the two cars takes
+OBSTACLE_BIT = 1 << 61
 FAR = 30.0  # m: no two cars that end a step this far apart can have met in it
 
 
@@ -30,7 +33,7 @@ def meet(
     gap, normal = math.inf, 0j
     in_reach = norm(apart) < sizes / 2 + norm(other.travel - car.travel)
     if in_reach and abs(lap_gap(car, other)) < SAME_LEVEL * car.size:
-        gap, normal = _separation(car, spec, other, other_spec, apart)
+        gap, normal = _separation(car, other, apart)
     impacts.track_contact(car, 1 << other_index, gap)
     impacts.track_contact(other, 1 << index, gap)
     if gap >= 0:
@@ -46,16 +49,33 @@ def meet(
 
 
 @kernel
-def _extent(car: CarState, spec: Spec, axis: complex) -> float:
-    """How far the box reaches from its center along an axis."""
-    along, across = abs(dot(car.heading, axis)), abs(cross(car.heading, axis))
-    return (along * spec.length + across * spec.width) / 2
+def meet_obstacles(car: CarState, spec: Spec, obstacles: Rows[CarState]) -> bool:
+    """The same for the box that it is nearest to. Those lie too far apart to meet two at once."""
+    least, normal, nearest = math.inf, 0j, 0
+    for index in range(len(obstacles)):
+        box = obstacles[index]
+        if abs(lap_gap(car, box)) < SAME_LEVEL * car.size:
+            gap, direction = _separation(car, box, complex(box.x - car.x, box.y - car.y))
+            if gap < least:
+                least, normal, nearest = gap, direction, index
+    impacts.track_contact(car, OBSTACLE_BIT, least)
+    if least >= 0:
+        return False
+    impacts.shove(car, normal * least)
+    point = _contact_point(car, spec, obstacles[nearest], spec, normal)
+    rebound(car, spec, point - complex(car.x, car.y), -normal, 0.0)
+    return True
 
 
 @kernel
-def _separation(
-    car: CarState, spec: Spec, other: CarState, other_spec: Spec, apart: complex
-) -> tuple[float, complex]:
+def _extent(car: CarState, axis: complex) -> float:
+    """How far the box reaches from its center along an axis."""
+    along, across = abs(dot(car.heading, axis)), abs(cross(car.heading, axis))
+    return (along * car.car_length + across * car.car_width) / 2
+
+
+@kernel
+def _separation(car: CarState, other: CarState, apart: complex) -> tuple[float, complex]:
     """The gap between two boxes, negative if they met, and the direction from `car` to `other`.
 
     Boxes overlap while their shadows do on all four of their axes. If that began in this step,
@@ -65,7 +85,7 @@ def _separation(
     widest = hit = (-math.inf, 0j)
     first_touch, last_touch = 0.0, 1.0  # as shares of the step
     for axis in (car.heading, 1j * car.heading, other.heading, 1j * other.heading):
-        reach = _extent(car, spec, axis) + _extent(other, other_spec, axis)
+        reach = _extent(car, axis) + _extent(other, axis)
         end = dot(apart, axis)
         if abs(end) - reach > widest[0]:
             widest = (abs(end) - reach, axis * math.copysign(1.0, end))
@@ -91,7 +111,7 @@ def _contact_point(
     car_low, car_high = _leading_span(car, spec, normal, tangent)
     other_low, other_high = _leading_span(other, other_spec, -normal, tangent)
     along = (max(car_low, other_low) + min(car_high, other_high)) / 2
-    depth = dot(complex(car.x, car.y), normal) + _extent(car, spec, normal)
+    depth = dot(complex(car.x, car.y), normal) + _extent(car, normal)
     return along * tangent + depth * normal
 
 
@@ -100,8 +120,8 @@ def _leading_span(
     car: CarState, spec: Spec, toward: complex, tangent: complex
 ) -> tuple[float, float]:
     """The stretch along `tangent` of the corners that lead in a direction, or nearly do."""
-    nose, flank = car.heading * (spec.length / 2), 1j * car.heading * (spec.width / 2)
-    front = _extent(car, spec, toward) - impacts.PARTED * spec.scale
+    nose, flank = car.heading * (car.car_length / 2), 1j * car.heading * (car.car_width / 2)
+    front = _extent(car, toward) - impacts.PARTED * spec.scale
     low, high = math.inf, -math.inf
     for arm in (nose + flank, nose - flank, flank - nose, -nose - flank):
         if dot(arm, toward) >= front:

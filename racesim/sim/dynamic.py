@@ -72,7 +72,7 @@ def _axle_loads(car: CarState, spec: Spec) -> tuple[float, float]:
     weight, pressing = mass * GRAVITY, downforce(car, spec) * car.speed**2
     share = spec.rear_arm / spec.wheelbase
     most_transfer = MOST_TRANSFER * min(share, 1 - share) * weight
-    transfer = clamp(mass * car.acceleration * spec.mass_height / spec.wheelbase, most_transfer)
+    transfer = clamp(mass * car.surge * spec.mass_height / spec.wheelbase, most_transfer)
     front = share * weight + (share - REARWARD_DOWNFORCE) * pressing - transfer
     return front, weight + pressing - front
 
@@ -117,7 +117,7 @@ def _accelerate(car: CarState, spec: Spec, front: complex, rear: complex, slowin
     before, substep = complex(car.speed, car.side_speed), STEP / spec.substeps
     velocity = before + (front + rear) * (substep / total_mass(car, spec))
     forward = approach(velocity.real, 0.0, slowing * substep)
-    car.acceleration = blend(car.acceleration, (forward - before.real) / substep, PITCH_RESPONSE)
+    car.surge = blend(car.surge, (forward - before.real) / substep, PITCH_RESPONSE)
     moment = front.imag * spec.front_arm - rear.imag * spec.rear_arm
     car.yaw_rate += moment / yaw_inertia(car, spec) * substep
 

@@ -36,6 +36,16 @@ def is_dry(car: CarState, spec: Spec) -> bool:
 
 
 @kernel
+def suit_gear(car: CarState, spec: Spec) -> None:
+    """For a car that is given a speed. If it is one gear out, the gearbox will see to that."""
+    before = car.gear
+    for _ in range(spec.top_gear):
+        car.gear = min(spec.top_gear, _best_gear(car, spec))
+    if abs(car.gear - before) <= 1:
+        car.gear = before
+
+
+@kernel
 def _change_gear(car: CarState, spec: Spec) -> None:
     car.shifting = max(0.0, car.shifting - STEP)
     wanted = _best_gear(car, spec) if car.wanted_gear == AUTOMATIC else car.wanted_gear

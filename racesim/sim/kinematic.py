@@ -26,7 +26,7 @@ def move_kinematic(car: CarState, spec: Spec, push: float) -> None:
 
     slowing = granted * braking + resistance(car, spec)
     car.speed = approach(speed + granted * drive * STEP, 0.0, slowing * STEP)
-    car.acceleration = (car.speed - speed) / STEP
+    car.surge = (car.speed - speed) / STEP
     car.front_wheel_speed = car.rear_wheel_speed = car.speed
     _turn(car, spec, granted * yaw_rate, grip)
     move_body(car, complex((speed + car.speed) / 2, car.side_speed) * STEP, car.yaw_rate * STEP)

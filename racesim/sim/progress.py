@@ -111,7 +111,8 @@ def place_car(
     car.yaw = math.atan2(heading.imag, heading.real)
     car.heading = complex(math.cos(car.yaw), math.sin(car.yaw))
     car.speed = car.front_wheel_speed = car.rear_wheel_speed = speed
-    car.side_speed = car.yaw_rate = car.acceleration = car.steer_angle = 0.0
+    car.side_speed = car.yaw_rate = car.surge = car.steer_angle = 0.0
+    car.velocity, car.car_length, car.car_width = speed * car.heading, spec.length, spec.width
     car.progress, car.distance = progress, place * car.spacing
     locate(car, spec, road)
 

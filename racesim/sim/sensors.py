@@ -1,4 +1,4 @@
-"""Rays to the road's edge, and sectors that sense other cars."""
+"""Rays to the road's edge, sectors that sense other cars, and the IMU."""
 
 import math
 
@@ -9,13 +9,13 @@ from racesim.jit.compiled import entry_point, kernel
 from racesim.jit.records import Ints, Rows
 from racesim.sim.maths import cross, dot, norm
 from racesim.sim.progress import lap_gap, neighbor
-from racesim.sim.state import CarState, Sample
+from racesim.sim.state import STEP, CarState, Sample
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats, Points
 
 SENSOR_RANGE = 200.0  # m
 SECTORS = 36
-MOST_RAYS = 720
+MOST_RAYS = 2160
 DEFAULT_RAY_ANGLES = tuple(np.radians(np.linspace(-90, 90, 19)).tolist())
 LEAP = 8  # cells that rays skip at once where no border comes near them
 
@@ -30,8 +30,8 @@ def cast_rays(car: CarState, road: Rows[Sample], fan: Points, ranges: Floats, qu
         ranges.fill(0.0)
         return
     here, there = road[car.cell], road[neighbor(road, car.cell, 1)]
-    near_left, near_right = _seen_from(car, here.left), _seen_from(car, here.right)
-    far_left, far_right = _seen_from(car, there.left), _seen_from(car, there.right)
+    near_left, near_right = seen_from(car, here.left), seen_from(car, here.right)
+    far_left, far_right = seen_from(car, there.left), seen_from(car, there.right)
 
     # A ray leaves the car's own cell by its far end, its near end, or one of its sides.
     ahead, behind = 0, len(fan)
@@ -52,7 +52,7 @@ def cast_rays(car: CarState, road: Rows[Sample], fan: Points, ranges: Floats, qu
 
 
 @kernel
-def _seen_from(car: CarState, point: complex) -> complex:
+def seen_from(car: CarState, point: complex) -> complex:
     return (point - complex(car.x, car.y)) * car.heading.conjugate()
 
 
@@ -89,7 +89,7 @@ def _sweep(
     rightmost, leftmost = 0, len(rays) - 1
     right_ray, left_ray = fan[rays[rightmost]] * car.heading, fan[rays[leftmost]] * car.heading
     left, right = _sides(road, gate, way, origin)
-    while not _out_of_range(left, right):
+    while not is_out_of_range(left, right, SENSOR_RANGE):
         if _can_leap(road, gate, way, origin, left_ray, right_ray):
             gate = neighbor(road, gate, way * LEAP)
             left, right = _sides(road, gate, way, origin)
@@ -134,9 +134,9 @@ def _sides(road: Rows[Sample], gate: int, way: int, origin: complex) -> tuple[co
 
 
 @kernel
-def _out_of_range(left: complex, right: complex) -> bool:
+def is_out_of_range(left: complex, right: complex, reach: float) -> bool:
     """Whether all of the line between two points is too far from the origin to be seen."""
-    return not min(dot(left, right), dot(left, left), dot(right, right)) <= SENSOR_RANGE**2
+    return not min(dot(left, right), dot(left, left), dot(right, right)) <= reach * reach
 
 
 @entry_point
@@ -152,15 +152,20 @@ def make_fan(angles: ArrayLike) -> Points:
 
 
 @kernel
+def can_touch(other: CarState, contact: bool) -> bool:
+    return other.solid and (contact or other.is_obstacle)
+
+
+@kernel
 def sense_cars(cars: Rows[CarState], index: int, contact: bool, sectors: Floats) -> None:
     """Center to center, the nearest car in each sector, anticlockwise from straight behind."""
     car = cars[index]
     sectors.fill(SENSOR_RANGE)
-    for other_index in range(len(cars) if contact else 0):
+    for other_index in range(len(cars)):
         other = cars[other_index]
         is_near = abs(lap_gap(car, other)) < SENSOR_RANGE * car.size
-        if other_index != index and other.solid and is_near:
-            place = _seen_from(car, complex(other.x, other.y))
+        if other_index != index and can_touch(other, contact) and is_near:
+            place = seen_from(car, complex(other.x, other.y))
             sector = int((math.atan2(place.imag, place.real) / math.tau + 0.5) * SECTORS) % SECTORS
             sectors[sector] = min(sectors[sector], norm(place))
 
@@ -168,3 +173,12 @@ def sense_cars(cars: Rows[CarState], index: int, contact: bool, sectors: Floats)
 @entry_point
 def measure_proximity(cars: Rows[CarState], index: int, contact: bool, sectors: Floats) -> None:
     sense_cars(cars, index, contact, sectors)
+
+
+@kernel
+def read_imu(car: CarState) -> None:
+    """Call this once after each step. The car's frame is that of halfway through it."""
+    velocity = complex(car.speed, car.side_speed) * car.heading
+    change = (velocity - car.velocity) * car.heading.conjugate() * (1 / STEP)
+    change *= complex(1.0, car.yaw_rate * STEP / 2)
+    car.velocity, car.acceleration, car.side_acceleration = velocity, change.real, change.imag

@@ -74,17 +74,24 @@ class Instruments(Record):
     """The share of its drag that the car saves behind another: 0.4 at most."""
     size: float
     """Of the race, beside GT racing: 1 on a full-size track. Its ranges and margins follow this."""
+    acceleration: float
+    """Forward in the last step, as an IMU at the car's center reads it: hits count too."""
+    side_acceleration: float
 
 
 class CarState(Instruments):
     """All that changes about a car."""
 
     active: bool  # an inactive car stands still
+    is_obstacle: bool  # a box, which never moves, and is solid even where cars are not
+    car_length: float
+    car_width: float
     wanted_gear: int
     shifting: float  # s until the gear is in
     heading: complex  # the unit vector of the yaw
     travel: complex  # how far it moved in the last step
-    acceleration: float  # forward, from the tires and the air
+    velocity: complex  # when the IMU was last read
+    surge: float  # m/s² forward, from the tires and the air
     steer_angle: float
     cell: int  # the sample that it passed last
     spacing: float  # m between its track's samples

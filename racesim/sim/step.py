@@ -3,7 +3,7 @@
 from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Rows
 from racesim.sim.barriers import meet_barriers, shake_off_walls
-from racesim.sim.contacts import may_meet, meet
+from racesim.sim.contacts import may_meet, meet, meet_obstacles
 from racesim.sim.dynamic import move_dynamic
 from racesim.sim.engine import run_engine
 from racesim.sim.kinematic import move_kinematic
@@ -53,14 +53,19 @@ def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) 
 
 
 @part
-def part_cars(cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample]) -> None:
-    for first in range(len(cars)):
-        for second in range(first + 1, len(cars)):
+def part_cars(cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample], contact: bool) -> None:
+    """Those of the `cars` that have no `specs` are obstacles."""
+    for first in range(len(specs) if contact else 0):
+        for second in range(first + 1, len(specs)):
             car, other = cars[first], cars[second]
             spec, other_spec = specs[first], specs[second]
             if may_meet(car, other) and meet(car, spec, first, other, other_spec, second):
                 _settle(car, spec, road)
                 _settle(other, other_spec, road)
+    for index in range(len(specs) if len(cars) > len(specs) else 0):
+        car, spec = cars[index], specs[index]
+        if car.active and car.solid and meet_obstacles(car, spec, cars[len(specs) :]):
+            _settle(car, spec, road)
 
 
 @kernel

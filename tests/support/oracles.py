@@ -145,3 +145,33 @@ def roads_apart(one, other):
         for line in ("centerline", "left_border", "right_border")
         for first, second in ((one, other), (other, one))
     )
+
+
+def box(x, y, yaw, length, width):
+    corners = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
+    outline = (corners.real * length + 1j * corners.imag * width) / 2 * np.exp(1j * yaw)
+    return shapely.Polygon(np.column_stack([x + outline.real, y + outline.imag]))
+
+
+def scan(race, index, angles, max_range=200):
+    """What a lidar must read, by shapely. It knows no bridges."""
+    track, view = race.track, race.views[index]
+    things = [
+        box(each.x, each.y, each.yaw, each.car.length, each.car.width)
+        for each in race.views + race.slow_cars
+        if each.solid and each is not view
+    ]
+    things += [
+        box(each.x, each.y, each.yaw, *[view.car.width] * 2) for each in race.frame.obstacles
+    ]
+    things += [*shapely.buffer(shapely.points(track.cones), 0.228 * track.size, quad_segs=256)]
+    for side, offsets in zip((1, -1), track.barriers.T, strict=True):
+        posts = track.offset_line(side * offsets)
+        things += [*shapely.linestrings(np.stack([posts, np.roll(posts, 1, axis=0)], axis=1))]
+    ends = complex(view.x, view.y) + max_range * np.exp(1j * (view.yaw + np.asarray(angles)))
+    beams = shapely.linestrings([[(view.x, view.y), (end.real, end.imag)] for end in ends])
+    beam, thing = shapely.STRtree(things).query(beams, "intersects")
+    hits = shapely.intersection(beams[beam], np.take(things, thing))
+    ranges = np.full(len(beams), float(max_range))
+    np.minimum.at(ranges, beam, shapely.distance(hits, shapely.Point(view.x, view.y)))
+    return ranges

@@ -162,8 +162,7 @@ def look_ahead(view: Readings, lines: Lines, pace: Pace, fading: float) -> None:
     """Work out new speeds once most of those in mind have been driven, or the grip has changed."""
     sample = sample_at(view.track, view.distance)[0]
     grip = view.grip / view.surface_grip - GRIP_FORESIGHT * fading
-    if not view.track.is_plain:
-        grip *= SLIPPING_NERVE if view.dynamic else NERVE
+    grip *= nerve_on(view.track.is_plain, view.dynamic)
     has_changed = abs(grip - pace.grip) > GRIP_CHANGE * grip
     has_changed |= not 0 <= pace.slipstream - view.slipstream < 2 * AIR_CHANGE
     if has_changed or _place_in_window(view, pace, sample) > WINDOW_USED:
@@ -178,6 +177,12 @@ def look_ahead(view: Readings, lines: Lines, pace: Pace, fading: float) -> None:
         )
         reach = (abs(view.speed) + SPEED_GAIN) ** 2 / (2 * slowing * view.track.spacing)
         plan_speeds(lines, view.car, pace, sample, int(min(reach, LONGEST_HORIZON)), pace.speeds)
+
+
+@kernel
+def nerve_on(is_plain: bool, is_dynamic: bool) -> float:
+    """The share of the grip that it dares to plan on."""
+    return 1.0 if is_plain else SLIPPING_NERVE if is_dynamic else NERVE
 
 
 @kernel

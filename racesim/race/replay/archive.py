@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Meta
 
 from racesim.jit.records import Array, Table, table
-from racesim.options import MOST_TRAFFIC
+from racesim.options import MOST_OBSTACLES, MOST_TRAFFIC
 from racesim.race.results import Results
 from racesim.rules.events import Event
 from racesim.rules.grid import MOST_CARS
@@ -112,6 +112,8 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True, rename={"changes":
     """Each car's class, if they are not all `car`."""
     columns: Annotated[int, Meta(ge=FIRST_COLUMNS, le=len(COLUMNS))] = FIRST_COLUMNS
     size: Annotated[float, Meta(ge=0.001, le=1)] = 1.0
+    obstacles: Annotated[list[tuple[float, float]], Meta(max_length=MOST_OBSTACLES)] = []
+    """For each, its distance along the lap and its offset."""
 
     def __post_init__(self) -> None:
         names = [each[0].timing.name for each in self.changes if each and each[0].step == 0]
@@ -128,7 +130,7 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True, rename={"changes":
         if "name" not in results.track:
             raise ValueError("its results name no track")
         _check_figures(msgspec.to_builtins([results.laps, results.cars, self.first_time]))
-        _check_figures(msgspec.to_builtins([self.changes, self.events]))
+        _check_figures(msgspec.to_builtins([self.changes, self.events, self.obstacles]))
 
 
 def _check_figures(content: object) -> None:

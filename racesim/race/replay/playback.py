@@ -23,6 +23,7 @@ from racesim.race.replay.archive import REEL, Change, Header
 from racesim.race.replay.timings import restored
 from racesim.race.results import Results
 from racesim.rules.events import Event
+from racesim.rules.obstacles import obstacles_at
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.sim.state import STEP, CarState
 from racesim.support.documents import decode_document
@@ -84,6 +85,8 @@ class Playback:
             cars=tuple(header.cars or [header.car] * cars),
             ray_angles=(DEFAULT_RAY_ANGLES,) * cars,
         )
+        side = max(car.width for car in self._info.cars)
+        self._obstacles = obstacles_at(self.track, header.size, header.obstacles, side).tobytes()
         self._events = defaultdict(list)
         for step, event in header.events:
             self._events[step].append(event)
@@ -129,7 +132,7 @@ class Playback:
             for car, changes in enumerate(self._header.changes)
         )
         cars = self._reel(step // REEL)[step % REEL].tobytes()
-        self._views = views_of(Frame(self._info, self.time, cars, timings))
+        self._views = views_of(Frame(self._info, self.time, cars, timings, self._obstacles))
         self.events = self._events.get(step, [])
 
     def lap_ends(self, car: int) -> list[float]:
@@ -178,6 +181,9 @@ class Playback:
         rows["cell"] = rows["distance"] // self.track.spacing % len(self.track.centerline)
         rows["spacing"], rows["lap_length"] = self.track.spacing, self.track.length
         rows["heading"], rows["size"] = np.exp(1j * rows["yaw"]), self._header.size
+        rows["car_length"], rows["car_width"] = np.transpose(
+            [(car.length, car.width) for car in self._info.cars]
+        )
         rows["surface_grip"], rows["looseness"] = self._footing[:, rows["cell"]]
         return rows
 

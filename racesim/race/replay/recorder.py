@@ -33,6 +33,7 @@ class Recorder(Spool):
             cars=list(cars) if len(set(cars)) > 1 else [],
             columns=len(archive.COLUMNS),
             size=race.views[0].size,
+            obstacles=[(float(box.distance), float(box.offset)) for box in race.frame.obstacles],
         )
         with ZipFile(file, "w", ZIP_DEFLATED) as replay:
             document = encode_document(archive.FORMAT, archive.VERSION, header)

@@ -58,7 +58,9 @@ class LiveBroadcast(Broadcast):
 
     def _draw_over_cars(self, canvas: Canvas, shot: Shot, car: int, star: Figure) -> None:
         race, view = self.race, star.view
-        if self.shows_rays:
+        if self.shows_rays and (scan := race.last_scan(car)):
+            overlays.draw_scan(canvas.surface, shot, star.pose, view, scan)
+        elif self.shows_rays:
             fan = make_fan(race.frame.info.ray_angles[car])
             overlays.draw_rays(canvas.surface, shot, star.pose, fan, view.rays)
         line = self._help_person(canvas, car) if car in race.people else None

@@ -6,8 +6,10 @@ import numpy as np
 import pygame
 
 from racesim.drivers.aids import Guide
+from racesim.drivers.frame import Scan
 from racesim.drivers.interface import Sketch
 from racesim.drivers.view import View
+from racesim.sim.sensors import make_fan
 from racesim.sim.state import KMH
 from racesim.track.geometry import Floats, Points, from_xy, unit
 from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH
@@ -17,6 +19,7 @@ from racesim.ui.draw.shapes import draw_strokes, strokes
 from racesim.ui.world.cars import Pose
 
 PATH = (120, 255, 170)
+MOST_BEAMS_SHOWN = 140
 FARTHEST = 1e5  # m: a driver's drawing is kept within this, and its pixels within their type
 ARROWS, ARROW_SAMPLES = 45, 2  # on the racing line, and samples from one to the next
 ARROW, ARROW_WIDTH = -0.8 + 0.6j, 0.3  # m from an arrow's tip to its barb, and m
@@ -30,6 +33,18 @@ def draw_rays(surface: pygame.Surface, shot: Shot, pose: Pose, fan: Points, rays
     draw_strokes(surface, shot.lens, lines)
     for pixel in shot.pixels(ends):
         pygame.draw.aacircle(surface, palette.RAY, pixel, 1.2 * pen)
+
+
+def draw_scan(surface: pygame.Surface, shot: Shot, pose: Pose, view: View, scan: Scan) -> None:
+    """Faint beams, and a dot where each meets something."""
+    ranges, pen = view.scan(*scan), _pen(surface) / shot.scale
+    beams = make_fan(scan.angles + view.yaw)
+    ends = complex(view.x, view.y) + beams * ranges
+    shown = ends[:: 1 + len(ends) // MOST_BEAMS_SHOWN]
+    draw_strokes(surface, shot.lens, strokes(pose[0], shown, pen / 2, (*palette.RAY, 70)))
+    is_hit = ranges < scan.max_range
+    hits, dot = ends[is_hit], pen * beams[is_hit]
+    draw_strokes(surface, shot.lens, strokes(hits - dot, hits + dot, 2 * pen, palette.BAD))
 
 
 def draw_sketch(surface: pygame.Surface, shot: Shot, sketch: Sketch) -> None:

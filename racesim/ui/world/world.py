@@ -15,6 +15,7 @@ from racesim.ui.world.cars import Figure, draw_car, draw_headlights
 from racesim.ui.world.crews import draw_pit_crews
 from racesim.ui.world.effects import Effects
 from racesim.ui.world.gantry import Gantry
+from racesim.ui.world.obstacles import draw_obstacle
 from racesim.ui.world.rain import draw_rain
 from racesim.ui.world.scenery import Scenery
 from racesim.ui.world.themes import THEMES
@@ -58,6 +59,9 @@ class World:
         for level in (False, True):
             if level:
                 self._scenery.draw_decks(surface, shot)
+            for box in figures[0].view._frame.obstacles:
+                if self._scenery.is_on_deck(box.distance) == level:
+                    draw_obstacle(surface, shot, box)
             for figure, is_on_deck in zip(figures, on_deck, strict=True):
                 if is_on_deck == level:
                     draw_car(surface, shot, figure)
