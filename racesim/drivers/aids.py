@@ -24,6 +24,8 @@ STRAIGHTENING = 1 / 900  # 1/m that it may steer by itself: enough for a straigh
 FOLLOWING_ROOM, FOLLOWING_BRAKING = 2.5, 0.45  # m to the car ahead, and a share of the grip
 LOOK_AHEAD = (6.0, 0.4)  # m, and s of travel
 WIDEST_ANGLE = 0.7  # rad from the track's direction; beyond it the person means something else
+WEDGED_ANGLE, WEDGED_SPEED = 0.5, 0.7  # rad to the road, and m/s
+WEDGED_TIME, BACKING_TIME = 1.0, 2.0  # s
 
 
 class Aids(msgspec.Struct, frozen=True):
@@ -89,3 +91,21 @@ def _steers_for_pits(view: View, curvature: float) -> bool:
     if lane is None or curvature * lane.sign <= 0:
         return False
     return abs(view.track.gap(lane.entry, view.distance)) < SLIP_ROAD
+
+
+class Unwedger:
+    """Backs a car away from a wall that it stands nose first against, with the throttle held."""
+
+    def __init__(self) -> None:
+        self._moved_at, self._backs_until = 0.0, -math.inf
+
+    def backs_off(self, view: View, is_pushing: bool) -> bool:
+        is_askew = abs(view.angle) > WEDGED_ANGLE
+        has_wall = view.track.edges[view.track.sample_at(view.distance)] == "wall"
+        if not (is_pushing and is_askew and has_wall):
+            self._moved_at, self._backs_until = view.time, -math.inf
+        elif abs(view.speed) > WEDGED_SPEED:
+            self._moved_at = view.time
+        elif view.time > self._moved_at + WEDGED_TIME:
+            self._moved_at, self._backs_until = view.time, view.time + BACKING_TIME
+        return view.time < self._backs_until

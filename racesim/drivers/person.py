@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from racesim.drivers.aids import SAFE_ROAD_SHARE, Aids, Guide, forgiven
+from racesim.drivers.aids import SAFE_ROAD_SHARE, Aids, Guide, Unwedger, forgiven
 from racesim.drivers.interface import Controls, Driver
 from racesim.drivers.skills.handling import grip_limit, split_pedal, steer_for
 from racesim.drivers.view import View, at_full_size
@@ -39,6 +39,7 @@ class Person(Driver):
         self.keys, self.aids = Keys(), aids
         self._wheel = 0.0
         self._stopped_for = 0.0
+        self._unwedger = Unwedger()
 
     def new_race(self, view: View) -> None:
         self._guide = Guide(at_full_size(view), SAFE_ROAD_SHARE)
@@ -61,6 +62,9 @@ class Person(Driver):
         if self._stopped_for > REVERSE_DELAY or (resting and view.speed < -STOPPED):
             throttle = REVERSE_THROTTLE if view.speed > -REVERSE_SPEED else 0.0
             return Controls(steer, throttle, gear=-1)
+        if self.aids.steering and self._unwedger.backs_off(view, bool(keys.up)):
+            throttle = REVERSE_THROTTLE if view.speed > -REVERSE_SPEED else 0.0
+            return Controls(-math.copysign(1.0, view.angle), throttle, gear=-1)
         throttle, brake = split_pedal(view, car, self._pedal(view), stabilized)
         return Controls(steer, throttle, brake, pit=True, handbrake=keys.handbrake)
 
