@@ -1,19 +1,16 @@
 """The one lap in a log of many, with its standstills, pit visits and way from the paddock."""
 
-import warnings
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
-from scipy.ndimage import binary_opening, gaussian_filter1d, median_filter
 from scipy.spatial import KDTree
 
-from racesim.support.errors import TrackWarning
 from racesim.track import geometry, noise
+from racesim.track.averaging import SAME_ROAD, average
 from racesim.track.geometry import Floats, Indices, Points, to_xy
 
-SAME_ROAD = 10.0  # m beside an earlier place
 SHORTEST_RETURN = 100.0  # m after a place before the line can be back at it
 SAME_WAY = 0.7  # the cosine between two headings
 HEADING_SPAN = 6.0  # m
@@ -24,13 +21,6 @@ PROBES, MOST_VOTERS = 200, 20  # places on a lap, and laps
 NEARLY_AS_GOOD = 0.01  # share of a lap
 CLOSING_SHARE = 0.25  # of the lap, over which a gap between its ends is spread
 SMALL_GAP = 0.05  # share of its length by which a line may be open, and still count as one lap
-
-AVERAGED_STEP = 6.0  # m of the lap whose points become one
-AVERAGE_NOISE = 0.1  # m at the least, since the laps that count change from place to place
-HEADING_WEIGHT = 5.0  # m that a rad between two headings counts as
-MERGING = 60.0  # m before and after a stretch away from the lap that are left out with it
-OWN_LINE = 3.0  # points over which a lap's own line is told from its noise
-STRAY, LEAST_STRAY = 5.0, 2.0  # median deviations from the other laps, and m: left out beyond both
 
 
 class Lap(NamedTuple):
@@ -48,7 +38,7 @@ def one_lap(points: Points, widths: Floats) -> tuple[Points, Floats]:
     line, sides = noise.run_means(points, firsts), noise.run_means(widths, firsts)
     along = geometry.distances_along(line)[:-1]
     gates = np.unique(np.searchsorted(along, np.arange(GATES) * along[-1] / GATES))
-    laps = max((_laps_from(line, along, gate) for gate in gates.tolist()), key=len)
+    laps = max((_laps_from(line, along, gate) for gate in gates.tolist()), key=_merit)
     if not laps:
         is_closed = abs(line[-1] - line[0]) < SMALL_GAP * along[-1]
         return noise.smoothed(line, sides) if is_jittery and is_closed else (points, widths)
@@ -57,16 +47,7 @@ def one_lap(points: Points, widths: Floats) -> tuple[Points, Floats]:
     loop, loop_sides = _closed(line, along, lap), sides[own]
     if not laps[1:]:
         return noise.smoothed(loop, loop_sides) if is_jittery else (loop, loop_sides)
-    order, shifts = _along_lap(noise.smoothed(loop, loop_sides)[0], line, along, own)
-    length = geometry.perimeter(loop)
-    count = round(np.gradient(along)[order].sum() / length)
-    warnings.warn(
-        f"the file holds {count} laps, and their average is used", TrackWarning, stacklevel=2
-    )
-    runs = np.arange(0, len(order), max(2, round(len(order) * AVERAGED_STEP / length)))
-    pooled = line[order] + shifts
-    means = noise.run_means(pooled, runs), noise.run_means(sides[order], runs)
-    return noise.smoothed(*means, AVERAGE_NOISE)
+    return average(noise.smoothed(loop, loop_sides)[0], line, sides, own)
 
 
 def _laps_from(line: Points, along: Floats, gate: int) -> list[Lap]:
@@ -90,6 +71,11 @@ def _laps_from(line: Points, along: Floats, gate: int) -> list[Lap]:
         if along[end] > along[first] + SHORTEST_RETURN and end > first + 3
     ]
     return laps if laps[1:] else [lap for lap in laps if _repeats(line, lap)]
+
+
+def _merit(laps: list[Lap]) -> tuple[int, float]:
+    """Of a gate: it should see every lap, and lie where they run together, away from the pits."""
+    return len(laps), -max(abs(lap.gap) for lap in laps) if laps[1:] else 0.0
 
 
 def _repeats(line: Points, lap: Lap) -> bool:
@@ -121,39 +107,6 @@ def _closed(line: Points, along: Floats, lap: Lap) -> Points:
     to_go = along[lap.end] - along[lap.first : lap.end]
     share = np.clip(1 - to_go / (CLOSING_SHARE * to_go[0]), 0, 1)
     return line[lap.first : lap.end] - lap.gap * share**2 * (3 - 2 * share)
-
-
-def _along_lap(loop: Points, line: Points, along: Floats, own: slice) -> tuple[Indices, Points]:
-    """The points of a line that follow a loop as most others do, in the order of the loop.
-
-    The line's points `own` are those of the loop. With each comes the shift from its lap's line
-    to that of all the laps.
-    """
-    samples = geometry.resample(loop)
-    tangents = -1j * geometry.normals(samples)
-
-    def poses(points: Points, headings: Points) -> Floats:
-        return np.hstack([to_xy(points), HEADING_WEIGHT * to_xy(np.exp(1j * np.angle(headings)))])
-
-    misses, nearest = KDTree(poses(samples, tangents)).query(
-        poses(line, np.gradient(line)), distance_upper_bound=SAME_ROAD
-    )
-    # The way to and from the pits begins before it leaves the road.
-    away = np.r_[-np.inf, along[binary_opening(np.isinf(misses))], np.inf]
-    after = np.searchsorted(away, along)
-    is_clear = np.minimum(away[after] - along, along - away[after - 1]) > MERGING
-    is_clear[own] = True
-    near = np.flatnonzero(np.isfinite(misses) & is_clear)
-    sample = np.asarray(nearest)[near]
-    seen = (line[near] - samples[sample]) / tangents[sample]
-    order = np.argsort(sample * geometry.SAMPLE_SPACING + seen.real)
-    offsets, laps = seen.imag[order], np.gradient(along)[near].sum() / geometry.perimeter(loop)
-    strays = abs(offsets - median_filter(offsets, 5 + 2 * int(laps), mode="wrap"))
-    order = order[strays <= max(LEAST_STRAY, STRAY * float(np.median(strays)))]
-    asides = gaussian_filter1d(seen.imag[order], laps, mode="wrap") - seen.imag[order]
-    in_time = order.argsort()
-    asides[in_time] = gaussian_filter1d(asides[in_time], OWN_LINE)
-    return near[order], 1j * tangents[sample[order]] * asides
 
 
 def goes_round_twice(loop: Points, reach: float) -> bool:

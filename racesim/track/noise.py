@@ -50,9 +50,9 @@ def is_jittery(points: Points) -> bool:
 def strides(points: Points) -> Indices:
     """The first of each run of points that lie too close together to tell a heading."""
     stride = float(np.clip(STRIDE_NOISES * _jitter(points), *STRIDES))
-    firsts = _spread_out(points, stride)
+    firsts = spread_out(points, stride)
     # Noise splits a standstill into several runs, whose middles are all at one place.
-    return firsts[_spread_out(run_means(points, firsts), stride / 2)]
+    return firsts[spread_out(run_means(points, firsts), stride / 2)]
 
 
 def run_means(values: NDArray[Any], firsts: Indices) -> NDArray[Any]:
@@ -103,7 +103,7 @@ def is_spoiled(noisy: Points, smooth: Points) -> bool:
     return corners != true_corners or is_rougher
 
 
-def _spread_out(points: Points, step: float) -> Indices:
+def spread_out(points: Points, step: float) -> Indices:
     kept, last = [], complex(np.inf)
     for index, place in enumerate(points.tolist()):
         if abs(place - last) >= step:
@@ -114,7 +114,7 @@ def _spread_out(points: Points, step: float) -> Indices:
 
 def _apart(loop: Points) -> Indices:
     """The points that are a step apart. Any closer, they are all noise."""
-    kept = _spread_out(loop, LEAST_STEP)
+    kept = spread_out(loop, LEAST_STEP)
     return kept[:-1] if abs(loop[kept[-1]] - loop[0]) < LEAST_STEP else kept
 
 

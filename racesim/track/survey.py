@@ -27,7 +27,7 @@ from racesim.track.room import LEAST_RUN_OFF, find_crossovers, measure_room
 from racesim.track.shape import LEFT, RIGHT
 from racesim.track.styles import CIRCUIT, StyleName
 from racesim.track.themes import ThemeName
-from racesim.track.walls import measure_widths, without_steps
+from racesim.track.walls import widths_inside, without_steps
 
 MOST_POINTS = 200_000
 SHORTEST_LAP, LONGEST_LAP = 15.0, 50_000.0  # m
@@ -304,7 +304,7 @@ def _within(borders: tuple[Points, ...], loop: Points, size: float) -> tuple[Poi
     """A line that a car can follow, and the widths to the borders, as far as they do not fold."""
     loop, _ = _unfold(loop, np.zeros((len(loop), 2)), size)
     inward = np.maximum(geometry.curvatures(loop)[:, None] * [1, -1], 1 / LONGEST_LAP)
-    widths = np.minimum(measure_widths(loop, borders), 1 / inward - LEAST_INNER_RADIUS - SAME_POINT)
+    widths = np.minimum(widths_inside(loop, borders), 1 / inward - LEAST_INNER_RADIUS - SAME_POINT)
     return loop, without_steps(widths)
 
 

@@ -1,32 +1,54 @@
 """The widths of a road, measured to its true borders."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from scipy.ndimage import grey_erosion
 
 from racesim.track import geometry
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, to_xy
 
 WIDEST_SIDE = 1.25  # times the road's usual width: any more is a room or a side road
+PARTS = 4  # of the way from one sample to the next, at each of which a wall is looked for
 STEEPEST = 1.5  # m by which a side may widen in each m, which is enough for a square corner
 
 
 def measure_widths(loop: Points, borders: Sequence[Points]) -> Floats:
     """From each point of a center line to the first border on its left, and on its right."""
+    return _measure(loop, geometry.normals(loop), borders)
+
+
+def _measure(loop: Points, normals: Points, borders: Sequence[Points]) -> Floats:
     starts = np.concatenate(borders)
     pieces = np.concatenate([*map(geometry.edges, borders)])
     tree = shapely.STRtree(_lines(starts, pieces))
     _, nearest = tree.query_nearest(shapely.points(to_xy(loop)), return_distance=True)
     reach = WIDEST_SIDE * 2 * float(np.median(nearest))
     widths = np.full((2, len(loop)), reach)
-    for side, outward in zip(widths, np.outer([1, -1], geometry.normals(loop)), strict=True):
+    for side, outward in zip(widths, (normals, -normals), strict=True):
         point, piece = tree.query(_lines(loop, reach * outward), "intersects")
         seen, along = (starts[piece] - loop[point]) / outward[point], pieces[piece] / outward[point]
         with np.errstate(all="ignore"):  # a piece may lie along the ray
             np.fmin.at(side, point, abs(seen.real - seen.imag * along.real / along.imag))
     return widths.T
+
+
+def widths_inside(loop: Points, borders: Sequence[Points]) -> Floats:
+    """For evenly spaced samples. No corner of a wall juts into the road between two of them."""
+    measured = _measure(_blended(loop), _blended(geometry.normals(loop)), borders)
+    widths = without_steps(measured[::PARTS])
+    juts = (_blended(widths) - measured).reshape(-1, PARTS, 2).max(axis=1)
+    return widths - np.maximum(juts, np.roll(juts, 1, axis=0)).clip(0)
+
+
+def _blended(values: NDArray[Any]) -> NDArray[Any]:
+    """Round a loop, with more of them evenly between each and the next."""
+    shares = np.arange(PARTS) / PARTS
+    steps = np.multiply.outer(shares, np.roll(values, -1, axis=0) - values)
+    return (values + steps).swapaxes(0, 1).reshape(-1, *values.shape[1:])
 
 
 def without_steps(widths: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import math
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import shapely
@@ -147,23 +148,16 @@ def roads_apart(one, other):
     )
 
 
-def box(x, y, yaw, length, width):
-    corners = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
-    outline = (corners.real * length + 1j * corners.imag * width) / 2 * np.exp(1j * yaw)
-    return shapely.Polygon(np.column_stack([x + outline.real, y + outline.imag]))
-
-
 def scan(race, index, angles, max_range=200):
     """What a lidar must read, by shapely. It knows no bridges."""
     track, view = race.track, race.views[index]
     things = [
-        box(each.x, each.y, each.yaw, each.car.length, each.car.width)
+        outline(each, each.car)
         for each in race.views + race.slow_cars
         if each.solid and each is not view
     ]
-    things += [
-        box(each.x, each.y, each.yaw, *[view.car.width] * 2) for each in race.frame.obstacles
-    ]
+    square = SimpleNamespace(length=view.car.width, width=view.car.width)
+    things += [outline(each, square) for each in race.frame.obstacles]
     things += [*shapely.buffer(shapely.points(track.cones), 0.228 * track.size, quad_segs=256)]
     for side, offsets in zip((1, -1), track.barriers.T, strict=True):
         posts = track.offset_line(side * offsets)

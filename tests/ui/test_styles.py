@@ -1,5 +1,6 @@
 """The styles in the window."""
 
+import numpy as np
 import pygame
 import pytest
 from pygame import K_ESCAPE, K_RETURN
@@ -7,17 +8,20 @@ from pygame import K_ESCAPE, K_RETURN
 import racesim
 from racesim.track.styles import STYLES
 from racesim.track.themes import THEME_NAMES, theme_for
-from racesim.ui.draw.camera import Shot
+from racesim.ui.broadcast.live import LiveBroadcast
+from racesim.ui.draw import palette
+from racesim.ui.draw.camera import Camera, Mode, Shot
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.race import RaceScreen
 from racesim.ui.world.cones import Cones
 from racesim.ui.world.landmarks import Landmarks
+from racesim.ui.world.obstacles import ORANGE
 from racesim.ui.world.scenery import Scenery
 from racesim.ui.world.site import Site
 from racesim.ui.world.themes import THEMES
 from tests.support.commands import SHORT
 from tests.support.keys import pick, press, until
-from tests.support.rigs import parked, staged
+from tests.support.rigs import Scripted, parked, set_down, staged
 
 
 def test_n_offers_the_styles_and_each_brings_its_car(play):
@@ -94,3 +98,20 @@ def test_a_cone_that_is_hit_flies_off_and_is_put_back():
 
     cones.knock_over(staged(track, [parked()], (track.distances[sample], 1.6, 10)).views[0])
     assert [is_standing(time) for time in (-1, 1, 6)] == [True, False, True]
+
+
+def test_the_window_shows_obstacles_and_a_bots_scan(oval):
+    def count(color):
+        surface = pygame.Surface((640, 400), depth=32)
+        broadcast.cut()
+        broadcast.draw(surface)
+        return pygame.mask.from_threshold(surface, color, (6, 6, 6)).count()
+
+    bot = Scripted(lambda view: racesim.Controls(brake=view.scan(np.linspace(-3, 3, 500)).min()))
+    race = staged(oval, [bot], obstacles=1)
+    broadcast = LiveBroadcast(race, Camera(Mode.CHASE))
+    far, unscanned = count(ORANGE), count(palette.BAD)
+    set_down(race, 0, race.frame.obstacles[0].distance - 8, 0)
+    broadcast.shows_rays = True
+    assert count(ORANGE) > far + 20
+    assert count(palette.BAD) > unscanned + 100

@@ -32,7 +32,13 @@ def filled_lines(file: Iterable[str]) -> Iterator[Line]:
 
 
 def separator_of(sample: list[Line]) -> str:
-    return max(SEPARATORS, key=lambda each: _share_of_numbers(split(sample, each)))
+    def fit(separator: str) -> tuple[float, int]:
+        """Where no row has a number, the one that splits the most of them."""
+        rows = list(split(sample, separator))
+        share = _share_of_numbers(rows)
+        return share, 0 if share else sum(len(cells) > 1 for _, cells in rows)
+
+    return max(SEPARATORS, key=fit)
 
 
 def split(lines: Iterable[Line], separator: str) -> Iterator[Row]:
@@ -44,8 +50,8 @@ def split(lines: Iterable[Line], separator: str) -> Iterator[Row]:
 def cells_of(line: Line, separator: str, last: int = -2) -> list[str]:
     """Those after the column `last` may be left together, which is quicker."""
     number, text = line
-    if '"' not in text:
-        return text.split(separator.strip(" ") or None, last + 1)
+    if '"' not in text and separator != " ":
+        return text.split(separator, last + 1)
     try:
         return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
