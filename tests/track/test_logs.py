@@ -52,7 +52,9 @@ def test_the_laps_are_averaged_and_the_pit_lane_is_left_out(load, short_track, n
     with pytest.warns(TrackWarning, match="holds 1[6-9] laps, and their average"):
         loaded = load(logs.meters(*day))
     assert track_files.is_like(loaded, short_track)
-    assert misses(loaded, short_track).mean() < 0.7  # one lap's own line is 1.1 m off
+    assert misses(loaded, short_track).mean() < 0.3 * np.hypot(
+        1.5, 2**0.5 * noise
+    )  # of a fix's error
     assert misses(loaded, short_track).max() < 3
 
 
