@@ -45,7 +45,7 @@ class Mpc(racesim.Driver):
         angle += self.tuning.understeer * curvature * view.speed**2
         controls = (
             angle / car.steer_lock,
-            force / max(1.0, car.drive_forces(np.array([view.speed]))[0]),
+            force / max(1.0, car.drive_force(view.speed)),
             -force / car.brake_force,
         )
         self.sent.append(controls)

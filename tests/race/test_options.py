@@ -15,7 +15,7 @@ from tests.support.commands import as_json
 UNUSUAL = {
     "laps": 1, "car": "touring", "weather": "rain", "tire_wear": 2.0, "fuel": 20.0,
     "physics": "dynamic", "traffic": 1, "stewards": False, "contact": False, "slipstream": False,
-    "balance": True,
+    "balance": True, "obstacles": 2, "delay": 0.1,
 }  # fmt: skip
 
 
