@@ -7,11 +7,11 @@ import numpy as np
 
 import racesim
 
-ANGLES = np.radians(np.linspace(-100, 100, 401))
-AHEAD = abs(ANGLES) < np.radians(80)  # the ways that it may choose
+ANGLES = np.radians(np.linspace(-135, 135, 361))
+AHEAD = abs(ANGLES) < np.radians(120)  # the ways that it may choose
 REACH = 8.0  # m that it looks
 ROOM, LEAST_ROOM = 0.2, 0.04  # m that it likes beside the car, and needs
-TURN_COST = 0.8  # m of free way that a rad of turning is worth
+TURN_COST = 1.0  # m of free way that a rad of turning is worth
 LOOK_AHEAD, LOOK_AHEAD_TIME = 0.45, 0.15  # m, and s of travel, to the point that it steers for
 CORNERING, BRAKING = 5.0, 3.5  # m/s²
 CRAWL, TOP_SPEED = 0.7, 6.0  # m/s
@@ -27,7 +27,9 @@ class FollowTheGap(racesim.Driver):
         hits = ranges * np.exp(1j * ANGLES)  # in the car's frame: ahead, and to the left
         runs = free_runs(hits, ANGLES[AHEAD], view.car.width / 2 + ROOM)
         way = ANGLES[AHEAD][np.argmax(runs - TURN_COST * abs(ANGLES[AHEAD]))]
-        curvature = 2 * np.sin(way) / (LOOK_AHEAD + LOOK_AHEAD_TIME * abs(view.speed))
+        curvature = (
+            2 * np.sin(np.clip(way, -1.5, 1.5)) / (LOOK_AHEAD + LOOK_AHEAD_TIME * abs(view.speed))
+        )
         steer = np.arctan(view.car.wheelbase * curvature) / view.car.steer_lock
 
         self.stuck_steps = self.stuck_steps + 1 if view.time > 0 and abs(view.speed) < 0.1 else 0

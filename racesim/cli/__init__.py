@@ -22,6 +22,7 @@ COMMANDS = {
     "track": "Show a track, or write it to a file.",
     "edit": "Draw a circuit, or change one.",
     "tournament": "Rank drivers over many tracks.",
+    "league": "Race one more round among a folder of bots, rate them, and write a web site.",
     "train": "Evolve a driver, and watch it learn.",
     "replay": "Play a recorded race.",
     "report": "Compare any two laps of a recorded race, on a page for a browser.",

@@ -7,7 +7,6 @@ from racesim.game.preferences import Preferences
 from racesim.race.replay.playback import Playback, open_replay
 from racesim.support.errors import InputError
 from racesim.support.picture_files import require_picture_of_kind
-from racesim.support.writing import require_suffix
 
 
 def replay(
@@ -32,7 +31,7 @@ def replay(
     json
         The same, as JSON.
     export
-        Write a clip to this GIF file, without a window.
+        Without a window, write a clip as .gif, or the whole race as .html, for a browser.
     at
         When the clip or the window begins, in seconds of race time.
     seconds
@@ -40,11 +39,11 @@ def replay(
     overwrite
         Replace a file even if racesim did not write it, or wrote it for another purpose.
     """
-    if export:
-        require_suffix(export, ".gif")
-        require_picture_of_kind(export, "clip", overwrite)
-    elif seconds is not None:
+    suffix = export.suffix.lower() if export else ""
+    if seconds is not None and suffix != ".gif":
         raise InputError("--seconds is the length of a clip: give --export FILE.gif too")
+    if export:
+        _require_exportable(export, overwrite)
     with open_replay(file) as playback:
         if at is not None:
             playback.go_to(at)
@@ -56,11 +55,26 @@ def replay(
             terminal.print_results(playback.results())
 
 
+def _require_exportable(path: Path, overwrite: bool) -> None:
+    from racesim.report.page import require_replaceable
+
+    if path.suffix.lower() == ".html":
+        require_replaceable(path, "race page", overwrite)
+    elif path.suffix.lower() == ".gif":
+        require_picture_of_kind(path, "clip", overwrite)
+    else:
+        raise InputError(f"cannot write {path}: the name must end in .gif or .html")
+
+
 def _export(playback: Playback, path: Path, start: float, seconds: float | None) -> None:
+    from racesim.report.race import write_race_page
     from racesim.ui.broadcast.clips import CLIP_TIME, save_clip
 
     start = min(start, playback.time_at(playback.last_step))
-    save_clip(playback, path, start, CLIP_TIME if seconds is None else seconds)
+    if path.suffix.lower() == ".html":
+        write_race_page(path, playback, start)
+    else:
+        save_clip(playback, path, start, CLIP_TIME if seconds is None else seconds)
     terminal.say(f"Wrote {path}")
 
 

@@ -11,17 +11,20 @@ from typing import Any
 from racesim.cli import terminal
 from racesim.drivers.field import NAMES
 from racesim.options import RaceOptions
+from racesim.rules.grid import MOST_CARS
 from racesim.sim.car import is_shipped
 from racesim.sim.fit import own_car
 from racesim.support.errors import InputError
-from racesim.support.files import SHIPPED_TRACKS, digest_of, is_file, shipped_files
+from racesim.support.files import SHIPPED_TRACKS, digest_of, shipped_files
 from racesim.support.text import counted
 from racesim.tournament.folder import Progress
+from racesim.tournament.league import digest_of_entrant
 from racesim.tournament.schedule import Draw
 from racesim.track.formats.loading import find_track, load_track
 from racesim.track.styles import STYLES
 
 Flags = dict[str, Any]
+FREE_FLAGS = ("races", "trust")  # which may change when it is resumed
 FILE_FLAGS = ("drivers", "car", "track")
 
 
@@ -32,6 +35,12 @@ class OwnFlags:
     solo: bool = False
     timeout: float = 10.0
     budget: float | None = None
+    heat: int = MOST_CARS  # as it was before there were heats; a new tournament always has its own
+    trust: bool = False
+
+    @property
+    def heat_size(self) -> int:
+        return 1 if self.solo else min(self.heat, len(self.drivers))
 
 
 def as_command(flags: Flags) -> str:
@@ -63,17 +72,17 @@ def find_working_folder(progress: Progress, out: Path) -> Path:
     kept = [(out / progress.working_folder).resolve()] if progress.working_folder else []
     files = [name for name in _own_files(progress.flags) if not Path(name).is_absolute()]
     places = [place for place in (*kept, Path.cwd(), *out.parents) if place.is_dir()]
-    return max(places, key=lambda place: sum(is_file(place / name) for name in files))
+    return max(places, key=lambda place: sum((place / name).exists() for name in files))
 
 
 def require_same_flags(given: Flags, progress: Progress, home: Path, out: Path) -> None:
-    """Only the number of races may change. `home` is the folder that it began in."""
+    """`home` is the folder that it began in."""
     with chdir(home):
         begun = _defaults(progress.flags) | progress.flags
     for name, value in given.items():
         with chdir(home):
             earlier = _meaning(name, begun.get(name))
-        if name != "races" and value != begun.get(name) and _meaning(name, value) != earlier:
+        if name not in FREE_FLAGS and value != begun.get(name) and _meaning(name, value) != earlier:
             raise InputError(f"{_as_flag(name, value)} is not as the tournament in {out} began")
 
 
@@ -110,14 +119,14 @@ def note_changed_files(progress: Progress) -> None:
         path = Path(name)
         with suppress(InputError):
             path = find_track(name) if name == progress.flags.get("track") else path
-        digest = digest_of(path)
+        digest = digest_of_entrant(path) if path.is_dir() else digest_of(path)
         if digest and progress.digests.setdefault(name, digest) != digest:
             terminal.say(f"{name} has changed since the tournament began: its results mix versions")
 
 
 def draw_grids(progress: Progress, own: OwnFlags) -> None:
     """Races that have been run stay as they are."""
-    heats_in_round = len(own.drivers) if own.solo else 1
+    heats_in_round = -(-len(own.drivers) // own.heat_size)
     begun = -(-progress.heats_done // heats_in_round)
     if own.races < begun:
         raise InputError(

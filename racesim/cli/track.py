@@ -11,6 +11,7 @@ from PIL import ImageOps
 from racesim.cli import terminal
 from racesim.cli.flags import TrackFlags
 from racesim.game.preferences import Preferences
+from racesim.options import Physics
 from racesim.support.errors import InputError, require_within
 from racesim.support.text import clock
 from racesim.track import pictures, plan
@@ -28,6 +29,7 @@ def track(
     out: Path | None = None,
     best_lap: bool = False,
     car: str | None = None,
+    physics: Physics | None = None,
     stages: bool = False,
     gallery: int | None = None,
     json: bool = False,
@@ -43,6 +45,8 @@ def track(
         Give the time of the lap that ace plans. --out then writes its line and speeds as .csv.
     car
         The class or TOML file for --best-lap; the track's own if not given.
+    physics
+        For --best-lap; kinematic if not given.
     stages
         Show the generator at work, stage by stage.
     gallery
@@ -56,10 +60,10 @@ def track(
     has_panels = stages or gallery is not None
     if has_panels:
         _check_panels(where, out, stages + (gallery is not None) + best_lap)
-    if car and not best_lap:
-        raise InputError("--car is for --best-lap")
+    if (car or physics) and not best_lap:
+        raise InputError("--car and --physics are for --best-lap")
     if best_lap:
-        _give_best_lap(where.build(), car, out, overwrite, json)
+        _give_best_lap(where.build(), car, physics or "kinematic", out, overwrite, json)
         return
 
     tracks = [where.build()] if gallery is None else _gallery(where, gallery)
@@ -90,11 +94,11 @@ def _check_panels(where: TrackOptions, out: Path | None, kinds: int) -> None:
 
 
 def _give_best_lap(
-    track: Track, car: str | None, out: Path | None, overwrite: bool, json: bool
+    track: Track, car: str | None, physics: Physics, out: Path | None, overwrite: bool, json: bool
 ) -> None:
     from racesim.race.best_lap import best_lap  # only now, as it needs the compiler
 
-    lap = best_lap(track, car)
+    lap = best_lap(track, car, physics=physics)
     if out:
         lap.save(out, overwrite=overwrite)
     if json:

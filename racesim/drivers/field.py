@@ -1,5 +1,6 @@
 """Making any driver from its name or its file."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,16 +10,22 @@ from racesim.drivers.brains.driver import BrainDriver
 from racesim.drivers.built_in import BuiltIn
 from racesim.drivers.catalog import BUILT_IN
 from racesim.drivers.interface import Driver, endow
+from racesim.drivers.process.drivers import JsonBot
+from racesim.drivers.process.manifest import MANIFEST, load_manifest
+from racesim.drivers.process.program import prepare
 from racesim.drivers.scr.driver import Scr
 from racesim.drivers.scr.port import Link
 from racesim.support.errors import InputError
-from racesim.support.files import is_file
 from racesim.support.text import tidy_name
 
 AnyDriver = Driver | BuiltIn
 DriverChoice = str | Path | AnyDriver
 
 NAMES = (*BUILT_IN, Scr.name)
+PROGRAM_SUFFIXES = (
+    *(".js", ".mjs", ".ts", ".java", ".jar", ".class", ".kt", ".c", ".cc", ".cpp", ".cs", ".go"),
+    *(".rs", ".rb", ".lua", ".jl", ".sh", ".exe", ".toml", ".zip", ".ipynb"),
+)
 
 
 def make_field(
@@ -59,24 +66,51 @@ def _make(choice: str, label: str, link: Link) -> AnyDriver:
     if name == Scr.name:
         return Scr(link)
     require_known(choice)
-    if is_bot_file(choice):
-        return load_bot(Path(choice))
+    if is_bot(choice):
+        return _load(Path(choice))
     return BrainDriver(brain=load_brain(Path(choice)), label=label)
+
+
+def _load(path: Path) -> Driver:
+    """A Python bot runs in this process, where a debugger can reach it."""
+    if not path.is_dir():
+        return load_bot(path)
+    manifest = load_manifest(path)
+    if not manifest.python:
+        return JsonBot(prepare(path))
+    bot = load_bot(path / manifest.python)
+    if manifest.name and not bot.name:
+        endow(bot, name=manifest.name)
+    return bot
 
 
 def name_of(driver: AnyDriver) -> str:
     return str(driver.name or type(driver).__name__)
 
 
-def is_bot_file(choice: str) -> bool:
-    return choice.lower().endswith(".py")
+def is_bot(choice: str) -> bool:
+    """Whether it names someone's code: a Python file, or a bot's folder."""
+    is_folder = choice.lower() not in NAMES and os.path.isdir(choice)  # noqa: PTH112
+    return is_folder or choice.lower().endswith(".py")
+
+
+def is_source(choice: str) -> bool:
+    """Whether it names a file in another language, which cannot race by itself."""
+    return not is_bot(choice) and Path(choice).suffix.lower() in PROGRAM_SUFFIXES
 
 
 def require_known(choice: str) -> None:
-    if choice.lower() not in NAMES and not is_file(choice):
+    if choice.lower() in NAMES:
+        return
+    if not os.path.exists(choice):  # noqa: PTH110
         raise InputError(
-            f"no driver or file {choice!r}: give a Python file, a brain file, "
+            f"no driver or file {choice!r}: give a Python file, a bot's folder, a brain file, "
             f"or one of {', '.join(NAMES)}"
+        )
+    if is_source(choice):
+        raise InputError(
+            f"{choice} is not Python, so give its folder, with a {MANIFEST} that says how to run "
+            "it. racesim new-driver FOLDER --language javascript writes one"
         )
 
 
@@ -97,7 +131,10 @@ def _label_parts(choice: DriverChoice) -> tuple[str, ...]:
     name = "" if isinstance(choice, AnyDriver) else str(choice)
     if name.lower() in NAMES:
         return (name.lower(),)
-    return (*Path(name).parent.parts, Path(name).stem)
+    path = Path(name)
+    if os.path.isdir(name):  # noqa: PTH112
+        return path.parts if path.name not in ("", "..") else (path.resolve().name,)
+    return (*path.parent.parts, path.stem)
 
 
 def links(choices: Sequence[DriverChoice], first: Link) -> list[Link]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from racesim.drivers.readings import check_box
 from racesim.jit.records import Rows, rows_over
 from racesim.options import Physics
 from racesim.rules.laps import find_positions
@@ -48,7 +49,7 @@ class Frame:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without the arrays, which would come back writable."""
-        return Frame, tuple(getattr(self, each.name) for each in fields(self))
+        return type(self), tuple(getattr(self, each.name) for each in fields(self))
 
     @cached_property
     def cars(self) -> Rows[CarState]:
@@ -71,3 +72,6 @@ class Frame:
     def positions(self) -> tuple[int, ...]:
         """Of the competitors, in grid order."""
         return tuple(find_positions(self.cars, self.timings, self.info.competitors))
+
+    def is_box_free(self, index: int) -> bool:
+        return check_box(self.cars, self.timings, index)

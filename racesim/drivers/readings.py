@@ -120,19 +120,26 @@ def service_time_left(timing: Timing, time: float) -> float:
 def find_rivals(cars: Rows[CarState], index: int, contact: bool, rivals: Rows[RivalReading]) -> int:
     """Fill in the cars nearby that one could touch, and return how many they are."""
     own, count = cars[index], 0
-    lap, behind = own.lap_length, min(REAR_VIEW * own.size, own.lap_length / 2)
     for other_index in range(len(cars)):
         other = cars[other_index]
-        gap = other.distance - own.distance
-        if gap < -behind:
-            gap += lap
-        elif gap >= lap - behind:
-            gap -= lap
-        if gap < SENSOR_RANGE * own.size and can_touch(other, contact) and other_index != index:
+        gap = gap_in_view(own, other)
+        if not math.isnan(gap) and can_touch(other, contact) and other_index != index:
             copy_fields(rivals[count], other)
             rivals[count].gap = gap
             count += 1
     return count
+
+
+@kernel
+def gap_in_view(own: CarState, other: CarState) -> float:
+    """How far ahead along the lap another is; NaN if it is too far off to be a rival."""
+    lap, behind = own.lap_length, min(REAR_VIEW * own.size, own.lap_length / 2)
+    gap = other.distance - own.distance
+    if gap < -behind:
+        gap += lap
+    elif gap >= lap - behind:
+        gap -= lap
+    return gap if gap < SENSOR_RANGE * own.size else math.nan
 
 
 @entry_point

@@ -13,7 +13,6 @@ from racesim.drivers.frame import Frame, RaceInfo, Scan
 from racesim.drivers.readings import (
     MOST_RIVALS,
     RivalReading,
-    check_box,
     enlarge,
     enlarge_box,
     list_rivals,
@@ -106,7 +105,10 @@ class View(_Instruments, frozen=True, eq=False):
     def scan(self, angles: ArrayLike, max_range: float = SENSOR_RANGE) -> Floats:
         """A lidar at the car's center: to the first barrier, wall, cone, obstacle or solid car."""
         require_within("max_range", max_range, (0, LONGEST_SCAN), " m")
-        frame, beams, reach = self._frame, np.array(angles, float).ravel(), float(max_range)
+        try:
+            frame, beams, reach = self._frame, np.array(angles, float).ravel(), float(max_range)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"a scan takes a list of angles: {error}") from error
         lidar, ranges = _lidar_of(beams.tobytes()), np.empty(len(beams))
         radius = CONE_RADIUS * self.track.size
         sight = Sight(road_of(self.track), radius, frame.bodies, frame.info.contact, reach)
@@ -194,7 +196,7 @@ class View(_Instruments, frozen=True, eq=False):
     @property
     def pit_box_free(self) -> bool:
         """False while a car that shares the box is in the pit lane."""
-        return check_box(self._frame.cars, self._frame.timings, self._index)
+        return self._frame.is_box_free(self._index)
 
     @property
     def pit_stops(self) -> int:

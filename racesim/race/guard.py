@@ -52,6 +52,7 @@ class Guard:
     def __init__(self, driver: Driver, name: str) -> None:
         self.driver, self.name = driver, name
         self.error: str | None = None
+        self.account = ""  # of that error, with its traceback
         self.last_scan: Scan | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -114,7 +115,8 @@ class Guard:
         account = "".join(traceback.format_exception(type(error), error, frames))
         if isinstance(error, Withdrawal):
             self.error = account = printable(str(error))[:LONGEST_ERROR]
-        log.error("%s has failed:\n%s", self.name, account.rstrip(), extra={"car": self.name})
+        self.account = account.rstrip()
+        log.error("%s has failed:\n%s", self.name, self.account, extra={"car": self.name})
 
     def _checked_ray_angles(self) -> tuple[float, ...]:
         angles = np.array(self.driver.ray_angles, dtype=float)

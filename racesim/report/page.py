@@ -1,5 +1,6 @@
 """Filling in a template of `assets/reports`."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,11 +18,13 @@ SIGNATURE = b'<meta name="generator" content="racesim'
 SIGNATURE_REACH = 300  # bytes
 OUTLINE_POINTS = 500
 
-ReportKind = Literal["lap report", "tournament report"]
+ReportKind = Literal["lap report", "tournament report", "race page", "league site"]
 # Markup that every release has put in the one kind of page alone
 TELLTALES: dict[ReportKind, bytes] = {
-    "lap report": b"<select",
+    "lap report": b'<select id="own"',
     "tournament report": b"<th>Likely rank",
+    "race page": b'<canvas id="track"',
+    "league site": b'<table id="ratings"',
 }
 
 
@@ -35,18 +38,21 @@ def require_replaceable(path: Path, kind: ReportKind, overwrite: bool) -> None:
 
 
 def write_page(path: Path, template: str, **content: Any) -> None:
-    loader = jinja2.FileSystemLoader(ASSETS / "reports")
+    text = _pages().get_template(template).render(version=__version__, **content)
+    write_file(path, text.encode(errors="replace"))
+
+
+@cache
+def _pages() -> jinja2.Environment:
     pages = jinja2.Environment(
-        loader=loader,
+        loader=jinja2.FileSystemLoader(ASSETS / "reports"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     pages.filters |= {"clock": clock, "counted": counted}
-    page = pages.get_template(template)
-    text = page.render(version=__version__, **content)
-    write_file(path, text.encode(errors="replace"))
+    return pages
 
 
 def rounded(values: ArrayLike, digits: int) -> list[float | None]:

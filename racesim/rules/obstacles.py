@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from racesim.jit.records import Rows, rows
+from racesim.rules.grid import SLOT_SPACING
 from racesim.sim.road import road_of
 from racesim.sim.state import CarState
 from racesim.support.errors import InputError
@@ -14,12 +15,13 @@ from racesim.track.model import Track
 
 WAY_PAST = 2.1  # widths of the widest car that are left free on one side
 LEAST_ON_ROAD = 0.4  # share of a box, where the road is too narrow for all of it and that way
-SPACING, LEAST_SPACING = (
-    40.0,
-    20.0,
-)  # m at full size from one to the next, if the lap allows; always
-RUN_UP, BEHIND_GRID = 50.0, 12.0  # m at full size that are kept free before the grid, and behind it
-RUN_UP_TIME = 3.0  # s more, before a car that starts at speed
+# In m at full size
+SPACING, LEAST_SPACING = 40.0, 20.0  # from one to the next, if the lap allows; and if not
+RUN_UP, BEHIND_GRID = 50.0, 12.0  # that are kept free before each car, and behind it
+RUN_UP_TIME, RUN_UP_SHARE = (
+    3.0,
+    0.08,
+)  # s more for a car that starts at speed, up to a share of a lap
 PIT_REACH = 60.0  # m either side of the pit lane's ends
 
 
@@ -28,12 +30,15 @@ def scatter_obstacles(
 ) -> Rows[CarState]:
     """Among cars that are ready to start. A box is a square, as wide as the widest of them."""
     size, side = cars["size"][0], cars["car_width"].max()
-    free = _free_samples(track, cars)
-    least, usual = (round(each * size / track.spacing) for each in (LEAST_SPACING, SPACING))
-    if (count - 1) * least >= len(free):
-        most = -(-len(free) // least)
+    # The same for any start, so that one which leaves less room never fails in the midst of a run.
+    taken = (
+        size * (RUN_UP + BEHIND_GRID + 2 * SLOT_SPACING * len(cars)) + track.length * RUN_UP_SHARE
+    )
+    taken += 4 * PIT_REACH * bool(track.pit_lane)
+    if count > (most := max(0, int((track.length - taken) / (LEAST_SPACING * size)))):
         raise InputError(f"{count} obstacles do not fit on this lap, which has room for {most}")
-    gap = max(least, min(usual, len(free) // (count + 1)))
+    free = _free_samples(track, cars)
+    gap = min(round(SPACING * size / track.spacing), len(free) // count)
     draws = np.sort(rng.integers(len(free) - (count - 1) * gap, size=count))
     samples = free[draws + gap * np.arange(count)]
 
@@ -49,7 +54,7 @@ def _free_samples(track: Track, cars: Rows[CarState]) -> Indices:
     """In driving order from the first car."""
     size, lap = cars["size"][0], track.length
     ahead = (track.distances - cars["distance"][:, None]) % lap
-    run_ups = RUN_UP * size + RUN_UP_TIME * cars["speed"][:, None]
+    run_ups = RUN_UP * size + np.minimum(RUN_UP_TIME * cars["speed"][:, None], RUN_UP_SHARE * lap)
     is_free = np.logical_and.reduce((ahead > run_ups) & (ahead < lap - BEHIND_GRID * size))
     for end in (track.pit_lane.entry, track.pit_lane.exit) if track.pit_lane else ():
         is_free &= abs(shorter_way(track.distances - end, lap)) > PIT_REACH

@@ -1,7 +1,9 @@
 """Text for people to read."""
 
 import difflib
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 LONGEST_NAME = 60  # characters
 
@@ -38,3 +40,13 @@ def counted(count: int, noun: str) -> str:
 def spreadsheet_safe(text: str) -> str:
     """Text that a spreadsheet will not take for a formula."""
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+
+
+def short_names(names: Sequence[str]) -> dict[str, str]:
+    """What to show for each: "alice" for "alice/my_bot 1", as far as that tells them apart."""
+    stems = Counter(re.sub(r" \d+$", "", name) for name in names)
+    plain = [name[:-2] if name.endswith(" 1") and stems[name[:-2]] == 1 else name for name in names]
+    # A driver is named with its folder only where another has a file of the same name.
+    short = [each.rpartition("/")[0] or each for each in plain]
+    uses = Counter(short)
+    return {name: own if uses[own] == 1 else name for name, own in zip(names, short, strict=True)}

@@ -13,11 +13,11 @@ from racesim.support.errors import InputError
 from racesim.support.files import is_file, naming_file, read_text
 from racesim.support.writing import write_file
 from racesim.tournament.schedule import Draw, Heat
-from racesim.tournament.tournament import Outcome
+from racesim.tournament.tournament import Account
 
-FORMAT, VERSION = "racesim-tournament", 2
+FORMAT, VERSION = "racesim-tournament", 3
 PROGRESS, STANDINGS, REPORT, LOGS = "tournament.json", "standings.csv", "report.html", "logs"
-OWN_FILES = re.compile(r"race-\d{4,}\.(json|replay)|standings\.csv|tournament\.json")
+OWN_FILES = re.compile(r"race-\d{4,}\.(json|replay|html)|standings\.csv|tournament\.json")
 OWN_LOGS = re.compile(r"\d+-.*\.log")
 
 
@@ -32,6 +32,8 @@ class Progress(msgspec.Struct):
     draws: list[Draw] = []
     working_folder: str | None = None
     """From which the flags name their files, as seen from the tournament's own folder."""
+    unconfined: str = ""
+    """Why some bot has raced without being confined, if one has."""
 
 
 def clear(folder: Path, overwrite: bool) -> None:
@@ -63,15 +65,15 @@ def save_progress(folder: Path, progress: Progress) -> None:
     save_document(folder / PROGRESS, FORMAT, VERSION, progress)
 
 
-def save_heat(folder: Path, heat: Heat, outcome: Outcome) -> None:
-    write_file(folder / f"{heat.name}.json", msgspec.json.encode(outcome.results))
-    save_replay(folder, heat, outcome)
+def save_heat(folder: Path, heat: Heat, account: Account) -> None:
+    write_file(folder / f"{heat.name}.json", msgspec.json.encode(account.results))
+    save_replay(folder, heat, account)
 
 
-def save_replay(folder: Path, heat: Heat, outcome: Outcome) -> None:
-    if not outcome.replay:
+def save_replay(folder: Path, heat: Heat, account: Account) -> None:
+    if not account.replay:
         raise InputError(f"the replay of {heat.name} found no room in the temporary folder")
-    write_file(folder / f"{heat.name}.replay", outcome.replay)
+    write_file(folder / f"{heat.name}.replay", account.replay)
 
 
 def has_replay(folder: Path, heat: Heat) -> bool:

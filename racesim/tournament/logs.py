@@ -11,7 +11,7 @@ from racesim.support.text import printable
 from racesim.support.writing import make_folder
 from racesim.tournament.folder import LOGS
 from racesim.tournament.schedule import Heat
-from racesim.tournament.workers import Account
+from racesim.tournament.tournament import Account
 
 # Bytes of one bot's log after which its prints are left out, and its tracebacks
 MOST_PRINTS, MOST_FAULTS = 100_000, 200_000
@@ -32,7 +32,7 @@ class BotLogs:
             if fault and driver not in self._have_failed:
                 self._have_failed.add(driver)
                 log.error("%s", fault)
-            self._note(driver, heat, account.prints[driver], MOST_PRINTS)
+            self._note(driver, heat, account.prints.get(driver, ""), MOST_PRINTS)
             if self._folder:
                 self._note(driver, heat, fault, MOST_FAULTS)
 

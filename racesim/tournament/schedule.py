@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from racesim.jit.records import Array, Ints
+from racesim.tournament.heats import mixed_heats
 
 MOST_EVENING_ROUNDS = 24  # over which an uneven past is made up for
 REARRANGEMENTS = 20
@@ -32,9 +33,13 @@ class Draw(NamedTuple):
     rounds: int
 
 
-def schedule(drivers: int, draws: Sequence[Draw], seed: int, solo: bool) -> list[Heat]:
-    if solo:
-        grids = [(each, (driver,)) for each in range(draws[-1].rounds) for driver in range(drivers)]
+def schedule(drivers: int, draws: Sequence[Draw], seed: int, heat_size: int) -> list[Heat]:
+    rounds, grids = range(draws[-1].rounds), list[tuple[int, tuple[int, ...]]]()
+    if heat_size == 1:
+        grids = [(each, (driver,)) for each in rounds for driver in range(drivers)]
+    elif heat_size < drivers:
+        mixes = zip(rounds, mixed_heats(drivers, heat_size, seed), strict=False)
+        grids = [(each, grid) for each, heats in mixes for grid in heats]
     else:
         slots = _slots(drivers, draws, seed)
         grids = list(enumerate(map(tuple, np.argsort(slots, axis=1).tolist())))

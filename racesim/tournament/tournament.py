@@ -1,33 +1,37 @@
 """Running one heat of a tournament."""
 
 import io
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
 
-from racesim.drivers.bot_file import NonStarter
-from racesim.drivers.field import AnyDriver, is_bot_file, labels, links, make_driver
+from racesim.drivers.field import AnyDriver, labels, links, make_driver
+from racesim.drivers.process.drivers import HostedBot, Patience, PipedBot, piped
+from racesim.drivers.process.excerpt import cut_out
+from racesim.drivers.process.program import Program
 from racesim.drivers.scr.driver import Scr
-from racesim.drivers.scr.port import Link, Port
+from racesim.drivers.scr.port import Link
 from racesim.drivers.view import warm_up
 from racesim.options import RaceOptions
+from racesim.race.best_lap import best_lap
 from racesim.race.race import Race
 from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Billing, Results
-from racesim.race.setup import numbered
 from racesim.support.errors import InputError
-from racesim.tournament.blackboard import Blackboard
 from racesim.tournament.schedule import Heat
-from racesim.tournament.watched import Watched
 from racesim.track.options import TrackOptions
 
 
-class Outcome(NamedTuple):
-    """Workers write no files, since one may be killed at any moment."""
+class Account(NamedTuple):
+    """Of one heat. Workers write no files, since one may be killed at any moment."""
 
     results: Results
     replay: bytes
+    # The rest are by driver.
+    prints: dict[int, str]
+    faults: dict[int, str]
+    step_times: dict[int, tuple[int, float]]
 
 
 @dataclass(frozen=True)
@@ -35,66 +39,73 @@ class Tournament:
     where: TrackOptions
     options: RaceOptions
     drivers: list[str]
+    names: list[str]
+    """Of their cars."""
     link: Link
     rounds: int
     records: bool
     """Whether each heat is to have a replay."""
-    budget: float | None = None
-    """The most seconds that a bot's step may take, on average."""
-
-    @cached_property
-    def names(self) -> list[str]:
-        return numbered(labels(self.drivers))
+    patience: Patience = Patience()
+    programs: dict[int, Program] = field(default_factory=dict)
+    """Of the drivers that are someone's code."""
 
     @property
     def has_clients(self) -> bool:
         return Scr.name in map(str.lower, self.drivers)
 
-    def try_out(self, cars: int) -> Race:
-        """A race that is never run: it refuses bad options, and readies every kernel."""
+    def try_out(self, cars: int) -> None:
+        """A race that is never run. It refuses bad options, and compiles what bots may use."""
         track = self.where.build()
         race = Race(track, ["follower"] * cars, seed=self.where.seed or 0, **self.options.keywords)
-        if any(map(is_bot_file, self.drivers)):
+        if self.programs:
             warm_up(race.views[0])
-        return race
+            cut_out(race.views[0])
+            best_lap(track, race.car)
 
-    def run(self, heat: Heat, barred: Mapping[int, str], board: Blackboard) -> Outcome:
-        """`barred` says why some of the drivers may not start."""
+    def run(self, heat: Heat) -> Account:
         where = replace(self.where, seed=(self.where.seed or 0) + heat.round)
-        race = Race(
-            where.build(),
-            [self._enter(heat, index, barred.get(index), board) for index in heat.grid],
-            names=[self.names[index] for index in heat.grid],
-            seed=where.seed or 0,
-            billing=Billing([self.drivers[index] for index in heat.grid]),
-            **self.options.keywords,
-        )
-        if not self.records:
-            return Outcome(race.run(), b"")
-        replay = io.BytesIO()
-        with Recorder(race) as recorder:
-            race.run()
-            try:
-                recorder.write(replay)
-            except InputError:
-                return Outcome(race.results(), b"")
-        return Outcome(race.results(), replay.getvalue())
+        with ExitStack() as stack:
+            drivers = {index: self._enter(heat, index, stack) for index in heat.grid}
+            bots = {index: each for index, each in drivers.items() if isinstance(each, PipedBot)}
+            for index, bot in bots.items():  # only now, so that they all load at once
+                if isinstance(bot, HostedBot):
+                    bot.load()
+                bot.name = bot.name or self._labels[index]
+            race = Race(
+                where.build(),
+                list(drivers.values()),
+                names=[self.names[index] for index in heat.grid],
+                seed=where.seed or 0,
+                billing=Billing([self.drivers[index] for index in heat.grid]),
+                **self.options.keywords,
+            )
+            replay = _recorded(race) if self.records else b""
+            results = race.results() if race.finished else race.run()
+        errors = {self.names.index(car.name): car.error for car in results.cars if car.error}
+        faults = {
+            index: f"{self.names[index]} has failed:\n{_explained(error, bots.get(index))}"
+            for index, error in errors.items()
+        }
+        prints = {index: bot.prints for index, bot in bots.items()}
+        times = {index: (bot.steps, bot.seconds) for index, bot in bots.items()}
+        return Account(results, replay, prints, faults, times)
 
-    def _enter(self, heat: Heat, index: int, bar: str | None, board: Blackboard) -> AnyDriver:
-        choice, label = self.drivers[index], labels(self.drivers)[index]
+    def _enter(self, heat: Heat, index: int, stack: ExitStack) -> AnyDriver:
+        if program := self.programs.get(index):
+            bot = piped(program, self.patience, echoes=False)
+            stack.callback(bot.shutdown)
+            bot.launch()
+            return bot
         link = links(self.drivers, self.link)[index]
-        make = partial(make_driver, choice, label, link, forgiving=True)
-        if bar:
-            stand_in = NonStarter(bar)
-            stand_in.name = label
-            return stand_in
-        if is_bot_file(choice):
-            return Watched(make, board, index, self.budget)
-        driver = self._clients.get(index) or make()
+        choice, label = self.drivers[index], self._labels[index]
+        driver = self._clients.get(index) or make_driver(choice, label, link, forgiving=True)
         if isinstance(driver, Scr):
-            _remember_client(driver.port, board.clients[index])
             self._clients[index], driver.races_again = driver, heat.round + 1 < self.rounds
         return driver
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return labels(self.drivers)
 
     @cached_property
     def _clients(self) -> dict[int, Scr]:
@@ -102,7 +113,18 @@ class Tournament:
         return {}
 
 
-def _remember_client(port: Port, note: Any) -> None:
-    host, _, number = note.value.decode().rpartition(":")
-    port.client = (host, int(number)) if host else None
-    port.on_hello = lambda client: setattr(note, "value", "{}:{}".format(*client).encode())
+def _recorded(race: Race) -> bytes:
+    """Empty, if the replay finds no room."""
+    replay = io.BytesIO()
+    with Recorder(race) as recorder:
+        race.run()
+        try:
+            recorder.write(replay)
+        except InputError:
+            return b""
+    return replay.getvalue()
+
+
+def _explained(error: str, bot: PipedBot | None) -> str:
+    details = bot.details if bot else ""
+    return details if error in details else f"{details}\n{error}".strip()

@@ -1,15 +1,19 @@
 """The one lap in a log of many, with its standstills, pit visits and way from the paddock."""
 
+import warnings
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from scipy.ndimage import median_filter
 from scipy.spatial import KDTree
 
+from racesim.support.errors import TrackWarning
 from racesim.track import geometry, noise
 from racesim.track.averaging import SAME_ROAD, average
 from racesim.track.geometry import Floats, Indices, Points, to_xy
+from racesim.track.ground import Mask
 
 SHORTEST_RETURN = 100.0  # m after a place before the line can be back at it
 SAME_WAY = 0.7  # the cosine between two headings
@@ -18,9 +22,11 @@ GATES = 60  # places along a log that are tried as the start of its laps
 FOLLOWING = 0.7  # share of the probes that must lie on a lap, for the line to repeat it
 REPEATED = 0.1  # share of a lap after its end that is probed for that
 PROBES, MOST_VOTERS = 200, 20  # places on a lap, and laps
+DROPOUT, MOST_GAPS = 3.0, 50  # times the steps round it, from which one is a gap; those filled
+LONG_GAP = 40.0  # m
 NEARLY_AS_GOOD = 0.01  # share of a lap
 CLOSING_SHARE = 0.25  # of the lap, over which a gap between its ends is spread
-SMALL_GAP = 0.05  # share of its length by which a line may be open, and still count as one lap
+NEARLY_CLOSED = 0.05  # share of its length by which a line may be open, and still count as one lap
 
 
 class Lap(NamedTuple):
@@ -40,14 +46,15 @@ def one_lap(points: Points, widths: Floats) -> tuple[Points, Floats]:
     gates = np.unique(np.searchsorted(along, np.arange(GATES) * along[-1] / GATES))
     laps = max((_laps_from(line, along, gate) for gate in gates.tolist()), key=_merit)
     if not laps:
-        is_closed = abs(line[-1] - line[0]) < SMALL_GAP * along[-1]
+        is_closed = abs(line[-1] - line[0]) < NEARLY_CLOSED * along[-1]
         return noise.smoothed(line, sides) if is_jittery and is_closed else (points, widths)
     lap = _most_usual(line, laps, np.append(firsts, len(points)))
     own = slice(lap.first, lap.end)
     loop, loop_sides = _closed(line, along, lap), sides[own]
     if not laps[1:]:
         return noise.smoothed(loop, loop_sides) if is_jittery else (loop, loop_sides)
-    return average(noise.smoothed(loop, loop_sides)[0], line, sides, own)
+    loop = _with_gaps_filled(loop, line, along)
+    return average(noise.smoothed(loop, np.zeros((len(loop), 2)))[0], line, sides, own)
 
 
 def _laps_from(line: Points, along: Floats, gate: int) -> list[Lap]:
@@ -100,6 +107,36 @@ def _most_usual(line: Points, laps: list[Lap], rows: Indices) -> Lap:
     dissent = np.maximum(apart, apart.T).mean(axis=1)
     usual = np.flatnonzero(dissent <= dissent.min() + NEARLY_AS_GOOD)
     return min((voters[each] for each in usual), key=lambda lap: rows[lap.end] - rows[lap.first])
+
+
+def _gaps_in(steps: Floats) -> Mask:
+    """The steps over which a receiver seems to have had no fix."""
+    return steps > np.maximum(SAME_ROAD, DROPOUT * median_filter(steps, 9, mode="wrap"))
+
+
+def _with_gaps_filled(loop: Points, line: Points, along: Floats) -> Points:
+    """Each from the shortest stretch of the log that leads across it without a gap of its own."""
+    steps = geometry.edge_lengths(line)
+    gaps_before = np.append(0, _gaps_in(steps).cumsum())
+    for gap in np.flatnonzero(_gaps_in(geometry.edge_lengths(loop)))[:MOST_GAPS][::-1]:
+        starts, ends = (
+            np.flatnonzero(abs(line - end) < SAME_ROAD)
+            for end in loop.take([gap, gap + 1], mode="wrap")
+        )
+        starts = starts[starts < ends.max(initial=0)]
+        ends = ends[np.searchsorted(ends, starts, "right")]
+        ways = np.where(
+            gaps_before[starts] == gaps_before[ends], along[ends] - along[starts], np.inf
+        )
+        if ways.min(initial=np.inf) < geometry.perimeter(loop) / 2:
+            best = ways.argmin()
+            loop = np.insert(loop, gap + 1, line[starts[best] : ends[best] + 1])
+        elif (missing := geometry.edge_lengths(loop)[gap]) > LONG_GAP:
+            message = (
+                f"no lap has a fix for {missing:.0f} m of the way, so the road is a guess there"
+            )
+            warnings.warn(message, TrackWarning, stacklevel=2)
+    return loop
 
 
 def _closed(line: Points, along: Floats, lap: Lap) -> Points:

@@ -33,7 +33,7 @@ def plan_shapes(track: TrackShape) -> list[Shape]:
     """Polygons in meters, from the bottom up."""
     size = np.ptp(track.centerline, axis=0).max()
     widths = np.maximum(track.widths, THINNEST_ROAD * size / 2)
-    lap, width = np.arange(len(widths) + 1), float(widths[0].sum())
+    lap, width = np.arange(len(widths) + 1), float(np.median(widths.sum(axis=1)))
 
     def band(left: Floats, right: Floats, samples: np.ndarray, color: str) -> Shape:
         sides = [track.offset_line(side).take(samples, 0, mode="wrap") for side in (left, right)]

@@ -305,6 +305,8 @@ def _within(borders: tuple[Points, ...], loop: Points, size: float) -> tuple[Poi
     loop, _ = _unfold(loop, np.zeros((len(loop), 2)), size)
     inward = np.maximum(geometry.curvatures(loop)[:, None] * [1, -1], 1 / LONGEST_LAP)
     widths = np.minimum(widths_inside(loop, borders), 1 / inward - LEAST_INNER_RADIUS - SAME_POINT)
+    if (sides := widths.min(axis=1)).min() < LEAST_SIDE / 2:
+        raise _fault("the borders leave no way through", loop, sides.argmin(), size)
     return loop, without_steps(widths)
 
 

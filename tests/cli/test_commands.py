@@ -145,6 +145,7 @@ def test_no_slip_overwrites_a_bot_or_an_earlier_tournament(capsys, tmp_path):
     kept = {
         "bot.py",
         "standings.csv",
+        "race-0001.html",
         "race-0001.json",
         "race-0001.replay",
         "report.html",

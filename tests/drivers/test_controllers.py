@@ -164,7 +164,7 @@ def test_follow_the_gap_laps_a_hall_with_boxes():
     assert race.last_scan(0) is None
     (car,) = race.run().cars
     assert (car.status, car.contacts) == ("finished", 0)
-    assert len(race.last_scan(0).angles) == 401
+    assert len(race.last_scan(0).angles) == 361
 
 
 def test_the_mpc_laps_between_cones_despite_a_delay():

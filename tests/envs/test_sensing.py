@@ -72,3 +72,8 @@ def test_a_picture_shows_an_obstacle():
     env.reset(seed=0)
     pictures = [env.step([0, 0.5])[0] for _ in range(250)]
     assert any((picture == pixels.OTHER_CAR).all(axis=2).any() for picture in pictures)
+
+
+def test_as_many_obstacles_as_fit_at_one_start_fit_at_any():
+    env = make(style="indoor", obstacles=33, start="random")
+    assert all(env.reset(seed=seed)[1]["contacts"] == 0 for seed in range(40))

@@ -209,7 +209,7 @@ def test_the_gt_that_older_settings_all_name_gives_way_to_a_styles_own_car(capsy
 
 @every_style
 def test_the_starter_bot_laps_without_touching_anything(style):
-    result = solo(racesim.generate_track(1, style=style), str(ASSETS / "my_bot.py"))
+    result = solo(racesim.generate_track(1, style=style), str(ASSETS / "starters/python/my_bot.py"))
     assert (result.status, result.contacts) == ("finished", 0)
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from contextlib import contextmanager
 from html.parser import HTMLParser
 
 import pytest
@@ -45,3 +46,20 @@ def browse(path):
     return Page(
         subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
     )
+
+
+@contextmanager
+def opened(path, width=1280, height=720):
+    """A page in a browser with a touch screen and no network. An error in its script fails the test."""
+    errors = []
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=BROWSER)
+        context = browser.new_context(
+            viewport={"width": width, "height": height}, has_touch=True, offline=True
+        )
+        page = context.new_page()
+        page.on("pageerror", errors.append)
+        page.goto(path.as_uri())
+        yield page
+        browser.close()
+    assert not errors

@@ -8,8 +8,8 @@ from racesim.tournament.schedule import Draw, schedule
 from tests.support.commands import SHORT, as_json
 
 
-def grids_of(drivers, *draws, seed=0):
-    return [heat.grid for heat in schedule(drivers, [Draw(*each) for each in draws], seed, False)]
+def grids_of(drivers, *draws, seed=0, most=40):
+    return [heat.grid for heat in schedule(drivers, [Draw(*each) for each in draws], seed, most)]
 
 
 def slot_sums(grids):
@@ -54,3 +54,21 @@ def test_the_order_of_the_list_does_not_decide_the_table(capsys):
     points = {row["name"]: row["points"] for row in table["standings"]}
     thirds = np.reshape([points[f"torcs {number}"] for number in range(1, 13)], (3, 4)).sum(axis=1)
     assert thirds.max() < 1.15 * thirds.min()
+
+
+@pytest.mark.parametrize(
+    ("drivers", "most", "rounds"), [(30, 10, 10), (24, 10, 18), (11, 10, 20), (45, 8, 30)]
+)
+def test_heats_mix_the_field_from_fair_grids(drivers, most, rounds):
+    grids, meetings = grids_of(drivers, (0, rounds), most=most), np.zeros((drivers, drivers))
+    sizes, slots = [*map(len, grids)], np.zeros(drivers)
+    for grid in map(list, grids):
+        meetings[np.ix_(grid, grid)] += 1
+        slots[grid] += np.arange(len(grid))
+    pairs = meetings[np.triu_indices(drivers, 1)]
+    assert (meetings.diagonal() == rounds).all()
+    assert max(sizes) - 1 <= min(sizes) <= max(sizes) <= most
+    assert pairs.min() >= 1
+    assert pairs.std() < 0.65 * (pairs.mean() * (1 - pairs.mean() / rounds)) ** 0.5  # of chance's
+    assert np.ptp(slots) / rounds < 0.3
+    assert grids_of(drivers, (0, 3), most=most) == grids[: 3 * len(grids) // rounds]

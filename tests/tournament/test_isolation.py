@@ -15,7 +15,10 @@ FAULTS = {
 }
 
 
-def test_bots_of_one_name_get_a_row_each_and_their_faults_cost_no_one_else(tmp_path, capfd):
+def test_bots_of_one_name_get_a_row_each_and_their_faults_cost_no_one_else(
+    tmp_path, capfd, monkeypatch
+):
+    monkeypatch.setattr("racesim.cli.heats.LOADING_TIME", 16.5)
     entrants = FAULTS | {"=sound": {}, "loud": {"habit": "print('hello')"}}
     entrants["frozen"] = {"head": "from dataclasses import dataclass\n@dataclass(frozen=True)"}
     bots = [write_bot(tmp_path / name / "my_bot.py", **habits) for name, habits in entrants.items()]
@@ -27,7 +30,7 @@ def test_bots_of_one_name_get_a_row_each_and_their_faults_cost_no_one_else(tmp_p
         name: int(name not in FAULTS) for name in entrants
     }
     assert rows["hangs"]["error"].endswith("1.5 s; it was in my_bot.py, line 13: while True: pass")
-    assert "1.5 s; it was in my_bot.py, line 6" in rows["hangs_on_loading"]["error"]
+    assert "load within 18 s; it was in my_bot.py, line 6" in rows["hangs_on_loading"]["error"]
     assert "ended the process" in rows["crashes"]["error"]
     assert "SyntaxError" in rows["unloadable"]["error"]
     table = csv.DictReader((tmp_path / "standings.csv").read_text("utf-8").splitlines())

@@ -105,21 +105,6 @@ def test_a_replay_that_outgrows_the_disk_costs_only_itself(tmp_path, room):
     assert "replay" in done.stderr
 
 
-def test_a_pipe_that_breaks_as_on_windows_costs_only_the_bot(tmp_path, capsys, monkeypatch):
-    def wait_as_on_windows(worker):
-        fault = wait(worker)
-        worker._process.join(0.3)
-        if not worker._process.is_alive():
-            raise BrokenPipeError
-        return fault
-
-    wait = Worker._wait
-    monkeypatch.setattr(Worker, "_wait", wait_as_on_windows)
-    bot = write_bot(tmp_path / "bot.py", "os._exit(1)")
-    table = as_json(capsys, "tournament", *SHORT, "--drivers", bot, "ace", "--races", 1)
-    assert [row["finishes"] for row in table["standings"]] == [1, 0]
-
-
 def test_only_a_reader_that_leaves_is_a_quiet_end(monkeypatch):
     def break_a_pipe(*_):
         raise BrokenPipeError

@@ -169,3 +169,30 @@ def test_a_huge_file_is_refused_by_its_size(tmp_path, monkeypatch):
     (tmp_path / "a.gpx").write_bytes(b" " * 2_000_001)
     with pytest.raises(InputError, match="limit of 2 MB"):
         racesim.load_track(tmp_path / "a.gpx")
+
+
+def test_another_lap_fills_in_where_the_fix_was_lost(load, short_track):
+    points, laps = logs.track_day(short_track, np.random.default_rng(4), 0.2, 10, laps=4, stops=0)
+    hairpins = [
+        np.argmax(np.where(laps == lap, points @ [[1, 0], [0, -1]][lap % 2], 0)) for lap in range(4)
+    ]
+    is_lost = (abs(np.arange(len(points))[:, None] - hairpins) < 30).any(axis=1)
+    assert misses(load(logs.meters(points[~is_lost], laps)), short_track).max() < 5
+    with pytest.warns(TrackWarning, match="no lap has a fix for"):
+        load(logs.meters(points[points[:, 0] < 200], laps))
+
+
+def test_two_sessions_are_no_borders(load, day, short_track):
+    points, laps = day
+    sessions = [logs.gpx(points + drift, laps) for drift in (0, 3)]
+    text = sessions[0].removesuffix("</gpx>") + "<trk>" + sessions[1].partition("<trk>")[2]
+    assert track_files.is_like(load(text, "day.gpx"), short_track)
+
+
+@pytest.mark.parametrize(
+    ("header", "more"),
+    [("Converted from latitude, longitude\nx,y", []), ("x,y,turn", ["left"]), ("x,y,curb", ["Y"])],
+)
+def test_a_title_or_a_column_of_words_changes_nothing(load, oval, header, more):
+    text = track_files.table(header, [[*each, *more] for each in oval.centerline.tolist()])
+    assert load(text).length == pytest.approx(oval.length, abs=1)

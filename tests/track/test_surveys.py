@@ -188,3 +188,26 @@ def test_borders_need_not_quite_close(load, short_track, seed):
     track = load(surveys.open_borders(short_track, np.random.default_rng(seed)), "traced.geojson")
     assert track_files.is_like(track, short_track)
     assert np.median(track.widths.sum(axis=1)) == pytest.approx(12, abs=0.3)
+
+
+@pytest.mark.parametrize("wrong", [3, 40, 77])
+def test_a_cone_of_the_wrong_color_joins_its_row(load, course, rng, wrong):
+    rows = [each for each in surveys.cone_rows(course, rng) if "orange" not in each[0]]
+    right = load(table("tag,x,y", rows), "cones.csv")
+    rows[wrong] = ({"blue": "yellow", "yellow": "blue"}[rows[wrong][0]], *rows[wrong][1:])
+    with pytest.warns(racesim.TrackWarning, match=f"cone at x {rows[wrong][1]:.0f}"[:-1]):
+        assert oracles.roads_apart(load(table("tag,x,y", rows), "cones.csv"), right) < 0.1
+
+
+def test_ace_misses_the_cones_of_the_tightest_hairpins(load):
+    ring = shapely.LineString([(0, 0), (40, 0)]).buffer(3.45, quad_segs=32)
+    rows = [
+        (tag, *edge.interpolate(each).coords[0])
+        for tag, edge in (
+            ("blue", ring.buffer(-1.6).exterior),
+            ("yellow", ring.buffer(1.6).exterior),
+        )
+        for each in np.linspace(0, edge.length, 50, endpoint=False)
+    ]
+    car = oracles.solo(load(table("tag,x,y", rows), "cones.csv"), "ace", laps=2)
+    assert (car.status, car.contacts) == ("finished", 0)

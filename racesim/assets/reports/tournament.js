@@ -1,14 +1,12 @@
-const COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5d3a9b", "#6b6b6b"];
-
 function drawLapChart(element, places) {
   const cars = Object.entries(places), laps = Math.max(...cars.map(([, line]) => line.length)) - 1;
-  const lines = cars.map(([name, y]) => ({ name, x: [...y.keys()], y, color: COLORS[data.names.indexOf(name) % COLORS.length], width: 2.5 }));
+  const lines = cars.map(([name, y]) => ({ name: data.shown[name], x: [...y.keys()], y, color: COLORS[data.names.indexOf(name) % COLORS.length], width: 2.5 }));
   element.replaceChildren();
   drawChart(element, {
-    width: element.clientWidth || 560, height: 20 + 18 * Math.max(8, cars.length), left: 150, bottom: 20, lines,
+    width: element.clientWidth || 560, height: 20 + 18 * Math.max(8, cars.length), left: Math.min(150, element.clientWidth / 3 || 150), bottom: 20, lines,
     x: [0, 1.02 * laps || 1], y: [cars.length + 0.6, 0.4],
     xTicks: roundTicks([0, laps || 1], Math.min(laps || 1, 10)).map(([lap]) => [lap, lap ? `Lap ${lap}` : "Grid"]),
-    yTicks: cars.map(([name, line]) => [line[0], name.slice(0, 22)]),
+    yTicks: cars.map(([name, line]) => [line[0], data.shown[name].slice(0, element.clientWidth < 450 ? 14 : 22)]),
   });
 }
 

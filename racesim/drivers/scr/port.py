@@ -5,7 +5,7 @@ import select
 import socket
 import time
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -42,7 +42,6 @@ class Port:
         require_within("the SCR timeout", link.timeout, TIMEOUTS, " s")
         self.address = f"{link.host}:{link.port}"
         self.client: tuple[str, int] | None = None
-        self.on_hello: Callable[[tuple[str, int]], None] = lambda _: None
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         # Also closed if the race that it was meant for never comes to be.
         self.close = weakref.finalize(self, self._socket.close)
@@ -57,7 +56,6 @@ class Port:
         for message, sender in self._receive(seconds):
             if degrees := wire.read_handshake(message):
                 self.client = sender
-                self.on_hello(sender)
                 self.send(wire.IDENTIFIED)
                 return degrees
         return None

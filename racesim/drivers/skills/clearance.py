@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.drivers.skills.handling import grip_limit, rear_slide
-from racesim.drivers.skills.lanes import Lines, point_at, sample_at
+from racesim.drivers.skills.lanes import NOSE_SWING, Lines, point_at, sample_at
 from racesim.drivers.skills.pace import FLAT_OUT
 from racesim.drivers.skills.pitting import Stop, is_on_path, path_offset
 from racesim.jit.compiled import kernel
@@ -26,7 +26,7 @@ CREEP = 3.0  # m/s at which it passes a car with no room to spare
 ERROR, SLIPPING_ERROR = 0.03, 0.045  # m that it may stray from a path, for each m/s more
 SWEEP_TIME, LONGEST_SWEEP = 0.6, 3.0  # s and m of its way that count as part of a slow car
 LENGTH_DOUBT = 0.4  # m by which another car may be longer than this one
-NOSE_SWING, TIGHT_BEND = 5.0, 0.07  # m that its nose stands out for each 1/m of a bend, up to this
+TIGHT_BEND = 0.07  # 1/m up to which it allows for its nose, and still has room to pass
 NO_NEARER = 0.02  # m: it may drive away from a car that it is too near already
 
 
@@ -83,11 +83,14 @@ def offset_on(view: Readings, lines: Lines, stop: Stop, path: Path, distance: fl
 
 @kernel
 def _off_the_edges(view: Readings, lines: Lines, offset: float, distance: float) -> float:
-    """Clear of walls and cones, unless the offset is so far out that it is meant to leave them."""
+    """Clear of walls; and of cones, unless the offset is so far out that it means to leave them."""
     node = lines[sample_at(view.track, distance)[0]]
     half = view.car.width / 2 + NOSE_SWING * min(node.own.bend, TIGHT_BEND)
     inside = between(offset, half - node.right_width, node.left_width - half)
-    return inside if abs(inside - offset) < view.car.width else offset
+    has_walls = (
+        max(node.left_barrier - node.left_width, node.right_barrier - node.right_width) < half
+    )
+    return inside if has_walls or abs(inside - offset) < view.car.width else offset
 
 
 @kernel

@@ -28,6 +28,9 @@ EDGE_ROOM = 0.4  # m between the car and the border
 WALL_ROOM, CONE_ROOM, LOOSE_ROOM = 0.45, 0.8, 0.55  # m more; the last at a looseness of 1
 EDGE_BLUR = 4  # samples over which that room comes and goes
 CORNER_RADIUS, CORNER_BLUR = 130.0, 2  # m, and samples: of a line that counts as turning
+NOSE_SWING = 5.0  # m by which a car's nose stands out, for each 1/m of a bend
+HAIRPIN_RADIUS = 12.0  # m, under which that is more than the usual room allows for
+TIGHT_RADIUS, TIGHT_CARE, MOST_CARE = 6.5, 10.0, 0.4  # m; times the excess bend; and 1/m
 PASSING_ROOM = 0.7  # m between two cars in the side lanes
 DEEPEST_CUT = 0.55  # share of a corner's radius by which a line may go inside the center line
 NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
@@ -118,8 +121,17 @@ def _lay_lines(track: Track, own: Floats, left: Floats, right: Floats) -> Lines:
         line["curvature"] = geometry.curvatures(points)
         line["bend"] = abs(line["curvature"])
         line["slant"] = np.angle(lines["normal"].conj() * geometry.normals(points))
+        if "cones" in track.edges:
+            line["bend"] = np.maximum(line["bend"], _hairpin_bends(track))
     _mark_corners(lines, track.spacing)
     return lines
+
+
+def _hairpin_bends(track: Track) -> Floats:
+    """What the tightest hairpins count as, so that a car is slow enough to miss their cones."""
+    bends = gaussian_filter1d(abs(track.curvature), 1, mode="wrap")
+    excess = maximum_filter1d(bends - 1 / TIGHT_RADIUS, 2 * EDGE_BLUR + 1, mode="wrap")
+    return np.minimum(TIGHT_CARE * excess, MOST_CARE)
 
 
 def _mark_corners(lines: Lines, spacing: float) -> None:
@@ -141,8 +153,28 @@ def road_bounds(track: Track, margin: float) -> tuple[Floats, Floats]:
     lowest, highest = lowest + room.clip(0), highest - room.clip(0)
     # Near the middle of a corner's circle, samples crowd together and a line is hard to follow.
     left, right = (maximum_filter1d(side * track.curvature, 5, mode="wrap") for side in (1, -1))
+    if not track.is_plain:
+        lowest, highest = _inside_hairpins(track, lowest, highest, room.clip(0))
     deepest_left, deepest_right = DEEPEST_CUT / np.maximum([left, right], 1e-3)
     return np.maximum(lowest, -deepest_right), np.minimum(highest, deepest_left)
+
+
+def _inside_hairpins(
+    track: Track, lowest: Floats, highest: Floats, room: Floats
+) -> tuple[Floats, Floats]:
+    """There the car's nose swings out so far that its center has to keep to the inside."""
+    swings = (
+        gaussian_filter1d(
+            maximum_filter1d(side * track.curvature, 2 * EDGE_BLUR + 1, mode="wrap"),
+            1.5,
+            mode="wrap",
+        )
+        for side in (1, -1)
+    )
+    left, right = (NOSE_SWING * (each - 1 / HAIRPIN_RADIUS).clip(0) for each in swings)
+    lowest, highest = lowest - np.minimum(right, room / 2), highest + np.minimum(left, room / 2)
+    spare = (highest - lowest - NARROWEST_LANE) / np.maximum(left + right, 1e-9)
+    return lowest + left * spare.clip(0, 1), highest - right * spare.clip(0, 1)
 
 
 @lru_cache(maxsize=4)

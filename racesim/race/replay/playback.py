@@ -111,6 +111,11 @@ class Playback:
     def slow_cars(self) -> list[View]:
         return self._views[self._info.competitors :]
 
+    @property
+    def all_events(self) -> list[tuple[int, Event]]:
+        """Each after its step."""
+        return self._header.events
+
     def results(self) -> Results:
         return self._header.results
 

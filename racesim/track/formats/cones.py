@@ -1,13 +1,16 @@
 """A road between cones, which may come in any order."""
 
+import math
+import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import scipy  # its parts load when they are first used
 import shapely
 
-from racesim.support.errors import InputError
+from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
 from racesim.track.formats.borders import between_borders
 from racesim.track.formats.midline import FINE, gates_between, line_between
@@ -16,30 +19,34 @@ from racesim.track.geometry import Floats, Points, from_xy, to_xy
 from racesim.track.ground import Mask
 from racesim.track.room import find_crossovers
 from racesim.track.styles import STYLES
-from racesim.track.survey import MOST_POINTS, PlacedError, Survey
+from racesim.track.survey import LONGEST_LAP, MOST_POINTS, PlacedError, Survey, in_meters
 from racesim.track.walls import measure_widths
 
 CONES = (3, 5000)  # on one side
-COLORS = ("blue", "yellow", "b", "y")  # other words for a side mark a border, with no cones on it
-RIGHT_WORDS = ("yellow", "y", "right", "outer")
+COLORS = ("blue", "yellow")  # other words for a side mark a border, with no cones on it
+RIGHT_WORDS = ("yellow", "right", "outer")
 START_TAGS = (("big", "orange"), ("large", "orange"), ("start",), ("orange",))  # the best first
 IN_ROW, ASTRAY = 0.25, 1.0  # widths of the road from a row of cones
 MOST_STRAYS = 0.1  # share of the cones
 SHUFFLED = 2.5  # times as long as the steps to their nearest neighbors, for a row in no order
 STUDENT_ROAD = 7.0  # m: a narrower one has Formula Student's cones
+MOST_SUSPECTS = 12  # cones whose color is tried the other way
+STRAIGHTNESS = 0.85  # how much more it counts to lie between two cones than to lie near them
 OVERLAP = 3  # points by which a spline is led on round the loop
 
 
 def between_cones(places: Points, tags: Sequence[str]) -> Survey:
     """`tags` are their rows' words, in lower case. The way round has the left ones on the left."""
-    words = np.array([found[1] if (found := CONE.search(tag)) else "" for tag in tags])
-    is_orange = np.array(["orange" in tag for tag in tags])
+    words = np.array([found[1] if (found := CONE.search(tag)) else "" for tag in tags], str)
+    is_orange = np.array(["orange" in tag for tag in tags], bool)
     is_right = np.isin(words, RIGHT_WORDS) & ~is_orange
     left, right = places[(words != "") & ~is_right & ~is_orange], places[is_right]
     if not CONES[0] <= min(len(left), len(right)) <= max(len(left), len(right)) <= CONES[1]:
         raise InputError(f"each side of the road needs from {CONES[0]} to {CONES[1]:,} cones")
+    if len(np.unique(np.append(left, right))) < len(np.unique(left)) + len(np.unique(right)):
+        raise PlacedError("cones of both sides stand at {place}", np.intersect1d(left, right)[0])
     try:
-        road = _road_between(left, right, places[is_orange])
+        road = _road_between(*_recolored(left, right), places[is_orange])
     except PlacedError:
         if not (_is_in_order(left) and _is_in_order(right) and find_crossovers(left)):
             raise
@@ -49,6 +56,59 @@ def between_cones(places: Points, tags: Sequence[str]) -> Survey:
         return replace(road, placed_cones=places[:0])
     is_narrow = road.widths is not None and np.median(road.widths.sum(axis=1)) < STUDENT_ROAD
     return replace(road, edges="cones", size=STYLES["cones"].size if is_narrow else 1.0)
+
+
+def has_both_sides(tags: Sequence[str], needs_colors: bool) -> bool:
+    words = {found[1] for tag in tags if (found := CONE.search(tag))}
+    return (
+        set(COLORS) <= words
+        if needs_colors
+        else bool(words & {*RIGHT_WORDS} and words - {*RIGHT_WORDS})
+    )
+
+
+def _recolored(left: Points, right: Points) -> tuple[Points, Points]:
+    """A cone that stands in the other side's row joins it, if that makes the rows shorter."""
+    cones, is_left = np.append(left, right), np.arange(len(left) + len(right)) < len(left)
+    costs = np.array([_detours(cones, side) for side in (left, right)])
+    doubts = np.where(is_left, costs[0] / costs[1], costs[1] / costs[0])
+    suspects = [cone for cone in np.argsort(-doubts)[:MOST_SUSPECTS] if doubts[cone] > 1]
+    length = _length_of_rows(left, right) if suspects else 0.0
+    for cone in suspects:
+        is_left[cone] ^= True
+        if (changed := _length_of_rows(cones[is_left], cones[~is_left])) < length:
+            length, message = (
+                changed,
+                f"the cone at {in_meters(cones[cone])} has the other side's color",
+            )
+            warnings.warn(message, TrackWarning, stacklevel=2)
+        else:
+            is_left[cone] ^= True
+    return cones[is_left], cones[~is_left]
+
+
+def _detours(cones: Points, row: Points) -> Floats:
+    """How badly each fits between two others of a row."""
+    _, nearest = scipy.spatial.KDTree(to_xy(row)).query(
+        to_xy(cones), [*range(1, 1 + min(5, len(row)))]
+    )
+    steps = row[nearest] - cones[:, None]
+    steps[steps == 0] = np.nan  # to itself
+    ways = abs(steps)[:, :, None] + abs(steps)[:, None]
+    return np.nanmin(
+        ways - STRAIGHTNESS * abs(steps[:, :, None] - steps[:, None]),
+        axis=(1, 2),
+        initial=LONGEST_LAP,
+    )
+
+
+def _length_of_rows(left: Points, right: Points) -> float:
+    """With the way to each cone that they pass by. Infinite, if they make no road."""
+    with suppress(InputError):
+        rows, _ = _rows(left, right)
+        missed = (_apart(side, row).sum() for side, row in zip((left, right), rows, strict=True))
+        return sum(map(geometry.perimeter, rows)) + 2 * sum(missed)
+    return math.inf
 
 
 def _road_between(left: Points, right: Points, orange: Points) -> Survey:
@@ -73,7 +133,9 @@ def _rows(left: Points, right: Points) -> tuple[list[Points], float]:
     width = float(np.median(_apart(left, rows[1]))) if min(map(len, rows)) >= CONES[0] else 0.0
     is_by = _are_by(cones, rows, width) if width else np.zeros(len(cones), bool)
     if is_by.mean() < 1 - MOST_STRAYS:
-        message = "the cones make no single loop: those round {place} are on another road"
+        message = (
+            "the cones make no single loop: see to the places and colors of those round {place}"
+        )
         raise PlacedError(message, cones[is_by.argmin()])
     return rows, width
 

@@ -11,7 +11,7 @@ import numpy as np
 from racesim.support.errors import InputError
 from racesim.support.files import open_log
 from racesim.track.formats.borders import between_borders
-from racesim.track.formats.cones import between_cones
+from racesim.track.formats.cones import between_cones, has_both_sides
 from racesim.track.formats.earth import check_degrees, log_survey, projection_for
 from racesim.track.formats.log_rows import read_fixes
 from racesim.track.formats.table_columns import (
@@ -57,7 +57,10 @@ def read(path: Path) -> Survey:
             table = _listed(data, separator)
             return between_borders(*(_border(table, columns, each) for each in BORDER_COLUMNS[::2]))
         if 2 * sum(bool(CONE.search(text.lower())) for _, text in top) > len(top):
-            return _cones(_listed(data, separator), columns)
+            top = list(islice(data, MOST_POINTS))
+            if has_both_sides([text.lower() for _, text in top], needs_colors=bool(header)):
+                return _cones(_listed(chain(top, lines), separator), columns)
+            data = chain(top, lines)
         if header:
             return log_survey(*read_fixes(data, separator, columns))
         return _center_line(
@@ -106,7 +109,7 @@ def _cones(table: list[Row], columns: Columns) -> Survey:
     table = [row for row in table if numeric_columns(row[1])]
     places = np.array([numbers_of(row, {name: columns[name] for name in axes}) for row in table])
     tags = [" ".join(cells).lower() for _, cells in table]
-    if "x" in axes:
+    if "x" in axes or not table:
         return between_cones(from_xy(places.reshape(-1, 2)), tags)
     check_degrees(places)
     projection = projection_for(places)

@@ -25,6 +25,10 @@ class Projection(NamedTuple):
         east = self.scales[0] * np.radians(shorter_way(positions[:, 0] - self.origin[0], 360))
         return east + 1j * self.scales[1] * np.radians(positions[:, 1] - self.origin[1])
 
+    def is_near(self, positions: Floats) -> Mask:
+        with np.errstate(invalid="ignore"):
+            return abs(self.to_meters(positions)) < LONGEST_LAP
+
     def describe(self, place: complex) -> str:
         angles = np.divide([place.real, place.imag], self.scales)
         longitude, latitude = self.origin + np.degrees(angles)
@@ -49,17 +53,16 @@ def is_fix(positions: Floats) -> Mask:
     is_filled = np.isfinite(positions).all(axis=1) & positions.any(axis=1)
     if not is_filled.any():
         raise InputError("no row has a position: the receiver had no fix")
-    middle = np.quantile(positions[is_filled], 0.5, axis=0, method="lower", keepdims=True)
+    filled = positions[is_filled]
+    middle = filled[[abs(filled - np.median(filled, axis=0)).sum(axis=1).argmin()]]
     check_degrees(middle)
-    with np.errstate(invalid="ignore"):
-        return is_filled & (abs(projection_for(middle).to_meters(positions)) < LONGEST_LAP)
+    return projection_for(middle).is_near(positions)
 
 
 def log_survey(positions: Floats, starts: Floats, name: str = "") -> Survey:
     """Of a receiver's fixes, and of the positions at which it says that laps begin, if any."""
     positions = positions[is_fix(positions)]
     projection = projection_for(positions)
-    marks = projection.to_meters(starts)
-    marks = marks[abs(marks) < LONGEST_LAP]
+    marks = projection.to_meters(starts[projection.is_near(starts)])
     start = complex(from_xy(np.median(to_xy(marks), axis=0))) if len(marks) else None
     return Survey(name, projection.to_meters(positions), start=start, describe=projection.describe)

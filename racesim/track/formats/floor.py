@@ -13,16 +13,17 @@ from racesim.track import geometry
 from racesim.track.formats.midline import line_between
 from racesim.track.geometry import Points, from_xy, to_xy
 from racesim.track.styles import CIRCUIT
-from racesim.track.survey import FULL_SIZE_ROAD, MOST_POINTS, SHORTEST_LAP, PlacedError, Survey
+from racesim.track.survey import (
+    FULL_SIZE_ROAD,
+    MOST_POINTS,
+    SHORTEST_LAP,
+    WIDEST_ROAD,
+    PlacedError,
+    Survey,
+)
 from racesim.track.walls import measure_widths
 
-GAPS = (
-    0.6,
-    1.0,
-    1.6,
-    2.6,
-    4.0,
-)  # m: gaps in the walls that are closed in turn, until a lap is found
+GAPS = (0.6, 1.0, 1.6, 2.6, 4.0)  # m: gaps in the walls, closed in turn until there is a lap
 LEAST_ISLAND = SHORTEST_LAP / 3  # m round it
 INFIELD = 0.3  # share of the largest island's outline, from which the lap goes round another too
 OPEN_LAND = 0.3  # share of the picture's frame that ground touches, if it is beyond the walls
@@ -62,7 +63,9 @@ def _is_open_land(room: Polygon, frame: Polygon, gap: float) -> bool:
 
 def _road_round(room: Polygon) -> Survey:
     inner, outer = _sides(room)
-    step = max(WALL_STEP, room.length / MOST_POINTS)
+    if (width := 2 * room.area / room.length) > WIDEST_ROAD:
+        raise InputError(f"the road is {width:,.0f} m wide: see to the map's resolution")
+    step = max(WALL_STEP, width / 20, room.length / MOST_POINTS)
     line = line_between(*(_points_of(shapely.segmentize(side, step)) for side in (inner, outer)))
     borders = tuple(_points_of([ring]) for ring in (*inner, *outer))
     # A mapper's x axis is the way that the car faced at first. Failing that, anticlockwise.

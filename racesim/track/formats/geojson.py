@@ -1,6 +1,7 @@
 """GeoJSON (RFC 7946): a line of longitudes and latitudes, two borders, or the pieces of a map."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -37,7 +38,7 @@ class GeoObject(msgspec.Struct):
 def read(text: str) -> Survey:
     shapes = list(_shapes(msgspec.json.decode(text, type=GeoObject), {}))
     check_point_count(sum(len(shape.positions) for shape in shapes))
-    return survey_of(shapes)
+    return replace(survey_of(shapes), start=None)  # one line begins where it does
 
 
 def _shapes(node: GeoObject, inherited: dict[str, str]) -> Iterator[Shape]:

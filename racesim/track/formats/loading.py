@@ -176,6 +176,8 @@ def from_survey(
 def check_proportions(outline: Outline) -> None:
     """A short lap with a wide road is a model without its widths, or is in other units."""
     lap, across = perimeter(outline.points), np.median(outline.widths.sum(axis=1))
+    if len(outline.points) > 2 and lap == 0:
+        raise InputError("all its points are at one place, so it holds no lap")
     if len(outline.points) > 2 and lap < min(FULL_SIZE_LAP, LEAST_PROPORTION * across):
         raise InputError(
             f"the lap is {lap:,.0f} m long, which is too short for a road {across:.3g} m wide. "

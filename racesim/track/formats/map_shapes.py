@@ -38,6 +38,7 @@ MOST_PROBES = 200
 OPEN_SHARE = 0.1  # of its length, by which a border may fall short of closing
 CROSSED = 0.1  # share of a border's points that may come nearer to the other than a road is wide
 SAME_LINE, RETRACED = 5.0, 0.6  # m between two laps' points, and the share of them that are so
+SINGLE = 0.8  # share of the ground beside a line that is left where its parts overlap
 PAUSE = 60.0  # m from the end of one part of a recording to the start of the next
 
 
@@ -62,9 +63,16 @@ def survey_of(shapes: list[Shape]) -> Survey:
     projection = projection_for(fullest[is_fix(fullest)])
 
     def in_meters(shape: Shape) -> Points:
-        check_degrees(shape.positions)
-        return projection.to_meters(shape.positions[shape.positions.any(axis=1)])
+        return projection.to_meters(shape.positions)
 
+    for shape in shapes:
+        check_degrees(np.nan_to_num(shape.positions))
+    shapes = [
+        each._replace(positions=each.positions[projection.is_near(each.positions)])
+        for each in shapes
+    ]
+    shapes = [shape for shape in shapes if len(shape.positions)]
+    lines = [shape for shape in shapes if shape.kind != "point"]
     with naming_places(projection.describe):
         return replace(_lap_in(shapes, lines, in_meters), describe=projection.describe)
 
@@ -75,8 +83,10 @@ def _lap_in(
     parts, name = [*map(in_meters, lines)], lines[0].name
     if len(parts) == 2 and _are_borders(*parts):
         return replace(between_borders(*parts), name=name)
-    starts = [in_meters(each) for each in shapes if each.kind == "point" and each.is_tagged(START)]
-    log = Survey(name, np.concatenate(parts), start=next(iter(np.ravel(starts)), None))
+    starts = [
+        in_meters(each)[0] for each in shapes if each.kind == "point" and each.is_tagged(START)
+    ]
+    log = Survey(name, np.concatenate(parts), start=next(iter(starts), None))
     if len(parts) == 1:
         return log
     if _are_laps(parts):
@@ -103,7 +113,14 @@ def _are_borders(first: Points, second: Points) -> bool:
         apart = shapely.distance(shapely.linearrings(to_xy(other)), probes)
         if np.max(apart) > WIDEST_ROAD or np.mean(apart < NARROWEST_ROAD) > CROSSED:
             return False
-    return True
+    return all(map(_is_single, (first, second)))
+
+
+def _is_single(line: Points) -> bool:
+    """Whether it covers about as much ground as its length allows, as many laps do not."""
+    plain = shapely.LineString(to_xy(line)).simplify(1, preserve_topology=False)
+    ground = plain.buffer(SAME_LINE / 2, quad_segs=1).area
+    return bool(ground > SINGLE * SAME_LINE * plain.length)
 
 
 def _are_laps(parts: list[Points]) -> bool:

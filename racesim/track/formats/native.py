@@ -104,6 +104,8 @@ def read(text: str) -> Survey:
     is_exact = bool(file.segments or (file.format and file.widths))
     survey = Survey(file.name, points, widths, file.pit_lane, is_exact, file.theme)
     survey = replace(survey, placed_cones=from_xy(np.reshape(file.cones, (-1, 2))))
+    if file.cones and abs(survey.placed_cones - points[0]).max() > perimeter(points):
+        raise InputError('one of the "cones" is nowhere near the road')
     lap = perimeter(points), len(points)
     surfaces = from_stretches(file.surfaces, *lap, "surfaces")
     edges = from_stretches(file.edges, *lap, "edges")

@@ -19,7 +19,7 @@ COLUMN_NAMES = ("right", "left", "width", "x", "y")  # a title takes the first t
 BORDER_COLUMNS = ("left x", "left y", "right x", "right y")
 SIDES = dict.fromkeys(("left", "l", "inner", "inside", "blue"), "left")
 SIDES |= dict.fromkeys(("right", "r", "outer", "outside", "yellow"), "right")
-CONE = re.compile(r"(?<![a-z])(blue|yellow|left|right|inner|outer|b|y)(?![a-z])")
+CONE = re.compile(r"(?<![a-z])(blue|yellow|left|right|inner|outer)(?![a-z])")
 CONE_TAG = re.compile(rf"{CONE.pattern}|orange|start")
 # An x or a y beside one of these words is no position.
 MOTION = re.compile(r"acc.*|g|gforce|gyro.*|vel.*|speed|force|rate|rot.*|mag.*|std|var.*|cov.*")
@@ -30,23 +30,30 @@ LAP_TITLES = (["lap"], ["lap", "number"], ["lap", "index"], ["lap", "no"], ["lap
 
 
 def degree_columns(rows: Iterable[Row]) -> tuple[int, Columns] | None:
-    """The number of the row that names a latitude and a longitude, and their columns."""
-    for number, cells in rows:
-        titles = [_words_of(cell) for cell in _titles(cells)]
+    """The number of the row that names a latitude and a longitude, and their columns.
+
+    The last header counts, since a title may have those words too. One that also names x, y and
+    the road's width is that of a track in meters.
+    """
+    found = None
+    for number, cells in (row for row in rows if not numeric_columns(row[1])):
+        titles, in_meters = [_words_of(cell) for cell in _titles(cells)], _named_columns(cells)
         columns = {name: _degree_column(titles, name) for name in ("longitude", "latitude")}
-        if (
-            -1 not in columns.values()
-            and len({*columns.values()}) == 2
-            and not numeric_columns(cells)
-        ):
+        if len({*columns.values(), -1}) == 3 and len(in_meters) <= 2:
             laps = [index for index, words in enumerate(titles) if words in LAP_TITLES]
-            return number, columns | dict(zip(["lap"], laps, strict=False))
-    return None
+            found = number, columns | dict(zip(["lap"], laps, strict=False))
+        elif in_meters:
+            found = None
+    return found
 
 
 def _degree_column(titles: list[list[str]], name: str) -> int:
     """-1 if there is none."""
-    whole = [index for index, words in enumerate(titles) if name in "".join(words)]
+    whole = [
+        index
+        for index, words in enumerate(titles)
+        if name in "".join(words) and len(set(words) - OF_DEGREES) <= 2
+    ]
     short = [
         index
         for index, words in enumerate(titles)

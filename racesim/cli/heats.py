@@ -1,0 +1,112 @@
+"""What `tournament` and `league` share: some flags, and running the heats that those ask for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from cyclopts import Parameter
+
+from racesim.cli import terminal, tournament_flags
+from racesim.cli.flags import given
+from racesim.cli.tournament_flags import Flags, OwnFlags
+from racesim.drivers.field import labels
+from racesim.drivers.process.drivers import LOADING_TIME, Patience
+from racesim.drivers.scr.port import Link
+from racesim.options import RaceOptions
+from racesim.race.setup import numbered
+from racesim.rules.grid import MOST_CARS
+from racesim.support.errors import require_within
+from racesim.support.text import counted, short_names
+from racesim.support.threads import usable_cores
+from racesim.tournament.entrants import prepare_bots, why_unconfined
+from racesim.tournament.folder import Progress
+from racesim.tournament.run import TournamentRun
+from racesim.tournament.schedule import Heat, schedule
+from racesim.tournament.tournament import Tournament
+from racesim.track.options import TrackOptions
+
+HEAT = 10
+RACES, WORKERS = (1, 100_000), (1, 256)
+TIMEOUTS = (0.1, 86_400)  # s
+BUDGETS = (0.001, 60_000)  # ms
+MOST_LIVE_BOTS = 40  # by default, as each takes some 100 MB
+SLOWEST_SHOWN = 12  # bots
+
+
+@Parameter(name="*", group="Heats")
+@dataclass(frozen=True, kw_only=True)
+class HeatFlags:
+    heat: int | None = None
+    """The most cars in one race; 10 if not given. A larger field races in heats on each track."""
+    solo: bool | None = None
+    """Run each driver alone, and rank them by time."""
+    timeout: float | None = None
+    """Seconds that a bot may take over one call before it loses that race; 10 if not given."""
+    budget: float | None = None
+    """Milliseconds that a bot's steps may take on average. A limit makes results depend on the
+    machine, so there is none if not given."""
+    trust: bool | None = None
+    """Run Python bots unconfined, for those that need their author's other files."""
+    workers: int | None = None
+    """How many races at a time; one for each core if not given. Results do not depend on it."""
+
+    @property
+    def shaping(self) -> Flags:
+        """Those that are kept with the results."""
+        return {name: value for name, value in given(self).items() if name != "workers"}
+
+
+def check_flags(flags: Flags, workers: int | None) -> OwnFlags:
+    own = msgspec.convert(flags, OwnFlags)
+    require_within("--races", own.races, RACES)
+    require_within("--heat", own.heat, (1, MOST_CARS))
+    require_within("--timeout", own.timeout, TIMEOUTS, " s")
+    require_within("--workers", 1 if workers is None else workers, WORKERS)
+    if own.budget is not None:
+        require_within("--budget", own.budget, BUDGETS, " ms")
+    return own
+
+
+def plan_heats(
+    progress: Progress,
+    own: OwnFlags,
+    out: Path | None,
+    link: Link = Link(),
+    names: list[str] | None = None,
+) -> tuple[Tournament, list[Heat]]:
+    """Bad options are refused here, and all is compiled and built before any worker starts."""
+    where = msgspec.convert(progress.flags, TrackOptions)
+    options = msgspec.convert(progress.flags, RaceOptions)
+    tournament_flags.draw_grids(progress, own)
+    terminal.say(f"Seeds from {where.seed}")
+    patience = Patience(own.timeout, own.budget and own.budget / 1000, LOADING_TIME)
+    programs = prepare_bots(own.drivers, out, own.trust)
+    names = names or numbered(labels(own.drivers))
+    plan = Tournament(
+        where, options, own.drivers, names, link, own.races, bool(out), patience, programs
+    )
+    plan.try_out(own.heat_size)
+    if cause := why_unconfined(programs):
+        progress.unconfined = cause
+        terminal.say(f"Bots run in separate processes, but are not confined: {cause}.")
+    return plan, schedule(len(own.drivers), progress.draws, where.seed or 0, own.heat_size)
+
+
+def run_heats(run: TournamentRun, workers: int | None, on_heat: Callable[[Heat], None]) -> None:
+    def tell(heat: Heat) -> None:
+        show(*_news(run))
+        on_heat(heat)
+
+    bots = min(len(run.plan.programs), len(run.heats[0].grid))
+    workers = workers or min(usable_cores(), MOST_LIVE_BOTS // max(1, bots) if bots else WORKERS[1])
+    with terminal.live_table() as show:
+        show(*_news(run))
+        run.run(1 if run.plan.has_clients else workers, tell)
+
+
+def _news(run: TournamentRun) -> tuple[str, list[tuple[str, str]]]:
+    slowest = sorted(run.step_milliseconds.items(), key=lambda each: -each[1])
+    shown = short_names(run.plan.names)
+    rows = [(shown[name], f"{each:,.3f} ms a step") for name, each in slowest[:SLOWEST_SHOWN]]
+    return f"{run.heats_done} of {counted(len(run.heats), 'race')} run", rows

@@ -1,0 +1,79 @@
+"""A bot that is a folder, and the bot.toml that describes it."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from racesim.drivers.process.protocol import READINGS, USUAL_READINGS, VERSION
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS, SENSOR_RANGE
+from racesim.support.errors import InputError
+from racesim.support.files import is_file, naming_file
+from racesim.support.text import nearest
+from racesim.support.validation import checked, read_toml
+
+MANIFEST = "bot.toml"
+USUAL_FILES = ("my_bot.py", "bot.py", "main.py")  # among several, in a folder without a manifest
+
+Command = str | list[str]
+
+
+class Fan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    count: Annotated[int, Meta(ge=1, le=MOST_RAYS)] = len(DEFAULT_RAY_ANGLES)
+    field_of_view: Annotated[float, Meta(ge=1, le=360)] = 180
+    max_range: Annotated[float, Meta(gt=0, le=SENSOR_RANGE)] = SENSOR_RANGE
+
+
+class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """`docs/protocol.md` explains each key."""
+
+    name: str = ""
+    python: str = ""
+    protocol: int = VERSION
+    build: Command = ""
+    run: Command = ""
+    readings: list[str] = msgspec.field(default_factory=lambda: list(USUAL_READINGS))
+    rays: Fan = Fan()
+    scan: Fan = Fan()
+
+
+def words_of(command: Command) -> list[str]:
+    """No shell runs it, so it means the same on every system."""
+    try:
+        return shlex.split(command) if isinstance(command, str) else command
+    except ValueError as error:
+        raise InputError(f"the command {command!r} has a stray quote") from error
+
+
+def load_manifest(folder: Path) -> Manifest:
+    """A folder with a Python bot in it may do without one."""
+    path = next((each for each in folder.iterdir() if each.name.lower() == MANIFEST), None)
+    if path is None:
+        return Manifest(python=_python_file_in(folder))
+    with naming_file(path):
+        if path.is_symlink() or not is_file(path):
+            raise InputError("it must be a plain file")
+        manifest = checked(read_toml(path), Manifest)
+        if manifest.protocol != VERSION:
+            raise InputError(f"this racesim speaks protocol {VERSION}, and not {manifest.protocol}")
+        if bool(manifest.python) == bool(words_of(manifest.run)):
+            raise InputError('it needs either "run", a command, or "python", a file')
+        if ".." in Path(manifest.python).parts or Path(manifest.python).anchor:
+            raise InputError('"python" must name a file in this folder')
+        words_of(manifest.build)
+        readings = [each.lower() for each in manifest.readings]
+        for name in sorted(set(readings) - set(READINGS)):
+            raise InputError(f"there is no reading {name!r}{nearest(name, READINGS)}")
+    return msgspec.structs.replace(manifest, readings=readings)
+
+
+def _python_file_in(folder: Path) -> str:
+    names = [path.name for path in folder.glob("[!.]*") if path.suffix.lower() == ".py"]
+    usual = [name for name in USUAL_FILES if name in names]
+    if not usual and len(names) != 1:
+        raise InputError(
+            f"{folder}: a bot's folder needs a {MANIFEST}, one Python file, or a {USUAL_FILES[0]}"
+        )
+    return (usual or names)[0]

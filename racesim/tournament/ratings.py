@@ -1,0 +1,66 @@
+"""Ratings with their uncertainty, by Weng and Lin's Bayesian method as openskill has it."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+from openskill.models import BradleyTerryFull, BradleyTerryFullRating
+
+from racesim.tournament.league import BUILT_IN, LeagueRace, Round
+
+FIRST_RATING, FIRST_DOUBT = 1000.0, 300.0  # the doubt is a standard deviation
+CHANCE = 300.0  # the same for the luck of one race
+DRIFT = 10.0  # and for what each race adds to the doubt
+
+
+class Rating(msgspec.Struct, frozen=True):
+    name: str
+    rating: int
+    uncertainty: int
+    change: int | None
+    """Since its round before, if it has had one."""
+    races: int
+    finishes: int
+    built_in: bool
+    active: bool
+    """Whether it was in the last round."""
+
+
+def ratings_by_round(rounds: Sequence[Round]) -> Iterator[list[Rating]]:
+    """After each round, those of all who have raced so far: the best first, and leavers last."""
+    model = BradleyTerryFull(mu=FIRST_RATING, sigma=FIRST_DOUBT, beta=CHANCE, tau=DRIFT)
+    skills: dict[str, BradleyTerryFullRating] = {}
+    table: dict[str, Rating] = {}
+    digests: dict[str, str] = {}
+    for each in rounds:
+        for name, digest in each.digests.items():
+            if digests.get(name) != digest:  # a new or a changed bot has all to prove
+                skills[name] = model.rating(skills[name].mu if name in skills else None)
+        digests |= each.digests
+        for race in each.races:
+            _rate(model, skills, race)
+        table = {name: msgspec.structs.replace(row, active=False) for name, row in table.items()}
+        table |= {name: _row(name, skills[name], each, table.get(name)) for name in each.digests}
+        yield sorted(table.values(), key=lambda row: (not row.active, -skills[row.name].mu))
+
+
+def _rate(
+    model: BradleyTerryFull, skills: dict[str, BradleyTerryFullRating], race: LeagueRace
+) -> None:
+    if len(race.drives) > 1:
+        teams = [[skills[drive.name]] for drive in race.drives]
+        rated = model.rate(teams, ranks=[float(-drive.points) for drive in race.drives])
+        skills.update((drive.name, team[0]) for drive, team in zip(race.drives, rated, strict=True))
+
+
+def _row(name: str, skill: BradleyTerryFullRating, last: Round, before: Rating | None) -> Rating:
+    drives = [drive for race in last.races for drive in race.drives if drive.name == name]
+    return Rating(
+        name,
+        round(skill.mu),
+        round(skill.sigma),
+        change=round(skill.mu) - before.rating if before else None,
+        races=len(drives) + (before.races if before else 0),
+        finishes=sum(drive.points > 0 for drive in drives) + (before.finishes if before else 0),
+        built_in=last.digests[name] == BUILT_IN,
+        active=True,
+    )
