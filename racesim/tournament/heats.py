@@ -7,6 +7,7 @@ import numpy as np
 from racesim.jit.records import Array, Ints
 
 TRIES = 4  # splits that are improved, of which the best is raced
+FIRST_MEETING_WORTH = 3  # meetings: that two never meet is worse than that two meet often
 
 
 def mixed_heats(drivers: int, most: int, seed: int) -> Iterator[list[tuple[int, ...]]]:
@@ -16,7 +17,8 @@ def mixed_heats(drivers: int, most: int, seed: int) -> Iterator[list[tuple[int, 
     while True:
         # Those who have started farthest back now start in front. Each slot has one in each heat.
         worst_off = np.lexsort([rng.random(drivers), -setbacks.round(6)])
-        slots, costs = worst_off.argsort() // count, meetings**2
+        slots = worst_off.argsort() // count
+        costs = meetings + FIRST_MEETING_WORTH * (meetings > 0)
         firsts = (np.lexsort([rng.random(drivers), slots]).argsort() % count for _ in range(TRIES))
         splits = [_improved(heat_of, slots, costs) for heat_of in firsts]
         heat_of = min(splits, key=lambda each: costs[each[:, None] == each].sum())

@@ -31,7 +31,8 @@ def require(tool):
 @pytest.mark.parametrize("language", TOOLS)
 def test_a_starter_laps_every_style_and_sketches(tmp_path, language):
     require(TOOLS[language])
-    assert main(["new-driver", str(bot := tmp_path / "al ice"), "--language", language]) == 0
+    bot = tmp_path / "al ice"
+    assert main(["new-driver", str(bot), "--language", language]) == 0
     before = sorted(bot.iterdir())
     for style, figures in STYLES.items():
         car = solo(racesim.generate_track(1, style=style, length=figures.lengths[0]), bot)
@@ -51,7 +52,8 @@ def test_the_same_arithmetic_gives_the_same_race_in_javascript(tmp_path, capsys)
           const view = JSON.parse(line);
           car = view.car ?? car;
           const steer = (view.angle - view.offset / view.width) / car.steer_lock;
-          console.log(JSON.stringify(view.type === "drive" ? {steer, throttle: (11 - view.speed) / 4} : {}));
+          const controls = {steer, throttle: (11 - view.speed) / 4};
+          console.log(JSON.stringify(view.type === "drive" ? controls : {}));
         });""",
         "utf-8",
     )
@@ -121,7 +123,7 @@ FAULTS = {
         "habit": LATER + "[print('x' * 10**6, file=sys.stderr) for _ in range(99)]"
     },
     "did not answer within 2 s": {"habit": LATER + "time.sleep(99)"},
-    "did not answer within": {"head": "while True: print('{}', flush=True)"},
+    "did not load": {"head": "while True: print('{}', flush=True)"},
     "status 1: ZeroDivisionError": {"habit": LATER + "1 / 0"},
     "^no fuel$": {"habit": LATER + "answer = {'error': 'no fuel'}"},
 }
@@ -130,7 +132,7 @@ FAULTS = {
 @pytest.mark.parametrize("cause", FAULTS)
 def test_a_fault_is_named_and_costs_only_its_car(tmp_path, short_track, cause):
     program = prepare(Path(write_program(tmp_path, **FAULTS[cause])))
-    bot = JsonBot(program, Patience(call=2), echoes=False)
+    bot = JsonBot(program, Patience(call=2, loading=4), echoes=False)
     first, last = racesim.Race(short_track, [bot, "ace"], laps=1).run().cars
     assert (first.name, first.status, last.status) == ("ace 1", "finished", "driver_error")
     assert re.search(cause, last.error)

@@ -50,7 +50,7 @@ def browse(path):
 
 @contextmanager
 def opened(path, width=1280, height=720):
-    """A page in a browser with a touch screen and no network. An error in its script fails the test."""
+    """A page with a touch screen and no network. An error in its script fails the test."""
     errors = []
     with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=BROWSER)

@@ -47,7 +47,7 @@ print("FOUND", json.dumps({{
     "secret": os.environ.get("TEACHERS_TOKEN"),
     "memory": attempt(lambda: len(bytearray(1_500_000_000))),
     "threads": attempt(start_threads),
-    "scratch": attempt(lambda: open(os.path.join(os.environ.get("TMPDIR", "/tmp"), "racesim-note"), "w").write("x")),
+    "scratch": attempt(lambda: open(os.getenv("TMPDIR", "/tmp") + "/racesim-note", "w").write("x")),
 }}), file=sys.stderr)
 """
 
@@ -208,7 +208,8 @@ def marked(mark):
 @pytest.mark.parametrize("ending", ["SIGKILL", "SIGTERM"])
 def test_no_child_outlives_the_command(tmp_path, command, ending):
     mark = f"sleeper-{uuid.uuid4().hex}"
-    head = f"import subprocess, sys, time; subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99) # ' + {mark!r}]); time.sleep(99)"
+    child = f"[sys.executable, '-c', 'import time; time.sleep(99) # ' + {mark!r}]"
+    head = f"import subprocess, sys, time; subprocess.Popen({child}); time.sleep(99)"
     bot = (
         write_bot(tmp_path / "bot.py", head=head)
         if "--trust" in command

@@ -50,7 +50,9 @@ def test_the_first_formats_grids_stay_and_are_made_up_for():
 
 
 def test_the_order_of_the_list_does_not_decide_the_table(capsys):
-    table = as_json(capsys, "tournament", *SHORT, "--drivers", *["torcs"] * 12, "--races", 4)
+    table = as_json(
+        capsys, "tournament", *SHORT, "--drivers", *["torcs"] * 12, "--races", 4, "--heat", 12
+    )
     points = {row["name"]: row["points"] for row in table["standings"]}
     thirds = np.reshape([points[f"torcs {number}"] for number in range(1, 13)], (3, 4)).sum(axis=1)
     assert thirds.max() < 1.15 * thirds.min()
@@ -69,6 +71,8 @@ def test_heats_mix_the_field_from_fair_grids(drivers, most, rounds):
     assert (meetings.diagonal() == rounds).all()
     assert max(sizes) - 1 <= min(sizes) <= max(sizes) <= most
     assert pairs.min() >= 1
-    assert pairs.std() < 0.65 * (pairs.mean() * (1 - pairs.mean() / rounds)) ** 0.5  # of chance's
+    # Three heats over ten rounds cannot be under 0.58 of chance, by the Welch bound.
+    by_chance = (pairs.mean() * (1 - pairs.mean() / rounds)) ** 0.5
+    assert pairs.std() < 0.75 * by_chance
     assert np.ptp(slots) / rounds < 0.3
     assert grids_of(drivers, (0, 3), most=most) == grids[: 3 * len(grids) // rounds]

@@ -49,7 +49,8 @@ def test_entrants_join_leave_and_change(league, tmp_path, capsys):
         "gone",
     )
     assert {name: (row["races"], row["finishes"]) for name, row in rows.items()} == {
-        "ace": (3, 3), "alice": (3, 3), NASTY: (3, 3), "ace.py": (3, 2), "new": (2, 2), "gone": (1, 1), "lone": (3, 0),
+        "ace": (3, 3), "alice": (3, 3), NASTY: (3, 3), "ace.py": (3, 2),
+        "new": (2, 2), "gone": (1, 1), "lone": (3, 0),
     }  # fmt: skip
     assert rows["alice"]["uncertainty"] < rows["ace.py"]["uncertainty"]
     rounds = json.loads((tmp_path / "moved/league.json").read_bytes())["rounds"]

@@ -1,4 +1,4 @@
-const COLORS = ["#d55e00", "#0072b2"], COSTLY = "rgba(255, 202, 58, 0.25)";
+const LAP_COLORS = ["#d55e00", "#0072b2"], COSTLY = "rgba(255, 202, 58, 0.25)";
 const ROW_HEIGHT = 130, LEAST_LOSS = 0.005; // pixels, and s
 const pickers = ["own", "other"].map((id) => document.getElementById(id));
 
@@ -36,7 +36,7 @@ function drawLines(laps, costliest) {
   drawMap(document.getElementById("map"), 420, [
     ...costliest.map((corner) => ({ x: stretch(laps[1].x, corner), y: stretch(laps[1].y, corner), color: COSTLY.replace("0.25", "0.6"), width: 20 })),
     ...data.borders.map(([x, y]) => ({ x, y, color: ROAD, width: 1 })),
-    ...laps.map(({ x, y }, side) => ({ x, y, color: COLORS[side], width: 1.5 })),
+    ...laps.map(({ x, y }, side) => ({ x, y, color: LAP_COLORS[side], width: 1.5 })),
   ], [label("Start", 0), ...data.corners.map((corner, index) => label(index + 1, corner.apex))]);
 }
 
@@ -53,7 +53,7 @@ function drawTraces(laps, lost, costliest, x = [0, data.marks.at(-1)]) {
   element.replaceChildren();
   const pointers = rows.map(([title, series], row) => {
     const heading = element.appendChild(document.createElement("h3"));
-    const lines = series.map((y, side) => ({ x: data.marks, y, color: row ? COLORS[side] : INK, width: 1.5 }));
+    const lines = series.map((y, side) => ({ x: data.marks, y, color: row ? LAP_COLORS[side] : INK, width: 1.5 }));
     const y = extent(series.flatMap((values) => values.filter((_, mark) => x[0] <= data.marks[mark] && data.marks[mark] <= x[1])));
     const chart = drawChart(element, { width, height: ROW_HEIGHT, left: 56, bottom: 20, x, y, xTicks: roundTicks(x, width / 90), yTicks: roundTicks(y, 4), lines });
     const { plot, across } = chart, span = (from, to) => `M${across(data.marks[from])},0V${ROW_HEIGHT}H${across(data.marks[to])}V0`;

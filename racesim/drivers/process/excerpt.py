@@ -60,7 +60,7 @@ SHARED_FIELDS = tuple(set(field_names(Sighting)) & set(field_names(CarState)))
 
 def nameless(track: Track) -> Track:
     """Without its seed, from which those of a tournament's later races follow."""
-    is_generated = "seed" in dict(track.recipe)
+    is_generated = "track_seed" in dict(track.recipe)
     return replace(track, name=str(track.style) if is_generated else track.name, recipe=())
 
 

@@ -14,7 +14,7 @@ from racesim.track.model import Track
 
 VERSION = 1
 READINGS = (
-    *field_names(Instruments),
+    *(name for name in field_names(Instruments) if name != "has_wet_tires"),  # "tires" says it
     *("time", "rays", "scan", "proximity", "rivals", "segment", "surface", "tires", "status"),
     *("position", "lap", "laps", "lap_time", "last_lap", "best_lap", "lap_is_clean", "penalty"),
     *("pit_box", "pit_box_free", "pit_stops", "service_time_left"),

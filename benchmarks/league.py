@@ -1,0 +1,83 @@
+"""A class's league: the cost of keeping bots apart, the ratings, and the size of a page."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+
+from benchmarks.sweep import main
+from racesim import cli
+
+COMMAND = [sys.executable, "-m", "racesim"]
+STEADY = """
+from racesim import Controls, Driver
+
+class Steady(Driver):
+    def drive(self, view):
+        steer = (view.angle - 2 * view.offset / view.width) / view.car.steer_lock
+        return Controls(steer=steer, throttle=({speed} - view.speed) / 2)
+"""
+
+
+def _cost_of(*flags):
+    """Seconds, and the most GB that the command and all its children held at once."""
+    began, peak = time.perf_counter(), 0
+    command = psutil.Popen([*COMMAND, *map(str, flags)], stdout=subprocess.DEVNULL)
+    while command.poll() is None:
+        with suppress(psutil.Error):
+            family = [command, *command.children(recursive=True)]
+            peak = max(peak, sum(each.memory_info().rss for each in family))
+        time.sleep(0.5)
+    assert command.returncode == 0
+    return time.perf_counter() - began, peak / 1e9
+
+
+def confinement(seed):
+    """thirty Python starters over ten races, with and without --trust"""
+    with TemporaryDirectory() as folder:
+        bots = [Path(folder, f"bot{number}.py") for number in range(30)]
+        for bot in bots:
+            cli.main(["new-driver", str(bot)])
+        flags = ["tournament", "--seed", seed, "--races", 10, "--drivers", *bots, "--out"]
+        for extra in ([], ["--trust"]):
+            cup = Path(folder, f"cup{len(extra)}")
+            seconds, size = _cost_of(*flags, cup, *extra)
+            races = [json.loads(path.read_bytes()) for path in cup.glob("race-*.json")]
+            finishes = sum(car["status"] == "finished" for race in races for car in race["cars"])
+            print(f"{extra}: {seconds:.0f} s, {size:.2f} GB, {finishes} of 300 finish", flush=True)
+
+
+def ratings(seed):
+    """24 bots whose speeds are 1 % apart, over three rounds: the rank correlation after each"""
+    with TemporaryDirectory() as folder:
+        Path(folder, "bots").mkdir()
+        paces = np.random.default_rng(seed).permutation(24)
+        for number, pace in enumerate(paces):
+            source = STEADY.format(speed=12 * (1 + pace / 100))
+            Path(folder, "bots", f"bot{number}.py").write_text(source, "utf-8")
+        flags = ["league", folder, "--json", "--seed", str(seed), "--length", "1000", "--laps", "1"]
+        for _ in range(3):
+            table = json.loads(subprocess.check_output([*COMMAND, *flags]))["ratings"]
+            rated = {row["name"]: row["rating"] for row in table}
+            ranks = np.argsort(np.argsort([rated[f"bot{number}"] for number in range(24)]))
+            print(f"{np.corrcoef(ranks, paces)[0, 1]:.3f}", flush=True)
+
+
+def page(seed):
+    """the page of ten cars for three laps: the largest of five, in MB"""
+    with TemporaryDirectory() as folder:
+        for each in range(seed, seed + 5):
+            replay = str(Path(folder, f"{each}.replay"))
+            cli.main(["--headless", "--seed", str(each), "--record", replay])
+            cli.main(["replay", replay, "--export", str(Path(folder, f"{each}.html"))])
+        print(f"{max(path.stat().st_size for path in Path(folder).glob('*.html')) / 1e6:.2f}")
+
+
+if __name__ == "__main__":
+    main(confinement, ratings, page)
