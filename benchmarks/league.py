@@ -39,12 +39,13 @@ def _cost_of(*flags):
 
 
 def confinement(seed):
-    """thirty Python starters over ten races, with and without --trust"""
+    """thirty Python starters over ten races of one lap, with and without --trust"""
     with TemporaryDirectory() as folder:
         bots = [Path(folder, f"bot{number}.py") for number in range(30)]
         for bot in bots:
             cli.main(["new-driver", str(bot)])
-        flags = ["tournament", "--seed", seed, "--races", 10, "--drivers", *bots, "--out"]
+        flags = ["tournament", "--seed", seed, "--races", 10, "--laps", 1]
+        flags += ["--drivers", *bots, "--out"]
         for extra in ([], ["--trust"]):
             cup = Path(folder, f"cup{len(extra)}")
             seconds, size = _cost_of(*flags, cup, *extra)

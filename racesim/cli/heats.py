@@ -27,6 +27,7 @@ from racesim.tournament.tournament import Tournament
 from racesim.track.options import TrackOptions
 
 HEAT = 10
+SECRET_SEEDS = 10**12  # too many for a bot to search, or to be trained on
 RACES, WORKERS = (1, 100_000), (1, 256)
 TIMEOUTS = (0.1, 86_400)  # s
 BUDGETS = (0.001, 60_000)  # ms
@@ -45,7 +46,7 @@ class HeatFlags:
     """Seconds that a bot may take over one call before it loses that race; 10 if not given."""
     budget: float | None = None
     """Milliseconds that a bot's steps may take on average. A limit makes results depend on the
-    machine, so there is none if not given."""
+    machine, so a tournament has none if not given. A league's is then 20, which is real time."""
     trust: bool | None = None
     """Run Python bots unconfined, for those that need their author's other files."""
     workers: int | None = None

@@ -10,11 +10,12 @@ import msgspec
 
 from racesim.cli import terminal
 from racesim.cli.flags import RaceFlags, TrackFlags, given
-from racesim.cli.heats import HEAT, HeatFlags, check_flags, plan_heats, run_heats
+from racesim.cli.heats import HEAT, SECRET_SEEDS, HeatFlags, check_flags, plan_heats, run_heats
 from racesim.cli.tournament_flags import Flags
 from racesim.drivers.catalog import BUILT_IN as BUILT_IN_DRIVERS
 from racesim.report.league import INDEX, add_heat_page, write_site
 from racesim.report.page import require_replaceable
+from racesim.sim.state import STEP
 from racesim.support import interrupts
 from racesim.support.errors import InputError
 from racesim.support.text import counted, nearest
@@ -28,7 +29,6 @@ from racesim.tournament.run import TournamentRun
 from racesim.track.options import TrackOptions
 
 RACES = 6
-SECRET_SEEDS = 10**12  # too many for anyone to train on
 
 
 def league(
@@ -63,7 +63,7 @@ def league(
         raise InputError(
             f"--drivers takes built-in drivers, not {name!r}{nearest(name, BUILT_IN_DRIVERS)}"
         )
-    entrants = leagues.find_entrants(folder, taken=yardsticks)
+    entrants = leagues.find_entrants(folder)
     digests = {name: leagues.digest_of_entrant(path) for name, path in entrants.items()}
     digests |= dict.fromkeys(yardsticks, leagues.BUILT_IN)
     flags: Flags = {
@@ -100,12 +100,16 @@ def _race(
     progress.flags = fresh.flags | {"seed": progress.flags.get("seed", first)}
     own = check_flags(progress.flags, workers)
     plan, heats = plan_heats(progress, own, folder, names=list(fresh.digests))
+    if own.budget is None:  # one slow bot must not hold up everyone's round for hours
+        plan = replace(plan, patience=replace(plan.patience, budget=STEP, grace=own.timeout))
     make_folder(out)
     if progress is fresh:
         round_files.clear(out, overwrite=True)
     run = TournamentRun(plan, heats, progress, out)
     try:
-        run_heats(run, workers, lambda heat: add_heat_page(folder, number, heat.name, anew=True))
+        run_heats(
+            run, workers, lambda heat: add_heat_page(folder, number, heat.name, plan.names, True)
+        )
     except KeyboardInterrupt:
         terminal.say(f"Stopped after {run.heats_done} of {len(heats)}; the same command goes on")
         raise

@@ -1,5 +1,6 @@
 """`racesim tournament`."""
 
+import secrets
 from contextlib import ExitStack, chdir, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -8,10 +9,10 @@ import msgspec
 
 from racesim.cli import terminal, tournament_flags
 from racesim.cli.flags import RaceFlags, ScrFlags, TrackFlags, given
-from racesim.cli.heats import HEAT, HeatFlags, check_flags, plan_heats, run_heats
+from racesim.cli.heats import HEAT, SECRET_SEEDS, HeatFlags, check_flags, plan_heats, run_heats
 from racesim.cli.tournament_flags import Flags
 from racesim.drivers.catalog import RACERS
-from racesim.drivers.field import require_known
+from racesim.drivers.field import is_bot, require_known
 from racesim.options import RaceOptions
 from racesim.report.page import require_replaceable
 from racesim.report.race import add_race_page
@@ -71,6 +72,8 @@ def tournament(
         if resume:
             progress, out = _resume(flags, out, overwrite, stack)
         else:
+            if where.seed is None and any(map(is_bot, drivers or ())):
+                where = replace(where, seed=secrets.randbelow(SECRET_SEEDS))
             flags = {"drivers": list(RACERS), "heat": HEAT, **flags, "seed": where.settled().seed}
             progress = folder.Progress(flags)
         with naming_file(out / folder.PROGRESS) if resume and out else nullcontext():

@@ -1,5 +1,6 @@
 """A setup as arrays that never change."""
 
+import hashlib
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -159,7 +160,10 @@ def _memories(setup: RaceSetup) -> Rows[Memory]:
 
 
 def driver_rng(setup: RaceSetup, index: int) -> np.random.Generator:
-    return np.random.default_rng([setup.seed, index])
+    if setup.entries[index].built_in:
+        return np.random.default_rng([setup.seed, index])
+    # One way, as a bot must not work out the seed, and so the weather and the tracks to come.
+    return np.random.default_rng(list(hashlib.sha256(b"%d %d" % (setup.seed, index)).digest()))
 
 
 def _stacked(records: list[Any]) -> Array:

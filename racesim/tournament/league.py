@@ -1,13 +1,17 @@
 """A league's folder: who is in it, and the rounds that it has raced."""
 
+import logging
+from collections import Counter
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta
 
-from racesim.drivers.field import PROGRAM_SUFFIXES
+from racesim.drivers.brains.brain import load_brain
+from racesim.drivers.field import NAMES, PROGRAM_SUFFIXES
 from racesim.drivers.process.program import IGNORED, digest_of_bot
 from racesim.rules.result import Status
 from racesim.support.documents import load_document, save_document
@@ -21,11 +25,9 @@ FORMAT, VERSION = "racesim-league", 1
 RECORD, BOTS, ROUNDS, SITE = "league.json", "bots", "rounds", "site"
 YARDSTICKS = ("sensor", "torcs", "ace")
 BUILT_IN = "built in"  # in place of a digest
-ENTRANT_SUFFIXES = (
-    ".py",
-    ".json",
-    *PROGRAM_SUFFIXES,
-)  # one that cannot race is told so on its page
+ENTRANT_SUFFIXES = (".py", ".json", *PROGRAM_SUFFIXES)  # one that cannot race has a page to say so
+
+log = logging.getLogger(__name__)
 
 
 class Drive(msgspec.Struct, frozen=True):
@@ -78,30 +80,39 @@ def round_folder(folder: Path, number: int) -> Path:
     return folder / ROUNDS / f"{number:03}"
 
 
-def find_entrants(folder: Path, taken: list[str]) -> dict[str, Path]:
-    """By name. One whose name is taken has its file's in full, or is marked as an entrant."""
+def find_entrants(folder: Path) -> dict[str, Path]:
+    """By name. A name that two could claim goes to neither, as a rating goes with it."""
     paths = sorted((folder / BOTS).iterdir()) if (folder / BOTS).is_dir() else []
-    paths = [
-        path
-        for path in paths
-        if not (path.name.startswith(".") or path.name in IGNORED)
-        and (path.is_dir() or path.suffix.lower() in ENTRANT_SUFFIXES)
-    ]
+    paths = [path for path in paths if _is_entrant(path)]
     if not paths:
         raise InputError(
             f"a league needs bots in {folder / BOTS}, each a Python file or a folder. "
             f"racesim new-driver {folder / BOTS / 'alice'} writes one"
         )
+    stems = [tidy_name(path.name if path.is_dir() else path.stem) for path in paths]
+    claims = Counter([*stems, *NAMES, ""])
     entrants: dict[str, Path] = {}
-    for path in paths:
-        stem = tidy_name(path.name if path.is_dir() else path.stem)
-        names = (
-            stem,
-            tidy_name(path.name),
-            *(f"{stem} ({each})" for each in range(2, len(paths) + 3)),
-        )
-        entrants[next(name for name in names if name and name not in [*entrants, *taken])] = path
+    for path, stem in zip(paths, stems, strict=True):
+        full = tidy_name(f"{path.name} (folder)" if path.is_dir() else path.name)
+        name = stem if claims[stem] == 1 else full
+        others = (f"{name} ({each})" for each in count(2))
+        entrants[next(each for each in chain([name], others) if each not in entrants)] = path
     return entrants
+
+
+def _is_entrant(path: Path) -> bool:
+    if path.name.startswith(".") or path.name in IGNORED:
+        return False
+    if path.is_symlink():
+        log.warning("%s is left out: a link could lead to a rival's files, so copy it", path)
+        return False
+    if path.is_file() and path.suffix.lower() == ".json":
+        try:
+            load_brain(path)
+        except InputError as error:
+            log.warning("%s is left out: %s", path.name, error)
+            return False
+    return path.is_dir() or path.suffix.lower() in ENTRANT_SUFFIXES
 
 
 def digest_of_entrant(path: Path) -> str:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from scipy.stats import spearmanr
 
 from racesim.cli import main
 from racesim.support.text import short_names
-from racesim.tournament.league import Drive, LeagueRace, Round
+from racesim.tournament.league import Drive, LeagueRace, Round, find_entrants, load_league
 from racesim.tournament.ratings import ratings_by_round
 from tests.support.bots import write_bot, write_program
 from tests.support.commands import as_json, start, wait_for
@@ -141,3 +142,22 @@ def test_a_name_is_shown_as_shortly_as_tells_it_apart():
         "torcs/my_bot 1",
         "you",
     ]
+
+
+def test_no_one_takes_anothers_name_or_files(tmp_path):
+    for name in ("alice.py", "alice/my_bot.py", "ace.py", "bob.py"):
+        write_bot(tmp_path / "bots" / name)
+    (tmp_path / "bots/package.json").write_text("{}", "utf-8")
+    with suppress(OSError):  # Windows lets few make links
+        (tmp_path / "bots/eve.py").symlink_to("bob.py")
+    assert [*find_entrants(tmp_path)] == ["ace.py", "alice (folder)", "alice.py", "bob"]
+
+
+def test_neither_a_slow_bot_nor_a_damaged_old_replay_holds_up_a_round(league, tmp_path, capsys):
+    folder = shutil.copytree(
+        league, tmp_path / "class", ignore=shutil.ignore_patterns("site", "bots")
+    )
+    (folder / "rounds/001/race-0001.replay").write_bytes(b"")
+    write_program(folder / "bots/slow", "time.sleep(0.2)")
+    assert as_json(capsys, "league", folder, *QUICK, "--timeout", 1)["rounds"] == 3
+    assert "budget of 20 ms" in load_league(folder).rounds[-1].races[0].drives[-1].error

@@ -1,4 +1,5 @@
-const FIRST_RATING = 1000, NAME_ROOM = 110, NAME_HEIGHT = 14; // pixels, after the first
+const FIRST_RATING = 1000;
+const NAME_ROOM = 110, LABEL_MARGIN = 36, NAME_HEIGHT = 14; // pixels
 
 // A line for each driver, from where all start. Each ends at its name, and a lone one has its doubt too.
 function drawRatings(element, drivers) {
@@ -11,7 +12,7 @@ function drawRatings(element, drivers) {
   const lines = drivers.flatMap(([name, points], index) =>
     (isAlone ? [0, -1, 1] : [0]).map((doubts) => ({ name, x, y: series(points, doubts), color: COLORS[index % COLORS.length], width: doubts ? 0.8 : 2.5 })));
   const width = element.clientWidth || 560, height = Math.max(260, 40 + NAME_HEIGHT * drivers.length), left = 44;
-  const y = extent(lines.flatMap((line) => line.y)), room = isAlone ? 20 : NAME_ROOM;
+  const y = extent(lines.flatMap((line) => line.y)), room = isAlone ? LABEL_MARGIN : NAME_ROOM;
   element.replaceChildren();
   const chart = drawChart(element, {
     width, height, left, bottom: 20, lines, y, x: [0, (rounds * (width - left)) / (width - left - room)], yTicks: roundTicks(y, 5),

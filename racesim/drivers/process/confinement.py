@@ -10,10 +10,13 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from racesim.drivers.process.child import Launch
 from racesim.jit import kernel_cache
+from racesim.support.errors import InputError
 from racesim.support.files import PACKAGE
 
 HOME, SCRATCH = Path("/bot"), "/tmp"  # as a confined bot sees its own files, and where it may write
@@ -27,6 +30,13 @@ RUNTIME_PARTS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "
 SYSTEM_FILES = ("usr/share", "etc/alternatives", "etc/ld.so.*", "etc/java*", "etc/ssl/openssl.cnf")
 
 
+class Means(NamedTuple):
+    changes_user: bool
+    """Linux does not cap root's processes, so root's bots each run as a user of their own."""
+    caps_scratch: bool
+    """Bubblewrap cannot before 0.7, or if it is setuid."""
+
+
 @cache
 def why_not_confined() -> str:
     """Empty where bubblewrap works."""
@@ -35,22 +45,25 @@ def why_not_confined() -> str:
     for tool in ("bwrap", "prlimit"):
         if not shutil.which(tool):
             return f"{'bubblewrap' if tool == 'bwrap' else tool} is not installed"
-    return _probe(_changes_user())
+    return _probe(_means())
 
 
 @cache
-def _changes_user() -> bool:
-    """Linux does not cap root's processes, so root's bots each run as a user of their own."""
-    return sys.platform == "linux" and os.getuid() == 0 and not _probe(True)
+def _means() -> Means:
+    """The most that works here."""
+    users = (True, False) if sys.platform == "linux" and os.getuid() == 0 else (False,)
+    choices = [Means(*each) for each in product(users, (True, False))]
+    return next((each for each in choices if not _probe(each)), choices[-1])
 
 
 @cache
-def _probe(changes_user: bool) -> str:
-    python = [sys.executable, "-c", "import racesim"]
-    command = _command(python, [], [], changes_user)
+def _probe(means: Means) -> str:
+    command = _command([sys.executable, "-c", "import racesim"], [], [], means)
     try:
         done = subprocess.run(command, env=_variables(), capture_output=True, timeout=PROBE_TIME)
-    except (OSError, subprocess.TimeoutExpired) as error:
+    except subprocess.TimeoutExpired:  # a busy machine is no reason to race unconfined
+        raise InputError(f"bubblewrap did not start within {PROBE_TIME} s; try again") from None
+    except OSError as error:
         return f"bubblewrap does not work here: {error}"
     cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
     return f"bubblewrap does not work here: {cause}" if done.returncode else ""
@@ -64,17 +77,18 @@ def confined(
     `private` folders stay hidden even if they lie among those of a runtime.
     """
     mounts = ["--bind" if is_build else "--ro-bind", str(files), str(HOME), "--chdir", str(HOME)]
-    return Launch(_command(command, mounts, private, _changes_user()), None, _variables())
+    return Launch(_command(command, mounts, private, _means()), None, _variables())
 
 
 def _command(
-    command: Sequence[str], mounts: list[str], private: Iterable[Path], changes_user: bool
+    command: Sequence[str], mounts: list[str], private: Iterable[Path], means: Means
 ) -> list[str]:
     words = [shutil.which("bwrap") or "bwrap", "--die-with-parent", "--new-session"]
     words += ["--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts"]
     words += ["--unshare-cgroup-try", "--hostname", "racesim", "--cap-drop", "ALL"]
     words += ["--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"]
-    words += ["--perms", "1777", "--size", str(MOST_SCRATCH), "--tmpfs", SCRATCH]
+    words += ["--size", str(MOST_SCRATCH)] * means.caps_scratch
+    words += ["--perms", "1777", "--tmpfs", SCRATCH]
     shown = sorted({path for path in _runtime_of(command[0]) if path.exists()})
     for path in shown:
         words += ["--perms", "0755", "--dir", str(path.parent), "--ro-bind", str(path), str(path)]
@@ -82,7 +96,7 @@ def _command(
         if any(folder.is_relative_to(path) for path in shown) and not _holds(folder, shown):
             words += ["--tmpfs", str(folder), "--remount-ro", str(folder)]
     words += [*mounts, "--remount-ro", "/"]
-    if changes_user:
+    if means.changes_user:
         user = secrets.choice(SPARE_USERS)
         words += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--"]
         words += [
@@ -95,7 +109,7 @@ def _command(
     else:
         words += ["--unshare-user", "--"]
     linux = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
-    tasks = [f"--nproc={MOST_TASKS}"] * (changes_user or linux >= OWN_TASK_COUNT)
+    tasks = [f"--nproc={MOST_TASKS}"] * (means.changes_user or linux >= OWN_TASK_COUNT)
     limits = [f"--data={MOST_MEMORY}", f"--fsize={MOST_SCRATCH}", "--core=0", *tasks]
     return [*words, "prlimit", *limits, "--", *command]
 

@@ -30,7 +30,6 @@ from racesim.support.text import printable
 from racesim.track.model import Track
 
 LOADING_TIME = 30.0  # s, beyond the limit for a call
-GRACE = 0.25  # s by which a bot may overdraw its budget, as for a slow first step
 QUOTED = 60  # characters of a line that is no answer
 
 
@@ -42,6 +41,8 @@ class Patience:
     budget: float | None = None
     """The most that a step may take, on average."""
     loading: float = LOADING_TIME
+    grace: float = 0.25
+    """By which a bot may overdraw its budget, as for a slow first step."""
 
 
 class PipedBot(Driver):
@@ -85,7 +86,8 @@ class PipedBot(Driver):
         answer = self._ask(request)
         self.steps += 1
         self.seconds += time.perf_counter() - began - (self._excused - excused)
-        if (budget := self._patience.budget) and self.seconds > self.steps * budget + GRACE:
+        budget = self._patience.budget
+        if budget and self.seconds > self.steps * budget + self._patience.grace:
             self._fail(f"its steps took longer than the budget of {1000 * budget:g} ms")
         return Controls(
             answer.steer, answer.throttle, answer.brake, answer.gear, answer.pit, answer.handbrake

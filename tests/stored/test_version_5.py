@@ -1,0 +1,46 @@
+"""What 0.2.0 wrote with cones, obstacles and leagues must open for good. Never change `v5`."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+import racesim
+from racesim.race.replay.playback import open_replay
+from racesim.tournament.league import load_league
+from tests.stored.test_version_1 import assert_whole
+from tests.support.commands import as_json
+
+STORED = Path(__file__).parent / "v5"
+
+
+def test_a_track_keeps_its_surveyed_cones():
+    cones = json.loads((STORED / "track.json").read_bytes())["cones"]
+    assert len(cones) > 50
+    assert np.array_equal(racesim.load_track(STORED / "track.json").cones, cones)
+
+
+def test_a_replay_with_obstacles():
+    with open_replay(STORED / "race.replay") as playback:
+        playback.seek(playback.last_step)
+        assert_whole(playback.results(), STORED / "results.json")
+        assert len(playback.views[0]._frame.obstacles) == 3
+
+
+def test_a_league_goes_on(tmp_path, capsys):
+    folder = shutil.copytree(STORED / "league", tmp_path / "league")
+    assert_whole(load_league(folder), folder / "league.json")
+    told = as_json(capsys, "league", folder, "--style", "indoor", "--laps", 1, "--races", 1)
+    assert {row["name"]: row["finishes"] for row in told["ratings"]}["alice"] == 2
+    assert load_league(folder).rounds[:1] == load_league(STORED / "league").rounds
+    assert (folder / "site/rounds/001/race-0001.html").is_file()
+
+
+def test_a_tournament_in_heats_goes_on(tmp_path, capsys):
+    folder = shutil.copytree(STORED / "tournament", tmp_path / "cup")
+    first, *later = as_json(capsys, "tournament", "--out", folder, "--resume", "--races", 2)[
+        "races"
+    ]
+    assert first == json.loads((STORED / "tournament/race-0001.json").read_bytes())
+    assert [len(race["cars"]) for race in later] == [2, 2, 2]

@@ -1,0 +1,40 @@
+"""A racing bot. Edit it while the window is open, and press R there to reload it."""
+
+import math
+
+import racesim
+
+GRIP_USED = 0.55  # more is faster, until it is not
+LOOK_AHEAD = 0.4  # s of travel, on a road 12 m wide
+
+
+class MyBot(racesim.Driver):
+    def drive(self, view: racesim.View) -> racesim.Controls:
+        """Called every 0.02 s. Units are meters, seconds and radians; left is positive."""
+        # Steer along the arc that leads to a point on the road ahead.
+        x, y = self.target(view)
+        bearing = math.atan2(y - view.y, x - view.x) - view.yaw
+        curve = 2 * math.sin(bearing) / math.hypot(x - view.x, y - view.y)
+        steer = math.atan(curve * view.car.wheelbase) / view.car.steer_lock
+
+        # Values out of range are clamped, so only one of the pedals is ever pressed.
+        too_slow = (self.safe_speed(view) - view.speed) / view.size
+        return racesim.Controls(steer, throttle=min(too_slow / 4, 0.6), brake=-too_slow / 4)
+
+    def target(self, view: racesim.View) -> tuple[float, float]:
+        """Nearer on a narrower road, where there is less room to cut a corner."""
+        ahead = (5 + LOOK_AHEAD * abs(view.speed)) * view.width / 12
+        return view.track.point_at(view.distance + ahead, offset=0)
+
+    def safe_speed(self, view: racesim.View) -> float:
+        """The most from which the car can still slow down for every turn that is coming."""
+        grip = GRIP_USED * view.grip * 9.81
+        return min(
+            math.sqrt(grip * view.track.segment_at(view.distance + ahead).radius + 2 * grip * ahead)
+            for ahead in (meters * view.track.size for meters in range(0, 300, 5))
+        )
+
+    def sketch(self, view: racesim.View) -> racesim.Sketch:
+        """What the window shows when you press I."""
+        line = [(view.x, view.y), self.target(view)]
+        return racesim.Sketch("my bot", self.safe_speed(view), points=line[1:], lines=[line])
