@@ -11,7 +11,7 @@ from racesim.drivers.built_in import BuiltIn
 from racesim.drivers.catalog import BUILT_IN
 from racesim.drivers.interface import Driver, endow
 from racesim.drivers.process.drivers import JsonBot
-from racesim.drivers.process.manifest import MANIFEST, load_manifest
+from racesim.drivers.process.manifest import MANIFEST, load_manifest, unwrapped
 from racesim.drivers.process.program import prepare
 from racesim.drivers.scr.driver import Scr
 from racesim.drivers.scr.port import Link
@@ -67,7 +67,7 @@ def _make(choice: str, label: str, link: Link) -> AnyDriver:
         return Scr(link)
     require_known(choice)
     if is_bot(choice):
-        return _load(Path(choice))
+        return _load(unwrapped(Path(choice)))
     return BrainDriver(brain=load_brain(Path(choice)), label=label)
 
 
@@ -107,6 +107,8 @@ def require_known(choice: str) -> None:
             f"no driver or file {choice!r}: give a Python file, a bot's folder, a brain file, "
             f"or one of {', '.join(NAMES)}"
         )
+    if is_source(choice) and choice.lower().endswith(".zip"):
+        raise InputError(f"{choice} must be unzipped first")
     if is_source(choice):
         raise InputError(
             f"{choice} is not Python, so give its folder, with a {MANIFEST} that says how to run "

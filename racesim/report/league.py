@@ -45,7 +45,7 @@ def write_site(folder: Path, league: League, tables: list[list[Rating]]) -> None
                 links[number, heat] = page.as_posix()
     history: dict[str, list[Any]] = {row.name: [None] * len(tables) for row in table}
     for number, rows in enumerate(tables):
-        for row in rows:
+        for row in (row for row in rows if row.name in history):
             history[row.name][number] = [row.rating, row.uncertainty] if row.active else None
     pages = {row.name: f"{ENTRANTS}/{_file_name(row.name)}" for row in table}
     shared = {"title": folder.resolve().name, "rounds": league.rounds, "links": links}

@@ -40,7 +40,8 @@ def ratings_by_round(rounds: Sequence[Round]) -> Iterator[list[Rating]]:
             _rate(model, skills, race)
         table = {name: msgspec.structs.replace(row, active=False) for name, row in table.items()}
         table |= {name: _row(name, skills[name], each, table.get(name)) for name in each.digests}
-        yield sorted(table.values(), key=lambda row: (not row.active, -skills[row.name].mu))
+        listed = [row for row in table.values() if row.active or row.finishes]  # no stray files
+        yield sorted(listed, key=lambda row: (not row.active, -skills[row.name].mu))
 
 
 def _rate(
@@ -48,8 +49,12 @@ def _rate(
 ) -> None:
     if len(race.drives) > 1:
         teams = [[skills[drive.name]] for drive in race.drives]
+        befores = [skill.mu for (skill,) in teams]
         rated = model.rate(teams, ranks=[float(-drive.points) for drive in race.drives])
-        skills.update((drive.name, team[0]) for drive, team in zip(race.drives, rated, strict=True))
+        for drive, before, (skill,) in zip(race.drives, befores, rated, strict=True):
+            if not drive.points:  # to fail beside a better bot is no gain
+                skill.mu = min(skill.mu, before)
+            skills[drive.name] = skill
 
 
 def _row(name: str, skill: BradleyTerryFullRating, last: Round, before: Rating | None) -> Rating:

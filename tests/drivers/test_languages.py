@@ -125,6 +125,7 @@ FAULTS = {
     "did not answer within 2 s": {"habit": LATER + "time.sleep(99)"},
     "did not load": {"head": "while True: print('{}', flush=True)"},
     "status 1: ZeroDivisionError": {"habit": LATER + "1 / 0"},
+    r"Error: no \(bot.js:64\)": {"head": "sys.exit('/home/bot.js:64\\nError: no')"},
     "^no fuel$": {"habit": LATER + "answer = {'error': 'no fuel'}"},
 }
 
@@ -178,3 +179,14 @@ def test_a_lone_source_file_is_told_to_come_in_a_folder(tmp_path, capsys):
     (tmp_path / "bot.js").write_text("", "utf-8")
     assert main(["tournament", "--drivers", str(tmp_path / "bot.js"), "ace"]) == 2
     assert "bot.toml" in capsys.readouterr().err
+
+
+def test_a_folder_as_it_comes_from_a_zip_or_from_notepad(tmp_path, oval):
+    folder = Path(write_program(tmp_path / "alice/alice"))
+    (tmp_path / "alice/__MACOSX").mkdir()
+    with racesim.Race(oval, [tmp_path / "alice"]) as race:
+        race.step(200)
+        assert race.views[0].speed > 1
+    (folder / "bot.toml").rename(folder / "bot.toml.txt")
+    with pytest.raises(racesim.InputError, match=r"rename bot\.toml\.txt"):
+        racesim.Race(oval, [folder])

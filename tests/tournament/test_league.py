@@ -161,3 +161,15 @@ def test_neither_a_slow_bot_nor_a_damaged_old_replay_holds_up_a_round(league, tm
     write_program(folder / "bots/slow", "time.sleep(0.2)")
     assert as_json(capsys, "league", folder, *QUICK, "--timeout", 1)["rounds"] == 3
     assert "budget of 20 ms" in load_league(folder).rounds[-1].races[0].drives[-1].error
+
+
+def test_failing_never_gains_and_a_stray_file_leaves_no_trace():
+    def round_with(**points):
+        drives = [
+            Drive(name, "race-1", each, "finished", None, None) for name, each in points.items()
+        ]
+        return Round("", dict.fromkeys(points, "same"), [LeagueRace(0, drives)])
+
+    rounds = [round_with(good=2, poor=1, stray=0), round_with(good=0, poor=0)]
+    good, poor = [*ratings_by_round(rounds)][-1]
+    assert (good.change < 0, poor.change) == (True, 0)

@@ -17,6 +17,7 @@ LONGEST_LINE, MOST_PRINTED = 1_000_000, 50_000_000  # bytes: of an answer, and o
 KEPT_HEAD, KEPT_TAIL = 8000, 3000  # bytes of what it prints
 LAST_WORDS = 0.5  # s in which a process that is ending may do so by itself
 COMPLAINT = re.compile(r"^.*(error|exception|fault|memory).*$", re.IGNORECASE | re.MULTILINE)
+PLACE = re.compile(r"\b[\w-]{1,80}\.[a-z]{1,4}:\d+")  # such as bot.js:64
 
 
 class Launch(NamedTuple):
@@ -114,7 +115,10 @@ class Child:
             return ChildError(self._fault)
         complaint = COMPLAINT.search(self.last_prints)
         status = f"it ended the process that it ran in, with status {self._process.returncode}"
-        return ChildError(f"{status}: {complaint[0].strip()}" if complaint else status)
+        if not complaint:
+            return ChildError(status)
+        place = None if PLACE.search(complaint[0]) else PLACE.search(self.last_prints)
+        return ChildError(f"{status}: {complaint[0].strip()}" + (f" ({place[0]})" if place else ""))
 
     def _kill(self, fault: str) -> None:
         with self._ending:

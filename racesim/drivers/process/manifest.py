@@ -15,6 +15,7 @@ from racesim.support.text import nearest
 from racesim.support.validation import checked, read_toml
 
 MANIFEST = "bot.toml"
+IGNORED = (".git", "__pycache__", ".venv", "venv", ".DS_Store", "__MACOSX")
 USUAL_FILES = ("my_bot.py", "bot.py", "main.py")  # among several, in a folder without a manifest
 
 Command = str | list[str]
@@ -47,6 +48,13 @@ def words_of(command: Command) -> list[str]:
         raise InputError(f"the command {command!r} has a stray quote") from error
 
 
+def unwrapped(path: Path) -> Path:
+    """Unzipping often puts a bot's folder inside another."""
+    inside = [each for each in path.glob("[!.]*") if each.name not in IGNORED]
+    is_wrapper = len(inside) == 1 and inside[0].is_dir() and not inside[0].is_symlink()
+    return unwrapped(inside[0]) if is_wrapper else path
+
+
 def load_manifest(folder: Path) -> Manifest:
     """A folder with a Python bot in it may do without one."""
     path = next((each for each in folder.iterdir() if each.name.lower() == MANIFEST), None)
@@ -72,6 +80,8 @@ def load_manifest(folder: Path) -> Manifest:
 def _python_file_in(folder: Path) -> str:
     names = [path.name for path in folder.glob("[!.]*") if path.suffix.lower() == ".py"]
     usual = [name for name in USUAL_FILES if name in names]
+    for misnamed in folder.glob(f"{MANIFEST}?*"):
+        raise InputError(f"{folder}: rename {misnamed.name} to {MANIFEST}")
     if not usual and len(names) != 1:
         raise InputError(
             f"{folder}: a bot's folder needs a {MANIFEST}, one Python file, or a {USUAL_FILES[0]}"

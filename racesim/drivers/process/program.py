@@ -13,14 +13,13 @@ from pathlib import Path
 
 from racesim.drivers.process import confinement
 from racesim.drivers.process.child import Child, ChildError, Launch, Wait
-from racesim.drivers.process.manifest import Manifest, load_manifest, words_of
+from racesim.drivers.process.manifest import IGNORED, Manifest, load_manifest, unwrapped, words_of
 from racesim.drivers.process.reaper import entrust
 from racesim.support.errors import InputError
 
 HOST = "racesim.race.host"
 PYTHONS = ("python", "python3")  # in a command, these mean the one that runs racesim
 MOST_FILES, MOST_BYTES = 20_000, 500_000_000  # of one bot
-IGNORED = (".git", "__pycache__", ".venv", "venv", ".DS_Store")
 BUILD_TIME = 180.0  # s
 # Each bot has one core's worth, and its sets keep one order from run to run.
 STEADY = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
@@ -58,6 +57,7 @@ def prepare(path: Path, private: Sequence[Path] | None = None, trust: bool = Fal
 
     Given `private` folders, it is confined; but a Python bot is not if it has `trust`.
     """
+    path = unwrapped(path)
     manifest = load_manifest(path) if path.is_dir() else Manifest(python=path.name)
     hidden = None if private is None or (trust and manifest.python) else tuple(private)
     if manifest.python and hidden is None:

@@ -19,7 +19,10 @@ READINGS = (
     *("position", "lap", "laps", "lap_time", "last_lap", "best_lap", "lap_is_clean", "penalty"),
     *("pit_box", "pit_box_free", "pit_stops", "service_time_left"),
 )
-USUAL_READINGS = ("time", "x", "y", "yaw", "speed", "distance", "offset", "angle", "width", "grip")
+USUAL_READINGS = (
+    *("time", "x", "y", "yaw", "speed", "distance"),
+    *("offset", "angle", "width", "grip", "size"),
+)
 OF_TRACK = (
     *("name", "style", "size", "length", "spacing", "centerline", "widths", "barriers"),
     *("curvature", "surfaces", "edges", "cones", "segments", "pit_lane", "pit_offsets"),
