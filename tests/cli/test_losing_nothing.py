@@ -119,7 +119,12 @@ def test_a_signal_keeps_the_race_so_far(capsys, tmp_path, number, habit):
 @POSIX
 @pytest.mark.parametrize(
     ("command", "stuck"),
-    [(["--headless"], "habit"), (["--headless"], "head"), ([], "head"), (["tournament"], "habit")],
+    [
+        (["--headless"], "habit"),
+        (["--headless"], "head"),
+        ([], "head"),
+        (["tournament", "--trust"], "habit"),
+    ],
 )
 def test_ctrl_c_shows_where_a_bot_is_stuck(tmp_path, command, stuck):
     mark = tmp_path / "mark"

@@ -82,7 +82,7 @@ def test_each_step_of_the_tutorial_does_what_it_says():
     ("command", "replay"),
     [
         ("--headless --record r", "r"),
-        ("tournament --races 2 --workers 1 --out o", "o/race-0002.replay"),
+        ("tournament --trust --races 2 --workers 1 --out o", "o/race-0002.replay"),
     ],
 )
 def test_a_bot_that_changes_folder_changes_only_its_own(

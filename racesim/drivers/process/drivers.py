@@ -220,6 +220,9 @@ class HostedBot(PipedBot):
         self._ask(_pickled("end", result))
 
     def shutdown(self) -> None:
+        if self._stuck_at and not self._failure:  # only Ctrl-C breaks into a call like this
+            _echo(f"Stopped in {self._stuck_at}\n".encode())
+            self._stuck_at = ""
         with suppress(Withdrawal):
             if self._child and self._is_loaded and sys.exception() is None:
                 self._ask(_pickled("shutdown"))
