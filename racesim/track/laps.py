@@ -9,7 +9,7 @@ import shapely
 from scipy.ndimage import median_filter
 from scipy.spatial import KDTree
 
-from racesim.support.errors import TrackWarning
+from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry, noise
 from racesim.track.averaging import SAME_ROAD, average
 from racesim.track.geometry import Floats, Indices, Points, to_xy
@@ -27,6 +27,8 @@ LONG_GAP = 40.0  # m
 NEARLY_AS_GOOD = 0.01  # share of a lap
 CLOSING_SHARE = 0.25  # of the lap, over which a gap between its ends is spread
 NEARLY_CLOSED = 0.05  # share of its length by which a line may be open, and still count as one lap
+FEWEST_JUDGED = 30  # points: fewer may be the corners of a polygon
+JUMPY = 0.7  # of the points' spread: a usual step longer than this follows no road
 
 
 class Lap(NamedTuple):
@@ -43,6 +45,7 @@ def one_lap(points: Points, widths: Floats) -> tuple[Points, Floats]:
     firsts, is_jittery = noise.strides(points), noise.is_jittery(points)
     line, sides = noise.run_means(points, firsts), noise.run_means(widths, firsts)
     along = geometry.distances_along(line)[:-1]
+    _require_order(line)
     gates = np.unique(np.searchsorted(along, np.arange(GATES) * along[-1] / GATES))
     laps = max((_laps_from(line, along, gate) for gate in gates.tolist()), key=_merit)
     if not laps:
@@ -55,6 +58,15 @@ def one_lap(points: Points, widths: Floats) -> tuple[Points, Floats]:
         return noise.smoothed(loop, loop_sides) if is_jittery else (loop, loop_sides)
     loop = _with_gaps_filled(loop, line, along)
     return average(noise.smoothed(loop, np.zeros((len(loop), 2)))[0], line, sides, own)
+
+
+def _require_order(line: Points) -> None:
+    """Points that jump about cross any gate again and again, and would pass for many laps."""
+    if len(line) >= FEWEST_JUDGED and np.median(abs(np.diff(line))) > JUMPY * line.std():
+        raise InputError(
+            "the points are not in the order in which they are driven. "
+            "If they are cones, each row must say blue or yellow"
+        )
 
 
 def _laps_from(line: Points, along: Floats, gate: int) -> list[Lap]:

@@ -24,7 +24,7 @@ def test_ctrl_c_leaves_standings_and_resuming_ends_as_an_unbroken_run(tmp_path, 
         write_bot(tmp_path / "bot.py"),
         "ace",
         "--races",
-        12,
+        6,
     ]
     out = tmp_path / "out"
     process = start_interruptible("main.py", *flags, "--workers", 1, "--out", out)

@@ -211,3 +211,10 @@ def test_ace_misses_the_cones_of_the_tightest_hairpins(load):
     ]
     car = oracles.solo(load(table("tag,x,y", rows), "cones.csv"), "ace", laps=2)
     assert (car.status, car.contacts) == ("finished", 0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_cones_in_no_order_and_of_no_color_are_no_log(load, rng, seed):
+    rows = surveys.cone_rows(racesim.generate_track(seed, style="cones"), rng)
+    with pytest.raises(racesim.InputError, match="must say blue or yellow"):
+        load(table("x,y", [place for _, *place in rows]), "cones.csv")
