@@ -18,10 +18,18 @@ COMMAND = [sys.executable, "-m", "racesim"]
 STEADY = """
 from racesim import Controls, Driver
 
+SPEED, PASSES = {speed}, {passes}
+
 class Steady(Driver):
     def drive(self, view):
-        steer = (view.angle - 2 * view.offset / view.width) / view.car.steer_lock
-        return Controls(steer=steer, throttle=({speed} - view.speed) / 2)
+        near = [car for car in view.rivals if -6 < car.gap < 18]
+        in_the_way = [car.offset for car in near if car.gap < 6 or car.speed < SPEED]
+        lane = PASSES * min(
+            (-0.33 * view.width, 0, 0.33 * view.width),
+            key=lambda at: (sum(abs(car - at) < 2.6 for car in in_the_way), abs(at - view.offset)),
+        )
+        steer = (view.angle - 2 * (view.offset - lane) / view.width) / view.car.steer_lock
+        return Controls(steer=steer, throttle=(SPEED - view.speed) / 2)
 """
 
 
@@ -55,12 +63,21 @@ def confinement(seed):
 
 
 def ratings(seed):
-    """24 bots whose speeds are 1 % apart, over three rounds: the rank correlation after each"""
+    """24 bots that pull out to pass, at speeds 2 % apart: the rank correlation after each round"""
+    _rate(seed, 0.02, passes=True)
+
+
+def queues(seed):
+    """the same with speeds 1 % apart, for bots that never leave the center line"""
+    _rate(seed, 0.01, passes=False)
+
+
+def _rate(seed, spacing, passes):
     with TemporaryDirectory() as folder:
         Path(folder, "bots").mkdir()
         paces = np.random.default_rng(seed).permutation(24)
         for number, pace in enumerate(paces):
-            source = STEADY.format(speed=12 * (1 + pace / 100))
+            source = STEADY.format(speed=12 * (1 + spacing * pace), passes=passes)
             Path(folder, "bots", f"bot{number}.py").write_text(source, "utf-8")
         flags = ["league", folder, "--json", "--seed", str(seed), "--length", "1000", "--laps", "1"]
         for _ in range(3):
@@ -81,4 +98,4 @@ def page(seed):
 
 
 if __name__ == "__main__":
-    main(confinement, ratings, page)
+    main(confinement, ratings, queues, page)

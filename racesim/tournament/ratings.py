@@ -8,7 +8,7 @@ from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 from racesim.tournament.league import BUILT_IN, LeagueRace, Round
 
 FIRST_RATING, FIRST_DOUBT = 1000.0, 300.0  # the doubt is a standard deviation
-CHANCE = 300.0  # the same for the luck of one race
+CHANCE = 800.0  # the same for luck: large, as all of a driver's duels in a race share theirs
 DRIFT = 10.0  # and for what each race adds to the doubt
 
 
@@ -27,7 +27,8 @@ class Rating(msgspec.Struct, frozen=True):
 
 def ratings_by_round(rounds: Sequence[Round]) -> Iterator[list[Rating]]:
     """After each round, those of all who have raced so far: the best first, and leavers last."""
-    model = BradleyTerryFull(mu=FIRST_RATING, sigma=FIRST_DOUBT, beta=CHANCE, tau=DRIFT)
+    # With the usual gamma, doubts shrink so slowly that the last few races decide the table.
+    model = BradleyTerryFull(FIRST_RATING, FIRST_DOUBT, CHANCE, gamma=lambda *_: 1.0, tau=DRIFT)
     skills: dict[str, BradleyTerryFullRating] = {}
     table: dict[str, Rating] = {}
     digests: dict[str, str] = {}
