@@ -1,139 +1,218 @@
-"""Train a policy with Stable-Baselines3's PPO, and then race it on tracks that it has not seen.
+"""Train a policy by PPO on the vector environment, save it as a driver, and score it.
 
-Needs `pip install stable-baselines3`. Run it as `python train_ppo.py [MINUTES]`.
+Needs `pip install torch onnxscript matplotlib`. Run `python train_ppo.py --help` for the options.
+It follows Schulman et al., "Proximal Policy Optimization Algorithms" (2017).
 """
 
-import statistics
-import sys
+import argparse
 import time
+from dataclasses import dataclass
+from itertools import count, pairwise
+from pathlib import Path
 
 import gymnasium
 import numpy as np
 import torch
-from stable_baselines3 import PPO
-from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.vec_env import VecEnv, VecMonitor, VecNormalize
+from matplotlib.figure import Figure
+from rich.progress import Progress
+from torch import nn
 
-import racesim
-from racesim.envs import PolicyDriver
+import racesim.envs
 
-SENSES = {"lookahead": 12, "rivals": 2, "proximity": False, "action_repeat": 5}
-LESSONS = {"track_seeds": range(400), "start": "random", "off_road": "terminate"}
-UNSEEN_SEEDS = range(1000, 1100)
-SPEED = 19  # its place in an observation, in units of 100 m/s
-USEFUL_STEERING = (0.009, 0.012)  # of full lock: over that speed squared, and at any speed
+ENVS, WIDTH = 512, 128  # cars that drive at once, and neurons in a layer
+LEAST_SPREAD = 0.05  # of an input: one that hardly varies is not blown up any further
+CLIP, LAMBDA = 0.2, 0.9
+ACTION_ROOM = 1.3  # a mean beyond this is pulled back, or no noise would reach the other side
 
 
-def as_controls(observations, actions):
-    """At speed, a hundredth of full lock is a lot, so the policy steers by what is of use."""
-    speeds = np.maximum(observations[..., SPEED], 0.01)
-    most = np.minimum(1.0, USEFUL_STEERING[0] / speeds**2 + USEFUL_STEERING[1])
-    return np.stack([most * actions[..., 0], actions[..., 1]], axis=-1)
+@dataclass
+class Schedule:
+    """Training ends after so many minutes or steps. Only a run of `steps` repeats exactly."""
+
+    minutes: float = np.inf
+    steps: float = np.inf
+    rate: float = 3e-3  # of learning; it falls to 0
+    noise: tuple[float, float] = (0.6, 0.2)  # on actions: at first, and at last
+    gamma: float = 0.95
+    horizon: int = 16  # steps between two updates
+    epochs: int = 1
+    minibatch: int = 1024
+    adapting: float = 0.3  # the share of the run in which the inputs' scale may still change
 
 
-class Adapter(VecEnv):
-    """Stable-Baselines3 wants a finished episode reset in the same step, and a list of infos."""
-
-    def __init__(self, envs: gymnasium.vector.VectorEnv) -> None:
-        self.envs = envs
-        super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
-
-    def reset(self):
-        self.observations, _ = self.envs.reset(seed=0)
-        return self.observations
-
-    def step_async(self, actions) -> None:
-        self.actions = as_controls(self.observations, actions)
-
-    def step_wait(self):
-        last, rewards, terminated, truncated, info = self.envs.step(self.actions)
-        ended, infos, self.observations = terminated | truncated, [{}] * self.num_envs, last
-        for row in np.flatnonzero(ended):
-            # The road goes on beyond the flag, and the policy cannot see where that is.
-            goes_on = truncated[row] or (info["finished"][row] and last[row].any())
-            infos[row] = {"terminal_observation": last[row], "TimeLimit.truncated": goes_on}
-        if ended.any():
-            self.observations, _ = self.envs.reset(options={"reset_mask": ended})
-        return self.observations, rewards, ended, infos
-
-    def close(self) -> None:
-        self.envs.close()
-
-    def get_attr(self, name, indices=None):
-        return [getattr(self.envs, name)] * self.num_envs
-
-    def env_is_wrapped(self, wrapper_class, indices=None):
-        return [False] * self.num_envs
-
-    set_attr = env_method = None  # PPO does not call them
+def network(*sizes: int) -> nn.Sequential:
+    layers = [part for pair in pairwise(sizes) for part in (nn.Linear(*pair), nn.ReLU())]
+    layers[-2].weight.data *= 0.1
+    return nn.Sequential(*layers[:-1])
 
 
-class Clock(BaseCallback):
-    """Lets the learning rate and the exploration die down over some minutes, and then stops."""
+class Agent(nn.Module):
+    """Called, it gives the best action that it knows."""
 
-    def __init__(self, minutes: float, rate: float, spreads: tuple[float, float]) -> None:
+    def __init__(self, inputs: int, width: int = WIDTH) -> None:
         super().__init__()
-        self.began, self.seconds = time.monotonic(), 60 * minutes
-        self.rate, self.spreads = rate, spreads
+        self.actor, self.critic = network(inputs, width, width, 2), network(inputs, width, width, 1)
+        self.register_buffer("mean", torch.zeros(inputs))
+        self.register_buffer("spread", torch.ones(inputs))
 
-    @property
-    def share(self) -> float:
-        return (time.monotonic() - self.began) / self.seconds
+    def forward(self, observations):
+        return self.actor((observations - self.mean) / self.spread)
 
-    def _on_rollout_start(self) -> None:
-        rate = self.rate * max(0.0, 1 - self.share)
-        self.model.lr_schedule = lambda _: rate
-        self.model.policy.log_std.data.fill_(np.interp(self.share, (0, 1), np.log(self.spreads)))
+    def value(self, observations):
+        return self.critic((observations - self.mean) / self.spread).squeeze(-1)
 
-    def _on_step(self) -> bool:
-        return self.share < 1
-
-
-def train(minutes: float) -> PPO:
-    envs = gymnasium.make_vec("racesim/Race-v1", 512, threads=1, **SENSES, **LESSONS)
-    model = PPO(
-        "MlpPolicy",
-        VecNormalize(VecMonitor(Adapter(envs)), gamma=0.985),
-        n_steps=64,
-        batch_size=2048,
-        n_epochs=3,
-        gamma=0.985,
-        policy_kwargs={"net_arch": [128, 128], "activation_fn": torch.nn.ReLU},
-        seed=0,
-        device="cpu",
-        verbose=1,
-    )
-    return model.learn(10**12, Clock(minutes, 1.5e-3, (0.5, 0.15)), log_interval=25)
+    def adapt(self, observations, share: float) -> None:
+        """Move toward a scale on which these observations have a mean of 0 and a spread of 1."""
+        self.mean.lerp_(observations.mean(0), share)
+        self.spread.lerp_(observations.std(0).clamp(min=LEAST_SPREAD), share)
 
 
-def save(model: PPO, name: str) -> None:
-    model.save(f"{name}.zip")
-    model.get_vec_normalize_env().save(f"{name}-normalization.pkl")
+class Driving:
+    """Gathers steps from a vector environment, and remembers how its episodes ended."""
 
+    def __init__(self, envs: gymnasium.vector.VectorEnv, seed: int = 0) -> None:
+        self.envs, (self.seen, self.info) = envs, envs.reset(seed=seed)
+        self.racing, self.earned = np.ones(envs.num_envs, bool), np.zeros(envs.num_envs)
+        self.endings: list[tuple[float, bool]] = []  # each episode's return, and if it finished
 
-def as_driver(model: PPO) -> PolicyDriver:
-    def policy(observation):
-        normalized = model.get_vec_normalize_env().normalize_obs(observation)
-        return as_controls(observation, model.predict(normalized, deterministic=True)[0])
-
-    return PolicyDriver(policy, **SENSES)
-
-
-def examine(model: PPO) -> None:
-    ratios, clean = [], 0
-    for track in map(racesim.generate_track, UNSEEN_SEEDS):
-        ours, ace = (
-            racesim.Race(track, [each], laps=1).run().cars[0] for each in (as_driver(model), "ace")
+    @torch.no_grad()
+    def gather(self, agent: Agent, noise: float, plan: Schedule):
+        """A row for each step. The advice is an expert's, or without one the agent's own."""
+        steps = []
+        for _ in range(plan.horizon):
+            seen, counts = torch.from_numpy(self.seen), self.racing
+            means = agent(seen)
+            advice = torch.as_tensor(self.info.get("expert_action", means))
+            actions = means + noise * torch.randn_like(means)
+            self.seen, rewards, terminated, truncated, info = self.envs.step(actions.numpy())
+            self.info = info
+            # A row counts for nothing while it is reset, or waits for the rest of a self-play race.
+            self.racing = ~(terminated | truncated) & info.get("racing", True)
+            ended = counts & ~self.racing
+            # The road goes on beyond the flag and the time limit, which a policy cannot see.
+            has_future = ~ended | info["finished"] | truncated
+            self.earned = (self.earned + rewards) * counts
+            self.endings += zip(self.earned[ended], info["finished"][ended], strict=True)
+            columns = map(torch.from_numpy, (rewards, counts, self.racing, has_future))
+            steps.append((seen, actions, means, advice, *columns))
+        seen, actions, means, advice, rewards, counts, goes_on, has_future = map(
+            torch.stack, zip(*steps, strict=True)
         )
-        if ours.status == "finished":
-            ratios.append(ours.time_s / ace.time_s)
-            clean += ours.off_track_s == 0
-    print(f"{len(ratios)} of {len(UNSEEN_SEEDS)} unseen tracks lapped, {clean} never off the road")
-    if ratios:
-        print(f"{statistics.median(ratios) - 1:+.1%} on ace's time at the median")
+        values = agent.value(torch.cat([seen, torch.from_numpy(self.seen)[None]]))
+        advantages = rewards.float() + plan.gamma * has_future * values[1:] - values[:-1]
+        for step in reversed(range(plan.horizon - 1)):
+            advantages[step] += plan.gamma * LAMBDA * goes_on[step] * advantages[step + 1]
+        returns = advantages + values[:-1]
+        return [each[counts] for each in (seen, actions, means, advice, advantages, returns)]
+
+
+def ppo_loss(means, actions, old_means, advice, advantages, noise: float):
+    # How much likelier each action has become, under normal noise
+    nearer = (actions - old_means).square().sum(1) - (actions - means).square().sum(1)
+    ratios = (nearer / (2 * noise**2)).clamp(max=3).exp()
+    advantages = (advantages - advantages.mean()) / advantages.std()
+    gain = torch.minimum(ratios * advantages, ratios.clamp(1 - CLIP, 1 + CLIP) * advantages)
+    return (means.abs() - ACTION_ROOM).relu().square().mean() - gain.mean()
+
+
+def imitation_loss(means, actions, old_means, advice, advantages, noise: float):
+    """In place of `ppo_loss`, this makes the training DAgger. It needs `expert=` in the options."""
+    return nn.functional.smooth_l1_loss(means, advice, beta=0.3)
+
+
+def improve(agent: Agent, optimizers, batch, loss, noise: float, plan: Schedule) -> None:
+    for _ in range(plan.epochs):
+        parts = max(1, round(len(batch[0]) / plan.minibatch))
+        for rows in torch.randperm(len(batch[0])).chunk(parts):
+            seen, *experience, returns = (each[rows] for each in batch)
+            value_error = (agent.value(seen) - returns).square().mean()
+            agent.zero_grad()
+            (loss(agent(seen), *experience, noise) + value_error).backward()
+            for optimizer in optimizers:
+                optimizer.step()
+
+
+def make_optimizers(agent: nn.Module):
+    """Muon learns the wide layers far sooner than Adam, which takes the rest."""
+    wide = [each for each in agent.parameters() if each.dim() == 2 and min(each.shape) > 2]
+    rest = [each for each in agent.parameters() if not any(each is other for other in wide)]
+    muon = torch.optim.Muon(wide, weight_decay=0.01, momentum=0.9, adjust_lr_fn="match_rms_adamw")
+    return muon, torch.optim.Adam(rest)
+
+
+def train(agent: Agent, groups: list[Driving], plan: Schedule, loss=ppo_loss) -> list:
+    """Returns the learning curve: steps, the mean return, and the share that finished."""
+    optimizers, began, steps, curve = make_optimizers(agent), time.monotonic(), 0, []
+    with Progress() as progress:
+        bar = progress.add_task("", total=1)
+        for update in count(1):
+            done = max(steps / plan.steps, (time.monotonic() - began) / 60 / plan.minutes)
+            progress.update(bar, completed=done)
+            if done >= 1:
+                break
+            noise = plan.noise[0] * (plan.noise[1] / plan.noise[0]) ** done
+            for optimizer in optimizers:
+                optimizer.param_groups[0]["lr"] = plan.rate * (1 - done)
+            gathered = [group.gather(agent, noise, plan) for group in groups]
+            batch = list(map(torch.cat, zip(*gathered, strict=True)))
+            improve(agent, optimizers, batch, loss, noise, plan)
+            if done < plan.adapting:
+                agent.adapt(batch[0], 1 / update)
+            steps += len(batch[0])
+            if len(endings := groups[0].endings) >= groups[0].envs.num_envs / 2:
+                mean_return, finished = np.mean(endings, axis=0)
+                curve.append((steps, mean_return, finished))
+                endings.clear()
+                news = f"{steps / 1e6:.1f} M steps, return {mean_return:.1f}, {finished:.0%} finish"
+                progress.update(bar, description=news)
+    return curve
+
+
+def draw(curve: list, path: Path) -> None:
+    figure, (steps, *series) = Figure(layout="constrained"), np.reshape(curve, (-1, 3)).T
+    charts = figure.subplots(2, sharex=True)
+    for chart, values, name in zip(charts, series, ("Return", "Share that finish"), strict=True):
+        chart.plot(steps / 1e6, values)
+        chart.set(ylabel=name)
+    charts[-1].set(xlabel="Millions of steps, with noise on the actions")
+    figure.savefig(path)
+
+
+def export(agent: Agent, envs, path: Path) -> None:
+    example = agent.mean[None].clone()
+    torch.onnx.export(agent.eval(), (example,), path, external_data=False, verbose=False)
+    racesim.envs.tag_policy(path, envs)
+
+
+def examine(path: Path, task: str) -> None:
+    result = racesim.envs.evaluate(path, task)
+    ratios = [(each["time_s"] or np.inf) / each["reference_s"] for each in result["results"]]
+    print(
+        f"{path} scores {result['score']:.3f} on {task}. It finishes {result['finished']:.0%},",
+        f"{np.median(ratios) - 1:+.1%} on the reference time at the median.",
+        f"\nWatch it: racesim --drivers {path} ace",
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("minutes", type=float, nargs="?", default=2.5, help="to train for")
+    parser.add_argument("--task", default="TimeTrial", choices=racesim.envs.TASKS)
+    parser.add_argument("--agents", type=int, default=1, help="in each race: more is self-play")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--out", type=Path, default="ppo.onnx", help="the curve goes beside it")
+    args = parser.parse_args()
+
+    torch.manual_seed(args.seed)
+    torch.set_num_threads(1)
+    options = racesim.envs.TASKS[args.task] | {"threads": 1}
+    envs = racesim.envs.self_play(ENVS // args.agents, args.agents, **options)
+    agent = Agent(*envs.single_observation_space.shape)
+    curve = train(agent, [Driving(envs, ENVS * args.seed)], Schedule(minutes=args.minutes))
+    export(agent, envs, args.out)
+    draw(curve, args.out.with_suffix(".png"))
+    examine(args.out, args.task)
 
 
 if __name__ == "__main__":
-    trained = train(float(sys.argv[1]) if len(sys.argv) > 1 else 14)
-    save(trained, "ppo")
-    examine(trained)
+    main()

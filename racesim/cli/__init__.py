@@ -24,6 +24,7 @@ COMMANDS = {
     "tournament": "Rank drivers over many tracks.",
     "league": "Race one more round among a folder of bots, rate them, and write a web site.",
     "train": "Evolve a driver, and watch it learn.",
+    "evaluate": "Score a driver or a trained policy on a task's fixed test.",
     "replay": "Play a recorded race.",
     "report": "Compare any two laps of a recorded race, on a page for a browser.",
     "new_driver": "Write a short bot that already laps, for you to make faster.",

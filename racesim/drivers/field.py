@@ -10,6 +10,7 @@ from racesim.drivers.brains.driver import BrainDriver
 from racesim.drivers.built_in import BuiltIn
 from racesim.drivers.catalog import BUILT_IN
 from racesim.drivers.interface import Driver, endow
+from racesim.drivers.policies.onnx_file import is_policy, load_policy
 from racesim.drivers.process.drivers import JsonBot
 from racesim.drivers.process.manifest import MANIFEST, load_manifest, unwrapped
 from racesim.drivers.process.program import prepare
@@ -66,6 +67,8 @@ def _make(choice: str, label: str, link: Link) -> AnyDriver:
     if name == Scr.name:
         return Scr(link)
     require_known(choice)
+    if is_policy(choice):
+        return load_policy(Path(choice))
     if is_bot(choice):
         return _load(unwrapped(Path(choice)))
     return BrainDriver(brain=load_brain(Path(choice)), label=label)
@@ -89,9 +92,9 @@ def name_of(driver: AnyDriver) -> str:
 
 
 def is_bot(choice: str) -> bool:
-    """Whether it names someone's code: a Python file, or a bot's folder."""
+    """Whether it names what may fail or hang: a Python file, an ONNX file or a bot's folder."""
     is_folder = choice.lower() not in NAMES and os.path.isdir(choice)  # noqa: PTH112
-    return is_folder or choice.lower().endswith(".py")
+    return is_folder or choice.lower().endswith(".py") or is_policy(choice)
 
 
 def is_source(choice: str) -> bool:
@@ -104,8 +107,8 @@ def require_known(choice: str) -> None:
         return
     if not os.path.exists(choice):  # noqa: PTH110
         raise InputError(
-            f"no driver or file {choice!r}: give a Python file, a bot's folder, a brain file, "
-            f"or one of {', '.join(NAMES)}"
+            f"no driver or file {choice!r}: give a Python file, a bot's folder, an ONNX file, "
+            f"a brain file, or one of {', '.join(NAMES)}"
         )
     if is_source(choice) and choice.lower().endswith(".zip"):
         raise InputError(f"{choice} must be unzipped first")

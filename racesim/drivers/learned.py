@@ -9,7 +9,6 @@ from functools import cache
 
 import numpy as np
 
-from racesim.drivers import observation
 from racesim.drivers.brains.driver import (
     FOLLOWING_GAIN,
     PIT_GRIP_USE,
@@ -20,7 +19,13 @@ from racesim.drivers.brains.driver import (
 from racesim.drivers.built_in import BuiltIn, Plan
 from racesim.drivers.interface import Sketch
 from racesim.drivers.memory import LEARNED_LOOKAHEAD, LEARNED_RAYS, LearnedMemory, Memory
-from racesim.drivers.observation import MOTIONS, write_lookahead, write_observation, write_rivals
+from racesim.drivers.policies import observation
+from racesim.drivers.policies.observation import (
+    MOTIONS,
+    write_lookahead,
+    write_observation,
+    write_rivals,
+)
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills import racer
 from racesim.drivers.skills.handling import grip_limit, split_pedal, steer_for

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from racesim.drivers.brains.narrowing import Narrowing
-from racesim.drivers.observation import observation_size
+from racesim.drivers.policies.senses import Senses
 from racesim.drivers.readings import MOST_BRAIN_RAYS
 from racesim.drivers.skills.racer import Racer
 from racesim.jit.records import Record
@@ -65,9 +65,7 @@ class LearnedMemory(Record):
     # What it last decided, and how
     steer: float
     pedal: float
-    inputs: Annotated[
-        Floats, observation_size(LEARNED_RAYS, False, LEARNED_LOOKAHEAD, LEARNED_RIVALS)
-    ]
+    inputs: Annotated[Floats, Senses(lookahead=12, rivals=2).shape[0]]
     first_layer: Annotated[Floats, LEARNED_LAYER]
     second_layer: Annotated[Floats, LEARNED_LAYER]
     outputs: Annotated[Floats, 2]

@@ -1,4 +1,4 @@
-"""Environments for reinforcement learning. Importing this registers `racesim/Race-v1`."""
+"""Environments for reinforcement learning. Importing this registers `Race-v1` and the tasks."""
 
 from typing import Any
 
@@ -7,18 +7,35 @@ try:
 except ModuleNotFoundError as error:
     raise ImportError('racesim.envs needs the rl extra: pip install ".[rl]" in a clone') from error
 
-from racesim.envs.policy import PolicyDriver, observe
+from racesim.envs.demonstrations import from_replay
+from racesim.envs.evaluation import evaluate
+from racesim.envs.policy import PolicyDriver, observe, tag_policy
+from racesim.envs.tasks import TASKS, id_of
 from racesim.envs.vector import self_play
 from racesim.support.errors import InputError
 
-__all__ = ["PolicyDriver", "observe", "parallel_env", "self_play"]
+__all__ = [
+    "TASKS",
+    "PolicyDriver",
+    "evaluate",
+    "from_replay",
+    "observe",
+    "parallel_env",
+    "self_play",
+    "tag_policy",
+]
 
 # Saved specs name these classes, so they keep their names.
-gymnasium.register(
-    "racesim/Race-v1",
-    entry_point="racesim.envs.single:RaceEnvV1",
-    vector_entry_point="racesim.envs.vector:VectorRaceEnvV1",
-)
+for _id, _options in {
+    "racesim/Race-v1": {},
+    **{id_of(task): TASKS[task] for task in TASKS},
+}.items():
+    gymnasium.register(
+        _id,
+        entry_point="racesim.envs.single:RaceEnvV1",
+        vector_entry_point="racesim.envs.vector:VectorRaceEnvV1",
+        kwargs=_options,
+    )
 
 
 def parallel_env(agents: int = 4, version: int = 1, **options: Any) -> Any:

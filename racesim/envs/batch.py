@@ -11,24 +11,23 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike
 
-from racesim.drivers import observation
-from racesim.drivers.field import AnyDriver, make_field
+from racesim.drivers.field import AnyDriver
 from racesim.drivers.frame import Frame, RaceInfo
-from racesim.drivers.interface import Driver
+from racesim.drivers.policies.actions import read_actions, write_actions
 from racesim.drivers.view import views_of
-from racesim.envs import spaces
 from racesim.envs.courses import NO_SEED, Course, Courses, draw_between
-from racesim.envs.episodes import AGENT_LIMITS, NO_ACTIONS
+from racesim.envs.episodes import NO_ACTIONS
 from racesim.envs.noise import WORD
 from racesim.envs.options import Options
+from racesim.envs.rewards import pay_by
 from racesim.envs.runner import Runner
 from racesim.envs.scoring import INFO_KEYS, Episode
+from racesim.envs.seating import PolicyOpponent, Seating
 from racesim.envs.starts import PLACEMENT_KEYS, Placement, draw_placement, place_cars
 from racesim.envs.track_cache import TrackCache
 from racesim.jit.compiled import specialized
-from racesim.jit.records import Array, Table, changed, table
-from racesim.race.outside import OutsideDrivers
-from racesim.race.setup import Entry, RaceSetup, enter
+from racesim.jit.records import Array, Table, table
+from racesim.race.setup import RaceSetup
 from racesim.race.state import (
     RaceState,
     copy_state,
@@ -42,7 +41,6 @@ from racesim.sim.state import STEP, CarState
 from racesim.support.errors import InputError, whole_within
 from racesim.support.pickling import Writable, state_of
 from racesim.support.threads import usable_cores
-from racesim.track.geometry import Floats
 
 if TYPE_CHECKING:
     from racesim.ui.broadcast.monitor import Monitor
@@ -51,6 +49,7 @@ SLOWEST_LAP = 10.0  # m/s on average, times the track's size, which sets the def
 RACES = (1, 65_536)
 LEAST_SHARE = 256  # car-steps in a call: a thread that has fewer to do costs more than it saves
 PIXELS_WORK = 64  # car-steps that take as long as one picture
+WRITTEN = ("_state", "_episode_table", "_actions")  # the attributes that kernels change
 REPORTED = ["reward", "terminated", "truncated", *INFO_KEYS]
 
 
@@ -59,6 +58,7 @@ class BatchState(NamedTuple):
 
     arrays: RaceState
     episodes: Array
+    actions: Array
     courses: list[Course | None]
     episodes_left: list[int]
     errors: list[dict[int, str | None]]
@@ -66,33 +66,39 @@ class BatchState(NamedTuple):
 
 class RaceBatch:
     def __init__(
-        self, options: Options, races: int = 1, agents: int = 1, threads: int | None = None
+        self,
+        options: Options,
+        races: int = 1,
+        agents: int = 1,
+        threads: int | None = None,
+        stand_in: AnyDriver | None = None,
     ) -> None:
-        self.options = options
+        """A `stand_in` drives in place of the one agent, whose actions then count for nothing."""
+        self.options, self.senses = options, options.senses(agents := checked_agents(agents))
         self._races = whole_within("the number of environments", races, RACES)
-        agents = checked_agents(agents)
-        opponents, self._courses = make_field(options.opponents), Courses(options)
-        setup = _first_setup(options, self._courses, opponents, agents)
+        self._seating, self._courses = Seating(options, agents, stand_in), Courses(options)
+        setup = self._seating.first_setup(self._courses)
         self._tracks = TrackCache(self._courses, setup, races)
         self._state = new_state(self._tracks.model, races)
-        self._cars, self._first_agent = len(setup.field), len(opponents)
-        self._outside = _outside_drivers(setup, options, opponents, races)
+        self._outside = self._seating.outside_drivers(setup, races)
+        self._stride = 1 if self._outside[0].guards else self._seating.stride
         self._episodes_left = [0] * races  # on the same course
         self._infos: dict[int, RaceInfo] = {}
         self._monitors: dict[int, Monitor] = {}
         self._is_started = False
 
         self._episode_table = table(Episode, races, agents)
+        self._actions = self._seating.new_actions(races)
         if threads is None:
             threads = _useful_threads(options, races * len(setup.field))
         self._threads = 1 if self._outside[0].guards else max(1, min(threads, races))
-        self.observation_space = spaces.observation_space(options, len(setup.field))
-        self._shape = races * agents, *(self.observation_space.shape or ())
-        self._dtype = self.observation_space.dtype
+        self._shape = races * agents, *self.senses.shape
 
     def __getstate__(self) -> dict[str, Any]:
-        cached = ("_line_up", "_place_cars", "_runner", "episodes", "outcomes", "columns")
-        arrays = {"_state": Writable(self._state), "_episode_table": Writable(self._episode_table)}
+        cached = [
+            name for name, each in vars(RaceBatch).items() if isinstance(each, cached_property)
+        ]
+        arrays = {name: Writable(getattr(self, name)) for name in WRITTEN}
         return state_of(self, without=cached, _monitors={}, **arrays)
 
     @cached_property
@@ -111,7 +117,7 @@ class RaceBatch:
 
     @property
     def cars(self) -> Table[CarState]:
-        return self._state.cars[:, : self._cars]  # type: ignore[index, return-value]
+        return self._state.cars[:, : self._seating.cars]  # type: ignore[index, return-value]
 
     def setup_of(self, race: int) -> RaceSetup:
         return self._tracks.setups[self._state.clocks["track"].item(race)]
@@ -127,7 +133,7 @@ class RaceBatch:
         options = self.options
         course = self._next_course(race, rng, wishes, is_seeded)
         place = self._tracks.take(race, course)
-        order = rng.permutation(self._cars) if self._cars > 1 else np.zeros(1, np.int64)
+        order = self._seating.draw_grid(rng)
         setup = self._tracks.setups[place]
         track = setup.track
         seconds = options.time_limit or options.laps * track.length / track.size / SLOWEST_LAP
@@ -146,13 +152,15 @@ class RaceBatch:
             place_obstacles(self._state, race, track, rng)
         if options.noise:
             episodes["noise_seed"] = rng.integers(WORD, size=len(episodes))
-        self._start_opponents(race, [rng.integers(2**63) for _ in range(self._first_agent)])
+        seeds = [rng.integers(2**63) for _ in range(self._seating.first_agent)]
+        self._start_opponents(race, seeds)
 
     def get_state(self) -> BatchState:
         self._require_started("get_state")
         return BatchState(
             arrays=copy_state(self._state),
             episodes=self._episode_table.copy(),
+            actions=self._actions.copy(),
             courses=[*self._tracks.in_use],
             episodes_left=[*self._episodes_left],
             errors=[outside.errors for outside in self._outside],
@@ -160,8 +168,8 @@ class RaceBatch:
 
     def set_state(self, state: BatchState) -> None:
         """Of this batch, or of one that was made with the same options."""
-        own: tuple[Array, ...] = (*self._state, self._episode_table)
-        theirs: tuple[Array, ...] = (*state.arrays, state.episodes)
+        own: tuple[Array, ...] = (*self._state, self._episode_table, self._actions)
+        theirs: tuple[Array, ...] = (*state.arrays, state.episodes, state.actions)
         if any(one.shape != other.shape for one, other in zip(own, theirs, strict=True)):
             raise InputError("that is the state of an environment with other options")
         earlier = [*self._tracks.in_use]
@@ -172,27 +180,36 @@ class RaceBatch:
             place = self._tracks.take(race, course or self._courses.first)
             self._state.clocks["track"][race] = place
             if course != earlier[race]:
-                self._start_opponents(race, [0] * self._first_agent)
+                self._start_opponents(race, [])
             self._outside[race].resume(state.errors[race], is_over=False)
 
     def observe(self, race: int | None = None, into: Array | None = None) -> Array:
         """A row for each agent. Only one `race` may be written, `into` an earlier answer."""
-        observations = np.empty(self._shape, self._dtype) if into is None else into
+        observations = np.empty(self._shape, self.senses.dtype) if into is None else into
         self._runner.observe((0, self._races) if race is None else (race, race + 1), observations)
         return observations
 
     def step(self, actions: ArrayLike) -> Array:
         """Returns the observations, and leaves the rest in `episodes`."""
         self._require_started("step")
-        pairs = observation.read_actions(actions, self._shape[0], self.options.discrete)
-        if math.isnan(np.vdot(pairs, pairs)):  # much quicker than `isnan(...).any()` for a few
-            raise InputError("an action cannot be NaN")
-        observations = np.empty(self._shape, self._dtype)
-        if self._outside[0].guards:
-            self._step_with_python(pairs, observations)
-        else:
-            self._runner.advance(pairs, self.options.action_repeat, observations)
+        pairs = read_actions(actions, self._shape[0], self.senses.discrete)
+        observations = np.empty(self._shape, self.senses.dtype)
+        for left in range(self.senses.action_repeat, 0, -self._stride):
+            self._let_opponents_decide()
+            self._runner.advance(
+                pairs, self._stride, observations if left == self._stride else None
+            )
+            pairs = NO_ACTIONS
+        if callable(self.options.reward):
+            pay_by(self.options.reward, self.episodes)
         return observations
+
+    def advice(self) -> dict[str, Array]:
+        """What an expert adds to `info`, with a row for each agent."""
+        if self.options.expert is None:
+            return {}
+        pairs = np.stack([self.episodes["expert_steer"], self.episodes["expert_pedal"]], axis=1)
+        return {"expert_action": write_actions(pairs, self.senses.discrete)}
 
     def render(self, race: int = 0) -> Array | None:
         """From behind the first agent that is still driving."""
@@ -203,7 +220,7 @@ class RaceBatch:
         self._require_started("render")
         if race not in self._monitors:
             self._monitors[race] = Monitor(in_window=self.options.render_mode == "human")
-        frame, first = self._frame(race), self._first_agent
+        frame, first = self._frame(race), self._seating.first_agent
         followed = first + int(frame.cars["active"][first:].argmax())
         seconds = STEP * self.options.action_repeat
         return self._monitors[race].show(views_of(frame), followed, seconds)
@@ -217,7 +234,13 @@ class RaceBatch:
 
     @cached_property
     def _runner(self) -> Runner:
-        return Runner(self._tracks, self._state, self._episode_table, self.options, self._threads)
+        tables = self._episode_table, self._actions
+        return Runner(self._tracks.model, self._state, *tables, self.options, self._threads)
+
+    @cached_property
+    def _policy_opponents(self) -> list[PolicyOpponent]:
+        policies, model = self._seating.policies.items(), self._tracks.model
+        return [PolicyOpponent(policy, car, model, self._state) for car, policy in policies]
 
     @cached_property
     def _line_up(self) -> Callable[..., None]:
@@ -247,20 +270,21 @@ class RaceBatch:
         return course
 
     def _start_opponents(self, race: int, seeds: Sequence[Any]) -> None:
+        """Python drivers that have none of the `seeds` get 0."""
         self._infos.pop(race, None)
         if (outside := self._outside[race]).guards:
             outside.resume(dict.fromkeys(outside.guards), is_over=False)
+            by_car = dict(enumerate(seeds))
             self._infos[race] = outside.prepare(
-                self.setup_of(race), lambda car: np.random.default_rng(seeds[car])
+                self.setup_of(race), lambda car: np.random.default_rng(by_car.get(car, 0))
             )
             outside.start(self._frame(race))
 
-    def _step_with_python(self, actions: Floats, observations: Array) -> None:
-        """Opponents from bot files decide at every step, however long an action holds."""
-        for step in range(self.options.action_repeat):
-            for race, outside in enumerate(self._outside):
-                outside.drive(self._frame(race), self._state.orders[race])
-            self._runner.advance(NO_ACTIONS if step else actions, 1, observations)
+    def _let_opponents_decide(self) -> None:
+        for opponent in self._policy_opponents:
+            opponent.decide(self._actions)
+        for race, outside in enumerate(self._outside if self._outside[0].guards else ()):
+            outside.drive(self._frame(race), self._state.orders[race])
 
     def _frame(self, race: int) -> Frame:
         if race not in self._infos:
@@ -292,27 +316,3 @@ def _useful_threads(options: Options, cars: int) -> int:
     if options.observation == "pixels":
         work *= PIXELS_WORK
     return min(usable_cores(), work // LEAST_SHARE)
-
-
-def _first_setup(
-    options: Options, courses: Courses, opponents: list[AnyDriver], agents: int
-) -> RaceSetup:
-    track = courses.build(courses.first)
-    car = courses.car_on(courses.first, track)
-    limits = changed(AGENT_LIMITS, keeps_to_road=options.off_road == "terminate")
-    return RaceSetup(
-        track,
-        enter(opponents, [car]) + (Entry("agent", "agent", car, None, limits),) * agents,
-        options.of_race,
-        is_practice=True,
-    )
-
-
-def _outside_drivers(
-    setup: RaceSetup, options: Options, first: list[AnyDriver], races: int
-) -> list[OutsideDrivers]:
-    """Each race needs Python opponents of its own. If there are none, all share the empty set."""
-    if not any(isinstance(driver, Driver) for driver in first):
-        return [OutsideDrivers(setup, first)] * races
-    others = (make_field(options.opponents) for _ in range(races - 1))
-    return [OutsideDrivers(setup, drivers) for drivers in (first, *others)]

@@ -4,29 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.drivers.observation import (
-    MOTIONS,
-    RIVAL_FIGURES,
-    write_accelerations,
-    write_lookahead,
-    write_observation,
-    write_ranges,
-    write_rivals,
-)
-from racesim.drivers.readings import find_rivals
-from racesim.envs.scoring import Episode, clear_rewards, score
+from racesim.drivers.policies.actions import aided_controls
+from racesim.envs.observer import Sensing, observe_car
+from racesim.envs.scoring import Episode, Weights, clear_rewards, score
 from racesim.jit.compiled import entry_point, kernel
-from racesim.jit.records import Array, Table, changed
+from racesim.jit.records import Array, Record, Rows, Table, changed
 from racesim.race.advance import advance_race
 from racesim.race.model import RaceModel
-from racesim.race.state import RaceState, Workspace, scene_of
-from racesim.rules.records import Orders
+from racesim.race.state import RaceState, scene_of
 from racesim.rules.retirement import BOT_LIMITS
 from racesim.rules.scene import Scene
-from racesim.sim.lidar import Lidar, Sight, scan
-from racesim.sim.sensors import SECTORS, SENSOR_RANGE, cast_rays, sense_cars
 from racesim.sim.state import AUTOMATIC
-from racesim.track.geometry import Floats, Points
+from racesim.track.geometry import Floats
 
 NO_ACTIONS = np.zeros((0, 2))
 
@@ -36,16 +25,23 @@ AGENT_LIMITS = changed(
 )
 
 
+class Action(Record):
+    """What a policy last chose for a car. It holds until the next."""
+
+    steer: float
+    pedal: float
+    is_used: bool  # false for a car with another kind of driver
+    has_aids: bool
+
+
 class Agents(NamedTuple):
     """They drive the last cars of each race."""
 
     episodes: Table[Episode]  # by race and agent
-    fan: Points
-    beams: int  # entries that are left for a lidar, in place of the rays
-    has_proximity: bool
-    lookahead: int
-    rivals: int
-    has_accelerations: bool
+    actions: Table[Action]  # by race and car, as an opponent may be a policy too
+    weights: Rows[Weights]  # one
+    has_aids: bool  # whether any car does
+    sensing: Sensing
 
 
 @entry_point
@@ -54,66 +50,43 @@ def run_episodes(
     state: RaceState,
     agents: Agents,
     races: tuple[int, int],
-    actions: Floats,
+    chosen: Floats,
     steps: int,
     observations: Array,
 ) -> None:
-    """For a range of the races. Rewards add up until the next call that has any `actions`."""
-    count = agents.episodes.shape[1]
-    first_agent = len(model.seats) - count
+    """For a range of the races. Rewards add up until the next call with any `chosen` actions."""
+    count, first_agent = agents.episodes.shape[1], agents.sensing.first_car
+    calls, stride = (steps, 1) if agents.has_aids else (min(steps, 1), steps)
     for race in range(races[0], races[1]):
         scene = scene_of(model, state, race)
-        for agent in range(count if len(actions) else 0):
-            _take_action(scene.orders[first_agent + agent], actions[race * count + agent])
+        for agent in range(count if len(chosen) else 0):
+            action, row = agents.actions[race, first_agent + agent], race * count + agent
+            action.steer, action.pedal = chosen[row, 0], chosen[row, 1]
             clear_rewards(agents.episodes[race, agent])
-        advance_race(model, state, race, steps)
+        for _ in range(calls):
+            _give_orders(scene, agents.actions[race])
+            advance_race(model, state, race, stride)
         for agent in range(count):
             index, episode = first_agent + agent, agents.episodes[race, agent]
             if not (episode.terminated or episode.truncated):
-                score(episode, scene, index)
+                score(episode, agents.weights[0], scene, index)
             if observations.shape[1]:
-                observation = observations[race * count + agent, agents.beams :]
-                _observe(scene, index, agents, state.workspace[0], observation)
+                observation = observations[race * count + agent]
+                observe_car(scene, index, agents.sensing, state.workspace[0], observation)
 
 
 @kernel
-def _take_action(orders: Orders, action: Floats) -> None:
-    orders.steer, orders.throttle, orders.brake = action[0], action[1], -action[1]
-    orders.gear = AUTOMATIC
-
-
-@kernel
-def _observe(
-    scene: Scene, index: int, agents: Agents, workspace: Workspace, observation: Array
-) -> None:
-    car, rays = scene.cars[index], workspace.ranges[: len(agents.fan)]
-    sectors = workspace.sectors[: SECTORS if agents.has_proximity else 0]
-    cast_rays(car, scene.road, agents.fan, rays, workspace.ray_queue)
-    if agents.has_proximity:
-        sense_cars(scene.bodies, index, scene.rules.contact, sectors)
-    write_observation(car, rays, sectors, observation)
-    more = observation[len(rays) + MOTIONS + len(sectors) :]
-    if agents.lookahead:
-        write_lookahead(car, scene.road, car.spacing, more[: 2 * agents.lookahead])
-    more = more[2 * agents.lookahead :]
-    if agents.rivals:
-        rivals = workspace.readings.rivals
-        found = find_rivals(scene.bodies, index, scene.rules.contact, rivals)
-        write_rivals(car, rivals[:found], more[: RIVAL_FIGURES * agents.rivals])
-    if agents.has_accelerations:
-        write_accelerations(car, more[RIVAL_FIGURES * agents.rivals :])
-
-
-@entry_point
-def scan_races(
-    model: RaceModel, state: RaceState, races: tuple[int, int], lidar: Lidar, observations: Array
-) -> None:
-    """Begin each agent's observation with what its lidar sees. They are by race and agent."""
-    ranges, count = state.workspace[0].ranges[: len(lidar.fan)], observations.shape[1]
-    for race in range(races[0], races[1]):
-        scene = scene_of(model, state, race)
-        reach = SENSOR_RANGE * scene.track.size
-        sight = Sight(scene.road, scene.track.cone_radius, scene.bodies, scene.rules.contact, reach)
-        for agent in range(count):
-            scan(sight, len(scene.cars) - count + agent, lidar, ranges)
-            write_ranges(ranges, reach, observations[race, agent])
+def _give_orders(scene: Scene, actions: Rows[Action]) -> None:
+    for index in range(len(actions)):
+        action, orders = actions[index], scene.orders[index]
+        if action.is_used:
+            controls = action.steer, action.pedal, -action.pedal
+            if action.has_aids:
+                car, spec, dynamic = (
+                    scene.cars[index],
+                    scene.specs[index],
+                    scene.rules.conditions.dynamic,
+                )
+                controls = aided_controls(car, spec, action.steer, action.pedal, dynamic)
+            orders.steer, orders.throttle, orders.brake = controls
+            orders.gear = AUTOMATIC

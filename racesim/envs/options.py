@@ -6,47 +6,38 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import numpy as np
 
-from racesim.drivers.observation import ray_angles
+from racesim.drivers.policies.senses import Senses, require_word
+from racesim.envs.rewards import Reward, weights_of
 from racesim.envs.starts import PLACEMENT_KEYS
 from racesim.options import Physics, RaceOptions
 from racesim.race.setup import CarChoice
-from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS
 from racesim.sim.state import STEP
 from racesim.support.errors import InputError, require_within, whole_within
 from racesim.support.text import nearest
-from racesim.track.geometry import Floats
 from racesim.track.model import Track
 from racesim.track.styles import SEEDS, StyleName, measures_of
 
 RENDER_MODES = ["rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": round(1 / STEP)}
 TIME_LIMITS = (STEP, 86_400)  # s
-WHOLE_NUMBERS = {
-    "rays": (1, MOST_RAYS),
-    "action_repeat": (1, 250),
-    "laps": (1, 100),
-    "lookahead": (0, 32),
-    "rivals": (0, 8),
-    "episodes_per_track": (1, 10**9),
-}
+WHOLE_NUMBERS = {"laps": (1, 100), "episodes_per_track": (1, 10**9)}
 GRIPS = (0.2, 3.0)
 DRAWN = ("car", "track", "style", "length", "width", "grip")
-ADDITIONS = ("lookahead", "rivals", "proximity", "accelerations")
 USUAL = RaceOptions()
 
 TrackChoice = Track | str | Path
 Span = float | Sequence[float]  # one value, or the least and the most to draw from
 Start = Literal["grid", "random"]
-Sight = Literal["rays", "lidar", "pixels"]
-OffRoad = Literal["continue", "terminate"]
+Grid = Literal["shuffled", "back"]
+OffRoad = Literal["continue", "terminate", "four_wheels"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class Options(Senses):
     """`docs/environments.md` explains each."""
 
     physics: Physics = USUAL.physics
@@ -56,36 +47,30 @@ class Options:
     track_seeds: Collection[int] = range(100)
     length: Span | None = None
     width: Span | None = None
-    rays: int = len(DEFAULT_RAY_ANGLES)
-    proximity: bool | None = None
-    discrete: bool = False
-    action_repeat: int = 1
     opponents: Sequence[str | Path] = ()
     time_limit: float | None = None
     render_mode: str | None = None
     slipstream: bool = USUAL.slipstream
     stewards: bool = USUAL.stewards
     start: Start = "grid"
+    grid: Grid = "shuffled"
     laps: int = 1
-    observation: Sight = "rays"
-    lookahead: int = 0
-    rivals: int = 0
     off_road: OffRoad = "continue"
     grip: Span = 1.0
     episodes_per_track: int = 1
     noise: float = 0.0
-    field_of_view: float = 180
-    accelerations: bool = False
     obstacles: int = USUAL.obstacles
     delay: float = USUAL.delay
+    reward: Reward | None = None
+    reward_scale: float = 1.0
+    expert: str | Path | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for name, limits in WHOLE_NUMBERS.items():
             whole_within(name, getattr(self, name), limits)
-        for name, words in (("start", Start), ("observation", Sight), ("off_road", OffRoad)):
-            if (word := getattr(self, name)) not in get_args(words):
-                raise InputError(f"{name} must be one of {get_args(words)}, not {word!r}")
-        require_within("field_of_view", self.field_of_view, (1, 360), "°")
+        for name, words in (("start", Start), ("grid", Grid), ("off_road", OffRoad)):
+            require_word(name, getattr(self, name), words)
         require_within("noise", self.noise, (0, 10))
         if self.time_limit is not None:
             require_within("time_limit", self.time_limit, TIME_LIMITS, " s")
@@ -93,12 +78,10 @@ class Options:
             raise InputError(f"render_mode must be one of {RENDER_MODES}, not {self.render_mode!r}")
         if isinstance(self.opponents, str | int):
             raise InputError('opponents must be a list of drivers, such as ["torcs", "ace"]')
-        if self.observation == "pixels" and any(getattr(self, name) for name in ADDITIONS):
-            raise InputError(f"{', '.join(ADDITIONS)}: these add to rays, so not to pixels")
         for end in (self.seeds[0], self.seeds[-1]):
             require_within("a track's seed", end, SEEDS)
         self._check_draws()
-        _ = self.of_race
+        _ = self.of_race, weights_of(self.reward, self.reward_scale)
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -108,10 +91,6 @@ class Options:
     def of_race(self) -> RaceOptions:
         shared = {each.name for each in fields(self)} & USUAL.keywords.keys() - {"car"}
         return RaceOptions(**{name: getattr(self, name) for name in shared})
-
-    @property
-    def ray_angles(self) -> Floats:
-        return ray_angles(self.rays, self.field_of_view)
 
     @cached_property
     def seeds(self) -> Sequence[int]:
@@ -142,11 +121,13 @@ class Options:
             return list(value)
         return [] if value is None else [value]
 
-    def has_proximity(self, cars: int) -> bool:
-        """By default, only if there is something to meet that the rays do not show."""
+    def senses(self, agents: int) -> Senses:
+        """By default, it has `proximity` only if there is something that the rays do not show."""
+        own = {each.name: getattr(self, each.name) for each in fields(Senses)}
         if self.proximity is None:
-            return self.observation != "lidar" and cars + self.obstacles > 1
-        return bool(self.proximity)
+            bodies = agents + len(self.opponents) + self.obstacles
+            own["proximity"] = self.observation == "rays" and bodies > 1
+        return Senses(**own)
 
     def spans(self, style: StyleName) -> tuple[list[float], list[float]]:
         """The least and the most of the length in a style, and of the width."""

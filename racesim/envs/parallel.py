@@ -11,7 +11,7 @@ from gymnasium.utils import seeding
 from racesim.envs.batch import RaceBatch, checked_seed, unpack_state
 from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.scoring import INFO_KEYS
-from racesim.envs.spaces import action_space
+from racesim.envs.spaces import action_space, observation_space
 from racesim.support.errors import InputError
 
 try:
@@ -40,18 +40,16 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
     def __init__(self, agents: int, **keywords: Any) -> None:
         options = make_options(keywords)
         self._batch = RaceBatch(options, agents=agents)
-        self._rng = seeding.np_random()[0]
+        self.senses, self._rng = self._batch.senses, seeding.np_random()[0]
         self.metadata = self.metadata | options.metadata
         self.render_mode, cars = options.render_mode, agents + len(options.opponents)
         self.state_space = spaces.Box(-1, 1, (cars * (1 + len(STATE_SCALES)),), np.float32)
         self.possible_agents = [f"car_{index}" for index in range(agents)]
         self.agents = []
         self.observation_spaces = {
-            agent: deepcopy(self._batch.observation_space) for agent in self.possible_agents
+            agent: observation_space(self.senses) for agent in self.possible_agents
         }
-        self.action_spaces = {
-            agent: action_space(options.discrete) for agent in self.possible_agents
-        }
+        self.action_spaces = {agent: action_space(self.senses) for agent in self.possible_agents}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -116,5 +114,7 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
         )
         keys = INFO_KEYS
         infos = [dict(zip(keys, each, strict=True)) for each in episodes[list(keys)].tolist()]
+        for name, column in self._batch.advice().items():
+            infos = [info | {name: row} for info, row in zip(infos, column, strict=True)]
         self.agents = [agent for agent in live if not (terminated[agent] or truncated[agent])]
         return by_agent(observations), rewards, terminated, truncated, by_agent(infos)

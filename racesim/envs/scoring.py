@@ -15,6 +15,17 @@ PLACE_REWARD = 5.0
 PENALTY_COST = 2.0  # for each s
 
 
+class Weights(Record):
+    """What each term of the reward is multiplied by."""
+
+    progress: float
+    time: float
+    off_road: float
+    position: float
+    penalty: float
+    stall: float
+
+
 class Episode(Record):
     """What one agent's last action led to."""
 
@@ -40,6 +51,12 @@ class Episode(Record):
     y: float
     lap_is_clean: bool
     penalty: float
+    lap_time: float
+    speed: float
+    offset: float
+    angle: float
+    wheels_off: int
+    new_contacts: int
     # Where it began
     origin: float  # m along the lap, from which its laps are counted
     first_progress: float
@@ -51,6 +68,11 @@ class Episode(Record):
     off_road_gain: float
     off_road_time: float
     place_pay: float
+    is_scored: bool  # false for an action that came after its end
+    # What the expert would do next
+    has_advice: bool
+    expert_steer: float
+    expert_pedal: float
 
 
 _NAMES = Episode.dtype.names or ()
@@ -61,10 +83,11 @@ INFO_KEYS = _NAMES[_NAMES.index("progress_reward") : _NAMES.index("origin")]
 def clear_rewards(episode: Episode) -> None:
     episode.reward = episode.progress_reward = episode.time_reward = episode.stall_reward = 0.0
     episode.position_reward = episode.penalty_reward = episode.off_road_reward = 0.0
+    episode.new_contacts, episode.is_scored, episode.has_advice = 0, False, False
 
 
 @kernel
-def score(episode: Episode, scene: Scene, index: int) -> None:
+def score(episode: Episode, weights: Weights, scene: Scene, index: int) -> None:
     """Rewards add up until they are cleared."""
     car, timing, clock = scene.cars[index], scene.timings[index], scene.clock
     steps = clock.step if timing.status == RUNNING else scene.notes[index].end_step
@@ -72,8 +95,8 @@ def score(episode: Episode, scene: Scene, index: int) -> None:
     progress = min(car.progress, distance)
     position = _place(scene, index)
     if steps:
-        _pay_for_driving(episode, scene, index, progress, steps)
-        _pay_for_racing(episode, scene, index, progress, position)
+        _pay_for_driving(episode, weights, scene, index, progress, steps)
+        _pay_for_racing(episode, weights, scene, index, progress, position)
     else:
         episode.first_progress, episode.first_position = progress, position
     episode.progress, episode.steps, episode.position = progress, steps, position
@@ -85,29 +108,31 @@ def score(episode: Episode, scene: Scene, index: int) -> None:
     episode.terminated = timing.status != RUNNING and not episode.truncated
     if episode.terminated and not episode.finished:
         # It is charged for all the time that it had left, so that giving up saves nothing.
-        episode.stall_reward = -TIME_COST * STEP * (clock.last_step - steps) / car.tempo
+        time_cost = weights.stall * TIME_COST
+        episode.stall_reward = -time_cost * STEP * (clock.last_step - steps) / car.tempo
+    episode.is_scored = True
     episode.reward = episode.progress_reward + episode.time_reward + episode.stall_reward
     episode.reward += episode.position_reward + episode.penalty_reward + episode.off_road_reward
 
 
 @kernel
 def _pay_for_driving(
-    episode: Episode, scene: Scene, index: int, progress: float, steps: int
+    episode: Episode, weights: Weights, scene: Scene, index: int, progress: float, steps: int
 ) -> None:
     car, distance = scene.cars[index], scene.rules.laps * scene.cars[index].lap_length
     gain = progress - episode.progress
     gain -= car.off_road_gain - episode.off_road_gain
     share = distance / (distance - episode.first_progress)  # so that every grid slot pays the same
-    episode.progress_reward += PROGRESS_REWARD * share * gain / car.size
-    episode.time_reward -= TIME_COST * STEP * (steps - episode.steps) / car.tempo
+    episode.progress_reward += weights.progress * PROGRESS_REWARD * share * gain / car.size
+    episode.time_reward -= weights.time * TIME_COST * STEP * (steps - episode.steps) / car.tempo
     off_road_time = car.off_road_time - episode.off_road_time
-    episode.off_road_reward -= OFF_ROAD_COST * off_road_time / car.tempo
+    episode.off_road_reward -= weights.off_road * OFF_ROAD_COST * off_road_time / car.tempo
     episode.off_road_gain, episode.off_road_time = car.off_road_gain, car.off_road_time
 
 
 @kernel
 def _pay_for_racing(
-    episode: Episode, scene: Scene, index: int, progress: float, position: int
+    episode: Episode, weights: Weights, scene: Scene, index: int, progress: float, position: int
 ) -> None:
     """A pass pays at once. What the grid slot was worth is paid along the way.
 
@@ -117,9 +142,9 @@ def _pay_for_racing(
     share = (progress - first) / (distance - first) if scene.timings[index].status == RUNNING else 1
     slot_worth = (len(scene.cars) + 1) / 2 - episode.first_position
     pay = PLACE_REWARD * (episode.first_position - position + share * slot_worth)
-    episode.position_reward += pay - episode.place_pay
+    episode.position_reward += weights.position * (pay - episode.place_pay)
     new_penalty = scene.timings[index].penalty - episode.penalty
-    episode.penalty_reward -= PENALTY_COST * new_penalty
+    episode.penalty_reward -= weights.penalty * PENALTY_COST * new_penalty
     episode.place_pay = pay
 
 
@@ -139,6 +164,12 @@ def _place(scene: Scene, index: int) -> int:
 def _describe(episode: Episode, scene: Scene, index: int) -> None:
     car, timing = scene.cars[index], scene.timings[index]
     episode.progress_m, episode.x, episode.y = episode.origin + episode.progress, car.x, car.y
+    episode.speed, episode.offset, episode.angle = car.speed, car.offset, car.angle
+    episode.wheels_off = car.wheels_off
+    episode.lap_time = episode.steps * STEP - timing.lap_start
+    if timing.status == FINISHED:
+        episode.lap_time = timing.last_lap
+    episode.new_contacts += car.contacts - episode.contacts
     episode.on_road, episode.contacts, episode.damage = car.on_road, car.contacts, car.damage
     episode.lap, episode.penalty = min(timing.laps + 1, scene.rules.laps), timing.penalty
     # For a finisher, the referee has begun another lap by now, which this episode will not drive.

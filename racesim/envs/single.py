@@ -5,12 +5,12 @@ from typing import Any
 
 import gymnasium
 
+from racesim.drivers.policies.senses import Observation
 from racesim.envs.batch import RaceBatch, checked_seed, unpack_state
 from racesim.envs.options import METADATA, make_options, reset_wishes
-from racesim.envs.policy import Observation
 from racesim.envs.registration import PlainSpec
 from racesim.envs.scoring import INFO_KEYS
-from racesim.envs.spaces import action_space
+from racesim.envs.spaces import action_space, observation_space
 from racesim.sim.car import Car
 from racesim.track.model import Track
 
@@ -24,8 +24,9 @@ class RaceEnvV1(PlainSpec, gymnasium.Env[Observation, Any]):
         options = make_options(keywords)
         self._batch = RaceBatch(options)
         self.metadata, self.render_mode = options.metadata, options.render_mode
-        self.observation_space = self._batch.observation_space
-        self.action_space = action_space(options.discrete)
+        self.senses = self._batch.senses
+        self.observation_space = observation_space(self.senses)
+        self.action_space = action_space(self.senses)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -68,4 +69,6 @@ class RaceEnvV1(PlainSpec, gymnasium.Env[Observation, Any]):
         outcome: Any = self._batch.outcomes.item()
         reward, terminated, truncated, *values = outcome
         info = dict(zip(INFO_KEYS, values, strict=True))
+        for name, column in self._batch.advice().items():
+            info[name] = column[0]
         return observations[0], reward, terminated, truncated, info

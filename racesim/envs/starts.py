@@ -15,7 +15,7 @@ from racesim.sim.progress import place_car, safe_speed
 from racesim.sim.tires import feel_road
 from racesim.support.errors import require_within
 
-PLACEMENT_KEYS = ("progress", "offset", "speed")
+PLACEMENT_KEYS = ("progress", "offset", "speed", "angle")
 SPEEDS = (0, 120)  # m/s that may be asked for
 PACES = (0.3, 1.0)  # shares of a safe speed that a random start draws between
 FASTEST = 45.0  # m/s: the most that counts as safe
@@ -39,6 +39,8 @@ class Placement(NamedTuple):
     """The agents' offset in meters, in place of `across`."""
     speed: float = NOT_GIVEN
     """The agents' speed in m/s, in place of `pace`."""
+    angle: float = 0.0
+    """The track's direction minus the agents' yaw."""
 
 
 def draw_placement(
@@ -66,6 +68,9 @@ def draw_placement(
     if "speed" in wishes:
         require_within("speed", wishes["speed"], SPEEDS, " m/s")
         placement = placement._replace(speed=float(wishes["speed"]))
+    if "angle" in wishes:
+        require_within("angle", wishes["angle"], (-math.pi, math.pi), " rad")
+        placement = placement._replace(angle=float(wishes["angle"]))
     return placement
 
 
@@ -86,13 +91,14 @@ def place_cars(
         safe = min(safe, safe_speed(car, scene.road, GRIP_USE))
     for index in range(len(scene.cars)):
         car, here = scene.cars[index], scene.road[scene.cars[index].cell]
-        offset, speed = car.offset, placement.pace * safe
+        offset, speed, angle = car.offset, placement.pace * safe, 0.0
         if len(scene.cars) == 1 and not math.isnan(placement.across):
             width = here.left_width if placement.across > 0 else here.right_width
             offset = placement.across * (width - EDGE_ROOM * car.size)
         if index >= len(scene.cars) - agents:
             offset = offset if math.isnan(placement.offset) else placement.offset
             speed = speed if math.isnan(placement.speed) else placement.speed
-        place_car(car, scene.specs[index], scene.road, car.progress, offset, speed, 0.0)
+            angle = placement.angle
+        place_car(car, scene.specs[index], scene.road, car.progress, offset, speed, angle)
         car.progress -= origin
         scene.notes[index].last_progress = scene.notes[index].headway_mark = car.progress

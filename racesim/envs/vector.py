@@ -13,7 +13,7 @@ from racesim.envs.batch import RACES, RaceBatch, checked_agents, checked_seed, u
 from racesim.envs.options import METADATA, make_options, reset_wishes
 from racesim.envs.registration import PlainSpec
 from racesim.envs.scoring import INFO_KEYS
-from racesim.envs.spaces import action_space
+from racesim.envs.spaces import action_space, observation_space
 from racesim.jit.records import Array
 from racesim.support.errors import InputError, whole_within
 from racesim.support.pickling import Writable
@@ -62,8 +62,9 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         self._tally = _Tally(races, agents)
         self.num_envs = num_envs
         self.metadata, self.render_mode = options.metadata | AUTORESET, options.render_mode
-        self.single_observation_space = self._batch.observation_space
-        self.single_action_space = action_space(options.discrete)
+        self.senses = self._batch.senses
+        self.single_observation_space = observation_space(self.senses)
+        self.single_action_space = action_space(self.senses)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._everyone = np.ones(num_envs, bool)
@@ -166,6 +167,9 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         if self.render_mode == "human":
             self.render()
         info = dict(zip(INFO_KEYS, columns, strict=True)) | dict.fromkeys(MASK_KEYS, mask)
+        for name, column in self._batch.advice().items():
+            column[~mask] = 0
+            info |= {name: column, f"_{name}": mask}
         if self._agents > 1:
             info |= {"racing": ~self._tally.waiting.ravel(), "_racing": mask}
         return info

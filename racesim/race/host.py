@@ -1,4 +1,4 @@
-"""The process in which a Python bot runs apart from the race. `HostedBot` is its other end."""
+"""The process in which a Python bot or a policy runs apart. `HostedBot` is its other end."""
 
 import logging
 import os
@@ -16,6 +16,7 @@ from numba.core import event
 from racesim.drivers.bot_file import load_bot, place_in_running_bot
 from racesim.drivers.frame import RaceInfo
 from racesim.drivers.interface import NO_FAULTS
+from racesim.drivers.policies.onnx_file import is_policy, load_policy
 from racesim.drivers.process.confinement import HOME
 from racesim.drivers.process.excerpt import paste
 from racesim.drivers.process.protocol import HostAnswer
@@ -43,7 +44,8 @@ class Host(event.Listener):  # type: ignore[misc]
 
     def load(self) -> HostAnswer:
         try:
-            self._guard = Guard(load_bot(self._file), self._file.name)
+            load = load_policy if is_policy(self._file) else load_bot
+            self._guard = Guard(load(self._file), self._file.name)
         except InputError as error:
             return HostAnswer(error=str(error).replace(f"{self._file.parent}{os.sep}", "", 1))
         return HostAnswer(name=str(self._guard.driver.name))

@@ -21,7 +21,7 @@ from racesim.support.text import tidy_name
 
 
 class OutsideDrivers:
-    def __init__(self, setup: RaceSetup, drivers: Sequence[AnyDriver]) -> None:
+    def __init__(self, setup: RaceSetup, drivers: Sequence[AnyDriver | None]) -> None:
         self._is_closed = False
         self.guards = {
             index: Guard(driver, setup.field[index].name)

@@ -26,7 +26,8 @@ FORMAT, VERSION = "racesim-league", 1
 RECORD, BOTS, ROUNDS, SITE = "league.json", "bots", "rounds", "site"
 YARDSTICKS = ("sensor", "torcs", "ace")
 BUILT_IN = "built in"  # in place of a digest
-ENTRANT_SUFFIXES = (".py", ".json", *PROGRAM_SUFFIXES)  # one that cannot race has a page to say so
+# One that cannot race has a page to say so.
+ENTRANT_SUFFIXES = (".py", ".json", ".onnx", *PROGRAM_SUFFIXES)
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,8 @@ import shapely
 from gymnasium.utils.env_checker import check_env
 
 import racesim
-from racesim.envs import PolicyDriver, pixels, self_play
+from racesim.drivers.policies import pixels
+from racesim.envs import PolicyDriver, self_play
 from tests.envs.test_gymnasium import SHORT, SPEED, follow
 from tests.support.bots import write_bot
 from tests.support.commands import launch

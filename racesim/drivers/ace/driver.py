@@ -26,9 +26,11 @@ from racesim.jit.records import make_record
 from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
+from racesim.sim.dynamic import slip_breadth
 from racesim.sim.maths import clamp
 from racesim.sim.progress import WHEEL_INSET
 from racesim.sim.state import STEP
+from racesim.track.ground import footing_of
 from racesim.track.model import Track
 
 
@@ -39,11 +41,12 @@ class Approach(NamedTuple):
     smoothness: float  # s, as `quickest_offsets` takes it
     grip_use: GripUse
     side_grip_use: GripUse
+    loose_margin: float = 0.0  # of the grip on snow, where a sliding car can hardly brake
 
 
 APPROACHES = {
     "kinematic": Approach(0.17, 0.05, GripUse(0.995, 1.0), GripUse(0.985, 0.98)),
-    "dynamic": Approach(0.4, 0.5, GripUse(0.97, 0.89), GripUse(0.94, 0.86)),
+    "dynamic": Approach(0.4, 0.5, GripUse(0.97, 0.89), GripUse(0.94, 0.86), 0.08),
 }
 REFLEXES = {
     "kinematic": make_record(
@@ -91,7 +94,8 @@ def _curvature(view: Readings, lines: Lines, own: racer.Racer, ace: AceMemory) -
     track, place, speed = view.track, view.distance, abs(view.speed)
     settling = SETTLING + ace.settling_time * speed
     here = line_at(lines, track, own.lane, place)
-    soon = line_at(lines, track, own.lane, place + ace.preview * speed)
+    preview = ace.preview * slip_breadth(view.looseness)  # on snow, the car answers later
+    soon = line_at(lines, track, own.lane, place + preview * speed)
     settled = line_at(lines, track, own.lane, place + settling)
     own.target = point_at(lines, track, place + settling, settled.offset)
 
@@ -127,7 +131,9 @@ class Ace(BuiltIn):
         bounds = road_bounds(track, WHEEL_INSET * car.width / 2 + approach.wheel_room)
         start = racing_offsets(track, car.width, 1.0)
         own = quickest_offsets(track, car, bounds, start, approach.smoothness)
-        return lines_round(track, car, own)
+        lines = lines_round(track, car, own)
+        lines["grip"][:] *= 1 - approach.loose_margin * footing_of(track.surfaces)[1]
+        return lines
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
         approach = APPROACHES[physics]

@@ -17,7 +17,7 @@ from msgspec import UNSET
 
 from racesim.drivers.frame import Scan
 from racesim.drivers.interface import Controls, Driver, PitService, Sketch, Withdrawal
-from racesim.drivers.observation import ray_angles
+from racesim.drivers.policies.observation import ray_angles
 from racesim.drivers.process import protocol
 from racesim.drivers.process.child import Child, ChildError, Wait
 from racesim.drivers.process.excerpt import cut_out, info_for, nameless

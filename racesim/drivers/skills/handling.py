@@ -1,7 +1,7 @@
 """Car control: from a wanted curve to the steering, and pedals that spare the tires.
 
 These functions serve kernels and Python drivers alike. Under kinematic physics nothing slips, and
-they add nothing.
+they add nothing. They take a small race at its true size or at full size.
 """
 
 import math
@@ -17,7 +17,7 @@ from racesim.sim.state import Instruments, Spec
 AnyView = View | Instruments
 AnyCar = Car | Spec
 
-ROLLING = 4.0  # m/s: any slower, slip means little
+ROLLING = 4.0  # m/s at full size: any slower, slip means little
 UNDERSTEER = 0.03  # rad more steering at the limit of grip
 YAW_CORRECTION = 2.2  # rad of steering for each rad/s of error, times m/s² of grip
 SAFE_SLIDE = 0.055  # rad of slip at the rear axle
@@ -35,23 +35,28 @@ def grip_limit(view: AnyView, car: AnyCar) -> float:
 
 
 @kernel
+def _rolling(view: AnyView) -> float:
+    return ROLLING * math.sqrt(view.size)
+
+
+@kernel
 def rear_slide(view: AnyView, car: AnyCar) -> float:
     """The angle at which the rear axle slips sideways, to the left."""
-    return (view.side_speed - view.yaw_rate * car.rear_arm) / max(abs(view.speed), ROLLING)
+    return (view.side_speed - view.yaw_rate * car.rear_arm) / max(abs(view.speed), _rolling(view))
 
 
 @kernel
 def steer_for(view: AnyView, car: AnyCar, curvature: float, dynamic: bool) -> float:
     """The steering control that drives a curve, and catches the tail if it steps out."""
     speed = view.speed
-    if not dynamic or speed < ROLLING:
+    if not dynamic or speed < _rolling(view):
         return clamp(math.atan(car.wheelbase * curvature) / car.steer_lock, 1.0)
     grip, breadth = grip_limit(view, car), slip_breadth(view.looseness)
     effort = clamp(curvature * speed * speed / grip, 1.0)
     yaw_rate = effort * grip / speed
     angle = math.atan(car.wheelbase * yaw_rate / speed)
     angle += UNDERSTEER * breadth * effort * abs(effort)
-    angle += YAW_CORRECTION / grip * (yaw_rate - view.yaw_rate)
+    angle += YAW_CORRECTION * math.sqrt(view.size) / grip * (yaw_rate - view.yaw_rate)
     slide = rear_slide(view, car)
     angle += COUNTERSTEER * (slide - clamp(slide, SAFE_SLIDE * breadth))
     return within_front_grip(view, car, angle)
@@ -70,7 +75,7 @@ def within_front_grip(view: AnyView, car: AnyCar, angle: float) -> float:
 @kernel
 def traction_control(view: AnyView, car: AnyCar, throttle: float) -> float:
     """As much of the throttle as the driven tires can take on top of their cornering."""
-    breadth, rolling, room = slip_breadth(view.looseness), max(view.speed, ROLLING), math.inf
+    breadth, rolling, room = slip_breadth(view.looseness), max(view.speed, _rolling(view)), math.inf
     if car.front_drive < 1:
         spin = (view.rear_wheel_speed - view.speed) / rolling / (REAR_PEAK_SLIP * breadth)
         room = _slip_left(rear_slide(view, car) / (REAR_PEAK_SLIP * breadth)) - spin
@@ -84,7 +89,7 @@ def traction_control(view: AnyView, car: AnyCar, throttle: float) -> float:
 @kernel
 def anti_lock(view: AnyView, car: AnyCar, brake: float) -> float:
     """As much of the brake as keeps both axles turning, and the rear one cornering."""
-    if view.speed < ROLLING:
+    if view.speed < _rolling(view):
         return brake
     breadth = slip_breadth(view.looseness)
     front = (1 - view.front_wheel_speed / view.speed) / (FRONT_PEAK_SLIP * breadth)

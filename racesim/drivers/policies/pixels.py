@@ -6,8 +6,6 @@ import numpy as np
 
 from racesim.jit.compiled import entry_point, kernel
 from racesim.jit.records import Array, Rows
-from racesim.race.model import RaceModel
-from racesim.race.state import RaceState, scene_of
 from racesim.sim.maths import dot
 from racesim.sim.progress import bend_at, lap_gap, neighbor
 from racesim.sim.state import CarState, Sample
@@ -32,24 +30,12 @@ Quad = tuple[complex, complex, complex, complex]  # convex, with its corners in 
 
 
 @entry_point
-def paint_races(
-    model: RaceModel, state: RaceState, races: tuple[int, int], pictures: Array
-) -> None:
-    """`pictures` is by race and agent. The agents drive the last cars."""
-    for race in range(races[0], races[1]):
-        scene = scene_of(model, state, race)
-        for agent in range(pictures.shape[1]):
-            index = len(scene.cars) - pictures.shape[1] + agent
-            _paint(pictures[race, agent], scene.bodies, index, scene.road)
-
-
-@entry_point
 def paint_view(picture: Array, cars: Rows[CarState], index: int, road: Rows[Sample]) -> None:
-    _paint(picture, cars, index, road)
+    paint(picture, cars, index, road)
 
 
 @kernel
-def _paint(picture: Array, cars: Rows[CarState], index: int, road: Rows[Sample]) -> None:
+def paint(picture: Array, cars: Rows[CarState], index: int, road: Rows[Sample]) -> None:
     car = cars[index]
     _paint_grass(picture, car)
     _paint_road(picture, car, road)

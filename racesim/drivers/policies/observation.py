@@ -1,39 +1,33 @@
-"""What the numbers of an observation and of an action mean: in an environment and in a race."""
+"""What the numbers of an observation mean: in an environment and in a race."""
 
 import math
-from itertools import product
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from racesim.drivers.readings import RivalReading
-from racesim.drivers.skills.handling import AnyView
+from racesim.drivers.skills.handling import AnyCar, AnyView, grip_limit
 from racesim.drivers.skills.lanes import Lines
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Array, Rows
 from racesim.sim.maths import clamp
-from racesim.sim.sensors import SECTORS, SENSOR_RANGE
+from racesim.sim.sensors import SENSOR_RANGE
 from racesim.sim.state import Sample
-from racesim.support.errors import InputError
 from racesim.track.geometry import Floats
 
 MOTIONS = 6  # entries between the rays and the sectors
 FULL_SPEED, FULL_SIDE_SPEED, FULL_YAW_RATE = 100.0, 20.0, 3.0  # m/s, m/s and rad/s that read 1
-ACCELERATIONS, FULL_ACCELERATION = 2, 40.0  # entries at the very end, and m/s² that read 1
+ACCELERATIONS, FULL_ACCELERATION = 2, 40.0  # entries, and m/s² that read 1
 FIRST_POINT, POINT_ROOM = 4.0, 10.0  # m: point n is n × (n + 4) ahead, and is scaled by 10 more
 RIVAL_FIGURES, RIVAL_REACH = 5, 60.0  # and m along the lap
 HALF_GAP, HALF_ASIDE = 10.0, 3.0  # m that read 0.5
-MOVES = np.array(list(product((-1.0, -0.2, 0.0, 0.2, 1.0), (-1.0, 0.0, 1.0))))  # steer and pedal
+TRACTIONS = 3  # entries about the grip here, before one for each point
+FULL_RADIUS, FULL_FRICTION = 400.0, 3.0  # m of turning radius, and the coefficient, that read 1
 
 
 def ray_angles(rays: int, field_of_view: float = 180) -> Floats:
     return np.radians(
         np.linspace(-field_of_view / 2, field_of_view / 2, rays) if rays > 1 else [0.0]
     )
-
-
-def observation_size(rays: int, proximity: bool, lookahead: int = 0, rivals: int = 0) -> int:
-    return rays + MOTIONS + SECTORS * proximity + 2 * lookahead + RIVAL_FIGURES * rivals
 
 
 @kernel
@@ -74,7 +68,7 @@ def write_lookahead(
     """Places on the center line, ever farther apart: how far each is ahead, and to the left."""
     here, turn = complex(view.x, view.y), complex(math.cos(view.yaw), -math.sin(view.yaw))
     for point in range(len(points) // 2):
-        ahead = (point + 1) * (point + 1 + FIRST_POINT) * view.size
+        ahead = _reach_of(point) * view.size
         sample, share = divmod((view.distance + ahead) / spacing, 1.0)
         before = road[int(sample) % len(road)].center
         after = road[int(sample + 1) % len(road)].center
@@ -84,6 +78,25 @@ def write_lookahead(
             * (1 / (ahead + POINT_ROOM * view.size))
         )
         points[2 * point], points[2 * point + 1] = clamp(place.real, 1.0), clamp(place.imag, 1.0)
+
+
+@kernel
+def _reach_of(point: int) -> float:
+    return (point + 1) * (point + 1 + FIRST_POINT)
+
+
+@kernel
+def write_traction(
+    view: AnyView, car: AnyCar, road: Rows[Sample] | Lines, spacing: float, figures: Array
+) -> None:
+    """What the tires hold here, and then the surface's share of grip at each lookahead point."""
+    grip = grip_limit(view, car)
+    figures[0] = math.sqrt(min(1.0, view.speed**2 / grip / (FULL_RADIUS * view.size)))
+    figures[1] = min(1.0, grip / FULL_ACCELERATION)
+    figures[2] = min(1.0, view.grip / FULL_FRICTION)
+    for point in range(len(figures) - TRACTIONS):
+        sample = int((view.distance + _reach_of(point) * view.size) / spacing)
+        figures[TRACTIONS + point] = road[sample % len(road)].grip
 
 
 @kernel
@@ -113,17 +126,3 @@ def _write_rival(view: AnyView, rival: RivalReading, figures: Array) -> None:
     figures[2] = aside / (abs(aside) + HALF_ASIDE)
     figures[3] = clamp(gaining / full_speed, 1.0)
     figures[4] = clamp(drifting / full_speed, 1.0)
-
-
-def read_actions(actions: ArrayLike, count: int, discrete: bool) -> Floats:
-    """A row of steering and pedal for each of so many cars."""
-    if discrete:
-        moves = np.ravel(actions)
-        are_whole = len(moves) == count and moves.dtype.kind in "iu"
-        if are_whole and 0 <= moves.min() <= moves.max() < len(MOVES):
-            return MOVES[moves]
-        raise InputError(f"an action is a whole number under {len(MOVES)}, not {actions!r}")
-    pairs = np.array(actions, float, order="C", ndmin=2)
-    if pairs.shape != (count, 2):
-        raise InputError(f"an action is [steer, pedal], so {(count, 2)} is due, not {pairs.shape}")
-    return pairs

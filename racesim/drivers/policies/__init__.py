@@ -1,0 +1,1 @@
+"""Drivers that go from an observation to an action, as learned ones do."""

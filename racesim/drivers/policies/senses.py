@@ -1,0 +1,111 @@
+"""The options of an environment that say what a policy sees and how it acts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from racesim.drivers.policies.observation import (
+    ACCELERATIONS,
+    MOTIONS,
+    RIVAL_FIGURES,
+    TRACTIONS,
+    ray_angles,
+    write_accelerations,
+    write_lookahead,
+    write_observation,
+    write_rivals,
+    write_traction,
+)
+from racesim.drivers.policies.pixels import SIZE, paint_view
+from racesim.drivers.view import View
+from racesim.sim.road import road_of
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS, SECTORS, SENSOR_RANGE
+from racesim.support.errors import InputError, require_within, whole_within
+from racesim.track.geometry import Floats
+
+WHOLE_NUMBERS = {
+    "rays": (1, MOST_RAYS),
+    "action_repeat": (1, 250),
+    "lookahead": (0, 32),
+    "rivals": (0, 8),
+}
+ADDITIONS = ("lookahead", "rivals", "proximity", "accelerations", "traction")
+
+Observation = NDArray[Any]
+Sight = Literal["rays", "lidar", "pixels"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Senses:
+    """`docs/environments.md` explains each."""
+
+    observation: Sight = "rays"
+    rays: int = len(DEFAULT_RAY_ANGLES)
+    field_of_view: float = 180
+    proximity: bool | None = None
+    lookahead: int = 0
+    rivals: int = 0
+    accelerations: bool = False
+    traction: bool = False
+    discrete: bool = False
+    action_repeat: int = 1
+    aids: bool = False
+
+    def __post_init__(self) -> None:
+        for name, limits in WHOLE_NUMBERS.items():
+            whole_within(name, getattr(self, name), limits)
+        require_word("observation", self.observation, Sight)
+        require_within("field_of_view", self.field_of_view, (1, 360), "°")
+        if self.observation == "pixels" and any(getattr(self, name) for name in ADDITIONS):
+            raise InputError(f"{', '.join(ADDITIONS)}: these add to rays, so not to pixels")
+
+    @cached_property
+    def ray_angles(self) -> Floats:
+        return ray_angles(self.rays, self.field_of_view)
+
+    @cached_property
+    def bounds(self) -> tuple[int, ...]:
+        """The first index of the lookahead, rivals, accelerations and traction; then the size."""
+        sizes = (
+            self.rays + MOTIONS + SECTORS * bool(self.proximity),
+            2 * self.lookahead,
+            RIVAL_FIGURES * self.rivals,
+            ACCELERATIONS * bool(self.accelerations),
+            (TRACTIONS + self.lookahead) * bool(self.traction),
+        )
+        return tuple(map(int, accumulate(sizes)))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (SIZE, SIZE, 3) if self.observation == "pixels" else (self.bounds[-1],)
+
+    @property
+    def dtype(self) -> type[np.uint8 | np.float32]:
+        return np.uint8 if self.observation == "pixels" else np.float32
+
+    def observe(self, view: View) -> Observation:
+        road, spacing = road_of(view.track), view.track.spacing
+        values = np.empty(self.shape, self.dtype)
+        if self.observation == "pixels":
+            paint_view(values, view._frame.bodies, view._index, road)
+            return values
+        points, others, accelerations, traction = (values[a:b] for a, b in pairwise(self.bounds))
+        angles, reach = self.ray_angles, SENSOR_RANGE * view.size
+        ranges = view.scan(angles, reach) if self.observation == "lidar" else view.rays_at(angles)
+        write_observation(view, ranges, view.proximity if self.proximity else np.empty(0), values)
+        write_lookahead(view, road, spacing, points)
+        write_rivals(view, view.rivals if self.rivals else [], others)  # type: ignore[arg-type]
+        if self.accelerations:
+            write_accelerations(view, accelerations)
+        if self.traction:
+            write_traction(view, view.car, road, spacing, traction)
+        return values
+
+
+def require_word(name: str, word: object, words: Any) -> None:
+    if word not in get_args(words):
+        raise InputError(f"{name} must be one of {get_args(words)}, not {word!r}")

@@ -1,0 +1,126 @@
+import json
+import pickle
+import shutil
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import onnx
+import pytest
+
+import racesim
+from racesim.cli import main
+from racesim.envs import PolicyDriver, tag_policy
+from racesim.envs.evaluation import TaskTest
+from tests.support.policies import FOLLOWER, follower, write_network, write_policy
+
+ID = "racesim/Race-v1"
+STORED = Path(__file__).parents[1] / "stored/v6/follower.onnx"
+SENSES = [
+    {},
+    {"aids": True, "action_repeat": 5, "lookahead": 3, "traction": True, "physics": "dynamic"},
+    {"observation": "lidar", "action_repeat": 2},
+]
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "mine.onnx"
+
+
+def oval_env(**options):
+    return gymnasium.make(ID, track="oval", **options)
+
+
+@pytest.mark.parametrize("options", SENSES)
+def test_a_policy_laps_a_race_as_it_does_its_environment(path, options):
+    env = oval_env(**options)
+    (seen, info), is_over = env.reset(seed=0), False
+    while not is_over:
+        seen, _, is_over, _, info = env.step(follower(seen))
+    write_policy(path, env, hidden=(8, 8))
+    physics = options.get("physics", "kinematic")
+    (car,) = racesim.Race("oval", [path], laps=1, physics=physics).run().cars
+    assert (car.name, info["finished"]) == ("mine 1", True)
+    assert car.time_s == pytest.approx(info["lap_time"], rel=0.005)
+
+
+@pytest.mark.parametrize("batch", ["n", 1, None])
+@pytest.mark.parametrize("options", SENSES[1:])
+def test_as_an_opponent_it_drives_every_race_as_a_python_driver_would(path, options, batch):
+    write_policy(path, oval_env(**options), batch=batch)
+    own = {"track": "oval", "action_repeat": 4, "time_limit": 3, "rivals": 1, "grid": "back"}
+    envs = gymnasium.make_vec(ID, 3, opponents=[path], **own)
+    single = gymnasium.make(ID, opponents=[PolicyDriver(follower, **options)], **own)
+    envs.reset(seed=0)
+    for _ in range(3):  # so that the races are out of step with each other
+        envs.step(np.zeros((3, 2)))
+    envs.reset(seed=0, options={"reset_mask": np.array([True, False, False])})
+    single.reset(seed=0)
+    for step in range(30):
+        envs = pickle.loads(pickle.dumps(envs)) if step == 7 else envs
+        seen = envs.step(np.tile([0, 0.5], (3, 1)))[0]
+        np.testing.assert_allclose(seen[0], single.step([0, 0.5])[0], atol=1e-4)
+    assert seen[0, -2] != 0
+
+
+def test_a_batch_size_of_one_is_freed(path):
+    write_policy(path, oval_env(), batch=1)
+    assert racesim.Race("oval", [path]).drivers[0].policy._takes_batches
+
+
+def test_scores_for_each_move_are_a_discrete_policy(path):
+    write_policy(path, oval_env(discrete=True), gains={}, outputs=15)
+    race = racesim.Race("oval", [path])
+    race.step(200)
+    assert (race.views[0].steer, race.views[0].throttle) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "outputs", "cause"), [(30, 2, r"shape \[25\]"), (25, 3, r"\[steer, pedal\]")]
+)
+def test_a_network_of_the_wrong_shape_is_refused_and_left_as_it_was(path, inputs, outputs, cause):
+    content = write_network(path, inputs, outputs=outputs).read_bytes()
+    with pytest.raises(ValueError, match=cause):
+        tag_policy(path, oval_env())
+    assert path.read_bytes() == content
+
+
+def test_a_file_without_its_tag_or_cut_short_says_what_to_do(path):
+    content = write_network(path, 25).read_bytes()
+    with pytest.raises(ValueError, match=r"mine\.onnx: .*tag_policy\(path, env\)"):
+        racesim.Race("oval", [path])
+    path.write_bytes(content[:100])
+    with pytest.raises(ValueError, match="no whole ONNX network"):
+        racesim.Race("oval", [path])
+
+
+def test_tagging_takes_in_weights_from_other_files_and_racing_reads_none(path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    apart = {"save_as_external_data": True, "location": "weights", "size_threshold": 0}
+    write_policy(path, oval_env(), **apart)
+    onnx.save(onnx.load(path), "reader.onnx", **apart | {"location": "other"})
+    Path("weights").unlink()
+    assert racesim.Race("oval", [path], laps=1).run().cars[0].status == "finished"
+    with pytest.raises(ValueError, match="no whole ONNX network"):
+        racesim.Race("oval", ["reader.onnx"])
+
+
+def test_it_is_tested_with_its_own_senses(path):
+    write_policy(path, oval_env(rays=19, lookahead=2), FOLLOWER)
+    test = TaskTest(path, "Indoor")
+    assert (test.options.observation, test.options.lookahead, test.options.delay) == (
+        "rays",
+        2,
+        0.04,
+    )
+
+
+def test_the_stored_policy_races_in_a_league(tmp_path, capsys):
+    (tmp_path / "bots").mkdir()
+    for name in ("one.onnx", "two.ONNX"):
+        shutil.copy(STORED, tmp_path / "bots" / name)
+    flags = ["--track", "oval", "--laps", "1", "--races", "1", "--json"]
+    assert main(["league", str(tmp_path), *flags]) == 0
+    ratings = json.loads(capsys.readouterr().out)["ratings"]
+    assert {each["name"]: each["finishes"] for each in ratings} == {"one": 1, "two": 1}
