@@ -12,10 +12,9 @@ from benchmarks.sweep import main, solo, sweep, tally
 from racesim.drivers.aids import Aids
 from racesim.drivers.ars.judgment import Ars, Behaviors
 from racesim.drivers.catalog import RACERS
-from racesim.game.difficulty import LAP_TIMES, held_back
 from tests.support import oracles
 from tests.support.commands import ROOT
-from tests.support.player import ScriptedPlayer, ThrottleHolder, race_the_bots
+from tests.support.player import ScriptedPlayer
 from tests.support.rigs import own_line
 
 PHYSICS, CLASSES = ("kinematic", "dynamic"), ("gt", "touring", "formula")
@@ -100,19 +99,6 @@ def _print_races(label, races):
     )
 
 
-def difficulty(seed):
-    """places with the default aids, from the back of ten rivals, on 20 seeds; and ace's lap"""
-    seeds, best = range(seed, seed + 20), solo("ace", seed, laps=2).best_lap_s
-    for level in LAP_TIMES:
-        places = [car.position for car in sweep(partial(race_the_bots, level), seeds)]
-        lap = solo(held_back(RACERS["ace"](), level), seed, laps=2).best_lap_s
-        print(
-            f"{level}, lap {lap / best:.2f} times: the keyboard player", sorted(places), flush=True
-        )
-    cars = sweep(partial(race_the_bots, "easy", player=ThrottleHolder), seeds)
-    print("easy: holding Up", Counter((car.position, car.status) for car in cars))
-
-
 def passing(seed):
     """ace starts behind nine torcs, for five laps, on 30 seeds"""
     races = sweep(partial(_race, ["torcs"] * 9 + ["ace"], laps=5), range(seed, seed + 30))
@@ -169,4 +155,4 @@ def mppi(seed):
 
 
 if __name__ == "__main__":
-    main(alone, keyboard, classes, circuits, pace, difficulty, passing, pits, mppi)
+    main(alone, keyboard, classes, circuits, pace, passing, pits, mppi)

@@ -27,7 +27,7 @@ LESSONS = [
 ]
 COPYING = Schedule(steps=3e6, noise=(0.25, 0.12), gamma=0.98, epochs=2)
 IMPROVING = Schedule(
-    steps=42e6, rate=6e-4, noise=(0.2, 0.06), gamma=0.98, horizon=32, minibatch=2048, adapting=0
+    steps=40e6, rate=2.5e-3, noise=(0.4, 0.08), gamma=0.975, horizon=24, minibatch=2048, adapting=0
 )
 CONTACT_COST, REWARD_SCALE = 4.0, 0.05
 
@@ -60,6 +60,7 @@ if __name__ == "__main__":
     groups = lessons(expert="ace")
     agent = Agent(*groups[0].envs.single_observation_space.shape, WIDTH)
     train(agent, groups, COPYING, imitation_loss)
+    torch.manual_seed(1)
     groups = lessons()
     draw(train(agent, groups, IMPROVING), Path("learned.png"))
     export(agent, groups[0].envs, Path("learned.onnx"))

@@ -15,19 +15,19 @@ import racesim
 import racesim.envs
 
 DEGREES = (-90, -69, -52, -37, -25, -15, -8, -3, -1, 0, 1, 3, 8, 15, 25, 37, 52, 69, 90)
-HIDDEN = 24
+HIDDEN = 64
 # There is a ray for each degree. The lookahead is for the critic alone, which no race needs.
 SENSES = {"rays": 181, "lookahead": 10, "traction": True, "aids": True, "action_repeat": 4}
 SPEED, YAW_RATE, GRIP, FRICTION = 181, 183, 208, 209  # their places in an observation
 LESSON = {"start": "random", "off_road": "terminate", "threads": 1}
 LESSON |= {"track_seeds": range(10**6, 2 * 10**6), "episodes_per_track": 60}
 LESSONS = [
-    (352, {"width": (9, 15)}),
-    (96, {"width": (8, 18), "car": ["gt", "touring", "formula"], "start": "grid"}),
-    (64, {"style": ["street", "rally", "kart"]}),
+    (384, {"width": (10, 14)}),
+    (80, {"width": (8, 18), "car": ["gt", "touring", "formula"], "start": "grid"}),
+    (48, {"style": ["street", "rally", "kart"]}),
 ]
-PLAN = Schedule(steps=20e6, rate=4e-3, noise=(0.5, 0.12), gamma=0.98, horizon=24, minibatch=2048)
-WHEEL_COST, CONTACT_COST, REWARD_SCALE = 0.3, 4.0, 0.05
+PLAN = Schedule(steps=30e6, rate=7e-3, noise=(0.5, 0.1), gamma=0.98, horizon=24, minibatch=2048)
+WHEEL_COST, CONTACT_COST, REWARD_SCALE = 0.2, 4.0, 0.05
 
 
 class Brain(Agent):
@@ -38,7 +38,7 @@ class Brain(Agent):
         self.kept = [*(90 + angle for angle in DEGREES), *range(SPEED, inputs)]
         self.critic = network(len(self.kept), 128, 128, 1)
         self.actor = nn.Linear(len(DEGREES) + 3, HIDDEN, bias=False)
-        self.outputs = nn.Parameter(0.02 * torch.randn(HIDDEN, 2))
+        self.outputs = nn.Parameter(0.01 * torch.randn(HIDDEN, 2))
 
     def forward(self, observations):
         rays = math.sqrt(200) * observations[..., self.kept[: len(DEGREES)]]

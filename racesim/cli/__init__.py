@@ -18,6 +18,8 @@ BAD_INPUT, INTERRUPTED, TERMINATED = 2, 130, 143
 COLLECTION_INTERVAL = 50_000  # new objects: at Python's own, collecting slows every start
 # Each is imported only when it is asked for.
 COMMANDS = {
+    "career": "Go on with your career, or start one: cups from karts to formula cars.",
+    "daily": "Drive the track of the day against the clock.",
     "championship": "Drive a season of races for points, watch one, or run one without a window.",
     "track": "Show a track, or write it to a file.",
     "edit": "Draw a circuit, or change one.",

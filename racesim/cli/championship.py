@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from racesim.cli import terminal
+from racesim.cli.racing import play_in_window
 from racesim.game.championship.calendar import DEFAULT_RACES, make_calendar
 from racesim.game.championship.saves import SavedSeason, unfinished_seasons
 from racesim.game.championship.season import Season, new_season
@@ -95,7 +96,7 @@ def championship(
         saved = SavedSeason(season)
     terminal.say(f"Season {saved.season.seed}")
     if not headless and terminal.has_display(bool(saved.season.players)):
-        _play_in_window(saved, stays=not json)
+        play_in_window(saved, Preferences(), lambda _: None, stays=not json)
     else:
         _run_headless(saved)
     if json:
@@ -141,12 +142,3 @@ def _print_standings(season: Season) -> None:
             for row in season.standings
         ),
     )
-
-
-def _play_in_window(saved: SavedSeason, stays: bool) -> None:
-    from racesim.ui.platform.window import open_window
-    from racesim.ui.screens.app import App
-
-    preferences = Preferences()
-    with open_window(preferences) as window:
-        App(window, preferences, lambda _: None, stays=stays).play(saved)

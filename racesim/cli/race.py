@@ -22,6 +22,7 @@ def race(
     cars: int | None = None,
     drive: bool = False,
     time_trial: bool = False,
+    ghost: list[Path] | None = None,
     players: int | None = None,
     difficulty: Difficulty | None = None,
     theme: ThemeName | None = None,
@@ -48,6 +49,8 @@ def race(
         Drive a car yourself, from the back of the grid.
     time_trial
         Drive alone, against the ghost of your best lap.
+    ghost
+        Up to five ghost files to race in a time trial, on their own track and in their own car.
     players
         1 or 2 people who drive. Two share a split screen.
     difficulty
@@ -79,6 +82,7 @@ def race(
     from racesim.game.settings import Settings, load_settings
     from racesim.race.files import RaceFiles
 
+    time_trial = time_trial or bool(ghost)
     role: Role = "time trial" if time_trial else "race" if drive or players else "watch"
     require_within("the number of players", 1 if players is None else players, (1, MOST_PLAYERS))
     if at is not None and screenshot is None:
@@ -91,8 +95,10 @@ def race(
         raise InputError("driving needs the window, so not with --headless or --screenshot")
     if time_trial and (drivers or cars or players == MOST_PLAYERS):
         raise InputError("a time trial is driven alone, so not with --drivers, --cars or --players")
+    ghosts = racing.checked_ghosts(ghost or [], where, given(race_flags))
     at = DEFAULT_SCREENSHOT_TIME if at is None else at
     shot = racing.Screenshot(screenshot, at, overwrite) if screenshot else None
+    has_named_drivers = bool(drivers)
     from_file = load_settings(settings) if settings else None
     if from_file:
         terminal.set_up_logging(from_file.logging.level, from_file.logging.file)
@@ -109,6 +115,7 @@ def race(
         chosen.race.options.changed(**given(race_flags)),
         fill_field(drivers, cars, count_people(role, players or 1)),
         is_default_field=not drivers,
+        has_named_drivers=has_named_drivers,
         role=role,
         players=players or 1,
         theme=theme or chosen.race.theme or None,
@@ -116,10 +123,11 @@ def race(
         tuning=asdict(chosen.drivers),
         link=scr.link(real_time=in_window),
     )
+    request = request.at(ghosts[0].venue, ghosts=ghosts) if ghosts else request
     files = RaceFiles(telemetry, record, overwrite)
     with terminal.results_only(racing.as_json if json else terminal.print_results) as report:
         if in_window:
-            racing.race_in_window(request, Preferences(from_file), report, files, stays=not json)
+            racing.play_in_window(request, Preferences(from_file), report, files, stays=not json)
         else:
             runs_to_end = headless or json or not shot
             racing.race_headless(request.prepare(), report, files, shot, runs_to_end)

@@ -3,17 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from racesim.cli import terminal
+from racesim.game.ghosts import Ghost, load_ghosts
 from racesim.game.preferences import Preferences
-from racesim.game.request import RaceRequest
 from racesim.race.files import RaceFiles
 from racesim.race.race import Race
 from racesim.race.results import Results
 from racesim.sim.state import STEP
-from racesim.support.errors import Failures, require_within
+from racesim.support.errors import Failures, InputError, require_within
 from racesim.support.picture_files import require_picture_of_kind
 from racesim.support.writing import require_suffix
+from racesim.track.options import TrackOptions
+
+if TYPE_CHECKING:
+    from racesim.ui.screens.app import Event
 
 SCREENSHOT_TIMES = (-3, 100_000)  # s
 
@@ -40,6 +45,17 @@ class Screenshot:
         save_screenshot(broadcast, self.path)
 
 
+def checked_ghosts(
+    paths: list[Path], where: TrackOptions, rules: dict[str, Any]
+) -> tuple[Ghost, ...]:
+    """`rules` are the flags that were given."""
+    if paths and (clashes := [*where.given(), *rules.keys() & {"car", "physics"}]):
+        raise InputError(
+            f"a ghost brings its own track, car and physics, so not with --{clashes[0]}"
+        )
+    return load_ghosts(paths)
+
+
 def as_json(results: Results) -> None:
     terminal.print_json(results.to_dict())
 
@@ -64,12 +80,12 @@ def race_headless(
     failures.report()
 
 
-def race_in_window(
-    request: RaceRequest,
+def play_in_window(
+    request: "Event",
     preferences: Preferences,
     report: Callable[[Results], None],
-    files: RaceFiles,
-    stays: bool,
+    files: RaceFiles = RaceFiles(),
+    stays: bool = True,
 ) -> None:
     from racesim.ui.platform.window import open_window
     from racesim.ui.screens.app import App

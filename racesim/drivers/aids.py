@@ -16,6 +16,8 @@ from racesim.track.geometry import Floats, Indices
 from racesim.track.pit_lane import SLIP_ROAD
 
 GUIDE_GRIP_USE = {"kinematic": GripUse(0.85, 0.75), "dynamic": GripUse(0.75, 0.62)}
+# The braking aid is safe, and slower than anyone who brakes for themselves.
+AID_GRIP_USE = GripUse(0.38, 0.34)
 SAFE_ROAD_SHARE = 0.2  # the braking aid does not count on a person taking the racing line
 FORESIGHT = 0.7  # s
 EDGE_ROOM, EDGE_ZONE = 1.0, 2.0  # m from the border: where the aid is strongest, and begins before
@@ -23,6 +25,7 @@ MOST_HELP = 0.6  # share of the person's own steering that the aid may add or ta
 STRAIGHTENING = 1 / 900  # 1/m that it may steer by itself: enough for a straight, and for no corner
 FOLLOWING_ROOM, FOLLOWING_BRAKING = 2.5, 0.45  # m to the car ahead, and a share of the grip
 LOOK_AHEAD = (6.0, 0.4)  # m, and s of travel
+ROOMY = 11.0  # m: on a narrower road it looks less far, or it would cut the corners
 WIDEST_ANGLE = 0.7  # rad from the track's direction; beyond it the person means something else
 WEDGED_ANGLE, WEDGED_SPEED = 0.5, 0.7  # rad to the road, and m/s
 WEDGED_TIME, BACKING_TIME = 1.0, 2.0  # s
@@ -43,10 +46,10 @@ class Guide:
     It takes views at full size, as all the aids do.
     """
 
-    def __init__(self, view: View, road_share: float) -> None:
+    def __init__(self, view: View, road_share: float, grip_use: GripUse | None = None) -> None:
         lines = plan_lines(view.track, view.car, road_share)
         self.points = lines["center"] + lines["own"]["offset"] * lines["normal"]
-        self.speeds = lap_speeds(lines, view.car, GUIDE_GRIP_USE[view.physics])
+        self.speeds = lap_speeds(lines, view.car, grip_use or GUIDE_GRIP_USE[view.physics])
 
     def speeds_at(self, view: View, samples: Indices) -> Floats:
         """For the grip as it is now."""
@@ -79,7 +82,8 @@ def forgiven(view: View, curvature: float) -> float:
     danger = min(1.0, 1 + max(offset - left, -right - offset) / EDGE_ZONE)
     if danger <= 0 or _steers_for_pits(view, curvature):
         return curvature
-    ahead = view.distance + LOOK_AHEAD[0] + LOOK_AHEAD[1] * view.speed
+    sight = (LOOK_AHEAD[0] + LOOK_AHEAD[1] * view.speed) * min(1.0, view.width / ROOMY)
+    ahead = view.distance + sight
     safe_offset = between(view.offset, -right / 2, left / 2)
     safe = pursue(view, complex(*track.point_at(ahead, safe_offset)))
     most = MOST_HELP * abs(curvature) + STRAIGHTENING

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from racesim.drivers.interface import Sketch
 from racesim.drivers.memory import Memory
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills.lanes import Lines, point_at
+from racesim.drivers.skills.nerves import SHAKY, err
 from racesim.drivers.skills.pitting import path_offset
 from racesim.drivers.skills.tactics import TACTICS
 from racesim.drivers.view import View
@@ -52,6 +53,8 @@ def take_orders(slot: int, view: Readings, plan: Plan, memory: Memory, orders: O
     _call_driver(slot, view, plan, memory, orders)
     if memory.lift and view.speed > LIFTING_SPEED:
         orders.throttle = min(orders.throttle, 1 - memory.lift)
+    if memory.nerves.stage:
+        err(view, memory.nerves, orders)
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,10 @@ class BuiltIn(ABC):
     """A share of the grip that it leaves unused, besides what it always does."""
     lift: float = 0.0
     """A share of the throttle that it leaves unused."""
+    temper: int = field(default=0, kw_only=True)
+    """At 1 it takes every chance to pass, and at −1 it is slow to try and never defends."""
+    errs_from: float | None = field(default=None, kw_only=True)
+    """The share of the race from which it will make one mistake, once it is under pressure."""
 
     name: ClassVar[str]
     manner: ClassVar[str] = ""
@@ -82,6 +89,12 @@ class BuiltIn(ABC):
     @abstractmethod
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
         """Fill in the memory that it starts a race with."""
+
+    def prepare_manner(self, memory: Memory) -> None:
+        """Fill in what any kind of driver may have been given."""
+        memory.lift, memory.racer.choice.temper = self.lift, self.temper
+        if self.errs_from is not None:
+            memory.nerves.stage, memory.nerves.fails_from = SHAKY, self.errs_from
 
     @property
     def genes(self) -> list[float]:

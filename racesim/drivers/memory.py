@@ -5,6 +5,7 @@ from typing import Annotated
 from racesim.drivers.brains.narrowing import Narrowing
 from racesim.drivers.policies.senses import Senses
 from racesim.drivers.readings import MOST_BRAIN_RAYS
+from racesim.drivers.skills.nerves import Nerves
 from racesim.drivers.skills.racer import Racer
 from racesim.jit.records import Record
 from racesim.sim.road import TrackFacts
@@ -77,6 +78,7 @@ class Memory(Record):
     lift: float  # as in `BuiltIn`
     car: Spec  # this and the track are at full size, for its readings
     track: TrackFacts
+    nerves: Nerves
     racer: Racer
     ace: AceMemory
     ars: ArsMemory

@@ -1,10 +1,10 @@
 """A person at the keyboard or a gamepad: their wishes made into controls that can hold a line."""
 
 import math
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from racesim.drivers.aids import SAFE_ROAD_SHARE, Aids, Guide, Unwedger, forgiven
-from racesim.drivers.interface import Controls, Driver
+from racesim.drivers.aids import AID_GRIP_USE, SAFE_ROAD_SHARE, Aids, Guide, Unwedger, forgiven
+from racesim.drivers.interface import Controls, Driver, PitService
 from racesim.drivers.skills.handling import grip_limit, split_pedal, steer_for
 from racesim.drivers.view import View, at_full_size
 from racesim.sim.state import STEP
@@ -17,6 +17,8 @@ REVERSE_DELAY = 0.25  # s on the brake at rest before it becomes reverse
 REVERSE_THROTTLE, REVERSE_SPEED = 0.35, 9.0  # and m/s
 LIMITER_MARGIN = 0.6  # m/s under the pit lane's limit
 AID_GAIN = 0.5  # pedal for each m/s from the braking aid's speed
+
+TireChoice = Literal["auto", "slick", "wet", "keep"]
 
 
 class Keys(NamedTuple):
@@ -37,12 +39,14 @@ class Person(Driver):
 
     def __init__(self, aids: Aids = Aids()) -> None:
         self.keys, self.aids = Keys(), aids
+        self.tires: TireChoice = "auto"
+        """For the next stop."""
         self._wheel = 0.0
         self._stopped_for = 0.0
         self._unwedger = Unwedger()
 
     def new_race(self, view: View) -> None:
-        self._guide = Guide(at_full_size(view), SAFE_ROAD_SHARE)
+        self._guide = Guide(at_full_size(view), SAFE_ROAD_SHARE, AID_GRIP_USE)
 
     def drive(self, view: View) -> Controls:
         keys, view = self.keys, at_full_size(view)
@@ -67,6 +71,12 @@ class Person(Driver):
             return Controls(-math.copysign(1.0, view.angle), throttle, gear=-1)
         throttle, brake = split_pedal(view, car, self._pedal(view), stabilized)
         return Controls(steer, throttle, brake, pit=True, handbrake=keys.handbrake)
+
+    def pit_command(self, view: View) -> PitService:
+        usual, choice, self.tires = super().pit_command(view), self.tires, "auto"
+        if choice == "auto":
+            return usual
+        return PitService(usual.fuel, usual.repair, None if choice == "keep" else choice)
 
     def _pedal(self, view: View) -> float:
         keys = self.keys

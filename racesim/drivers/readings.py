@@ -150,3 +150,11 @@ def list_rivals(cars: Rows[CarState], index: int, contact: bool, rivals: Rows[Ri
 @entry_point
 def check_box(cars: Rows[CarState], timings: Rows[Timing], index: int) -> bool:
     return is_box_free(cars, timings, index)
+
+
+@entry_point
+def enlarge_bodies(bodies: Rows[CarState], size: float) -> None:
+    for body in bodies:
+        enlarge(body, size)
+        enlarge_box(body, size)
+        body.lap_length /= size

@@ -1,8 +1,9 @@
 """What a driver sees."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -13,13 +14,13 @@ from racesim.drivers.frame import Frame, RaceInfo, Scan
 from racesim.drivers.readings import (
     MOST_RIVALS,
     RivalReading,
-    enlarge,
-    enlarge_box,
+    enlarge_bodies,
     list_rivals,
     service_time_left,
 )
 from racesim.drivers.rollouts import Rollouts, Start, simulate
-from racesim.jit.records import field_names, rows, struct_of
+from racesim.jit.compiled import specialized
+from racesim.jit.records import Rows, field_names, rows, rows_over, struct_of
 from racesim.options import Physics
 from racesim.rules.records import NO_BOX
 from racesim.rules.result import STATUSES, Status
@@ -236,14 +237,20 @@ def at_full_size(view: View) -> View:
     """As the built-in drivers see a small race."""
     if view.size == 1:
         return view
-    frame, size = view._frame, view.size
-    cars: Any = frame.bodies.copy().view(np.recarray)
-    enlarge(cars, size)
-    enlarge_box(cars, size)
-    cars.lap_length /= size
+    return view_of(_enlarged_frame(view._frame, view.size), view._index)
+
+
+@lru_cache(maxsize=2)
+def _enlarged_frame(frame: Frame, size: float) -> Frame:
+    bodies, end = bytearray(frame.car_bytes + frame.obstacle_bytes), len(frame.car_bytes)
+    _enlarger()(rows_over(CarState, bodies), size)
     info, time = _enlarged_info(frame.info, size), frame.time / math.sqrt(size)
-    own, boxes = (each.tobytes() for each in np.split(cars, [len(frame.cars)]))
-    return view_of(Frame(info, time, own, frame.timing_bytes, boxes), view._index)
+    return Frame(info, time, bytes(bodies[:end]), frame.timing_bytes, bytes(bodies[end:]))
+
+
+@cache
+def _enlarger() -> Callable[[Rows[CarState], float], None]:
+    return specialized(enlarge_bodies, rows(CarState, 0), 1.0)
 
 
 @lru_cache(maxsize=4)

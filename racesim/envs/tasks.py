@@ -19,7 +19,7 @@ TASKS: dict[str, dict[str, Any]] = {
     "Indoor": LEARNABLE
     | {"style": "indoor", "observation": "lidar", "rays": 55, "field_of_view": 270}
     | {"action_repeat": 4, "delay": 0.04, "noise": 0.005},
-    "Obstacles": BY_MAP | {"obstacles": 6, "rivals": 2, "proximity": False},
+    "Obstacles": BY_MAP | {"length": 1500, "obstacles": 4, "rivals": 2, "proximity": False},
     "Overtake": BY_MAP
     | {"opponents": ["sensor", "sensor", "ars", "torcs"], "grid": "back"}
     | {"rivals": 3, "proximity": False},

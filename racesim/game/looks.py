@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta
 
 from racesim.race.results import Results
+from racesim.support.text import tidy_name
 from racesim.track.themes import ThemeName, theme_for
 
 ColorName = Literal[
@@ -15,11 +16,14 @@ ColorName = Literal[
     "sky", "pink", "mint", "green", "maroon", "black",
 ]  # fmt: skip
 COLOR_NAMES: tuple[ColorName, ...] = get_args(ColorName)
+PrizeName = Literal["teal", "lime", "rose", "navy", "olive", "copper", "silver", "gold"]
+FIRST_PRIZE = 90  # as a livery's color
+PRIZE_COLORS = {name: FIRST_PRIZE + index for index, name in enumerate(get_args(PrizeName))}
 
 
 class Livery(msgspec.Struct, frozen=True, array_like=True):
     color: Annotated[int, Meta(ge=0, le=99)]
-    """Those with names come first."""
+    """Those with names come first, and the prizes of a career last."""
     number: Annotated[int, Meta(ge=1, le=99)]
 
 
@@ -27,6 +31,8 @@ class Looks(msgspec.Struct, frozen=True, omit_defaults=True):
     theme: ThemeName | None = None
     liveries: tuple[Livery, ...] = ()
     """In grid order."""
+    call_signs: tuple[str, ...] = ()
+    """What the window calls the first cars of the grid, in place of their names in the results."""
 
     @classmethod
     def of(cls, results: Results) -> Self:
@@ -37,7 +43,11 @@ class Looks(msgspec.Struct, frozen=True, omit_defaults=True):
             given = cls()
         cars = len(results.cars)
         liveries = given.liveries if len(given.liveries) == cars else hand_out_liveries(cars)
-        return cls(given.theme or theme_for(str(results.track["name"])), liveries)
+        call_signs = tuple(map(tidy_name, given.call_signs))
+        names = {*call_signs, *(car.name for car in results.cars)}
+        are_sound = len(call_signs) <= cars and len(names) == cars + len(call_signs)
+        theme = given.theme or theme_for(str(results.track["name"]))
+        return cls(theme, liveries, call_signs if are_sound else ())
 
 
 def hand_out_liveries(cars: int, wishes: Mapping[int, ColorName] = {}) -> tuple[Livery, ...]:

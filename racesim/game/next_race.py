@@ -33,8 +33,9 @@ class NextRace:
 
     def __init__(self, choices: Choices, last: RaceRequest) -> None:
         self.choices, self._last = choices, last
-        choices.seed = last.where.seed or 0
-        choices.move_to(last.where)
+        if not last.venue:
+            choices.seed = last.where.seed or 0
+            choices.move_to(last.where)
         self.length = last.where.length or STYLES[choices.style].length
         self.calendar, self.season_seed = GENERATED, secrets.randbelow(RANDOM_SEEDS)
         self.season_players = choices.players
@@ -46,6 +47,8 @@ class NextRace:
         last, choices = self._last, self.choices
         is_usual_field = last.is_default_field and tuple(last.drivers) == DEFAULT_FIELD
         is_plain = last.options == RaceOptions() and not last.theme
+        if last.venue:
+            return
         if is_usual_field and last.role == "watch" and is_plain:
             choices.car = choices.car if race.car.name == CIRCUIT.car else ""
             return
@@ -104,11 +107,12 @@ class NextRace:
         field = self._last.drivers if self._keeps_field else choices.field
         people = count_people(role, choices.players)
         return replace(
-            self._last.again(),
+            self._last.anew(),
             where=self.where,
             options=choices.options,
             drivers=fill_field(field, max(people, choices.cars), people),
             is_default_field=field is None,
+            has_named_drivers=self._keeps_field and self._last.has_named_drivers,
             role=role,
             players=choices.players,
             theme=choices.theme or None,

@@ -10,7 +10,7 @@ from racesim.game.looks import ColorName
 from racesim.support.text import tidy_name
 
 MOST_PLAYERS, MOST_GAMEPADS, LONGEST_NAME = 2, 4, 16
-KEY_FIELDS = ("accelerate", "brake", "left", "right", "handbrake", "recover")
+KEY_FIELDS = ("accelerate", "brake", "left", "right", "handbrake", "recover", "tires", "camera")
 
 Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
 Gamepad = Annotated[int, Meta(ge=0, le=MOST_GAMEPADS)]
@@ -29,6 +29,8 @@ class Profile(Struct):
     right: str = "D"
     handbrake: str = "Lshift"
     recover: str = "E"
+    tires: str = "T"
+    camera: str = "C"
 
 
 class SecondProfile(Profile):
@@ -40,6 +42,8 @@ class SecondProfile(Profile):
     right: str = "Right"
     handbrake: str = "Rshift"
     recover: str = "Backspace"
+    tires: str = "Apostrophe"
+    camera: str = "Slash"
 
 
 def player_names(profiles: Sequence[Profile], taken: Collection[str]) -> list[str]:

@@ -1,36 +1,25 @@
 """A person's best laps: a file for each track, car and physics."""
 
-import hashlib
-import logging
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
-import numpy as np
 from msgspec import Meta
 
+from racesim.game.ghosts import SUFFIX, Ghost, encode_ghost, load_ghost
+from racesim.game.kept_file import KeptFile
+from racesim.game.medals import Medal, medal_for
+from racesim.game.venue import Venue, find_venue
 from racesim.options import Physics
-from racesim.sim.car import Car
-from racesim.support.documents import load_document, save_document
-from racesim.support.errors import InputError, NewerFormatError
+from racesim.support.documents import load_document
+from racesim.support.errors import InputError
 from racesim.support.files import is_file
 from racesim.support.home import data_folder, newest_first
-from racesim.support.writing import make_folder, new_file
-from racesim.track.model import Track
+from racesim.support.writing import write_file
 
 FORMAT, VERSION = "racesim-record", 1
-OFF_ROUND = 0.3777  # m, so that no typed figure lies where rounding could go either way
-
-# What tells cars apart in a record's name. A change to this list would orphan every stored record.
-CAR_FIGURES = (
-    "mass", "length", "width", "wheelbase", "front_weight_share", "mass_height",
-    "steer_lock_degrees", "grip", "wheel_radius", "brake_force", "front_brake_share",
-    "drag", "downforce", "idle_rpm", "redline_rpm", "torque", "gears", "reverse_gear",
-    "final_drive", "fuel_per_joule",
-)  # fmt: skip
-
-log = logging.getLogger(__name__)
+FOLDER = "records"
 
 
 class Lap(msgspec.Struct, frozen=True):
@@ -39,67 +28,66 @@ class Lap(msgspec.Struct, frozen=True):
     trace: Annotated[list[tuple[float, float, float, float, float]], Meta(min_length=2)]
     """Seconds into the lap, meters along it, x, y and yaw."""
     car: str = ""
+    medal: Medal | None = None
 
 
 class LapRecord:
-    """The best lap for one combination. No trouble with its file stops anyone from driving."""
+    """The best lap at one venue."""
 
-    def __init__(self, track: Track, car: Car, physics: Physics) -> None:
-        self.path = data_folder("records") / f"{_digest(track, car)}-{physics}.json"
-        self.lap: Lap | None = None
-        self._is_writable = True
-        self._load()
+    def __init__(self, venue: Venue) -> None:
+        self.venue, self.path = venue, data_folder(FOLDER) / f"{venue.key}.json"
+        self._file = KeptFile(self.path, FORMAT, VERSION, Lap)
+        self.lap = self._file.load()
 
     def offer(self, lap: Lap) -> bool:
         """Keep a lap if it is the best, and say whether it was."""
-        self._load()  # another window may have set a better one
+        self.lap = self._file.load()
         if self.lap and self.lap.time <= lap.time:
             return False
-        self.lap = lap
-        try:
-            if self._is_writable:
-                make_folder(self.path.parent)
-                save_document(self.path, FORMAT, VERSION, lap)
-        except InputError as error:
-            log.warning("Your best lap was not saved: %s", error)
+        self._keep(lap)
         return True
 
-    def _load(self) -> None:
-        try:
-            if self._is_writable and is_file(self.path):
-                self.lap = load_document(self.path, FORMAT, VERSION, Lap)
-        except NewerFormatError as error:
-            self._leave_alone(error)
-        except InputError as error:
-            self._set_aside(error)
+    def complete(self, medal_times: dict[Medal, float]) -> None:
+        """Give a lap that has none the medal that it is worth, and a file with its venue."""
+        if lap := self.lap:
+            medal = lap.medal or medal_for(lap.time, medal_times)
+            if medal != lap.medal or not is_file(self.path.with_suffix(SUFFIX)):
+                self._keep(msgspec.structs.replace(lap, medal=medal))
 
-    def _set_aside(self, cause: InputError) -> None:
-        try:
-            with new_file(self.path.parent, f"{self.path.name}.damaged") as spare:
-                self.path.replace(spare)
-            log.warning("%s. It has been set aside as %s.", cause, spare.name)
-        except (OSError, InputError):
-            self._leave_alone(cause)
+    def ghost(self, name: str) -> Ghost | None:
+        return Ghost(name, self.venue, self.lap.time, self.lap.trace) if self.lap else None
 
-    def _leave_alone(self, cause: InputError) -> None:
-        self._is_writable = False
-        log.warning("%s. It is left as it is, and new laps are not saved.", cause)
+    def _keep(self, lap: Lap) -> None:
+        self.lap = lap
+        if self._file.save(lap):
+            with suppress(InputError):  # it is written again at the next visit
+                ghost = Ghost("", self.venue, lap.time, lap.trace)
+                write_file(self.path.with_suffix(SUFFIX), encode_ghost(ghost))
 
 
-def all_records() -> Iterator[tuple[Lap, str]]:
-    """Each with its physics, the latest first. One that cannot be read is left out."""
-    for path in newest_first("records", ".json"):
+class Record(NamedTuple):
+    key: str
+    """Its venue's."""
+    lap: Lap
+
+    @property
+    def physics(self) -> Physics:
+        return "dynamic" if self.key.endswith("dynamic") else "kinematic"
+
+    def ghost(self, name: str) -> Ghost:
+        """A record has its venue in a file beside it. Without that, the track's name may do."""
+        lap, path = self.lap, data_folder(FOLDER) / f"{self.key}{SUFFIX}"
+        if is_file(path):
+            venue: Venue | None = load_ghost(path).venue
+        else:
+            venue = find_venue(self.key, lap.track, lap.car, self.physics, lap.trace[-1][1])
+        if venue is None:
+            raise InputError(f"Open {lap.track} in a time trial once, and this row will lead to it")
+        return Ghost(name, venue, lap.time, lap.trace)
+
+
+def all_records() -> Iterator[Record]:
+    """The latest first. One that cannot be read is left out."""
+    for path in newest_first(FOLDER, ".json"):
         with suppress(InputError):
-            yield load_document(path, FORMAT, VERSION, Lap), path.stem.partition("-")[2]
-
-
-def _digest(track: Track, car: Car) -> str:
-    """A hash of the road and the car's figures, but not their names or the tank."""
-    shape = np.hstack([track.centerline, 10 * track.widths]) / track.size
-    road = np.floor(shape + OFF_ROUND).astype("<i8")
-    named = {name: getattr(car, name) for name in CAR_FIGURES} | {"name": "", "tank": 1.0}
-    named |= {"drive": car.drive} if car.drive != "rear" else {}
-    if track.size != 1 or not track.is_plain:
-        named["ground"] = round(track.size, 4), track.surfaces.tolist(), track.edges.tolist()
-    figures = msgspec.json.encode(named, order="sorted")
-    return hashlib.sha256(road.tobytes() + figures).hexdigest()[:16]
+            yield Record(path.stem, load_document(path, FORMAT, VERSION, Lap))

@@ -3,16 +3,20 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from itertools import cycle, islice
-from typing import Literal
+from typing import Any, Literal
 
 from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
 from racesim.drivers.field import make_field, name_of
 from racesim.drivers.person import Person
 from racesim.drivers.scr.port import Link
-from racesim.game.difficulty import held_back
+from racesim.game.championship.roster import make_roster
+from racesim.game.difficulty import GameRace
+from racesim.game.ghosts import Ghost, together
 from racesim.game.looks import Looks, hand_out_liveries
 from racesim.game.players import Profile, SecondProfile, player_names
+from racesim.game.venue import Venue
 from racesim.options import Difficulty, RaceOptions
 from racesim.race.race import Race
 from racesim.race.results import Billing
@@ -38,6 +42,8 @@ class RaceRequest:
     drivers: Sequence[str] = DEFAULT_FIELD
     is_default_field: bool = False
     """Then it is balanced, unless the options say otherwise or a person drives."""
+    has_named_drivers: bool = False
+    """If not, the rivals have call signs; and where a person drives, characters too."""
     role: Role = "watch"
     """What the people at the window do."""
     players: int = 1
@@ -48,38 +54,50 @@ class RaceRequest:
     link: Link = Link()
     forgiving: bool = False
     """Whether a driver that fails to load only retires. If not, it is refused."""
+    venue: Venue | None = None
+    """It takes the place of `where`, and of the car in the options."""
+    ghosts: tuple[Ghost, ...] = ()
+    day: date | None = None
+    """Whose daily track this is."""
 
     def prepare(
         self, profiles: Sequence[Profile] = (Profile(), SecondProfile()), own: Track | None = None
     ) -> Race:
         """Make the race: on the `own` track if one is given, or else on that of `where`."""
-        track = own or self.where.build()
-        if self.where.track is None and not own:
+        track = own or (self.venue.track if self.venue else self.where.build())
+        if self.where.track is None and not (own or self.venue):
             log.warning("Seed %d", self.where.seed)
         bots = [] if self.role == "time trial" else list(self.drivers)
-        drivers = [
-            held_back(driver, self.difficulty, self.tuning.get(driver.name, 0.0))
-            for driver in make_field(bots, self.link, self.forgiving)
-        ]
-        profiles = profiles[: self.people]
+        drivers = make_field(bots, self.link, self.forgiving)
         names = numbered([tidy_name(name_of(driver)) for driver in drivers])
-        names += player_names(profiles, names)
-        drivers += [Person() for _ in profiles]
-        wishes = dict(enumerate((each.color for each in profiles), start=len(bots)))
-        looks = Looks(self.theme, hand_out_liveries(len(drivers), wishes) if wishes else ())
+        looks, people = self._looks(bots, profiles), profiles[: self.people]
+        cast = dict(zip(names, looks.call_signs, strict=False)) if people else {}
         tuning = dict(self.tuning) if any(self.tuning.values()) else None
-        keywords = self.options.keywords
+        keywords = self.options.keywords | ({"car": self.venue.car} if self.venue else {})
         if self.options.balance is None:
-            keywords["balance"] = self.is_default_field and not profiles
-        return Race(
+            keywords["balance"] = self.is_default_field and not people
+        return GameRace(
             track,
-            drivers,
+            drivers + [Person() for _ in people],
+            self.difficulty,
+            cast,
+            self.tuning,
             seed=self.where.seed or 0,
-            names=names,
+            names=names + player_names(people, names),
             flying_start=self.role == "time trial",
-            billing=Billing(bots + [Person.name] * len(profiles), self.difficulty, tuning, looks),
+            billing=Billing(bots + [Person.name] * len(people), self.difficulty, tuning, looks),
             **keywords,
         )
+
+    def _looks(self, bots: list[str], profiles: Sequence[Profile]) -> Looks:
+        """Rivals leave the players' colors free, and so keep their own when a player joins."""
+        cars = len(bots) + self.people
+        if bots and not self.has_named_drivers and set(bots) <= RACERS.keys():
+            roster = make_roster(self.where.seed or 0, profiles, bots)[:cars]
+            call_signs = tuple(each.name for each in roster[: len(bots)])
+            return Looks(self.theme, tuple(each.livery for each in roster), call_signs)
+        wishes = dict(enumerate((each.color for each in profiles[: self.people]), start=len(bots)))
+        return Looks(self.theme, hand_out_liveries(cars, wishes) if wishes else ())
 
     @property
     def people(self) -> int:
@@ -95,9 +113,27 @@ class RaceRequest:
         """A slip in a bot that is being edited should not close the window."""
         return replace(self, forgiving=True)
 
+    def anew(self) -> "RaceRequest":
+        """The same, less all that ties it to its track."""
+        return replace(self.again(), venue=None, ghosts=(), day=None)
+
+    def at(self, venue: Venue, **more: Any) -> "RaceRequest":
+        return replace(
+            self, venue=venue, options=self.options.changed(physics=venue.physics), **more
+        )
+
+    def with_ghosts(self, ghosts: Sequence[Ghost]) -> "RaceRequest":
+        """A time trial against them, and against those that it has already on the same track."""
+        if self.ghosts and self.ghosts[0].venue.key == ghosts[0].venue.key:
+            return replace(self, ghosts=together([*self.ghosts, *ghosts]))
+        is_daily = self.day and self.venue and self.venue.key == ghosts[0].venue.key
+        return trial_at(
+            ghosts[0].venue, ghosts=together(ghosts), day=self.day if is_daily else None
+        )
+
     def elsewhere(self, style: StyleName, last: Track) -> "RaceRequest":
         """On a new track. One of another kind than the `last` brings its own car and looks."""
-        request = replace(self.again(), where=self.where.another(style))
+        request = replace(self.anew(), where=self.where.another(style))
         if STYLES[style].car == own_car(last):
             return request
         return replace(request, options=self.options.changed(car=None), theme=None)
@@ -105,6 +141,11 @@ class RaceRequest:
     def joined(self, difficulty: Difficulty) -> "RaceRequest":
         drivers = self.drivers[: MOST_CARS - self.players]
         return replace(self.again(), role="race", difficulty=difficulty, drivers=drivers)
+
+
+def trial_at(venue: Venue, **more: Any) -> RaceRequest:
+    request = RaceRequest(TrackOptions(seed=0), is_default_field=True, role="time trial")
+    return request.at(venue, **more)
 
 
 def count_people(role: Role, players: int) -> int:

@@ -33,12 +33,13 @@ class Player(Struct):
     fullscreen: bool = False
     racing_line: bool = True
     steering_aid: bool = True
-    braking_aid: bool = True
+    braking_aid: Literal["easy"] | bool = "easy"
     stability_aid: bool = True
+    shake: bool = True
 
-    @property
-    def aids(self) -> Aids:
-        return Aids(self.steering_aid, self.braking_aid, self.stability_aid)
+    def aids(self, difficulty: Difficulty | None) -> Aids:
+        brakes = self.braking_aid in (True, difficulty)
+        return Aids(self.steering_aid, brakes, self.stability_aid)
 
 
 class Choices(RaceOptions, frozen=False):  # type: ignore[misc]

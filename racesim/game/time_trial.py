@@ -6,7 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from racesim.drivers.view import View
+from racesim.game.ghosts import Ghost
+from racesim.game.medals import medal_for, medal_times
 from racesim.game.records import Lap, LapRecord
+from racesim.game.venue import Venue
 
 SECTORS = 3
 TRACE_INTERVAL = 0.095  # s: every fifth step
@@ -22,7 +25,7 @@ class Split(NamedTuple):
 class Trace:
     """A lap, read at any time or place."""
 
-    def __init__(self, lap: Lap) -> None:
+    def __init__(self, lap: Lap | Ghost) -> None:
         self.time = lap.time
         self._times, distances, x, y, yaws = np.array(lap.trace).T
         self._distances = np.maximum.accumulate(distances)
@@ -40,7 +43,11 @@ class TimeTrial:
     """Call `observe` after every step."""
 
     def __init__(self, view: View) -> None:
-        self._record = LapRecord(view.track, view.car, view.physics)
+        self.record = LapRecord(Venue(view.track, view.car, view.physics))
+        self.medals = medal_times(view.track, view.car, view.physics)
+        self.record.complete(self.medals)
+        self.laps: list[float] = []
+        """Those of this run that count."""
         self.best = self._best()
         self.splits: list[Split] = []
         """Those of this lap; or of the last, until this one has any."""
@@ -89,13 +96,15 @@ class TimeTrial:
         trace = [*self._trace, self._mark(view, self._lap_start(before))]
         self._laps, self._trace = self._laps + 1, []
         counts = before.lap_is_clean and view.wheels_off < 4 and not self.is_slowed
-        lap = Lap(view.track.name, view.last_lap or 0.0, trace, view.car.name)
-        is_record = counts and self._record.offer(lap)
+        time = view.last_lap or 0.0
+        lap = Lap(view.track.name, time, trace, view.car.name, medal_for(time, self.medals))
+        is_record = counts and self.record.offer(lap)
+        self.laps += [time] * counts
         self.best, self.is_slowed = self._best(), False
         return is_record
 
     def _best(self) -> Trace | None:
-        return Trace(self._record.lap) if self._record.lap else None
+        return Trace(self.record.lap) if self.record.lap else None
 
     def _next_mark(self) -> float:
         return self._trace[-1][0] + TRACE_INTERVAL

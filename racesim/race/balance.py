@@ -5,26 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from racesim.drivers.built_in import BuiltIn
 from racesim.drivers.field import AnyDriver
 from racesim.drivers.scr.driver import Scr
 from racesim.jit.compiled import expect
 from racesim.options import RaceOptions
-from racesim.race.advance import compiled_for
-from racesim.race.model import build_model, driver_rng
-from racesim.race.outside import OutsideDrivers
+from racesim.race.alone import drive_alone
 from racesim.race.setup import Entry, RaceSetup
-from racesim.race.state import line_up, new_state, take_frame
-from racesim.rules.records import FINISHED
 from racesim.rules.result import Handicap
-from racesim.rules.retirement import NEVER
 
 MOST_BALLAST, LEAST_POWER = 0.15, 0.45  # shares of the car's own, in the heaviest handicap
 HEAVIEST_COST = 0.17  # share of a lap that it usually costs
 EDGE = 0.45  # share of its advantage that a quicker car keeps
-LEAST_FUEL = 60.0  # l at full size, so that a small tank does not end a test lap
 HEAVY_CAR = 100  # kg, from which ballast comes in whole kilograms
 MOST_TEST_LAPS = 3  # more than one, for drivers that learn as they go
 TESTS = 2  # with a handicap; each result corrects the guess
@@ -87,16 +79,5 @@ def _test_run(setup: RaceSetup, entry: Entry, driver: AnyDriver, severity: float
     field, laps = (_handicapped(entry, severity),), min(setup.options.laps, MOST_TEST_LAPS)
     options = RaceOptions(laps=laps, physics=setup.options.physics, stewards=False)
     alone = RaceSetup(setup.track, field, options, is_practice=True)
-    model, outside = build_model(alone), OutsideDrivers(alone, [driver])
-    state = new_state(model)
-    advance = compiled_for(model, state)
-    line_up(model, state, 0, 0, np.zeros(1, np.int64), NEVER)
-    state.cars["fuel"] = entry.car.tank and max(entry.car.tank, LEAST_FUEL * setup.size**3)
-    info = outside.prepare(alone, partial(driver_rng, setup))
-    outside.start(take_frame(info, state))
-    while state.clocks[0].running:
-        is_attended = outside.drive(take_frame(info, state), state.orders[0])
-        advance(model, state, 1 if is_attended else NEVER)
-    outside.close()
-    timing = state.timings[0, 0]
-    return float(timing.end_time) if timing.status == FINISHED else None
+    timing = drive_alone(alone, driver)
+    return float(timing.end_time) if timing else None

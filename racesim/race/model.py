@@ -153,7 +153,8 @@ def _memories(setup: RaceSetup) -> Rows[Memory]:
     for index, entry in enumerate(entries):
         if entry.built_in:
             memory, car = memories[index], entry.raced_car.enlarged(setup.size)
-            memory.lift, memory.car = entry.built_in.lift, pack_car(car)[0]
+            memory.car = pack_car(car)[0]
+            entry.built_in.prepare_manner(memory)
             memory.track = pack_facts(setup.track.enlarged(setup.size))
             entry.built_in.prepare(memory, car, setup.options.physics, driver_rng(setup, index))
     return memories

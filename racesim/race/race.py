@@ -101,7 +101,7 @@ class Race:
         cars, made = [make_car(each, options.fuel) for each in classes], make_field(choices)
         field, seed = enter(made, cars, names), whole_within("the seed", seed, SEEDS)
         setup = RaceSetup(track, field, options, seed=seed, flying_start=bool(flying_start))
-        self.setup = balanced(setup, made) if options.balance else setup
+        self.setup = self._evened_out(setup, made)
         self._recorded = describe(setup, choices, classes, cars, billing)
         self.observers: list[Callable[[], None]] = []
         """Each is called after every step, up to the one in which the race ends."""
@@ -299,6 +299,9 @@ class Race:
     def _views(self) -> list[View]:
         self._seen: list[View] = self._seen or views_of(self.frame)
         return self._seen
+
+    def _evened_out(self, setup: RaceSetup, drivers: Sequence[AnyDriver]) -> RaceSetup:
+        return balanced(setup, drivers) if setup.options.balance else setup
 
     def _forget_frame(self) -> None:
         self._frame, self._seen = None, []

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec.inspect import (
+    BoolType,
     FloatType,
     ListType,
     LiteralType,
@@ -25,6 +26,7 @@ from racesim.support.text import nearest
 
 Content = TypeVar("Content")
 MOST_FAULTS = 40  # in one message
+TRUTHS = {"true": True, "false": False}
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -114,6 +116,8 @@ def _tidy(value: Any, expected: Type, place: str) -> Any:
             return [_tidy(item, item_type, place) for item in value]
         case TupleType(item_types=kinds), list() if len(kinds) == len(value):
             return [_tidy(item, kind, place) for item, kind in zip(value, kinds, strict=True)]
+        case UnionType(types=(LiteralType(), BoolType())), str() if spelling(value) in TRUTHS:
+            return TRUTHS[spelling(value)]
         case UnionType(types=(LiteralType() as words, *others)), str() | list():
             return _tidy(value, words if isinstance(value, str) else others[0], place)
         case UnionType(types=(StructType(tag_field=str(key)), *_) as kinds), dict():

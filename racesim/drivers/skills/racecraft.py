@@ -64,6 +64,7 @@ class Outlook(NamedTuple):
 
 
 class Maneuver(Record):
+    temper: int  # as in `BuiltIn`
     side: int
     tactic: int
     until: float
@@ -161,7 +162,7 @@ def _attack(
     is_in_corner, inside = outlook.to_corner == 0, outlook.inside
     can_lunge = 0 < outlook.to_corner < LUNGE_TIME * view.speed and rival.offset * inside < 0
     can_lunge &= choice.side == inside or view.brake == 0
-    is_bold = _is_worth_a_lunge(view) or choice.frustration > PATIENCE
+    is_bold = _is_worth_a_lunge(view) or choice.frustration >= PATIENCE * (1 - choice.temper)
     if can_lunge and is_bold and between < max(reach, LUNGE_HEADWAY * view.speed):
         return ATTACK_RANK + between, inside, tactics.OUTBRAKING
     if between > reach:
@@ -206,7 +207,7 @@ def _defend(
     may_move = latest < outlook.to_corner < earliest and not (choice.has_moved or view.brake)
     is_threat = between < THREAT_HEADWAY * view.speed and closing > THREAT_CLOSING
     is_door_open = aside(view, rival) * outlook.inside < DISTINCT_SIDE
-    if may_move and is_threat and is_door_open and not choice.side:
+    if may_move and is_threat and is_door_open and not choice.side and choice.temper >= 0:
         return DEFENSE_RANK, outlook.inside, tactics.DEFENDING
     return NO_WISH
 

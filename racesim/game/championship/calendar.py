@@ -45,6 +45,10 @@ class Round(msgspec.Struct, frozen=True, omit_defaults=True):
     def where(self) -> TrackOptions:
         return TrackOptions(seed=self.seed, style=self.style, track=self.track, length=self.length)
 
+    def with_seed(self, seed: int) -> "Round":
+        theme = CHARACTERS[self.style or "circuit"].ground_for(seed)[1] or self.theme
+        return msgspec.structs.replace(self, seed=seed, theme=theme)
+
     @property
     def name(self) -> str:
         if self.track:

@@ -7,15 +7,11 @@ import numpy as np
 
 from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
 from racesim.drivers.person import Person
+from racesim.game.characters import CALL_SIGNS
 from racesim.game.looks import Livery, hand_out_liveries
 from racesim.game.players import Profile, player_names
+from racesim.support.text import tidy_name
 
-CALL_SIGNS = (
-    "Comet", "Viper", "Kestrel", "Dynamo", "Mistral", "Cobalt", "Rattler", "Zenith",
-    "Ember", "Sprocket", "Halcyon", "Tempest", "Flint", "Nimbus", "Jackal", "Quasar",
-    "Torque", "Mantis", "Sirocco", "Bramble", "Vortex", "Magpie", "Ricochet", "Anvil",
-)  # fmt: skip
-PLAYER_CALL_SIGNS = ("Rookie", "Apex", "Turbo", "Rocket", "Ghost", "Bolt", "Nitro", "Dart")
 RIVAL_NUMBERS = range(3, 100)  # the players have those before
 
 
@@ -33,15 +29,17 @@ class Competitor(msgspec.Struct, frozen=True):
         return self.driver == Person.name
 
 
-def make_roster(seed: int, profiles: Sequence[Profile]) -> list[Competitor]:
+def make_roster(
+    seed: int, profiles: Sequence[Profile], rival_kinds: Sequence[str] = DEFAULT_FIELD
+) -> list[Competitor]:
     """The rivals, the slowest kind first, and then the players."""
-    rng = np.random.default_rng([seed, 1])
-    rivals = len(DEFAULT_FIELD)
-    names = rng.choice(CALL_SIGNS, rivals, replace=False).tolist()
-    numbers = rng.choice(RIVAL_NUMBERS, rivals, replace=False).tolist()
+    rng, rivals = np.random.default_rng([seed, 1]), len(rival_kinds)
+    taken = {tidy_name(each.name) for each in profiles}
+    names = [each for each in rng.permutation(CALL_SIGNS).tolist() if each not in taken][:rivals]
+    numbers = rng.permutation(RIVAL_NUMBERS)[:rivals].tolist()
     names += player_names(profiles, names)
     numbers += range(1, len(profiles) + 1)
-    kinds = [*DEFAULT_FIELD, *[Person.name] * len(profiles)]
+    kinds = [*rival_kinds, *[Person.name] * len(profiles)]
     wishes = dict(enumerate((each.color for each in profiles), start=rivals))
     colors = [each.color for each in hand_out_liveries(len(names), wishes)]
     return list(map(Competitor, names, kinds, map(Livery, colors, numbers)))

@@ -1,18 +1,20 @@
 """One season, and the races that it calls for."""
 
 import math
+import secrets
 from collections.abc import Sequence
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import replace
 
 from racesim.drivers.catalog import RACERS
 from racesim.drivers.person import Person
 from racesim.game.championship.calendar import MOST_RACES, Round
 from racesim.game.championship.points import Standing, standings
 from racesim.game.championship.roster import Competitor, make_roster
-from racesim.game.difficulty import held_back
+from racesim.game.difficulty import GameRace
 from racesim.game.looks import Looks
 from racesim.game.players import Profile
 from racesim.options import Difficulty, Physics
@@ -22,6 +24,7 @@ from racesim.rules.grid import MOST_CARS
 from racesim.sim.car import Car, load_car
 from racesim.sim.fit import own_car, require_fit
 from racesim.support.files import SHIPPED_CARS, anchored
+from racesim.track.options import RANDOM_SEEDS
 
 
 class Season(msgspec.Struct):
@@ -82,6 +85,14 @@ class Season(msgspec.Struct):
     def competitor(self, name: str) -> Competitor:
         return next(each for each in self.roster if each.name == name)
 
+    def standing_of(self, competitor: Competitor) -> Standing:
+        return next(each for each in self.standings if each.name == competitor.name)
+
+    def sequel(self) -> "Season":
+        """The same drivers and rules, with new tracks where those are generated."""
+        rounds = [each.with_seed(secrets.randbelow(RANDOM_SEEDS)) for each in self.rounds]
+        return replace(self, seed=rounds[0].seed, rounds=rounds, races=[], qualifying={})
+
     def awaits_laps_from(self, competitors: Sequence[Competitor]) -> bool:
         return self.has_qualifying and any(each.name not in self.qualifying for each in competitors)
 
@@ -106,21 +117,20 @@ class Season(msgspec.Struct):
         return msgspec.to_builtins({"standings": self.standings, "races": self.races})
 
     def _race(self, field: Sequence[Competitor], **rules: Any) -> Race:
-        """The rivals are balanced among themselves. A player's car has no handicap."""
-        drivers = [
-            Person() if each.is_player else held_back(RACERS[each.driver](), self.difficulty)
-            for each in field
-        ]
+        """On expert, the rivals are balanced among themselves. A player's car has no handicap."""
+        drivers = [Person() if each.is_player else RACERS[each.driver]() for each in field]
         looks = Looks(self.round.theme, tuple(each.livery for each in field))
-        return Race(
+        return GameRace(
             self.round.where.build(),
             drivers,
+            self.difficulty,
+            {each.name: each.name for each in self.rivals if each in field},
             names=[each.name for each in field],
             seed=self.round.seed,
             car=self.car or None,
             physics=self.physics,
             weather=self.round.weather,
-            balance=True,
+            balance=self.difficulty == "expert",
             billing=Billing(difficulty=self.difficulty, looks=looks),
             **rules,
         )

@@ -49,6 +49,17 @@ def open_replay(file: Path | IO[bytes]) -> Iterator["Playback"]:
         yield playback
 
 
+def read_header(path: Path) -> Header:
+    """Far quicker than opening the whole replay."""
+    with _reading(path), ZipFile(path) as members:
+        return _header_of(members)
+
+
+def _header_of(members: ZipFile) -> Header:
+    with members.open(archive.HEADER) as member:
+        return decode_document(member.read(MAX_FILE_SIZE), archive.FORMAT, archive.VERSION, Header)
+
+
 @contextmanager
 def _reading(file: Path | IO[bytes]) -> Iterator[None]:
     with naming_file(file if isinstance(file, Path) else Path("the replay")):
@@ -63,8 +74,7 @@ def _reading(file: Path | IO[bytes]) -> Iterator[None]:
 class Playback:
     def __init__(self, members: ZipFile) -> None:
         self._members = members
-        content = self._read(archive.HEADER)
-        self._header = header = decode_document(content, archive.FORMAT, archive.VERSION, Header)
+        self._header = header = _header_of(members)
         if header.steps > MOST_STEPS:
             raise InputError("a replay may last 24 hours at most")
         track = self._read(archive.TRACK).decode(errors="replace")

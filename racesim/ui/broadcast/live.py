@@ -3,28 +3,32 @@
 import pygame
 
 from racesim.drivers.aids import Guide
-from racesim.drivers.view import at_full_size
+from racesim.drivers.person import Person
+from racesim.drivers.view import View, at_full_size
+from racesim.game.difficulty import GameRace
 from racesim.race.gaps import Gaps
 from racesim.race.race import Race
 from racesim.sim.sensors import make_fan
-from racesim.ui.broadcast.broadcast import Broadcast, Viewpoint
+from racesim.ui.broadcast.broadcast import NOTE_GAP, Broadcast, Viewpoint
+from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Camera, Mode, Shot
-from racesim.ui.draw.canvas import Canvas
+from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
 from racesim.ui.hud import cards
-from racesim.ui.hud.advice import KeyNames, advice, headline
+from racesim.ui.hud.advice import KeyNames, about_tires, advice, headline, is_being_lapped
 from racesim.ui.hud.corner_sign import draw_corner_sign
 from racesim.ui.world import overlays
 from racesim.ui.world.cars import Figure
 
 INVITATION_TIME = 8.0  # s
 LINE_ROAD_SHARE = 0.85
-SIGN_LINE, ADVICE_LINE, SPLIT_ADVICE_LINE = 122, 32, 250  # from the top; from the bottom
+SIGN_LINE, ADVICE_LINES = 122, (22, 150)  # from the top; and from the bottom, clear of the car
+SIGNS_HEIGHT = 126  # of the corner sign and the blue flag
 
 
 class LiveBroadcast(Broadcast):
     footer = "R races again · N new track · B plays it back · K keeps the replay · Esc menu"
-    invitation = "J starts again with you on the grid · Esc menu · H keys"
+    invitation = "J puts you on the grid · M menu, with your career and today's track · H keys"
 
     def __init__(self, race: Race, camera: Camera | None = None) -> None:
         self.race = race
@@ -32,6 +36,7 @@ class LiveBroadcast(Broadcast):
         self.is_slowed = False
         """Whether the last step was shown in slow motion, or taken by itself."""
         self.key_names = dict.fromkeys(race.people, KeyNames("the arrow keys", "Backspace"))
+        self._mistakes: set[int] = set()
         self._guides = {
             car: Guide(at_full_size(race.views[car]), LINE_ROAD_SHARE) for car in race.people
         }
@@ -47,6 +52,10 @@ class LiveBroadcast(Broadcast):
             self.cut()
         super().observe()
         self.gaps.observe(self.race.time, (view.progress for view in self.views))
+        if isinstance(self.race, GameRace) and (mistakes := self.race.mistakes) != self._mistakes:
+            for car in mistakes - self._mistakes:
+                self._commentary.tell(self.race.time, f"Mistake · {self.views[car].name} runs wide")
+            self._mistakes = mistakes
 
     def _draw_on_ground(self, surface: pygame.Surface, shot: Shot, car: int, time: float) -> None:
         if car in self._guides:
@@ -63,25 +72,46 @@ class LiveBroadcast(Broadcast):
         elif self.shows_rays:
             fan = make_fan(race.frame.info.ray_angles[car])
             overlays.draw_rays(canvas.surface, shot, star.pose, fan, view.rays)
-        line = self._help_person(canvas, car) if car in race.people else None
-        if self.shows_intent or view.status == "driver_error":  # whose sketch is its error
-            sketch = race.sketch(car)
-            overlays.draw_sketch(canvas.surface, shot, sketch)
-            line = line or overlays.describe(sketch)
-        if not race.people and race.time < INVITATION_TIME:
-            line = line or self.invitation
-        if line:
-            height = SPLIT_ADVICE_LINE if len(self.viewpoints) > 1 else ADVICE_LINE
-            cards.draw_banner(canvas, line, canvas.box.bottom - height)
+        if self._shows_sketch(view):
+            overlays.draw_sketch(canvas.surface, shot, race.sketch(car))
 
-    def _help_person(self, canvas: Canvas, car: int) -> str | None:
-        """Returns a line of advice."""
-        view, keys = self.views[car], self.key_names[car]
-        if news := self._headline(car):
+    def _shows_sketch(self, view: View) -> bool:
+        return self.shows_intent or view.status == "driver_error"  # whose sketch is its error
+
+    def _draw_messages(self, canvas: Canvas, car: int, times: Box) -> None:
+        """On a split screen, all stand beside the road."""
+        view, lines = self.views[car], self._lines_for(car)
+        is_split, x = len(self.viewpoints) > 1, times.centerx
+        news = self._headline(car) if car in self._guides else None
+        if car in self._guides and not news:
+            sign = (x, times.bottom + 32) if is_split else (canvas.box.centerx, SIGN_LINE)
+            draw_corner_sign(canvas, view, sign)
+            if is_being_lapped(view):
+                cards.draw_blue_flag(canvas, (x, times.bottom + 94), view.time)
+        if is_split:
+            y = times.bottom + SIGNS_HEIGHT * (not news)
+            for line in [" · ".join(news[:2])] if news else lines:
+                y = cards.draw_note(canvas, line, palette.TEXT, midtop=(x, y + NOTE_GAP)).bottom
+            return
+        if news:
             cards.draw_headline(canvas, *news)
-        else:
-            draw_corner_sign(canvas, view, SIGN_LINE)
-        return advice(view, self._engineers[car], keys)
+        for row, line in enumerate(lines):
+            cards.draw_banner(canvas, line, canvas.box.bottom - ADVICE_LINES[row])
+
+    def _lines_for(self, car: int) -> list[str]:
+        view, race, lines = self.views[car], self.race, []
+        if car in self._guides:
+            helpers = view, self._engineers[car], self.key_names[car]
+            driver = race.drivers[car]
+            tires = about_tires(*helpers, driver.tires) if isinstance(driver, Person) else None
+            lines = [advice(*helpers), tires]
+            if race.time < 0 and len(self.views) > 1 and not race.setup.options.contact:
+                lines.append("Here cars pass through each other")
+        if not any(lines) and self._shows_sketch(view):
+            lines = [overlays.describe(race.sketch(car))]
+        if not (any(lines) or race.people) and race.time < INVITATION_TIME:
+            lines = [self.invitation]
+        return [line for line in lines if line][: len(ADVICE_LINES)]
 
     def _headline(self, car: int) -> tuple[str, str, Color] | None:
         return headline(self.views[car], self.key_names[car], len(self.views) - 1)

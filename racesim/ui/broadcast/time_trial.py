@@ -1,37 +1,58 @@
 """A time trial as it is shown: the ghost, the gap to it, and the sectors."""
 
 import math
+from collections.abc import Sequence
+from datetime import date
 
 import pygame
 
-from racesim.game.medals import medal_for, medal_times
-from racesim.game.time_trial import SECTORS, TimeTrial
+from racesim.game.daily import Diary
+from racesim.game.ghosts import Ghost
+from racesim.game.medals import medal_for
+from racesim.game.time_trial import SECTORS, TimeTrial, Trace
 from racesim.race.race import Race
-from racesim.support.text import clock
+from racesim.support.text import clock, counted
+from racesim.ui.broadcast.broadcast import NOTE_GAP
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Camera, Shot
-from racesim.ui.draw.canvas import Canvas
+from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
-from racesim.ui.hud import panels
+from racesim.ui.hud import cards, panels
+from racesim.ui.hud.name_tags import draw_ghost_name
 from racesim.ui.hud.panels import COLUMN, PADDING, ROW
 from racesim.ui.world.cars import GHOST_OPACITY, Figure, draw_car
 
 HEADLINE_TIME = 3.0  # s
+PAINTS = palette.GHOST, *(palette.NAMED_PAINTS[each] for each in (7, 8, 4, 6, 3))  # your own first
 
 
 class TrialBroadcast(LiveBroadcast):
-    def __init__(self, race: Race, camera: Camera | None = None) -> None:
+    footer = "R drives again · G saves your ghost, to send to a friend · B plays it back · Esc menu"
+
+    def __init__(
+        self,
+        race: Race,
+        camera: Camera | None = None,
+        ghosts: Sequence[Ghost] = (),
+        day: date | None = None,
+    ) -> None:
+        """A lap on the track of a `day` keeps the streak."""
         super().__init__(race, camera)
         self.trial = TimeTrial(race.views[0])
-        self.medals = medal_times(race.track, race.car, race.setup.options.physics)
-        self._record_set_at = -math.inf
+        self.medals = self.trial.medals
+        self.ghosts = [(each.name, Trace(each)) for each in sorted(ghosts, key=lambda it: it.time)]
+        self._day, self._streak = day, Diary().streak(day) if day else 0
+        self._record_set_at, self._figures = -math.inf, list[tuple[str, Figure]]()
 
     def observe(self) -> None:
         super().observe()
+        laps = len(self.trial.laps)
         if self.trial.observe(self.views[0], self.is_slowed):
             self._record_set_at = self.race.time
-            self.footer = f"New record: {self._about_record()} · {LiveBroadcast.footer}"
+        if self._day and self.trial.laps[laps:]:
+            (diary := Diary()).add(self._day, self.trial.laps[-1])
+            self._streak = diary.streak(self._day)
 
     def _about_record(self) -> str:
         lap = self.trial.best.time if self.trial.best else math.inf
@@ -40,16 +61,53 @@ class TrialBroadcast(LiveBroadcast):
 
     def _headline(self, car: int) -> tuple[str, str, Color] | None:
         if self.race.time < self._record_set_at + HEADLINE_TIME:
-            return "NEW RECORD", self._about_record(), palette.BEST
+            return "NEW RECORD", f"{self._about_record()} · G saves its ghost", palette.BEST
         return super()._headline(car)
 
     def _draw_on_ground(self, surface: pygame.Surface, shot: Shot, car: int, time: float) -> None:
         super()._draw_on_ground(surface, shot, car, time)
-        best, view = self.trial.best, self.views[car]
+        view, self._figures = self.views[car], []
         lap_time = view.lap_time + time - view.time
-        if best and 0 <= lap_time <= best.time and view.status == "running" and view.progress >= 0:
-            ghost = Figure(view, best.pose_at(lap_time), palette.GHOST, 0, GHOST_OPACITY)
-            draw_car(surface, shot, ghost)
+        for (name, trace), paint in zip(
+            [("", self.trial.best), *self.ghosts], PAINTS, strict=False
+        ):
+            if (
+                trace
+                and 0 <= lap_time <= trace.time
+                and view.status == "running"
+                and view.progress >= 0
+            ):
+                ghost = Figure(view, trace.pose_at(lap_time), paint, 0, GHOST_OPACITY)
+                draw_car(surface, shot, ghost)
+                self._figures += [(name, ghost)] * bool(name)
+
+    def _draw_over_cars(self, canvas: Canvas, shot: Shot, car: int, star: Figure) -> None:
+        super()._draw_over_cars(canvas, shot, car, star)
+        for name, ghost in self._figures:
+            draw_ghost_name(canvas, shot, ghost, name)
+
+    def _draw_results(self, canvas: Canvas) -> Box:
+        """Under the card stand the medal, and how each ghost fared."""
+        box, best = super()._draw_results(canvas), min(self.trial.laps, default=None)
+        medal = best and medal_for(best, self.medals)
+        missed = [
+            f"{name} is {clock(time)}" for name, time in self.medals.items() if best and time < best
+        ]
+        title = f"{medal.upper()} MEDAL" if medal else "NO MEDAL YET" if best else "NO TIME"
+        note = (
+            " · ".join([clock(best), *missed[-1:]]) if best else "Keep to the road for a whole lap"
+        )
+        is_record = self._record_set_at > -math.inf
+        color = palette.MEDALS[medal] if medal else palette.GAUGE
+        cards.draw_headline(
+            canvas, title, f"New record · {note}" if is_record else note, color, box.top - 130
+        )
+        lines = [f"Your streak is {counted(self._streak, 'day')}"] * bool(self._day and best)
+        for name, trace in self.ghosts if best else ():
+            lines.append(f"{name}: {clock(trace.time)}, and you {(best or 0) - trace.time:+.3f}")
+        for row, line in enumerate(lines):
+            cards.draw_banner(canvas, line, box.bottom + 74 + 38 * row)
+        return box
 
     def _draw_board(self, canvas: Canvas) -> None:
         trial, view = self.trial, self.views[0]
@@ -86,6 +144,22 @@ class TrialBroadcast(LiveBroadcast):
             canvas.text(clock(seconds), 17, midright=(right, y))
         canvas.text("RECORD", 13, palette.FAINT_TEXT, midleft=(left, box.bottom - 20))
         canvas.text(clock(record), 19, palette.BEST, midright=(right, box.bottom - 20))
+        self._draw_company(canvas, box.bottom + NOTE_GAP)
+
+    def _draw_company(self, canvas: Canvas, top: float) -> None:
+        """The streak, and the other ghosts."""
+        lines = [
+            (name, clock(trace.time), paint)
+            for (name, trace), paint in zip(self.ghosts, PAINTS[1:], strict=False)
+        ]
+        lines += [("Daily streak", counted(self._streak, "day"), palette.ACCENT)] * bool(self._day)
+        if lines:
+            box = canvas.place(COLUMN, 12 + ROW * len(lines), topleft=(panels.MARGIN, top))
+            canvas.panel(box)
+            for row, (label, reading, color) in enumerate(lines):
+                y = box.top + 6 + ROW * (row + 0.5)
+                canvas.text(label, 16, color, room=104, midleft=(box.left + PADDING, y))
+                canvas.text(reading, 17, midright=(box.right - PADDING, y))
 
 
 def _tone(gap: float) -> Color:

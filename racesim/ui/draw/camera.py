@@ -18,10 +18,11 @@ from racesim.ui.draw.raster import Lens
 
 Place = TypeVar("Place", complex, Points)
 
-CLOSEST, SPAN_TIME = 48.0, 0.7  # m across the shorter side at rest, and s of travel more
+CHASE_SPAN, FOLLOW_SPAN = (30.0, 0.64), (36.0, 0.74)  # m across the shorter side; s of travel more
+CLOSEST = 42.0  # m across it, for the director
 WIDEST_GROUP = 125.0  # m across it, however far apart the cars are that the director wants
 GROUP_ROOM, GROUP_SIGHT = 12.0, 0.35  # m round those cars, and s of travel ahead of them
-CHASE_LEAD, FOLLOW_LEAD = 0.33, 0.24  # of the span, from the car to the middle of the picture
+CHASE_LEAD, FOLLOW_LEAD = 0.36, 0.28  # of the span, from the car to the middle of the picture
 FOLLOW_SIGHT = 20.0, 1.0  # m, and s of travel, to the place that the follow camera looks toward
 ZOOM_TIME, SWING_TIME, GLIDE_TIME = 0.9, 0.4, 0.6  # s
 SMALL_CAR = 2.4  # m: a shorter one, as a model on a circuit is, gets a closer shot
@@ -153,7 +154,8 @@ class Camera:
         lag = math.remainder(self._bearing - wanted, math.tau)
         self._bearing = wanted + lag * math.exp(-seconds / SWING_TIME)
         bearing = cmath.rect(1, self._bearing)
-        span = self._ease_span(CLOSEST + SPAN_TIME * abs(view.speed), seconds)
+        at_rest, travel = CHASE_SPAN if is_chasing else FOLLOW_SPAN
+        span = self._ease_span(at_rest + travel * abs(view.speed), seconds)
         center = place + bearing * span * (CHASE_LEAD if is_chasing else FOLLOW_LEAD)
         scale = (size[1] if is_chasing else min(size)) / span
         return Shot(size, center, scale, 1j / bearing if is_chasing else 1)

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import pygame
 
+from racesim.game.looks import FIRST_PRIZE
 from racesim.support.files import ASSETS
 
 Color = tuple[int, int, int]
@@ -20,6 +21,7 @@ TILE, RULE = (255, 255, 255, 14), (48, 55, 66)
 TEXT, FAINT_TEXT = (244, 246, 248), (156, 167, 180)
 ACCENT, GOOD, BAD, BEST = (255, 202, 58), (88, 214, 128), (255, 84, 72), (200, 140, 255)
 
+BLUE_FLAG = (52, 124, 255)
 RAY, GHOST, TRAFFIC = (120, 226, 255), (190, 232, 255), (126, 132, 140)
 
 MEDALS = {"gold": (255, 202, 58), "silver": (205, 214, 226), "bronze": (214, 138, 78)}
@@ -39,6 +41,16 @@ NAMED_PAINTS = (
     (96, 26, 26),  # maroon
     (21, 18, 43),  # black
 )
+PRIZE_PAINTS = (
+    (0, 200, 196),  # teal
+    (196, 255, 0),  # lime
+    (255, 40, 130),  # rose
+    (20, 40, 112),  # navy
+    (124, 132, 52),  # olive
+    (190, 104, 58),  # copper
+    (186, 194, 206),  # silver
+    (218, 170, 44),  # gold
+)
 TONES = ((0.36, 1.0), (0.95, 0.66), (0.4, 0.64))  # saturation and value: pale, deep and dusty
 HUE_STRIDE = 0.3  # of the color wheel, which with ten hues to a tone visits each once
 
@@ -48,6 +60,8 @@ def paint(color: int) -> Color:
     """A livery's color: those with names, and then ten hues in each of the other tones."""
     if color < len(NAMED_PAINTS):
         return NAMED_PAINTS[color]
+    if color - FIRST_PRIZE in range(len(PRIZE_PAINTS)):
+        return PRIZE_PAINTS[color - FIRST_PRIZE]
     round_of_ten, place = divmod(color - len(NAMED_PAINTS) + 10, 10)
     tone = TONES[(round_of_ten - 1) % len(TONES)]
     red, green, blue = colorsys.hsv_to_rgb((place + 0.5 * round_of_ten) * HUE_STRIDE % 1, *tone)

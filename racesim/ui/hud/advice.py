@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from racesim.drivers.person import TireChoice
 from racesim.drivers.skills.recovery import ASKEW
 from racesim.drivers.view import View
 from racesim.game.engineer import Engineer
@@ -13,12 +14,20 @@ from racesim.ui.draw.palette import Color
 STRANDED, UNDER_WAY = 9.0, 5.0  # m/s off the road; s after the start
 WRONG_WAY = math.radians(110)
 PIT_NOTICE = 120.0  # m before the pit entry, from which a car on that side is told the limit
+BLUE_FLAG_GAP = 65.0  # m
+TIRE_CHOICES: dict[TireChoice, str] = {
+    "auto": "the tires that suit the road",
+    "slick": "new slicks",
+    "wet": "new rain tires",
+    "keep": "keep these tires",
+}
 ENDINGS = {"wrecked": "WRECKED", "out_of_fuel": "OUT OF FUEL", "retired": "RETIRED"}
 
 
 class KeyNames(NamedTuple):
     driving: str
     recover: str
+    tires: str = "T"
 
 
 def headline(view: View, keys: KeyNames, rivals: int) -> tuple[str, str, Color] | None:
@@ -49,7 +58,26 @@ def advice(view: View, engineer: Engineer, keys: KeyNames) -> str | None:
     is_astray = view.wheels_off > 1 or abs(view.angle) > ASKEW / 2
     if abs(view.speed) < STRANDED * view.size**0.5 and is_astray and view.time > UNDER_WAY:
         return f"{keys.recover} puts you back on the road · hold the brake to reverse"
+    if is_being_lapped(view):
+        return "Blue flag · let the car behind you by: it is a lap ahead"
     return _about_the_pits(view, engineer)
+
+
+def is_being_lapped(view: View) -> bool:
+    return any(
+        -BLUE_FLAG_GAP * view.size < rival.gap < 0
+        and rival.progress - view.progress > view.track.length / 2
+        and not (rival.in_pit_lane or view.in_pit_lane or rival.is_obstacle)
+        for rival in view.rivals
+    )
+
+
+def about_tires(view: View, engineer: Engineer, keys: KeyNames, choice: TireChoice) -> str | None:
+    """On the way into the pits, or once they have been chosen."""
+    is_coming_in = not engineer.has_stopped and _about_the_pits(view, engineer)
+    if view.status == "running" and (is_coming_in or choice != "auto"):
+        return f"At the stop: {TIRE_CHOICES[choice]} · {keys.tires} changes that"
+    return None
 
 
 def _about_the_pits(view: View, engineer: Engineer) -> str | None:

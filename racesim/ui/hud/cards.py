@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
@@ -33,8 +35,28 @@ def draw_banner(canvas: Canvas, text: str, y: float, color: Color = palette.TEXT
     canvas.text(text, size, color, room=room, center=box.center)
 
 
-def draw_headline(canvas: Canvas, title: str, note: str, color: Color) -> None:
-    box = canvas.place(380, 92, center=(canvas.box.centerx, 210))
+def draw_note(canvas: Canvas, text: str, color: Color, **anchor: tuple[float, float]) -> Box:
+    """As narrow as the panels, to stand beside the road. Returns its box."""
+    lines = canvas.wrap(text, 16, COLUMN - 20, most=4)
+    box = canvas.place(COLUMN, 14 + 19 * len(lines), **anchor)
+    canvas.panel(box)
+    for row, line in enumerate(lines):
+        canvas.text(
+            line, 16, color, room=COLUMN - 16, center=(box.centerx, box.top + 16 + 19 * row)
+        )
+    return box
+
+
+def draw_blue_flag(canvas: Canvas, center: tuple[float, float], time: float) -> None:
+    canvas.panel(canvas.place(84, 62, center=center))
+    along = np.linspace(0, 1, 24)
+    cloth = complex(*center) - 26 + 56 * along - 4j + 4j * along * np.sin(7 * along - 12 * time)
+    canvas.lines(cloth - 17j, cloth + 17j, 3.5, palette.BLUE_FLAG)
+    canvas.lines([cloth[0] - 2 - 19j], [cloth[0] - 2 + 30j], 3, palette.TEXT)
+
+
+def draw_headline(canvas: Canvas, title: str, note: str, color: Color, y: float = 210) -> None:
+    box = canvas.place(380, 92, center=(canvas.box.centerx, y))
     ink = palette.NIGHT if palette.is_pale(color) else palette.TEXT
     canvas.panel(box, (*color, 240))
     canvas.text(title, 44, ink, bold=True, room=350, center=(box.centerx, box.top + 34))

@@ -17,7 +17,7 @@ SMALL = 0.5  # the size of a race under which single meters matter
 CHEVRON_RADII = (math.inf, 60.0, 28.0)  # m: a corner gets a chevron for each that it is under
 
 
-def draw_corner_sign(canvas: Canvas, view: View, y: float) -> None:
+def draw_corner_sign(canvas: Canvas, view: View, center: tuple[float, float]) -> None:
     size, view = view.size, at_full_size(view)
     track, use = view.track, GUIDE_GRIP_USE[view.physics]
     corners = (((each.start - view.distance) % track.length, each) for each in tight_corners(track))
@@ -29,7 +29,7 @@ def draw_corner_sign(canvas: Canvas, view: View, y: float) -> None:
     if excess < 0 or spare > WARNING_TIME * view.speed:
         return
     color = palette.BAD if spare < NEAREST else palette.ACCENT
-    box = canvas.place(150, 46, center=(canvas.box.centerx, y))
+    box, y = canvas.place(150, 46, center=center), center[1]
     canvas.panel(box)
     count = sum(corner.radius < each for each in CHEVRON_RADII)
     middle = complex(box.centerx - 36 * corner.side, y)

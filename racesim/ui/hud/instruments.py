@@ -32,6 +32,7 @@ class CarFacts(NamedTuple):
     livery: Livery
     engineer: Engineer
     handicap: Handicap | None = None
+    subtitle: str = ""
 
 
 def draw_instruments(
@@ -47,6 +48,8 @@ def draw_instruments(
     canvas.text(facts.name, 16, room=66 if is_towed else 140, midleft=(left + 29, box.top + 18))
     if is_towed:
         canvas.text("SLIPSTREAM", 13, palette.RAY, midright=(right, box.top + 18))
+    else:
+        canvas.text(facts.subtitle, 14, palette.FAINT_TEXT, midright=(right, box.top + 18))
     if facts.handicap:
         handicap = f"Handicap {facts.handicap}"
         canvas.text(handicap, 13, palette.FAINT_TEXT, midleft=(left, box.top + 37))

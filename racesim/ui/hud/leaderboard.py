@@ -89,3 +89,17 @@ def _gap(views: list[View], car: int, leader: int, gaps: Gaps) -> tuple[str, flo
         return f"+{counted(laps, 'lap')}", 15, palette.FAINT_TEXT
     seconds = None if car == leader else gaps.between(views, car, leader)
     return "" if seconds is None else f"+{seconds:.1f}", 15, palette.FAINT_TEXT
+
+
+def neighbors(views: list[View], car: int, gaps: Gaps) -> list[panels.Line]:
+    """The gaps to the cars one place ahead and one behind, for a picture without a leaderboard."""
+    by_place, own, lines = {view.position: each for each, view in enumerate(views)}, views[car], []
+    for word, places, sign, color in (
+        ("AHEAD", -1, "+", palette.BAD),
+        ("BEHIND", 1, "−", palette.GOOD),
+    ):
+        if (other := by_place.get(own.position + places)) is not None:
+            gap = gaps.between(views, *((car, other) if places < 0 else (other, car)))
+            reading = "–" if gap is None else f"{sign}{gap:.1f}"
+            lines.append((f"{word} {views[other].name}", reading, color))
+    return lines

@@ -1,7 +1,7 @@
 """Labels beside the cars in the shot, and the mark on a player's own."""
 
 import cmath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import pygame
@@ -20,7 +20,9 @@ HEIGHT, ROOM = 19, 110
 MOST_TAGS = 8
 
 
-def draw_name_tags(canvas: Canvas, shot: Shot, figures: Sequence[Figure]) -> None:
+def draw_name_tags(
+    canvas: Canvas, shot: Shot, figures: Sequence[Figure], subtitles: Mapping[str, str]
+) -> None:
     """The followed car is the first. A tag that would hide a car or another tag is left out."""
     between_panels = canvas.pixels(canvas.box.inflate(-2 * (COLUMN + MARGIN), 0))
     scale = shot.scale * figures[0].view.size
@@ -28,7 +30,8 @@ def draw_name_tags(canvas: Canvas, shot: Shot, figures: Sequence[Figure]) -> Non
     pixels = [shot.to_screen(each.pose[0]) for each in figures]
     taken = [pygame.Rect(0, 0, size, size).move_to(center=_xy(pixel)) for pixel in pixels]
     for figure, pixel in zip(figures[:MOST_TAGS], pixels, strict=False):
-        tag = _tag(figure.view.name, figure.paint, figure is figures[0], canvas.unit)
+        name = figure.view.name
+        tag = _tag(name, subtitles.get(name, ""), figure.paint, figure is figures[0], canvas.unit)
         for way in _sides_of(figure, shot):
             place = tag.get_rect(**{SIDES[way]: _xy(pixel + way * reach)})
             if between_panels.contains(place) and place.collidelist(taken) < 0:
@@ -47,6 +50,12 @@ def draw_own_mark(canvas: Canvas, shot: Shot, figure: Figure) -> None:
         canvas.lines([tip + 1, tip - 1], [tip - 10 + 9j, tip + 10 + 9j], width, color)
 
 
+def draw_ghost_name(canvas: Canvas, shot: Shot, figure: Figure, name: str) -> None:
+    pixel = shot.to_screen(figure.pose[0]) + REACH / 2 * figure.view.size * shot.scale
+    tag = _tag(name, "", figure.paint, False, canvas.unit)
+    canvas.surface.blit(tag, tag.get_rect(midleft=_xy(pixel)))
+
+
 def _sides_of(figure: Figure, shot: Shot) -> list[complex]:
     """Beside the road, and not along it. Each car prefers one side, so that its tag stays put."""
     place, yaw = figure.pose
@@ -60,11 +69,14 @@ def _xy(pixel: complex) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=128)
-def _tag(name: str, paint: Color, is_followed: bool, unit: float) -> pygame.Surface:
+def _tag(name: str, subtitle: str, paint: Color, is_followed: bool, unit: float) -> pygame.Surface:
     ruler = Canvas(pygame.Surface((1, 1)), unit)
-    canvas = ruler.layer(min(ROOM, ruler.measure(name, 14)) + 20, HEIGHT)
+    end = min(ROOM, ruler.measure(name, 14)) + 18
+    canvas = ruler.layer(end + (ruler.measure(subtitle, 12) + 6 if subtitle else 2), HEIGHT)
     canvas.panel(canvas.box, (*palette.TEXT, 240) if is_followed else (*palette.NIGHT, 190))
     canvas.bar(Box(5, 4, 4, HEIGHT - 8), paint)
     ink = palette.NIGHT if is_followed else palette.TEXT
     canvas.text(name, 14, ink, room=ROOM, midleft=(13, HEIGHT / 2))
+    faint = palette.GAUGE if is_followed else palette.FAINT_TEXT
+    canvas.text(subtitle, 12, faint, midleft=(end, HEIGHT / 2 + 1))
     return canvas.surface

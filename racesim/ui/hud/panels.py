@@ -1,5 +1,7 @@
 """The panels round the edge of a race: times and map."""
 
+from collections.abc import Sequence
+
 from racesim.drivers.view import View
 from racesim.game.circuit_names import circuit_name
 from racesim.game.looks import Livery
@@ -12,6 +14,8 @@ from racesim.ui.world.cars import Figure
 
 MARGIN, PADDING, COLUMN = 14, 12, 196
 ROW, MAP_HEIGHT = 22, 150
+
+Line = tuple[str, str, Color]  # a label, a reading, and its color
 
 
 def frame(canvas: Canvas) -> Box:
@@ -48,12 +52,12 @@ def draw_map(canvas: Canvas, figures: list[Figure], stars: list[Figure]) -> None
     draw_minimap(canvas, box, figures, stars)
 
 
-def draw_times(canvas: Canvas, view: View, cars: int, corner: str, is_brief: bool) -> None:
-    """A car that is alone has no position. A brief panel leaves out the lap times."""
-    rows = [] if is_brief else _lap_times(view)
+def draw_times(canvas: Canvas, view: View, cars: int, corner: str, more: Sequence[Line]) -> Box:
+    """A car that is alone has no position. Returns the panel's box."""
+    rows = [*_lap_times(view), *more]
     if view.penalty:
         rows.append(("PENALTY", f"+{view.penalty:g} s", palette.BAD))
-    height = 72 + ROW * len(rows) if rows else 62
+    height = 72 + ROW * len(rows)
     box = canvas.place(COLUMN, height, **{corner: getattr(frame(canvas), corner)})
     left, right = box.left + PADDING, box.right - PADDING
     canvas.panel(box)
@@ -67,12 +71,13 @@ def draw_times(canvas: Canvas, view: View, cars: int, corner: str, is_brief: boo
     canvas.text(lap, size, bold=True, midleft=(x, box.top + 38))
     for row, (label, reading, color) in enumerate(rows):
         y = box.top + 74 + ROW * row
-        canvas.text(label, 13, palette.FAINT_TEXT, midleft=(left, y))
+        canvas.text(label, 13, palette.FAINT_TEXT, room=96, midleft=(left, y))
         # Anchored on the left, so that running digits do not shake the rest.
         canvas.text(reading, 19, color, midleft=(right - 70, y))
+    return box
 
 
-def _lap_times(view: View) -> list[tuple[str, str, Color]]:
+def _lap_times(view: View) -> list[Line]:
     now = clock(view.lap_time if view.status == "running" and view.progress >= 0 else None)
     return [
         ("NOW", now, palette.TEXT) if view.lap_is_clean else ("WENT OFF", now, palette.BAD),

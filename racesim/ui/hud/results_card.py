@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Mapping
+from itertools import accumulate
+from typing import NamedTuple
 
+from racesim.game.championship.points import PODIUM, points_for
 from racesim.game.circuit_names import circuit_name
 from racesim.game.looks import Livery
 from racesim.race.results import Results, lap_chart
@@ -16,14 +19,27 @@ from racesim.ui.hud.cards import draw_card
 from racesim.ui.hud.panels import draw_badge
 
 ROW, PAGE_ROWS, LEAST_ROWS = 23, 20, 8
-TABLE_WIDTH, CHART_WIDTH, LEAST_MARGIN = 570, 450, 40
-HEADINGS = (("TIME", 330), ("BEST LAP", 425), ("STOPS", 485), ("HITS", 535))
+CHART_WIDTH, LEAST_MARGIN, NAMES_WIDTH = 400, 40, 250
+COLUMN_WIDTHS = {"TIME": 80, "BEST LAP": 88, "STOPS": 50, "HITS": 42, "HANDICAP": 132, "POINTS": 58}
 MOST_CHARTED_LAPS = 60
 
-Grid = Mapping[str, Livery]  # by each car's name, pole position first
+
+class Entrant(NamedTuple):
+    """A car as the window shows it."""
+
+    name: str
+    subtitle: str
+    livery: Livery
+    is_player: bool
 
 
-def draw_results(canvas: Canvas, results: Results, grid: Grid, footer: str, page: int = 0) -> None:
+Grid = Mapping[str, Entrant]  # by each car's name in the results, pole position first
+
+
+def draw_results(
+    canvas: Canvas, results: Results, grid: Grid, footer: str, page: int, scores_points: bool
+) -> Box:
+    """Returns the box of the card's content."""
     cars = results.cars
     rows = max(LEAST_ROWS, min(PAGE_ROWS, len(cars)))
     if len(cars) == 1:
@@ -33,40 +49,64 @@ def draw_results(canvas: Canvas, results: Results, grid: Grid, footer: str, page
     title = f"RESULTS · {circuit_name(str(results.track['name'])).upper()}"
     if pages > 1:
         footer = f"Page {page % pages + 1} of {pages}: Up and Down turn it · {footer}"
-    width = min(TABLE_WIDTH + CHART_WIDTH, canvas.box.width - 2 * LEAST_MARGIN)
+    shown = {"HANDICAP": any(car.handicap for car in cars), "POINTS": scores_points}
+    widths = {name: width for name, width in COLUMN_WIDTHS.items() if shown.get(name, True)}
+    columns = dict(zip(widths, accumulate(widths.values()), strict=True))
+    table_width = NAMES_WIDTH + sum(widths.values()) + 16
+    width = min(table_width + CHART_WIDTH, canvas.box.width - 2 * LEAST_MARGIN)
     box = draw_card(canvas, title, footer, width, min(ROW * (rows + 2), canvas.box.height - 116))
-    for heading, x in HEADINGS:
-        canvas.text(heading, 13, palette.FAINT_TEXT, midright=(box.left + x, box.top + ROW / 2))
+    left = box.left + NAMES_WIDTH
+    for heading, x in columns.items():
+        canvas.text(heading, 13, palette.FAINT_TEXT, midright=(left + x, box.top + ROW / 2))
     for row, car in enumerate(cars[first : first + PAGE_ROWS], start=1):
-        _draw_row(canvas, (box.left, box.top + ROW * (row + 0.5)), results, car, grid[car.name])
+        line = Box(box.left - 6, box.top + ROW * row, table_width + 2, ROW)
+        _draw_entrant(canvas, line, car, grid[car.name], has_medals=len(cars) > PODIUM)
+        for heading, (text, color) in _cells(results, car).items():
+            if heading in columns:
+                size = 15 if heading == "HANDICAP" else 18
+                canvas.text(text, size, color, midright=(left + columns[heading], line.centery))
 
-    chart = Box(box.left + TABLE_WIDTH, box.top, width - TABLE_WIDTH, box.height)
+    chart = Box(box.left + table_width, box.top, width - table_width, box.height)
     if len(cars) > 1:
-        paints = [palette.paint(livery.color) for livery in grid.values()]
+        paints = [palette.paint(each.livery.color) for each in grid.values()]
         _draw_lap_chart(canvas, chart, lap_chart(cars, list(grid)), paints)
     else:
         _draw_lap_times(canvas, chart, cars[0])
+    return box
 
 
-def _draw_row(
-    canvas: Canvas, start: tuple[float, float], results: Results, car: CarResult, livery: Livery
-) -> None:
-    left, y = start
-    fastest = min((each.best_lap_s for each in results.cars if each.best_lap_s), default=0)
-    canvas.text(str(car.position), 18, palette.FAINT_TEXT, midright=(left + 22, y))
-    draw_badge(canvas, livery, (left + 44, y))
-    canvas.text(car.name, 18, room=115 if car.penalty_s else 170, midleft=(left + 64, y))
+def _draw_entrant(canvas: Canvas, row: Box, car: CarResult, who: Entrant, has_medals: bool) -> None:
+    left, y, ink = row.left + 6, row.centery, palette.FAINT_TEXT
+    if who.is_player:
+        canvas.panel(row, palette.HIGHLIGHT)
+    if has_medals and car.position <= PODIUM and car.status == "finished":
+        canvas.dot((left + 14, y), 9.5, [*palette.MEDALS.values()][car.position - 1])
+        ink = palette.NIGHT
+    canvas.text(str(car.position), 17, ink, center=(left + 14, y))
+    draw_badge(canvas, who.livery, (left + 44, y))
+    color, room = palette.ACCENT if who.is_player else palette.TEXT, 120 if car.penalty_s else 180
+    canvas.text(who.name, 18, color, room=room, midleft=(left + 64, y))
+    canvas.text(who.subtitle, 13, palette.FAINT_TEXT, midleft=(left + 140, y + 1))
     if car.penalty_s:
-        canvas.text(f"{car.penalty_s:g} s penalty", 13, palette.BAD, midright=(left + 250, y))
+        canvas.text(f"{car.penalty_s:g} s penalty", 13, palette.BAD, midright=(left + 252, y))
+
+
+def _cells(results: Results, car: CarResult) -> dict[str, tuple[str, Color]]:
+    """By their columns' headings."""
+    fastest = min((each.best_lap_s for each in results.cars if each.best_lap_s), default=0)
     best_lap = clock(car.best_lap_s), palette.BEST if car.best_lap_s == fastest else palette.TEXT
-    cells = (
-        (results.outcome(car), palette.TEXT if car.status == "finished" else palette.BAD),
-        ("went off", palette.FAINT_TEXT) if car.laps and not car.best_lap_s else best_lap,
-        (str(car.pit_stops), palette.TEXT),
-        (str(car.contacts), palette.TEXT),
-    )
-    for (text, color), (_, x) in zip(cells, HEADINGS, strict=True):
-        canvas.text(text, 18, color, midright=(left + x, y))
+    has_finished = car.status == "finished"
+    points = points_for(car.position) * has_finished
+    return {
+        "TIME": (results.outcome(car), palette.TEXT if has_finished else palette.BAD),
+        "BEST LAP": ("went off", palette.FAINT_TEXT)
+        if car.laps and not car.best_lap_s
+        else best_lap,
+        "STOPS": (str(car.pit_stops), palette.TEXT),
+        "HITS": (str(car.contacts), palette.TEXT),
+        "HANDICAP": (str(car.handicap or "–"), palette.FAINT_TEXT),
+        "POINTS": (f"+{points}", palette.GOOD) if points else ("–", palette.FAINT_TEXT),
+    }
 
 
 def _draw_lap_chart(canvas: Canvas, box: Box, places: list[list[int]], paints: list[Color]) -> None:

@@ -5,13 +5,14 @@ from racesim.game.championship.calendar import Round
 from racesim.game.championship.points import points_for
 from racesim.game.championship.roster import Competitor
 from racesim.game.championship.season import Season
+from racesim.game.characters import character_of
 from racesim.game.circuit_names import circuit_name
 from racesim.support.text import clock, counted
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.hud.panels import draw_badge
 
-HEADING, TALLEST_ROW, PLACE_WIDTH, NAMES_WIDTH = 84, 44, 30, 330
+HEADING, TALLEST_ROW, PLACE_WIDTH, NAMES_WIDTH = 84, 44, 30, 350
 WEATHER_WORDS = {"dry": "dry", "rain": "rain", "changing": "rain may come"}
 
 
@@ -65,6 +66,8 @@ def _draw_frame(canvas: Canvas, box: Box, title: str, order: list[Competitor]) -
         draw_badge(canvas, each.livery, (box.left + 68, y), 1.35)
         color, room = (palette.ACCENT, 200) if each.is_player else (palette.TEXT, 90)
         canvas.text(each.name, 21, color, room=room, midleft=(box.left + 94, y))
-        style = "" if each.is_player else RACERS[each.driver].manner
-        canvas.text(style, 15, palette.FAINT_TEXT, midleft=(box.left + 188, y + 1))
+        if not each.is_player:
+            about = f"{each.driver} · {RACERS[each.driver].manner}", str(character_of(each.name))
+            for line, shift in zip(about, (-7, 8), strict=True):
+                canvas.text(line, 13, palette.FAINT_TEXT, midleft=(box.left + 188, y + shift))
     return rows

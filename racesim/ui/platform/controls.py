@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import pygame
 
 from racesim.drivers.person import Keys
-from racesim.game.players import Profile
+from racesim.game.players import KEY_FIELDS, Profile
 from racesim.ui.hud.advice import KeyNames
 from racesim.ui.platform.keyboard import bindings_of, describe_keys
 from racesim.ui.platform.window import Window
+
+# What a player does with one press, and the key that a gamepad's button for it stands for
+BUTTONS = {"recover": pygame.K_BACKSPACE, "tires": pygame.K_j, "camera": pygame.K_c}
 
 
 @dataclass(frozen=True)
@@ -27,15 +30,23 @@ class PlayerControls:
         ways = [*map(describe_keys, reversed(self._profiles))]
         if self._gamepads:
             ways.append("a gamepad" if self.player is None else f"gamepad {self._gamepads[0]}")
-        return KeyNames(" or ".join(ways), self._profiles[-1].recover.capitalize())
+        recover, tires = self._profiles[-1].recover, self._profiles[0].tires
+        return KeyNames(" or ".join(ways), recover.capitalize(), tires.capitalize())
 
     def drives_with(self, press: pygame.Event) -> bool:
-        return any(press.scancode in codes for codes in bindings_of(self._profiles).values())
+        bindings = bindings_of(self._profiles)
+        return any(press.scancode in bindings[action] for action in KEY_FIELDS[: len(Keys._fields)])
 
-    def recovers_with(self, press: pygame.Event) -> bool:
-        is_own_gamepad = getattr(press, "gamepad", None) in self._gamepads
-        is_own_key = press.scancode in bindings_of(self._profiles)["recover"]
-        return is_own_key or (is_own_gamepad and press.key == pygame.K_BACKSPACE)
+    def action_of(self, press: pygame.Event) -> str | None:
+        """Which of `BUTTONS` this player asks for, with a key or a gamepad."""
+        bindings, is_own = (
+            bindings_of(self._profiles),
+            getattr(press, "gamepad", 0) in self._gamepads,
+        )
+        for action, key in BUTTONS.items():
+            if press.scancode in bindings[action] or (is_own and press.key == key):
+                return action
+        return None
 
     @property
     def _profiles(self) -> tuple[Profile, ...]:

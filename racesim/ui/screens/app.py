@@ -16,6 +16,7 @@ from racesim.evolve.checkpoint import CHAMPION, TRACK
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
 from racesim.game.championship.saves import SavedSeason
+from racesim.game.ghosts import load_ghosts
 from racesim.game.next_race import NextRace
 from racesim.game.preferences import Preferences
 from racesim.game.request import RaceRequest, Role
@@ -30,10 +31,13 @@ from racesim.ui.broadcast.time_trial import TrialBroadcast
 from racesim.ui.draw.camera import Camera, Mode
 from racesim.ui.hud.training_charts import sum_up
 from racesim.ui.platform.window import Window, WindowClosed
+from racesim.ui.screens.career import CareerFlow
 from racesim.ui.screens.editor.flow import EditorFlow, edit_track
 from racesim.ui.screens.exits import Exit
 from racesim.ui.screens.menu.backdrop import Backdrop
-from racesim.ui.screens.menu.main import MODES, main_page
+from racesim.ui.screens.menu.career import CareerWay
+from racesim.ui.screens.menu.main import main_page
+from racesim.ui.screens.menu.records import against
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.menu.styles import style_page
 from racesim.ui.screens.race import RaceScreen
@@ -41,6 +45,8 @@ from racesim.ui.screens.replay import play_file
 from racesim.ui.screens.run_race import run_race
 from racesim.ui.screens.season import SeasonFlow
 from racesim.ui.screens.training import TrainingScreen
+
+Event = RaceRequest | SavedSeason | CareerWay
 
 log = logging.getLogger(__name__)
 
@@ -60,17 +66,16 @@ class App:
         self.failures, self._is_training = Failures(), False
         self._cameras: dict[Mode, Camera] = {}  # by the mode that each began in
 
-    def play(self, first: RaceRequest | SavedSeason) -> None:
+    def play(self, first: Event) -> None:
         """Until someone leaves. Only what is wrong with the first race or season is raised."""
-        event: RaceRequest | SavedSeason | None = first
+        event: Event | None = first
         last = first if isinstance(first, RaceRequest) else _any_race()
         while event:
             try:
                 if isinstance(event, RaceRequest):
                     last, event = event, self._race(event)
                 else:
-                    SeasonFlow(self._window, event).run(shows_podium=self._stays)
-                    event = self._menu(last) if self._stays else None
+                    event = self._compete(event) or (self._menu(last) if self._stays else None)
             except InputError as error:
                 if event is first:
                     raise
@@ -87,15 +92,24 @@ class App:
                 if evolution.state.champion:
                     self._race_champion(self._for_champion(evolution, role))
 
-    def _race(self, request: RaceRequest) -> RaceRequest | SavedSeason | None:
+    def _compete(self, event: SavedSeason | CareerWay) -> Event | None:
+        """Returns what comes next, unless that is the menu."""
+        if isinstance(event, CareerWay):
+            return CareerFlow(self._window).run(event)
+        goes_on = SeasonFlow(self._window, event).run(shows_podium=self._stays)
+        return SavedSeason(event.season.sequel()) if goes_on else None
+
+    def _race(self, request: RaceRequest) -> Event | None:
         """Returns what comes next."""
         prepare = partial(self._prepare, request)
-        live = self._window.wait_for(prepare, "Laying out the track", request.where)
-        exits = [Exit.RESTART, Exit.NEW_TRACK, Exit.EDIT]
+        live = self._window.wait_for(
+            prepare, "Laying out the track", None if request.venue else request.where
+        )
+        exits = [Exit.RESTART, Exit.NEW_TRACK, Exit.EDIT, Exit.GHOSTS]
         exits.append(Exit.TRAINING if self._is_training else Exit.MENU)
         exits += [Exit.JOIN] * (not live.race.people) + [Exit.QUIT] * (not self._stays)
 
-        def open_menu(screen: RaceScreen) -> RaceRequest | SavedSeason | None:
+        def open_menu(screen: RaceScreen) -> Event | None:
             return self._menu(request, live.race, is_at_stake=screen.is_at_stake)
 
         def draw_race(surface: pygame.Surface, _: float) -> None:
@@ -108,7 +122,15 @@ class App:
             style = menu.run()
             return request.elsewhere(style, track) if style else None
 
+        def race_ghosts(screen: RaceScreen) -> RaceRequest | None:
+            try:
+                return request.with_ghosts(screen.dropped)
+            except InputError as error:
+                screen.flash(str(error))
+                return None
+
         detours = {Exit.EDIT: edit_track, Exit.MENU: open_menu, Exit.NEW_TRACK: choose_style}
+        detours[Exit.GHOSTS] = race_ghosts
         with self._keeping(live.race):
             way = run_race(self._window, live, exits, detours)
         match way:
@@ -141,9 +163,11 @@ class App:
             mode = Mode.DIRECTOR if request.guest is None else Mode.FOLLOW
         else:
             mode = Mode.CHASE
-        kind = TrialBroadcast if request.role == "time trial" else LiveBroadcast
         camera = self._cameras.setdefault(mode, Camera(mode))
-        live = kind(request.prepare(self._preferences.profiles), camera)
+        race = request.prepare(self._preferences.profiles)
+        if request.role == "time trial":
+            return TrialBroadcast(race, camera, request.ghosts, request.day)
+        live = LiveBroadcast(race, camera)
         if request.guest is not None:
             live.follow(request.guest)
         return live
@@ -154,7 +178,7 @@ class App:
         waiting: Race | None = None,
         trouble: str = "",
         is_at_stake: bool = False,
-    ) -> RaceRequest | SavedSeason | None:
+    ) -> Event | None:
         """Returns `None` only to go back to a race that is `waiting`."""
         window, next_race = self._window, NextRace(self._preferences.choices, last)
         if waiting:
@@ -164,7 +188,7 @@ class App:
         screen = MenuScreen(
             window, backdrop, main_page(window, next_race, bool(waiting), is_at_stake), trouble
         )
-        screen.select(MODES[next_race.choices.mode][0])
+        screen.on_ghosts = lambda paths: against(load_ghosts(paths))
         while True:
             window.set_title("menu")
             chosen = screen.run()
@@ -177,7 +201,7 @@ class App:
                         EditorFlow(window, chosen).run()
                     case Path():
                         play_file(window, chosen)
-                    case RaceRequest() | SavedSeason():
+                    case RaceRequest() | SavedSeason() | CareerWay():
                         return chosen
                     case None if waiting:
                         return None
@@ -209,7 +233,7 @@ class App:
         )
         options = RaceOptions(physics=config.physics, car=[config.car] if config.car else None)
         drivers = [champion, *(RACERS if role == "watch" else ())]
-        return RaceRequest(where.settled(), options, drivers, role=role)
+        return RaceRequest(where.settled(), options, drivers, has_named_drivers=True, role=role)
 
 
 def _any_race() -> RaceRequest:

@@ -38,6 +38,7 @@ class BroadcastScreen(Viewer[Result]):
     def present(self, race_seconds: float) -> None:
         """Draw, and sound the followed car while it runs at its true speed."""
         show = self.broadcast
+        show.shakes = self.window.player.shake
         show.draw(self.window.surface, self.between, race_seconds)
         self.draw_state(STATE_LINE_OVER_RESULTS if show.feed.finished else STATE_LINE)
         hit = show.take_hardest_hit()

@@ -18,6 +18,7 @@ class Offer(NamedTuple):
 class Exit(Enum):
     RESUME = Offer("Resume")
     GO_ON = Offer("Go on", "To the standings")
+    END_LESSON = Offer("End the lesson", "On to the racing")
     RESTART = Offer("Restart", "From the grid, and reload bot files", "R", LOST)
     NEW_TRACK = Offer("New track", "The same field on another track, in any style", "N", LOST)
     JOIN = Offer("Race it yourself", "Start again, with you on the grid", "J")
@@ -27,4 +28,6 @@ class Exit(Enum):
     TRAINING = Offer("Back to the training", "It has gone on in the meantime", loss=LOST)
     REPLAY = Offer("Play it back", "Watch the race so far", "B")
     MENU = Offer("Main menu", "The race waits until you start another", "M")
+    GHOSTS = Offer("Race the ghost", loss=LOST)
+    PHOTO_FINISH = Offer("Photo finish")
     QUIT = Offer("Quit", "Close the window", loss="Unless a player has finished, this race is lost")

@@ -3,11 +3,14 @@
 import logging
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from pathlib import Path
 
 import pygame
+from msgspec.structs import replace
 
 from racesim.drivers.person import Person
 from racesim.drivers.scr.driver import Scr
+from racesim.game.ghosts import Ghost, load_ghosts
 from racesim.game.players import MOST_PLAYERS
 from racesim.race.replay.archive import SUFFIX
 from racesim.race.replay.recorder import Recorder
@@ -15,10 +18,14 @@ from racesim.support.errors import InputError
 from racesim.support.home import data_folder
 from racesim.support.writing import new_file
 from racesim.ui.broadcast.live import LiveBroadcast
+from racesim.ui.broadcast.time_trial import TrialBroadcast
+from racesim.ui.hud.advice import TIRE_CHOICES
 from racesim.ui.platform.controls import PlayerControls
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.broadcast import BroadcastScreen
 from racesim.ui.screens.exits import Exit
+from racesim.ui.screens.menu.records import ghost_name, send_ghost
+from racesim.ui.screens.photo_finish import close_finish
 from racesim.ui.screens.screen import Command, on, toggle
 from racesim.ui.screens.viewer import PACES
 
@@ -51,6 +58,9 @@ class RaceScreen(BroadcastScreen[Exit]):
         }
         if cars[1:]:
             live.split_for(cars)
+        self._difficulty = live.race.results().options.get("difficulty")
+        self.dropped: tuple[Ghost, ...] = ()
+        self._is_over = live.race.finished
         super().__init__(window, live)
 
     def own_commands(self) -> list[Command]:
@@ -59,26 +69,33 @@ class RaceScreen(BroadcastScreen[Exit]):
             Command("To drive", f"Use {driving.driving}", {}),
             Command(", ".join(each.handbrake for each in self.window.profiles), "Handbrake", {}),
             Command(driving.recover, "Back onto the road", {}),
+            Command(driving.tires, "Choose the tires for a pit stop", {}),
             *(self._command_for(way) for way in Exit if way.value.key and self.offers(way)),
             Command("L", "Racing line", on(toggle(self.window.player, "racing_line"), pygame.K_l)),
             Command("Enter", "Skip to the results, and go on", on(self._go_on, *ENTER)),
             Command("K", "Keep its replay in a file", on(self.keep_replay, pygame.K_k)),
+            *[Command("G", "Save your best lap as a ghost", on(self.save_ghost, pygame.K_g))]
+            * self.is_trial,
             *super().own_commands(),
             Command("V", "Show what a bot sees", on(toggle(live, "shows_rays"), pygame.K_v)),
             Command("I", "Show what a bot plans", on(toggle(live, "shows_intent"), pygame.K_i)),
         ]
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN and self._person_is_racing:
-            for car, controls in self._controls.items():
-                if controls.recovers_with(event):
-                    self._race.rescue(car)
-            # A driving key may be one that types the letter of a command.
-            if any(each.drives_with(event) for each in self._controls.values()):
-                return
+        if event.type == pygame.KEYDOWN and self._is_a_players_key(event):
+            return
         super().handle(event)
         if event.type in (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED):
             self.hold_for_person()
+
+    def take_ghosts(self, paths: list[Path]) -> None:
+        if not self.offers(Exit.GHOSTS):
+            return super().take_ghosts(paths)
+        try:
+            self.dropped = load_ghosts(paths)
+        except InputError as error:
+            return self.flash(str(error))
+        return self.leave(Exit.GHOSTS)
 
     def hold_for_person(self) -> None:
         self.paused |= self._person_is_racing
@@ -100,6 +117,9 @@ class RaceScreen(BroadcastScreen[Exit]):
             self.pace = 1.0
             if Exit.QUIT in self.exits:
                 self.leave(Exit.QUIT)
+            elif not self._is_over and close_finish(race.results()):
+                self.leave(Exit.PHOTO_FINISH)
+        self._is_over = race.finished
         self.present(race_seconds)
 
     def retire(self, car: int) -> None:
@@ -118,6 +138,10 @@ class RaceScreen(BroadcastScreen[Exit]):
         return not (self._person_is_racing and Exit.GO_ON in self.exits)
 
     @property
+    def is_trial(self) -> bool:
+        return isinstance(self._live, TrialBroadcast)
+
+    @property
     def racing_people(self) -> list[int]:
         return [car for car in self._race.people if self._race.views[car].status == "running"]
 
@@ -131,6 +155,28 @@ class RaceScreen(BroadcastScreen[Exit]):
     def _person_is_racing(self) -> bool:
         return bool(self.racing_people)
 
+    def _is_a_players_key(self, press: pygame.Event) -> bool:
+        """Does what it asks. Such a key may be one that types the letter of a command."""
+        for viewpoint, (car, controls) in enumerate(self._controls.items()):
+            action, driver = controls.action_of(press), self._race.drivers[car]
+            if action == "camera":
+                self.next_camera(viewpoint)
+            elif action == "recover" and self._person_is_racing:
+                self._race.rescue(car)
+            elif action == "tires" and self._person_is_racing and isinstance(driver, Person):
+                self._next_tires(driver)
+            elif not (self._person_is_racing and controls.drives_with(press)):
+                continue
+            return True
+        return False
+
+    def _next_tires(self, person: Person) -> None:
+        if self._race.track.pit_lane:
+            choices = [*TIRE_CHOICES]
+            person.tires = choices[(choices.index(person.tires) + 1) % len(choices)]
+        else:
+            self.flash("This track has no pits")
+
     def _waiting_notice(self) -> str | None:
         """A race that stepped now would wait for an SCR client, and freeze the window."""
         outside = [each for each in self._race.drivers if isinstance(each, Scr)]
@@ -139,11 +185,13 @@ class RaceScreen(BroadcastScreen[Exit]):
 
     def _read_controls(self) -> None:
         window = self.window
-        self._live.shows_line = window.player.racing_line
+        is_lesson, aids = self.offers(Exit.END_LESSON), window.player.aids(self._difficulty)
+        aids = replace(aids, braking=False) if is_lesson else aids
+        self._live.shows_line = window.player.racing_line or is_lesson
         for car, controls in self._controls.items():
             self._live.key_names[car] = controls.key_names
             if isinstance(driver := self._race.drivers[car], Person):
-                driver.keys, driver.aids = controls.keys, window.player.aids
+                driver.keys, driver.aids = controls.keys, aids
 
     def _command_for(self, way: Exit) -> Command:
         label, _, key, _ = way.value
@@ -151,7 +199,9 @@ class RaceScreen(BroadcastScreen[Exit]):
         return Command(key, label, action)
 
     def _go_on(self) -> None:
-        if self._race.finished:
+        if self.offers(Exit.END_LESSON):
+            self.leave(Exit.END_LESSON)
+        elif self._race.finished:
             self.leave(next((way for way in self.exits if way in (Exit.GO_ON, Exit.EDITOR)), None))
         elif not self._person_is_racing:
             self.pace, self.paused = PACES[-1], False
@@ -165,3 +215,10 @@ class RaceScreen(BroadcastScreen[Exit]):
         else:
             log.warning("The replay is saved as %s", path)
             self.flash(f"Saved as {path}")
+
+    def save_ghost(self) -> None:
+        assert isinstance(self._live, TrialBroadcast)
+        try:
+            self.flash(send_ghost(self._live.trial.record.ghost(ghost_name(self.window.profiles))))
+        except InputError as error:
+            self.flash(str(error))

@@ -9,6 +9,7 @@ from racesim.ui.screens.exits import Exit
 from racesim.ui.screens.menu.options import options_page
 from racesim.ui.screens.menu.rows import Button, Page, Row, leads_to, second_thoughts
 from racesim.ui.screens.menu.screen import MenuScreen
+from racesim.ui.screens.photo_finish import show_photo_finish
 from racesim.ui.screens.race import RaceScreen
 from racesim.ui.screens.replay import play_back
 from racesim.ui.screens.screen import Result
@@ -35,6 +36,8 @@ def run_race(
                 raise WindowClosed
             if way is Exit.REPLAY:
                 play_back(screen, recorder)
+            elif way is Exit.PHOTO_FINISH:
+                show_photo_finish(window, recorder)
             elif way not in visits:
                 return way
             elif result := visits[way](screen):
@@ -64,17 +67,28 @@ def _pause_page(screen: RaceScreen) -> Page[Exit]:
         screen.keep_replay()
         return Exit.RESUME
 
+    def save_ghost() -> Exit:
+        screen.save_ghost()
+        return Exit.RESUME
+
     def button(way: Exit) -> Button:
         return Button(way.value.label, way.value.hint, leads_to(_confirmed(screen, way)))
 
     is_over = screen.broadcast.feed.finished
-    elsewhere = Exit.LEAVE_SEASON if is_over else Exit.GO_ON, Exit.REPLAY, Exit.MENU, Exit.QUIT
+    elsewhere = (
+        Exit.LEAVE_SEASON if is_over else Exit.GO_ON,
+        Exit.REPLAY,
+        Exit.MENU,
+        Exit.QUIT,
+        Exit.GHOSTS,
+    )
     rows: list[Row] = [
         Button("Results" if is_over else "Resume", "", leads_to(Exit.RESUME)),
         *(button(way) for way in Exit if screen.offers(way) and way not in elsewhere),
         *(_retiring(screen, car) for car in screen.racing_people),
         button(Exit.REPLAY),
         Button("Keep the replay", "It will be under Replays in the main menu", keep),
+        *[Button("Save your ghost", "A file to send to a friend", save_ghost)] * screen.is_trial,
         Button(
             "Options", "Aids, sound, names, colors and keys", lambda: options_page(screen.window)
         ),

@@ -3,16 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 import pygame
 
+from racesim.game.ghosts import is_ghost
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import cards
 from racesim.ui.platform.window import Window
 
 Action = Callable[[], object]
 Result = TypeVar("Result")
+NO_GHOSTS_HERE = "To race a ghost, drop it on the main menu"
 
 
 class Command(NamedTuple):
@@ -54,6 +57,9 @@ class Screen(ABC, Generic[Result]):
                 if action := command.actions.get(event.key):
                     action()
 
+    def take_ghosts(self, paths: list[Path]) -> None:
+        """They have been dropped on the window."""
+
     def run(self) -> Result | None:
         """Esc gives `None`, and a closed window raises `WindowClosed`. It can be run again."""
         self._is_left, seconds = False, 0.0
@@ -66,8 +72,14 @@ class Screen(ABC, Generic[Result]):
         return self._result
 
     def frame(self, seconds: float) -> None:
+        ghosts = []
         for event in self.window.events(escape_closes=False):
-            self.handle(event)
+            if event.type == pygame.DROPFILE and is_ghost(event.file):
+                ghosts.append(Path(event.file))
+            else:
+                self.handle(event)
+        if ghosts:
+            self.take_ghosts(ghosts)
         self.play(0.0 if self.shows_help else seconds)
         if self.shows_help:
             cards.draw_help(Canvas(self.window.surface), [each[:2] for each in self._commands])

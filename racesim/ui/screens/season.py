@@ -7,9 +7,9 @@ from racesim.game.championship.points import PODIUM
 from racesim.game.championship.saves import SavedSeason
 from racesim.game.championship.season import Season
 from racesim.game.circuit_names import circuit_name
-from racesim.race.race import Race
 from racesim.race.results import Results
 from racesim.ui.broadcast.live import LiveBroadcast
+from racesim.ui.broadcast.season import QualifyingBroadcast, SeasonBroadcast
 from racesim.ui.hud.season_tables import describe_round, draw_grid, draw_standings
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.editor.flow import edit_track
@@ -23,30 +23,30 @@ from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.run_race import run_race
 
 
-class _SeasonBroadcast(LiveBroadcast):
-    footer = "Enter goes on · B plays it back · K keeps the replay"
-    invitation = "Enter skips to the results · Esc menu · H keys"
-
-
 class SeasonFlow:
     def __init__(self, window: Window, saved: SavedSeason) -> None:
         self._window, self._saved, self._season = window, saved, saved.season
-        self._trouble = saved.save()
+        self._trouble, self._title = saved.save(), f"season {saved.season.seed}"
 
-    def run(self, shows_podium: bool = True) -> None:
-        """Until the season is over, or someone leaves it for the main menu."""
+    def run(self, shows_podium: bool = True, starts_at_once: bool = False) -> bool:
+        """Until someone leaves, or the season is over. Returns whether they ask for another."""
         season = self._season
         while not season.is_over:
-            if not self._show(self._round_page):
-                return
-            drive = partial(self._drive, season.next_race, season.add_race)
+            if not (starts_at_once or self._show(self._round_page)):
+                return False
+            starts_at_once = False
+            drive = partial(
+                self._drive, lambda: SeasonBroadcast(season.next_race()), season.add_race
+            )
             if season.awaits_laps_from(season.players):
-                run = partial(season.qualifying_run, season.players)
-                drive = partial(self._drive, run, season.add_laps)
+                drive = partial(self._drive, self._qualifying, season.add_laps)
             while drive() is Exit.RESTART:
                 pass
-        if shows_podium:
-            self._show(self._podium_page)
+        return shows_podium and self._show(self._podium_page)
+
+    def _qualifying(self) -> LiveBroadcast:
+        season = self._season
+        return QualifyingBroadcast(season.qualifying_run(season.players), season.qualifying)
 
     def _show(self, make_page: Callable[[], Page[bool]]) -> bool:
         """Returns whether to go on."""
@@ -58,12 +58,12 @@ class SeasonFlow:
             return Backdrop(season.round.where.build(), season.round.theme)
 
         backdrop = window.wait_for(prepare, "Laying out the track")
-        window.set_title(f"season {season.seed}")
+        window.set_title(self._title)
         return bool(MenuScreen(window, backdrop, make_page(), self._trouble or "").run())
 
-    def _drive(self, make_race: Callable[[], Race], keep: Callable[[Results], None]) -> Exit:
+    def _drive(self, prepare: Callable[[], LiveBroadcast], keep: Callable[[Results], None]) -> Exit:
         """The result is saved as soon as it is in. Once a player is out or home, it counts."""
-        live = self._window.wait_for(lambda: _SeasonBroadcast(make_race()), "Forming the grid")
+        live = self._window.wait_for(prepare, "Forming the grid")
         race, exits = live.race, [Exit.GO_ON, Exit.RESTART, Exit.EDIT, Exit.LEAVE_SEASON]
 
         def watch_for_the_end() -> None:
@@ -93,6 +93,7 @@ class SeasonFlow:
         number, qualifies = len(season.races) + 1, season.awaits_laps_from(season.players)
         standings = partial(draw_standings, season=season)
         rows = [
+            *self._news(),
             *(
                 Row(part[0].upper() + part[1:], "")
                 for part in describe_round(round).split(" · ", 1)
@@ -118,11 +119,23 @@ class SeasonFlow:
         rows: list[Row] = [
             Row(f"P{each.position} · {each.name} · {each.points} points", "") for each in own
         ]
+        rows += self._news()
         rows.append(_viewing("Final standings", partial(draw_standings, season=season)))
-        hint = "Your trophy is kept under Records" if own and own[0].position <= PODIUM else ""
+        hint = "Your trophy is kept under Medals" if own and own[0].position <= PODIUM else ""
         podium = partial(draw_podium, season=season, car=season.load_car())
-        back = Button("Main menu", hint, leads_to(BACK))
-        return Page("Season over", lambda: rows, back, podium)
+        rows.append(Button("Main menu", hint, leads_to(BACK)))
+        title, way_on = self._ending()
+        return Page(title, lambda: rows, way_on, podium)
+
+    def _ending(self) -> tuple[str, Button]:
+        """The podium's title, and the way on from there."""
+        return "Season over", Button(
+            "Next season", "The same rivals, on new tracks", leads_to(True)
+        )
+
+    def _news(self) -> list[Row]:
+        """Lines of text, for a subclass to add to both pages."""
+        return []
 
 
 def _viewing(label: str, picture: Picture) -> Button:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import pygame
 
@@ -11,7 +12,7 @@ from racesim.ui.draw.camera import Camera
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import cards
 from racesim.ui.platform.window import Window
-from racesim.ui.screens.screen import Command, Result, Screen, on, toggle
+from racesim.ui.screens.screen import NO_GHOSTS_HERE, Command, Result, Screen, on, toggle
 
 PACES = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 STEPPING_BUDGET = 0.03  # s of a frame; a slow machine gets a slower race, not a frozen window
@@ -72,7 +73,7 @@ class Viewer(Screen[Result]):
         faster = on(lambda: self._change_pace(1), pygame.K_PERIOD, pygame.K_PAGEUP)
         slower = on(lambda: self._change_pace(-1), pygame.K_COMMA, pygame.K_PAGEDOWN)
         return [
-            Command("C", "Next camera", on(self._next_camera, pygame.K_c)),
+            Command("C", "Next camera", on(self.next_camera, pygame.K_c)),
             Command("+  −  wheel", "Zoom", closer | farther),
             Command("Space, P", "Pause", on(toggle(self, "paused"), pygame.K_SPACE, pygame.K_p)),
             Command("F", "One step, while paused", on(self._step_once, pygame.K_f)),
@@ -84,10 +85,12 @@ class Viewer(Screen[Result]):
         if event.type == pygame.MOUSEWHEEL:
             self._zoom(event.y)
 
-    def _next_camera(self) -> None:
-        for camera in self.cameras:
-            camera.next_mode()
-        self.flash(self.cameras[0].mode.value)
+    def take_ghosts(self, paths: list[Path]) -> None:
+        self.flash(NO_GHOSTS_HERE)
+
+    def next_camera(self, viewpoint: int = 0) -> None:
+        self.cameras[viewpoint].next_mode()
+        self.flash(self.cameras[viewpoint].mode.value)
 
     def _step_once(self) -> None:
         if self.paused and self.may_slow:

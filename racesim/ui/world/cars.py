@@ -5,6 +5,7 @@ import math
 from bisect import bisect
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.palette import Color
 from racesim.ui.draw.raster import Lens
-from racesim.ui.draw.shapes import Painting, draw_lights, glows
+from racesim.ui.draw.shapes import Painting, Shape
 from racesim.ui.world.bodywork import car_shapes
 
 SMALLEST_CAR = 1 / 65  # of the window's shorter side, however far the camera is
@@ -27,8 +28,9 @@ JUMP = 8.0  # m in one step: a rescue, which is not to be glided through
 DENTS = (120, 900, 2500)  # points of damage from which each shows
 ROUNDEL, ROUNDEL_PLACE = 1.4, -0.3  # m across, and m ahead of the car's center
 LEAST_ROUNDEL = 8  # pixels
-BEAM = ((4.6, 2.0), (8.0, 3.6))  # m ahead of the car's center and in radius: two pools of light
-HEADLIGHT = (255, 244, 200, 62)
+BEAM_LENGTHS = (3.5, 6.0, 9.0, 12.5)  # m of cones that lie on each other, so that a beam fades
+BEAM_SPREAD, BEAM_TOE = 0.13, 0.03  # rad to either side of its middle, and of that outward
+HEADLIGHT = (255, 240, 180, 21)
 
 Pose = tuple[complex, float]  # a place and a yaw
 
@@ -98,7 +100,18 @@ def _roundel(number: int, size: int) -> pygame.Surface:
 
 
 def draw_headlights(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure]) -> None:
-    places, yaws = np.transpose([each.pose for each in figures])
-    for ahead, radius in np.multiply(figures[0].view.size, BEAM):
-        pools = glows(places + ahead * np.exp(1j * yaws), radius, HEADLIGHT)
-        draw_lights(surface, shot.lens, pools)
+    for view, (place, yaw), *_ in figures:
+        if shot.sees(np.array(place), BEAM_LENGTHS[-1] * view.size + view.car.length):
+            _beams(view.car, view.size).draw(surface, shot.lens_at(place, cmath.rect(1, yaw)))
+
+
+@lru_cache(maxsize=16)
+def _beams(car: Car, size: float) -> Painting:
+    shapes = []
+    for side, length in product((1, -1), BEAM_LENGTHS):
+        lamp = complex(0.46 * car.length, side * 0.33 * car.width)
+        turns = side * BEAM_TOE + BEAM_SPREAD * np.linspace(-1, 1, 5)
+        far_end = lamp + size * length * (1 - 2 * turns**2) * np.exp(1j * turns)
+        near_end = lamp + 0.08j * car.width * np.array([1, -1])
+        shapes.append(Shape(np.concatenate([near_end, far_end]), HEADLIGHT))
+    return Painting(shapes)

@@ -18,6 +18,7 @@ from racesim.ui.world.gantry import Gantry
 from racesim.ui.world.obstacles import draw_obstacle
 from racesim.ui.world.rain import draw_rain
 from racesim.ui.world.scenery import Scenery
+from racesim.ui.world.streaks import draw_wakes
 from racesim.ui.world.themes import THEMES
 
 
@@ -56,6 +57,7 @@ class World:
         if self._theme.setting == "city":
             draw_headlights(surface, shot, figures)
         self.effects.draw_puffs(surface, shot, time)
+        draw_wakes(surface, shot, figures)
         for level in (False, True):
             if level:
                 self._scenery.draw_decks(surface, shot)

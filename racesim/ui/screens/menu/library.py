@@ -1,4 +1,4 @@
-"""The pages that list files: tracks, kept replays, records and trophies."""
+"""The pages that list files: tracks and kept replays."""
 
 from collections.abc import Callable, Collection
 from datetime import datetime
@@ -6,19 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from racesim.game.championship.saves import trophies
-from racesim.game.records import all_records
+from racesim.drivers.person import Person
+from racesim.game.circuit_names import circuit_name
+from racesim.game.looks import Looks
+from racesim.game.players import LONGEST_NAME
 from racesim.race.replay.archive import SUFFIX
+from racesim.race.replay.playback import read_header
 from racesim.support.errors import InputError
 from racesim.support.home import newest_first
 from racesim.support.text import clock, counted
 from racesim.track.formats.loading import READERS
-from racesim.ui.draw import palette
-from racesim.ui.draw.canvas import Box, Canvas
-from racesim.ui.screens.menu.pictures import draw_trophy
 from racesim.ui.screens.menu.rows import Button, Page, Row, leads_to
 
-SHELF_SIZE = (150, 170)  # for each trophy
+MOST_REPLAYS = 500
 
 
 def folder_page(
@@ -43,46 +43,27 @@ def folder_page(
 
 
 def replays_page() -> Page[Path]:
-    rows: list[Row] = [
-        Button(
-            path.stem,
-            "Play it",
-            leads_to(path),
-            f"{datetime.fromtimestamp(path.stat().st_mtime):%H:%M}",
-        )
-        for path in newest_first("replays", SUFFIX)
-    ]
+    rows: list[Row] = list(map(_replay_row, newest_first("replays", SUFFIX)[:MOST_REPLAYS]))
     rows = rows or [Row("None yet", "K keeps the replay of a race, and so does the pause menu")]
     return Page("Replays", lambda: rows, on_drop=Path)
 
 
-def records_page() -> Page[Any]:
-    rows: list[Row] = [
-        Button(
-            lap.track,
-            " · ".join(filter(None, (lap.car, f"{physics} physics"))),
-            leads_to(None),
-            clock(lap.time),
-        )
-        for lap, physics in all_records()
-    ]
-    rows = rows or [Row("No lap records yet", "Set one in a time trial")]
-    won = list(trophies())
-
-    def draw_cabinet(canvas: Canvas, box: Box) -> None:
-        canvas.panel(box)
-        canvas.text("TROPHIES", 24, bold=True, midleft=(box.left + 20, box.top + 30))
-        if not won:
-            words = "End a championship in the first three to win one"
-            canvas.text(words, 18, palette.FAINT_TEXT, center=box.center)
-        width, height = SHELF_SIZE
-        columns, shelves = int(box.width // width), int((box.height - 50) // height)
-        for index, (season, standing) in enumerate(won[: columns * shelves]):
-            x = box.centerx + width * (index % columns - (columns - 1) / 2)
-            y = box.top + 165 + height * (index // columns)
-            draw_trophy(canvas, (x, y), 100, standing.position)
-            canvas.text(standing.name, 18, room=width - 8, center=(x, y + 16))
-            about = f"{season.difficulty}, {counted(len(season.rounds), 'race')}"
-            canvas.text(about, 15, palette.FAINT_TEXT, center=(x, y + 36))
-
-    return Page("Records", lambda: rows, picture=draw_cabinet)
+def _replay_row(path: Path) -> Button:
+    """By its track, and by how its person did, or else by who won."""
+    when = f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M} · {path.name}"
+    try:
+        header = read_header(path)
+    except InputError:  # opening it says what is wrong
+        return Button(path.stem, when, leads_to(path), "damaged")
+    results = header.results
+    grid = [changes[0].timing.name for changes in header.changes]
+    star = next((car for car in results.cars if car.driver == Person.name), results.cars[0])
+    name = dict(zip(grid, Looks.of(results).call_signs, strict=False)).get(star.name, star.name)
+    if len(results.cars) == 1 and star.best_lap_s:
+        note = clock(star.best_lap_s)
+    elif star.status != "finished":
+        note = "unfinished" if star.status == "running" else f"{name[:LONGEST_NAME]} out"
+    else:
+        note = f"{name[:LONGEST_NAME]} " + ("won" if star.position == 1 else f"P{star.position}")
+    hint = f"{counted(results.laps, 'lap')} · {when}"
+    return Button(circuit_name(str(results.track["name"])), hint, leads_to(path), note)

@@ -1,5 +1,6 @@
 """The main menu."""
 
+from datetime import date
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -7,14 +8,18 @@ from pathlib import Path
 from racesim.editor.files import Opened
 from racesim.editor.fitting import blank_design
 from racesim.evolve.config import Config
+from racesim.game.career.progress import CareerFile
 from racesim.game.championship.saves import SavedSeason, unfinished_seasons
+from racesim.game.daily import Daily, Diary
 from racesim.game.next_race import NextRace
 from racesim.game.request import RaceRequest
 from racesim.game.settings import GameMode
-from racesim.support.text import counted
+from racesim.support.text import clock, counted
 from racesim.ui.platform.window import Window, WindowClosed
-from racesim.ui.screens.menu.library import records_page, replays_page
+from racesim.ui.screens.menu.career import CareerWay, next_step
+from racesim.ui.screens.menu.library import replays_page
 from racesim.ui.screens.menu.options import options_page
+from racesim.ui.screens.menu.records import ghosts_page, medals_page
 from racesim.ui.screens.menu.rows import BACK, Button, Page, Row, leads_to, second_thoughts
 from racesim.ui.screens.menu.setup import SetupPages
 
@@ -27,8 +32,8 @@ MODES: dict[GameMode, tuple[str, str]] = {
     "train": ("Train an AI", "Evolve a driver, and then race it"),
 }
 
-Pastime = RaceRequest | SavedSeason | Config | Opened | Path
-"""To race, play a season, train, edit a track, or watch a replay."""
+Pastime = RaceRequest | SavedSeason | CareerWay | Config | Opened | Path
+"""To race, play a season or the career, train, edit a track, or watch a replay."""
 
 
 def main_page(
@@ -55,17 +60,39 @@ def main_page(
 
     question = second_thoughts("Yes, quit", "The race that waits is lost", close_window)
     rows: list[Row] = [
+        Button(
+            "Continue",
+            "Your career: cups from karts to formula cars",
+            leads_to(CareerWay.CONTINUE),
+            next_step(CareerFile().load()),
+        ),
+        _daily_row(),
         *[Button("Back to the race", "", leads_to(BACK))] * race_waits,
+        Button("Career", "All the cups, and your paints", leads_to(CareerWay.LADDER)),
         *(Button(*words, partial(choose, mode)) for mode, words in MODES.items()),
         Button(
             "Track editor", "Draw a circuit, or change any other", lambda: Opened(blank_design())
         ),
         Button("Replays", "The races that you have kept", replays_page),
-        Button("Records", "Your best laps and your trophies", records_page),
+        Button("Medals", "Your best laps and your trophies", medals_page),
+        Button("Ghosts", "Send a lap to a friend, or race theirs", partial(ghosts_page, window)),
         Button("Options", "Aids, sound, names, colors and keys", lambda: options_page(window)),
         Button("Quit", "Close the window", leads_to(question) if is_at_stake else close_window),
     ]
     return Page("Racesim", lambda: rows)
+
+
+def _daily_row() -> Button:
+    daily, diary = Daily(date.today()), Diary()
+    lap, streak = diary.laps.get(daily.day), diary.streak(daily.day)
+    note = f"{counted(streak, 'day')} in a row" if streak else str(daily.where.style)
+    hint = f"Your best today is {clock(lap)}" if lap else "Set a time to keep a streak"
+    return Button(
+        "Today's track",
+        f"A time trial, the same for everyone. {hint}",
+        lambda: Daily(date.today()).request(),
+        note,
+    )
 
 
 def _resuming(saved: SavedSeason) -> Button:

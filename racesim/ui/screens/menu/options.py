@@ -6,7 +6,7 @@ from typing import Any
 
 import pygame
 
-from racesim.game.championship.roster import PLAYER_CALL_SIGNS
+from racesim.game.characters import PLAYER_CALL_SIGNS
 from racesim.game.looks import COLOR_NAMES, Livery
 from racesim.game.players import KEY_FIELDS, LONGEST_NAME, MOST_GAMEPADS, Profile
 from racesim.sim.car import load_car
@@ -21,8 +21,8 @@ VOLUMES = [step / 10 for step in range(11)]
 KEY_HINT = "Press Enter, and then the new key"
 SWITCHES = {
     "steering_aid": "Makes up for too much steering or too little. It takes no corner by itself",
-    "braking_aid": "Slows your car for corners and for other cars. You can be quicker without",
-    "stability_aid": "Anti-lock brakes, traction control and countersteer, for dynamic physics",
+    "stability_aid": "Anti-lock brakes, traction control and countersteer, for Drift handling",
+    "shake": "Of the camera, on curbs and in hits",
     "racing_line": "Shows the way round, in red where you need to brake",
     "fullscreen": "F11 switches it at any time",
     "sound": "X switches it during a race",
@@ -38,6 +38,9 @@ def options_page(window: Window) -> Page[Any]:
         )
         for player in range(len(window.profiles))
     ]
+    hint = "Slows your car for corners and for other cars. You are quicker without it"
+    words = {"easy": "On easy", True: "Always", False: "Off"}
+    rows.append(row_for(window.player, "braking_aid", hint, [*words], words))
     rows += [row_for(window.player, name, hint) for name, hint in SWITCHES.items()]
     rows.append(Selector("Volume", "", window.player, "volume", VOLUMES, pattern="{:.0%}"))
     return Page("Options", lambda: rows)

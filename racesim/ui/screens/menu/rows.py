@@ -7,6 +7,7 @@ from typing import Any, Generic
 import pygame
 
 from racesim.ui.draw.canvas import Box, Canvas
+from racesim.ui.draw.palette import Color
 from racesim.ui.screens.screen import Result
 
 BACK = object()
@@ -45,6 +46,7 @@ class Row:
 class Button(Row):
     action: Action
     note: str = ""
+    medal: Color | None = None
 
     @property
     def reading(self) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any, cast
 
 import pygame
@@ -11,12 +13,13 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.menu.rows import BACK, Action, Button, Page, Row, Selector, Typed
-from racesim.ui.screens.screen import Command, Result, Screen, on
+from racesim.ui.screens.screen import NO_GHOSTS_HERE, Command, Result, Screen, on
 
 WIDTH, EDGE = 420, 28  # of the panel on the left, and round all content
 ROW_WIDTH = WIDTH - 2 * EDGE
 ROWS_TOP, FOOT, START_HEIGHT = 96, 84, 50
-ROW_HEIGHTS, ARROW_ROOM = (33, 48), 30  # the least and the most
+ROW_HEIGHTS, ARROW_ROOM = (31, 48), 30  # the least and the most
+MEDAL_ROOM = 24
 REPEAT_DELAY, REPEAT_INTERVAL = 0.35, 0.07  # s
 REPEATING_KEYS = (pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_RIGHT)
 PRESS_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
@@ -46,6 +49,7 @@ class MenuScreen(Screen[Result]):
     ) -> None:
         super().__init__(window)
         self.trouble = trouble
+        self.on_ghosts: Callable[[list[Path]], Result] | None = None
         self._backdrop, self._visits = backdrop, list[_Visit]()
         self._held: pygame.Event | None = None
         self._repeats_in = 0.0
@@ -108,6 +112,11 @@ class MenuScreen(Screen[Result]):
             self.leave()
         elif event.type == pygame.DROPFILE and (on_drop := self.page.on_drop):
             self._do(lambda: on_drop(event.file))
+
+    def take_ghosts(self, paths: list[Path]) -> None:
+        self.trouble = NO_GHOSTS_HERE
+        if self.on_ghosts:
+            self._do(partial(self.on_ghosts, paths))
 
     def play(self, seconds: float) -> None:
         self._repeat_key(seconds)
@@ -243,6 +252,10 @@ def _draw_row(canvas: Canvas, box: Box, row: Row, is_selected: bool, is_start: b
         _draw_choice(canvas, box, row, ink if is_selected else palette.FAINT_TEXT)
     else:
         room = box.width - 36 - canvas.measure(row.reading, 17)
+        if isinstance(row, Button) and row.medal:
+            room -= MEDAL_ROOM
+            canvas.dot((box.left + room + 30, box.centery), 9, palette.NIGHT)
+            canvas.dot((box.left + room + 30, box.centery), 7, row.medal)
         canvas.text(row.label, 20, ink, room=room, midleft=(box.left + 14, box.centery))
         note_ink = ink if is_lit else palette.FAINT_TEXT
         canvas.text(row.reading, 17, note_ink, midright=(box.right - 14, box.centery))

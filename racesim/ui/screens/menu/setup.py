@@ -17,6 +17,7 @@ from racesim.game.next_race import CALENDARS, EVERY_STYLE, GENERATED, OWN_FIELD,
 from racesim.game.players import MOST_PLAYERS, Profile
 from racesim.game.request import Role
 from racesim.game.settings import Choices, Rivals
+from racesim.game.venue import PHYSICS_NAMES
 from racesim.options import Difficulty, Option, RaceOptions, options_of
 from racesim.rules.grid import MOST_CARS
 from racesim.support.files import SHIPPED_CARS, SHIPPED_TRACKS, shipped_files
@@ -66,7 +67,7 @@ class SetupPages:
         rules_page = Page[Any]("Rules", lambda: rules, start, self._draw_track)
         more = Button(
             "Weather, rules and rivals…",
-            "Also the theme, the fuel and the physics",
+            "Also the theme, the fuel and the handling",
             leads_to(rules_page),
         )
         file = Button(
@@ -121,6 +122,8 @@ class SetupPages:
         upcoming, choices = self._next, self._choices
         own, other = partial(row_for, choices), partial(row_for, upcoming)
         yield from filter(None, map(partial(_option_row, choices), options_of(Choices).values()))
+        hint = "With Grip, a car that is too fast runs wide. With Drift, it slides and can spin"
+        yield Selector("Handling", hint, choices, "physics", [*PHYSICS_NAMES], PHYSICS_NAMES)
         cars = {each: Path(each).stem for each in (*shipped_files(SHIPPED_CARS), choices.car)}
         cars = {"": ""} | cars | {"": "The track's own", "gt": "GT"}
         yield own(

@@ -6,7 +6,7 @@ from racesim.ui.screens.menu.rows import Button, Page, leads_to
 ABOUT: dict[StyleName, str] = {
     "circuit": "GT cars on wide asphalt",
     "street": "Touring cars between walls, round right-angle corners",
-    "rally": "Four-wheel drive on dirt or snow. With dynamic physics, it slides",
+    "rally": "Four-wheel drive on dirt or snow. With Drift handling, it slides",
     "kart": "Karts on a short, tight lap with tire walls",
     "cones": "Formula Student cars. Each cone that you hit costs 2 s",
     "indoor": "1:10 models in a hall",

@@ -1,0 +1,81 @@
+"""A lap alone that teaches braking: it says when to brake, and judges each corner."""
+
+import math
+
+import numpy as np
+
+from racesim.drivers.view import View, at_full_size
+from racesim.race.race import Race
+from racesim.support.text import counted
+from racesim.ui.broadcast.live import LiveBroadcast
+from racesim.ui.draw import palette
+from racesim.ui.draw.canvas import Box, Canvas
+from racesim.ui.draw.palette import Color
+from racesim.ui.hud import cards, panels
+from racesim.ui.world.corners import tight_corners
+
+REACTION_TIME = 0.7  # s by which the call to brake comes early
+VERDICT_TIME = 1.6  # s
+CORNER_REACH = 30.0  # m at full size after a corner's start, at which it is judged
+RULE = "Brake in a straight line before a corner. Let go, turn, and speed up on the way out"
+
+
+class LessonBroadcast(LiveBroadcast):
+    footer = "Enter goes on · R drives it again"
+
+    def __init__(self, race: Race) -> None:
+        super().__init__(race)
+        corners = tight_corners(at_full_size(race.views[0]).track)
+        self._corner_ends = sorted(each.start + CORNER_REACH for each in corners)
+        self.verdicts: list[bool] = []
+        """For each corner so far, whether the car kept to the road."""
+        self._judged_at, self._has_strayed = -math.inf, False
+
+    def observe(self) -> None:
+        super().observe()
+        view, ahead = self.views[0], self._corner_ends[len(self.verdicts) :]
+        self._has_strayed |= not view.on_road or view.impact > 0
+        if ahead and view.progress / view.size > ahead[0]:
+            self.verdicts.append(not self._has_strayed)
+            self._judged_at, self._has_strayed = view.time, False
+
+    def _headline(self, car: int) -> tuple[str, str, Color] | None:
+        if self.race.time < 0:
+            return "BRAKING LESSON", "One lap · Enter skips it", palette.ACCENT
+        return super()._headline(car)
+
+    def _draw_messages(self, canvas: Canvas, car: int, times: Box) -> None:
+        super()._draw_messages(canvas, car, times)
+        view, center = self.views[car], (canvas.box.centerx, 56)
+        if view.time > 0 and (call := self._call(view)):
+            canvas.panel(canvas.place(300, 64, center=center))
+            canvas.text(call[0], 40, call[1], bold=True, center=center)
+
+    def _call(self, view: View) -> tuple[str, Color] | None:
+        seen = at_full_size(view)
+        places = seen.distance + seen.speed * np.linspace(0, REACTION_TIME, 4)
+        samples = np.array([seen.track.sample_at(each) for each in places])
+        if seen.speed > self._guides[0].speeds_at(seen, samples).min():
+            return "BRAKE", palette.BAD
+        if view.time < self._judged_at + VERDICT_TIME:
+            return (
+                ("WELL DONE", palette.GOOD) if self.verdicts[-1] else ("TOO FAST", palette.ACCENT)
+            )
+        return None
+
+    def _draw_board(self, canvas: Canvas) -> None:
+        box = cards.draw_note(canvas, RULE, palette.TEXT, topleft=panels.frame(canvas).topleft)
+        more = "The arrows on the road turn red where you are too fast. Enter skips the lesson"
+        cards.draw_note(canvas, more, palette.FAINT_TEXT, topleft=(box.left, box.bottom + 6))
+
+    def _draw_results(self, canvas: Canvas) -> Box:
+        box = cards.draw_card(canvas, "BRAKING LESSON", self.footer, 620, 130)
+        score = f"{sum(self.verdicts)} of {counted(len(self.verdicts), 'corner')} on the road"
+        canvas.text(score, 34, bold=True, center=(box.centerx, box.top + 30))
+        lines = (
+            "On easy, an aid brakes for you, and costs you time.",
+            "Beyond easy, it is up to you.",
+        )
+        for row, line in enumerate(lines):
+            canvas.text(line, 19, center=(box.centerx, box.top + 80 + 26 * row))
+        return box

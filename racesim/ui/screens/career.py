@@ -1,0 +1,103 @@
+"""A career in the window: the lesson, the ladder of cups, and each cup."""
+
+from textwrap import wrap
+
+from racesim.drivers.person import Person
+from racesim.game.career.cups import CUPS, LESSON, Cup
+from racesim.game.career.progress import CareerFile, SavedCup
+from racesim.game.championship.points import PODIUM
+from racesim.game.looks import Looks, hand_out_liveries
+from racesim.game.request import RaceRequest
+from racesim.race.race import Race
+from racesim.race.results import Billing
+from racesim.ui.broadcast.lesson import LessonBroadcast
+from racesim.ui.platform.window import Window
+from racesim.ui.screens.exits import Exit
+from racesim.ui.screens.menu.backdrop import Backdrop
+from racesim.ui.screens.menu.career import CareerWay, career_page
+from racesim.ui.screens.menu.rows import Button, Row, leads_to
+from racesim.ui.screens.menu.screen import MenuScreen
+from racesim.ui.screens.run_race import run_race
+from racesim.ui.screens.season import SeasonFlow
+
+LINE_LETTERS = 40  # that fit a row of the menu
+
+
+class CareerFlow:
+    def __init__(self, window: Window) -> None:
+        self._window, self._file = window, CareerFile()
+
+    def run(self, way: CareerWay) -> RaceRequest | None:
+        """Until someone leaves for the main menu, or for a time trial."""
+        chosen: Cup | CareerWay | RaceRequest | None = way
+        while isinstance(chosen, Cup | CareerWay):
+            career = self._file.load()
+            if chosen is CareerWay.LESSON:
+                self._teach()
+                chosen = CareerWay.LADDER
+            elif chosen is CareerWay.LADDER or (self._file.trouble and chosen is way):
+                chosen = self._show_ladder()
+            elif cup := chosen if isinstance(chosen, Cup) else career.next_cup:
+                chosen = self._race_for(cup)
+            else:
+                chosen = CareerWay.LADDER
+        return chosen
+
+    def _race_for(self, cup: Cup) -> CareerWay | None:
+        is_new = not self._file.load().has_had_lesson
+        if is_new:
+            self._teach()
+        flow = CupFlow(self._window, SavedCup(self._file, cup, self._window.profiles[0]))
+        return CareerWay.CONTINUE if flow.run(starts_at_once=is_new) else None
+
+    def _teach(self) -> None:
+        def prepare() -> LessonBroadcast:
+            looks = Looks(liveries=hand_out_liveries(1, {0: self._window.profiles[0].color}))
+            race = Race(LESSON.build(), [Person()], laps=1, billing=Billing(looks=looks))
+            return LessonBroadcast(race)
+
+        way = Exit.RESTART
+        while way is Exit.RESTART:
+            lesson = self._window.wait_for(prepare, "Laying out the track")
+            way = run_race(self._window, lesson, [Exit.END_LESSON, Exit.RESTART])
+        with self._file.changing() as career:
+            career.has_had_lesson = True
+
+    def _show_ladder(self) -> Cup | CareerWay | RaceRequest | None:
+        window, career = self._window, self._file.load()
+        first = (career.next_cup or CUPS[-1]).rounds[0]
+        backdrop = window.wait_for(lambda: Backdrop(first.where.build(), first.theme), "")
+        window.set_title("career")
+        choices = career.paint, career.least_difficulty
+        try:
+            return MenuScreen(
+                window, backdrop, career_page(window, career), self._file.trouble
+            ).run()
+        finally:
+            if (career.paint, career.least_difficulty) != choices:
+                with self._file.changing() as latest:
+                    latest.paint, latest.least_difficulty = career.paint, career.least_difficulty
+
+
+class CupFlow(SeasonFlow):
+    def __init__(self, window: Window, saved: SavedCup) -> None:
+        super().__init__(window, saved)
+        self._file, self._cup, self._title = saved.file, saved.cup, saved.cup.name
+
+    def _news(self) -> list[Row]:
+        season, cup = self._season, self._cup
+        lines = [] if season.is_over else [f"{cup.name} · {season.difficulty}"]
+        if season.is_over and season.standing_of(season.players[0]).position <= PODIUM:
+            lines.append(f"The {cup.prize} paint is yours, under Career")
+        lines.append(self._file.load().rivalry(season) if season.races else cup.about)
+        return [Row(line, "") for text in lines for line in wrap(text, LINE_LETTERS)]
+
+    def _ending(self) -> tuple[str, Button]:
+        following = self._file.load().next_cup
+        if following is None:
+            label, hint = "Career complete", "Race any cup again, or raise the difficulty"
+        elif following is self._cup:
+            label, hint = "Try again", "A place on the podium opens the next cup"
+        else:
+            label, hint = f"Next: {following.name}", following.about
+        return self._cup.name, Button(label, hint, leads_to(True))

@@ -1,0 +1,140 @@
+"""A player's best laps with their medals and ghosts, and the cabinet of trophies."""
+
+import logging
+import webbrowser
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from racesim.game.career.cups import CUPS
+from racesim.game.career.progress import CareerFile
+from racesim.game.championship.saves import trophies
+from racesim.game.circuit_names import circuit_name
+from racesim.game.ghosts import FOLDER, SUFFIX, Ghost, load_ghosts, save_to_send
+from racesim.game.players import Profile
+from racesim.game.records import Record, all_records
+from racesim.game.request import RaceRequest, trial_at
+from racesim.game.venue import PHYSICS_NAMES, Venue
+from racesim.options import Physics
+from racesim.sim.fit import shipped_car
+from racesim.support.errors import InputError
+from racesim.support.home import data_folder
+from racesim.support.text import clock, counted, tidy_name
+from racesim.support.writing import make_folder
+from racesim.track.options import TrackOptions
+from racesim.track.themes import ThemeName
+from racesim.ui.draw import palette
+from racesim.ui.draw.canvas import Box, Canvas
+from racesim.ui.platform.window import Window
+from racesim.ui.screens.menu.library import folder_page
+from racesim.ui.screens.menu.pictures import draw_trophy
+from racesim.ui.screens.menu.rows import Action, Button, Page, Row
+
+SHELF_SIZE = (150, 170)  # for each trophy
+NAMELESS = "A friend"  # is what others see on the ghost of a player without a name
+
+log = logging.getLogger(__name__)
+
+
+def medals_page() -> Page[Any]:
+    """The tracks with a record, and then those of the open cups. A row leads to its trial."""
+    career, records = CareerFile().load(), list(all_records())
+    driven = {(record.lap.track, record.lap.car) for record in records}
+    rows: list[Row] = [_record_row(each, partial(_trial_of, each)) for each in records]
+    for cup in filter(career.is_open, CUPS):
+        for each in (each for each in cup.rounds if (each.name, cup.car) not in driven):
+            start = partial(_trial_in, each.where, cup.car, cup.physics, each.theme)
+            rows.append(Button(circuit_name(each.name), f"{cup.name} · set a time", start, "–"))
+    won = [
+        (each.name, each.position, f"{season.difficulty}, {counted(len(season.rounds), 'race')}")
+        for season, each in trophies()
+    ]
+    won[:0] = [(name, each.place, each.difficulty) for name, each in career.trophies.items()]
+    medals = Counter(each.lap.medal for each in records)
+    return Page("Medals", lambda: rows, picture=partial(_draw_cabinet, won=won, medals=medals))
+
+
+def ghosts_page(window: Window) -> Page[Any]:
+    def send(record: Record) -> Page[Any]:
+        news = send_ghost(record.ghost(ghost_name(window.profiles)))
+        done = [Button("Show the file", news, _show_folder), Row("Send it as any other file.", "")]
+        return Page("Ghost saved", lambda: done)
+
+    def race(path: Path) -> RaceRequest:
+        return against(load_ghosts([path]))
+
+    hint = "Or drop up to five on the window"
+    rows: list[Row] = [
+        Button("Race a friend's ghost…", hint, lambda: folder_page(Path.home(), race, [SUFFIX])),
+        *(_record_row(each, partial(send, each), "Save it to send · ") for each in all_records()),
+    ]
+    rows.insert(
+        1,
+        Row(
+            "Send one of your best laps:" if rows[1:] else "To send one, first drive a time trial",
+            "",
+        ),
+    )
+    return Page("Ghosts", lambda: rows)
+
+
+def against(ghosts: Sequence[Ghost]) -> RaceRequest:
+    return trial_at(ghosts[0].venue, ghosts=tuple(ghosts))
+
+
+def ghost_name(profiles: Sequence[Profile]) -> str:
+    return tidy_name(profiles[0].name) or NAMELESS
+
+
+def send_ghost(ghost: Ghost | None) -> str:
+    """Returns what to tell the player."""
+    if ghost is None:
+        raise InputError("First drive a lap that counts")
+    path = save_to_send(ghost)
+    log.warning("Your ghost is saved as %s", path)
+    return f"Send this file: {path}"
+
+
+def _show_folder() -> None:
+    make_folder(folder := data_folder(FOLDER).absolute())
+    if not webbrowser.open(folder.as_uri()):
+        raise InputError(f"It is in {folder}")
+
+
+def _record_row(record: Record, action: Action, purpose: str = "") -> Button:
+    lap = record.lap
+    hint = purpose + " · ".join(filter(None, (lap.track, lap.car, PHYSICS_NAMES[record.physics])))
+    mark = palette.MEDALS[lap.medal] if lap.medal else None
+    return Button(circuit_name(lap.track), hint, action, clock(lap.time), mark)
+
+
+def _trial_of(record: Record) -> RaceRequest:
+    return trial_at(record.ghost("").venue)
+
+
+def _trial_in(where: TrackOptions, car: str, physics: Physics, theme: ThemeName) -> RaceRequest:
+    return trial_at(Venue(where.build(), shipped_car(car), physics), theme=theme)
+
+
+def _draw_cabinet(
+    canvas: Canvas, box: Box, won: list[tuple[str, int, str]], medals: Counter[Any]
+) -> None:
+    """Each that was `won` has a name, a place and a caption."""
+    canvas.panel(box)
+    canvas.text("TROPHIES", 24, bold=True, midleft=(box.left + 20, box.top + 30))
+    for column, (medal, color) in enumerate(reversed(palette.MEDALS.items()), start=1):
+        canvas.dot((box.right - 76 * column, box.top + 30), 11, color)
+        canvas.text(str(medals[medal]), 22, midleft=(box.right - 76 * column + 17, box.top + 30))
+    if not won:
+        words = "End a cup or a championship in the first three to win one"
+        canvas.text(words, 18, palette.FAINT_TEXT, center=box.center)
+    width, height = SHELF_SIZE
+    columns, shelves = int(box.width // width), int((box.height - 50) // height)
+    for index, (name, place, caption) in enumerate(won[: columns * shelves]):
+        x = box.centerx + width * (index % columns - (columns - 1) / 2)
+        y = box.top + 165 + height * (index // columns)
+        draw_trophy(canvas, (x, y), 100, place)
+        canvas.text(name, 18, room=width - 8, center=(x, y + 16))
+        canvas.text(caption, 15, palette.FAINT_TEXT, center=(x, y + 36))
