@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import racesim
-from racesim.drivers.ace.driver import Ace
+from racesim.drivers.aids import Aids
 from racesim.drivers.person import Keys, Person
-from racesim.game.difficulty import LAP_TIMES, held_back
+from racesim.game.settings import Player
 from tests.support import oracles
-from tests.support.player import ThrottleHolder, race_the_bots
+from tests.support.player import NeverBraker, ScriptedPlayer, ThrottleHolder, race_the_bots
 from tests.support.rigs import staged, watch
 
 
@@ -15,10 +15,29 @@ def test_the_keyboard_player_wins_on_easy_and_loses_on_hard(difficulty, wins):
     assert (race_the_bots(difficulty, seed=7).position == 1) == wins
 
 
-def test_the_difficulties_are_evenly_spaced_by_lap_time():
-    track = racesim.generate_track(7)
-    laps = [oracles.solo(track, held_back(Ace(), each), laps=2).best_lap_s for each in LAP_TIMES]
-    assert np.diff(laps) == pytest.approx([np.diff(laps).mean()] * 3, rel=0.15)
+@pytest.mark.parametrize(("style", "weather"), [("circuit", "rain"), ("kart", "dry")])
+def test_on_medium_it_takes_braking_to_reach_the_podium(style, weather):
+    braker, other = (
+        race_the_bots("medium", 7, player, style, weather=weather, laps=2).position
+        for player in (ScriptedPlayer, NeverBraker)
+    )
+    assert braker <= 3 < other
+
+
+@pytest.mark.parametrize(
+    ("setting", "levels"), [("easy", ["easy"]), (True, ["easy", "hard", None]), (False, [])]
+)
+def test_the_braking_aid_is_for_easy_and_for_those_who_ask(setting, levels):
+    player = Player(braking_aid=setting)
+    assert [each for each in ("easy", "hard", None) if player.aids(each).braking] == levels
+
+
+def test_the_braking_aid_is_not_the_quick_way(short_track):
+    aided, unaided = (
+        oracles.solo(short_track, player).time_s
+        for player in (NeverBraker(Aids(braking=True)), ScriptedPlayer(Aids(braking=False)))
+    )
+    assert aided > 1.03 * unaided
 
 
 @pytest.mark.parametrize("seed", [7, 777512])

@@ -4,6 +4,7 @@ import racesim
 from racesim.game.medals import medal_for, medal_times
 from racesim.game.records import LapRecord
 from racesim.game.time_trial import TimeTrial
+from racesim.game.venue import Venue
 from racesim.sim.car import load_car
 from tests.support.rigs import Scripted, cruise
 
@@ -21,7 +22,7 @@ def run_trial(track, speed, offset=0.0):
 
 
 def best(track, car="gt", physics="kinematic"):
-    return LapRecord(track, load_car(car), physics).lap
+    return LapRecord(Venue(track, load_car(car), physics)).lap
 
 
 def test_the_ghost_gap_and_sectors_come_from_the_best_lap(oval):
@@ -49,20 +50,21 @@ def test_a_lap_over_the_grass_sets_no_record(oval):
 
 def test_a_damaged_file_is_set_aside_and_reported(oval, home, caplog):
     run_trial(oval, 25)
-    (path,) = (home / "records").iterdir()
+    (path,) = (home / "records").glob("*.json")
     path.write_bytes(damaged := path.read_bytes()[:100])
     _, slower, _ = run_trial(oval, 20)
-    (spare,) = set(path.parent.iterdir()) - {path}
+    (spare,) = path.parent.glob("*.damaged*")
     assert (spare.read_bytes(), spare.name in caplog.text) == (damaged, True)
     assert best(oval).time == pytest.approx(slower.time_s, abs=0.001)
 
 
 def test_a_later_releases_record_is_left_alone(oval, home):
     run_trial(oval, 20)
-    (path,) = (home / "records").iterdir()
-    path.write_bytes(newer := path.read_bytes().replace(b'"version":1', b'"version":2'))
+    (path,) = (home / "records").glob("*.json")
+    path.write_bytes(path.read_bytes().replace(b'"version":1', b'"version":2'))
+    before = {each: each.read_bytes() for each in path.parent.iterdir()}
     run_trial(oval, 25)
-    assert [each.read_bytes() for each in path.parent.iterdir()] == [newer]
+    assert {each: each.read_bytes() for each in path.parent.iterdir()} == before
 
 
 def test_a_flying_lap_sets_a_record_with_its_ghost_on_the_line_and_earns_a_medal(oval):

@@ -20,6 +20,7 @@ from racesim.game.next_race import NextRace
 from racesim.game.records import LapRecord
 from racesim.game.request import RaceRequest
 from racesim.game.settings import load_settings
+from racesim.game.venue import Venue
 from racesim.race.replay.playback import open_replay
 from racesim.sim.car import load_car
 from racesim.support.files import ASSETS
@@ -110,7 +111,9 @@ def test_records_tell_surfaces_edges_and_drives_apart():
     track, car = racesim.load_track("oval"), load_car("gt")
     tracks = track, replace(track, surfaces="dirt"), replace(track, edges="wall")
     cars = car, msgspec.structs.replace(car, drive="four")
-    assert len({LapRecord(road, each, "dynamic").path for road in tracks for each in cars}) == 6
+    assert (
+        len({LapRecord(Venue(road, each, "dynamic")).path for road in tracks for each in cars}) == 6
+    )
 
 
 def test_a_kart_lap_is_under_a_minute_and_has_medals():

@@ -16,6 +16,7 @@ from racesim.evolve import train
 from racesim.evolve.checkpoint import load_checkpoint
 from racesim.game.records import LapRecord
 from racesim.game.settings import load_settings
+from racesim.game.venue import Venue
 from racesim.race.replay.playback import open_replay
 from racesim.sim.car import load_car
 from racesim.sim.sensors import make_fan
@@ -83,13 +84,13 @@ def test_a_replay():
 def test_a_record_is_still_found_for_its_track_and_car(home):
     shutil.copytree(STORED / "records", home / "records")
     track, car = racesim.load_track(STORED / "track.json"), load_car(STORED / "car.toml")
-    assert_whole(LapRecord(track, car, "kinematic").lap, *(STORED / "records").iterdir())
+    assert_whole(LapRecord(Venue(track, car, "kinematic")).lap, *(STORED / "records").iterdir())
 
 
 @pytest.mark.parametrize(("car", "time"), [("gt", 35.815), ("touring", 44.69), ("formula", 31.694)])
 def test_a_record_is_still_found_for_a_seed_and_a_shipped_car(home, car, time):
     shutil.copytree(STORED / "records-of-seed-11", home / "records")
-    record = LapRecord(racesim.generate_track(11, length=1000), load_car(car), "kinematic")
+    record = LapRecord(Venue(racesim.generate_track(11, length=1000), load_car(car), "kinematic"))
     assert record.lap.time == pytest.approx(time, abs=0.001)
 
 

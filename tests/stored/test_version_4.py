@@ -13,6 +13,7 @@ from racesim.evolve.checkpoint import load_checkpoint
 from racesim.game.championship.saves import saved_seasons
 from racesim.game.records import LapRecord
 from racesim.game.settings import load_settings
+from racesim.game.venue import Venue
 from racesim.race.replay.playback import open_replay
 from racesim.sim.car import load_car
 from racesim.track.options import TrackOptions
@@ -60,7 +61,10 @@ def test_a_season_a_car_settings_and_a_record(home):
     assert saved.season.next_race().car.name == "kart"
     assert_whole(car, STORED / "car.toml")
     assert_whole(load_settings(STORED / "settings.toml"), STORED / "settings.toml")
-    assert LapRecord(racesim.load_track(STORED / "track.json"), car, "kinematic").lap.time == 12.5
+    assert (
+        LapRecord(Venue(racesim.load_track(STORED / "track.json"), car, "kinematic")).lap.time
+        == 12.5
+    )
 
 
 def test_a_run_goes_on(tmp_path):

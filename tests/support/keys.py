@@ -1,14 +1,44 @@
 """Input for the real event loop, on SDL's invisible display."""
 
+import time
+from contextlib import contextmanager
+from unittest.mock import patch
+
 import pygame
 
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.screens.menu.screen import MenuScreen
+from racesim.ui.screens.screen import Screen
+
+
+@contextmanager
+def scripted(script, patience=60):
+    """Each time the script yields, a frame passes and it is sent the screen."""
+    frame, steps, deadline = Screen.frame, script(), time.monotonic() + patience
+    next(steps)
+
+    def scripted_frame(screen, _):
+        assert time.monotonic() < deadline
+        frame(screen, 0.1)
+        try:
+            steps.send(screen)
+        except StopIteration:
+            pygame.event.post(pygame.Event(pygame.QUIT))
+
+    with patch.object(Screen, "frame", scripted_frame):
+        yield
+    assert steps.gi_frame is None, "the window closed before the script's end"
 
 
 def press(key=0, scancode=0):
     text = chr(key) if key < 128 else ""
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=key, scancode=scancode, unicode=text))
+
+
+def drop(*paths):
+    """Files on the window."""
+    for path in paths:
+        pygame.event.post(pygame.Event(pygame.DROPFILE, file=str(path)))
 
 
 def drag(*pixels, button=pygame.BUTTON_LEFT):

@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections import deque
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from unittest.mock import patch
 
@@ -35,7 +36,7 @@ def _safe_speeds(track):
 
 
 def _way_through(view, braking):
-    """The offset at which to pass the nearest car, and the most speed that does not run into any."""
+    """The offset at which to pass the nearest car, and the most speed that runs into none."""
     car, edge = view.car, view.width / 2 - view.car.width / 2 - EDGE_ROOM
     offset, speed, nearest = 0.0, math.inf, math.inf
     for rival in view.rivals:
@@ -107,6 +108,21 @@ class ScriptedPlayer(Person):
         self._on_the_way.append(choose_keys(view, self._on_the_way))
         self.keys = self._on_the_way.popleft()
         return super().drive(view)
+
+
+class SeatedPlayer(ScriptedPlayer):
+    """The window takes it for a person."""
+
+    is_person = True
+
+
+@contextmanager
+def at_the_wheel():
+    """Wherever the game seats a person, it seats a scripted player."""
+    with ExitStack() as patches:
+        for module in ("game.request", "game.championship.season", "ui.screens.career"):
+            patches.enter_context(patch(f"racesim.{module}.Person", SeatedPlayer))
+        yield
 
 
 class ThrottleHolder(Person):

@@ -17,7 +17,7 @@ from racesim.ui.screens.replay import ReplayScreen
 from racesim.ui.screens.training import TrainingScreen
 from tests.support.bots import write_bot
 from tests.support.keys import pick, press, until
-from tests.support.player import ScriptedPlayer
+from tests.support.player import SeatedPlayer
 
 SHORT = ["--seed", "7", "--length", "1000", "--laps", "1"]
 
@@ -105,9 +105,6 @@ def test_the_menu_opens_a_track_file_and_a_kept_replay(play, tmp_path, oval):
 
 
 def test_a_season_is_qualified_for_raced_and_won(play, monkeypatch):
-    class Player(ScriptedPlayer):
-        is_person = True
-
     def drive(session):
         yield from pick(session)
         screen = yield from until(RaceScreen)
@@ -118,9 +115,9 @@ def test_a_season_is_qualified_for_raced_and_won(play, monkeypatch):
         for session in ("Qualify", "Race"):
             yield from drive(session)
         assert (yield).page.title == "Season over"
-        yield from pick("Main menu", "Records")
+        yield from pick("Main menu", "Medals")
 
-    monkeypatch.setattr("racesim.game.championship.season.Person", Player)
+    monkeypatch.setattr("racesim.game.championship.season.Person", SeatedPlayer)
     play(script, "championship", "--drive", "--qualifying", "--races", 1, *SHORT)
     ((season, standing),) = trophies()
     assert (standing.name, standing.points, season.grid[-1].name) == ("you", 25, "you")

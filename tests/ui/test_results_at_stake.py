@@ -11,14 +11,10 @@ from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.race import RaceScreen
 from tests.support.commands import SHORT
 from tests.support.keys import pick, press, until
-from tests.support.player import ScriptedPlayer
+from tests.support.player import SeatedPlayer
 
 SEASON = ["championship", "--races", 2, *SHORT]
 SEASONS_PERSON = "racesim.game.championship.season.Person"
-
-
-class Player(ScriptedPlayer):
-    is_person = True
 
 
 def labels(menu):
@@ -47,7 +43,7 @@ def test_closing_the_window_after_the_flag_keeps_the_result(play, monkeypatch):
         assert (yield from until(RaceScreen, pygame.K_r)) is screen
         assert "Restart" not in labels((yield from until(MenuScreen, K_ESCAPE)))
 
-    monkeypatch.setattr(SEASONS_PERSON, Player)
+    monkeypatch.setattr(SEASONS_PERSON, SeatedPlayer)
     play(script, *SEASON, "--drive")
     assert players_results() == [(1, "finished")]
 
@@ -63,7 +59,7 @@ def test_an_idle_partner_can_be_retired(play, monkeypatch):
         race.step(3000)
         assert (yield from until(MenuScreen, K_RETURN)).page.title == "Round 2 of 2"
 
-    monkeypatch.setattr(SEASONS_PERSON, iter([Player(), Person()]).__next__)
+    monkeypatch.setattr(SEASONS_PERSON, iter([SeatedPlayer(), Person()]).__next__)
     play(script, *SEASON, "--players", 2)
     assert players_results() == [(1, "finished"), (12, "retired")]
 
@@ -131,7 +127,7 @@ def test_a_lap_that_was_slowed_down_sets_no_record(play, monkeypatch, keys, reco
         drive_to(race.track.length)
         assert race.views[0].best_lap
 
-    monkeypatch.setattr("racesim.game.request.Person", Player)
+    monkeypatch.setattr("racesim.game.request.Person", SeatedPlayer)
     play(script, "--time-trial", *SHORT)
     assert len(list(all_records())) == records
 

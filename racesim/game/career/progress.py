@@ -95,7 +95,7 @@ class Career(msgspec.Struct):
             best = max(self.trophies.get(cup.name, won), won, key=lambda trophy: trophy.worth)
             self.trophies = self.trophies | {cup.name: best}
 
-    def rivalry(self, season: Season) -> str:
+    def rivalry(self, season: Season) -> list[str]:
         """The rival who is nearest on points in a cup, and how the two stand over the career."""
         own = season.standing_of(season.players[0])
         others = (each for each in season.standings if each.name != own.name)
@@ -108,10 +108,10 @@ class Career(msgspec.Struct):
         ]
         lead = own.points - rival.points
         stand = f"{counted(abs(lead), 'point')} {'behind' if lead > 0 else 'ahead of'}"
-        return (
-            f"{rival.name} is your closest rival, {stand if lead else 'level with'} you. "
-            f"You have won {sum(wins)} of your {counted(len(wins), 'meeting')}"
-        )
+        return [
+            f"Rival: {rival.name}, {stand if lead else 'level with'} you",
+            f"Head to head: you {sum(wins)}, {rival.name} {len(wins) - sum(wins)}",
+        ]
 
 
 class CareerFile:

@@ -89,7 +89,7 @@ class CupFlow(SeasonFlow):
         lines = [] if season.is_over else [f"{cup.name} · {season.difficulty}"]
         if season.is_over and season.standing_of(season.players[0]).position <= PODIUM:
             lines.append(f"The {cup.prize} paint is yours, under Career")
-        lines.append(self._file.load().rivalry(season) if season.races else cup.about)
+        lines += self._file.load().rivalry(season) if season.races else [cup.about]
         return [Row(line, "") for text in lines for line in wrap(text, LINE_LETTERS)]
 
     def _ending(self) -> tuple[str, Button]:

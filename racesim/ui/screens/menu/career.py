@@ -28,9 +28,9 @@ class CareerWay(Enum):
 def next_step(career: Career) -> str:
     """Where Continue leads, in a few words."""
     if (cup := career.next_cup) is None:
-        return "career complete"
+        return "Career complete"
     if not career.has_had_lesson:
-        return "start your career"
+        return "Start your career"
     season = career.under_way(cup)
     return f"{cup.name}, round {len(season.races) + 1 if season else 1}"
 
@@ -49,7 +49,7 @@ def career_page(window: Window, career: Career) -> Page[Any]:
         paint,
         level,
     ]
-    start = Button("Continue", next_step(career).capitalize(), leads_to(CareerWay.CONTINUE))
+    start = Button("Continue", next_step(career), leads_to(CareerWay.CONTINUE))
     own_color = COLOR_NAMES.index(window.profiles[0].color)
     picture = partial(_draw_ladder, career=career, own_color=own_color)
     return Page("Career", lambda: rows, start if career.next_cup else None, picture)
@@ -86,7 +86,7 @@ def _draw_ladder(canvas: Canvas, box: Box, career: Career, own_color: int) -> No
         canvas.text(
             cup.name.upper(), 20, ink, bold=True, room=tile.width - 8, center=(x, tile.top + 26)
         )
-        shown = livery if is_open else Livery(COLOR_NAMES.index("black"), 1)
+        shown = livery if is_open else Livery(COLOR_NAMES.index("white"), 1)
         draw_showroom_car(
             canvas, (x, tile.top + 0.34 * height), 0.7 * width, shipped_car(cup.car), shown
         )

@@ -1,0 +1,79 @@
+import json
+
+import pytest
+from msgspec.structs import replace
+
+import racesim
+from racesim.game.career.cups import CUPS
+from racesim.game.career.progress import CareerFile, SavedCup, Trophy
+from racesim.game.players import Profile
+from racesim.sim.car import load_car
+from racesim.sim.fit import fits
+from racesim.track.styles import STYLES
+
+FIRST, SECOND = CUPS[:2]
+
+
+def finish(cup, place, races=None):
+    """The player takes this place in each race, and the rivals keep their order."""
+    saved = SavedCup(CareerFile(), cup, Profile())
+    season = saved.season
+    names = [each.name for each in season.rivals]
+    names.insert(place - 1, season.players[0].name)
+    results = racesim.Race("oval", ["torcs"] * len(names), names=names).results()
+    cars = [replace(car, status="finished") for car in results.cars]
+    for _ in range(races or len(cup.rounds)):
+        season.add_race(replace(results, cars=cars))
+        assert saved.save() is None
+    return CareerFile().load()
+
+
+def test_the_cups_go_through_every_style_from_karts_to_formula_cars():
+    assert (CUPS[0].car, CUPS[-1].car) == ("kart", "formula")
+    assert {each.style for cup in CUPS for each in cup.rounds} == {*STYLES}
+    assert all(fits(load_car(cup.car), each.where.build()) for cup in CUPS for each in cup.rounds)
+
+
+@pytest.mark.parametrize(("place", "opens"), [(3, True), (4, False)])
+def test_a_podium_opens_the_next_cup_and_a_paint(place, opens):
+    career = finish(FIRST, place)
+    assert [cup for cup in CUPS if career.is_open(cup)] == [*CUPS[: 1 + opens]]
+    assert (career.paints, career.next_cup) == ([FIRST.prize] * opens, CUPS[opens])
+
+
+def test_a_worse_try_takes_nothing_away():
+    finish(FIRST, 1)
+    finish(FIRST, 3)
+    assert finish(FIRST, 9).trophies == {FIRST.name: Trophy(1, "easy")}
+
+
+def test_a_cup_goes_on_where_it_was_left_though_another_was_raced_between():
+    finish(FIRST, 1)
+    finish(SECOND, 5, races=2)
+    finish(FIRST, 2)
+    assert CareerFile().load().next_cup is SECOND
+    assert len(SavedCup(CareerFile(), SECOND, Profile()).season.races) == 2
+
+
+def test_the_closest_rival_is_the_nearest_on_points():
+    career = finish(FIRST, 2, races=2)  # 36 points, between 50 and 30
+    season = career.seasons[FIRST.name]
+    third = season.standings[2].name
+    assert career.rivalry(season) == [
+        f"Rival: {third}, 6 points behind you",
+        f"Head to head: you 2, {third} 0",
+    ]
+
+
+def test_a_damaged_career_is_set_aside_and_a_later_releases_is_left_alone(home):
+    finish(FIRST, 1)
+    path = home / "career" / "career.json"
+    sound = path.read_bytes()
+    path.write_bytes(sound[:500])
+    assert (file := CareerFile()).load().trophies == {}
+    (spare,) = path.parent.glob("*.damaged*")
+    assert (spare.read_bytes(), spare.name in file.trouble) == (sound[:500], True)
+
+    path.write_text(newer := json.dumps(json.loads(sound) | {"version": 2}), "utf-8")
+    assert "left as it is" in SavedCup(CareerFile(), FIRST, Profile()).save()
+    assert path.read_text("utf-8") == newer

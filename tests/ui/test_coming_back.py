@@ -1,0 +1,120 @@
+"""The career, the daily track and ghosts, through the real screens."""
+
+from datetime import date
+
+import pygame
+import pytest
+from pygame import K_ESCAPE, K_RETURN
+
+from racesim.game.career.progress import CareerFile
+from racesim.game.daily import Daily, Diary
+from racesim.game.records import all_records
+from racesim.ui.broadcast.lesson import LessonBroadcast
+from racesim.ui.screens.menu.screen import MenuScreen
+from racesim.ui.screens.race import RaceScreen
+from tests.support.career import begin, finish_cup
+from tests.support.commands import SHORT
+from tests.support.keys import drop, pick, press, until
+from tests.support.player import at_the_wheel
+
+
+@pytest.fixture(autouse=True)
+def _player():
+    with at_the_wheel():
+        yield
+
+
+def drive_a_lap():
+    screen = yield from until(RaceScreen)
+    race = screen.broadcast.feed
+    while not race.views[0].last_lap:
+        race.step()
+        screen.broadcast.observe()
+    return screen
+
+
+def test_three_keys_lead_from_the_start_to_the_first_race_of_a_career(play):
+    def script():
+        yield from until(RaceScreen)
+        menu = yield from until(MenuScreen, pygame.K_m)
+        assert [row.label for row in menu.page.rows()][:2] == ["Continue", "Today's track"]
+        assert isinstance((yield from until(RaceScreen, K_RETURN)).broadcast, LessonBroadcast)
+        race = (yield from until(RaceScreen, K_RETURN)).broadcast.feed
+        assert (race.car.name, len(race.views)) == ("kart", 11)
+
+    play(script)
+
+
+def test_the_first_cup_is_won_and_leads_to_the_second(play):
+    def script():
+        first = yield from begin()
+        assert next(car for car in first.results().cars if car.name == "you").time_s < 120
+        yield from until(MenuScreen, K_RETURN)
+        assert (yield from finish_cup()).page.start.label == "Next: Model Cup"
+        assert (yield from until(MenuScreen, K_RETURN)).page.title == "Round 1 of 5"
+
+    play(script, "career")
+    assert [*CareerFile().load().trophies] == ["Kart Cup"]
+
+
+def test_a_locked_cup_says_what_opens_it(play):
+    def script():
+        yield from until(RaceScreen)
+        press(pygame.K_m)
+        yield from pick("Career", "Formula Cup")
+        assert "GT Cup" in (yield from until(MenuScreen)).trouble
+
+    play(script, *SHORT)
+
+
+def test_a_lap_of_todays_track_starts_a_streak_and_its_row_leads_back(play):
+    def script():
+        yield from until(RaceScreen)
+        press(pygame.K_m)
+        yield from pick("Today's track")
+        first = yield from drive_a_lap()
+        assert Diary().streak(today) == 1
+        press(pygame.K_m)
+        yield from pick("Medals")
+        again = yield from until(RaceScreen, K_RETURN, ready=lambda it: it is not first)
+        assert again.broadcast.trial.best.time == first.broadcast.feed.views[0].last_lap
+
+    today = date.today()
+    play(script, *SHORT)
+    assert [record.key for record in all_records()] == [Daily(today).venue().key]
+
+
+def test_a_ghost_is_sent_and_raced_by_flag_or_by_dropping_it(play, home, monkeypatch, tmp_path):
+    def send():
+        laps.append((yield from drive_a_lap()).broadcast.trial.best.time)
+        yield from until(RaceScreen, pygame.K_g)
+
+    def race_it():
+        trial = (yield from until(RaceScreen)).broadcast
+        assert [(name, trace.time) for name, trace in trial.ghosts] == [("A friend", *laps)]
+        assert (trial.feed.car.name, trial.trial.best) == ("formula", None)
+
+    def drop_it():
+        watched = yield from until(RaceScreen)
+        drop(cut_short)
+        assert (yield from until(RaceScreen)) is watched
+        assert "damaged" in watched.state()
+        drop(path)
+        yield from race_it()
+
+    laps = []
+    play(send, "--time-trial", "--car", "formula", *SHORT)
+    (path,) = (home / "ghosts").iterdir()
+    (cut_short := tmp_path / "cut.GHOST").write_bytes(path.read_bytes()[:-9])
+    monkeypatch.setenv("RACESIM_HOME", str(tmp_path / "friend"))
+    play(race_it, "--ghost", path)
+    play(drop_it)
+
+
+def test_a_season_that_is_over_leads_to_the_next(play):
+    def script():
+        yield from finish_cup()
+        assert (yield from until(MenuScreen, K_RETURN)).page.title == "Round 1 of 1"
+        press(K_ESCAPE)
+
+    play(script, "championship", "--races", 1, *SHORT)
