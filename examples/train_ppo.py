@@ -22,6 +22,7 @@ import racesim.envs
 ENVS, WIDTH = 512, 128  # cars that drive at once, and neurons in a layer
 LEAST_SPREAD = 0.05  # of an input: one that hardly varies is not blown up any further
 CLIP, LAMBDA = 0.2, 0.9
+MOMENTUM, DECAY = 0.9, 0.01
 ACTION_ROOM = 1.3  # a mean beyond this is pulled back, or no noise would reach the other side
 
 
@@ -132,12 +133,30 @@ def improve(agent: Agent, optimizers, batch, loss, noise: float, plan: Schedule)
                 optimizer.step()
 
 
+class Muon(torch.optim.Optimizer):
+    """Momentum, made equally strong in every direction of a matrix (Jordan et al., 2024).
+
+    PyTorch's own works in bfloat16, which takes 17 times as long on a processor without AVX-512.
+    """
+
+    @torch.no_grad()
+    def step(self) -> None:
+        rate = self.param_groups[0]["lr"]
+        for weights in self.param_groups[0]["params"]:
+            mean = self.state[weights].setdefault("mean", torch.zeros_like(weights))
+            change = weights.grad.lerp(mean.lerp_(weights.grad, 1 - MOMENTUM), MOMENTUM)
+            change /= change.norm() + 1e-7
+            for _ in range(5):  # each round brings all its singular values nearer to 1
+                square = change.T @ change
+                change = 3.4445 * change + change @ (2.0315 * square @ square - 4.775 * square)
+            weights -= rate * (0.2 * max(weights.shape) ** 0.5 * change + DECAY * weights)
+
+
 def make_optimizers(agent: nn.Module):
     """Muon learns the wide layers far sooner than Adam, which takes the rest."""
     wide = [each for each in agent.parameters() if each.dim() == 2 and min(each.shape) > 2]
     rest = [each for each in agent.parameters() if not any(each is other for other in wide)]
-    muon = torch.optim.Muon(wide, weight_decay=0.01, momentum=0.9, adjust_lr_fn="match_rms_adamw")
-    return muon, torch.optim.Adam(rest)
+    return Muon(wide, {"lr": 0.0}), torch.optim.Adam(rest)
 
 
 def train(agent: Agent, groups: list[Driving], plan: Schedule, loss=ppo_loss) -> list:
