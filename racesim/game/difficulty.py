@@ -33,6 +33,7 @@ from racesim.track.model import Track
 
 # The amateur's share of the grip. On expert, the rivals do their best.
 GRIP_USES: dict[Difficulty, float] = {"easy": 0.31, "medium": 0.44, "hard": 0.8}
+MODEL_POWER = 0.04  # of a small race's size, times that share: there a reaction takes more road
 # Cones leave no room to pass. On these levels, cars go through each other there.
 FORGIVING: tuple[Difficulty, ...] = ("easy", "medium")
 # A lap takes about t times as long with t to these powers of the grip, and of the throttle. Holding
@@ -43,7 +44,7 @@ TEST_LAPS = 3  # for each rival; each result corrects the guess
 SLOPES = (0.2, 3.0)  # that the logarithm of a lap may have, against that of the slowness
 SLOWEST = 4.0  # times its best lap
 FIELD_SPREAD = 1.05  # the lap of the slowest rival with a character, over that of the quickest
-MISTAKES = 2.6  # that a field is ready to make in a race; some find no pressure
+MISTAKES = 2.9  # that a field is ready to make in a race; some find no pressure
 RASHNESS = 0.5  # share by which a fiery rival is likelier to make one, and a calm one less
 MISTAKE_PLACES = (0.05, 0.75)  # shares of the race, from which a rival may be ready to
 MISTAKE_STREAM = 2  # with the seed
@@ -137,11 +138,11 @@ class _Tester:
     def __init__(self, setup: RaceSetup) -> None:
         options = RaceOptions(laps=1, physics=setup.options.physics, weather=setup.options.weather)
         self._alone = partial(replace, setup, options=options, flying_start=True, is_practice=True)
-        self._laps: dict[object, float] = {}
+        self._size, self._laps = setup.size, dict[object, float]()
 
     def amateur_lap(self, entry: Entry, grip_use: float) -> float:
         amateur = replace(entry, kind="amateur", handicap=None)
-        return self._time(amateur, Amateur(margin=1 - grip_use))
+        return self._time(amateur, Amateur(margin=1 - grip_use * self._size**MODEL_POWER))
 
     def lap(self, entry: Entry, slowness: float, leaning: float) -> float:
         assert entry.built_in

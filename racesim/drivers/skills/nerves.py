@@ -11,7 +11,7 @@ from racesim.rules.records import Orders
 SOUND, SHAKY, RUNNING_WIDE, GATHERING, HAS_ERRED = range(5)  # a driver that is `SOUND` never errs
 PRESSURE = 1.5  # s behind it, within which another car presses
 CLEAR_BEHIND, CLEAR_AHEAD = 1.3, 2.5  # car lengths within which it would take another car with it
-LEAST_CORNERING, LEAST_SPEED = 0.25, 10.0  # a share of the grip, and m/s
+LEAST_CORNERING, LEAST_SPEED = 0.15, 10.0  # a share of the grip, and m/s
 STEERING_KEPT = 0.2  # share of what it meant to steer
 DRIFT_TIME = 0.3  # s for which it goes on outward once it steers again
 EDGE_ROOM, WALL_ROOM = 0.3, 2.4  # m from its center to a plain road's border, and to any other's
