@@ -17,9 +17,10 @@ from train_ppo import Agent, examine, export, make_optimizers
 import racesim.envs  # noqa: F401 - it registers the tasks
 
 TASK, DATASET = "racesim/TimeTrial-v0", "racesim/time-trial/ace-v0"
-EPISODES, UPDATES, BATCH = 600, 6000, 512
+EPISODES, UPDATES, BATCH = 600, 10_000, 512
 # A copy makes slips that `ace` never would, so the dataset has to show how to mend them.
 SLIPS, SLIP_SIZE = 0.3, 0.35  # the share of actions that get noise, and its standard deviation
+CAUTION = 8  # `ace` is at the limit, so too much pedal costs this much more than too little
 
 
 def demonstrate(env: gymnasium.Env, seed: int) -> EpisodeBuffer:
@@ -58,7 +59,8 @@ def clone(dataset: minari.MinariDataset) -> Agent:
     for update in track(range(UPDATES), "Cloning"):
         rows = torch.randint(len(seen), (BATCH,))
         agent.zero_grad()
-        torch.nn.functional.mse_loss(agent(seen[rows]), advice[rows]).backward()
+        steering, pedal = (agent(seen[rows]) - advice[rows]).T
+        (steering.square() + pedal.square() + CAUTION * pedal.relu().square()).mean().backward()
         for optimizer in optimizers:
             optimizer.param_groups[0]["lr"] = 3e-3 * (1 - update / UPDATES)
             optimizer.step()
@@ -68,7 +70,7 @@ def clone(dataset: minari.MinariDataset) -> Agent:
 if __name__ == "__main__":
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    env = gymnasium.make(TASK, expert="ace")
+    env = gymnasium.make(TASK, expert="ace", track_seeds=range(EPISODES))
     if DATASET not in minari.list_local_datasets():
         buffers = [demonstrate(env, seed) for seed in track(range(EPISODES), "Demonstrating")]
         about = {"algorithm_name": "racesim's ace", "description": "Laps with noisy actions"}
