@@ -1,6 +1,6 @@
 """Train Stable-Baselines3's stock PPO on a task, save it as a driver, and score it.
 
-Needs `pip install stable-baselines3 onnxscript`. Run `python train_sb3.py --help` for the options.
+Needs `pip install stable-baselines3 onnxscript tqdm`. `--help` lists the options.
 """
 
 import argparse

@@ -9,6 +9,7 @@ from racesim.game.circuit_names import full_name
 from racesim.game.daily import Daily, Diary
 from racesim.game.medals import medal_times
 from racesim.game.preferences import Preferences
+from racesim.game.request import trial_at
 from racesim.support.errors import InputError
 from racesim.support.text import clock, counted
 from racesim.support.version import __version__
@@ -35,7 +36,7 @@ def daily(*, date: str | None = None, headless: bool = False, json: bool = False
     elif headless:
         _print(_facts_of(day))
     elif terminal.has_display(is_driven=True):
-        play_in_window(day.request(), Preferences(), terminal.print_results)
+        play_in_window(trial_at(day.venue()), Preferences(), terminal.print_results)
 
 
 def _facts_of(day: Daily) -> dict[str, Any]:

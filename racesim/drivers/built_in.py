@@ -72,6 +72,7 @@ class BuiltIn(ABC):
     """At 1 it takes every chance to pass, and at −1 it is slow to try and never defends."""
     errs_from: float | None = field(default=None, kw_only=True)
     """The share of the race from which it will make one mistake, once it is under pressure."""
+    errs_unpressed: bool = field(default=False, kw_only=True)
 
     name: ClassVar[str]
     manner: ClassVar[str] = ""
@@ -95,6 +96,7 @@ class BuiltIn(ABC):
         memory.lift, memory.racer.choice.temper = self.lift, self.temper
         if self.errs_from is not None:
             memory.nerves.stage, memory.nerves.fails_from = SHAKY, self.errs_from
+            memory.nerves.fails_unpressed = self.errs_unpressed
 
     @property
     def genes(self) -> list[float]:

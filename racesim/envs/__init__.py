@@ -28,7 +28,7 @@ __all__ = [
 # Saved specs name these classes, so they keep their names.
 for _id, _options in {
     "racesim/Race-v1": {},
-    **{id_of(task): TASKS[task] for task in TASKS},
+    **{id_of(task): dict(TASKS[task]) for task in TASKS},
 }.items():
     gymnasium.register(
         _id,

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 import numpy as np
@@ -48,11 +48,11 @@ class TaskTest:
     def __init__(self, policy: Policy | DriverChoice, task: str) -> None:
         self._task = task_named(task)
         self._driver: AnyDriver | None = None
-        self._policy = policy if callable(policy) else None
+        self._policy = policy if callable(policy) and not isinstance(policy, type) else None
         options: dict[str, Any] = TASKS[self._task] | {"start": "grid", "track_seeds": TEST_SEEDS}
         self._own_senses: dict[str, Any] = {}
-        if not callable(policy) and str(policy).lower() != RANDOM:
-            driver = make_field([policy])[0]
+        if self._policy is None and str(policy).lower() != RANDOM:
+            driver = make_field([cast(DriverChoice, policy)])[0]
             if isinstance(driver, SensingDriver):  # as an agent, it gets the task's noise
                 usual = asdict(Options(**options).senses(agents=1))
                 self._own_senses = dict(sorted(asdict(driver.senses).items() - usual.items()))

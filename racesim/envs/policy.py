@@ -18,7 +18,7 @@ BATCH_KEYWORDS = ("races", "num_envs", "threads", "max_episode_steps", "version"
 def observe(
     view: View, rays: int = Senses.rays, proximity: bool = False, **options: Any
 ) -> Observation:
-    """What an environment with these options would give its agent in this car's place."""
+    """What an agent would see in this car's place. It takes the options that shape observations."""
     return Senses(rays=rays, proximity=proximity, **options).observe(view)
 
 

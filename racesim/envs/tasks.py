@@ -3,6 +3,7 @@
 Scores rely on every figure here: a change makes a new version of the task.
 """
 
+from types import MappingProxyType
 from typing import Any
 
 from racesim.support.errors import InputError
@@ -13,7 +14,7 @@ VERSION = 0
 LEARNABLE = {"aids": True, "action_repeat": 10, "start": "random", "off_road": "four_wheels"}
 LEARNABLE |= {"reward_scale": 0.05}  # so that a value network need not count beyond a few
 BY_MAP = LEARNABLE | {"lookahead": 12, "traction": True}
-TASKS: dict[str, dict[str, Any]] = {
+_OPTIONS: dict[str, dict[str, Any]] = {
     "TimeTrial": BY_MAP,
     "Rally": BY_MAP | {"style": "rally", "physics": "dynamic"},
     "Indoor": LEARNABLE
@@ -21,9 +22,11 @@ TASKS: dict[str, dict[str, Any]] = {
     | {"action_repeat": 4, "delay": 0.04, "noise": 0.005},
     "Obstacles": BY_MAP | {"length": 1500, "obstacles": 4, "rivals": 2, "proximity": False},
     "Overtake": BY_MAP
-    | {"opponents": ["sensor", "sensor", "ars", "torcs"], "grid": "back"}
+    | {"opponents": ("sensor", "sensor", "ars", "torcs"), "grid": "back"}
     | {"rivals": 3, "proximity": False},
 }
+# Read-only, since a change would change the test too. `|` gives a copy to change.
+TASKS = MappingProxyType({task: MappingProxyType(each) for task, each in _OPTIONS.items()})
 
 
 def id_of(task: str) -> str:

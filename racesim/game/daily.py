@@ -6,7 +6,6 @@ from typing import NamedTuple
 import msgspec
 
 from racesim.game.kept_file import KeptFile
-from racesim.game.request import RaceRequest, trial_at
 from racesim.game.venue import Venue
 from racesim.sim.car import load_car
 from racesim.support.home import data_folder
@@ -43,13 +42,15 @@ class Daily(NamedTuple):
     def venue(self) -> Venue:
         return Venue(self.where.build(), load_car(self.car))
 
-    def request(self) -> RaceRequest:
-        """Only on its own day does a lap count for the streak."""
-        return trial_at(self.venue(), day=self.day if self.day == date.today() else None)
-
     @property
     def _turn(self) -> tuple[StyleName, str]:
         return PROGRAM[self.day.toordinal() % len(PROGRAM)]
+
+
+def today_if_at(venue: Venue) -> date | None:
+    """However a player has got to today's track, a lap there counts for the streak."""
+    today = date.today()
+    return today if Daily(today).venue().key == venue.key else None
 
 
 class Days(msgspec.Struct, frozen=True):

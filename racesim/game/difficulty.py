@@ -6,26 +6,22 @@ in any car and in the rain, and nobody has to wait for the player.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from racesim.drivers.built_in import BuiltIn
 from racesim.drivers.catalog import RACERS
-from racesim.drivers.field import AnyDriver, DriverChoice
 from racesim.drivers.memory import Memory
 from racesim.drivers.skills import racer
 from racesim.drivers.skills.lanes import Lines, plain_lines
-from racesim.drivers.skills.nerves import RUNNING_WIDE
 from racesim.drivers.skills.pace import GripUse
 from racesim.drivers.torcs import Torcs
 from racesim.game.characters import STRENGTHS, TEMPERS, character_of
 from racesim.options import Difficulty, Physics, RaceOptions
 from racesim.race.alone import drive_alone
-from racesim.race.race import Race
 from racesim.race.setup import Entry, RaceSetup
 from racesim.sim.car import Car
 from racesim.sim.maths import between
@@ -34,13 +30,11 @@ from racesim.track.model import Track
 # The amateur's share of the grip. On expert, the rivals do their best.
 GRIP_USES: dict[Difficulty, float] = {"easy": 0.31, "medium": 0.44, "hard": 0.8}
 MODEL_POWER = 0.04  # of a small race's size, times that share: there a reaction takes more road
-# Cones leave no room to pass. On these levels, cars go through each other there.
-FORGIVING: tuple[Difficulty, ...] = ("easy", "medium")
 # A lap takes about t times as long with t to these powers of the grip, and of the throttle. Holding
 # back both keeps a slow driver from being a rocket on the straights and a roadblock in the corners.
 GRIP_POWER, THROTTLE_POWER = -2.15, -1.9
 LEANING = 0.2  # share by which a rival's strength moves those powers
-TEST_LAPS = 3  # for each rival; each result corrects the guess
+TEST_LAPS, NEAR_ENOUGH = 6, 0.001  # the most for each rival, and the share by which it may miss
 SLOPES = (0.2, 3.0)  # that the logarithm of a lap may have, against that of the slowness
 SLOWEST = 4.0  # times its best lap
 FIELD_SPREAD = 1.05  # the lap of the slowest rival with a character, over that of the quickest
@@ -60,107 +54,87 @@ class Amateur(Torcs):
         racer.prepare(memory.racer, car, use, use)
 
 
-class GameRace(Race):
-    """Its built-in racers try as hard as a difficulty says. Users' drivers are left alone."""
-
-    def __init__(
-        self,
-        track: Track,
-        drivers: Sequence[DriverChoice],
-        difficulty: Difficulty,
-        cast: Mapping[str, str],
-        margins: Mapping[str, float] = {},
-        **keywords: Any,
-    ) -> None:
-        """`cast` has the call signs of rivals with a character, by car's name, the slowest first.
-
-        `margins` are further shares of the grip to leave unused, by the kind of driver.
-        """
-        self._difficulty, self._cast, self._margins = difficulty, dict(cast), dict(margins)
-        if cast and len(track.cones) and difficulty in FORGIVING:
-            keywords["contact"] = False
-        super().__init__(track, drivers, **keywords)
-
-    @property
-    def mistakes(self) -> set[int]:
-        """The cars that have made one so far, by their places on the grid."""
-        stages = self._state.memories["nerves"]["stage"][0].tolist()
-        return {car for car, stage in enumerate(stages) if stage >= RUNNING_WIDE}
-
-    def _evened_out(self, setup: RaceSetup, drivers: Sequence[AnyDriver]) -> RaceSetup:
-        setup = super()._evened_out(setup, drivers)
-        is_paced = self._cast or self._difficulty in GRIP_USES
-        paced = _paced(setup, self._difficulty, self._cast) if is_paced else {}
-        field = (self._tuned(paced.get(each.name, each)) for each in setup.field)
-        return replace(setup, field=tuple(field))
-
-    def _tuned(self, entry: Entry) -> Entry:
-        if not (entry.built_in and (margin := self._margins.get(entry.kind)) and _is_racer(entry)):
-            return entry
-        margin = 1 - (1 - margin) * (1 - entry.built_in.margin)
-        return replace(entry, built_in=replace(entry.built_in, margin=margin))
-
-
 def held_back(driver: BuiltIn, slowness: float, leaning: float = 0.0) -> BuiltIn:
     """`leaning` above 0 spares the throttle, at the cost of the grip."""
     grip = slowness ** (GRIP_POWER * (1 + leaning))
     return replace(driver, margin=1 - grip, lift=1 - slowness ** (THROTTLE_POWER * (1 - leaning)))
 
 
-def _is_racer(entry: Entry) -> bool:
+def is_racer(entry: Entry) -> bool:
     return isinstance(entry.built_in, tuple(RACERS.values()))
 
 
-def _paced(setup: RaceSetup, difficulty: Difficulty, cast: Mapping[str, str]) -> dict[str, Entry]:
-    """By name. Each in the cast is a step slower than the next, however slow that one is."""
-    tester, rng = _Tester(setup), np.random.default_rng([setup.seed, MISTAKE_STREAM])
-    racers = {entry.name: entry for entry in setup.field if _is_racer(entry)}
-    paced, step, ahead = {}, FIELD_SPREAD ** (1 / max(1, len(cast) - 1)), 0.0
-    for name in [*(cast or racers)][::-1]:
-        entry, temper, strength = racers[name], 0, 0
-        target = (
-            tester.amateur_lap(entry, GRIP_USES[difficulty]) if difficulty in GRIP_USES else 0.0
-        )
-        if cast:
-            character = character_of(cast[name])
-            temper, strength = TEMPERS[character.temper], STRENGTHS[character.strength]
-            ahead = target = max(target, step * ahead, tester.lap(entry, 1.0, 0.0))
-        driver = tester.driver_for(entry, target, LEANING * strength)
-        errs = bool(cast) and rng.random() < MISTAKES / len(cast) * (1 + RASHNESS * temper)
-        errs_from = rng.uniform(*MISTAKE_PLACES) if errs else None
-        paced[name] = replace(entry, built_in=replace(driver, temper=temper, errs_from=errs_from))
-    return paced
+def paced(setup: RaceSetup, difficulty: Difficulty, cast: Mapping[str, str]) -> dict[str, Entry]:
+    """The built-in racers, by name. `cast` is as `GameRace` takes it."""
+    tester = _Tester(setup, GRIP_USES.get(difficulty))
+    racers = {entry.name: entry for entry in setup.field if is_racer(entry)}
+    return _in_character(setup, tester, racers, cast) if cast else _in_proportion(tester, racers)
+
+
+def _in_proportion(tester: "_Tester", racers: dict[str, Entry]) -> dict[str, Entry]:
+    """The quickest in each car laps like the amateur, and the others keep their distance to it."""
+    bests, slowed = {name: tester.lap(entry, 1.0, 0.0) for name, entry in racers.items()}, {}
+    for name, entry in racers.items():
+        peers = (bests[other] or math.inf for other in racers if racers[other].car == entry.car)
+        target = tester.amateur_lap(entry) * bests[name] / min(peers)
+        slowed[name] = replace(entry, built_in=tester.driver_for(entry, target, 0.0)[0])
+    return slowed
+
+
+def _in_character(
+    setup: RaceSetup, tester: "_Tester", racers: dict[str, Entry], cast: Mapping[str, str]
+) -> dict[str, Entry]:
+    """Each is a step slower than the next, however slow that one is."""
+    rng = np.random.default_rng([setup.seed, MISTAKE_STREAM])
+    is_unpressed = not (setup.options.contact or setup.flying_start)  # it sees no other car
+    slowed, step, ahead = {}, FIELD_SPREAD ** (1 / max(1, len(cast) - 1)), 0.0
+    for name in reversed([*cast]):
+        entry, character = racers[name], character_of(cast[name])
+        temper, leaning = TEMPERS[character.temper], LEANING * STRENGTHS[character.strength]
+        target = max(tester.amateur_lap(entry), step * ahead)
+        driver, lap = tester.driver_for(entry, target, leaning)
+        driver, ahead = replace(driver, temper=temper), max(target, lap)
+        if rng.random() < MISTAKES / len(cast) * (1 + RASHNESS * temper):
+            errs_from = rng.uniform(*MISTAKE_PLACES)
+            driver = replace(driver, errs_from=errs_from, errs_unpressed=is_unpressed)
+        slowed[name] = replace(entry, built_in=driver)
+    return slowed
 
 
 class _Tester:
     """Flying laps alone, in the race's weather. One that is not finished counts as 0 s."""
 
-    def __init__(self, setup: RaceSetup) -> None:
+    def __init__(self, setup: RaceSetup, grip_use: float | None) -> None:
         options = RaceOptions(laps=1, physics=setup.options.physics, weather=setup.options.weather)
         self._alone = partial(replace, setup, options=options, flying_start=True, is_practice=True)
-        self._size, self._laps = setup.size, dict[object, float]()
+        self._grip_use = grip_use and grip_use * setup.size**MODEL_POWER
+        self._laps: dict[object, float] = {}
 
-    def amateur_lap(self, entry: Entry, grip_use: float) -> float:
+    def amateur_lap(self, entry: Entry) -> float:
+        """0 on expert, which has no amateur."""
         amateur = replace(entry, kind="amateur", handicap=None)
-        return self._time(amateur, Amateur(margin=1 - grip_use * self._size**MODEL_POWER))
+        return self._time(amateur, Amateur(margin=1 - self._grip_use)) if self._grip_use else 0.0
 
     def lap(self, entry: Entry, slowness: float, leaning: float) -> float:
         assert entry.built_in
         return self._time(entry, held_back(entry.built_in, slowness, leaning))
 
-    def driver_for(self, entry: Entry, target: float, leaning: float) -> BuiltIn:
-        """Held back to a lap time, as far as it can be."""
+    def driver_for(self, entry: Entry, target: float, leaning: float) -> tuple[BuiltIn, float]:
+        """Held back to a lap time, as far as it can be; and the lap that it then drives."""
         assert entry.built_in
-        best, slowness = self.lap(entry, 1.0, 0.0), 1.0
-        if 0 < best < target:
-            tries = [(0.0, math.log(best / target))]  # logarithms of the slowness, and of the miss
-            guess = -tries[0][1]
-            for _ in range(TEST_LAPS):
-                if lap := self.lap(entry, math.exp(guess), leaning):
-                    tries.append((guess, math.log(lap / target)))
-                    guess = _next_guess(*tries[-2:])
-            slowness = math.exp(guess)
-        return held_back(entry.built_in, slowness, leaning)
+        best = self.lap(entry, 1.0, 0.0)
+        if not 0 < best < target:
+            return entry.built_in, best
+        tries = [(0.0, math.log(best / target))]  # logarithms of the slowness, and of the miss
+        guess = -tries[0][1]
+        for _ in range(TEST_LAPS):
+            if abs(tries[-1][1]) > NEAR_ENOUGH and (
+                lap := self.lap(entry, math.exp(guess), leaning)
+            ):
+                tries.append((guess, math.log(lap / target)))
+                guess = _next_guess(*tries[-2:])
+        guess, miss = min(tries, key=lambda each: abs(each[1]))
+        return held_back(entry.built_in, math.exp(guess), leaning), target * math.exp(miss)
 
     def _time(self, entry: Entry, driver: BuiltIn) -> float:
         key = entry.kind, entry.raced_car, driver.margin, driver.lift

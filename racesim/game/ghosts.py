@@ -1,6 +1,7 @@
 """A lap as one small file that holds its track and its car, for a friend to race against."""
 
 import gzip
+import logging
 import math
 import re
 import zlib
@@ -13,6 +14,7 @@ import numpy as np
 from msgspec import Meta
 
 from racesim.game.circuit_names import circuit_name
+from racesim.game.players import Profile
 from racesim.game.venue import WIDTH_DETAIL, Venue
 from racesim.options import Physics
 from racesim.sim.car import Car
@@ -31,6 +33,7 @@ from racesim.track.themes import theme_for
 FORMAT, VERSION = "racesim-ghost", 1
 SUFFIX, FOLDER = ".ghost", "ghosts"
 MOST_GHOSTS, LONGEST_NAME = 5, 24
+NAMELESS = "A friend"  # is what others see on the ghost of a player without a name
 MOST_MARKS = 1500  # of a trace that is written
 GRID = 10_000  # parts of a meter at full size. A venue's key changes only on such a line.
 FARTHEST = 1e7  # no figure of a sound trace comes near it
@@ -38,6 +41,8 @@ FARTHEST = 1e7  # no figure of a sound trace comes near it
 Figure = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 Mark = tuple[Figure, Figure, Figure, Figure, Figure]
 """Seconds into the lap, meters along it, x, y and yaw."""
+
+log = logging.getLogger(__name__)
 
 
 class Ghost(NamedTuple):
@@ -110,6 +115,19 @@ def save_to_send(ghost: Ghost) -> Path:
     with new_file(data_folder(FOLDER), stem, SUFFIX, plain_first=True) as path:
         write_file(path, encode_ghost(ghost))
     return path
+
+
+def ghost_name(player: Profile) -> str:
+    return tidy_name(player.name) or NAMELESS
+
+
+def send(ghost: Ghost | None) -> str:
+    """Save it for a friend. Returns what to tell the player."""
+    if ghost is None:
+        raise InputError("First drive a lap that counts")
+    path = save_to_send(ghost)
+    log.warning("Your ghost is saved as %s", path)
+    return f"Send this file: {path}"
 
 
 def _snapped(figures: Floats, parts: float) -> list[list[float]]:

@@ -29,14 +29,15 @@ class KeptFile(Generic[Content]):
         try:
             if self._is_writable and not self._is_unsaved and is_file(self.path):
                 self._content = load_document(self.path, *self._format, self._kind)
-        except NewerFormatError as error:
-            self._leave_alone(error)
         except InputError as error:
-            self._set_aside(error)
+            may_be_sound = isinstance(error, NewerFormatError) or isinstance(
+                error.__cause__, OSError
+            )
+            (self._leave_alone if may_be_sound else self._set_aside)(error)
         return self._content
 
     def save(self, content: Content) -> bool:
-        """Returns whether that worked. If not, `load` still gives it, until the program ends."""
+        """Returns whether that worked. If not, this object's `load` still gives it."""
         self._content, self._is_unsaved = content, True
         try:
             if self._is_writable:

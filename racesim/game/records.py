@@ -14,7 +14,6 @@ from racesim.game.venue import Venue, find_venue
 from racesim.options import Physics
 from racesim.support.documents import load_document
 from racesim.support.errors import InputError
-from racesim.support.files import is_file
 from racesim.support.home import data_folder, newest_first
 from racesim.support.writing import write_file
 
@@ -51,7 +50,7 @@ class LapRecord:
         """Give a lap that has none the medal that it is worth, and a file with its venue."""
         if lap := self.lap:
             medal = lap.medal or medal_for(lap.time, medal_times)
-            if medal != lap.medal or not is_file(self.path.with_suffix(SUFFIX)):
+            if medal != lap.medal or not _venue_beside(self.venue.key):
                 self._keep(msgspec.structs.replace(lap, medal=medal))
 
     def ghost(self, name: str) -> Ghost | None:
@@ -65,7 +64,7 @@ class LapRecord:
                 write_file(self.path.with_suffix(SUFFIX), encode_ghost(ghost))
 
 
-class Record(NamedTuple):
+class BestLap(NamedTuple):
     key: str
     """Its venue's."""
     lap: Lap
@@ -76,18 +75,24 @@ class Record(NamedTuple):
 
     def ghost(self, name: str) -> Ghost:
         """A record has its venue in a file beside it. Without that, the track's name may do."""
-        lap, path = self.lap, data_folder(FOLDER) / f"{self.key}{SUFFIX}"
-        if is_file(path):
-            venue: Venue | None = load_ghost(path).venue
-        else:
-            venue = find_venue(self.key, lap.track, lap.car, self.physics, lap.trace[-1][1])
+        lap = self.lap
+        venue = _venue_beside(self.key) or find_venue(
+            self.key, lap.track, lap.car, self.physics, lap.trace[-1][1]
+        )
         if venue is None:
             raise InputError(f"Open {lap.track} in a time trial once, and this row will lead to it")
         return Ghost(name, venue, lap.time, lap.trace)
 
 
-def all_records() -> Iterator[Record]:
+def all_records() -> Iterator[BestLap]:
     """The latest first. One that cannot be read is left out."""
     for path in newest_first(FOLDER, ".json"):
         with suppress(InputError):
-            yield Record(path.stem, load_document(path, FORMAT, VERSION, Lap))
+            yield BestLap(path.stem, load_document(path, FORMAT, VERSION, Lap))
+
+
+def _venue_beside(key: str) -> Venue | None:
+    try:
+        return load_ghost(data_folder(FOLDER) / f"{key}{SUFFIX}").venue
+    except InputError:
+        return None

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from itertools import cycle, islice
 from typing import Any, Literal
 
@@ -12,7 +11,7 @@ from racesim.drivers.field import make_field, name_of
 from racesim.drivers.person import Person
 from racesim.drivers.scr.port import Link
 from racesim.game.championship.roster import make_roster
-from racesim.game.difficulty import GameRace
+from racesim.game.game_race import GameRace
 from racesim.game.ghosts import Ghost, together
 from racesim.game.looks import Looks, hand_out_liveries
 from racesim.game.players import Profile, SecondProfile, player_names
@@ -57,8 +56,6 @@ class RaceRequest:
     venue: Venue | None = None
     """It takes the place of `where`, and of the car in the options."""
     ghosts: tuple[Ghost, ...] = ()
-    day: date | None = None
-    """Whose daily track this is."""
 
     def prepare(
         self, profiles: Sequence[Profile] = (Profile(), SecondProfile()), own: Track | None = None
@@ -115,7 +112,7 @@ class RaceRequest:
 
     def anew(self) -> "RaceRequest":
         """The same, less all that ties it to its track."""
-        return replace(self.again(), venue=None, ghosts=(), day=None)
+        return replace(self.again(), venue=None, ghosts=())
 
     def at(self, venue: Venue, **more: Any) -> "RaceRequest":
         return replace(
@@ -124,12 +121,8 @@ class RaceRequest:
 
     def with_ghosts(self, ghosts: Sequence[Ghost]) -> "RaceRequest":
         """A time trial against them, and against those that it has already on the same track."""
-        if self.ghosts and self.ghosts[0].venue.key == ghosts[0].venue.key:
-            return replace(self, ghosts=together([*self.ghosts, *ghosts]))
-        is_daily = self.day and self.venue and self.venue.key == ghosts[0].venue.key
-        return trial_at(
-            ghosts[0].venue, ghosts=together(ghosts), day=self.day if is_daily else None
-        )
+        kept = [each for each in self.ghosts if each.venue.key == ghosts[0].venue.key]
+        return trial_against([*kept, *ghosts])
 
     def elsewhere(self, style: StyleName, last: Track) -> "RaceRequest":
         """On a new track. One of another kind than the `last` brings its own car and looks."""
@@ -146,6 +139,10 @@ class RaceRequest:
 def trial_at(venue: Venue, **more: Any) -> RaceRequest:
     request = RaceRequest(TrackOptions(seed=0), is_default_field=True, role="time trial")
     return request.at(venue, **more)
+
+
+def trial_against(ghosts: Sequence[Ghost]) -> RaceRequest:
+    return trial_at(ghosts[0].venue, ghosts=together(ghosts))
 
 
 def count_people(role: Role, players: int) -> int:

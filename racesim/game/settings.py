@@ -33,13 +33,14 @@ class Player(Struct):
     fullscreen: bool = False
     racing_line: bool = True
     steering_aid: bool = True
-    braking_aid: Literal["easy"] | bool = "easy"
+    braking_aid: bool | Literal["always"] = True
+    """`True` is for races on easy."""
     stability_aid: bool = True
     shake: bool = True
 
     def aids(self, difficulty: Difficulty | None) -> Aids:
-        brakes = self.braking_aid in (True, difficulty)
-        return Aids(self.steering_aid, brakes, self.stability_aid)
+        brakes = self.braking_aid == "always" or (self.braking_aid and difficulty == "easy")
+        return Aids(self.steering_aid, bool(brakes), self.stability_aid)
 
 
 class Choices(RaceOptions, frozen=False):  # type: ignore[misc]

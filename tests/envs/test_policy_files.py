@@ -124,3 +124,8 @@ def test_the_stored_policy_races_in_a_league(tmp_path, capsys):
     assert main(["league", str(tmp_path), *flags]) == 0
     ratings = json.loads(capsys.readouterr().out)["ratings"]
     assert {each["name"]: each["finishes"] for each in ratings} == {"one": 1, "two": 1}
+
+
+def test_a_network_whose_training_diverged_is_refused(path):
+    with pytest.raises(ValueError, match=r"mine\.onnx.*NaN"):
+        write_policy(path, oval_env(), gains={0: (np.nan, 0)})

@@ -6,8 +6,8 @@ import pytest
 
 import racesim
 import racesim.envs
+from racesim.drivers.policies import pixels
 from racesim.drivers.view import views_of
-from racesim.envs import pixels
 
 SENSES = {"observation": "lidar", "rays": 1080, "field_of_view": 270, "accelerations": True}
 

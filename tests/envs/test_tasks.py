@@ -180,3 +180,8 @@ def test_a_replay_gives_back_what_its_driver_saw_and_did(tmp_path, aids):
     np.testing.assert_allclose(actions, done[: len(actions)], atol=0.03)
     with pytest.raises(ValueError, match="'ace 1'"):
         from_replay(tmp_path / "lap.replay", env)
+
+
+def test_a_tasks_options_cannot_be_changed_under_its_test():
+    with pytest.raises(TypeError):
+        racesim.envs.TASKS["TimeTrial"]["grip"] = 2

@@ -77,3 +77,26 @@ def test_a_damaged_career_is_set_aside_and_a_later_releases_is_left_alone(home):
     path.write_text(newer := json.dumps(json.loads(sound) | {"version": 2}), "utf-8")
     assert "left as it is" in SavedCup(CareerFile(), FIRST, Profile()).save()
     assert path.read_text("utf-8") == newer
+
+
+def test_a_look_at_a_finished_cup_changes_nothing():
+    finish(FIRST, 1)
+    before = finish(SECOND, 1, races=2)
+    SavedCup(CareerFile(), FIRST, Profile()).save()
+    assert CareerFile().load() == before
+
+
+def test_a_second_window_that_is_behind_takes_no_race_away():
+    finish(FIRST, 1, races=1)
+    behind = SavedCup(CareerFile(), FIRST, Profile())
+    before = finish(FIRST, 1, races=2)
+    behind.season.add_race(behind.season.races[0])
+    behind.save()
+    assert CareerFile().load() == before
+
+
+def test_a_paint_can_be_taken_off_in_the_middle_of_a_cup():
+    with CareerFile().changing() as career:
+        career.paint = "teal"
+    (career := finish(FIRST, 1, races=1)).paint = ""
+    assert career.season_for(FIRST, Profile(color="red")).players[0].livery.color == 0

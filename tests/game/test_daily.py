@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from racesim.cli import main
-from racesim.game.daily import Daily, Diary
+from racesim.game.daily import Daily, Diary, today_if_at
 from racesim.track.styles import STYLES
 from tests.support.commands import as_json
 
@@ -38,8 +38,9 @@ def test_a_day_keeps_its_best_lap():
     assert Diary().laps == {DAY: 60.0}
 
 
-def test_another_days_track_counts_for_no_streak():
-    assert Daily(date.today() - timedelta(2)).request().day is None
+def test_only_todays_track_counts_for_the_streak():
+    today = date.today()
+    assert [today_if_at(Daily(today - timedelta(ago)).venue()) for ago in (0, 1)] == [today, None]
 
 
 def test_a_date_that_could_be_read_two_ways_is_refused(capsys):

@@ -25,7 +25,7 @@ def test_on_medium_it_takes_braking_to_reach_the_podium(style, weather):
 
 
 @pytest.mark.parametrize(
-    ("setting", "levels"), [("easy", ["easy"]), (True, ["easy", "hard", None]), (False, [])]
+    ("setting", "levels"), [(True, ["easy"]), ("always", ["easy", "hard", None]), (False, [])]
 )
 def test_the_braking_aid_is_for_easy_and_for_those_who_ask(setting, levels):
     player = Player(braking_aid=setting)

@@ -54,6 +54,13 @@ def test_a_record_leads_back_to_its_track_without_the_tracks_file(tmp_path, oval
     assert record.ghost("").venue.key == driven.venue.key
 
 
+def test_a_records_damaged_ghost_is_made_again(ghost, home):
+    (path,) = (home / "records").glob("*.ghost")
+    path.write_bytes(b"damaged")
+    TimeTrial(racesim.Race(ghost.venue.track, ["torcs"]).views[0])
+    assert load_ghost(path).time == ghost.time
+
+
 def test_damage_anywhere_is_refused_by_name(ghost, tmp_path):
     sound, path, rng = encode_ghost(ghost), tmp_path / "sent.ghost", np.random.default_rng(0)
     flipped = [

@@ -67,9 +67,19 @@ def test_named_drivers_stay_as_they_are():
 
 
 @pytest.mark.parametrize("weather", ["dry", "rain"])
-def test_a_level_holds_every_kind_of_driver_to_one_pace(weather):
-    options = RaceOptions(laps=2, weather=weather, contact=False)
-    drivers = ["sensor", "torcs", "ace"]
-    request = RaceRequest(WHERE, options, drivers, has_named_drivers=True, difficulty="medium")
-    laps = [car.lap_times_s[1] for car in request.prepare().run().cars]
-    assert max(laps) < 1.03 * min(laps)
+def test_a_level_slows_named_drivers_in_proportion(weather):
+    def laps(level):
+        options = RaceOptions(laps=2, weather=weather, contact=False)
+        drivers = ["ace", "torcs", "sensor"]
+        request = RaceRequest(WHERE, options, drivers, has_named_drivers=True, difficulty=level)
+        return np.array([car.lap_times_s[1] for car in request.prepare().run().cars])
+
+    slowing = laps("medium") / laps("expert")
+    assert 1.3 < min(slowing) <= max(slowing) < 1.01 * min(slowing)
+
+
+def test_rivals_err_among_cones_too_where_cars_cannot_touch():
+    rounds = make_calendar(5, 1, styles=["cones"])
+    race = new_season(5, rounds, (), "medium", "", "kinematic", False).next_race()
+    race.run()
+    assert (race.setup.options.contact, bool(race.mistakes)) == (False, True)

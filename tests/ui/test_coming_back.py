@@ -57,6 +57,18 @@ def test_the_first_cup_is_won_and_leads_to_the_second(play):
     assert [*CareerFile().load().trophies] == ["Kart Cup"]
 
 
+def test_a_damaged_career_is_reported_and_a_new_one_can_begin(play, home):
+    (home / "career").mkdir(parents=True)
+    (home / "career" / "career.json").write_bytes(b'{"format": "racesim-ca')
+
+    def script():
+        assert "set aside" in (yield from until(MenuScreen)).trouble
+        yield from pick("Continue")
+        assert isinstance((yield from until(RaceScreen)).broadcast, LessonBroadcast)
+
+    play(script, "career")
+
+
 def test_a_locked_cup_says_what_opens_it(play):
     def script():
         yield from until(RaceScreen)

@@ -105,6 +105,8 @@ class OnnxPolicy:
         given = (rows if self._has_rows else rows[0]).astype(self._type, copy=False)
         with _explained("it fails on an observation"):
             answer = np.asarray(self._session.run(None, {self._name: given})[0])
+        if answer.dtype.kind == "f" and np.isnan(answer).any():
+            raise InputError("the ONNX network answers NaN, so its training may have diverged")
         width, discrete = answer.size / len(rows), self.senses.discrete
         if discrete and width == len(MOVES):
             return answer.reshape(len(rows), -1).argmax(axis=1)

@@ -21,6 +21,7 @@ LONGEST_SLIP, LIFT_TIME = 1.6, 1.3  # s
 class Nerves(Record):
     stage: int
     fails_from: float  # the share of the race from which it is ready to err
+    fails_unpressed: bool
     outward: float  # 1 if it runs wide to the left, and −1 to the right
     until: float
 
@@ -49,7 +50,7 @@ def _is_the_moment(view: Readings, own: Nerves) -> bool:
     is_cornering = abs(view.speed * view.yaw_rate) > LEAST_CORNERING * grip_limit(view, view.car)
     if not (is_due and is_cornering and view.on_road and view.speed > LEAST_SPEED):
         return False
-    is_pressed = False
+    is_pressed = own.fails_unpressed
     for index in range(view.rival_count):
         rival = view.rivals[index]
         if -CLEAR_BEHIND < rival.gap / view.car.length < CLEAR_AHEAD:

@@ -50,7 +50,7 @@ CUPS = (
         _rounds("street", 401, (1500, 2), (1500, 2), (1600, 2), (1800, 2), rain=3)),
     Cup("Rally Cup", "Dirt and snow: brake far sooner", "rally", "medium", "olive",
         _rounds("rally", 501, (1400, 2), (1600, 2), (1600, 2), (2000, 2))),
-    Cup("Drift Cup", "The rally cars again, and now they slide", "rally", "easy", "copper",
+    Cup("Drift Cup", "Now the cars slide, so the braking aid is back", "rally", "easy", "copper",
         _rounds("rally", 601, (1200, 2), (1200, 2), (1400, 2), (1600, 2)), "dynamic"),
     Cup("GT Cup", "Full circuits, with pit stops if the rain comes", "gt", "medium", "silver",
         _rounds("circuit", 701, (2000, 2), (2200, 2), (2000, 3), (2000, 3), rain=3, showers=4)),

@@ -14,7 +14,7 @@ from racesim.game.championship.roster import make_roster
 from racesim.game.championship.saves import SavedSeason
 from racesim.game.championship.season import Season
 from racesim.game.kept_file import KeptFile
-from racesim.game.looks import PRIZE_COLORS, PrizeName
+from racesim.game.looks import COLOR_NAMES, PRIZE_COLORS, PrizeName
 from racesim.game.players import Profile
 from racesim.options import Difficulty
 from racesim.support.home import data_folder
@@ -74,6 +74,9 @@ class Career(msgspec.Struct):
     def difficulty_of(self, cup: Cup) -> Difficulty:
         return max(cup.difficulty, self.least_difficulty, key=LEVELS.index)
 
+    def color_of(self, profile: Profile) -> int:
+        return PRIZE_COLORS[self.paint] if self.paint else COLOR_NAMES.index(profile.color)
+
     def season_for(self, cup: Cup, profile: Profile) -> Season:
         """To go on with, or to begin. Until it has had a race, it follows the player's choices."""
         season = self.under_way(cup)
@@ -82,13 +85,16 @@ class Career(msgspec.Struct):
             season = Season(
                 cup.rounds[0].seed, *rules, cup.rounds, make_roster(RIVALS_SEED, [profile])
             )
-        if self.paint:
-            *rivals, player = season.roster
-            livery = replace(player.livery, color=PRIZE_COLORS[self.paint])
-            season.roster = [*rivals, replace(player, livery=livery)]
+        *rivals, player = season.roster
+        livery = replace(player.livery, color=self.color_of(profile))
+        season.roster = [*rivals, replace(player, livery=livery)]
         return season
 
     def note(self, cup: Cup, season: Season) -> None:
+        """Unless it has not begun, or another window has got farther in it."""
+        known = self.under_way(cup)
+        if len(season.races) < (len(known.races) if known else 1):
+            return
         self.seasons, self.last_cup = self.seasons | {cup.name: season}, cup.name
         if season.is_over and (place := season.standing_of(season.players[0]).position) <= PODIUM:
             won = Trophy(place, season.difficulty)

@@ -14,7 +14,7 @@ from racesim.drivers.person import Person
 from racesim.game.championship.calendar import MOST_RACES, Round
 from racesim.game.championship.points import Standing, standings
 from racesim.game.championship.roster import Competitor, make_roster
-from racesim.game.difficulty import GameRace
+from racesim.game.game_race import GameRace
 from racesim.game.looks import Looks
 from racesim.game.players import Profile
 from racesim.options import Difficulty, Physics

@@ -5,7 +5,7 @@ import pygame
 from racesim.drivers.aids import Guide
 from racesim.drivers.person import Person
 from racesim.drivers.view import View, at_full_size
-from racesim.game.difficulty import GameRace
+from racesim.game.game_race import GameRace
 from racesim.race.gaps import Gaps
 from racesim.race.race import Race
 from racesim.sim.sensors import make_fan

@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from datetime import date
 
 import pygame
 
-from racesim.game.daily import Diary
+from racesim.game.daily import Diary, today_if_at
 from racesim.game.ghosts import Ghost
 from racesim.game.medals import medal_for
 from racesim.game.time_trial import SECTORS, TimeTrial, Trace
@@ -31,18 +30,14 @@ class TrialBroadcast(LiveBroadcast):
     footer = "R drives again · G saves your ghost, to send to a friend · B plays it back · Esc menu"
 
     def __init__(
-        self,
-        race: Race,
-        camera: Camera | None = None,
-        ghosts: Sequence[Ghost] = (),
-        day: date | None = None,
+        self, race: Race, camera: Camera | None = None, ghosts: Sequence[Ghost] = ()
     ) -> None:
-        """A lap on the track of a `day` keeps the streak."""
         super().__init__(race, camera)
         self.trial = TimeTrial(race.views[0])
         self.medals = self.trial.medals
         self.ghosts = [(each.name, Trace(each)) for each in sorted(ghosts, key=lambda it: it.time)]
-        self._day, self._streak = day, Diary().streak(day) if day else 0
+        self._day = today_if_at(self.trial.record.venue)
+        self._streak = Diary().streak(self._day) if self._day else 0
         self._record_set_at, self._figures = -math.inf, list[tuple[str, Figure]]()
 
     def observe(self) -> None:

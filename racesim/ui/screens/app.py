@@ -15,11 +15,12 @@ from racesim.evolve.background import Background
 from racesim.evolve.checkpoint import CHAMPION, TRACK
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool
+from racesim.game.career.progress import CareerFile
 from racesim.game.championship.saves import SavedSeason
 from racesim.game.ghosts import load_ghosts
 from racesim.game.next_race import NextRace
 from racesim.game.preferences import Preferences
-from racesim.game.request import RaceRequest, Role
+from racesim.game.request import RaceRequest, Role, trial_against
 from racesim.options import RaceOptions
 from racesim.race.files import RaceFiles
 from racesim.race.race import Race
@@ -37,7 +38,6 @@ from racesim.ui.screens.exits import Exit
 from racesim.ui.screens.menu.backdrop import Backdrop
 from racesim.ui.screens.menu.career import CareerWay
 from racesim.ui.screens.menu.main import main_page
-from racesim.ui.screens.menu.records import against
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.menu.styles import style_page
 from racesim.ui.screens.race import RaceScreen
@@ -64,12 +64,14 @@ class App:
         self._window, self._preferences = window, preferences
         self._report, self._files, self._stays = report, files, stays
         self.failures, self._is_training = Failures(), False
+        self._career = CareerFile()
         self._cameras: dict[Mode, Camera] = {}  # by the mode that each began in
 
     def play(self, first: Event) -> None:
         """Until someone leaves. Only what is wrong with the first race or season is raised."""
         event: Event | None = first
         last = first if isinstance(first, RaceRequest) else _any_race()
+        is_first = True
         while event:
             try:
                 if isinstance(event, RaceRequest):
@@ -77,9 +79,10 @@ class App:
                 else:
                     event = self._compete(event) or (self._menu(last) if self._stays else None)
             except InputError as error:
-                if event is first:
+                if is_first:
                     raise
                 event = self._menu(last, trouble=str(error))
+            is_first = False
 
     def train(self, evolution: Evolution, pool: Executor) -> None:
         self._window.wait_for(evolution.warm_up, "Laying out the tracks")
@@ -95,7 +98,7 @@ class App:
     def _compete(self, event: SavedSeason | CareerWay) -> Event | None:
         """Returns what comes next, unless that is the menu."""
         if isinstance(event, CareerWay):
-            return CareerFlow(self._window).run(event)
+            return CareerFlow(self._window, self._career).run(event)
         goes_on = SeasonFlow(self._window, event).run(shows_podium=self._stays)
         return SavedSeason(event.season.sequel()) if goes_on else None
 
@@ -166,7 +169,7 @@ class App:
         camera = self._cameras.setdefault(mode, Camera(mode))
         race = request.prepare(self._preferences.profiles)
         if request.role == "time trial":
-            return TrialBroadcast(race, camera, request.ghosts, request.day)
+            return TrialBroadcast(race, camera, request.ghosts)
         live = LiveBroadcast(race, camera)
         if request.guest is not None:
             live.follow(request.guest)
@@ -185,10 +188,9 @@ class App:
             next_race.take_after(waiting)
         track = waiting.track if waiting else TrackOptions().settled().build()
         backdrop = window.wait_for(lambda: Backdrop(track, last.theme), "")
-        screen = MenuScreen(
-            window, backdrop, main_page(window, next_race, bool(waiting), is_at_stake), trouble
-        )
-        screen.on_ghosts = lambda paths: against(load_ghosts(paths))
+        page = main_page(window, next_race, self._career.load(), bool(waiting), is_at_stake)
+        screen = MenuScreen(window, backdrop, page, trouble or self._career.trouble)
+        screen.on_ghosts = lambda paths: trial_against(load_ghosts(paths))
         while True:
             window.set_title("menu")
             chosen = screen.run()

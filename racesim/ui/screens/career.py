@@ -24,18 +24,21 @@ LINE_LETTERS = 40  # that fit a row of the menu
 
 
 class CareerFlow:
-    def __init__(self, window: Window) -> None:
-        self._window, self._file = window, CareerFile()
+    def __init__(self, window: Window, file: CareerFile) -> None:
+        self._window, self._file = window, file
 
     def run(self, way: CareerWay) -> RaceRequest | None:
         """Until someone leaves for the main menu, or for a time trial."""
+        self._file.load()
         chosen: Cup | CareerWay | RaceRequest | None = way
+        if self._file.trouble:  # which the ladder tells, before a race could hide it
+            chosen = CareerWay.LADDER
         while isinstance(chosen, Cup | CareerWay):
             career = self._file.load()
             if chosen is CareerWay.LESSON:
                 self._teach()
                 chosen = CareerWay.LADDER
-            elif chosen is CareerWay.LADDER or (self._file.trouble and chosen is way):
+            elif chosen is CareerWay.LADDER:
                 chosen = self._show_ladder()
             elif cup := chosen if isinstance(chosen, Cup) else career.next_cup:
                 chosen = self._race_for(cup)

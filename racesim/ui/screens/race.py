@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from racesim.drivers.person import Person
 from racesim.drivers.scr.driver import Scr
-from racesim.game.ghosts import Ghost, load_ghosts
+from racesim.game.ghosts import Ghost, ghost_name, load_ghosts, send
 from racesim.game.players import MOST_PLAYERS
 from racesim.race.replay.archive import SUFFIX
 from racesim.race.replay.recorder import Recorder
@@ -24,7 +24,6 @@ from racesim.ui.platform.controls import PlayerControls
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.broadcast import BroadcastScreen
 from racesim.ui.screens.exits import Exit
-from racesim.ui.screens.menu.records import ghost_name, send_ghost
 from racesim.ui.screens.photo_finish import close_finish
 from racesim.ui.screens.screen import Command, on, toggle
 from racesim.ui.screens.viewer import PACES
@@ -219,6 +218,6 @@ class RaceScreen(BroadcastScreen[Exit]):
     def save_ghost(self) -> None:
         assert isinstance(self._live, TrialBroadcast)
         try:
-            self.flash(send_ghost(self._live.trial.record.ghost(ghost_name(self.window.profiles))))
+            self.flash(send(self._live.trial.record.ghost(ghost_name(self.window.profiles[0]))))
         except InputError as error:
             self.flash(str(error))

@@ -6,7 +6,8 @@ from typing import Any
 
 from racesim.game.career.cups import CUPS, Cup
 from racesim.game.career.progress import LEVELS, Career
-from racesim.game.looks import COLOR_NAMES, PRIZE_COLORS, Livery
+from racesim.game.looks import COLOR_NAMES, Livery
+from racesim.game.players import Profile
 from racesim.game.venue import PHYSICS_NAMES
 from racesim.sim.fit import shipped_car
 from racesim.support.errors import InputError
@@ -44,14 +45,15 @@ def career_page(window: Window, career: Career) -> Page[Any]:
     )
     rows: list[Row] = [
         *(_cup_row(career, cup) for cup in CUPS),
-        Button("Medals", "Your best lap on each track, and its trial", medals_page),
+        Button(
+            "Medals", "Your best lap on each track, and its trial", partial(medals_page, career)
+        ),
         Button("Braking lesson", "One lap", leads_to(CareerWay.LESSON)),
         paint,
         level,
     ]
     start = Button("Continue", next_step(career), leads_to(CareerWay.CONTINUE))
-    own_color = COLOR_NAMES.index(window.profiles[0].color)
-    picture = partial(_draw_ladder, career=career, own_color=own_color)
+    picture = partial(_draw_ladder, career=career, player=window.profiles[0])
     return Page("Career", lambda: rows, start if career.next_cup else None, picture)
 
 
@@ -68,9 +70,9 @@ def _cup_row(career: Career, cup: Cup) -> Button:
     return Button(cup.name, hint, leads_to(cup), note)
 
 
-def _draw_ladder(canvas: Canvas, box: Box, career: Career, own_color: int) -> None:
+def _draw_ladder(canvas: Canvas, box: Box, career: Career, player: Profile) -> None:
     width, height = box.width / COLUMNS, box.height / -(-len(CUPS) // COLUMNS)
-    livery = Livery(PRIZE_COLORS.get(career.paint, own_color), 1)
+    livery = Livery(career.color_of(player), 1)
     for index, cup in enumerate(CUPS):
         row, column = divmod(index, COLUMNS)
         tile = Box(box.left + column * width, box.top + row * height, width, height).inflate(-8, -8)

@@ -8,11 +8,11 @@ from pathlib import Path
 from racesim.editor.files import Opened
 from racesim.editor.fitting import blank_design
 from racesim.evolve.config import Config
-from racesim.game.career.progress import CareerFile
+from racesim.game.career.progress import Career
 from racesim.game.championship.saves import SavedSeason, unfinished_seasons
 from racesim.game.daily import Daily, Diary
 from racesim.game.next_race import NextRace
-from racesim.game.request import RaceRequest
+from racesim.game.request import RaceRequest, trial_at
 from racesim.game.settings import GameMode
 from racesim.support.text import clock, counted
 from racesim.ui.platform.window import Window, WindowClosed
@@ -37,7 +37,7 @@ Pastime = RaceRequest | SavedSeason | CareerWay | Config | Opened | Path
 
 
 def main_page(
-    window: Window, next_race: NextRace, race_waits: bool, is_at_stake: bool
+    window: Window, next_race: NextRace, career: Career, race_waits: bool, is_at_stake: bool
 ) -> Page[Pastime]:
     def setup() -> SetupPages:
         """Anew each time, as the editor may have saved a track."""
@@ -64,7 +64,7 @@ def main_page(
             "Continue",
             "Your career: cups from karts to formula cars",
             leads_to(CareerWay.CONTINUE),
-            next_step(CareerFile().load()),
+            next_step(career),
         ),
         _daily_row(),
         *[Button("Back to the race", "", leads_to(BACK))] * race_waits,
@@ -74,7 +74,7 @@ def main_page(
             "Track editor", "Draw a circuit, or change any other", lambda: Opened(blank_design())
         ),
         Button("Replays", "The races that you have kept", replays_page),
-        Button("Medals", "Your best laps and your trophies", medals_page),
+        Button("Medals", "Your best laps and your trophies", partial(medals_page, career)),
         Button("Ghosts", "Send a lap to a friend, or race theirs", partial(ghosts_page, window)),
         Button("Options", "Aids, sound, names, colors and keys", lambda: options_page(window)),
         Button("Quit", "Close the window", leads_to(question) if is_at_stake else close_window),
@@ -90,7 +90,7 @@ def _daily_row() -> Button:
     return Button(
         "Today's track",
         f"A time trial, the same for everyone. {hint}",
-        lambda: Daily(date.today()).request(),
+        lambda: trial_at(Daily(date.today()).venue()),
         note,
     )
 

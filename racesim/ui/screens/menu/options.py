@@ -39,7 +39,7 @@ def options_page(window: Window) -> Page[Any]:
         for player in range(len(window.profiles))
     ]
     hint = "Slows your car for corners and for other cars. You are quicker without it"
-    words = {"easy": "On easy", True: "Always", False: "Off"}
+    words = {True: "On easy", "always": "Always", False: "Off"}
     rows.append(row_for(window.player, "braking_aid", hint, [*words], words))
     rows += [row_for(window.player, name, hint) for name, hint in SWITCHES.items()]
     rows.append(Selector("Volume", "", window.player, "volume", VOLUMES, pattern="{:.0%}"))

@@ -1,27 +1,24 @@
 """A player's best laps with their medals and ghosts, and the cabinet of trophies."""
 
-import logging
 import webbrowser
 from collections import Counter
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from racesim.game.career.cups import CUPS
-from racesim.game.career.progress import CareerFile
+from racesim.game.career.progress import Career
 from racesim.game.championship.saves import trophies
 from racesim.game.circuit_names import circuit_name
-from racesim.game.ghosts import FOLDER, SUFFIX, Ghost, load_ghosts, save_to_send
-from racesim.game.players import Profile
-from racesim.game.records import Record, all_records
-from racesim.game.request import RaceRequest, trial_at
+from racesim.game.ghosts import FOLDER, SUFFIX, ghost_name, load_ghosts, send
+from racesim.game.records import BestLap, all_records
+from racesim.game.request import RaceRequest, trial_against, trial_at
 from racesim.game.venue import PHYSICS_NAMES, Venue
 from racesim.options import Physics
 from racesim.sim.fit import shipped_car
 from racesim.support.errors import InputError
 from racesim.support.home import data_folder
-from racesim.support.text import clock, counted, tidy_name
+from racesim.support.text import clock, counted
 from racesim.support.writing import make_folder
 from racesim.track.options import TrackOptions
 from racesim.track.themes import ThemeName
@@ -33,14 +30,11 @@ from racesim.ui.screens.menu.pictures import draw_trophy
 from racesim.ui.screens.menu.rows import Action, Button, Page, Row
 
 SHELF_SIZE = (150, 170)  # for each trophy
-NAMELESS = "A friend"  # is what others see on the ghost of a player without a name
-
-log = logging.getLogger(__name__)
 
 
-def medals_page() -> Page[Any]:
+def medals_page(career: Career) -> Page[Any]:
     """The tracks with a record, and then those of the open cups. A row leads to its trial."""
-    career, records = CareerFile().load(), list(all_records())
+    records = list(all_records())
     driven = {(record.lap.track, record.lap.car) for record in records}
     rows: list[Row] = [_record_row(each, partial(_trial_of, each)) for each in records]
     for cup in filter(career.is_open, CUPS):
@@ -57,44 +51,22 @@ def medals_page() -> Page[Any]:
 
 
 def ghosts_page(window: Window) -> Page[Any]:
-    def send(record: Record) -> Page[Any]:
-        news = send_ghost(record.ghost(ghost_name(window.profiles)))
+    def save(record: BestLap) -> Page[Any]:
+        news = send(record.ghost(ghost_name(window.profiles[0])))
         done = [Button("Show the file", news, _show_folder), Row("Send it as any other file.", "")]
         return Page("Ghost saved", lambda: done)
 
     def race(path: Path) -> RaceRequest:
-        return against(load_ghosts([path]))
+        return trial_against(load_ghosts([path]))
 
     hint = "Or drop up to five on the window"
-    rows: list[Row] = [
+    laps = [_record_row(each, partial(save, each), "Save it to send · ") for each in all_records()]
+    rows = [
         Button("Race a friend's ghost…", hint, lambda: folder_page(Path.home(), race, [SUFFIX])),
-        *(_record_row(each, partial(send, each), "Save it to send · ") for each in all_records()),
+        Row("Send one of your best laps:" if laps else "To send one, first drive a time trial", ""),
+        *laps,
     ]
-    rows.insert(
-        1,
-        Row(
-            "Send one of your best laps:" if rows[1:] else "To send one, first drive a time trial",
-            "",
-        ),
-    )
     return Page("Ghosts", lambda: rows)
-
-
-def against(ghosts: Sequence[Ghost]) -> RaceRequest:
-    return trial_at(ghosts[0].venue, ghosts=tuple(ghosts))
-
-
-def ghost_name(profiles: Sequence[Profile]) -> str:
-    return tidy_name(profiles[0].name) or NAMELESS
-
-
-def send_ghost(ghost: Ghost | None) -> str:
-    """Returns what to tell the player."""
-    if ghost is None:
-        raise InputError("First drive a lap that counts")
-    path = save_to_send(ghost)
-    log.warning("Your ghost is saved as %s", path)
-    return f"Send this file: {path}"
 
 
 def _show_folder() -> None:
@@ -103,14 +75,14 @@ def _show_folder() -> None:
         raise InputError(f"It is in {folder}")
 
 
-def _record_row(record: Record, action: Action, purpose: str = "") -> Button:
+def _record_row(record: BestLap, action: Action, purpose: str = "") -> Button:
     lap = record.lap
     hint = purpose + " · ".join(filter(None, (lap.track, lap.car, PHYSICS_NAMES[record.physics])))
     mark = palette.MEDALS[lap.medal] if lap.medal else None
     return Button(circuit_name(lap.track), hint, action, clock(lap.time), mark)
 
 
-def _trial_of(record: Record) -> RaceRequest:
+def _trial_of(record: BestLap) -> RaceRequest:
     return trial_at(record.ghost("").venue)
 
 

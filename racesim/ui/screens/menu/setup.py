@@ -121,7 +121,8 @@ class SetupPages:
         """A user's own track, car or number stays on offer among the usual ones."""
         upcoming, choices = self._next, self._choices
         own, other = partial(row_for, choices), partial(row_for, upcoming)
-        yield from filter(None, map(partial(_option_row, choices), options_of(Choices).values()))
+        options = (each for name, each in options_of(Choices).items() if name != "physics")
+        yield from filter(None, map(partial(_option_row, choices), options))
         hint = "With Grip, a car that is too fast runs wide. With Drift, it slides and can spin"
         yield Selector("Handling", hint, choices, "physics", [*PHYSICS_NAMES], PHYSICS_NAMES)
         cars = {each: Path(each).stem for each in (*shipped_files(SHIPPED_CARS), choices.car)}
