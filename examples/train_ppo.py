@@ -21,8 +21,7 @@ import racesim.envs
 
 ENVS, WIDTH = 512, 128  # cars that drive at once, and neurons in a layer
 LEAST_SPREAD = 0.05  # of an input: one that hardly varies is not blown up any further
-CLIP, LAMBDA = 0.2, 0.9
-MOMENTUM, DECAY = 0.9, 0.01
+CLIP, MOMENTUM, DECAY = 0.2, 0.9, 0.01
 ACTION_ROOM = 1.3  # a mean beyond this is pulled back, or no noise would reach the other side
 
 
@@ -35,6 +34,7 @@ class Schedule:
     rate: float = 3e-3  # of learning; it falls to 0
     noise: tuple[float, float] = (0.6, 0.2)  # on actions: at first, and at last
     gamma: float = 0.95
+    trace: float = 0.9  # GAE's lambda: nearer to 1, it trusts the critic less
     horizon: int = 16  # steps between two updates
     epochs: int = 1
     minibatch: int = 1024
@@ -102,7 +102,7 @@ class Driving:
         values = agent.value(torch.cat([seen, torch.from_numpy(self.seen)[None]]))
         advantages = rewards.float() + plan.gamma * has_future * values[1:] - values[:-1]
         for step in reversed(range(plan.horizon - 1)):
-            advantages[step] += plan.gamma * LAMBDA * goes_on[step] * advantages[step + 1]
+            advantages[step] += plan.gamma * plan.trace * goes_on[step] * advantages[step + 1]
         returns = advantages + values[:-1]
         return [each[counts] for each in (seen, actions, means, advice, advantages, returns)]
 

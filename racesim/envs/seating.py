@@ -1,6 +1,7 @@
 """Who drives each car of an environment's races: its opponents, and then its agents."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from racesim.race.model import RaceModel
 from racesim.race.outside import OutsideDrivers
 from racesim.race.setup import Entry, RaceSetup, enter
 from racesim.race.state import RaceState
+from racesim.support.pickling import state_of
 
 
 class Seating:
@@ -34,6 +36,10 @@ class Seating:
             if isinstance(each, SensingDriver) and isinstance(each.policy, OnnxPolicy)
         }
         """The opponents that decide for all races at once, by their cars."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Once the races are set up, they have the drivers, and know how to pickle a bot."""
+        return state_of(self, without=("_opponents",))
 
     def first_setup(self, courses: Courses) -> RaceSetup:
         options, track = self._options, courses.build(courses.first)

@@ -58,6 +58,7 @@ def test_a_persons_engineer_calls_the_stops_that_a_bot_makes(oval, fuel, reason)
     race = racesim.Race(oval, ["torcs"], fuel=fuel)
     engineer = Engineer(race.views[0])
     while not race.finished and race.sketch(0).label != "pitting":
-        race.step()
-        engineer.observe(race.views[0])
+        for _ in range(20):  # a sketch takes far longer than a step
+            race.step()
+            engineer.observe(race.views[0])
     assert (engineer.reason_to_stop(), race.finished) == (reason, reason is None)

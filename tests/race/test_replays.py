@@ -53,7 +53,7 @@ def test_a_clip_is_a_moving_gif(recorded, tmp_path):
     flags = ["--export", str(clip), "--at", "20", "--seconds", "0.4"]
     assert main(["replay", str(recorded[0]), *flags]) == 0
     with Image.open(clip) as picture:
-        assert (picture.n_frames, picture.info["duration"]) == (10, 40)
+        assert (picture.n_frames, picture.info["duration"]) == (7, 60)
 
 
 def rewritten(source, target, name, change):

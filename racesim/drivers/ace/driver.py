@@ -75,7 +75,6 @@ REFLEXES = {
 SETTLING = 4.0  # m in which to return to the line, besides the time
 STEEPEST_RETURN = 0.5  # rad to the line
 SLOPE_SPAN = 2.0  # m over which the planned speed's fall is measured
-LAST_REVS = (0.94, 0.992)  # shares of the red line between which it overrules the gearbox
 
 
 @part
@@ -84,8 +83,7 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     if not racer.use_skills(view, lines, own, orders, racer.is_lost(view, own)):
         curvature = _curvature(view, lines, own, memory.ace)
         racer.control(view, own, orders, curvature, _speed(view, own, memory.ace, curvature))
-        if LAST_REVS[0] < view.rpm / view.car.redline_rpm < LAST_REVS[1] and view.gear > 0:
-            orders.gear = view.gear
+        racer.hold_gear(view, orders)
 
 
 @kernel

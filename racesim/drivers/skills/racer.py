@@ -44,6 +44,7 @@ LAPPED_PACE = 0.93  # of its usual speed, while it lets a leader by
 GRASS_PACE = 0.75  # of its usual speed, with all wheels on the grass
 FAR_OFF = 4.0  # m beyond the border
 CAREFUL_PACE, APPROACH_TIME = 0.88, 2.0  # of its usual speed in corners; s before the pits' path
+LAST_REVS = (0.94, 0.992)  # shares of the red line between which the gearbox can be overruled
 
 
 class Racer(Record):
@@ -250,3 +251,10 @@ def _caution(view: Readings, racer: Racer) -> float:
     if view.wheels_off == 4:
         return GRASS_PACE * planned_speed(view, racer, 0.0)
     return LAPPED_PACE * planned_speed(view, racer, 0.0) if racer.choice.is_lapped else FLAT_OUT
+
+
+@kernel
+def hold_gear(view: Readings, orders: Orders) -> None:
+    """Use the last of the revs, where the gearbox would shift up."""
+    if LAST_REVS[0] < view.rpm / view.car.redline_rpm < LAST_REVS[1] and view.gear > 0:
+        orders.gear = view.gear

@@ -19,6 +19,7 @@ from racesim.ui.draw.raster import Lens
 Place = TypeVar("Place", complex, Points)
 
 CHASE_SPAN, FOLLOW_SPAN = (30.0, 0.64), (36.0, 0.74)  # m across the shorter side; s of travel more
+TALLEST_CHASE = 1.4  # times its width: a taller picture shows more road, so that corners fit
 CLOSEST = 42.0  # m across it, for the director
 WIDEST_GROUP = 125.0  # m across it, however far apart the cars are that the director wants
 GROUP_ROOM, GROUP_SIGHT = 12.0, 0.35  # m round those cars, and s of travel ahead of them
@@ -157,7 +158,7 @@ class Camera:
         at_rest, travel = CHASE_SPAN if is_chasing else FOLLOW_SPAN
         span = self._ease_span(at_rest + travel * abs(view.speed), seconds)
         center = place + bearing * span * (CHASE_LEAD if is_chasing else FOLLOW_LEAD)
-        scale = (size[1] if is_chasing else min(size)) / span
+        scale = (min(size[1], TALLEST_CHASE * size[0]) if is_chasing else min(size)) / span
         return Shot(size, center, scale, 1j / bearing if is_chasing else 1)
 
     def _frame_group(self, subject: Subject, size: tuple[int, int], seconds: float) -> Shot:

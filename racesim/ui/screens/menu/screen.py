@@ -18,7 +18,7 @@ from racesim.ui.screens.screen import NO_GHOSTS_HERE, Command, Result, Screen, o
 WIDTH, EDGE = 420, 28  # of the panel on the left, and round all content
 ROW_WIDTH = WIDTH - 2 * EDGE
 ROWS_TOP, FOOT, START_HEIGHT = 96, 84, 50
-ROW_HEIGHTS, ARROW_ROOM = (31, 48), 30  # the least and the most
+ROW_HEIGHTS, ARROW_ROOM = (29, 48), 30  # the least and the most
 MEDAL_ROOM = 24
 REPEAT_DELAY, REPEAT_INTERVAL = 0.35, 0.07  # s
 REPEATING_KEYS = (pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_RIGHT)
