@@ -1,48 +1,100 @@
 """The run that made the built-in driver `learned`: it copies `ace`, and then improves by PPO.
 
-Needs what train_ppo.py does. It writes learned.onnx, which is a driver, and learned.npz, which is
-what racesim has in assets/brains.
+Needs what train_ppo.py does. It writes learned.npz and learned-dynamic.npz, one network for each
+physics, which racesim has in assets/brains.
 """
 
-from pathlib import Path
+from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 import torch
-from train_ppo import Agent, Driving, Schedule, draw, export, imitation_loss, train
+from train_ppo import Agent, Driving, Schedule, imitation_loss, train
 
 import racesim.envs
 
 SENSES = {"lookahead": 14, "rivals": 2, "proximity": False, "traction": True, "aids": True}
 WIDTH = 192
 LESSON = {"start": "random", "off_road": "terminate", "action_repeat": 5, "threads": 1}
-LESSON |= {"track_seeds": range(10**6, 2 * 10**6), "episodes_per_track": 60}
 # Races, agents in each, and options. A small car decides more often, since its time runs faster.
 LESSONS = [
-    (256, 1, {"width": (10, 14)}),
-    (48, 1, {"car": ["gt", "touring", "formula"], "grip": (0.55, 1.0), "start": "grid"}),
-    (80, 1, {"style": ["street", "rally"]}),
-    (56, 1, {"style": ["kart", "cones"], "action_repeat": 4}),
+    (288, 1, {}),
+    (32, 1, {"car": "formula", "width": 15, "start": "grid"}),
+    (24, 1, {"car": "touring", "width": 10}),
+    (24, 1, {"style": "street"}),
+    (32, 1, {"style": "rally"}),
+    (24, 1, {"style": "kart", "action_repeat": 4}),
+    (24, 1, {"style": "cones", "action_repeat": 4}),
     (24, 1, {"style": "indoor", "action_repeat": 2}),
-    (32, 2, {"opponents": ["torcs", "ars"], "time_limit": 40}),
+    (20, 2, {"opponents": ["torcs", "ars"], "time_limit": 40}),
 ]
-COPYING = Schedule(steps=3e6, noise=(0.25, 0.12), gamma=0.98, epochs=2)
-IMPROVING = Schedule(
-    steps=40e6, rate=2.5e-3, noise=(0.4, 0.08), gamma=0.975, horizon=24, minibatch=2048, adapting=0
-)
-CONTACT_COST, REWARD_SCALE = 4.0, 0.05
+# Last come many more tracks, since by then it knows the first ones by heart.
+REVISION = [
+    (80, 1, {"length": 2000}),
+    (32, 1, {"car": "formula", "start": "grid"}),
+    (40, 1, {"style": "street"}),
+    (40, 1, {"style": "rally"}),
+    (32, 1, {"style": "kart"}),
+    (48, 1, {"style": "cones"}),
+    (24, 1, {"length": 1200, "opponents": ["follower"] * 3, "grid": "back", "time_limit": 20}),
+]
+FIRST_SEED, TRACKS_PER_RACE, MORE_TRACKS = 10**6, 1.4, 80
+COPYING = Schedule(steps=2e6, noise=(0.2, 0.08), gamma=0.99, epochs=2)
+# A long trace shows it that a corner is won on the way out.
+PPO = Schedule(gamma=0.99, trace=0.98, horizon=96, minibatch=2048, adapting=0)
+ON_CIRCUITS = replace(PPO, steps=7e6, rate=6e-4, noise=(0.15, 0.06))
+EVERYWHERE = replace(PPO, steps=32e6, rate=7e-4, noise=(0.14, 0.06), gamma=0.993)
+REVISING = replace(PPO, steps=9e6, rate=6e-4, noise=(0.14, 0.1), trace=0.97, horizon=48)
+SLIDING = replace(PPO, steps=6e6, rate=1e-3, noise=(0.2, 0.1), trace=0.95, horizon=32)
+PLACES = 2000  # round a lap, at which `ace` is timed
+PAR = 0.9  # share of `ace`'s pace that earns nothing
+CRASH_COST, CONTACT_COST, REWARD_SCALE = 3.0, 1.5, 0.25  # s, s, and the reward for a second
 
 
-def reward(info):
-    """Ending an episode costs only what the car would have gone on to earn."""
-    racing = info["position_reward"] / 2 + info["penalty_reward"]
-    return REWARD_SCALE * (info["progress_reward"] + racing - CONTACT_COST * info["new_contacts"])
+class TimeGained:
+    """A reward: the time that `ace` needs for the road just driven, less the time taken.
+
+    Plain progress makes a learner rush into corners, unless it looks far ahead; and then each
+    corner that comes into sight drowns the effect of its actions. Here a corner costs nothing.
+    """
+
+    def __init__(self, seeds: range, options: dict) -> None:
+        shape = {name: options[name] for name in ("style", "width", "length") if name in options}
+        tracks = [racesim.generate_track(seed, **shape) for seed in seeds]
+        self.size, self.lengths = tracks[0].size, np.array([each.length for each in tracks])
+        self.paces = np.array([self.pace_of_ace(each, options.get("car")) for each in tracks])
+
+    @staticmethod
+    def pace_of_ace(track, car: str | None):
+        """Seconds for a meter, at full size."""
+        race, marks = racesim.Race(track, ["ace"], laps=1, car=car, flying_start=True), []
+        while not race.finished:
+            race.step(10)
+            marks.append((race.views[0].progress, race.time))
+        times = np.interp(np.linspace(0, track.length, PLACES + 1), *np.transpose(marks))
+        return np.diff(times) * PLACES / track.length * track.size**0.5
+
+    def __call__(self, info):
+        meters, seconds = 10 * info["progress_reward"], -10 * info["time_reward"]
+        tracks = info["track_seed"] - FIRST_SEED
+        laps = (info["progress_m"] - self.size * meters / 2) / self.lengths[tracks]
+        gained = meters * self.paces[tracks, (laps * PLACES).astype(int) % PLACES] - PAR * seconds
+        costs = CRASH_COST * (info["terminated"] & ~info["finished"])
+        costs += CONTACT_COST * info["new_contacts"]
+        racing = (info["position_reward"] + info["penalty_reward"]) / 5
+        return REWARD_SCALE * (gained + racing - costs)
 
 
-def lessons(**more) -> list[Driving]:
-    shared = SENSES | LESSON | {"reward": reward} | more
+def make_lesson(races: int, agents: int, own: dict, more_tracks: int = 0) -> dict:
+    seeds = range(FIRST_SEED, FIRST_SEED + round(TRACKS_PER_RACE * races) + more_tracks)
+    more = {"races": races, "agents": agents, "track_seeds": seeds}
+    return SENSES | LESSON | own | more | {"reward": TimeGained(seeds, own)}
+
+
+def classes(lessons: list[dict], **more) -> list[Driving]:
     return [
-        Driving(racesim.envs.self_play(races, agents, **shared | own), seed=1000 * number)
-        for number, (races, agents, own) in enumerate(LESSONS)
+        Driving(racesim.envs.self_play(**lesson, **more), seed=1000 * number)
+        for number, lesson in enumerate(lessons)
     ]
 
 
@@ -57,11 +109,14 @@ def save_weights(agent: Agent, path: str) -> None:
 if __name__ == "__main__":
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    groups = lessons(expert="ace")
+    lessons = [make_lesson(*each) for each in LESSONS]
+    groups = classes(lessons, expert="ace")
     agent = Agent(*groups[0].envs.single_observation_space.shape, WIDTH)
     train(agent, groups, COPYING, imitation_loss)
-    torch.manual_seed(1)
-    groups = lessons()
-    draw(train(agent, groups, IMPROVING), Path("learned.png"))
-    export(agent, groups[0].envs, Path("learned.onnx"))
+    train(agent, classes(lessons[:1]), ON_CIRCUITS)
+    train(agent, classes(lessons), EVERYWHERE)
+    train(slider := deepcopy(agent), classes(lessons, physics="dynamic"), SLIDING)
+    save_weights(slider, "learned-dynamic.npz")
+    revision = [make_lesson(*each, MORE_TRACKS) for each in REVISION]
+    train(agent, classes([lessons[0], *lessons[-2:], *revision]), REVISING)
     save_weights(agent, "learned.npz")

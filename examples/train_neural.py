@@ -5,6 +5,7 @@ Needs what train_ppo.py does. It writes neural.json, which is a brain file like 
 
 import json
 import math
+from copy import deepcopy
 from pathlib import Path
 
 import torch
@@ -27,6 +28,23 @@ LESSONS = [
     (48, {"style": ["street", "rally", "kart"]}),
 ]
 PLAN = Schedule(steps=30e6, rate=7e-3, noise=(0.5, 0.1), gamma=0.98, horizon=24, minibatch=2048)
+# Then it learns care, on short laps too and ever new ones, where leaving the road costs more.
+CARE = Schedule(
+    steps=6e6,
+    rate=1.2e-3,
+    noise=(0.14, 0.1),
+    gamma=0.985,
+    trace=0.95,
+    horizon=48,
+    minibatch=2048,
+    adapting=0,
+)
+CARE_LESSONS = [
+    (320, {"width": (10, 14)}),
+    (96, {"width": (10, 14), "length": (1000, 2000)}),
+    *LESSONS[1:],
+]
+CRASH_COST = 60.0
 WHEEL_COST, CONTACT_COST, REWARD_SCALE = 0.2, 4.0, 0.05
 
 
@@ -77,14 +95,25 @@ def reward(info):
     return REWARD_SCALE * (info["progress_reward"] - costs)
 
 
+def careful_reward(info):
+    return reward(info) - REWARD_SCALE * CRASH_COST * (info["terminated"] & ~info["finished"])
+
+
+def classes(lessons: list, **more) -> list[Driving]:
+    return [
+        Driving(racesim.envs.self_play(cars, 1, **SENSES | LESSON | own | more), seed=1000 * number)
+        for number, (cars, own) in enumerate(lessons)
+    ]
+
+
 if __name__ == "__main__":
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    shared = SENSES | LESSON | {"reward": reward}
-    groups = [
-        Driving(racesim.envs.self_play(cars, 1, **shared | own), seed=1000 * number)
-        for number, (cars, own) in enumerate(LESSONS)
-    ]
-    agent = Brain(*groups[0].envs.single_observation_space.shape)
-    draw(train(agent, groups, PLAN), Path("neural.png"))
-    agent.save(Path("neural.json"))
+    groups = classes(LESSONS, reward=reward)
+    bold = Brain(*groups[0].envs.single_observation_space.shape)
+    draw(train(bold, groups, PLAN), Path("neural.png"))
+    careful = deepcopy(bold)
+    train(careful, classes(CARE_LESSONS, reward=careful_reward, episodes_per_track=4), CARE)
+    for quick, safe in zip(bold.parameters(), careful.parameters(), strict=True):
+        quick.data.lerp_(safe.data, 0.5)  # halfway, it has most of the merits of both
+    bold.save(Path("neural.json"))

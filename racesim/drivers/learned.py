@@ -1,7 +1,6 @@
-"""A network trained by reinforcement learning: `examples/train_self_play.py` made its weights.
+"""A network trained by reinforcement learning: `examples/train_learned.py` made its weights.
 
-It learned in a dry `gt` under kinematic physics. With other grip, it is shown the speeds at which
-that car would be as near its limit.
+To leave some grip unused, it is shown the speeds at which it would need all of it.
 """
 
 import math
@@ -18,39 +17,37 @@ from racesim.drivers.brains.driver import (
 )
 from racesim.drivers.built_in import BuiltIn, Plan
 from racesim.drivers.interface import Sketch
-from racesim.drivers.memory import LEARNED_LOOKAHEAD, LEARNED_RAYS, LearnedMemory, Memory
-from racesim.drivers.policies import observation
+from racesim.drivers.memory import LEARNED_SENSES, LearnedMemory, Memory
+from racesim.drivers.policies.actions import tightest_curve
 from racesim.drivers.policies.observation import (
-    MOTIONS,
     write_lookahead,
     write_observation,
     write_rivals,
+    write_traction,
 )
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills import racer
-from racesim.drivers.skills.handling import grip_limit, split_pedal, steer_for
+from racesim.drivers.skills.handling import split_pedal, steer_for
 from racesim.drivers.skills.lanes import Lines, plain_lines
 from racesim.drivers.skills.tactics import RACING, TACTICS
 from racesim.drivers.view import View
 from racesim.jit.compiled import kernel, part
 from racesim.options import Physics
 from racesim.rules.records import Orders
-from racesim.sim.body import total_mass
-from racesim.sim.car import Car, load_car
+from racesim.sim.car import Car
 from racesim.sim.maths import clamp
-from racesim.sim.state import GRAVITY, STEP
+from racesim.sim.state import STEP
 from racesim.support.files import ASSETS
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
 # Stored weights rely on these, which are as in the training.
-ACTION_REPEAT, WIDEST_INPUT = 5, 10.0
-USEFUL_STEERING = (0.009, 0.012)
+ACTION_REPEAT, RAYS = 5, LEARNED_SENSES.rays
+SPEED, SIDE_SPEED, YAW_RATE = range(RAYS, RAYS + 3)  # places in an observation
+FIRST_POINT, FIRST_RIVAL, _, FIRST_TRACTION, _ = LEARNED_SENSES.bounds
 PARTS = ("mean", "scale", "first", "first_bias", "second", "second_bias", "last", "last_bias")
 
-SLIPPING_MARGIN = 0.3  # share of the grip that it leaves unused where tires can slip
-OTHER_CAR_MARGIN = 0.06  # and in any class but its own
-WET_MARGIN = 0.1  # and on a soaked road
+DARING = 1.1  # times the speeds that the other networks keep to, on a road that is not plain
 CRAWL = 6.0  # m/s
 SPEED_KEPT = 0.9  # share of its speed that it expects the road just ahead to allow
 
@@ -62,9 +59,10 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
         return
     if round(view.time / view.step) % max(1, round(ACTION_REPEAT * STEP / view.step)) == 0:
         _decide(view, plan, own)
-    curvature, skills.tactic = math.tan(own.steer * own.steer_lock) / own.wheelbase, RACING
+    curvature, skills.tactic = own.steer * tightest_curve(view, view.car, 1 - own.margin), RACING
     curvature = _avoid_contact(view, plan.lines, skills, curvature)
-    skills.limit = min(skills.limit, speed_by_map(view, plan.lines, skills))
+    daring = DARING if skills.stop.phase == RACING else 1.0
+    skills.limit = min(skills.limit, daring * speed_by_map(view, plan.lines, skills))
     # So near the edge of a narrow road as it never was in training, it may stop for good.
     pedal = (
         own.pedal if view.track.is_plain else max(own.pedal, FOLLOWING_GAIN * (CRAWL - view.speed))
@@ -72,6 +70,7 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     pedal = min(pedal, most_pedal(view, skills, curvature))
     orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
     orders.steer = steer_for(view, view.car, curvature, view.dynamic)
+    racer.hold_gear(view, orders)
 
 
 @kernel
@@ -90,37 +89,30 @@ def _avoid_contact(view: Readings, lines: Lines, skills: racer.Racer, curvature:
 
 @kernel
 def _decide(view: Readings, plan: Plan, own: LearnedMemory) -> None:
-    familiar_load = GRAVITY + own.pressing * view.speed**2
-    grip = (1 - own.margin) * min(grip_limit(view, view.car), view.grip * familiar_load)
-    share = min(1.0, (1 - WET_MARGIN * view.wetness) * grip / (own.grip * familiar_load))
-    _observe(view, plan, own, 1 / math.sqrt(share))
-    speed = max(0.01, own.inputs[LEARNED_RAYS])
-    _think(plan.genes, own)
-    useful = min(1.0, USEFUL_STEERING[0] / speed**2 + USEFUL_STEERING[1])
-    own.steer, pedal = useful * clamp(own.outputs[0], 1.0), share * clamp(own.outputs[1], 1.0)
-    brakes = own.braking * total_mass(view, view.car) / view.car.brake_force
-    own.pedal = pedal if pedal > 0 else pedal * brakes
+    share = 1 - own.margin
+    _observe(view, plan, own.inputs, 1 / math.sqrt(share))
+    _think(plan.genes[len(plan.genes) // 2 * view.dynamic :], own)
+    own.steer, pedal = clamp(own.outputs[0], 1.0), clamp(own.outputs[1], 1.0)
+    own.pedal = share * pedal
 
 
 @kernel
-def _observe(view: Readings, plan: Plan, own: LearnedMemory, haste: float) -> None:
-    """`haste` multiplies the car's own speeds."""
-    inputs, first_point = own.inputs, LEARNED_RAYS + MOTIONS
-    write_observation(view, view.rays[:LEARNED_RAYS], view.rays[:0], inputs)
-    for motion in range(3):
-        inputs[LEARNED_RAYS + motion] *= haste
-    inputs[LEARNED_RAYS + 3] = own.steer
-    first_rival = first_point + 2 * LEARNED_LOOKAHEAD
-    write_lookahead(view, plan.lines, view.track.spacing, inputs[first_point:first_rival])
-    write_rivals(view, view.rivals[: view.rival_count], inputs[first_rival:])
+def _observe(view: Readings, plan: Plan, inputs: Floats, haste: float) -> None:
+    """`haste` multiplies the car's own speeds, and so the root of its turning radius."""
+    spacing = view.track.spacing
+    write_observation(view, view.rays[:RAYS], view.rays[:0], inputs)
+    write_lookahead(view, plan.lines, spacing, inputs[FIRST_POINT:FIRST_RIVAL])
+    write_rivals(view, view.rivals[: view.rival_count], inputs[FIRST_RIVAL:FIRST_TRACTION])
+    write_traction(view, view.car, plan.lines, spacing, inputs[FIRST_TRACTION:])
+    for index in (SPEED, SIDE_SPEED, YAW_RATE, FIRST_TRACTION):
+        inputs[index] = clamp(haste * inputs[index], 1.0)
 
 
 @kernel
 def _think(weights: Floats, own: LearnedMemory) -> None:
     count = len(own.inputs)
     for index in range(count):
-        normalized = (own.inputs[index] - weights[index]) * weights[count + index]
-        own.inputs[index] = clamp(normalized, WIDEST_INPUT)
+        own.inputs[index] = (own.inputs[index] - weights[index]) * weights[count + index]
     used = 2 * count
     used += _layer(weights[used:], own.inputs, own.first_layer, 0.0)
     used += _layer(weights[used:], own.first_layer, own.second_layer, 0.0)
@@ -143,8 +135,12 @@ def _layer(weights: Floats, inputs: Floats, outputs: Floats, least: float) -> in
 
 @cache
 def _weights() -> list[float]:
-    with np.load(ASSETS / "brains" / "learned.npz") as stored:
-        return np.concatenate([stored[part].ravel() for part in PARTS]).tolist()
+    """Those of the network for kinematic physics, and then those for dynamic."""
+    parts = []
+    for name in ("learned.npz", "learned-dynamic.npz"):
+        with np.load(ASSETS / "brains" / name) as stored:
+            parts += [stored[part].ravel() for part in PARTS]
+    return np.concatenate(parts).tolist()
 
 
 class Learned(BuiltIn):
@@ -157,7 +153,7 @@ class Learned(BuiltIn):
 
     @property
     def ray_angles(self) -> tuple[float, ...]:
-        return tuple(observation.ray_angles(LEARNED_RAYS).tolist())
+        return tuple(LEARNED_SENSES.ray_angles.tolist())
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
@@ -165,17 +161,7 @@ class Learned(BuiltIn):
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
         racer.prepare(memory.racer, car, PIT_GRIP_USE, PIT_GRIP_USE)
-        own, familiar = memory.learned, load_car("gt")
-        mass = familiar.laden_mass(familiar.tank)
-        own.grip, own.pressing = familiar.grip, familiar.downforce / mass
-        own.braking = familiar.brake_force / mass
-        own.wheelbase, own.steer_lock = familiar.wheelbase, familiar.steer_lock
-        margins = (
-            self.margin,
-            SLIPPING_MARGIN * (physics == "dynamic"),
-            OTHER_CAR_MARGIN * (car.name != familiar.name),
-        )
-        own.margin = 1 - math.prod(1 - each for each in margins)
+        memory.learned.margin = self.margin
 
     def sketch(self, view: View, lines: Lines, memory: Memory) -> Sketch:
         return Sketch(TACTICS[memory.racer.tactic])

@@ -13,7 +13,7 @@ from racesim.sim.state import Spec
 from racesim.track.geometry import Floats
 
 MOST_NEURONS = MOST_BRAIN_RAYS + 3 + 128  # inputs, and the hidden ones that a picture can show
-LEARNED_RAYS, LEARNED_LOOKAHEAD, LEARNED_RIVALS, LEARNED_LAYER = 19, 12, 2, 128
+LEARNED_SENSES, LEARNED_LAYER = Senses(lookahead=14, rivals=2, traction=True, aids=True), 192
 
 
 class AceMemory(Record):
@@ -57,16 +57,10 @@ class BrainMemory(Record):
 
 class LearnedMemory(Record):
     margin: float  # the share of the grip to leave unused
-    # The car that it learned in
-    grip: float
-    pressing: float  # its downforce over its mass
-    braking: float  # its brakes' force over its mass
-    wheelbase: float
-    steer_lock: float
     # What it last decided, and how
     steer: float
     pedal: float
-    inputs: Annotated[Floats, Senses(lookahead=12, rivals=2).shape[0]]
+    inputs: Annotated[Floats, LEARNED_SENSES.shape[0]]
     first_layer: Annotated[Floats, LEARNED_LAYER]
     second_layer: Annotated[Floats, LEARNED_LAYER]
     outputs: Annotated[Floats, 2]

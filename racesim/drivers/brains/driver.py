@@ -32,6 +32,7 @@ from racesim.track.model import Track
 FOLLOWING_GAIN = 1.17  # pedal for each m/s from the speed that other cars allow
 BACKING_OUT_STEP = 0.4  # m/s under its speed: to back out of a move, it brakes only so hard
 CROWDED_MARGIN = 0.12  # share of the grip left unused while another car keeps it off its line
+STRONG_PEDAL = 0.5  # any less, and a network has a corner in mind
 SENSOR_RAYS = 19  # bunched toward the nose, like a network's
 SLIPPING_MARGIN = 0.1  # share of the grip that `sensor` leaves unused where tires can slip
 PIT_GRIP_USE = pace.GripUse(0.6, 0.5)
@@ -81,7 +82,8 @@ def _think(view: Readings, plan: Plan, brain: BrainMemory, side: int) -> tuple[f
     is_narrowed = narrowing.keep_to(view, brain.narrowing, side)
     margin = max(brain.margin, CROWDED_MARGIN) if is_narrowed else brain.margin
     curvature, pedal = _decide(view, plan, brain, margin, view.rays)
-    if is_narrowed:
+    # A network brakes so late that it needs the whole road for a corner.
+    if is_narrowed and (pedal > STRONG_PEDAL or not brain.neuron_count):
         # A brain may mistake a narrowed road, or its own place on the whole one, for a corner.
         narrowing.narrow(view, brain.narrowing, plan.fan, brain.narrowed_rays)
         curvature, narrow_pedal = _decide(view, plan, brain, margin, brain.narrowed_rays)

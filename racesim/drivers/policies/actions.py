@@ -46,21 +46,21 @@ def aided_controls(
 ) -> tuple[float, float, float]:
     """Steering, throttle and brake. Here `steer` is a share of the tightest possible curve."""
     throttle, brake = split_pedal(view, car, pedal, dynamic)
-    curvature = clamp(steer, 1.0) * tightest_curve(view, car)
+    curvature = clamp(steer, 1.0) * tightest_curve(view, car, 1.0)
     return steer_for(view, car, curvature, dynamic), throttle, brake
 
 
 @kernel
-def tightest_curve(view: AnyView, car: AnyCar) -> float:
-    """That the lock allows, and at speed the grip."""
+def tightest_curve(view: AnyView, car: AnyCar, grip_use: float) -> float:
+    """That the lock allows, and at speed a share of the grip."""
     at_lock = car.wheelbase / math.tan(car.steer_lock)
-    return 1 / max(at_lock, view.speed**2 / grip_limit(view, car))
+    return 1 / max(at_lock, view.speed**2 / (grip_use * grip_limit(view, car)))
 
 
 @kernel
 def aided_steering_for(view: AnyView, car: AnyCar, control: float, dynamic: bool) -> float:
     """The `steer` from which `aided_controls` comes nearest to this steering control."""
-    low, high, tightest = -1.0, 1.0, tightest_curve(view, car)
+    low, high, tightest = -1.0, 1.0, tightest_curve(view, car, 1.0)
     for _ in range(HALVINGS):
         middle = (low + high) / 2
         if steer_for(view, car, middle * tightest, dynamic) < control:

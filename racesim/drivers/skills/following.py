@@ -21,7 +21,8 @@ OBSTACLE_STANDOFF = 4.5  # m from a car that has stopped, to leave room to steer
 TURNING_COST = 0.36  # share of the grip that it cannot brake with, at the limit in a corner
 BRAKING = 1.18  # share of the grip with which it means to come down to the other's speed
 SLIPPING_BRAKING = 0.92  # of that, where tires can slip
-WARY_BRAKING = 0.68  # and of that, among cars that are off the pace and may brake anywhere
+# Of it too, among cars that are off the pace and may brake anywhere
+WARY_BRAKING, WARY_SLIPPING_BRAKING = 0.68, 0.49
 DOWNFORCE_KEPT = 0.76  # share of its present downforce that it counts on while it slows
 NEAR_ROOM, FAR_ROOM_SHARE = 7.5, 0.73  # m of spare room that it uses fully; its share of the rest
 TRUST = 0.49  # share of the speed that the road calls for, which the other is trusted to keep
@@ -98,8 +99,11 @@ def _speed_behind(view: Readings, own: Following, rival: RivalReading, slowest: 
     spare = max(spare - queue, min(spare, LEAST_QUEUE_ROOM))
     share = BRAKING - TURNING_COST * min(1.0, abs(view.speed * view.yaw_rate) / grip)
     braking = share * blend(view.grip * GRAVITY, grip, DOWNFORCE_KEPT)
-    braking *= SLIPPING_BRAKING if view.dynamic else 1.0
-    braking *= 1.0 if own.has_seen_pace else WARY_BRAKING
+    if view.dynamic:
+        is_sure = own.has_seen_pace and not view.wheels_off
+        braking *= SLIPPING_BRAKING if is_sure else WARY_SLIPPING_BRAKING
+    elif not own.has_seen_pace:
+        braking *= WARY_BRAKING
     is_known = abs(rival.progress - own.progress - own.speed * view.step) < SAME_CAR
     acceleration = (
         between((rival.speed - own.speed) / view.step, -2 * grip, grip) if is_known else 0.0
