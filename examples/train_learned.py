@@ -4,7 +4,6 @@ Needs what train_ppo.py does. It writes learned.npz and learned-dynamic.npz, one
 physics, which racesim has in assets/brains.
 """
 
-from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -28,23 +27,12 @@ LESSONS = [
     (24, 1, {"style": "indoor", "action_repeat": 2}),
     (20, 2, {"opponents": ["torcs", "ars"], "time_limit": 40}),
 ]
-# Last come many more tracks, since by then it knows the first ones by heart.
-REVISION = [
-    (80, 1, {"length": 2000}),
-    (32, 1, {"car": "formula", "start": "grid"}),
-    (40, 1, {"style": "street"}),
-    (40, 1, {"style": "rally"}),
-    (32, 1, {"style": "kart"}),
-    (48, 1, {"style": "cones"}),
-    (24, 1, {"length": 1200, "opponents": ["follower"] * 3, "grid": "back", "time_limit": 20}),
-]
-FIRST_SEED, TRACKS_PER_RACE, MORE_TRACKS = 10**6, 1.4, 80
+FIRST_SEED, TRACKS_PER_RACE = 10**6, 1.4
 COPYING = Schedule(steps=2e6, noise=(0.2, 0.08), gamma=0.99, epochs=2)
 # A long trace shows it that a corner is won on the way out.
 PPO = Schedule(gamma=0.99, trace=0.98, horizon=96, minibatch=2048, adapting=0)
 ON_CIRCUITS = replace(PPO, steps=7e6, rate=6e-4, noise=(0.15, 0.06))
 EVERYWHERE = replace(PPO, steps=32e6, rate=7e-4, noise=(0.14, 0.06), gamma=0.993)
-REVISING = replace(PPO, steps=9e6, rate=6e-4, noise=(0.14, 0.1), trace=0.97, horizon=48)
 SLIDING = replace(PPO, steps=6e6, rate=1e-3, noise=(0.2, 0.1), trace=0.95, horizon=32)
 PLACES = 2000  # round a lap, at which `ace` is timed
 PAR = 0.9  # share of `ace`'s pace that earns nothing
@@ -59,7 +47,7 @@ class TimeGained:
     """
 
     def __init__(self, seeds: range, options: dict) -> None:
-        shape = {name: options[name] for name in ("style", "width", "length") if name in options}
+        shape = {name: options[name] for name in ("style", "width") if name in options}
         tracks = [racesim.generate_track(seed, **shape) for seed in seeds]
         self.size, self.lengths = tracks[0].size, np.array([each.length for each in tracks])
         self.paces = np.array([self.pace_of_ace(each, options.get("car")) for each in tracks])
@@ -85,8 +73,8 @@ class TimeGained:
         return REWARD_SCALE * (gained + racing - costs)
 
 
-def make_lesson(races: int, agents: int, own: dict, more_tracks: int = 0) -> dict:
-    seeds = range(FIRST_SEED, FIRST_SEED + round(TRACKS_PER_RACE * races) + more_tracks)
+def make_lesson(races: int, agents: int, own: dict) -> dict:
+    seeds = range(FIRST_SEED, FIRST_SEED + round(TRACKS_PER_RACE * races))
     more = {"races": races, "agents": agents, "track_seeds": seeds}
     return SENSES | LESSON | own | more | {"reward": TimeGained(seeds, own)}
 
@@ -115,8 +103,6 @@ if __name__ == "__main__":
     train(agent, groups, COPYING, imitation_loss)
     train(agent, classes(lessons[:1]), ON_CIRCUITS)
     train(agent, classes(lessons), EVERYWHERE)
-    train(slider := deepcopy(agent), classes(lessons, physics="dynamic"), SLIDING)
-    save_weights(slider, "learned-dynamic.npz")
-    revision = [make_lesson(*each, MORE_TRACKS) for each in REVISION]
-    train(agent, classes([lessons[0], *lessons[-2:], *revision]), REVISING)
     save_weights(agent, "learned.npz")
+    train(agent, classes(lessons, physics="dynamic"), SLIDING)
+    save_weights(agent, "learned-dynamic.npz")

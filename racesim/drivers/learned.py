@@ -8,13 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from racesim.drivers.brains.driver import (
-    FOLLOWING_GAIN,
-    PIT_GRIP_USE,
-    leaves_it_to_skills,
-    most_pedal,
-    speed_by_map,
-)
+from racesim.drivers.brains.driver import FOLLOWING_GAIN, is_lost, most_pedal
 from racesim.drivers.built_in import BuiltIn, Plan
 from racesim.drivers.interface import Sketch
 from racesim.drivers.memory import LEARNED_SENSES, LearnedMemory, Memory
@@ -22,14 +16,15 @@ from racesim.drivers.policies.actions import tightest_curve
 from racesim.drivers.policies.observation import (
     write_lookahead,
     write_observation,
-    write_rivals,
     write_traction,
 )
 from racesim.drivers.readings import Readings
 from racesim.drivers.skills import racer
 from racesim.drivers.skills.handling import split_pedal, steer_for
-from racesim.drivers.skills.lanes import Lines, plain_lines
+from racesim.drivers.skills.lanes import Lines, lane_under, plan_lines
+from racesim.drivers.skills.pace import SPEED_RESPONSE, GripUse, speed_ahead
 from racesim.drivers.skills.tactics import RACING, TACTICS
+from racesim.drivers.torcs import pursue_lane
 from racesim.drivers.view import View
 from racesim.jit.compiled import kernel, part
 from racesim.options import Physics
@@ -47,44 +42,39 @@ SPEED, SIDE_SPEED, YAW_RATE = range(RAYS, RAYS + 3)  # places in an observation
 FIRST_POINT, FIRST_RIVAL, _, FIRST_TRACTION, _ = LEARNED_SENSES.bounds
 PARTS = ("mean", "scale", "first", "first_bias", "second", "second_bias", "last", "last_bias")
 
-DARING = 1.1  # times the speeds that the other networks keep to, on a road that is not plain
+# For a move on another car, and for the pits, where the shared skills drive
+GRIP_USE = {"kinematic": GripUse(0.97, 0.95), "dynamic": GripUse(0.9, 0.82)}
+DARING = 0.97  # times the speeds of that grip: the most, on a road that is not plain
 CRAWL = 6.0  # m/s
-SPEED_KEPT = 0.9  # share of its speed that it expects the road just ahead to allow
 
 
 @part
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
-    skills, own = memory.racer, memory.learned
-    if leaves_it_to_skills(view, plan.lines, skills, orders) or view.time < 0:
+    skills, lines = memory.racer, plan.lines
+    if racer.use_skills(view, lines, skills, orders, is_lost(view, skills)) or view.time < 0:
         return
     if round(view.time / view.step) % max(1, round(ACTION_REPEAT * STEP / view.step)) == 0:
-        _decide(view, plan, own)
-    curvature, skills.tactic = own.steer * tightest_curve(view, view.car, 1 - own.margin), RACING
-    curvature = _avoid_contact(view, plan.lines, skills, curvature)
-    daring = DARING if skills.stop.phase == RACING else 1.0
-    skills.limit = min(skills.limit, daring * speed_by_map(view, plan.lines, skills))
-    # So near the edge of a narrow road as it never was in training, it may stop for good.
-    pedal = (
-        own.pedal if view.track.is_plain else max(own.pedal, FOLLOWING_GAIN * (CRAWL - view.speed))
-    )
-    pedal = min(pedal, most_pedal(view, skills, curvature))
-    orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
-    orders.steer = steer_for(view, view.car, curvature, view.dynamic)
+        _decide(view, plan, memory.learned)
+    if skills.choice.side or skills.stop.phase != RACING:
+        pursue_lane(view, lines, skills, orders)
+    else:
+        skills.lane = lane_under(view, lines)  # from which a move would begin
+        _obey_network(view, skills, memory.learned, orders)
     racer.hold_gear(view, orders)
 
 
 @kernel
-def _avoid_contact(view: Readings, lines: Lines, skills: racer.Racer, curvature: float) -> float:
-    """The network chooses its moves, and the shared skills stop one that would end in a crash."""
-    gap, side = math.inf, 0.0
-    for index in range(view.rival_count):
-        rival = view.rivals[index]
-        if 0 < rival.gap < gap:
-            gap, side = rival.gap, math.copysign(1.0, view.offset - rival.offset)
-    skills.slowest = SPEED_KEPT * view.speed
-    skills.limit = racer.follow(view, lines[:0], skills, side)
-    skills.left_room, skills.right_room = view.width / 2 - view.offset, view.width / 2 + view.offset
-    return racer.keep_clear(view, skills, curvature)
+def _obey_network(view: Readings, skills: racer.Racer, own: LearnedMemory, orders: Orders) -> None:
+    """As far as other cars allow, and walls, cones or a loose road."""
+    curvature = own.steer * tightest_curve(view, view.car, 1 - own.margin)
+    curvature, pedal = racer.keep_clear(view, skills, curvature), own.pedal
+    if not view.track.is_plain:
+        planned = speed_ahead(view, skills.pace, 0.0, SPEED_RESPONSE * view.speed)
+        skills.limit = min(skills.limit, DARING * planned)
+        pedal = max(pedal, FOLLOWING_GAIN * (CRAWL - view.speed))  # or it may stop at an edge
+    pedal = min(pedal, most_pedal(view, skills, curvature))
+    orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
+    orders.steer = steer_for(view, view.car, curvature, view.dynamic)
 
 
 @kernel
@@ -102,7 +92,7 @@ def _observe(view: Readings, plan: Plan, inputs: Floats, haste: float) -> None:
     spacing = view.track.spacing
     write_observation(view, view.rays[:RAYS], view.rays[:0], inputs)
     write_lookahead(view, plan.lines, spacing, inputs[FIRST_POINT:FIRST_RIVAL])
-    write_rivals(view, view.rivals[: view.rival_count], inputs[FIRST_RIVAL:FIRST_TRACTION])
+    inputs[FIRST_RIVAL:FIRST_TRACTION].fill(0.0)  # shown another car, it would only hang back
     write_traction(view, view.car, plan.lines, spacing, inputs[FIRST_TRACTION:])
     for index in (SPEED, SIDE_SPEED, YAW_RATE, FIRST_TRACTION):
         inputs[index] = clamp(haste * inputs[index], 1.0)
@@ -157,10 +147,11 @@ class Learned(BuiltIn):
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
-        return plain_lines(track, car)
+        return plan_lines(track, car, road_share=1.0)
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
-        racer.prepare(memory.racer, car, PIT_GRIP_USE, PIT_GRIP_USE)
+        grip_use = GRIP_USE[physics].less(self.margin)
+        racer.prepare(memory.racer, car, grip_use, grip_use)
         memory.learned.margin = self.margin
 
     def sketch(self, view: View, lines: Lines, memory: Memory) -> Sketch:

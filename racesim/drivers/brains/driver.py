@@ -42,7 +42,7 @@ DARING, SLIPPING_DARING = 1.35, 1.33  # times the speeds of that grip, on a trac
 @part
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     own = memory.racer
-    if leaves_it_to_skills(view, plan.lines, own, orders):
+    if racer.takes_wheel(view, plan.lines, own, orders, is_lost(view, own)):
         return
     _race_the_others(view, plan, own, memory.brain)
     own.limit = min(own.limit, speed_by_map(view, plan.lines, own))
@@ -55,10 +55,9 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
 
 
 @kernel
-def leaves_it_to_skills(view: Readings, lines: Lines, own: racer.Racer, orders: Orders) -> bool:
-    """Whether a pit stop, an obstacle or a recovery has taken the wheel."""
-    is_lost = abs(view.angle) > ASKEW or not (view.on_road or racer.may_leave_road(own))
-    return racer.takes_wheel(view, lines, own, orders, is_lost)
+def is_lost(view: Readings, own: racer.Racer) -> bool:
+    """Off the road, rays show nothing."""
+    return abs(view.angle) > ASKEW or not (view.on_road or racer.may_leave_road(own))
 
 
 @kernel
