@@ -124,7 +124,7 @@ def ghost_name(player: Profile) -> str:
 def send(ghost: Ghost | None) -> str:
     """Save it for a friend. Returns what to tell the player."""
     if ghost is None:
-        raise InputError("First drive a lap that counts")
+        raise InputError("First drive a whole lap without leaving the road")
     path = save_to_send(ghost)
     log.warning("Your ghost is saved as %s", path)
     return f"Send this file: {path}"

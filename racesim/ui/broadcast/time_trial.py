@@ -57,6 +57,15 @@ class TrialBroadcast(LiveBroadcast):
     def _headline(self, car: int) -> tuple[str, str, Color] | None:
         if self.race.time < self._record_set_at + HEADLINE_TIME:
             return "NEW RECORD", f"{self._about_record()} · G saves its ghost", palette.BEST
+        if self.race.time < 0 and self.ghosts:
+            name, trace = self.ghosts[0]
+            return (
+                f"BEAT {clock(trace.time)}",
+                f"The ghost of {name} joins you at the line",
+                palette.ACCENT,
+            )
+        if self.race.time < 0 and self._day:
+            return "TODAY'S TRACK", "A lap on the road keeps your streak", palette.ACCENT
         return super()._headline(car)
 
     def _draw_on_ground(self, surface: pygame.Surface, shot: Shot, car: int, time: float) -> None:
@@ -116,8 +125,10 @@ class TrialBroadcast(LiveBroadcast):
             canvas.text(wait, 19, palette.BAD, room=COLUMN - 20, center=(box.centerx, box.top + 74))
         elif (gap := trial.gap(view)) is None:
             wait = "Beat your ghost" if trial.best else "Set a time to beat"
-            wait = "Timed from the line" if view.progress < 0 else wait
-            canvas.text(wait, 19, palette.FAINT_TEXT, center=(box.centerx, box.top + 74))
+            wait = "Clock starts at the line" if view.progress < 0 else wait
+            canvas.text(
+                wait, 19, palette.FAINT_TEXT, room=COLUMN - 20, center=(box.centerx, box.top + 74)
+            )
         else:
             canvas.text(f"{gap:+.2f}", 42, _tone(gap), bold=True, midleft=(left + 36, box.top + 74))
         for sector in range(SECTORS):

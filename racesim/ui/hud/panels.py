@@ -29,7 +29,8 @@ def draw_heading(canvas: Canvas, box: Box, view: View) -> None:
     title = circuit_name(track.name)
     canvas.text(title.upper(), 17, bold=True, room=room, midleft=(left, box.top + 18))
     about = f"{track.length:,.0f} m" if title == track.name else track.name
-    about += f" · {view.car.name} · H for help"
+    about += "" if about.startswith(view.car.name) else f" · {view.car.name}"
+    about += " · H for help"
     canvas.text(about, 14, palette.FAINT_TEXT, room=room, midleft=(left, box.top + 37))
 
 

@@ -41,7 +41,7 @@ def career_page(window: Window, career: Career) -> Page[Any]:
     paint = Selector("Paint", hint, career, "paint", ["", *career.paints], {"": "Your own"})
     hint = "Raise it for cups that you begin from now on"
     level = Selector(
-        "Difficulty", hint, career, "least_difficulty", LEVELS, {"easy": "Each cup's own"}
+        "Difficulty", hint, career, "least_difficulty", LEVELS, {"easy": "Set by the cup"}
     )
     rows: list[Row] = [
         *(_cup_row(career, cup) for cup in CUPS),
@@ -94,6 +94,6 @@ def _draw_ladder(canvas: Canvas, box: Box, career: Career, player: Profile) -> N
         )
         if trophy:
             draw_trophy(canvas, (x, tile.bottom - 42), 0.28 * height, trophy.place)
-        state = career.difficulty_of(cup) if is_open else "locked"
+        state = career.difficulty_of(cup) if is_open else "after a podium"
         note = f"won on {trophy.difficulty}" if trophy else state
         canvas.text(note, 16, palette.FAINT_TEXT, center=(x, tile.bottom - 22))

@@ -37,6 +37,7 @@ def folder_page(
     rows = [
         Button("Up a folder", f"Now in {folder}", opener(folder.parent)),
         *(Button(path.name, "", partial(choose, path), "open") for path in files),
+        *[Row(f"No {next(iter(suffixes))} file here", "")] * (len(suffixes) == 1 and not files),
         *(Button(path.name, "", opener(path), "folder") for path in folders),
     ]
     return Page("Files", lambda: rows)

@@ -59,11 +59,14 @@ def ghosts_page(window: Window) -> Page[Any]:
     def race(path: Path) -> RaceRequest:
         return trial_against(load_ghosts([path]))
 
-    hint = "Or drop up to five on the window"
+    hint = "You can also drop up to five .ghost files on this window"
     laps = [_record_row(each, partial(save, each), "Save it to send · ") for each in all_records()]
     rows = [
         Button("Race a friend's ghost…", hint, lambda: folder_page(Path.home(), race, [SUFFIX])),
-        Row("Send one of your best laps:" if laps else "To send one, first drive a time trial", ""),
+        Row(
+            "Send one of your best laps:" if laps else "To send yours, first drive today's track",
+            "",
+        ),
         *laps,
     ]
     return Page("Ghosts", lambda: rows)
