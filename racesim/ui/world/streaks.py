@@ -13,13 +13,13 @@ from racesim.ui.draw.shapes import draw_strokes, strokes
 from racesim.ui.world.cars import Figure
 
 SPEEDS = (8.0, 50.0)  # m/s at full size: where they begin, and where they are strongest
-PITCH, WIDTH = 4.5, 0.11  # m from one grain to the next, and across one
-EXPOSURE = 0.075  # s of travel that a grain is smeared over
+PITCH, WIDTH = 7.0, 0.12  # m from one grain to the next, and across one
+EXPOSURE = 0.06  # s of travel that a grain is smeared over
 WIDEST_SHOT = 190.0  # m from corner to corner, beyond which grains are too small to matter
 TILE = 32  # grains along each side of the pattern, which repeats
 GRAINS = np.random.default_rng(0).random((TILE, TILE, 3))  # each one's place in its cell, and tone
 TONES = np.array([(255, 255, 255, 74), (0, 0, 0, 66)])
-WAKE_TIMES, WAKE_ALPHAS, WAKE_WIDTH = (0.0, 0.03, 0.07, 0.12), (120, 70, 30), 0.09  # s; and m
+WAKE_TIMES, WAKE_ALPHAS, WAKE_WIDTH = (0.0, 0.035, 0.08), (110, 50), 0.09  # s; and m
 
 
 def draw_streaming_ground(surface: pygame.Surface, shot: Shot, view: View) -> None:
