@@ -139,11 +139,11 @@ def _against_torcs(driver, seed):
     return alone, next(car for car in duel if car.driver == driver)
 
 
-def learned(seed):
+def networks(seed):
     """two laps alone, and a duel of three laps from behind torcs; beside ace's"""
     runs = {
         driver: sweep(partial(_against_torcs, driver), range(seed, seed + SEEDS))
-        for driver in ("ace", "learned")
+        for driver in ("ace", "learned", "neural")
     }
     for driver, run in runs.items():
         alone, duels = zip(*run, strict=True)
@@ -169,4 +169,4 @@ def grids(seed):
 
 
 if __name__ == "__main__":
-    main(default, equals, duels, weather, tires, learned, grids)
+    main(default, equals, duels, weather, tires, networks, grids)
