@@ -123,8 +123,8 @@ def test_the_stored_policy_races_in_a_league(tmp_path, capsys):
     flags = ["--track", "oval", "--laps", "1", "--races", "1", "--json"]
     assert main(["league", str(tmp_path), *flags]) == 0
     ratings = json.loads(capsys.readouterr().out)["ratings"]
-    finishes = {each["name"]: each["finishes"] for each in ratings if not each["built_in"]}
-    assert finishes == {"one": 1, "two": 1}
+    finishes = {each["name"]: each["finishes"] for each in ratings}
+    assert finishes == {"one": 1, "two": 1, "sensor": 1, "torcs": 1, "ace": 1}
 
 
 def test_a_network_whose_training_diverged_is_refused(path):

@@ -53,7 +53,7 @@ def test_a_damaged_file_is_set_aside_and_reported(oval, home, caplog):
     (path,) = (home / "records").glob("*.json")
     path.write_bytes(damaged := path.read_bytes()[:100])
     _, slower, _ = run_trial(oval, 20)
-    (spare,) = path.parent.glob("*.damaged*")
+    (spare,) = set(path.parent.iterdir()) - {path, path.with_suffix(".ghost")}
     assert (spare.read_bytes(), spare.name in caplog.text) == (damaged, True)
     assert best(oval).time == pytest.approx(slower.time_s, abs=0.001)
 
