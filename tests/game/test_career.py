@@ -41,6 +41,23 @@ def test_a_podium_opens_the_next_cup_and_a_paint(place, opens):
     assert (career.paints, career.next_cup) == ([FIRST.prize] * opens, CUPS[opens])
 
 
+def test_fourth_wins_no_trophy_and_its_races_are_kept():
+    career = finish(FIRST, 4)
+    assert (career.trophies, career.seasons[FIRST.name].is_over) == ({}, True)
+
+
+@pytest.mark.parametrize(
+    ("least", "levels"), [("easy", ["easy", "medium"]), ("hard", ["hard", "hard"])]
+)
+def test_a_raised_difficulty_holds_in_each_cup_and_is_on_its_trophy(least, levels):
+    with CareerFile().changing() as career:
+        career.least_difficulty = least
+    finish(FIRST, 1)
+    career = finish(SECOND, 2)
+    assert [career.seasons[cup.name].difficulty for cup in (FIRST, SECOND)] == levels
+    assert [*career.trophies.values()] == [Trophy(1, levels[0]), Trophy(2, levels[1])]
+
+
 def test_a_worse_try_takes_nothing_away():
     finish(FIRST, 1)
     finish(FIRST, 3)

@@ -12,8 +12,9 @@ from racesim.editor.workbench import Workbench
 from racesim.game.championship.calendar import make_calendar
 from racesim.game.championship.points import standings
 from racesim.game.championship.roster import make_roster
-from racesim.game.championship.saves import saved_seasons
+from racesim.game.championship.saves import SavedSeason, saved_seasons, trophies
 from racesim.game.championship.season import Season
+from racesim.game.players import Profile
 from racesim.track.options import TrackOptions
 from tests.support.commands import as_json
 
@@ -100,6 +101,19 @@ def test_a_tie_goes_to_the_best_finish_and_then_to_the_latest():
 
     assert (order_after((1, 3), (5, 3), (10, 7)), order_after((3, 1), (3, 5), (7, 10))) == (0, 1)
     assert (order_after((1, 2), (2, 1)), order_after((2, 1), (1, 2))) == (1, 0)
+
+
+@pytest.mark.parametrize(("place", "kept"), [(3, [3]), (4, [])])
+def test_only_a_season_that_ends_on_the_podium_leaves_a_trophy(place, kept):
+    roster = make_roster(0, [Profile()])
+    season = Season(0, "easy", "gt", "kinematic", False, make_calendar(0, 1), roster)
+    names = [each.name for each in season.rivals]
+    names.insert(place - 1, season.players[0].name)
+    results = racesim.Race("oval", ["torcs"] * len(names), names=names).results()
+    cars = [replace(car, status="finished") for car in results.cars]
+    season.add_race(replace(results, cars=cars))
+    assert SavedSeason(season).save() is None
+    assert [standing.position for _, standing in trophies()] == kept
 
 
 def test_a_season_takes_the_editors_tracks_by_name_with_their_names_and_themes(capsys):

@@ -15,8 +15,8 @@ from racesim.support.errors import InputError
 from racesim.track.styles import STYLES
 
 
-def lap_of(track, car=None, name="Ada"):
-    race = racesim.Race(track, ["torcs"], laps=1, car=car, flying_start=True)
+def lap_of(track, car=None, name="Ada", physics="kinematic"):
+    race = racesim.Race(track, ["torcs"], laps=1, car=car, physics=physics, flying_start=True)
     trial = TimeTrial(race.views[0])
     while not race.finished:
         race.step()
@@ -44,6 +44,13 @@ def test_a_ghost_takes_its_track_car_and_time_to_another_home(style, monkeypatch
 def test_a_car_of_ones_own_goes_along(oval):
     car = replace(load_car("gt"), name="mine", mass=1500.0)
     assert load_ghost(save_to_send(lap_of(oval, car))).venue.car == car
+
+
+def test_a_ghost_keeps_its_handling(oval):
+    paths = [save_to_send(lap_of(oval, physics=each)) for each in ("kinematic", "dynamic")]
+    assert [load_ghost(path).venue.physics for path in paths] == ["kinematic", "dynamic"]
+    with pytest.raises(InputError, match="or handling"):
+        load_ghosts(paths)
 
 
 def test_a_record_leads_back_to_its_track_without_the_tracks_file(tmp_path, oval):

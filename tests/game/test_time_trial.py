@@ -81,3 +81,14 @@ def test_a_flying_lap_sets_a_record_with_its_ghost_on_the_line_and_earns_a_medal
         "bronze",
         None,
     ]
+
+
+@pytest.mark.parametrize(("car", "physics"), [("gt", "kinematic"), ("touring", "dynamic")])
+def test_each_medal_is_its_multiple_of_aces_flying_lap(oval, car, physics):
+    race = racesim.Race(oval, ["ace"], laps=1, car=car, physics=physics, flying_start=True)
+    (lap,) = race.run().cars[0].lap_times_s
+    times = medal_times(oval, race.car, physics)
+    wanted = {"gold": 1.10 * lap, "silver": 1.24 * lap, "bronze": 1.42 * lap}
+    assert times == pytest.approx(wanted, abs=0.05)
+    assert [medal_for(time, times) for time in times.values()] == ["gold", "silver", "bronze"]
+    assert [medal_for(time + 0.001, times) for time in times.values()] == ["silver", "bronze", None]

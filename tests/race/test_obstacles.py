@@ -42,6 +42,13 @@ def test_each_is_on_the_road_with_a_way_past_and_clear_of_the_grid(style):
         )
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_none_stands_where_cars_enter_or_leave_the_pit_lane(oval, seed):
+    boxes = racesim.Race(oval, [parked()], seed=seed, obstacles=30).frame.obstacles
+    ends = oval.pit_lane.entry, oval.pit_lane.exit
+    assert min(abs(oval.gap(end, box.distance)) for end in ends for box in boxes) > 50
+
+
 def test_the_seed_places_them(oval):
     first, again, other = (
         racesim.Race(oval, ["ace"], seed=seed, obstacles=5).frame.obstacle_bytes
