@@ -41,6 +41,8 @@ class Person(Driver):
         self.keys, self.aids = Keys(), aids
         self.tires: TireChoice = "auto"
         """For the next stop."""
+        self.last_service: PitService | None = None
+        """What the crew was told at the latest stop."""
         self._wheel = 0.0
         self._stopped_for = 0.0
         self._unwedger = Unwedger()
@@ -74,9 +76,9 @@ class Person(Driver):
 
     def pit_command(self, view: View) -> PitService:
         usual, choice, self.tires = super().pit_command(view), self.tires, "auto"
-        if choice == "auto":
-            return usual
-        return PitService(usual.fuel, usual.repair, None if choice == "keep" else choice)
+        tires = usual.tires if choice == "auto" else None if choice == "keep" else choice
+        self.last_service = PitService(usual.fuel, usual.repair, tires)
+        return self.last_service
 
     def _pedal(self, view: View) -> float:
         keys = self.keys

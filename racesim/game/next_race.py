@@ -33,8 +33,8 @@ class NextRace:
 
     def __init__(self, choices: Choices, last: RaceRequest) -> None:
         self.choices, self._last = choices, last
+        choices.seed = (choices.seed if last.venue else last.where.seed) or 0
         if not last.venue:
-            choices.seed = last.where.seed or 0
             choices.move_to(last.where)
         self.length = last.where.length or STYLES[choices.style].length
         self.calendar, self.season_seed = GENERATED, secrets.randbelow(RANDOM_SEEDS)

@@ -38,15 +38,18 @@ class Preferences:
             log.warning("In the settings, %s.", change)
         self._settings = settings
         self._saved = self._tables()
-        self.save()
+        if self._path and not is_file(self._path):
+            self._save_to(self._path)
 
     def save(self) -> None:
-        """Only what has changed, so that comments stay, and edits made in the meantime."""
-        if self._path is None or (self._tables() == self._saved and is_file(self._path)):
-            return
+        """Quick enough for every frame, as it touches the file only after a change."""
+        if self._path and self._tables() != self._saved:
+            self._save_to(self._path)
+
+    def _save_to(self, path: Path) -> None:
         try:
-            with naming_file(self._path):
-                self._write(self._path)
+            with naming_file(path):
+                self._write(path)
         except (InputError, tomlkit.exceptions.TOMLKitError) as error:
             log.warning("The settings were not saved: %s", error)
         self._saved = self._tables()
@@ -55,6 +58,7 @@ class Preferences:
         return msgspec.to_builtins({name: getattr(self._settings, name) for name in TABLES})
 
     def _write(self, path: Path) -> None:
+        """Only what has changed, so that comments stay, and edits made in the meantime."""
         source = path if is_file(path) else ASSETS / "settings.toml"
         document = tomlkit.parse(read_text(source))
         for name, values in self._tables().items():

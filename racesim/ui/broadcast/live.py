@@ -103,7 +103,7 @@ class LiveBroadcast(Broadcast):
         if car in self._guides:
             helpers = view, self._engineers[car], self.key_names[car]
             driver = race.drivers[car]
-            tires = about_tires(*helpers, driver.tires) if isinstance(driver, Person) else None
+            tires = about_tires(*helpers, driver) if isinstance(driver, Person) else None
             lines = [advice(*helpers), tires]
             if race.time < 0 and len(self.views) > 1 and not race.setup.options.contact:
                 lines.append("Here cars pass through each other")

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from racesim.drivers.person import TireChoice
+from racesim.drivers.person import Person, TireChoice
 from racesim.drivers.skills.recovery import ASKEW
 from racesim.drivers.view import View
 from racesim.game.engineer import Engineer
@@ -72,11 +72,16 @@ def is_being_lapped(view: View) -> bool:
     )
 
 
-def about_tires(view: View, engineer: Engineer, keys: KeyNames, choice: TireChoice) -> str | None:
-    """On the way into the pits, or once they have been chosen."""
+def about_tires(view: View, engineer: Engineer, keys: KeyNames, person: Person) -> str | None:
+    """On the way into the pits, during the stop, or once they have been chosen."""
+    if view.status != "running":
+        return None
+    if view.service_time_left and person.last_service:
+        fitted = person.last_service.tires
+        return f"The crew fits {TIRE_CHOICES[fitted]}" if fitted else "These tires stay on"
     is_coming_in = not engineer.has_stopped and _about_the_pits(view, engineer)
-    if view.status == "running" and (is_coming_in or choice != "auto"):
-        return f"At the stop: {TIRE_CHOICES[choice]} · {keys.tires} changes that"
+    if is_coming_in or person.tires != "auto":
+        return f"At the next stop: {TIRE_CHOICES[person.tires]} · {keys.tires} changes that"
     return None
 
 

@@ -9,9 +9,8 @@ from typing import TypeVar
 
 import pygame
 
-from racesim.game.players import Profile, SecondProfile
 from racesim.game.preferences import Preferences
-from racesim.game.settings import Player
+from racesim.game.settings import Settings
 from racesim.support import interrupts
 from racesim.track.options import TrackOptions
 from racesim.ui.audio.speaker import Speaker
@@ -46,10 +45,11 @@ def has_display() -> bool:
 
 
 class Window:
-    def __init__(self, player: Player | None = None, profiles: tuple[Profile, ...] = ()) -> None:
+    def __init__(self, preferences: Preferences | None = None) -> None:
+        """Without `preferences` it has the defaults, and saves none."""
         pygame.display.init()
-        self.player = player or Player()
-        self.profiles = profiles or (Profile(), SecondProfile())
+        self.preferences = preferences or Preferences(Settings())
+        self.player, self.profiles = self.preferences.player, self.preferences.profiles
         self.keyboard, self.gamepads, self.speaker = Keyboard(), Gamepads(), Speaker(self.player)
         size = [round(side * DESKTOP_SHARE) for side in pygame.display.get_desktop_sizes()[0]]
         self._window = pygame.Window("racesim", size, resizable=True, allow_high_dpi=True)
@@ -57,6 +57,7 @@ class Window:
         self._clock = pygame.Clock()
         self._backing = pygame.Surface((0, 0))
         self._is_fullscreen = False
+        self._put_off: list[pygame.Event] = []
         self.fit_screen()
         self.keyboard.take_text(False)
         expect_kernels()
@@ -106,7 +107,8 @@ class Window:
             escape = event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
             if (escape and escape_closes) or event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 raise WindowClosed
-        return events
+        put_off, self._put_off = self._put_off, []
+        return put_off + events
 
     def show(self, rate: float = FRAME_RATE) -> float:
         """Put the frame on the screen and wait for the next. Returns the seconds that passed."""
@@ -118,7 +120,10 @@ class Window:
     def wait_for(
         self, work: Callable[[], Result], doing: str, where: TrackOptions | None = None
     ) -> Result:
-        """Do slow work behind a splash screen that can still be moved and closed."""
+        """Do slow work behind a splash screen that can still be moved and closed.
+
+        Keys and clicks until it is done are dropped: they were not meant for the next screen.
+        """
         outcome: Future[Result] = Future()
 
         def run() -> None:
@@ -132,11 +137,17 @@ class Window:
         worker.start()
         worker.join(QUICK_WORK)
         while worker.is_alive():
-            self.events()
+            self._drop_presses()
             splash.draw(Canvas(self.surface))
             self.show()
             worker.join(LONGEST_FRAME)
+        self._drop_presses()
         return outcome.result()
+
+    def _drop_presses(self) -> None:
+        """A file that is dropped on the window waits for the next screen."""
+        events = self.events(escape_closes=False)
+        self._put_off = [event for event in events if event.type == pygame.DROPFILE]
 
     def close(self) -> None:
         self.speaker.close()
@@ -149,7 +160,7 @@ class Window:
 @contextmanager
 def open_window(preferences: Preferences) -> Iterator[Window]:
     """A window for the length of a block, which ends quietly if someone closes it."""
-    window = Window(preferences.player, preferences.profiles)
+    window = Window(preferences)
     try:
         with suppress(WindowClosed):
             yield window

@@ -34,10 +34,11 @@ from racesim.ui.hud.training_charts import sum_up
 from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.screens.career import CareerFlow
 from racesim.ui.screens.editor.flow import EditorFlow, edit_track
-from racesim.ui.screens.exits import Exit
+from racesim.ui.screens.exits import WAITING_RACE_LOST, Exit
 from racesim.ui.screens.menu.backdrop import Backdrop
 from racesim.ui.screens.menu.career import CareerWay
 from racesim.ui.screens.menu.main import main_page
+from racesim.ui.screens.menu.rows import leads_to, second_thoughts
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.menu.styles import style_page
 from racesim.ui.screens.race import RaceScreen
@@ -194,7 +195,6 @@ class App:
         while True:
             window.set_title("menu")
             chosen = screen.run()
-            self._preferences.save()
             try:
                 match chosen:
                     case Config():
@@ -204,7 +204,8 @@ class App:
                     case Path():
                         play_file(window, chosen)
                     case RaceRequest() | SavedSeason() | CareerWay():
-                        return chosen
+                        if not is_at_stake or _gives_up_race(window, backdrop):
+                            return chosen
                     case None if waiting:
                         return None
             except InputError as error:
@@ -236,6 +237,11 @@ class App:
         options = RaceOptions(physics=config.physics, car=[config.car] if config.car else None)
         drivers = [champion, *(RACERS if role == "watch" else ())]
         return RaceRequest(where.settled(), options, drivers, has_named_drivers=True, role=role)
+
+
+def _gives_up_race(window: Window, backdrop: Backdrop) -> bool:
+    question = second_thoughts("Yes, leave the race", WAITING_RACE_LOST, leads_to(True))
+    return bool(MenuScreen(window, backdrop, question).run())
 
 
 def _any_race() -> RaceRequest:

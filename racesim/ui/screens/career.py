@@ -1,5 +1,6 @@
 """A career in the window: the lesson, the ladder of cups, and each cup."""
 
+from dataclasses import replace
 from textwrap import wrap
 
 from racesim.drivers.person import Person
@@ -71,15 +72,16 @@ class CareerFlow:
         first = (career.next_cup or CUPS[-1]).rounds[0]
         backdrop = window.wait_for(lambda: Backdrop(first.where.build(), first.theme), "")
         window.set_title("career")
-        choices = career.paint, career.least_difficulty
-        try:
-            return MenuScreen(
-                window, backdrop, career_page(window, career), self._file.trouble
-            ).run()
-        finally:
-            if (career.paint, career.least_difficulty) != choices:
+        saved = career.paint, career.least_difficulty
+
+        def save_choices() -> None:
+            nonlocal saved
+            if (chosen := (career.paint, career.least_difficulty)) != saved:
                 with self._file.changing() as latest:
-                    latest.paint, latest.least_difficulty = career.paint, career.least_difficulty
+                    latest.paint, latest.least_difficulty = saved = chosen
+
+        page = replace(career_page(window, career), on_step=save_choices)
+        return MenuScreen(window, backdrop, page, self._file.trouble).run()
 
 
 class CupFlow(SeasonFlow):

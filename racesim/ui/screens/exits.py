@@ -4,6 +4,7 @@ from enum import Enum
 from typing import NamedTuple
 
 LOST = "This race is lost"
+WAITING_RACE_LOST = "The race that waits is lost"
 LOST_UNLESS_DECIDED = "It counts if a player has finished or retired. If not, it starts afresh"
 
 
@@ -22,7 +23,7 @@ class Exit(Enum):
     RESTART = Offer("Restart", "From the grid, and reload bot files", "R", LOST)
     NEW_TRACK = Offer("New track", "The same field on another track, in any style", "N", LOST)
     JOIN = Offer("Race it yourself", "Start again, with you on the grid", "J")
-    EDITOR = Offer("Back to the editor", key="F2")
+    EDITOR = Offer("Back to the editor", key="F2", loss=LOST)
     EDIT = Offer("Edit this track", "The race waits for you", "F2")
     LEAVE_SEASON = Offer("Back to the standings", LOST_UNLESS_DECIDED, loss=LOST_UNLESS_DECIDED)
     TRAINING = Offer("Back to the training", "It has gone on in the meantime", loss=LOST)

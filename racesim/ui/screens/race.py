@@ -64,6 +64,7 @@ class RaceScreen(BroadcastScreen[Exit]):
 
     def own_commands(self) -> list[Command]:
         live, driving = self._live, PlayerControls(self.window, None).key_names
+        save_ghost = Command("G", "Save your best lap as a ghost", on(self.save_ghost, pygame.K_g))
         return [
             Command("To drive", f"Use {driving.driving}", {}),
             Command(", ".join(each.handbrake for each in self.window.profiles), "Handbrake", {}),
@@ -73,8 +74,7 @@ class RaceScreen(BroadcastScreen[Exit]):
             Command("L", "Racing line", on(toggle(self.window.player, "racing_line"), pygame.K_l)),
             Command("Enter", "Skip to the results, and go on", on(self._go_on, *ENTER)),
             Command("K", "Keep its replay in a file", on(self.keep_replay, pygame.K_k)),
-            *[Command("G", "Save your best lap as a ghost", on(self.save_ghost, pygame.K_g))]
-            * self.is_trial,
+            *([save_ghost] if self.is_trial else []),
             *super().own_commands(),
             Command("V", "Show what a bot sees", on(toggle(live, "shows_rays"), pygame.K_v)),
             Command("I", "Show what a bot plans", on(toggle(live, "shows_intent"), pygame.K_i)),
@@ -146,9 +146,9 @@ class RaceScreen(BroadcastScreen[Exit]):
 
     @property
     def is_at_stake(self) -> bool:
-        """Whether leaving now would throw a person's race away. A time trial is none."""
-        is_contest = len(self._race.views) > 1 or Exit.GO_ON in self.exits
-        return self._person_is_racing and is_contest and self._race.time > 0
+        """Whether leaving now would throw a person's race away. Practice is none."""
+        is_practice = self.is_trial or self.offers(Exit.END_LESSON)
+        return self._person_is_racing and not is_practice and self._race.time > 0
 
     @property
     def _person_is_racing(self) -> bool:
@@ -163,18 +163,20 @@ class RaceScreen(BroadcastScreen[Exit]):
             elif action == "recover" and self._person_is_racing:
                 self._race.rescue(car)
             elif action == "tires" and self._person_is_racing and isinstance(driver, Person):
-                self._next_tires(driver)
+                self._next_tires(car, driver)
             elif not (self._person_is_racing and controls.drives_with(press)):
                 continue
             return True
         return False
 
-    def _next_tires(self, person: Person) -> None:
-        if self._race.track.pit_lane:
+    def _next_tires(self, car: int, person: Person) -> None:
+        if not self._race.track.pit_lane:
+            self.flash("This track has no pits")
+        elif self._race.views[car].service_time_left:
+            self.flash("Too late to choose: the crew is at work")
+        else:
             choices = [*TIRE_CHOICES]
             person.tires = choices[(choices.index(person.tires) + 1) % len(choices)]
-        else:
-            self.flash("This track has no pits")
 
     def _waiting_notice(self) -> str | None:
         """A race that stepped now would wait for an SCR client, and freeze the window."""

@@ -76,11 +76,12 @@ class Screen(ABC, Generic[Result]):
         for event in self.window.events(escape_closes=False):
             if event.type == pygame.DROPFILE and is_ghost(event.file):
                 ghosts.append(Path(event.file))
-            else:
+            elif not self._is_left:
                 self.handle(event)
         if ghosts:
             self.take_ghosts(ghosts)
         self.play(0.0 if self.shows_help else seconds)
+        self.window.preferences.save()
         if self.shows_help:
             cards.draw_help(Canvas(self.window.surface), [each[:2] for each in self._commands])
 

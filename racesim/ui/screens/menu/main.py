@@ -16,6 +16,7 @@ from racesim.game.request import RaceRequest, trial_at
 from racesim.game.settings import GameMode
 from racesim.support.text import clock, counted
 from racesim.ui.platform.window import Window, WindowClosed
+from racesim.ui.screens.exits import WAITING_RACE_LOST
 from racesim.ui.screens.menu.career import CareerWay, next_step
 from racesim.ui.screens.menu.library import replays_page
 from racesim.ui.screens.menu.options import options_page
@@ -58,7 +59,7 @@ def main_page(
     def close_window() -> None:
         raise WindowClosed
 
-    question = second_thoughts("Yes, quit", "The race that waits is lost", close_window)
+    question = second_thoughts("Yes, quit", WAITING_RACE_LOST, close_window)
     rows: list[Row] = [
         Button(
             "Continue",

@@ -132,6 +132,8 @@ class Page(Generic[Result]):
     """For the rest of the window."""
     on_drop: Callable[[str], object] | None = None
     """For a file that is dropped on the window."""
+    on_step: Callable[[], object] | None = None
+    """To save a choice that is not among the preferences, as soon as it is changed."""
 
 
 def second_thoughts(label: str, loss: str, action: Action, refusal: object = BACK) -> Page[Any]:

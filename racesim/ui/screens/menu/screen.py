@@ -185,6 +185,8 @@ class MenuScreen(Screen[Result]):
             self.selected.step(steps)
             self.trouble = ""
             self.window.fit_screen()
+            if self.page.on_step:
+                self.page.on_step()
 
     def _press(self) -> None:
         button = self.selected if isinstance(self.selected, Button) else self.page.start
