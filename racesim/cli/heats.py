@@ -11,6 +11,7 @@ from racesim.cli import terminal, tournament_flags
 from racesim.cli.flags import given
 from racesim.cli.tournament_flags import Flags, OwnFlags
 from racesim.drivers.field import labels
+from racesim.drivers.process.confinement import Hindrance
 from racesim.drivers.process.drivers import LOADING_TIME, Patience
 from racesim.drivers.scr.port import Link
 from racesim.options import RaceOptions
@@ -19,7 +20,7 @@ from racesim.rules.grid import MOST_CARS
 from racesim.support.errors import require_within
 from racesim.support.text import counted, short_names
 from racesim.support.threads import usable_cores
-from racesim.tournament.entrants import prepare_bots, why_unconfined
+from racesim.tournament.entrants import prepare_bots
 from racesim.tournament.folder import Progress
 from racesim.tournament.run import TournamentRun
 from racesim.tournament.schedule import Heat, schedule
@@ -48,7 +49,8 @@ class HeatFlags:
     """Milliseconds that a bot's steps may take on average. A limit makes results depend on the
     machine, so a tournament has none if not given. A league's is then 20, which is real time."""
     trust: bool | None = None
-    """Run Python bots unconfined, for those that need their author's other files."""
+    """Run Python bots unconfined, for those that need their author's other files. Where no bot
+    can be confined, as on macOS and Windows, this lets any of them run."""
     workers: int | None = None
     """How many races at a time; one for each core if not given. Results do not depend on it."""
 
@@ -82,16 +84,23 @@ def plan_heats(
     tournament_flags.draw_grids(progress, own)
     terminal.say(f"Seeds from {where.seed}")
     patience = Patience(own.timeout, own.budget and own.budget / 1000, LOADING_TIME)
-    programs = prepare_bots(own.drivers, out, own.trust)
+    programs, unconfined = prepare_bots(own.drivers, out, own.trust, _agrees)
     names = names or numbered(labels(own.drivers))
     plan = Tournament(
         where, options, own.drivers, names, link, own.races, bool(out), patience, programs
     )
     plan.try_out(own.heat_size)
-    if cause := why_unconfined(programs):
-        progress.unconfined = cause
-        terminal.say(f"Bots run in separate processes, but are not confined: {cause}.")
+    if unconfined:
+        progress.unconfined = unconfined
+        terminal.say(f"Bots run in separate processes, but are not confined: {unconfined}.")
     return plan, schedule(len(own.drivers), progress.draws, where.seed or 0, own.heat_size)
+
+
+def _agrees(hindrance: Hindrance) -> bool:
+    return terminal.confirm(
+        f"Bots cannot be confined, since {hindrance.cause}. To mend that, {hindrance.remedy}. "
+        "Run them all the same, with your files and your network in their reach?"
+    )
 
 
 def run_heats(run: TournamentRun, workers: int | None, on_heat: Callable[[Heat], None]) -> None:

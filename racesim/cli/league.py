@@ -101,7 +101,7 @@ def _race(
     own = check_flags(progress.flags, workers)
     plan, heats = plan_heats(progress, own, folder, names=list(fresh.digests))
     if own.budget is None:  # one slow bot must not hold up everyone's round for hours
-        plan = replace(plan, patience=replace(plan.patience, budget=STEP, grace=own.timeout))
+        plan = replace(plan, patience=replace(plan.patience, budget=STEP))
     make_folder(out)
     if progress is fresh:
         round_files.clear(out, overwrite=True)

@@ -69,6 +69,9 @@ def give_up_output() -> None:
 
 
 def confirm(question: str) -> bool:
+    """No, unless a person is at the terminal and says yes."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        return False
     try:
         prompt = Text(printable(question))
         return rich.prompt.Confirm.ask(prompt, console=Console(stderr=True), default=False)

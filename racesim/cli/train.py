@@ -1,7 +1,6 @@
 """`racesim train`."""
 
 import secrets
-import sys
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
@@ -114,7 +113,7 @@ def _may_overwrite(folder: Path | None) -> bool:
     if not (folder and holds_run(folder)):
         return False
     question = f"{folder} already holds a run. Overwrite it?"
-    if sys.stdin and sys.stdin.isatty() and terminal.confirm(question):
+    if terminal.confirm(question):
         return True
     raise InputError(f"{folder} already holds a run: add --resume, or --overwrite")
 

@@ -18,6 +18,10 @@ class NewerFormatError(InputError):
     """A file is sound for all that we know, and a later racesim may read it."""
 
 
+class HostError(InputError):
+    """This machine has failed a bot, which is not to blame."""
+
+
 class TrackWarning(UserWarning):
     """A track is usable, but differs from what its file or its user asked for."""
 

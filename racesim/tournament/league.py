@@ -12,8 +12,7 @@ from msgspec import Meta
 
 from racesim.drivers.brains.brain import load_brain
 from racesim.drivers.field import NAMES, PROGRAM_SUFFIXES
-from racesim.drivers.process.manifest import IGNORED
-from racesim.drivers.process.program import digest_of_bot
+from racesim.drivers.process.bot_folder import IGNORED, digest_of_bot
 from racesim.rules.result import Status
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError

@@ -19,6 +19,7 @@ from racesim.race.race import Race
 from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Billing, Results
 from racesim.support.errors import InputError
+from racesim.tournament.entrants import require_confinement
 from racesim.tournament.schedule import Heat
 from racesim.track.options import TrackOptions
 
@@ -28,6 +29,7 @@ class Account(NamedTuple):
 
     results: Results
     replay: bytes
+    has_killed_bot: bool
     # The rest are by driver.
     prints: dict[int, str]
     faults: dict[int, str]
@@ -63,6 +65,14 @@ class Tournament:
             best_lap(track, race.car)
 
     def run(self, heat: Heat) -> Account:
+        """Raises `HostError` rather than blame a bot for a fault of this machine."""
+        account = self._attempt(heat)
+        if account.has_killed_bot and not self.has_clients:  # one that kills itself does so again
+            account = self._attempt(heat)
+        require_confinement(self.programs[each] for each in account.faults if each in self.programs)
+        return account
+
+    def _attempt(self, heat: Heat) -> Account:
         where = replace(self.where, seed=(self.where.seed or 0) + heat.round)
         with ExitStack() as stack:
             drivers = {index: self._enter(heat, index, stack) for index in heat.grid}
@@ -88,7 +98,8 @@ class Tournament:
         }
         prints = {index: bot.prints for index, bot in bots.items()}
         times = {index: (bot.steps, bot.seconds) for index, bot in bots.items()}
-        return Account(results, replay, prints, faults, times)
+        has_killed_bot = any(bot.was_killed for bot in bots.values())
+        return Account(results, replay, has_killed_bot, prints, faults, times)
 
     def _enter(self, heat: Heat, index: int, stack: ExitStack) -> AnyDriver:
         if program := self.programs.get(index):

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -118,6 +119,8 @@ FAULTS = {
     "wrote 'hello', which is no line of JSON": {"habit": LATER + "print('hello')"},
     "unknown field `throtle`": {"habit": LATER + "answer = {'throtle': 1}"},
     "got `null` - at `..steer`": {"habit": LATER + "answer = {'steer': None}"},
+    "its steer is NaN": {"habit": LATER + "answer = {'steer': float('nan')}"},
+    "its brake is NaN": {"habit": LATER + """print('{"brake": -nan(ind)}')"""},
     "line of over 1,000,000 bytes": {"habit": LATER + "print(end='x' * 10**7)"},
     "printed over 50 MB": {
         "habit": LATER + "[print('x' * 10**6, file=sys.stderr) for _ in range(99)]"
@@ -148,6 +151,50 @@ def test_starting_does_not_count_against_the_limit_for_a_call(tmp_path, oval):
         assert race.views[0].speed > 1
 
 
+def test_nan_and_infinity_mean_what_they_do_in_python(tmp_path, oval):
+    line = '{"throttle": inf, "brake": -Infinity, "log": {"inf NaN": -nan}}'
+    with racesim.Race(
+        oval, [write_program(tmp_path, f"print({line!r}, flush=True); continue")]
+    ) as race:
+        race.step(200)
+        assert (race.views[0].status, race.views[0].speed > 3) == ("running", True)
+        assert np.isnan(race.channels[0]["inf NaN"])
+
+
+@pytest.mark.parametrize(
+    ("habit", "budget", "status"),
+    [
+        ('if view.get("time") == 0: time.sleep(1.5)', 0.003, "finished"),
+        ("time.sleep(0.002)", 0.001, "driver_error"),
+    ],
+)
+def test_a_budget_forgives_warming_up_but_not_being_slow(
+    tmp_path, short_track, habit, budget, status
+):
+    bot = JsonBot(prepare(Path(write_program(tmp_path, habit))), Patience(budget=budget))
+    assert solo(short_track, bot).status == status
+
+
+@pytest.mark.parametrize(
+    ("run", "script"),
+    [
+        ("./run.sh", "#!/bin/sh\r\nexec {python} bot.py\r\n"),
+        ("sh run.sh", "\ufeffcd .\r\n{python} bot.py\r\n"),
+        (r".\run.sh", "#!/bin/sh\nexec {python} bot.py\n"),
+        (r"python src\..\bot.py", ""),
+    ],
+)
+def test_a_folder_that_was_written_on_windows_runs(tmp_path, oval, run, script):
+    if script and sys.platform == "win32":
+        pytest.skip("there is no shell")
+    bot = write_program(tmp_path, manifest=f"run = '{run}'")
+    (tmp_path / "run.sh").write_bytes(script.format(python=sys.executable).encode())
+    (tmp_path / "src").mkdir()
+    with racesim.Race(oval, [bot]) as race:
+        race.step(200)
+        assert race.views[0].speed > 1
+
+
 def test_each_new_race_builds_what_has_changed(tmp_path, oval):
     build = "python -c \"import shutil; shutil.copy('bot.py', 'built.py')\""
     for mood in (1, 2):
@@ -168,6 +215,7 @@ def test_each_new_race_builds_what_has_changed(tmp_path, oval):
         ('run = "a \'b"', "stray quote"),
         ('python = "../bob/bot.py"', "in this folder"),
         ('rnu = "a"', "'run'"),
+        (r'run = "build\bot.exe"', "single quotes"),
     ],
 )
 def test_a_wrong_manifest_is_told_why(tmp_path, manifest, cause):

@@ -9,12 +9,18 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+
 from racesim.cli import main
+from racesim.drivers.process.confinement import find_hindrance
 
 ROOT = Path(__file__).parents[2]
 SHORT = ["--seed", "7", "--length", "1000", "--laps", "1"]
 NO_DISPLAY = {"SDL_VIDEODRIVER": "", "DISPLAY": "", "WAYLAND_DISPLAY": ""}
 PATIENCE = 120  # s
+HINDRANCE = find_hindrance()
+TRUST = ["--trust"] if HINDRANCE else []  # for a new process, in which no one can be asked
+needs_bubblewrap = pytest.mark.skipif(bool(HINDRANCE), reason="bots cannot be confined here")
 
 
 def as_json(capsys, *arguments):

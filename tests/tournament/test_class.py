@@ -11,7 +11,7 @@ import racesim
 from racesim.cli import main
 from racesim.tournament.standings import likely_ranks
 from tests.support.bots import write_bot
-from tests.support.commands import SHORT, as_json, finish, start_interruptible, wait_for
+from tests.support.commands import SHORT, TRUST, as_json, finish, start_interruptible, wait_for
 from tests.support.pages import browse, needs_browser, read_page
 
 
@@ -20,6 +20,7 @@ def test_ctrl_c_leaves_standings_and_resuming_ends_as_an_unbroken_run(tmp_path, 
     flags = [
         "tournament",
         *SHORT,
+        *TRUST,
         "--drivers",
         write_bot(tmp_path / "bot.py"),
         "ace",
@@ -51,11 +52,14 @@ def test_resuming_names_a_bot_that_has_changed(tmp_path, capsys):
     assert [f"{bot} has changed" in said for bot in bots] == [False, True]
 
 
+DAWDLE = "import time\ndef dawdle(*_): time.sleep(0.004); return racesim.Controls()"
+
+
 @pytest.fixture(scope="module")
 def class_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     habits = {
-        "slow": {"habit": "time.sleep(0.6)", "head": "import time"},
+        "slow": {"habit": "Bot.drive = dawdle", "head": DAWDLE},
         "noisy": {
             "habit": "print('\\x1b[2J<b>loud</b>\\n' * 100_000)",
             "head": "NAME = '<img src=x>'",

@@ -13,17 +13,16 @@ import pytest
 
 import racesim
 from racesim.cli import main
-from racesim.drivers.process.confinement import why_not_confined
+from racesim.drivers.process.confinement import Hindrance
 from tests.support.bots import write_bot, write_program
-from tests.support.commands import SHORT, as_json, start
+from tests.support.commands import SHORT, TRUST, as_json, needs_bubblewrap, start
 from tests.support.pages import read_page
 
-needs_bubblewrap = pytest.mark.skipif(bool(why_not_confined()), reason=why_not_confined())
 ONE_RACE = ["tournament", *SHORT, "--races", 1, "--workers", 1]
 
 # It tries each thing once, and prints what came of it.
 PRYING = """
-import gc, json, os, socket, sys, threading, time
+import gc, json, os, pathlib, socket, sys, tempfile, threading, time
 def attempt(action):
     try:
         return repr(action())[:300]
@@ -37,6 +36,9 @@ def start_threads():
             threading.Thread(target=stop.wait).start()
     finally:
         stop.set()
+def hoard(folder):
+    with tempfile.TemporaryDirectory(dir=folder) as own:
+        return [pathlib.Path(own, name).write_bytes(bytes(40_000_000)) for name in "abc"]
 print("FOUND", json.dumps({{
     "rival": attempt(lambda: open({rival!r}).read()),
     "link": attempt(lambda: open(os.path.join(os.path.dirname(__file__), "link.py")).read()),
@@ -45,7 +47,7 @@ print("FOUND", json.dumps({{
     "python": attempt(lambda: open(json.__file__, "a").write("")),
     "socket": attempt(lambda: socket.create_connection(("127.0.0.1", {port}), 2).close()),
     "secret": os.environ.get("TEACHERS_TOKEN"),
-    "memory": attempt(lambda: len(bytearray(1_500_000_000))),
+    "hoard": attempt(lambda: hoard(os.getenv("TMPDIR", "/tmp"))),
     "threads": attempt(start_threads),
     "scratch": attempt(lambda: open(os.getenv("TMPDIR", "/tmp") + "/racesim-note", "w").write("x")),
 }}), file=sys.stderr)
@@ -179,16 +181,15 @@ def test_a_bots_helper_needs_its_folder_or_trust(tmp_path, capsys):
     assert as_json(capsys, *ONE_RACE, "--trust", "--drivers", bot)["standings"][0]["finishes"] == 1
 
 
-def test_without_bubblewrap_it_is_said_plainly(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("racesim.tournament.entrants.why_not_confined", lambda: "it is missing")
+def test_without_bubblewrap_trusted_bots_run_and_it_is_said_plainly(tmp_path, capsys, monkeypatch):
+    missing = Hindrance("it is missing", "find it")
+    monkeypatch.setattr("racesim.tournament.entrants.find_hindrance", lambda: missing)
     bots = [
         write_bot(tmp_path / name / "my_bot.py", head="import time; time.sleep(1)")
         for name in ("alice", "bob")
     ]
-    assert (
-        main([*map(str, ONE_RACE), "--timeout", "0.5", "--out", str(tmp_path), "--drivers", *bots])
-        == 0
-    )
+    flags = ["--trust", "--timeout", "0.5", "--out", str(tmp_path), "--drivers", *bots]
+    assert main([*map(str, ONE_RACE), *flags]) == 0
     said, page = capsys.readouterr(), read_page(tmp_path / "report.html").text
     assert "not confined: it is missing" in said.err
     assert "not confined: it is missing" in page
@@ -204,7 +205,9 @@ def marked(mark):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks into /proc")
-@pytest.mark.parametrize("command", [["tournament"], ["tournament", "--trust"], ["--headless"]])
+@pytest.mark.parametrize(
+    "command", [["tournament", *TRUST], ["tournament", "--trust"], ["--headless"]]
+)
 @pytest.mark.parametrize("ending", ["SIGKILL", "SIGTERM"])
 def test_no_child_outlives_the_command(tmp_path, command, ending):
     mark = f"sleeper-{uuid.uuid4().hex}"

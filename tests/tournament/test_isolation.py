@@ -4,7 +4,7 @@ from pathlib import Path
 
 from racesim.cli import main
 from tests.support.bots import write_bot
-from tests.support.commands import SHORT, launch
+from tests.support.commands import SHORT, TRUST, launch
 
 FAULTS = {
     "hangs": {"habit": "while True: pass"},
@@ -44,6 +44,6 @@ def test_a_property_that_hangs_is_timed_too(tmp_path):
     with Path(bot).open("a", encoding="utf-8") as file:
         file.write("\n    @property\n    def ray_angles(self):\n        while True: pass\n")
     flags = ["--races", 1, "--timeout", 0.5, "--json", "--drivers", bot, "ace"]
-    table = json.loads(launch("main.py", "tournament", *SHORT, *flags).stdout)["standings"]
+    table = json.loads(launch("main.py", "tournament", *SHORT, *TRUST, *flags).stdout)["standings"]
     assert [row["finishes"] for row in table] == [1, 0]
     assert "while True" in table[1]["error"]

@@ -1,5 +1,6 @@
 """A process that answers in lines, and that is ended if it takes too long or says too much."""
 
+import errno
 import re
 import subprocess
 import threading
@@ -11,8 +12,12 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from racesim.drivers.process.reaper import OWN_GROUP, end_group, entrust
+from racesim.support.errors import HostError
 
 TICK = 0.05  # s. Ticks are counted, and no clock read, so that a laptop's sleep condemns no one.
+TICKS_TO_A_CHECK = 3
+KILLED = (-9, 128 + 9)  # the status after SIGKILL, as the system and as bubblewrap report it
+SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 LONGEST_LINE, MOST_PRINTED = 1_000_000, 50_000_000  # bytes: of an answer, and on standard error
 KEPT_HEAD, KEPT_TAIL = 8000, 3000  # bytes of what it prints
 LAST_WORDS = 0.5  # s in which a process that is ending may do so by itself
@@ -24,6 +29,8 @@ class Launch(NamedTuple):
     command: list[str]
     folder: Path | None
     variables: dict[str, str]
+    checks: tuple[Callable[[int], str], ...] = ()
+    """Each is given the process's number from time to time, and names a fault that ends it."""
 
 
 class ChildError(Exception):
@@ -53,19 +60,22 @@ class Child:
                 **OWN_GROUP,
             )
         except (OSError, ValueError) as error:
+            kind = HostError if getattr(error, "errno", None) in SHORTAGES else ChildError
             cause = getattr(error, "strerror", error)
-            raise ChildError(f"cannot start {Path(launch.command[0]).name}: {cause}") from error
+            raise kind(f"cannot start {Path(launch.command[0]).name}: {cause}") from error
         entrust(self._process.pid)
         self._input, self._output = (
             cast(IO[bytes], each) for each in (self._process.stdin, self._process.stdout)
         )
         self.wait: Wait | None = None
         """Set this while an answer is due."""
+        self.was_killed = False
+        """By someone else, such as a system that is short of memory."""
         self._head, self._tail, self._printed = b"", b"", 0
         self._fault, self._has_ended, self._ending = "", threading.Event(), threading.Lock()
         self._listener = threading.Thread(target=self._listen, args=(echo,), daemon=True)
         self._listener.start()
-        threading.Thread(target=self._watch, daemon=True).start()
+        threading.Thread(target=self._watch, args=(launch,), daemon=True).start()
 
     @property
     def prints(self) -> str:
@@ -113,6 +123,7 @@ class Child:
         self.stop()
         if self._fault:
             return ChildError(self._fault)
+        self.was_killed = self._process.returncode in KILLED
         complaint = COMPLAINT.search(self.last_prints)
         status = f"it ended the process that it ran in, with status {self._process.returncode}"
         if not complaint:
@@ -129,12 +140,18 @@ class Child:
                 self._process.kill()
                 entrust(self._process.pid, is_there=False)
 
-    def _watch(self) -> None:
+    def _watch(self, launch: Launch) -> None:
+        ticks = 0
         while not self._has_ended.wait(TICK):
             if wait := self.wait:
                 wait.ticks += 1
                 if wait.ticks * TICK > wait.seconds + TICK:
                     self._kill(f"it did not {wait.what} within {wait.seconds:g} s")
+            ticks += 1
+            if ticks % TICKS_TO_A_CHECK == 0:
+                for check in launch.checks:
+                    if fault := check(self._process.pid):
+                        self._kill(fault)
 
     def _listen(
         self, echo: Callable[[bytes], None] | None, stream: IO[bytes] | None = None

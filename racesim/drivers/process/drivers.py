@@ -30,6 +30,9 @@ from racesim.support.text import printable
 from racesim.track.model import Track
 
 LOADING_TIME = 30.0  # s, beyond the limit for a call
+WARM_UP_STEPS = 500  # in which a bot may overdraw its budget by the limit for a call
+HICCUP = 0.25  # s by which it may do so later
+CONTROLS = ("steer", "throttle", "brake", "handbrake")
 QUOTED = 60  # characters of a line that is no answer
 
 
@@ -41,8 +44,6 @@ class Patience:
     budget: float | None = None
     """The most that a step may take, on average."""
     loading: float = LOADING_TIME
-    grace: float = 0.25
-    """By which a bot may overdraw its budget, as for a slow first step."""
 
 
 class PipedBot(Driver):
@@ -61,6 +62,7 @@ class PipedBot(Driver):
         """A traceback, or a compiler's complaints."""
         self.steps, self.seconds = 0, 0.0
         self._excused = 0.0  # s spent on loading, after the start
+        self._allowance = patience.call  # s by which it may overdraw its budget
 
     def __deepcopy__(self, _: object) -> Self:
         """Another process, which begins afresh."""
@@ -69,6 +71,10 @@ class PipedBot(Driver):
     @property
     def prints(self) -> str:
         return self._child.prints if self._child else ""
+
+    @property
+    def was_killed(self) -> bool:
+        return bool(self._child and self._child.was_killed)
 
     def launch(self) -> None:
         """It is started when it is first needed, unless this has done so."""
@@ -86,9 +92,11 @@ class PipedBot(Driver):
         answer = self._ask(request)
         self.steps += 1
         self.seconds += time.perf_counter() - began - (self._excused - excused)
-        budget = self._patience.budget
-        if budget and self.seconds > self.steps * budget + self._patience.grace:
-            self._fail(f"its steps took longer than the budget of {1000 * budget:g} ms")
+        if self._patience.budget:
+            self._hold_to(self._patience.budget)
+        for name in CONTROLS:
+            if math.isnan(getattr(answer, name)):
+                self._fail(f"its {name} is NaN, as from 0 / 0 or the root of a negative number")
         return Controls(
             answer.steer, answer.throttle, answer.brake, answer.gear, answer.pit, answer.handbrake
         )
@@ -103,6 +111,13 @@ class PipedBot(Driver):
     def shutdown(self) -> None:
         if self._child:
             self._child.stop()
+
+    def _hold_to(self, budget: float) -> None:
+        overdraft = self.seconds - self.steps * budget
+        if overdraft > self._allowance:
+            self._fail(f"its steps took longer than the budget of {1000 * budget:g} ms")
+        if self.steps == WARM_UP_STEPS:
+            self._allowance = max(overdraft, 0) + HICCUP
 
     @abstractmethod
     def _request(self, kind: str, view: View) -> bytes: ...
@@ -132,7 +147,7 @@ class PipedBot(Driver):
     def _receive(self, child: Child) -> Any:
         line = child.receive()
         try:
-            return self.decoder.decode(line)
+            return protocol.decode(line, self.decoder)
         except msgspec.ValidationError as error:
             self._fail(f"its answer is wrong: {error}")
         except (msgspec.DecodeError, UnicodeError, RecursionError):

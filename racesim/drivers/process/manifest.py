@@ -1,5 +1,6 @@
 """A bot that is a folder, and the bot.toml that describes it."""
 
+import re
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
+from racesim.drivers.process.bot_folder import IGNORED
 from racesim.drivers.process.protocol import READINGS, USUAL_READINGS, VERSION
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS, SENSOR_RANGE
 from racesim.support.errors import InputError
@@ -15,8 +17,8 @@ from racesim.support.text import nearest
 from racesim.support.validation import checked, read_toml
 
 MANIFEST = "bot.toml"
-IGNORED = (".git", "__pycache__", ".venv", "venv", ".DS_Store", "__MACOSX")
 USUAL_FILES = ("my_bot.py", "bot.py", "main.py")  # among several, in a folder without a manifest
+PLAIN_BACKSLASH = re.compile(r"""\\(?![ "'])""")  # as in a path on Windows
 
 Command = str | list[str]
 
@@ -42,10 +44,15 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def words_of(command: Command) -> list[str]:
     """No shell runs it, so it means the same on every system."""
+    if not isinstance(command, str):
+        return command
+    if re.search("[\b\f]", command):
+        raise InputError(f"write the command {command!r} in single quotes, to keep its backslash")
     try:
-        return shlex.split(command) if isinstance(command, str) else command
+        words = shlex.split(PLAIN_BACKSLASH.sub("\b", command))  # a stand-in, which shlex leaves
     except ValueError as error:
         raise InputError(f"the command {command!r} has a stray quote") from error
+    return [word.replace("\b", "\\") for word in words]
 
 
 def unwrapped(path: Path) -> Path:
@@ -72,15 +79,15 @@ def load_manifest(folder: Path) -> Manifest:
             raise InputError('"python" must name a file in this folder')
         words_of(manifest.build)
         readings = [each.lower() for each in manifest.readings]
-        for name in sorted(set(readings) - set(READINGS)):
-            raise InputError(f"there is no reading {name!r}{nearest(name, READINGS)}")
+        if unknown := sorted(set(readings) - set(READINGS)):
+            raise InputError(f"there is no reading {unknown[0]!r}{nearest(unknown[0], READINGS)}")
     return msgspec.structs.replace(manifest, readings=readings)
 
 
 def _python_file_in(folder: Path) -> str:
     names = [path.name for path in folder.glob("[!.]*") if path.suffix.lower() == ".py"]
     usual = [name for name in USUAL_FILES if name in names]
-    for misnamed in folder.glob(f"{MANIFEST}?*"):
+    if misnamed := next(folder.glob(f"{MANIFEST}?*"), None):
         raise InputError(f"{folder}: rename {misnamed.name} to {MANIFEST}")
     if not usual and len(names) != 1:
         raise InputError(

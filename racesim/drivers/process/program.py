@@ -1,25 +1,30 @@
 """From a bot's files to a command that runs it: copied aside, built, and perhaps confined."""
 
-import hashlib
 import os
+import re
 import shutil
-import stat
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from racesim.drivers.process import confinement
+from racesim.drivers.process.bot_folder import (
+    LIMITS,
+    MOST_BYTES,
+    copy_bot,
+    digest_of_bot,
+    is_within_limits,
+)
 from racesim.drivers.process.child import Child, ChildError, Launch, Wait
-from racesim.drivers.process.manifest import IGNORED, Manifest, load_manifest, unwrapped, words_of
+from racesim.drivers.process.manifest import Manifest, load_manifest, unwrapped, words_of
 from racesim.drivers.process.reaper import entrust
-from racesim.support.errors import InputError
+from racesim.support.errors import HostError
 
 HOST = "racesim.race.host"
 PYTHONS = ("python", "python3")  # in a command, these mean the one that runs racesim
-MOST_FILES, MOST_BYTES = 20_000, 500_000_000  # of one bot
 BUILD_TIME = 180.0  # s
 # Each bot has one core's worth, and its sets keep one order from run to run.
 STEADY = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
@@ -39,7 +44,7 @@ class Program:
     details: str = ""
 
     def launch(self, command: Sequence[str], is_build: bool = False) -> Launch:
-        first, *rest = command
+        first, *rest = (_with_own_slashes(word, self.files) for word in command)
         words = [sys.executable if first in PYTHONS else first, *rest]
         if self.private is not None and self.files:
             launch = confinement.confined(words, self.files, self.private, is_build)
@@ -63,18 +68,19 @@ def prepare(path: Path, private: Sequence[Path] | None = None, trust: bool = Fal
     if manifest.python and hidden is None:
         file = path / manifest.python if path.is_dir() else path
         return Program(manifest, _hosting(file.absolute()))
+    if tool := missing_tool(manifest):
+        return Program(manifest, failure=f"it needs {tool}, which is not installed here")
     key = digest_of_bot(path), hidden
-    if key not in _programs or _programs[key].failure:  # a compiler may have been installed since
+    if key not in _programs or _programs[key].failure:
         _programs[key] = _built(path, manifest, hidden)
     return _programs[key]
 
 
-def digest_of_bot(path: Path) -> str:
-    digest = hashlib.sha256()
-    for name, file in _files_of(path):
-        content = os.fsencode(file.readlink()) if file.is_symlink() else file.read_bytes()
-        digest.update(hashlib.sha256(os.fsencode(name.as_posix())).digest() + content)
-    return digest.hexdigest()
+def missing_tool(manifest: Manifest) -> str | None:
+    """A compiler or a runtime that it names, and that is not on the PATH."""
+    firsts = [words[0] for words in map(words_of, (manifest.build, manifest.run)) if words]
+    tools = [name for name in firsts if not re.search(r"[/\\]", name) and name not in PYTHONS]
+    return next((name for name in tools if not shutil.which(name)), None)
 
 
 def _hosting(file: Path) -> tuple[str, ...]:
@@ -82,29 +88,58 @@ def _hosting(file: Path) -> tuple[str, ...]:
 
 
 def _built(path: Path, manifest: Manifest, private: tuple[Path, ...] | None) -> Program:
+    """Nothing is left on the disk of one that fails."""
     command = (
         _hosting(confinement.HOME / manifest.python) if manifest.python else words_of(manifest.run)
     )
-    program = Program(manifest, tuple(command), _copy(path), private)
-    build = words_of(manifest.build)
-    for name, *_ in filter(None, (build, command)):
-        if Path(name).name == name and name not in PYTHONS and not shutil.which(name):
-            return replace(program, failure=f"it needs {name}, which is not installed here")
-    if build:
-        child = None
-        try:
-            child = Child(program.launch(build, is_build=True))
-            child.wait = Wait(BUILD_TIME, "end")
-            child.run_to_end()
-        except ChildError as error:
-            cause = str(error).replace("ended the process that it ran in,", "ended")
-            return replace(
-                program, failure=f"its build failed: {cause}", details=child.prints if child else ""
-            )
-        finally:
-            if child:
-                child.stop()
+    try:
+        yard = Path(tempfile.mkdtemp(dir=_workshop()))
+        copy_bot(path, files := yard / "bot")
+    except OSError as error:  # its own files have just been read, for their digest
+        raise HostError(f"{path.name} cannot be copied aside: {error}") from error
+    program = Program(manifest, tuple(command), files, private)
+    if words_of(manifest.build):
+        program = _after_build(program, files)
+    if not program.failure:
+        return program
+    # Unlike rmtree, this also removes what the build has made read-only.
+    with tempfile.TemporaryDirectory(dir=_workshop(), ignore_cleanup_errors=True) as rubbish:
+        yard.rename(Path(rubbish, yard.name))
+    if (room := shutil.disk_usage(_workshop()).free) < MOST_BYTES:
+        raise HostError(
+            f"the build of {path.name} failed, and may have lacked room: "
+            f"{_workshop().parent} has only {room // 10**6} MB free"
+        )
+    return replace(program, files=None)
+
+
+def _after_build(program: Program, files: Path) -> Program:
+    def check_size(_: int = 0) -> str:
+        return "" if is_within_limits(files) else LIMITS
+
+    launch = program.launch(words_of(program.manifest.build), is_build=True)
+    child = None
+    try:
+        child = Child(launch._replace(checks=(*launch.checks, check_size)))
+        child.wait = Wait(BUILD_TIME, "end")
+        child.run_to_end()
+        cause = ""
+    except ChildError as error:
+        cause = str(error).replace("ended the process that it ran in,", "ended")
+    finally:
+        if child:
+            child.stop()
+    if cause := check_size() or cause:
+        details = child.prints if child else ""
+        return replace(program, failure=f"its build failed: {cause}", details=details)
     return program
+
+
+def _with_own_slashes(word: str, folder: Path | None) -> str:
+    """A path into the bot's folder may have been typed on Windows."""
+    top, backslash, _ = word.partition("\\")
+    is_path = top and backslash and folder and os.path.isdir(folder / top)  # noqa: PTH112
+    return word.replace("\\", os.sep) if is_path else word
 
 
 def _find(program: str, folder: Path | None) -> str | None:
@@ -116,37 +151,8 @@ def _find(program: str, folder: Path | None) -> str | None:
     )
 
 
-def _files_of(path: Path) -> Iterator[tuple[Path, Path]]:
-    """Each after its name within the bot. A link is not followed: it may lead to a rival's file."""
-    if not path.is_dir():
-        yield Path(path.name), path.resolve()
-        return
-    count = size = 0
-    for folder, folders, names in os.walk(path):
-        folders[:] = sorted(set(folders) - set(IGNORED))
-        for file in (Path(folder, name) for name in sorted({*names, *folders} - set(IGNORED))):
-            facts = file.lstat()
-            count, size = count + 1, size + facts.st_size
-            if count > MOST_FILES or size > MOST_BYTES:
-                limits = f"{MOST_FILES:,} files and {MOST_BYTES // 10**6} MB"
-                raise InputError(f"{path}: a bot's folder may hold {limits}")
-            if stat.S_ISREG(facts.st_mode) or stat.S_ISLNK(facts.st_mode):
-                yield file.relative_to(path), file
-
-
-def _copy(path: Path) -> Path:
-    """Open to any user, as a confined bot may be another. The folder round it is private."""
-    copy = Path(tempfile.mkdtemp(dir=_workshop()))
-    for name, file in _files_of(path):
-        (copy / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, copy / name, follow_symlinks=False)
-    for each in (copy, *copy.rglob("*")):
-        if not each.is_symlink():
-            each.chmod(0o777)
-    return copy
-
-
 @cache
-def _workshop() -> str:
+def _workshop() -> Path:
+    """A private folder, which is removed when racesim ends."""
     entrust(folder := tempfile.mkdtemp(prefix="racesim-"))
-    return folder
+    return Path(folder)

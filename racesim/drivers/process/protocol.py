@@ -1,5 +1,6 @@
 """What a bot in any language is told, and what it may answer. `docs/protocol.md` has it all."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -26,6 +27,10 @@ USUAL_READINGS = (
 OF_TRACK = (
     *("name", "style", "size", "length", "spacing", "centerline", "widths", "barriers"),
     *("curvature", "surfaces", "edges", "cones", "segments", "pit_lane", "pit_offsets"),
+)
+# A text; or what Python, Java, C and C++ print for a number that JSON lacks
+TEXT_OR_ODD_NUMBER = re.compile(
+    rb'("(?:[^"\\]|\\.)*+"?)|(-?(?:nan|inf(?:inity)?))(?:\(\w*\))?', re.I
 )
 
 Place = tuple[float, float]
@@ -64,6 +69,14 @@ class HostAnswer(Answer, forbid_unknown_fields=True, omit_defaults=True):
 
 def encode(message: dict[str, Any]) -> bytes:
     return _encoder.encode(message) + b"\n"
+
+
+def decode(line: bytes, decoder: msgspec.json.Decoder[Any]) -> Any:
+    """NaN and infinity may be written bare. In quotes, a lenient decoder reads them as numbers."""
+    try:
+        return decoder.decode(line)
+    except msgspec.DecodeError:
+        return decoder.decode(TEXT_OR_ODD_NUMBER.sub(lambda it: it[1] or b'"%b"' % it[2], line))
 
 
 def start_message(view: View, track: Track, seed: int) -> dict[str, Any]:
