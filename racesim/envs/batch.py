@@ -145,7 +145,8 @@ class RaceBatch:
         self._is_started = True
         if options.start == "random" or options.grip != 1 or wishes.keys() & PLACEMENT_KEYS:
             grip = float(draw_between(rng, options.values("grip")))
-            placement = draw_placement(rng, setup, grip, options.start == "random", wishes)
+            is_random, ahead = options.start == "random", min(order[self._seating.first_agent :])
+            placement = draw_placement(rng, setup, grip, is_random, wishes, int(ahead))
             self._place_cars(self._tracks.model, self._state, race, len(episodes), placement)
             episodes["origin"] = 0 if math.isnan(placement.origin) else placement.origin
         if options.obstacles:

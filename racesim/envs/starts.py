@@ -10,7 +10,7 @@ from racesim.jit.compiled import entry_point
 from racesim.race.model import RaceModel
 from racesim.race.setup import RaceSetup
 from racesim.race.state import RaceState, scene_of
-from racesim.rules.grid import POLE_SETBACK
+from racesim.rules.grid import POLE_SETBACK, SLOT_SPACING
 from racesim.sim.progress import place_car, safe_speed
 from racesim.sim.tires import feel_road
 from racesim.support.errors import require_within
@@ -49,8 +49,9 @@ def draw_placement(
     grip: float,
     is_random: bool,
     wishes: Mapping[str, Any],
+    cars_ahead: int,
 ) -> Placement:
-    """`wishes` are the options of `reset`."""
+    """`wishes` are the options of `reset`. So many cars start ahead of the leading agent."""
     track, placement = setup.track, Placement(grip)
     if is_random:
         along, across, pace = rng.random(3).tolist()
@@ -59,9 +60,11 @@ def draw_placement(
     if "progress" in wishes:
         lap = round(track.length)
         require_within("progress", wishes["progress"], (-lap, lap), " m")
-        placement = placement._replace(origin=float(wishes["progress"]))
+        lead = cars_ahead * SPREAD * SLOT_SPACING * setup.size
+        placement = placement._replace(origin=float(wishes["progress"]) + lead)
     if "offset" in wishes:
-        barriers = track.barriers[track.sample_at(np.nan_to_num(placement.origin))]
+        place = wishes.get("progress", np.nan_to_num(placement.origin))
+        barriers = track.barriers[track.sample_at(place)]
         left, right = (barriers - EDGE_ROOM * setup.size).round(2).tolist()
         require_within("offset", wishes["offset"], (-right, left), " m")
         placement = placement._replace(offset=float(wishes["offset"]))

@@ -107,6 +107,24 @@ def test_reset_puts_the_car_where_it_is_asked_to(oval):
     assert (seen[SPEED], info["progress_m"]) == pytest.approx((0.3, 700))
 
 
+@pytest.mark.parametrize("options", [{"track": "oval"}, {"style": "indoor", "track_seeds": [1]}])
+def test_among_opponents_too_the_agent_is_where_it_is_asked_to_be(options):
+    env = gymnasium.make(ID, opponents=["torcs"] * 3, **options).unwrapped
+    positions = set()
+    for seed in range(12):
+        _, info = env.reset(seed=seed, options={"progress": 50, "offset": 0.1})
+        assert (info["x"], info["y"]) == pytest.approx(env.track.point_at(50, 0.1), abs=0.01)
+        assert info["progress_m"] == pytest.approx(50)
+        positions.add(info["position"])
+    assert positions == {1, 2, 3, 4}
+
+
+def test_of_several_agents_the_leading_one_is_where_it_is_asked_to_be():
+    envs = self_play(4, 2, track="oval", opponents=["torcs"], grid="back")
+    _, info = envs.reset(seed=0, options={"progress": 500})
+    assert np.sort(info["progress_m"].reshape(4, 2)) == pytest.approx(np.tile([488, 500], (4, 1)))
+
+
 def test_each_episode_draws_its_track_car_and_grip():
     env = gymnasium.make(ID, episodes_per_track=3, **VARIED).unwrapped
     env.reset(seed=0)
