@@ -29,6 +29,8 @@ def evaluate(driver: str, /, *, task: str = "TimeTrial", json: bool = False) -> 
 
 
 def _print_summary(result: dict[str, Any]) -> None:
+    from racesim.envs.evaluation import ADVANTAGES
+
     low, high = result["interval"]
     terminal.print_line(
         f"{result['task']}, racesim {result['racesim_version']}: "
@@ -38,6 +40,9 @@ def _print_summary(result: dict[str, Any]) -> None:
         f"Of {result['episodes']} episodes, {100 * result['finished']:.0f} % finished "
         f"and {100 * result['clean']:.0f} % were clean"
     )
+    if advantages := result["advantages"]:
+        words = "; ".join(ADVANTAGES[name] for name in advantages)
+        terminal.print_line(f"Not on equal terms with the task's own agent: {words}")
     if senses := result["own_senses"]:
         changes = ", ".join(f"{name}={value!r}" for name, value in senses.items())
         terminal.print_line(f"It sees and acts unlike the task's own agent: {changes}")

@@ -11,7 +11,10 @@ import msgspec
 import numpy as np
 from scipy.special import stdtrit
 
+from racesim.drivers.brains.driver import BrainDriver
+from racesim.drivers.built_in import BuiltIn
 from racesim.drivers.field import AnyDriver, DriverChoice, make_field
+from racesim.drivers.learned import Learned
 from racesim.drivers.policies.driver import Policy, SensingDriver
 from racesim.envs.batch import RaceBatch
 from racesim.envs.options import Options
@@ -24,6 +27,13 @@ TEST_SEEDS = range(10**12, 10**12 + 100)  # of the tracks, and of the episodes o
 CONFIDENCE = 0.95
 REFERENCE_TIMES = ASSETS / "tasks.json"
 RANDOM = "random"
+# What a driver may have that a task's own agent has not
+ADVANTAGES = {
+    "map": "it has the map",
+    "no_noise": "it sees without noise",
+    "no_delay": "it acts without delay",
+    "scripted_skills": "scripted skills drive it past cars and obstacles",
+}
 
 
 class Outcome(NamedTuple):
@@ -83,9 +93,21 @@ class TaskTest:
             "finished": sum(each.time_s is not None for each in outcomes) / count,
             "clean": sum(each.clean for each in outcomes) / count,
             "episodes": count,
+            "advantages": self._advantages(),
             "own_senses": self._own_senses,
             "results": [each._asdict() | {"reference_s": reference} for each, reference in pairs],
         }
+
+    def _advantages(self) -> list[str]:
+        driver, task = self._driver, Options(**TASKS[self._task])
+        has_skills = isinstance(driver, Learned | BrainDriver)
+        has = {
+            "map": driver is not None or self.options.lookahead > task.lookahead,
+            "no_noise": driver is not None and task.noise > 0,
+            "no_delay": isinstance(driver, BuiltIn) and task.delay > 0,
+            "scripted_skills": has_skills and bool(task.opponents or task.obstacles),
+        }
+        return [name for name in ADVANTAGES if has[name]]
 
     def _drive(self, batch: RaceBatch, seed: int) -> Outcome:
         batch.reset(0, np.random.default_rng(seed), {"track_seed": seed}, is_seeded=True)

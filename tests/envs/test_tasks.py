@@ -1,5 +1,7 @@
 import json
 import math
+from dataclasses import replace
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -10,10 +12,10 @@ from scipy import stats
 import racesim
 from racesim.cli import main
 from racesim.envs import TASKS, PolicyDriver, evaluate, from_replay, parallel_env, self_play
-from racesim.envs.evaluation import TEST_SEEDS
+from racesim.envs.evaluation import TEST_SEEDS, Outcome, TaskTest
 from tests.support.policies import follower
 
-ID = "racesim/Race-v1"
+ID, ROOT = "racesim/Race-v1", Path(__file__).parents[2]
 TERMS = ("progress", "time", "off_road", "position", "penalty", "stall")
 
 
@@ -148,10 +150,54 @@ def test_the_score_is_the_mean_of_reference_over_time(capsys):
     assert 0.8 < result["score"] == pytest.approx(np.mean(scores))
     assert result["interval"] == pytest.approx(stats.ttest_1samp(scores, 0).confidence_interval())
     assert (result["episodes"], result["racesim_version"]) == (100, racesim.__version__)
+    assert result["advantages"] == ["map", "no_noise", "no_delay"]
     first = result["results"][0]
     track = racesim.generate_track(first["track_seed"], style="indoor")
     lap = racesim.Race(track, ["torcs"], laps=1).run().cars[0].time_s
     assert first["time_s"] == pytest.approx(lap, rel=0.005)
+
+
+def test_penalties_count_against_the_score():
+    def rammer(seen):
+        return follower(seen) + np.array([0, 0.6])
+
+    test = TaskTest(rammer, "Overtake")
+    changes = {"opponents": ["follower"] * 4, "track": "oval", "track_seeds": range(100)}
+    test.options = replace(test.options, **changes)
+    with pytest.warns(UserWarning, match="track_seed is ignored"):
+        outcome = next(test.outcomes())
+    env = gymnasium.make("racesim/Overtake-v0", start="grid", **changes)
+    (seen, info), steps, is_over = env.reset(seed=TEST_SEEDS[0]), 0, False
+    while not is_over:
+        seen, _, terminated, truncated, info = env.step(rammer(seen))
+        steps, is_over = steps + 1, terminated or truncated
+    assert info["finished"]
+    assert info["penalty"] >= 5
+    assert outcome.time_s == pytest.approx(0.2 * steps + info["penalty"], abs=0.2)
+    result = test.summary([outcome] * len(TEST_SEEDS))
+    references = [each["reference_s"] for each in result["results"]]
+    assert result["score"] == pytest.approx(np.mean(references) / outcome.time_s)
+
+
+@pytest.mark.parametrize(
+    ("driver", "task", "marks"),
+    [
+        ("learned", "Overtake", ["the map", "scripted skills"]),
+        ("learned", "Obstacles", ["the map", "scripted skills"]),
+        ("neural", "Obstacles", ["the map", "scripted skills"]),
+        ("learned", "TimeTrial", ["the map"]),
+        ("ace", "Indoor", ["the map", "without noise", "without delay"]),
+        (ROOT / "examples/follow_the_gap.py", "Indoor", ["the map", "without noise"]),
+        (ROOT / "tests/stored/v6/follower.onnx", "Overtake", []),
+        ("random", "Indoor", []),
+    ],
+)
+def test_a_driver_that_has_more_than_an_agent_is_marked(monkeypatch, capsys, driver, task, marks):
+    monkeypatch.setattr(TaskTest, "_drive", lambda _, batch, seed: Outcome(seed, 60.0, True, 1))
+    assert main(["evaluate", str(driver), "--task", task]) == 0
+    printed = " ".join(capsys.readouterr().out.split())
+    every = ("the map", "without noise", "without delay", "scripted skills")
+    assert [mark for mark in every if mark in printed] == marks
 
 
 def test_standing_still_scores_nothing_and_training_never_draws_the_test():
