@@ -1,14 +1,16 @@
 """Taking a trained policy from an environment to a race."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from racesim.drivers.policies.driver import Policy, SensingDriver
-from racesim.drivers.policies.onnx_file import write_tag
 from racesim.drivers.policies.senses import Observation, Senses
+from racesim.drivers.policies.tagging import write_tag
 from racesim.drivers.view import View
 from racesim.envs.batch import checked_agents
 from racesim.envs.options import make_options
+from racesim.envs.wrappers import normalization_of
 from racesim.support.errors import InputError
 
 # Those of the environments that change nothing about what one agent sees or does
@@ -30,9 +32,15 @@ class PolicyDriver(SensingDriver):
         super().__init__(policy, make_options(own).senses(checked_agents(agents)))
 
 
-def tag_policy(path: str | Path, env: Any) -> None:
-    """Write what `env` shows and takes into an ONNX file, which is then a driver anywhere."""
-    write_tag(Path(path), senses_of(env))
+def tag_policy(path: str | Path, env: Any, ignore: Collection[str] = ()) -> None:
+    """Write what `env` shows and takes into an ONNX file, which is then a driver anywhere.
+
+    The statistics of a wrapper that normalizes observations go in too. Any other wrapper that
+    changes observations or actions is refused, unless `ignore` has the name of its class.
+    """
+    ignored = {ignore} if isinstance(ignore, str) else set(ignore)
+    senses = senses_of(env)
+    write_tag(Path(path), senses, normalization_of(env, senses, ignored))
 
 
 def senses_of(env: Any) -> Senses:

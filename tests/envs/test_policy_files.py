@@ -7,9 +7,11 @@ import gymnasium
 import numpy as np
 import onnx
 import pytest
+from onnx import TensorProto, helper, numpy_helper
 
 import racesim
 from racesim.cli import main
+from racesim.drivers.policies.onnx_file import load_policy
 from racesim.envs import PolicyDriver, tag_policy
 from racesim.envs.evaluation import TaskTest
 from tests.support.policies import FOLLOWER, follower, write_network, write_policy
@@ -64,9 +66,40 @@ def test_as_an_opponent_it_drives_every_race_as_a_python_driver_would(path, opti
     assert seen[0, -2] != 0
 
 
-def test_a_batch_size_of_one_is_freed(path):
-    write_policy(path, oval_env(), batch=1)
-    assert racesim.Race("oval", [path]).drivers[0].policy._takes_batches
+def write_flattening_network(path, shape, weights, has_zeros_for_each_row=False):
+    """As torch writes one: the number of the example's rows is in its constants too."""
+    rows = shape[0]
+    constants = {"flat": np.array([rows, len(weights)]), "weights": weights}
+    constants["zeros"] = np.zeros((rows if has_zeros_for_each_row else 1, 2), np.float32)
+    graph = helper.make_graph(
+        [
+            helper.make_node("Reshape", ["seen", "flat"], ["row"], allowzero=1),
+            helper.make_node("MatMul", ["row", "weights"], ["sum"]),
+            helper.make_node("Add", ["sum", "zeros"], ["action"]),
+        ],
+        "policy",
+        [helper.make_tensor_value_info("seen", TensorProto.FLOAT, shape)],
+        [helper.make_tensor_value_info("action", TensorProto.FLOAT, [rows, 2])],
+        [numpy_helper.from_array(each, name) for name, each in constants.items()],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    onnx.save(model, path)
+
+
+@pytest.mark.parametrize(("rows", "is_stuck"), [(1, False), (16, False), (3, True), (16, True)])
+@pytest.mark.parametrize("shape", [(25,), (96, 96, 3), (3, 96, 96)])
+def test_any_number_of_example_rows_will_do_and_channels_first(path, shape, rows, is_stuck):
+    weights = np.random.default_rng(0).normal(0, 1e-3, (np.prod(shape), 2)).astype(np.float32)
+    write_flattening_network(path, [rows, *shape], weights, is_stuck)
+    sight = "rays" if len(shape) == 1 else "pixels"
+    envs = gymnasium.make_vec(ID, 5, track="oval", start="random", observation=sight)
+    tag_policy(path, envs)
+    seen, policy = envs.reset(seed=0)[0], load_policy(path).policy
+    given = seen.transpose(0, 3, 1, 2) if shape[0] == 3 else seen
+    due = given.reshape(5, -1) @ weights
+    np.testing.assert_allclose(policy(seen), due, rtol=1e-3, atol=1e-4)
+    np.testing.assert_allclose(policy(seen[4]), due[4:], rtol=1e-3, atol=1e-4)
+    assert policy.rows_at_once == (rows if is_stuck else None)
 
 
 def test_scores_for_each_move_are_a_discrete_policy(path):
