@@ -218,3 +218,56 @@ def test_cones_in_no_order_and_of_no_color_are_no_log(load, rng, seed):
     rows = surveys.cone_rows(racesim.generate_track(seed, style="cones"), rng)
     with pytest.raises(racesim.InputError, match="must say blue or yellow"):
         load(table("x,y", [place for _, *place in rows]), "cones.csv")
+
+
+@pytest.mark.parametrize("count", [3, 150, 600])
+@pytest.mark.parametrize("header", ["color,x,y", ""])
+def test_unknown_cones_are_left_out_however_many_lead_the_list(load, course, rng, header, count):
+    rows = surveys.cone_rows(course, rng)
+    strays = [("Unknown", *each) for each in rng.uniform(-80, 80, (count, 2)).tolist()]
+    with pytest.warns(racesim.TrackWarning, match=f"left out {count} cones of unknown color"):
+        track = load(table(header, strays + rows), "cones.csv")
+    assert np.array_equal(track.centerline, load(table(header, rows), "cones.csv").centerline)
+
+
+@pytest.mark.parametrize("known", [(), ("blue",)])
+def test_cones_with_no_known_side_are_no_log(load, course, known):
+    rows = [
+        (tag if tag in known else "unknown", place.real, place.imag)
+        for tag, row in zip(("blue", "yellow"), course.cone_rows, strict=True)
+        for place in row.places.tolist()
+    ]
+    with pytest.raises(InputError, match="each side of the road needs"):
+        load(table("tag,x,y", rows), "cones.csv")
+
+
+@pytest.mark.parametrize("color", ["bleu", "yelow", "", "7"])
+def test_a_garbled_color_is_named_by_its_row(load, course, rng, color):
+    rows = surveys.cone_rows(course, rng)
+    rows[20] = (color, *rows[20][1:])
+    with pytest.warns(racesim.TrackWarning, match=f"1 cone whose color .* row 22 has '{color} "):
+        load(table("tag,x,y", rows), "cones.csv")
+
+
+def test_flags_in_a_log_are_no_cones(load, oval):
+    flags = ["blue"] * 20 + ["yellow"] * 20 + ["green"] * len(oval.centerline)
+    rows = [(*place, flag) for place, flag in zip(oval.centerline.tolist(), flags, strict=False)]
+    assert load(table("x,y,flag", rows), "log.csv").length == pytest.approx(oval.length, abs=1)
+
+
+@pytest.mark.parametrize("is_shuffled", [False, True])
+@pytest.mark.parametrize("turn", [1, 1j, np.exp(2j)])
+def test_a_skidpad_is_refused_by_name_and_one_of_its_circles_loads(load, rng, turn, is_shuffled):
+    ring = np.exp(2j * np.pi * np.arange(16) / 16)
+    inner, outer = 9.125 - 7.625 * ring, 9.125 - 10.625 * ring
+
+    def rows(*groups):
+        places = [(tag, turn * place + 40) for tag, group in groups for place in group]
+        listed = [(tag, *rng.normal([at.real, at.imag], 0.03).tolist()) for tag, at in places]
+        return table("tag,x,y", sorted(listed, key=lambda _: is_shuffled and rng.random()))
+
+    arc = outer[2:-1]
+    with pytest.raises(InputError, match=r"skidpad.*share a stretch of road"):
+        load(rows(("yellow", inner), ("blue", arc), ("blue", -inner), ("yellow", -arc)), "a.csv")
+    circle = load(rows(("yellow", inner), ("blue", outer)), "a.csv")
+    assert circle.length == pytest.approx(2 * np.pi * 9.125, rel=0.01)

@@ -13,7 +13,9 @@ import shapely
 from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
 from racesim.track.formats.borders import between_borders
+from racesim.track.formats.cone_lists import COLORS, RIGHT_WORDS
 from racesim.track.formats.midline import FINE, gates_between, line_between
+from racesim.track.formats.skidpad import is_skidpad
 from racesim.track.formats.table_columns import CONE
 from racesim.track.geometry import Floats, Points, from_xy, to_xy
 from racesim.track.ground import Mask
@@ -23,8 +25,6 @@ from racesim.track.survey import LONGEST_LAP, MOST_POINTS, PlacedError, Survey, 
 from racesim.track.walls import measure_widths
 
 CONES = (3, 5000)  # on one side
-COLORS = ("blue", "yellow")  # other words for a side mark a border, with no cones on it
-RIGHT_WORDS = ("yellow", "right", "outer")
 START_TAGS = (("big", "orange"), ("large", "orange"), ("start",), ("orange",))  # the best first
 IN_ROW, ASTRAY = 0.25, 1.0  # widths of the road from a row of cones
 MOST_STRAYS = 0.1  # share of the cones
@@ -42,9 +42,17 @@ def between_cones(places: Points, tags: Sequence[str]) -> Survey:
     is_right = np.isin(words, RIGHT_WORDS) & ~is_orange
     left, right = places[(words != "") & ~is_right & ~is_orange], places[is_right]
     if not CONES[0] <= min(len(left), len(right)) <= max(len(left), len(right)) <= CONES[1]:
-        raise InputError(f"each side of the road needs from {CONES[0]} to {CONES[1]:,} cones")
+        raise InputError(
+            f"each side of the road needs from {CONES[0]} to {CONES[1]:,} cones, and there are "
+            f"{len(left):,} blue or left ones and {len(right):,} yellow or right ones"
+        )
     if len(np.unique(np.append(left, right))) < len(np.unique(left)) + len(np.unique(right)):
         raise PlacedError("cones of both sides stand at {place}", np.intersect1d(left, right)[0])
+    if is_skidpad(left, right):
+        raise InputError(
+            "the cones make a skidpad, whose two circles share a stretch of road. A lap may cross "
+            "itself, but not run along itself: keep only the cones of one circle, all round it"
+        )
     try:
         road = _road_between(*_recolored(left, right), places[is_orange])
     except PlacedError:
@@ -56,15 +64,6 @@ def between_cones(places: Points, tags: Sequence[str]) -> Survey:
         return replace(road, placed_cones=places[:0])
     is_narrow = road.widths is not None and np.median(road.widths.sum(axis=1)) < STUDENT_ROAD
     return replace(road, edges="cones", size=STYLES["cones"].size if is_narrow else 1.0)
-
-
-def has_both_sides(tags: Sequence[str], needs_colors: bool) -> bool:
-    words = {found[1] for tag in tags if (found := CONE.search(tag))}
-    return (
-        set(COLORS) <= words
-        if needs_colors
-        else bool(words & {*RIGHT_WORDS} and words - {*RIGHT_WORDS})
-    )
 
 
 def _recolored(left: Points, right: Points) -> tuple[Points, Points]:

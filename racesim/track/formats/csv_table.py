@@ -11,12 +11,12 @@ import numpy as np
 from racesim.support.errors import InputError
 from racesim.support.files import open_log
 from racesim.track.formats.borders import between_borders
-from racesim.track.formats.cones import between_cones, has_both_sides
+from racesim.track.formats.cone_lists import TELLING_ROWS, is_cone_list, warn_of_colorless
+from racesim.track.formats.cones import between_cones
 from racesim.track.formats.earth import check_degrees, log_survey, projection_for
 from racesim.track.formats.log_rows import read_fixes
 from racesim.track.formats.table_columns import (
     BORDER_COLUMNS,
-    CONE,
     HEADER,
     UNNAMED_COLUMNS,
     degree_columns,
@@ -51,16 +51,17 @@ def read(path: Path) -> Survey:
             first, columns = header[0] + 1, header[1]
         else:
             first, columns = meter_columns(split(top, separator))
-        top = [line for line in top if line[0] >= first]
+        heading = " ".join([text for number, text in top if number < first][-1:])
+        top = [line for line in top if line[0] >= first] + list(islice(lines, TELLING_ROWS))
         data = chain(top, lines)
         if BORDER_COLUMNS[0] in columns:
             table = _listed(data, separator)
             return between_borders(*(_border(table, columns, each) for each in BORDER_COLUMNS[::2]))
-        if 2 * sum(bool(CONE.search(text.lower())) for _, text in top) > len(top):
-            top = list(islice(data, MOST_POINTS))
-            if has_both_sides([text.lower() for _, text in top], needs_colors=bool(header)):
-                return _cones(_listed(chain(top, lines), separator), columns)
-            data = chain(top, lines)
+        if is_cone_list(heading, top, needs_colors=bool(header)):
+            table = [row for row in _listed(data, separator) if numeric_columns(row[1])]
+            survey = _cones(table, columns)
+            warn_of_colorless(table)
+            return survey
         if header:
             return log_survey(*read_fixes(data, separator, columns))
         return _center_line(
@@ -106,7 +107,6 @@ def _border(table: list[Row], columns: Columns, first: str) -> Points:
 
 def _cones(table: list[Row], columns: Columns) -> Survey:
     axes = [name for name in ("x", "y", "longitude", "latitude") if name in columns]
-    table = [row for row in table if numeric_columns(row[1])]
     places = np.array([numbers_of(row, {name: columns[name] for name in axes}) for row in table])
     tags = [" ".join(cells).lower() for _, cells in table]
     if "x" in axes or not table:

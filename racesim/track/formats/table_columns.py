@@ -20,7 +20,7 @@ BORDER_COLUMNS = ("left x", "left y", "right x", "right y")
 SIDES = dict.fromkeys(("left", "l", "inner", "inside", "blue"), "left")
 SIDES |= dict.fromkeys(("right", "r", "outer", "outside", "yellow"), "right")
 CONE = re.compile(r"(?<![a-z])(blue|yellow|left|right|inner|outer)(?![a-z])")
-CONE_TAG = re.compile(rf"{CONE.pattern}|orange|start")
+CONE_TAG = re.compile(rf"{CONE.pattern}|orange|start|(?<![a-z])(mid|cent)|unknown")
 # An x or a y beside one of these words is no position.
 MOTION = re.compile(r"acc.*|g|gforce|gyro.*|vel.*|speed|force|rate|rot.*|mag.*|std|var.*|cov.*")
 DEGREES = {"latitude": {"lat"}, "longitude": {"lon", "lng", "long"}}
