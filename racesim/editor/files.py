@@ -136,7 +136,7 @@ def _open_broken(where: TrackOptions, error: InputError) -> Opened:
     size = size_of(outline)
     place = error.place if isinstance(error, PlacedError) else None
     place = place and place * scale / size
-    points, widths = as_loop(points / size, widths / size, survey.is_exact)
+    points, widths, _ = as_loop(points / size, widths / size, survey.is_exact)
     points, widths = evenly_sampled(points, widths, survey.is_exact)
     design = Design(fit(Outline(points, widths)), tidy_name(survey.name), size=size)
     trouble = str(error).removeprefix(f"{path}: ")

@@ -1,12 +1,9 @@
 """One line from all the laps of a log that follow the same road."""
 
-import warnings
-
 import numpy as np
 from scipy.ndimage import binary_opening, gaussian_filter1d, percentile_filter
 from scipy.spatial import KDTree
 
-from racesim.support.errors import TrackWarning
 from racesim.track import geometry, noise
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Indices, Points, to_xy
 from racesim.track.ground import Mask
@@ -21,14 +18,16 @@ OWN_LINE = 3.0  # points over which a lap's own line is told from its noise
 STRAY = 1.5  # m: a point is left out if it is so much farther from the other laps than they spread
 
 
-def average(loop: Points, line: Points, widths: Floats, own: slice) -> tuple[Points, Floats]:
-    """Of the log's `line`, wherever that follows a `loop` which was made from its points `own`."""
+def average(loop: Points, line: Points, widths: Floats, own: slice) -> tuple[Points, Floats, int]:
+    """Of the log's `line`, wherever that follows a `loop` which was made from its points `own`.
+
+    Returns the points, their widths, and how many laps went into them.
+    """
+    loop, _ = noise.smoothed(loop, np.zeros((len(loop), 2)))
     samples = geometry.resample(loop)
     tangents = -1j * geometry.normals(samples)
     points, nearest = _followers(samples, tangents, line, own)
     laps = abs(np.gradient(line))[points].sum() / geometry.perimeter(loop)
-    message = f"the file holds {laps:.0f} laps, and their average is used"
-    warnings.warn(message, TrackWarning, stacklevel=2)
 
     seen = (line[points] - samples[nearest]) / tangents[nearest]
     order = np.argsort(nearest * SAMPLE_SPACING + seen.real)
@@ -43,7 +42,7 @@ def average(loop: Points, line: Points, widths: Floats, own: slice) -> tuple[Poi
     runs = np.arange(0, len(order), each)
     runs = runs[noise.spread_out(noise.run_means(pooled, runs), AVERAGED_STEP * CLOSEST)]
     means = noise.run_means(pooled, runs), noise.run_means(widths[points[order]], runs)
-    return noise.smoothed(*means, AVERAGE_NOISE)
+    return *noise.smoothed(*means, AVERAGE_NOISE), round(laps)
 
 
 def _followers(

@@ -1,19 +1,19 @@
 """The one lap in a log of many, with its standstills, pit visits and way from the paddock."""
 
 import warnings
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
-from scipy.ndimage import median_filter
-from scipy.spatial import KDTree
 
 from racesim.support.errors import InputError, TrackWarning
-from racesim.track import geometry, noise
+from racesim.track import gaps, geometry, noise
 from racesim.track.averaging import SAME_ROAD, average
 from racesim.track.geometry import Floats, Indices, Points, to_xy
 from racesim.track.ground import Mask
+from racesim.track.layouts import other_layouts
+from racesim.track.retracing import retraces_itself
 
 SHORTEST_RETURN = 100.0  # m after a place before the line can be back at it
 SAME_WAY = 0.7  # the cosine between two headings
@@ -21,9 +21,9 @@ HEADING_SPAN = 6.0  # m
 GATES = 60  # places along a log that are tried as the start of its laps
 FOLLOWING = 0.7  # share of the probes that must lie on a lap, for the line to repeat it
 REPEATED = 0.1  # share of a lap after its end that is probed for that
+DRIVEN_AGAIN = 1.2  # laps in a line, from which it is a log and no drawing that overshoots
 PROBES, MOST_VOTERS = 200, 20  # places on a lap, and laps
-DROPOUT, MOST_GAPS = 3.0, 50  # times the steps round it, from which one is a gap; those filled
-LONG_GAP = 40.0  # m
+STANDSTILL = 10  # times as many fixes at one point as are usual
 NEARLY_AS_GOOD = 0.01  # share of a lap
 CLOSING_SHARE = 0.25  # of the lap, over which a gap between its ends is spread
 NEARLY_CLOSED = 0.05  # share of its length by which a line may be open, and still count as one lap
@@ -37,27 +37,117 @@ class Lap(NamedTuple):
     gap: complex
     """From its first point to where it comes by again."""
 
+    @property
+    def points(self) -> slice:
+        return slice(self.first, self.end)
 
-def one_lap(points: Points, widths: Floats) -> tuple[Points, Floats]:
+
+class Course(NamedTuple):
+    points: Points
+    widths: Floats
+    is_open: bool = False
+    """If so, it is one run, and no road leads from its last point to its first."""
+
+
+class Log(NamedTuple):
+    """With each standstill, and each run of fixes that show no heading, as one point."""
+
+    line: Points
+    widths: Floats
+    rows: Indices
+    """The first fix of each point, and then the number of fixes."""
+    is_jittery: bool
+
+    @property
+    def is_standstill(self) -> Mask:
+        fixes = np.diff(self.rows)
+        return fixes > STANDSTILL * np.median(fixes)
+
+
+def one_lap(points: Points, widths: Floats) -> Course:
     """The average of the laps that agree. A clean line that goes round once stays as it is."""
     is_sound = noise.is_sound(points)
     points, widths = points[is_sound], widths[is_sound]
-    firsts, is_jittery = noise.strides(points), noise.is_jittery(points)
+    firsts = noise.strides(points)
     line, sides = noise.run_means(points, firsts), noise.run_means(widths, firsts)
-    along = geometry.distances_along(line)[:-1]
+    log = Log(line, sides, np.append(firsts, len(points)), noise.is_jittery(points))
     _require_order(line)
+    along = geometry.distances_along(line)[:-1]
     gates = np.unique(np.searchsorted(along, np.arange(GATES) * along[-1] / GATES))
-    laps = max((_laps_from(line, along, gate) for gate in gates.tolist()), key=_merit)
-    if not laps:
-        is_closed = abs(line[-1] - line[0]) < NEARLY_CLOSED * along[-1]
-        return noise.smoothed(line, sides) if is_jittery and is_closed else (points, widths)
-    lap = _most_usual(line, laps, np.append(firsts, len(points)))
-    own = slice(lap.first, lap.end)
-    loop, loop_sides = _closed(line, along, lap), sides[own]
-    if not laps[1:]:
-        return noise.smoothed(loop, loop_sides) if is_jittery else (loop, loop_sides)
-    loop = _with_gaps_filled(loop, line, along)
-    return average(noise.smoothed(loop, np.zeros((len(loop), 2)))[0], line, sides, own)
+    by_gate = [_laps_from(line, along, gate) for gate in gates.tolist()]
+    by_gate.sort(key=_merit, reverse=True)
+    is_closed_exactly = points[-1] == points[0]  # as only a drawing is
+    if by_gate[0]:
+        return _from_laps(log, along, by_gate, is_closed_exactly)
+
+    if log.is_jittery and abs(line[-1] - line[0]) < NEARLY_CLOSED * along[-1]:
+        points, widths = noise.smoothed(line, sides)
+    if not (is_closed_exactly or gaps.ends_apart(points)) and gaps.is_logged(line):
+        if (start := gaps.start_of_run(line, line)) is not None:
+            return _refused(np.roll(line, -start), log, is_open=True)
+        gaps.warn_of_guesses(line, gaps.askew_gaps(line))
+    return Course(points, widths)
+
+
+def _from_laps(log: Log, along: Floats, by_gate: list[list[Lap]], is_drawn: bool) -> Course:
+    """The laps through each gate, with the best gate first."""
+    line, laps = log.line, by_gate[0]
+    lap = _best_lap(log, laps)
+    loop = _closed(line, along, lap)
+    is_repeated = along[-1] > DRIVEN_AGAIN * geometry.perimeter(loop)
+    may_have_gaps = not is_drawn and (is_repeated or gaps.is_logged(loop))
+    is_averaged = len(laps) > 1 or (is_repeated and may_have_gaps and gaps.long_gaps(loop).any())
+    if is_averaged:
+        loop = gaps.with_gaps_filled(loop, line, along)
+    if may_have_gaps and (start := gaps.start_of_run(loop, line)) is not None:
+        return _refused(np.roll(loop, -start), log, is_open=True)
+    if retraces_itself(loop):
+        return _refused(loop, log, is_open=False)
+
+    if is_averaged:
+        gaps.warn_of_guesses(loop, gaps.long_gaps(loop))
+        loop, widths, count = average(loop, line, log.widths, lap.points)
+    else:
+        if may_have_gaps:
+            gaps.warn_of_guesses(loop, gaps.askew_gaps(loop))
+        widths, count = log.widths[lap.points], 1
+        if log.is_jittery:
+            loop, widths = noise.smoothed(loop, widths)
+    others = other_layouts(loop, line, log.is_standstill, _whole_laps(line, by_gate))
+    _tell_of_laps(loop, count, others)
+    return Course(loop, widths)
+
+
+def _whole_laps(line: Points, by_gate: list[list[Lap]]) -> list[slice]:
+    """Those of the best gate, and of the others where they reach parts of the log that it does not.
+
+    A gate that only one layout passes takes all the laps between two visits for one.
+    """
+    laps, is_seen = [], np.zeros(len(line), bool)
+    for lap in chain.from_iterable(by_gate):
+        is_new = not is_seen[lap.points].all()
+        if is_new and _repeats(line, lap) and not retraces_itself(line[lap.points]):
+            is_seen[lap.points] = True
+            laps.append(lap.points)
+    return laps
+
+
+def _refused(line: Points, log: Log, is_open: bool) -> Course:
+    """A line that will be no track, but that the editor can show."""
+    return Course(line, np.tile(np.median(log.widths, axis=0), (len(line), 1)), is_open)
+
+
+def _tell_of_laps(loop: Points, count: int, others: list[Points]) -> None:
+    if others:
+        left = "; ".join(f"one of {geometry.perimeter(each):,.0f} m" for each in others)
+        message = (
+            f"the file holds more than one layout: took that of {geometry.perimeter(loop):,.0f} m, "
+            f"and left: {left}. To race another, keep only its laps in the file"
+        )
+        warnings.warn(message, TrackWarning, stacklevel=2)
+    elif count > 1:
+        message = f"the file holds {count} laps, and their average is used"
+        warnings.warn(message, TrackWarning, stacklevel=2)
 
 
 def _require_order(line: Points) -> None:
@@ -99,7 +189,7 @@ def _merit(laps: list[Lap]) -> tuple[int, float]:
 
 def _repeats(line: Points, lap: Lap) -> bool:
     """Whether the line goes on along a lap after its end, and has not merely come near it."""
-    own = line[lap.first : lap.end]
+    own = line[lap.points]
     after = line[lap.end :][: 1 + int(REPEATED * len(own))]
     return _share_apart(own, after) <= 1 - FOLLOWING
 
@@ -109,6 +199,14 @@ def _share_apart(lap: Points, other: Points) -> float:
     road, probes = shapely.linestrings(to_xy(lap)), other[:: 1 + len(other) // PROBES]
     shapely.prepare(road)
     return 1 - float(np.mean(shapely.dwithin(road, shapely.points(to_xy(probes)), SAME_ROAD)))
+
+
+def _best_lap(log: Log, laps: list[Lap]) -> Lap:
+    """However many laps stop in the pits, the pit lane is not the track."""
+    is_standstill = log.is_standstill
+    usual = _most_usual(log.line, laps, log.rows)
+    flying = [lap for lap in laps if not is_standstill[lap.points].any()]
+    return _most_usual(log.line, flying, log.rows) if flying and usual not in flying else usual
 
 
 def _most_usual(line: Points, laps: list[Lap], rows: Indices) -> Lap:
@@ -121,47 +219,8 @@ def _most_usual(line: Points, laps: list[Lap], rows: Indices) -> Lap:
     return min((voters[each] for each in usual), key=lambda lap: rows[lap.end] - rows[lap.first])
 
 
-def _gaps_in(steps: Floats) -> Mask:
-    """The steps over which a receiver seems to have had no fix."""
-    return steps > np.maximum(SAME_ROAD, DROPOUT * median_filter(steps, 9, mode="wrap"))
-
-
-def _with_gaps_filled(loop: Points, line: Points, along: Floats) -> Points:
-    """Each from the shortest stretch of the log that leads across it without a gap of its own."""
-    steps = geometry.edge_lengths(line)
-    gaps_before = np.append(0, _gaps_in(steps).cumsum())
-    for gap in np.flatnonzero(_gaps_in(geometry.edge_lengths(loop)))[:MOST_GAPS][::-1]:
-        starts, ends = (
-            np.flatnonzero(abs(line - end) < SAME_ROAD)
-            for end in loop.take([gap, gap + 1], mode="wrap")
-        )
-        starts = starts[starts < ends.max(initial=0)]
-        ends = ends[np.searchsorted(ends, starts, "right")]
-        ways = np.where(
-            gaps_before[starts] == gaps_before[ends], along[ends] - along[starts], np.inf
-        )
-        if ways.min(initial=np.inf) < geometry.perimeter(loop) / 2:
-            best = ways.argmin()
-            loop = np.insert(loop, gap + 1, line[starts[best] : ends[best] + 1])
-        elif (missing := geometry.edge_lengths(loop)[gap]) > LONG_GAP:
-            message = (
-                f"no lap has a fix for {missing:.0f} m of the way, so the road is a guess there"
-            )
-            warnings.warn(message, TrackWarning, stacklevel=2)
-    return loop
-
-
 def _closed(line: Points, along: Floats, lap: Lap) -> Points:
     """With its ends brought together."""
-    to_go = along[lap.end] - along[lap.first : lap.end]
+    to_go = along[lap.end] - along[lap.points]
     share = np.clip(1 - to_go / (CLOSING_SHARE * to_go[0]), 0, 1)
-    return line[lap.first : lap.end] - lap.gap * share**2 * (3 - 2 * share)
-
-
-def goes_round_twice(loop: Points, reach: float) -> bool:
-    """Whether an evenly sampled loop turns two full circles, mostly within `reach` of itself."""
-    if round(abs(geometry.turns(loop).sum()) / (2 * np.pi)) != 2:
-        return False
-    first, second = np.array_split(loop, 2)
-    misses, _ = KDTree(to_xy(first)).query(to_xy(second))
-    return bool(np.mean(misses < reach) >= FOLLOWING)
+    return line[lap.points] - lap.gap * share**2 * (3 - 2 * share)

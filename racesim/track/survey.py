@@ -17,12 +17,14 @@ from scipy.spatial import KDTree
 
 from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
+from racesim.track.gaps import ends_apart
 from racesim.track.generate.smoothing import round_corners
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
-from racesim.track.laps import goes_round_twice, one_lap
+from racesim.track.laps import Course, one_lap
 from racesim.track.noise import is_spoiled, without_noise
 from racesim.track.outline import Outline
 from racesim.track.pit_lane import PitLane
+from racesim.track.retracing import goes_round_twice, retraces_itself
 from racesim.track.room import LEAST_RUN_OFF, find_crossovers, measure_room
 from racesim.track.shape import LEFT, RIGHT
 from racesim.track.styles import CIRCUIT, StyleName
@@ -35,9 +37,6 @@ NARROWEST_ROAD, WIDEST_ROAD = 0.8, 60  # m
 FULL_SIZE_LAP, FULL_SIZE_ROAD = 150.0, 5  # m: a track with less of either has a smaller size
 ROUND_SCALES = (0.001, 0.01, 0.1, 0.3048, 0.5, 2, 3, 4, 5, 10, 20, 50, 100, 1000)
 SAME_POINT = 1e-3  # m
-LONGEST_CLOSING_EDGE = 3.0  # times the longest other edge
-LONGEST_CLOSING_SHARE = 0.36  # of the lap: more than any side of a fair triangle
-SMALL_GAP = 0.015  # share of the lap that may be missing, however close the points
 EVEN_SPACING = 0.03  # share of the sample spacing within which points count as samples already
 DENSE_EDGE = 12.0  # m: points this close together are a curve, and farther apart a polygon
 FINE_STEP = 0.25  # m between the points of a spline
@@ -134,32 +133,29 @@ def tidy(outline: Outline, is_exact: bool = False, scale: float = 1.0) -> Outlin
     check_length(min(geometry.perimeter(outline.points), LONGEST_LAP))  # a log has many laps
     size = size_of(outline)
     full = replace(outline, size=size).resized(1.0)
-    points, widths = as_loop(full.points, full.widths, is_exact)
-    _check_loop(points, size)
+    points, widths, is_open = as_loop(full.points, full.widths, is_exact)
+    _check_loop(points, size, is_open)
     points, widths = _starting_at(
         points, widths, full.points[0] if full.start is None else full.start
     )
     points, widths = evenly_sampled(points, widths, is_exact)
-    if not is_exact and goes_round_twice(points, np.median(widths.sum(axis=1)) + LEAST_RUN_OFF):
-        raise InputError(
-            "the line goes round twice, side by side. If it is two borders or two rows of cones, "
-            "add a column that says left or right for each point"
-        )
+    if not is_exact:
+        _check_once_round(points, widths)
     points, widths = (
         _within(full.borders, points, size) if full.borders else _unfold(points, widths, size)
     )
     return replace(full, points=points, widths=_narrow_overlaps(points, widths, size)).resized(size)
 
 
-def as_loop(points: Points, widths: Floats, is_exact: bool) -> tuple[Points, Floats]:
+def as_loop(points: Points, widths: Floats, is_exact: bool) -> Course:
     """Once round, with no point twice."""
     distinct = abs(np.diff(points, prepend=np.inf)) > SAME_POINT
-    points, widths = points[distinct], widths[distinct]
+    points, widths, is_open = points[distinct], widths[distinct], False
     if not is_exact:
-        points, widths = one_lap(points, widths)
+        points, widths, is_open = one_lap(points, widths)
     if len(points) > 1 and abs(points[-1] - points[0]) <= SAME_POINT:
-        return points[:-1], widths[:-1]
-    return points, widths
+        return Course(points[:-1], widths[:-1])
+    return Course(points, widths, is_open)
 
 
 def _starting_at(loop: Points, widths: Floats, start: complex) -> tuple[Points, Floats]:
@@ -231,11 +227,10 @@ def _advice_on_width(across: Floats, scale: float) -> str:
     return f"{advice}, or if it is a model or not in meters, resize all of it with --scale {best:g}"
 
 
-def _check_loop(points: Points, size: float) -> None:
+def _check_loop(points: Points, size: float, is_open: bool) -> None:
     lengths = size * geometry.edge_lengths(points)
-    gap = lengths[-1]
-    longest = max(LONGEST_CLOSING_EDGE * lengths[:-1].max(initial=0), SMALL_GAP * lengths.sum())
-    if gap > min(longest, LONGEST_CLOSING_SHARE * lengths.sum()):
+    if is_open or ends_apart(points):
+        gap = lengths[-1]
         message = f"the line is not a loop: it ends {gap:,.0f} m from where it starts, at {{place}}"
         raise PlacedError(message, size * points[-1])
     check_length(lengths.sum())
@@ -244,6 +239,16 @@ def _check_loop(points: Points, size: float) -> None:
             f"the lap is {lengths.sum():,.0f} m long, and on so narrow a road may be "
             f"{size * LONGEST_LAP:,.0f} m at most; give the road its width with --width"
         )
+
+
+def _check_once_round(loop: Points, widths: Floats) -> None:
+    if goes_round_twice(loop, np.median(widths.sum(axis=1)) + LEAST_RUN_OFF):
+        raise InputError(
+            "the line goes round twice, side by side. If it is two borders or two rows of cones, "
+            "add a column that says left or right for each point"
+        )
+    if retraces_itself(loop):
+        raise InputError("the line is not a loop: it comes back along the road that it went out by")
 
 
 def _smooth_loop(points: Points) -> Points:

@@ -1,6 +1,7 @@
 """A day at a track, as lap timers write it down."""
 
 import numpy as np
+import shapely
 from scipy.interpolate import CubicSpline
 
 from tests.support.track_files import METERS
@@ -135,3 +136,27 @@ LOGGERS = {
     "aim.csv": aim,
     "meters.csv": meters,
 }
+
+
+def gpx_in_segments(parts):
+    """As a watch writes it when it is stopped and started again."""
+    head, tail = gpx(np.empty((0, 2)), None).split("\n</trkseg>")
+    segments = (
+        gpx(part, None).removeprefix(head).removesuffix(f"</trkseg>{tail}") for part in parts
+    )
+    return head + "</trkseg><trkseg>".join(segments) + f"</trkseg>{tail}"
+
+
+def along(line, rng, step=12.0, noise=0.5):
+    """Fixes at a steady pace along a line of x and y."""
+    line = shapely.LineString(line)
+    places = np.arange(rng.uniform(0, step), line.length, step)
+    points = shapely.get_coordinates(shapely.line_interpolate_point(line, places))
+    return points + rng.normal(0, noise, points.shape)
+
+
+def stadium(straight, radius=60.0):
+    """Counterclockwise from (0, 0). All of one radius have the bend before that in common."""
+    turn = radius * np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 60))
+    lap = np.r_[-1j * radius, straight - 50 + turn, -50 - turn, -1j * radius] + 1j * radius
+    return np.column_stack([lap.real, lap.imag])

@@ -1,10 +1,11 @@
 """From longitudes and latitudes to meters."""
 
+import warnings
 from typing import NamedTuple
 
 import numpy as np
 
-from racesim.support.errors import InputError
+from racesim.support.errors import InputError, TrackWarning
 from racesim.track.geometry import Floats, Points, from_xy, shorter_way, to_xy
 from racesim.track.ground import Mask
 from racesim.track.survey import LONGEST_LAP, Survey
@@ -13,6 +14,7 @@ EQUATORIAL_RADIUS = 6_378_137.0  # m, WGS 84
 ECCENTRICITY_SQUARED = 6.69437999014e-3
 
 LIMITS = (360, 90)  # degrees of longitude and of latitude
+MOST_FALSE_FIXES = 30  # different places: more than that, far from the rest, are another track
 
 
 class Projection(NamedTuple):
@@ -59,10 +61,23 @@ def is_fix(positions: Floats) -> Mask:
     return projection_for(middle).is_near(positions)
 
 
+def warn_of_far_places(positions: Floats, projection: Projection) -> None:
+    is_place = positions.any(axis=1) & (abs(positions) <= LIMITS).all(axis=1)
+    far = positions[is_place & ~projection.is_near(positions)]
+    if len(np.unique(from_xy(far))) > MOST_FALSE_FIXES:
+        longitude, latitude = far[len(far) // 2]
+        message = (
+            f"left out the points that are over {LONGEST_LAP / 1000:.0f} km from the "
+            f"track, such as longitude {longitude:.6f}, latitude {latitude:.6f}"
+        )
+        warnings.warn(message, TrackWarning, stacklevel=2)
+
+
 def log_survey(positions: Floats, starts: Floats, name: str = "") -> Survey:
     """Of a receiver's fixes, and of the positions at which it says that laps begin, if any."""
-    positions = positions[is_fix(positions)]
-    projection = projection_for(positions)
+    fixes = positions[is_fix(positions)]
+    projection = projection_for(fixes)
+    warn_of_far_places(positions, projection)
     marks = projection.to_meters(starts[projection.is_near(starts)])
     start = complex(from_xy(np.median(to_xy(marks), axis=0))) if len(marks) else None
-    return Survey(name, projection.to_meters(positions), start=start, describe=projection.describe)
+    return Survey(name, projection.to_meters(fixes), start=start, describe=projection.describe)

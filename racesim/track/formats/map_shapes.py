@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from scipy.spatial import KDTree
 
 from racesim.support.errors import InputError
 from racesim.track.formats.borders import between_borders
-from racesim.track.formats.earth import check_degrees, is_fix, projection_for
+from racesim.track.formats.earth import check_degrees, is_fix, projection_for, warn_of_far_places
 from racesim.track.formats.network import NoLapError, find_lap
 from racesim.track.formats.roads import Piece
 from racesim.track.geometry import Floats, Points, distances_along, perimeter, to_xy
+from racesim.track.retracing import SAME_LINE, share_retraced
 from racesim.track.survey import (
     NARROWEST_ROAD,
     WIDEST_ROAD,
@@ -37,7 +37,8 @@ MOST_PROBES = 200
 
 OPEN_SHARE = 0.1  # of its length, by which a border may fall short of closing
 CROSSED = 0.1  # share of a border's points that may come nearer to the other than a road is wide
-SAME_LINE, RETRACED = 5.0, 0.6  # m between two laps' points, and the share of them that are so
+RETRACED = 0.5  # share of the way that laps have in common, though their layouts may differ
+COPIED = 0.4  # share of a line's points that another has too
 SINGLE = 0.8  # share of the ground beside a line that is left where its parts overlap
 PAUSE = 60.0  # m from the end of one part of a recording to the start of the next
 
@@ -67,6 +68,7 @@ def survey_of(shapes: list[Shape]) -> Survey:
 
     for shape in shapes:
         check_degrees(np.nan_to_num(shape.positions))
+    warn_of_far_places(np.concatenate([line.positions for line in lines]), projection)
     shapes = [
         each._replace(positions=each.positions[projection.is_near(each.positions)])
         for each in shapes
@@ -124,14 +126,11 @@ def _is_single(line: Points) -> bool:
 
 
 def _are_laps(parts: list[Points]) -> bool:
-    """Whether one line goes over most of another, but not through the same points as a copy."""
+    """Whether most of the way is driven more than once, but not through the same points."""
     longest = max(parts, key=len)
-    others = to_xy(np.concatenate([part for part in parts if part is not longest]))
-    if len(longest) < 4 or np.isin(longest, others @ [1, 1j]).mean() > 1 - RETRACED:
-        return False
-    probes = to_xy(longest[:: 1 + len(longest) // MOST_PROBES])
-    reach = max(SAME_LINE, float(np.median(abs(np.diff(longest)))) / 2)
-    return bool(np.mean(KDTree(others, balanced_tree=False).query(probes)[0] < reach) > RETRACED)
+    others = np.concatenate([part for part in parts if part is not longest])
+    is_copy = np.isin(longest, others).mean() > COPIED
+    return len(longest) >= 4 and not is_copy and share_retraced(parts) > RETRACED
 
 
 def _lap_among(

@@ -1,0 +1,43 @@
+"""Whether a line goes over the same ground more than once."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from racesim.track import geometry
+from racesim.track.geometry import SAMPLE_SPACING, Points, to_xy
+
+SAME_LINE = 5.0  # m: no two roads have their middles so close together
+ELSEWHERE = 30.0  # m along a line, from which it has come back to a place and not just stayed there
+MOST_RETRACED = 0.25  # share of a lap
+MOST_SAMPLES, PROBES = 200_000, 200
+ALONGSIDE = 0.7  # share of a loop
+
+
+def share_retraced(lines: Sequence[Points]) -> float:
+    """Of their whole length, what lies on another of them or on another part of its own."""
+    alongs = [geometry.distances_along(line)[:-1] for line in lines]
+    step = max(SAMPLE_SPACING, sum(along[-1] for along in alongs) / MOST_SAMPLES)
+    parts = [
+        np.interp(np.arange(0, along[-1] + step / 2, step), along, line)
+        for line, along in zip(lines, alongs, strict=True)
+    ]
+    samples = to_xy(np.concatenate(parts))
+    probes = samples[:: 1 + len(samples) // PROBES]
+    passes = KDTree(samples, balanced_tree=False).query_ball_point(probes, SAME_LINE)
+    return float(np.mean([(max(near) - min(near)) * step > ELSEWHERE for near in passes]))
+
+
+def retraces_itself(loop: Points) -> bool:
+    """As a drive up a road and back down does, or several laps that are taken for one."""
+    return share_retraced([loop]) > MOST_RETRACED
+
+
+def goes_round_twice(loop: Points, reach: float) -> bool:
+    """Whether an evenly sampled loop turns two full circles, mostly within `reach` of itself."""
+    if round(abs(geometry.turns(loop).sum()) / (2 * np.pi)) != 2:
+        return False
+    first, second = np.array_split(loop, 2)
+    misses, _ = KDTree(to_xy(first)).query(to_xy(second))
+    return bool(np.mean(misses < reach) >= ALONGSIDE)
