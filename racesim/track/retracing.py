@@ -1,6 +1,7 @@
 """Whether a line goes over the same ground more than once."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -25,7 +26,7 @@ def share_retraced(lines: Sequence[Points]) -> float:
     ]
     samples = to_xy(np.concatenate(parts))
     probes = samples[:: 1 + len(samples) // PROBES]
-    passes = KDTree(samples, balanced_tree=False).query_ball_point(probes, SAME_LINE)
+    passes: Any = KDTree(samples, balanced_tree=False).query_ball_point(probes, SAME_LINE)
     return float(np.mean([(max(near) - min(near)) * step > ELSEWHERE for near in passes]))
 
 
