@@ -66,6 +66,14 @@ def test_the_default_race_is_balanced_close_and_can_be_made_again(physics):
     assert Race(track, physics=physics, seed=35, **options).run() == results
 
 
+def test_the_heaviest_handicap_adds_15_percent_and_leaves_45_percent_of_the_power(oval):
+    race = Race(oval, ["follower", "ace"], laps=1, balance=True)
+    slowest, quickest = (view.car for view in race.views)
+    assert slowest == race.car
+    assert quickest.mass == pytest.approx(1.15 * race.car.mass, abs=1)
+    assert quickest.torque[3] == pytest.approx(0.45 * race.car.torque[3])
+
+
 def test_a_python_bot_is_balanced_by_a_copy_of_itself(short_track):
     bot = "examples/tutorial/step2_brake.py"
     free, even = (

@@ -42,6 +42,19 @@ def test_check_env_passes(options):
     check_env(gymnasium.make(ID, **SHORT | options).unwrapped)
 
 
+@pytest.mark.parametrize(("on_grass", "is_finished"), [(0.07, True), (0.13, False)])
+def test_a_finish_needs_nine_tenths_of_the_way_on_the_road(oval, on_grass, is_finished):
+    env = gymnasium.make(ID, track=oval, action_repeat=5, time_limit=300)
+    (_, info), is_over = env.reset(seed=0), False
+    while not is_over:
+        aim = -12 if 0 < info["progress_m"] < on_grass * oval.length else -4
+        steer = 1.6 * (info["angle"] - (info["offset"] - aim) / 16)
+        _, _, terminated, truncated, info = env.step([steer, (12 - info["speed"]) / 4])
+        is_over = terminated or truncated
+    assert info["progress_m"] >= oval.length - 1
+    assert info["finished"] == is_finished
+
+
 def test_a_lap_terminates_and_pays_for_its_length_less_its_time():
     (slow, terminated, info), (quick, *_) = (
         episode(lambda observation, speed=speed: follow(observation, speed)) for speed in (11, 13)

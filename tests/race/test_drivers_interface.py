@@ -100,3 +100,16 @@ def test_the_seed_fixes_each_drivers_own_random_numbers(oval):
 def test_one_object_cannot_drive_two_cars(oval):
     with pytest.raises(racesim.InputError, match="two cars"):
         Race(oval, [parked()] * 2)
+
+
+def test_a_bot_may_log_32_names_and_is_told_of_more(oval, tmp_path):
+    class Chatty(racesim.Driver):
+        def drive(self, view):
+            for number in range(33):
+                self.log(f"own{number}", number)
+            return Controls(brake=1)
+
+    with pytest.warns(UserWarning, match="may log 32 names"):
+        Race(oval, [Chatty()], laps=1).run(telemetry=tmp_path / "race.csv")
+    header = (tmp_path / "race.csv").read_text("utf-8").partition("\n")[0].split(",")
+    assert header[-33:] == ["side_speed_mps", *(f"own{number}" for number in range(32))]

@@ -41,6 +41,14 @@ def test_a_crash_costs_more_and_the_car_that_is_knocked_into_a_third_is_not_blam
     assert race.views[2].penalty == 10
 
 
+@pytest.mark.parametrize(("closing", "seconds"), [(2.5, 0), (3.5, 5), (9.5, 5), (10.5, 10)])
+def test_the_penalty_goes_by_the_speed_of_the_contact(oval, closing, seconds):
+    speed = 15 + closing
+    race = staged(oval, [steady(15), steady(speed)], (-144, 0, 15), (-150, 0, speed))
+    assert verdicts(race, 1)[1]
+    assert race.views[1].penalty == seconds
+
+
 @BOTH
 def test_a_rub_is_no_offense(oval, physics):
     race = staged(oval, [steady(15), steady(17)], (-143, 0, 15), (-150, 0, 17), physics=physics)

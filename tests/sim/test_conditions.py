@@ -31,6 +31,16 @@ def test_the_tow_saves_a_share_of_the_drag(oval, gap, aside, saved):
     assert race.views[0].slipstream == 0
 
 
+def test_a_whole_wake_takes_a_little_downforce_and_so_some_braking(oval):
+    braking = Scripted(lambda view: Controls(brake=1, gear=0))
+    race = staged(oval, [coasting(), braking], (-144, 0, 60), (-150, 0, 60), weather="rain")
+    before, after = watch(race, 0.04, car=1)
+    car, by_speed = race.car, before.speed**2 / race.car.laden_mass(before.fuel)
+    tires = before.grip * (G + (1 - 0.032) * car.downforce * by_speed)
+    slowing = tires + 0.6 * car.drag * by_speed + 0.015 * G
+    assert (before.speed - after.speed) / 0.02 == pytest.approx(slowing, rel=1e-3)
+
+
 def test_the_slipstream_can_be_switched_off(oval):
     race = staged(oval, [coasting(), coasting()], (-140, 0, 60), (-150, 0, 60), slipstream=False)
     assert watch(race, 0.1, car=1)[-1].slipstream == 0

@@ -119,3 +119,9 @@ def test_the_smallest_track_is_15_m_round_and_80_cm_wide(tmp_path):
     ):
         with pytest.raises(racesim.InputError, match=message):
             circle(lap, width)
+
+
+def test_a_rally_has_snow_on_every_third_seed_from_2():
+    tracks = (racesim.generate_track(seed, style="rally", length=1000) for seed in range(6))
+    grounds = [set(track.surfaces.tolist()) - {"asphalt"} for track in tracks]
+    assert grounds == [{"dirt"}, {"dirt"}, {"snow"}] * 2
