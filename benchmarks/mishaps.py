@@ -1,8 +1,9 @@
-"""Races in which things go wrong: crowds, rain, worn tires, and a car that stops on the road."""
+"""Races in which things go wrong: crowds, rain, worn tires, and cars that get nowhere."""
 
 import math
 import os
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +11,11 @@ import numpy as np
 
 import racesim
 from benchmarks.sweep import main, sweep
+from tests.support.nuisances import HONEST, STALLING, creeping, nuisance_race
 from tests.support.rigs import cruise
 
-RACES = 300
+RACES, NUISANCE_RACES, CREEPING_RACES = 300, 500, 60
+ENDLESS = 4 * 3600  # s of race time after which a race is given up
 KINDS = ("sensor", "ars", "torcs", "neural", "ace", "learned")
 LOOK_STEPS = 5
 
@@ -96,5 +99,32 @@ def mixed(seed):
             print(f"seed {race.seed}: {', '.join(out)}")
 
 
+def _run_out(kinds, seed):
+    race = nuisance_race(seed, kinds)
+    while not race.finished and race.time < ENDLESS:
+        race.step(50)
+    return race.finished, race.time, [car for car in race.results().cars if car.driver in HONEST]
+
+
+def _tell_endings(kinds, seeds):
+    ended, times, fields = zip(*sweep(partial(_run_out, kinds), seeds), strict=True)
+    print(f"{sum(ended)} of {len(seeds)} end, after {np.median(times):.0f} s at the median")
+    print(f"the longest takes {max(times):.0f} s, on seed {seeds[np.argmax(times)]}")
+    print("built-in drivers:", dict(Counter(car.status for cars in fields for car in cars)))
+    for seed, cars in zip(seeds, fields, strict=True):
+        if out := [f"{car.name} {car.status}" for car in cars if car.status != "finished"]:
+            print(f"seed {seed}: {', '.join(out)}")
+
+
+def endings(seed):
+    """all styles, with traffic, obstacles, and bots that stand, circle, reverse or park across"""
+    _tell_endings(STALLING, range(seed, seed + NUISANCE_RACES))
+
+
+def creepers(seed):
+    """the same, with bots that gain just enough in each minute"""
+    _tell_endings([creeping], range(seed, seed + CREEPING_RACES))
+
+
 if __name__ == "__main__":
-    main(mixed)
+    main(mixed, endings, creepers)

@@ -22,6 +22,7 @@ from racesim.drivers.rollouts import Rollouts, Start, simulate
 from racesim.jit.compiled import specialized
 from racesim.jit.records import Rows, field_names, rows, rows_over, struct_of
 from racesim.options import Physics
+from racesim.rules.clean_laps import FAULTS
 from racesim.rules.records import NO_BOX
 from racesim.rules.result import STATUSES, Status
 from racesim.sim.car import Car
@@ -177,7 +178,7 @@ class View(_Instruments, frozen=True, eq=False):
 
     @property
     def lap_is_clean(self) -> bool:
-        """False once all four wheels have left the road in this lap, so that it sets no best."""
+        """False once this lap can set no best: the car has left the road, or hit something."""
         return self._timing("lap_is_clean")
 
     @property
@@ -231,6 +232,15 @@ def views_of(frame: Frame) -> list[View]:
     """Of every car, traffic included."""
     cars = enumerate(frame.cars.view(INSTRUMENTS).tolist())
     return [View(*car, frame.time, frame, index) for index, car in cars]  # type: ignore[call-arg]
+
+
+def lap_fault(view: View) -> str | None:
+    """What the car did to spoil this lap, in words. A replay does not know."""
+    return FAULTS.get(view._timing("lap_fault"))
+
+
+def last_lap_fault(view: View) -> str | None:
+    return FAULTS.get(view._timing("last_lap_fault"))
 
 
 def at_full_size(view: View) -> View:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.drivers.view import View
+from racesim.drivers.view import View, lap_fault, last_lap_fault
 from racesim.game.ghosts import Ghost
 from racesim.game.medals import medal_for, medal_times
 from racesim.game.records import Lap, LapRecord
@@ -13,6 +13,7 @@ from racesim.game.venue import Venue
 
 SECTORS = 3
 TRACE_INTERVAL = 0.095  # s: every fifth step
+SLOWED = "used slow motion"
 
 
 class Split(NamedTuple):
@@ -53,6 +54,8 @@ class TimeTrial:
         """Those of this lap; or of the last, until this one has any."""
         self.is_slowed = False
         """Whether any of this lap was."""
+        self.last_fault: str | None = None
+        """Why the last lap did not count."""
         self._laps, self._sector, self._sector_began = 0, 0, 0.0
         self._trace: list[tuple[float, float, float, float, float]] = []
         self._before = view
@@ -76,6 +79,14 @@ class TimeTrial:
         self._split(before.lap_time + share * (view.time - before.time), view.track.length)
         return self._sector == 0 and self._close_lap(view, before)
 
+    def fault(self, view: View) -> str | None:
+        """Why this lap will not count; after the last, why that did not."""
+        if view.status == "finished":
+            return self.last_fault
+        if view.progress < 0:
+            return None
+        return lap_fault(view) or (SLOWED if self.is_slowed else None)
+
     def gap(self, view: View) -> float | None:
         """Seconds behind the best lap at this place."""
         distance = self._distance(view)
@@ -95,11 +106,13 @@ class TimeTrial:
     def _close_lap(self, view: View, before: View) -> bool:
         trace = [*self._trace, self._mark(view, self._lap_start(before))]
         self._laps, self._trace = self._laps + 1, []
-        counts = before.lap_is_clean and view.wheels_off < 4 and not self.is_slowed
+        self.last_fault = last_lap_fault(view) or (SLOWED if self.is_slowed else None)
+        counts = self.last_fault is None
         time = view.last_lap or 0.0
         lap = Lap(view.track.name, time, trace, view.car.name, medal_for(time, self.medals))
         is_record = counts and self.record.offer(lap)
-        self.laps += [time] * counts
+        if counts:
+            self.laps.append(time)
         self.best, self.is_slowed = self._best(), False
         return is_record
 

@@ -71,6 +71,7 @@ def build_model(setup: RaceSetup) -> RaceModel:
         contact=setup.options.contact,
         stewards=setup.options.stewards,
         straying_time=0.0 if setup.is_practice else STRAYING_TIME,  # an agent's reward is fixed
+        strict_laps=not setup.is_practice,  # and so is its `info`
         conditions=setup.conditions,
         obstacles=setup.options.obstacles,
         delay_steps=setup.delay_steps,

@@ -3,6 +3,7 @@
 import math
 
 from racesim.jit.compiled import kernel
+from racesim.rules.clean_laps import HIT_CONE, RUN_UP_TIME, note_fault
 from racesim.rules.events import CONE
 from racesim.rules.records import KEPT_CONES, Notes
 from racesim.rules.reports import penalize
@@ -16,7 +17,7 @@ CONE_PENALTY = 2.0  # s
 
 
 @kernel
-def judge_cones(scene: Scene, index: int) -> None:
+def judge_cones(scene: Scene, index: int, time: float) -> None:
     car, spec, notes = scene.cars[index], scene.specs[index], scene.notes[index]
     road, radius, hit = scene.road, scene.track.cone_radius, 0
     lap = round((car.progress - car.distance) / car.lap_length)
@@ -29,7 +30,7 @@ def judge_cones(scene: Scene, index: int) -> None:
             hit += _knock_over(notes, -place)
     if hit:
         car.contacts += hit
-        scene.timings[index].lap_is_clean = False
+        note_fault(scene.timings[index], notes, HIT_CONE, time + RUN_UP_TIME * car.tempo)
         penalize(scene.timings[index], notes, CONE, hit * CONE_PENALTY)
 
 

@@ -5,30 +5,29 @@ import numpy as np
 from racesim.jit.compiled import entry_point, kernel
 from racesim.jit.records import Ints, Rows
 from racesim.rules.classification import Finish, full_distance_times
+from racesim.rules.clean_laps import begin_lap
 from racesim.rules.events import LAP
-from racesim.rules.records import FINISHED, RUNNING, Notes, Timing
+from racesim.rules.records import FINISHED, RUNNING, Notes, Rules, Timing
 from racesim.rules.reports import report
 from racesim.sim.state import STEP, CarState
 
 
 @kernel
-def time_lap(car: CarState, timing: Timing, notes: Notes, time: float, flying: bool) -> bool:
+def time_lap(car: CarState, timing: Timing, notes: Notes, rules: Rules, time: float) -> bool:
     """Returns whether the car has completed a lap in the step that ends at `time`."""
     before, notes.last_progress = notes.last_progress, car.progress
-    if flying and before < 0 <= car.progress and not timing.laps:
-        timing.lap_start = timing.first_lap_start = _crossing_time(0.0, before, car.progress, time)
-        timing.lap_is_clean = True
-    if car.wheels_off == 4:
-        timing.lap_is_clean = False
+    if rules.flying_start and before < 0 <= car.progress and not timing.laps:
+        timing.first_lap_start = _crossing_time(0.0, before, car.progress, time)
+        begin_lap(timing, notes, rules, timing.first_lap_start)
     line = (timing.laps + 1) * car.lap_length
     if car.progress < line:
         return False
     crossed = _crossing_time(line, before, car.progress, time)
-    timing.last_lap = crossed - timing.lap_start
+    timing.last_lap, timing.last_lap_fault = crossed - timing.lap_start, timing.lap_fault
     if timing.lap_is_clean and not 0 < timing.best_lap < timing.last_lap:
         timing.best_lap = timing.last_lap
     timing.laps += 1
-    timing.lap_start, timing.lap_is_clean = crossed, True
+    begin_lap(timing, notes, rules, crossed)
     report(notes, LAP, timing.last_lap)
     return True
 

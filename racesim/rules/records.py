@@ -24,6 +24,7 @@ class Rules(Record):
     contact: bool
     stewards: bool
     straying_time: float  # s for which a car that makes no stop may speed in the pit lane
+    strict_laps: bool  # whether a wall, an obstacle or a fault in its run-up spoils a lap
     conditions: Conditions
     obstacles: int
     delay_steps: int  # that the orders of an outside driver take to reach its car
@@ -41,7 +42,8 @@ class Limits(Record):
     avoids_contact: bool  # with walls and cones
     widest_angle: float  # rad from the track's direction
     retires_dry: bool  # at once, when it stands with an empty tank
-    coasts: bool  # to a halt once it is out; if not, it stands still at once
+    # A racer coasts to a halt once it is out, has a limit for each lap, and may be held up.
+    coasts: bool  # if not, it is a learner, and stands still at once
 
 
 class Clock(Record):
@@ -81,6 +83,8 @@ class Timing(Record):
     last_lap: float  # s; 0 until there is one
     best_lap: float  # s; 0 until there is a clean one
     lap_is_clean: bool
+    lap_fault: int  # why not: the first of `FAULTS` in clean_laps.py. A replay does not keep it
+    last_lap_fault: int
     pit_box: float  # m along the lap, or NO_BOX
     pit_stops: int
     in_service: bool
@@ -123,7 +127,12 @@ class Notes(Record):
     last_progress: float
     contacts: int  # that have been reported
     headway_mark: float  # the progress when it last gained enough
-    headway_step: int
+    headway_step: int  # and the step, put off by any for which it has since been held up
+    lap_step: int  # at which it last completed a lap
+    waited_steps: int  # for which it has been held up since
+    blocked_until: float  # the race time up to which it counts as stuck behind another car
+    wall_debt_until: float  # the race time by which all that walls have given it is forgiven
+    spoiled_until: float  # the race time before which no clean lap can begin
     box_edge: float  # m from the center line to the near side of its box
     crew_waits: bool  # to be told what to do
     fuel_due: float  # l that the crew is adding

@@ -1,7 +1,8 @@
 """The referee's two turns in each step: before the cars move, and after."""
 
 from racesim.jit.compiled import kernel, part
-from racesim.rules import pits, retirement
+from racesim.rules import headway, pits, retirement
+from racesim.rules.clean_laps import watch_lap
 from racesim.rules.collisions import judge_contact, note_contact, watch_driving
 from racesim.rules.cones import judge_cones
 from racesim.rules.events import CONTACT
@@ -68,11 +69,13 @@ def _judge_car(scene: Scene, index: int) -> None:
     car, timing, notes = scene.cars[index], scene.timings[index], scene.notes[index]
     limits, clock, time = scene.limits[index], scene.clock, scene.clock.step * STEP
     if scene.track.cone_radius:
-        judge_cones(scene, index)
+        judge_cones(scene, index, time)
     if car.contacts > notes.contacts:
         notes.contacts = car.contacts
         report(notes, CONTACT, car.impact)
-    if time_lap(car, timing, notes, time, scene.rules.flying_start):
+    watch_lap(car, timing, notes, scene.rules, time)
+    if time_lap(car, timing, notes, scene.rules, time):
+        headway.note_lap(notes, clock)
         scene.lap_ends[index, timing.laps - 1].time = timing.lap_start
         if clock.flag_is_out or timing.laps == scene.rules.laps:
             retirement.end_race(car, timing, notes, limits, clock, FINISHED)
@@ -83,9 +86,7 @@ def _judge_car(scene: Scene, index: int) -> None:
         car.solid = is_road_clear(scene.bodies, car, scene.rules.contact)
         notes.rescued = not car.solid
 
-    retirement.note_headway(
-        car, notes, limits, clock, queues or retirement.is_blocked(scene, index)
-    )
+    headway.note_headway(scene, index, queues)
     status = retirement.reason_to_retire(car, scene.specs[index], timing, notes, limits, clock)
     status = DRIVER_ERROR if scene.orders[index].withdraws else status
     if status != RUNNING:

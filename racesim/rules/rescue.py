@@ -4,6 +4,7 @@ import math
 
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Rows
+from racesim.rules.clean_laps import RESCUED, note_fault
 from racesim.rules.events import RESCUE
 from racesim.rules.records import RUNNING, Notes, Timing
 from racesim.rules.reports import report
@@ -22,7 +23,8 @@ def rescue(
     """Set the car down level with where it is, and hold it there as a ghost."""
     if timing.status == RUNNING and time >= timing.held_until:
         place_car(car, spec, road, car.progress, 0.0, 0.0, 0.0)
-        timing.held_until, timing.lap_is_clean = time + RESCUE_TIME, False
+        timing.held_until = time + RESCUE_TIME
+        note_fault(timing, notes, RESCUED, time)
         notes.rescued, car.solid = True, False
         report(notes, RESCUE, RESCUE_TIME)
 

@@ -45,7 +45,7 @@ class CarResult(msgspec.Struct, frozen=True, omit_defaults=True):
     """From the start to the car's finish or retirement, with any penalty."""
     lap_times_s: list[float]
     best_lap_s: float | None
-    """The fastest lap in which the car never had all four wheels off the road."""
+    """The fastest clean lap: on the road, and with no hit on a cone, a wall or an obstacle."""
     off_track_s: float
     contacts: int
     damage: int

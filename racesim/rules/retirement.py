@@ -5,6 +5,7 @@ import math
 from racesim.jit.compiled import kernel
 from racesim.jit.records import changed, make_record
 from racesim.rules.events import FINISH, RETIREMENT
+from racesim.rules.headway import is_too_slow
 from racesim.rules.parking import LAST_PLACE, PLACE_SPACING
 from racesim.rules.pits import STANDSTILL
 from racesim.rules.records import (
@@ -21,14 +22,11 @@ from racesim.rules.records import (
     Timing,
 )
 from racesim.rules.reports import report
-from racesim.rules.scene import Scene
 from racesim.sim.body import WRECKED
 from racesim.sim.engine import is_dry
-from racesim.sim.progress import lap_gap
 from racesim.sim.state import STEP, CarState, Spec
 
 NEVER = 2**62  # steps
-PASSING_WIDTH, QUEUE_REACH = 4.0, 5.0  # car widths; and car lengths to the one in front
 
 BOT_LIMITS = make_record(
     Limits,
@@ -40,27 +38,6 @@ BOT_LIMITS = make_record(
     coasts=True,
 )
 PERSON_LIMITS = changed(BOT_LIMITS, may_idle=True)
-
-
-@kernel
-def note_headway(car: CarState, notes: Notes, limits: Limits, clock: Clock, queues: bool) -> None:
-    """A car that `queues`, for a busy crew or a blocked road, is excused."""
-    is_excused = queues or (limits.may_idle and not clock.flag_is_out)
-    if car.progress >= notes.headway_mark + limits.least_headway * car.size or is_excused:
-        notes.headway_mark, notes.headway_step = car.progress, clock.step
-
-
-@kernel
-def is_blocked(scene: Scene, index: int) -> bool:
-    """Whether a racer has long stood behind another car, on a road that may be too narrow."""
-    car, spec, limits = scene.cars[index], scene.specs[index], scene.limits[index]
-    has_waited = scene.clock.step - scene.notes[index].headway_step > limits.headway_steps // 2
-    if has_waited and limits.coasts and car.width < PASSING_WIDTH * spec.width:
-        for other in range(len(scene.cars)):
-            is_near = 0 < lap_gap(car, scene.cars[other]) < QUEUE_REACH * spec.length
-            if is_near and scene.cars[other].solid:
-                return True
-    return False
 
 
 @kernel
@@ -78,7 +55,7 @@ def reason_to_retire(
     has_strayed = car.wheels_off > limits.most_wheels_off or abs(car.angle) > limits.widest_angle
     has_strayed |= limits.keeps_to_road and not car.on_road
     has_strayed |= limits.avoids_contact and (car.scraped > 0 or notes.cones_hit > 0)
-    if has_strayed or clock.step - notes.headway_step >= limits.headway_steps:
+    if has_strayed or is_too_slow(car, notes, limits, clock):
         return TIMED_OUT
     return OUT_OF_TIME if clock.step >= clock.last_step else RUNNING
 

@@ -59,6 +59,8 @@ def rebound(car: CarState, spec: Spec, arm: complex, normal: complex, wall: floa
     impacts.suffer(car, spec, -dot(velocity, normal), 1.0)
     pressing = impacts.bounce(velocity, normal, impacts.mobility(car, spec, arm, normal))
     impacts.apply_impulse(car, spec, arm, pressing * normal)
+    car.wall_impact = max(car.wall_impact, -dot(velocity, normal))
+    car.wall_push += pressing / spec.mass
 
     speed = norm(velocity)
     turn = wall * pressing * speed / (spec.mass * max(speed, NUDGING * spec.model_tempo) ** 2)

@@ -98,6 +98,8 @@ class CarState(Instruments):
     lap_length: float
     tempo: float  # the root of `size`, which speeds and times follow as lengths follow that
     scraped: float  # rad by which walls have lately turned it
+    wall_impact: float  # like `impact`, for barriers and obstacles alone
+    wall_push: float  # m/s that those gave it in the last step, square to themselves
     road_grip: float  # multiplies that of its tires
     off_road_time: float
     off_road_gain: float  # m of progress that it has made there

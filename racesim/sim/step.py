@@ -35,6 +35,7 @@ def hold(car: CarState) -> None:
 def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) -> None:
     """All of a car's step that does not involve another."""
     car.travel, car.impact, car.hit_car, car.hit_speed = 0j, 0.0, NO_CAR, 0.0
+    car.wall_impact = car.wall_push = 0.0
     most_turn = STEERING_RATE * STEP / spec.model_tempo
     car.steer_angle = approach(car.steer_angle, car.steer * spec.steer_lock, most_turn)
     push = run_engine(car, spec) * shake_off_walls(car, spec)

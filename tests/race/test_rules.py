@@ -91,7 +91,7 @@ def test_the_flag_ends_a_lapped_cars_race_and_a_parked_one_times_out(oval):
     assert [results.outcome(car) for car in results.cars[1:]] == ["+1 lap", "timed out"]
 
 
-def test_a_person_never_times_out(oval):
+def test_a_person_may_stand_for_over_a_minute(oval):
     driver = parked()
     driver.is_person = True
     assert watch(Race(oval, [driver]), 70)[-1].status == "running"

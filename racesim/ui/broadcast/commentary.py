@@ -4,7 +4,7 @@ import math
 from collections import deque
 from itertools import pairwise
 
-from racesim.drivers.view import View
+from racesim.drivers.view import View, last_lap_fault
 from racesim.rules.events import Event
 from racesim.support.text import clock
 
@@ -34,9 +34,8 @@ class Commentary:
         time, before, self._views = views[0].time, self._views or views, views
         for event in events:
             self.tell(time, _report(event, views))
-            if event.kind == "lap" and event.car in followed and not before[event.car].lap_is_clean:
-                fault = "left the road" + " or hit a cone" * bool(len(views[0].track.cones))
-                self.tell(time, f"No lap time · {views[event.car].name} {fault}")
+            if event.kind == "lap" and event.car in followed:
+                self.tell(time, _lost_lap(before[event.car], views[event.car]))
         if bool(views[0].wetness) != bool(before[0].wetness):
             self.tell(time, "It is starting to rain" if views[0].wetness else "The road is dry")
         if time > max(SETTLING_TIME, self._looked_at + PASS_INTERVAL):
@@ -44,6 +43,13 @@ class Commentary:
             if self._looked_at > 0:
                 self.tell(time, _best_pass(views, earlier, followed, self._top_places))
             self._looked_at = time
+
+
+def _lost_lap(before: View, view: View) -> str | None:
+    fault = last_lap_fault(view)
+    if fault or not before.lap_is_clean:
+        return f"No lap time · {view.name} {fault or 'was not clean'}"
+    return None
 
 
 def _best_pass(views: list[View], before: list[int], followed: list[int], top: int) -> str | None:

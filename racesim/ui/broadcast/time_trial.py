@@ -65,7 +65,7 @@ class TrialBroadcast(LiveBroadcast):
                 palette.ACCENT,
             )
         if self.race.time < 0 and self._day:
-            return "TODAY'S TRACK", "A lap on the road keeps your streak", palette.ACCENT
+            return "TODAY'S TRACK", "A clean lap keeps your streak", palette.ACCENT
         return super()._headline(car)
 
     def _draw_on_ground(self, surface: pygame.Surface, shot: Shot, car: int, time: float) -> None:
@@ -98,9 +98,9 @@ class TrialBroadcast(LiveBroadcast):
             f"{name} is {clock(time)}" for name, time in self.medals.items() if best and time < best
         ]
         title = f"{medal.upper()} MEDAL" if medal else "NO MEDAL YET" if best else "NO TIME"
-        note = (
-            " · ".join([clock(best), *missed[-1:]]) if best else "Keep to the road for a whole lap"
-        )
+        fault = self.trial.last_fault
+        why = f"You {fault}" if fault else "Drive a whole lap cleanly"
+        note = " · ".join([clock(best), *missed[-1:]]) if best else why
         is_record = self._record_set_at > -math.inf
         color = palette.MEDALS[medal] if medal else palette.GAUGE
         cards.draw_headline(
@@ -120,9 +120,9 @@ class TrialBroadcast(LiveBroadcast):
         left, right = box.left + PADDING, box.right - PADDING
         canvas.panel(box)
         panels.draw_heading(canvas, box, view)
-        if trial.is_slowed:
-            wait = "Slowed down: no record"
-            canvas.text(wait, 19, palette.BAD, room=COLUMN - 20, center=(box.centerx, box.top + 74))
+        if fault := trial.fault(view):
+            for line, y in (("No time this lap", box.top + 64), (f"You {fault}", box.top + 86)):
+                canvas.text(line, 17, palette.BAD, room=COLUMN - 20, center=(box.centerx, y))
         elif (gap := trial.gap(view)) is None:
             wait = "Beat your ghost" if trial.best else "Set a time to beat"
             wait = "Clock starts at the line" if view.progress < 0 else wait
