@@ -135,12 +135,12 @@ def tidy(outline: Outline, is_exact: bool = False, scale: float = 1.0) -> Outlin
     full = replace(outline, size=size).resized(1.0)
     points, widths, is_open = as_loop(full.points, full.widths, is_exact)
     _check_loop(points, size, is_open)
+    if not is_exact:
+        _check_once_round(geometry.resample(points), widths)
     points, widths = _starting_at(
         points, widths, full.points[0] if full.start is None else full.start
     )
     points, widths = evenly_sampled(points, widths, is_exact)
-    if not is_exact:
-        _check_once_round(points, widths)
     points, widths = (
         _within(full.borders, points, size) if full.borders else _unfold(points, widths, size)
     )

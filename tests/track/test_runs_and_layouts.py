@@ -86,6 +86,12 @@ def test_up_and_back_down_is_no_lap(load, rng, name, ways):
         load([along(lanes[way % 2], rng) for way in range(ways)], name)
 
 
+def test_a_route_back_through_the_same_points_is_refused_and_nothing_else_is_said(tmp_path):
+    (path := tmp_path / "route.gpx").write_text(WRITERS["one.gpx"]([HILL, HILL[::-1]]), "utf-8")
+    with pytest.raises(InputError, match="comes back along the road"):
+        racesim.load_track(path)
+
+
 def test_the_editor_opens_one_of_the_runs_with_its_end_marked(tmp_path, rng):
     fixes = np.vstack([along(HILL, rng) for _ in range(3)])
     (path := tmp_path / "hill.csv").write_text(logs.meters(fixes, None), "utf-8")
