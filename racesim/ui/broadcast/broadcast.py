@@ -22,18 +22,15 @@ from racesim.ui.draw.shake import Shake
 from racesim.ui.hud import cards, panels
 from racesim.ui.hud.instruments import CarFacts, draw_instruments
 from racesim.ui.hud.leaderboard import Leaderboard, neighbors
-from racesim.ui.hud.name_tags import draw_name_tags, draw_own_mark
-from racesim.ui.hud.panels import COLUMN, MARGIN
+from racesim.ui.hud.name_tags import Name, draw_name_tags, draw_own_mark
 from racesim.ui.hud.results_card import Entrant, Grid, draw_results
-from racesim.ui.world.cars import Figure, figure
-from racesim.ui.world.gantry import GREEN_TIME
+from racesim.ui.hud.space import COLUMN, MARGIN, Lane, Space, Stack, between_columns
+from racesim.ui.world.cars import Figure, figure, room_of
 from racesim.ui.world.streaks import draw_streaming_ground
 from racesim.ui.world.world import World
 
-NOTICE_LINES, LOW_NOTICE_LINES = (32, 72), (280, 320)  # from the top
-CLEAR_HEIGHT = 0.78  # share of the picture between the notices and the advice
+CLEAR_HEIGHT = 0.78  # share of the picture in which the director keeps the cars
 CLICK_REACH = 24  # units from a car
-NOTE_GAP = 6  # units
 DIVIDER = 4  # units between the halves of a split screen
 ENGINEER_STEPS = 10  # from one look at the cars' fuel to the next
 
@@ -57,6 +54,8 @@ class Broadcast:
 
     def __init__(self, feed: Feed, camera: Camera | None = None, gaps: Gaps | None = None) -> None:
         self.feed, self.gaps, self.page, self.shakes = feed, gaps or Gaps(), 0, False
+        self.foot = 0.0
+        """Units at the bottom, between the columns, that its screen draws in."""
         results, info = feed.results(), feed.views[0]._frame.info
         looks = Looks.of(results)
         self.liveries = looks.liveries
@@ -135,21 +134,36 @@ class Broadcast:
         reach = max(CLICK_REACH * canvas.unit, shot.scale * self.views[0].car.length)
         return misses.index(min(misses)) if min(misses) < reach else None
 
-    def draw(self, surface: pygame.Surface, between: float = 1.0, seconds: float = 0.0) -> None:
-        """`between` is 0 at the step before and 1 at this; `seconds` is the race time passed."""
-        canvas, figures = Canvas(surface), self.draw_world(surface, between, seconds)
+    def draw(
+        self, surface: pygame.Surface, between: float = 1.0, seconds: float = 0.0, state: str = ""
+    ) -> None:
+        """`between` is 0 at the step before and 1 at this; `seconds` is the race time passed.
+
+        `state` is what the viewer should know about the showing itself.
+        """
+        figures = self.draw_world(surface, between, seconds)
         if self.feed.finished:
-            self._draw_results(canvas)
+            space = Space(canvas := Canvas(surface), self._middle(canvas))
+            if state:
+                cards.draw_banner(space.top, state, palette.ACCENT)
+            self._draw_results(space)
             return
-        is_split = len(self.viewpoints) > 1
-        sides = ("left", "right") if is_split else ("right",)
-        for viewpoint, pane, side in zip(self.viewpoints, self._panes(surface), sides, strict=True):
-            self._draw_panels(Canvas(pane, canvas.unit), viewpoint, figures, side)
-        if not is_split:
-            self._draw_board(canvas)
-        panels.draw_map(canvas, figures, [figures[each.followed] for each in self.viewpoints])
-        cards.draw_start_lights(canvas, self.feed.time)
-        self._draw_notices(canvas, is_split)
+        space = self.space_round_cars(surface, figures)
+        panes = [Canvas(pane, space.canvas.unit) for pane in self._panes(surface)]
+        for viewpoint, pane in zip(self.viewpoints, panes, strict=True):
+            self._draw_marks(pane, viewpoint, figures[viewpoint.followed])
+        self._draw_overlay(space, figures, state)
+        for viewpoint, pane in zip(self.viewpoints, panes, strict=True):
+            self._draw_names(space, pane, viewpoint, figures)
+
+    def space_round_cars(self, surface: pygame.Surface, figures: list[Figure]) -> Space:
+        """For the frame that `draw_world` has just drawn."""
+        space = Space(canvas := Canvas(surface), self._middle(canvas))
+        for viewpoint, pane in zip(self.viewpoints, self._panes(surface), strict=True):
+            assert viewpoint.shot
+            room = room_of(viewpoint.shot, figures[viewpoint.followed])
+            space.cars.append(canvas.units(room.move(pane.get_offset())))
+        return space
 
     def draw_world(self, surface: pygame.Surface, between: float, seconds: float) -> list[Figure]:
         liveries = [*self.liveries, *[None] * (len(self._after) - len(self.views))]
@@ -162,6 +176,7 @@ class Broadcast:
             others = [figures[car].pose[0] for car in company(self.views, viewpoint.followed)]
             subject = Subject(star.view, star.pose[0], others, clear)
             shot = viewpoint.camera.shoot(subject, pane.size, seconds)
+            shot = shot.keeping(room_of(shot, star), self._clear_part(canvas, pane))
             if self.shakes and viewpoint.camera.mode in (Mode.CHASE, Mode.FOLLOW):
                 shot = viewpoint.shake.shaken(shot, time)
             viewpoint.shot = shot
@@ -184,20 +199,9 @@ class Broadcast:
             self._after = views_of(replace(frame, info=self._info))
         self.views = self._after[: frame.info.competitors]
 
-    def _draw_results(self, canvas: Canvas) -> Box:
+    def _draw_results(self, space: Space) -> None:
         results = self.feed.results()
-        return draw_results(canvas, results, self._grid, self.footer, self.page, self.scores_points)
-
-    def _draw_notices(self, canvas: Canvas, is_split: bool) -> None:
-        """On a split screen, they stand above the map, where neither player looks for the road."""
-        lines = LOW_NOTICE_LINES if self.feed.time <= GREEN_TIME else NOTICE_LINES
-        foot = canvas.box.bottom - MARGIN - panels.MAP_HEIGHT
-        for notice, y in zip(self._commentary.notices(self.feed.time), lines, strict=False):
-            if is_split:
-                place = canvas.box.centerx, foot - NOTE_GAP
-                foot = cards.draw_note(canvas, notice, palette.TEXT, midbottom=place).top
-            else:
-                cards.draw_banner(canvas, notice, y)
+        draw_results(space, results, self._grid, self.footer, self.page, self.scores_points)
 
     def _direct(self) -> None:
         if self.camera.mode is Mode.DIRECTOR:
@@ -211,31 +215,75 @@ class Broadcast:
             for left, right in pairwise(edges)
         ]
 
-    def _draw_panels(
-        self, canvas: Canvas, viewpoint: Viewpoint, figures: list[Figure], side: str
-    ) -> None:
-        car, shot = viewpoint.followed, viewpoint.shot
-        assert shot
-        star, view = figures[car], self.views[car]
-        if self._is_driven(viewpoint):
-            draw_own_mark(canvas, shot, star)
-        else:
-            racers = figures[: len(self.views)]
-            racers.sort(key=lambda each: abs(each.pose[0] - star.pose[0]))
-            draw_name_tags(canvas, shot, racers, self._subtitles)
-        self._draw_over_cars(canvas, shot, car, star)
+    def _middle(self, canvas: Canvas) -> Box:
+        middle = between_columns(canvas)
+        middle.height -= self.foot
+        return middle
+
+    def _clear_part(self, canvas: Canvas, pane: pygame.Surface) -> pygame.Rect:
+        """The pixels of a pane that no fixed panel covers. A split screen's map is on its edge."""
+        clear = canvas.pixels(self._middle(canvas)).move(-pane.get_offset()[0], 0)
+        map_width = (COLUMN + 2 * MARGIN) * canvas.unit if len(self.viewpoints) > 1 else 0
+        return clear.clip(pane.get_rect().inflate(-map_width, 0))
+
+    def _draw_overlay(self, space: Space, figures: list[Figure], state: str) -> None:
+        """The panels that are always there, and then the messages in the room that they leave.
+
+        On a split screen, all stand beside the road: a player's own on that side, and those for
+        both above the map.
+        """
+        is_split = len(self.viewpoints) > 1
+        followed = [each.followed for each in self.viewpoints]
+        sides = dict(zip(("left", "right") if is_split else ("right",), followed, strict=True))
+        panels.draw_map(space, figures, [figures[car] for car in followed])
+        for side, car in sides.items():
+            self._draw_panels(space, car, side)
+        if not is_split:
+            self._draw_board(space)
+        cards.draw_start_lights(space.top, self.feed.time)
+        for side, car in sides.items():
+            aside = space.side(f"mid{side}")
+            self._draw_messages(aside if is_split else space.top, aside, car)
+        above_map = Stack(space, Lane(space.column("center"), is_from_top=False))
+        shared = above_map if is_split else space.top
+        for notice in self._commentary.notices(self.feed.time):
+            cards.draw_banner(shared, notice)
+        if state:
+            cards.draw_banner(shared, state, palette.ACCENT)
+
+    def _draw_panels(self, space: Space, car: int, side: str) -> None:
+        view = self.views[car]
         gaps = neighbors(self.views, car, self.gaps) if len(self.viewpoints) > 1 else []
-        times = panels.draw_times(canvas, view, len(self.views), f"top{side}", gaps)
+        panels.draw_times(space, view, len(self.views), f"top{side}", gaps)
         about = self._handicaps[view.name], self._subtitles[view.name]
         facts = CarFacts(view.name, self.liveries[car], self._engineers[car], *about)
-        draw_instruments(canvas, view, facts, f"bottom{side}")
-        self._draw_messages(canvas, car, times)
+        draw_instruments(space, view, facts, f"bottom{side}")
+
+    def _draw_marks(self, pane: Canvas, viewpoint: Viewpoint, star: Figure) -> None:
+        assert viewpoint.shot
+        if self._is_driven(viewpoint):
+            draw_own_mark(pane, viewpoint.shot, star)
+        self._draw_over_cars(pane, viewpoint.shot, viewpoint.followed, star)
+
+    def _draw_names(
+        self, space: Space, pane: Canvas, viewpoint: Viewpoint, figures: list[Figure]
+    ) -> None:
+        assert viewpoint.shot
+        star, names = figures[viewpoint.followed], self._more_names()
+        racers = sorted(
+            figures[: len(self.views)],
+            key=lambda it: (it is not star, abs(it.pose[0] - star.pose[0])),
+        )
+        if not self._is_driven(viewpoint):
+            names += [(each, each.view.name, self._subtitles[each.view.name]) for each in racers]
+        if names:
+            draw_name_tags(space, pane, viewpoint.shot, names, racers)
 
     def _is_driven(self, viewpoint: Viewpoint) -> bool:
         return viewpoint.camera.mode is Mode.CHASE and viewpoint.followed in self.feed.people
 
-    def _draw_board(self, canvas: Canvas) -> None:
-        self._leaderboard.draw(canvas, self.views, self.followed, self.gaps)
+    def _draw_board(self, space: Space) -> None:
+        self._leaderboard.draw(space, self.views, self.followed, self.gaps)
 
     def _draw_on_ground(self, surface: pygame.Surface, shot: Shot, car: int, time: float) -> None:
         """For subclasses. `car` is the followed one."""
@@ -243,8 +291,12 @@ class Broadcast:
     def _draw_over_cars(self, canvas: Canvas, shot: Shot, car: int, star: Figure) -> None:
         """For subclasses."""
 
-    def _draw_messages(self, canvas: Canvas, car: int, times: Box) -> None:
-        """For subclasses. `times` is the panel under which there is room beside the road."""
+    def _draw_messages(self, stack: Stack, aside: Stack, car: int) -> None:
+        """For subclasses. `aside` is beside the road."""
+
+    def _more_names(self) -> list[Name]:
+        """For subclasses that draw cars of their own."""
+        return []
 
 
 def _grid_of(feed: Feed, looks: Looks, names: tuple[str, ...]) -> Grid:

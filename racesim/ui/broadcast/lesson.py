@@ -9,9 +9,9 @@ from racesim.race.race import Race
 from racesim.support.text import counted
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw import palette
-from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
-from racesim.ui.hud import cards, panels
+from racesim.ui.hud import cards
+from racesim.ui.hud.space import Space, Stack
 from racesim.ui.world.corners import tight_corners
 
 REACTION_TIME = 0.7  # s by which the call to brake comes early
@@ -44,12 +44,12 @@ class LessonBroadcast(LiveBroadcast):
             return "BRAKING LESSON", "One lap · Enter skips it", palette.ACCENT
         return super()._headline(car)
 
-    def _draw_messages(self, canvas: Canvas, car: int, times: Box) -> None:
-        super()._draw_messages(canvas, car, times)
-        view, center = self.views[car], (canvas.box.centerx, 56)
+    def _draw_messages(self, stack: Stack, aside: Stack, car: int) -> None:
+        super()._draw_messages(stack, aside, car)
+        view = self.views[car]
         if view.time > 0 and (call := self._call(view)):
-            canvas.panel(canvas.place(300, 64, center=center))
-            canvas.text(call[0], 40, call[1], bold=True, center=center)
+            stack.canvas.panel(box := stack.place(300, 64))
+            stack.canvas.text(call[0], 40, call[1], bold=True, center=box.center)
 
     def _call(self, view: View) -> tuple[str, Color] | None:
         seen = at_full_size(view)
@@ -63,13 +63,14 @@ class LessonBroadcast(LiveBroadcast):
             )
         return None
 
-    def _draw_board(self, canvas: Canvas) -> None:
-        box = cards.draw_note(canvas, RULE, palette.TEXT, topleft=panels.frame(canvas).topleft)
+    def _draw_board(self, space: Space) -> None:
+        cards.draw_banner(left := space.side("midleft"), RULE)
         more = "The arrows on the road turn red where you are too fast. Enter skips the lesson"
-        cards.draw_note(canvas, more, palette.FAINT_TEXT, topleft=(box.left, box.bottom + 6))
+        cards.draw_banner(left, more, palette.FAINT_TEXT)
 
-    def _draw_results(self, canvas: Canvas) -> Box:
-        box = cards.draw_card(canvas, "BRAKING LESSON", self.footer, 620, 130)
+    def _draw_results(self, space: Space) -> None:
+        canvas = space.canvas
+        box = cards.draw_card(canvas, space.for_card(), "BRAKING LESSON", self.footer, (620, 130))
         score = f"{sum(self.verdicts)} of {counted(len(self.verdicts), 'corner')} on the road"
         canvas.text(score, 34, bold=True, center=(box.centerx, box.top + 30))
         lines = (
@@ -78,4 +79,3 @@ class LessonBroadcast(LiveBroadcast):
         )
         for row, line in enumerate(lines):
             canvas.text(line, 19, center=(box.centerx, box.top + 80 + 26 * row))
-        return box

@@ -9,21 +9,19 @@ from racesim.game.game_race import GameRace
 from racesim.race.gaps import Gaps
 from racesim.race.race import Race
 from racesim.sim.sensors import make_fan
-from racesim.ui.broadcast.broadcast import NOTE_GAP, Broadcast, Viewpoint
-from racesim.ui.draw import palette
+from racesim.ui.broadcast.broadcast import Broadcast, Viewpoint
 from racesim.ui.draw.camera import Camera, Mode, Shot
-from racesim.ui.draw.canvas import Box, Canvas
+from racesim.ui.draw.canvas import Canvas
 from racesim.ui.draw.palette import Color
 from racesim.ui.hud import cards
 from racesim.ui.hud.advice import KeyNames, about_tires, advice, headline, is_being_lapped
 from racesim.ui.hud.corner_sign import draw_corner_sign
+from racesim.ui.hud.space import Stack
 from racesim.ui.world import overlays
 from racesim.ui.world.cars import Figure
 
 INVITATION_TIME = 8.0  # s
 LINE_ROAD_SHARE = 0.85
-SIGN_LINE, ADVICE_LINES = 122, (22, 150)  # from the top; and from the bottom, clear of the car
-SIGNS_HEIGHT = 126  # of the corner sign and the blue flag
 
 
 class LiveBroadcast(Broadcast):
@@ -78,25 +76,16 @@ class LiveBroadcast(Broadcast):
     def _shows_sketch(self, view: View) -> bool:
         return self.shows_intent or view.status == "driver_error"  # whose sketch is its error
 
-    def _draw_messages(self, canvas: Canvas, car: int, times: Box) -> None:
-        """On a split screen, all stand beside the road."""
-        view, lines = self.views[car], self._lines_for(car)
-        is_split, x = len(self.viewpoints) > 1, times.centerx
-        news = self._headline(car) if car in self._guides else None
-        if car in self._guides and not news:
-            sign = (x, times.bottom + 32) if is_split else (canvas.box.centerx, SIGN_LINE)
-            draw_corner_sign(canvas, view, sign)
-            if is_being_lapped(view):
-                cards.draw_blue_flag(canvas, (x, times.bottom + 94), view.time)
-        if is_split:
-            y = times.bottom + SIGNS_HEIGHT * (not news)
-            for line in [" · ".join(news[:2])] if news else lines:
-                y = cards.draw_note(canvas, line, palette.TEXT, midtop=(x, y + NOTE_GAP)).bottom
-            return
+    def _draw_messages(self, stack: Stack, aside: Stack, car: int) -> None:
+        view, news = self.views[car], self._headline(car) if car in self._guides else None
         if news:
-            cards.draw_headline(canvas, *news)
-        for row, line in enumerate(lines):
-            cards.draw_banner(canvas, line, canvas.box.bottom - ADVICE_LINES[row])
+            cards.draw_headline(stack, *news)
+        for line in self._lines_for(car):
+            cards.draw_banner(stack, line)
+        if car in self._guides and not news:
+            draw_corner_sign(stack, view)
+            if is_being_lapped(view):
+                cards.draw_blue_flag(aside, view.time)
 
     def _lines_for(self, car: int) -> list[str]:
         view, race, lines = self.views[car], self.race, []
@@ -111,7 +100,7 @@ class LiveBroadcast(Broadcast):
             lines = [overlays.describe(race.sketch(car))]
         if not (any(lines) or race.people) and race.time < INVITATION_TIME:
             lines = [self.invitation]
-        return [line for line in lines if line][: len(ADVICE_LINES)]
+        return [line for line in lines if line]
 
     def _headline(self, car: int) -> tuple[str, str, Color] | None:
         return headline(self.views[car], self.key_names[car], len(self.views) - 1)

@@ -11,6 +11,7 @@ from racesim.ui.draw.camera import Camera, Mode, Subject
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import panels
 from racesim.ui.hud.instruments import CarFacts, draw_instruments
+from racesim.ui.hud.space import Space
 from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.world.cars import figure
 from racesim.ui.world.world import World
@@ -49,7 +50,7 @@ class Monitor:
 
     def _draw(self, surface: pygame.Surface, views: list[View], followed: int) -> None:
         """The camera has no memory, so the same state always gives the same picture."""
-        track, canvas = views[0].track, Canvas(surface)
+        track, space = views[0].track, Space(Canvas(surface))
         liveries = hand_out_liveries(len(views))
         if not self._world or self._world.track is not track:
             self._world = World(track, views[0].size, liveries)
@@ -59,6 +60,6 @@ class Monitor:
         self._world.draw_ground(surface, shot)
         self._world.draw_cars(surface, shot, figures, AFTER_THE_START)
         draw_instruments(
-            canvas, star.view, CarFacts("agent", liveries[followed], Engineer(star.view))
+            space, star.view, CarFacts("agent", liveries[followed], Engineer(star.view))
         )
-        panels.draw_map(canvas, figures, [star])
+        panels.draw_map(space, figures, [star])

@@ -6,10 +6,10 @@ from racesim.race.race import Race
 from racesim.support.text import clock
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw import palette
-from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
 from racesim.ui.hud import cards, panels
-from racesim.ui.hud.panels import COLUMN, PADDING
+from racesim.ui.hud.panels import PADDING
+from racesim.ui.hud.space import Space
 
 LINE = 96  # units for each player on the last card
 
@@ -39,8 +39,8 @@ class QualifyingBroadcast(SeasonBroadcast):
         targets = [f"Qualifying · beat {clock(lap)}" for lap, _ in self._laps[:1] if is_split]
         return targets + super()._lines_for(car)
 
-    def _draw_board(self, canvas: Canvas) -> None:
-        box = canvas.place(COLUMN, 150, topleft=panels.frame(canvas).topleft)
+    def _draw_board(self, space: Space) -> None:
+        canvas, box = space.canvas, space.corner("topleft", 150)
         left = box.left + PADDING
         canvas.panel(box)
         panels.draw_heading(canvas, box, self.views[0])
@@ -50,15 +50,15 @@ class QualifyingBroadcast(SeasonBroadcast):
             canvas.text(about, 13, palette.FAINT_TEXT, midleft=(left, box.top + 100))
             canvas.text(clock(lap), 30, bold=True, midleft=(left, box.top + 124))
 
-    def _draw_results(self, canvas: Canvas) -> Box:
-        box = cards.draw_card(canvas, "QUALIFYING", self.footer, 480, LINE * len(self.views))
+    def _draw_results(self, space: Space) -> None:
+        canvas, size = space.canvas, (480, LINE * len(self.views))
+        box = cards.draw_card(canvas, space.for_card(), "QUALIFYING", self.footer, size)
         for car, view in enumerate(self.views):
             lap, place = self._outcome(car)
             top = box.top + LINE * car
             canvas.text(lap, 56, bold=True, center=(box.centerx, top + 32))
             note = f"{view.name} · {place}"
             canvas.text(note, 20, palette.ACCENT, room=box.width, center=(box.centerx, top + 76))
-        return box
 
     def _outcome(self, car: int) -> tuple[str, str]:
         if not (own := self.views[car].best_lap):

@@ -11,15 +11,14 @@ from racesim.game.medals import medal_for
 from racesim.game.time_trial import SECTORS, TimeTrial, Trace
 from racesim.race.race import Race
 from racesim.support.text import clock, counted
-from racesim.ui.broadcast.broadcast import NOTE_GAP
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Camera, Shot
-from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
 from racesim.ui.hud import cards, panels
-from racesim.ui.hud.name_tags import draw_ghost_name
-from racesim.ui.hud.panels import COLUMN, PADDING, ROW
+from racesim.ui.hud.name_tags import Name
+from racesim.ui.hud.panels import PADDING, ROW
+from racesim.ui.hud.space import COLUMN, Lane, Space, Stack
 from racesim.ui.world.cars import GHOST_OPACITY, Figure, draw_car
 
 HEADLINE_TIME = 3.0  # s
@@ -85,14 +84,12 @@ class TrialBroadcast(LiveBroadcast):
                 draw_car(surface, shot, ghost)
                 self._figures += [(name, ghost)] * bool(name)
 
-    def _draw_over_cars(self, canvas: Canvas, shot: Shot, car: int, star: Figure) -> None:
-        super()._draw_over_cars(canvas, shot, car, star)
-        for name, ghost in self._figures:
-            draw_ghost_name(canvas, shot, ghost, name)
+    def _more_names(self) -> list[Name]:
+        return [(ghost, name, "") for name, ghost in self._figures]
 
-    def _draw_results(self, canvas: Canvas) -> Box:
-        """Under the card stand the medal, and how each ghost fared."""
-        box, best = super()._draw_results(canvas), min(self.trial.laps, default=None)
+    def _draw_results(self, space: Space) -> None:
+        """Over the card stands the medal, and under it how each ghost fared."""
+        best = min(self.trial.laps, default=None)
         medal = best and medal_for(best, self.medals)
         missed = [
             f"{name} is {clock(time)}" for name, time in self.medals.items() if best and time < best
@@ -103,20 +100,21 @@ class TrialBroadcast(LiveBroadcast):
         note = " · ".join([clock(best), *missed[-1:]]) if best else why
         is_record = self._record_set_at > -math.inf
         color = palette.MEDALS[medal] if medal else palette.GAUGE
-        cards.draw_headline(
-            canvas, title, f"New record · {note}" if is_record else note, color, box.top - 130
-        )
-        lines = [f"Your streak is {counted(self._streak, 'day')}"] * bool(self._day and best)
-        for name, trace in self.ghosts if best else ():
-            lines.append(f"{name}: {clock(trace.time)}, and you {(best or 0) - trace.time:+.3f}")
-        for row, line in enumerate(lines):
-            cards.draw_banner(canvas, line, box.bottom + 74 + 38 * row)
-        return box
+        cards.draw_headline(space.top, title, f"New record · {note}" if is_record else note, color)
+        if best:
+            lines = [
+                f"{name}: {clock(it.time)}, and you {best - it.time:+.3f}"
+                for name, it in self.ghosts
+            ]
+            if self._day:
+                lines.insert(0, f"Your streak is {counted(self._streak, 'day')}")
+            if lines:
+                cards.draw_banner(space.bottom, " · ".join(lines))
+        super()._draw_results(space)
 
-    def _draw_board(self, canvas: Canvas) -> None:
-        trial, view = self.trial, self.views[0]
-        height = 142 + ROW * (SECTORS + len(self.medals))
-        box = canvas.place(COLUMN, height, topleft=panels.frame(canvas).topleft)
+    def _draw_board(self, space: Space) -> None:
+        canvas, trial, view = space.canvas, self.trial, self.views[0]
+        box = space.corner("topleft", 142 + ROW * (SECTORS + len(self.medals)))
         left, right = box.left + PADDING, box.right - PADDING
         canvas.panel(box)
         panels.draw_heading(canvas, box, view)
@@ -150,9 +148,9 @@ class TrialBroadcast(LiveBroadcast):
             canvas.text(clock(seconds), 17, midright=(right, y))
         canvas.text("RECORD", 13, palette.FAINT_TEXT, midleft=(left, box.bottom - 20))
         canvas.text(clock(record), 19, palette.BEST, midright=(right, box.bottom - 20))
-        self._draw_company(canvas, box.bottom + NOTE_GAP)
+        self._draw_company(space)
 
-    def _draw_company(self, canvas: Canvas, top: float) -> None:
+    def _draw_company(self, space: Space) -> None:
         """The streak, and the other ghosts."""
         lines = [
             (name, clock(trace.time), paint)
@@ -160,7 +158,8 @@ class TrialBroadcast(LiveBroadcast):
         ]
         lines += [("Daily streak", counted(self._streak, "day"), palette.ACCENT)] * bool(self._day)
         if lines:
-            box = canvas.place(COLUMN, 12 + ROW * len(lines), topleft=(panels.MARGIN, top))
+            sides = Stack(space, Lane(space.column("midleft")), Lane(space.column("midright")))
+            canvas, box = space.canvas, sides.place(COLUMN, 12 + ROW * len(lines))
             canvas.panel(box)
             for row, (label, reading, color) in enumerate(lines):
                 y = box.top + 6 + ROW * (row + 0.5)

@@ -3,12 +3,13 @@
 import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+import pygame
 
 from racesim.drivers.view import View, at_full_size
 from racesim.sim.maths import between, clamp
@@ -56,6 +57,11 @@ class Shot:
     def scaled(self, factor: float) -> "Shot":
         """The same picture, of a world in which all is so many times as large."""
         return Shot(self.size, self.center * factor, self.scale / factor, self.turn)
+
+    def keeping(self, subject: pygame.FRect, within: pygame.Rect) -> "Shot":
+        """Moved as little as brings one part of the picture inside another."""
+        shift = complex(*subject.clamp(within).center) - complex(*subject.center)
+        return replace(self, center=self.center - shift.conjugate() / (self.turn * self.scale))
 
     def lens_at(self, place: complex, heading: complex) -> Lens:
         """For a painting that is set down at a place, and turned and sized by `heading`."""
@@ -133,7 +139,8 @@ class Camera:
         if self._is_cut:
             seconds, self._is_cut = math.inf, False
         if self.mode is Mode.TRACK:
-            whole = whole_track(subject.view.track, size, TRACK_FILL)
+            fill = min(TRACK_FILL[0], subject.clear[0]), TRACK_FILL[1]
+            whole = whole_track(subject.view.track, size, fill)
             toward_car = max(0.0, 1 - 1 / self._zoom)
             center = whole.center + toward_car * (subject.place - whole.center)
             return Shot(size, center, whole.scale * self._zoom)

@@ -1,5 +1,6 @@
 """Panels and text, laid out in units that grow with the window."""
 
+from bisect import bisect
 from functools import lru_cache
 
 import numpy as np
@@ -16,6 +17,8 @@ from racesim.ui.draw.shapes import Painting, draw_strokes, strokes
 DESIGN_SIZE, LEAST_SIZE = (1180, 720), (960, 600)
 LEGIBLE_UNIT = 0.9  # pixels
 CORNER = 7
+LEAST_TEXT, SHRINKING = 11, 0.6  # units, and a share of its size, down to which text is set to fit
+MOST_LINES = 8
 DIMMED = 70  # of 255
 
 Box = pygame.FRect
@@ -59,6 +62,9 @@ class Canvas:
     def pixels(self, box: Box) -> pygame.Rect:
         unit = self.unit
         return pygame.Rect(box.x * unit, box.y * unit, round(box.w * unit), round(box.h * unit))
+
+    def units(self, pixels: pygame.FRect) -> Box:
+        return Box([each / self.unit for each in pixels])
 
     def point(self, pixel: tuple[int, int]) -> tuple[float, float]:
         return pixel[0] / self.unit, pixel[1] / self.unit
@@ -104,24 +110,31 @@ class Canvas:
         room: float | None = None,
         **anchor: tuple[float, float],
     ) -> None:
-        """One line, anchored like a `Rect`, and cut short if it is wider than `room`."""
-        text = printable(text)
+        """One line, anchored like a `Rect`. To fit `room` it is set smaller, or else cut short."""
+        text, least = printable(text), max(LEAST_TEXT, SHRINKING * size)
+        while room and size - 1 >= least and self.measure(text, size, bold) > room:
+            size -= 1
         while room and len(text) > 1 and (width := self.measure(text, size, bold)) > room:
             text = text[: min(len(text) - 2, int(len(text) * room / width))] + "…"
         letters = palette.lettering(text, self._points(size), color, bold)
         ((name, (x, y)),) = anchor.items()
         self.surface.blit(letters, letters.get_rect(**{name: (x * self.unit, y * self.unit)}))
 
-    def wrap(self, text: str, size: float, room: float, most: int) -> list[str]:
-        """In lines that fit the room, but for the last, which has all that is left."""
-        lines = [""]
-        for word in text.split():
-            longer = f"{lines[-1]} {word}".strip()
-            if lines[-1] and len(lines) < most and self.measure(longer, size) > room:
-                lines.append(word)
-            else:
-                lines[-1] = longer
-        return lines
+    def wrap(self, text: str, size: float, room: float, most: int = MOST_LINES) -> list[str]:
+        """In lines that fit the room, but for the last of the `most`, which has all the rest."""
+        lines: list[str] = []
+        rest = " ".join(text.split())
+        while len(lines) < most - 1 and len(rest) > 1 and self.measure(rest, size) > room:
+            end = self._letters_within(rest, size, room)
+            space = rest.rfind(" ", 0, end + 1)
+            end = space if space > 0 else end  # a long path is broken anywhere
+            lines.append(rest[:end])
+            rest = rest[end:].lstrip()
+        return [*lines, rest]
+
+    def _letters_within(self, text: str, size: float, room: float) -> int:
+        ends = range(1, len(text))
+        return max(1, bisect(ends, room, key=lambda end: self.measure(text[:end], size)))
 
     def _points(self, size: float) -> int:
         return max(1, round(size * self.unit))

@@ -9,7 +9,7 @@ from racesim.drivers.skills.handling import grip_limit
 from racesim.drivers.view import View, at_full_size
 from racesim.sim.state import GRAVITY
 from racesim.ui.draw import palette
-from racesim.ui.draw.canvas import Canvas
+from racesim.ui.hud.space import Stack
 from racesim.ui.world.corners import tight_corners
 
 WARNING_TIME, NEAREST = 2.0, 25.0  # s before the braking point, and m from the corner
@@ -17,7 +17,7 @@ SMALL = 0.5  # the size of a race under which single meters matter
 CHEVRON_RADII = (math.inf, 60.0, 28.0)  # m: a corner gets a chevron for each that it is under
 
 
-def draw_corner_sign(canvas: Canvas, view: View, center: tuple[float, float]) -> None:
+def draw_corner_sign(stack: Stack, view: View) -> None:
     size, view = view.size, at_full_size(view)
     track, use = view.track, GUIDE_GRIP_USE[view.physics]
     corners = (((each.start - view.distance) % track.length, each) for each in tight_corners(track))
@@ -29,14 +29,14 @@ def draw_corner_sign(canvas: Canvas, view: View, center: tuple[float, float]) ->
     if excess < 0 or spare > WARNING_TIME * view.speed:
         return
     color = palette.BAD if spare < NEAREST else palette.ACCENT
-    box, y = canvas.place(150, 46, center=center), center[1]
+    canvas, box = stack.canvas, stack.place(150, 46)
     canvas.panel(box)
     count = sum(corner.radius < each for each in CHEVRON_RADII)
-    middle = complex(box.centerx - 36 * corner.side, y)
+    middle = complex(box.centerx - 36 * corner.side, box.centery)
     tips = middle + 15 * (np.arange(count) - (count - 1) / 2) - 6 * corner.side
     for way in (1j, -1j):
         canvas.lines(tips - 1.6 * way, tips + 12 * corner.side + 13 * way, 5, color)
-    text_middle = box.centerx + 32 * corner.side, y
+    text_middle = box.centerx + 32 * corner.side, box.centery
     canvas.text(
         f"{round(size * distance, -1 if size > SMALL else 0):.0f} m",
         22,

@@ -11,7 +11,8 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.shapes import draw_strokes, strokes
-from racesim.ui.hud.panels import MARGIN, PADDING
+from racesim.ui.hud.panels import PADDING
+from racesim.ui.hud.space import GAP, MARGIN
 
 TOOLBAR, STATUS_HEIGHT, FOOT = 206, 52, 58
 MOST_LABELS = 6
@@ -62,13 +63,17 @@ def draw_status(canvas: Canvas, title: str, figures: Sequence[tuple[str, str]]) 
     canvas.text(title, 24, bold=True, room=room, midleft=(box.left + PADDING, box.centery))
 
 
-def draw_note(canvas: Canvas, text: str, color: palette.Color) -> None:
+def note_box(canvas: Canvas, text: str) -> Box:
     clear = clear_box(canvas)
-    room = clear.width - 2 * PADDING
-    lines, corner = canvas.wrap(text, 17, room, most=3), (clear.left, canvas.box.bottom - MARGIN)
-    box = canvas.place(clear.width, 14 + 21 * len(lines), bottomleft=corner)
+    lines = canvas.wrap(text, 17, clear.width - 2 * PADDING)
+    corner = clear.left, canvas.box.bottom - MARGIN
+    return canvas.place(clear.width, 14 + 21 * len(lines), bottomleft=corner)
+
+
+def draw_note(canvas: Canvas, box: Box, text: str, color: palette.Color) -> None:
+    room = box.width - 2 * PADDING
     canvas.panel(box)
-    for row, line in enumerate(lines):
+    for row, line in enumerate(canvas.wrap(text, 17, room)):
         canvas.text(line, 17, color, room=room, center=(box.centerx, box.top + 17 + 21 * row))
 
 
@@ -113,15 +118,18 @@ def draw_faults(canvas: Canvas, shot: Shot, layout: Layout) -> None:
         draw_line(canvas, shot, stretch, width, palette.BAD)
 
 
-def draw_labels(canvas: Canvas, shot: Shot, labels: Sequence[tuple[complex, str]]) -> None:
+def draw_labels(
+    canvas: Canvas, shot: Shot, labels: Sequence[tuple[complex, str]], note: Box
+) -> None:
     """Each is kept in sight, with a line to its place. One that would hide another is left out."""
-    taken: list[Box] = []
+    clear, shown = clear_box(canvas), list[tuple[Box, str]]()
+    clear.height = note.top - GAP - clear.top
     for place, text in labels[:MOST_LABELS]:
         pixel, width = shot.to_screen(place) / canvas.unit, canvas.measure(text, 16) + 18
-        box = canvas.place(width, 26, midbottom=(pixel.real, pixel.imag - 26))
-        box = box.clamp(clear_box(canvas))
-        if box.collidelist(taken) < 0:
-            taken.append(box)
+        box = canvas.place(width, 26, midbottom=(pixel.real, pixel.imag - 26)).clamp(clear)
+        if not any(box.colliderect(other) for other, _ in shown):
+            shown.append((box, text))
             canvas.lines([pixel], [complex(*box.center)], 2, palette.CURB_RED)
-            canvas.panel(box, palette.CURB_RED)
-            canvas.text(text, 16, center=box.center)
+    for box, text in shown:
+        canvas.panel(box, palette.CURB_RED)
+        canvas.text(text, 16, center=box.center)

@@ -16,7 +16,8 @@ from racesim.track.model import Track
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
-from racesim.ui.hud.panels import COLUMN, PADDING, draw_badge, frame
+from racesim.ui.hud.panels import PADDING, draw_badge
+from racesim.ui.hud.space import Space
 
 REV_LIGHTS = 14
 GAUGE_ROW = 19
@@ -36,23 +37,22 @@ class CarFacts(NamedTuple):
 
 
 def draw_instruments(
-    canvas: Canvas, view: View, facts: CarFacts, corner: str = "bottomright"
+    space: Space, view: View, facts: CarFacts, corner: str = "bottomright"
 ) -> None:
     gauges, heading = list(_gauges(view, facts.engineer)), 50 if facts.handicap else 34
     height = heading + 76 + GAUGE_ROW * len(gauges)
-    box = canvas.place(COLUMN, height, **{corner: getattr(frame(canvas), corner)})
+    canvas, box = space.canvas, space.corner(corner, height)
     left, right = box.left + PADDING, box.right - PADDING
     canvas.panel(box)
     draw_badge(canvas, facts.livery, (left + 11, box.top + 18))
-    is_towed = view.slipstream > TOW and view.speed > TOW_SPEED * view.size**0.5
-    canvas.text(facts.name, 16, room=66 if is_towed else 140, midleft=(left + 29, box.top + 18))
-    if is_towed:
-        canvas.text("SLIPSTREAM", 13, palette.RAY, midright=(right, box.top + 18))
-    else:
-        canvas.text(facts.subtitle, 14, palette.FAINT_TEXT, midright=(right, box.top + 18))
+    room = right - left - 33 - canvas.measure(facts.subtitle, 14)
+    canvas.text(facts.name, 16, room=room, midleft=(left + 29, box.top + 18))
+    canvas.text(facts.subtitle, 14, palette.FAINT_TEXT, midright=(right, box.top + 18))
     if facts.handicap:
         handicap = f"Handicap {facts.handicap}"
-        canvas.text(handicap, 13, palette.FAINT_TEXT, midleft=(left, box.top + 37))
+        canvas.text(
+            handicap, 13, palette.FAINT_TEXT, room=right - left, midleft=(left, box.top + 37)
+        )
     _draw_engine(canvas, Box(left, box.top + heading, right - left, 64), view)
     for row, (label, share, color, reading) in enumerate(gauges):
         y = box.top + heading + 78 + GAUGE_ROW * row
@@ -70,6 +70,8 @@ def _draw_engine(canvas: Canvas, box: Box, view: View) -> None:
         canvas.bar(Box(box.left + light * pitch, box.top, pitch - 3, 7), color)
     canvas.text(f"{abs(view.speed) * KMH:.0f}", 50, bold=True, midright=(box.left + 84, y))
     canvas.text("km/h", 14, palette.FAINT_TEXT, midleft=(box.left + 88, y + 17))
+    if view.slipstream > TOW and view.speed > TOW_SPEED * view.size**0.5:
+        canvas.text("SLIPSTREAM", 13, palette.RAY, room=60, midleft=(box.left + 88, y - 12))
     gear = {-1: "R", 0: "N"}.get(view.gear, str(view.gear))
     canvas.text(gear, 34, bold=True, center=(box.right - 14, y - 6))
     canvas.text("gear", 14, palette.FAINT_TEXT, center=(box.right - 14, y + 17))

@@ -12,7 +12,8 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
 from racesim.ui.hud import panels
-from racesim.ui.hud.panels import COLUMN, PADDING, ROW
+from racesim.ui.hud.panels import PADDING, ROW
+from racesim.ui.hud.space import COLUMN, Space, frame
 
 HEADING = 50
 INTERVAL = 0.25  # s: gaps that changed in every frame would only flicker
@@ -31,18 +32,18 @@ class Leaderboard:
         self._picture, self._box, self._rows = pygame.Surface((0, 0)), Box(), list[int]()
         self._shows: object = None
 
-    def draw(self, canvas: Canvas, views: list[View], followed: int, gaps: Gaps) -> None:
+    def draw(self, space: Space, views: list[View], followed: int, gaps: Gaps) -> None:
         order = sorted(range(len(views)), key=lambda car: views[car].position)
-        frame = panels.frame(canvas)
-        shows = (views[0].time // INTERVAL, order, followed, canvas.unit, frame)
+        canvas, whole = space.canvas, frame(space.canvas)
+        shows = (views[0].time // INTERVAL, order, followed, canvas.unit, whole)
         if shows != self._shows:
-            room = frame.height - HEADING - panels.MAP_HEIGHT - 2 * PADDING
+            room = whole.height - HEADING - panels.MAP_HEIGHT - 2 * PADDING
             self._rows = _rows_to_show(order, followed, int(room / ROW))
             height = HEADING + 6 + ROW * len(self._rows)
-            self._box = canvas.place(COLUMN, height, topleft=frame.topleft)
-            layer = canvas.layer(*self._box.size)
+            self._box.height, layer = height, canvas.layer(COLUMN, height)
             self._paint(layer, views, followed, gaps, order[0])
             self._picture, self._shows = layer.surface, shows
+        self._box = space.corner("topleft", self._box.height)
         canvas.surface.blit(self._picture, canvas.pixels(self._box))
 
     def car_at(self, point: tuple[float, float]) -> int | None:
@@ -64,10 +65,12 @@ class Leaderboard:
                 canvas.panel(highlight, palette.HIGHLIGHT)
             canvas.text(str(view.position), 15, palette.FAINT_TEXT, midright=(left + 12, y))
             panels.draw_badge(canvas, self._liveries[car], (left + 29, y))
-            canvas.text(view.name, 16, room=82, midleft=(left + 46, y))
+            gap, size, color = _gap(views, car, leader, gaps)
+            room = right - left - 50 - canvas.measure(gap, size)
+            canvas.text(view.name, 16, room=room, midleft=(left + 46, y))
             if view.penalty:
                 canvas.dot((box.right - 6, y), 2.5, palette.BAD)
-            canvas.text(*_gap(views, car, leader, gaps), midright=(right, y))
+            canvas.text(gap, size, color, midright=(right, y))
 
 
 def _rows_to_show(order: list[int], followed: int, most: int) -> list[int]:

@@ -1,7 +1,7 @@
 """Labels beside the cars in the shot, and the mark on a player's own."""
 
 import cmath
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import pygame
@@ -10,7 +10,7 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
-from racesim.ui.hud.panels import COLUMN, MARGIN
+from racesim.ui.hud.space import Space
 from racesim.ui.world.cars import Figure
 
 CAR_SIZE, REACH, LEAST_REACH = 4.2, 3.2, 14  # m, m from a car's center, and units
@@ -19,25 +19,34 @@ STEEP = 1.4  # the slope on the screen from which a road has its tags to the lef
 HEIGHT, ROOM = 19, 110
 MOST_TAGS = 8
 
+Name = tuple[Figure, str, str]  # a car, and its name and subtitle
+
 
 def draw_name_tags(
-    canvas: Canvas, shot: Shot, figures: Sequence[Figure], subtitles: Mapping[str, str]
+    space: Space, pane: Canvas, shot: Shot, names: Sequence[Name], cars: Sequence[Figure]
 ) -> None:
-    """The followed car is the first. A tag that would hide a car or another tag is left out."""
-    between_panels = canvas.pixels(canvas.box.inflate(-2 * (COLUMN + MARGIN), 0))
-    scale = shot.scale * figures[0].view.size
-    size, reach = CAR_SIZE * scale, max(REACH * scale, LEAST_REACH * canvas.unit)
-    pixels = [shot.to_screen(each.pose[0]) for each in figures]
-    taken = [pygame.Rect(0, 0, size, size).move_to(center=_xy(pixel)) for pixel in pixels]
-    for figure, pixel in zip(figures[:MOST_TAGS], pixels, strict=False):
-        name = figure.view.name
-        tag = _tag(name, subtitles.get(name, ""), figure.paint, figure is figures[0], canvas.unit)
+    """Last of all, since a tag that would hide a panel, a car or another tag is left out.
+
+    The followed car is the first of the `cars`.
+    """
+    left, top = pane.surface.get_offset()
+    scale, clear = shot.scale * cars[0].view.size, pane.pixels(pane.box)
+    size, reach = CAR_SIZE * scale, max(REACH * scale, LEAST_REACH * pane.unit)
+    panels = [pane.pixels(box).move(-left, -top) for box in space.taken]
+    taken = panels + [pane.pixels(box).move(-left, -top) for box in space.cars]
+    square = pygame.Rect(0, 0, size, size)
+    taken += [square.move_to(center=shot.pixel(*_xy(each.pose[0]))) for each in cars]
+    for figure, name, subtitle in names[:MOST_TAGS]:
+        pixel = shot.to_screen(figure.pose[0])
+        tag = _tag(name, subtitle, figure.paint, figure is cars[0], pane.unit)
         for way in _sides_of(figure, shot):
             place = tag.get_rect(**{SIDES[way]: _xy(pixel + way * reach)})
-            if between_panels.contains(place) and place.collidelist(taken) < 0:
-                start, end = ((pixel + share * way * reach) / canvas.unit for share in (0.45, 1))
-                canvas.lines([start], [end], 1.5, palette.TEXT)
-                taken.append(canvas.surface.blit(tag, place))
+            start, end = (pixel + share * way * reach for share in (0.45, 1))
+            crosses_panel = any(each.clipline(_xy(start), _xy(end)) for each in panels)
+            if clear.contains(place) and place.collidelist(taken) < 0 and not crosses_panel:
+                pane.lines([start / pane.unit], [end / pane.unit], 1.5, palette.TEXT)
+                panels.append(pane.surface.blit(tag, place))
+                taken.append(place)
                 break
 
 
@@ -48,12 +57,6 @@ def draw_own_mark(canvas: Canvas, shot: Shot, figure: Figure) -> None:
     ) / canvas.unit
     for width, color in ((7, palette.NIGHT), (4, figure.paint)):
         canvas.lines([tip + 1, tip - 1], [tip - 10 + 9j, tip + 10 + 9j], width, color)
-
-
-def draw_ghost_name(canvas: Canvas, shot: Shot, figure: Figure, name: str) -> None:
-    pixel = shot.to_screen(figure.pose[0]) + REACH / 2 * figure.view.size * shot.scale
-    tag = _tag(name, "", figure.paint, False, canvas.unit)
-    canvas.surface.blit(tag, tag.get_rect(midleft=_xy(pixel)))
 
 
 def _sides_of(figure: Figure, shot: Shot) -> list[complex]:

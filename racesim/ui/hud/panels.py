@@ -10,17 +10,13 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
 from racesim.ui.hud.minimap import draw_minimap
+from racesim.ui.hud.space import Space
 from racesim.ui.world.cars import Figure
 
-MARGIN, PADDING, COLUMN = 14, 12, 196
-ROW, MAP_HEIGHT = 22, 150
+PADDING, ROW, MAP_HEIGHT = 12, 22, 150
+TIME_WIDTH, GAP_WIDTH = 70, 40  # of a reading
 
 Line = tuple[str, str, Color]  # a label, a reading, and its color
-
-
-def frame(canvas: Canvas) -> Box:
-    """The panels stand in its corners."""
-    return canvas.box.inflate(-2 * MARGIN, -2 * MARGIN)
 
 
 def draw_heading(canvas: Canvas, box: Box, view: View) -> None:
@@ -46,20 +42,18 @@ def draw_badge(
     canvas.text(str(livery.number), 14 * size, ink, center=center)
 
 
-def draw_map(canvas: Canvas, figures: list[Figure], stars: list[Figure]) -> None:
+def draw_map(space: Space, figures: list[Figure], stars: list[Figure]) -> None:
     """Between the halves of a split screen, and otherwise on the left."""
-    anchor = "midbottom" if len(stars) > 1 else "bottomleft"
-    box = canvas.place(COLUMN, MAP_HEIGHT, **{anchor: getattr(frame(canvas), anchor)})
-    draw_minimap(canvas, box, figures, stars)
+    box = space.corner("midbottom" if len(stars) > 1 else "bottomleft", MAP_HEIGHT)
+    draw_minimap(space.canvas, box, figures, stars)
 
 
-def draw_times(canvas: Canvas, view: View, cars: int, corner: str, more: Sequence[Line]) -> Box:
-    """A car that is alone has no position. Returns the panel's box."""
+def draw_times(space: Space, view: View, cars: int, corner: str, more: Sequence[Line]) -> None:
+    """A car that is alone has no position."""
     rows = [*_lap_times(view), *more]
     if view.penalty:
         rows.append(("PENALTY", f"+{view.penalty:g} s", palette.BAD))
-    height = 72 + ROW * len(rows)
-    box = canvas.place(COLUMN, height, **{corner: getattr(frame(canvas), corner)})
+    canvas, box = space.canvas, space.corner(corner, 72 + ROW * len(rows))
     left, right = box.left + PADDING, box.right - PADDING
     canvas.panel(box)
     if cars > 1:
@@ -72,10 +66,10 @@ def draw_times(canvas: Canvas, view: View, cars: int, corner: str, more: Sequenc
     canvas.text(lap, size, bold=True, midleft=(x, box.top + 38))
     for row, (label, reading, color) in enumerate(rows):
         y = box.top + 74 + ROW * row
-        canvas.text(label, 13, palette.FAINT_TEXT, room=96, midleft=(left, y))
         # Anchored on the left, so that running digits do not shake the rest.
-        canvas.text(reading, 19, color, midleft=(right - 70, y))
-    return box
+        room = GAP_WIDTH if (label, reading, color) in more else TIME_WIDTH
+        canvas.text(label, 13, palette.FAINT_TEXT, room=right - room - left - 4, midleft=(left, y))
+        canvas.text(reading, 19, color, room=room + PADDING - 2, midleft=(right - room, y))
 
 
 def _lap_times(view: View) -> list[Line]:

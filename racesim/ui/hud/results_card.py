@@ -15,13 +15,15 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.charts import Plot, ticks
 from racesim.ui.draw.palette import Color
-from racesim.ui.hud.cards import draw_card
+from racesim.ui.hud.cards import draw_card, room_on_card
 from racesim.ui.hud.panels import draw_badge
+from racesim.ui.hud.space import Space
 
 ROW, PAGE_ROWS, LEAST_ROWS = 23, 20, 8
-CHART_WIDTH, LEAST_MARGIN, NAMES_WIDTH = 400, 40, 250
+CHART_WIDTH, NAMES_WIDTH = 400, 250
 COLUMN_WIDTHS = {"TIME": 80, "BEST LAP": 88, "STOPS": 50, "HITS": 42, "HANDICAP": 132, "POINTS": 58}
 MOST_CHARTED_LAPS = 60
+LABEL_WIDTH, LABEL_HEIGHT = 34, 18  # for each number on an axis
 
 
 class Entrant(NamedTuple):
@@ -37,15 +39,14 @@ Grid = Mapping[str, Entrant]  # by each car's name in the results, pole position
 
 
 def draw_results(
-    canvas: Canvas, results: Results, grid: Grid, footer: str, page: int, scores_points: bool
-) -> Box:
-    """Returns the box of the card's content."""
-    cars = results.cars
-    rows = max(LEAST_ROWS, min(PAGE_ROWS, len(cars)))
-    if len(cars) == 1:
-        rows = max(1, min(rows, cars[0].laps))
-    pages = math.ceil(len(cars) / PAGE_ROWS)
-    first = page % pages * PAGE_ROWS
+    space: Space, results: Results, grid: Grid, footer: str, page: int, scores_points: bool
+) -> None:
+    canvas, cars, within = space.canvas, results.cars, space.for_card()
+    most_width, most_height = room_on_card(within)
+    page_rows = max(1, min(PAGE_ROWS, int(most_height // ROW) - 2))
+    wanted = max(LEAST_ROWS, len(cars)) if cars[1:] else max(1, min(LEAST_ROWS, cars[0].laps))
+    rows, pages = min(page_rows, wanted), math.ceil(len(cars) / page_rows)
+    first = page % pages * page_rows
     title = f"RESULTS · {circuit_name(str(results.track['name'])).upper()}"
     if pages > 1:
         footer = f"Page {page % pages + 1} of {pages}: Up and Down turn it · {footer}"
@@ -53,12 +54,12 @@ def draw_results(
     widths = {name: width for name, width in COLUMN_WIDTHS.items() if shown.get(name, True)}
     columns = dict(zip(widths, accumulate(widths.values()), strict=True))
     table_width = NAMES_WIDTH + sum(widths.values()) + 16
-    width = min(table_width + CHART_WIDTH, canvas.box.width - 2 * LEAST_MARGIN)
-    box = draw_card(canvas, title, footer, width, min(ROW * (rows + 2), canvas.box.height - 116))
+    width = min(table_width + CHART_WIDTH, most_width)
+    box = draw_card(canvas, within, title, footer, (width, ROW * (rows + 2)))
     left = box.left + NAMES_WIDTH
     for heading, x in columns.items():
         canvas.text(heading, 13, palette.FAINT_TEXT, midright=(left + x, box.top + ROW / 2))
-    for row, car in enumerate(cars[first : first + PAGE_ROWS], start=1):
+    for row, car in enumerate(cars[first : first + page_rows], start=1):
         line = Box(box.left - 6, box.top + ROW * row, table_width + 2, ROW)
         _draw_entrant(canvas, line, car, grid[car.name], has_medals=len(cars) > PODIUM)
         for heading, (text, color) in _cells(results, car).items():
@@ -71,8 +72,7 @@ def draw_results(
         paints = [palette.paint(each.livery.color) for each in grid.values()]
         _draw_lap_chart(canvas, chart, lap_chart(cars, list(grid)), paints)
     else:
-        _draw_lap_times(canvas, chart, cars[0])
-    return box
+        _draw_lap_times(canvas, chart, cars[0], rows)
 
 
 def _draw_entrant(canvas: Canvas, row: Box, car: CarResult, who: Entrant, has_medals: bool) -> None:
@@ -84,11 +84,12 @@ def _draw_entrant(canvas: Canvas, row: Box, car: CarResult, who: Entrant, has_me
         ink = palette.NIGHT
     canvas.text(str(car.position), 17, ink, center=(left + 14, y))
     draw_badge(canvas, who.livery, (left + 44, y))
-    color, room = palette.ACCENT if who.is_player else palette.TEXT, 120 if car.penalty_s else 180
+    penalty = f"{car.penalty_s:g} s penalty" if car.penalty_s else ""
+    note, note_ink = (penalty, palette.BAD) if penalty else (who.subtitle, palette.FAINT_TEXT)
+    room = NAMES_WIDTH - 72 - canvas.measure(note, 13)
+    color = palette.ACCENT if who.is_player else palette.TEXT
     canvas.text(who.name, 18, color, room=room, midleft=(left + 64, y))
-    canvas.text(who.subtitle, 13, palette.FAINT_TEXT, midleft=(left + 140, y + 1))
-    if car.penalty_s:
-        canvas.text(f"{car.penalty_s:g} s penalty", 13, palette.BAD, midright=(left + 252, y))
+    canvas.text(note, 13, note_ink, midright=(left + NAMES_WIDTH, y + 1))
 
 
 def _cells(results: Results, car: CarResult) -> dict[str, tuple[str, Color]]:
@@ -112,12 +113,15 @@ def _cells(results: Results, car: CarResult) -> dict[str, tuple[str, Color]]:
 def _draw_lap_chart(canvas: Canvas, box: Box, places: list[list[int]], paints: list[Color]) -> None:
     """With a row for each car, a line ends level with that car's result."""
     laps, cars = max(1, max(map(len, places)) - 1), len(places)
-    height = ROW * (min(PAGE_ROWS, max(cars, LEAST_ROWS)) - 1)
-    area = Box(box.left + 30, box.top + 1.5 * ROW, box.width - 44, height)
+    area = Box(box.left + 30, box.top + 1.5 * ROW, box.width - 44, box.height - 3 * ROW)
     canvas.text("LAP CHART", 13, palette.FAINT_TEXT, midleft=(area.left, box.top + ROW / 2))
     plot = Plot(canvas, area, (0, laps), (cars, 1))
-    plot.rule_rows({place: str(place) for place in ticks(1, cars, 20)})
-    plot.label_columns({lap: str(lap or "Grid") for lap in ticks(0, laps, 10)})
+    plot.rule_rows(
+        {place: str(place) for place in ticks(1, cars, max(1, int(area.height // LABEL_HEIGHT)))}
+    )
+    plot.label_columns(
+        {lap: str(lap or "Grid") for lap in ticks(0, laps, max(1, int(area.width // LABEL_WIDTH)))}
+    )
     for car, line in enumerate(places):
         stride = math.ceil(laps / MOST_CHARTED_LAPS)
         marked = sorted({*range(0, len(line), stride), len(line) - 1})
@@ -128,8 +132,8 @@ def _draw_lap_chart(canvas: Canvas, box: Box, places: list[list[int]], paints: l
             canvas.dot(plot.point(lap, line[lap]), 4, paints[car])
 
 
-def _draw_lap_times(canvas: Canvas, box: Box, car: CarResult) -> None:
-    laps = list(enumerate(car.lap_times_s, start=1))[-LEAST_ROWS:]
+def _draw_lap_times(canvas: Canvas, box: Box, car: CarResult, rows: int) -> None:
+    laps = list(enumerate(car.lap_times_s, start=1))[-rows:]
     for row, (lap, seconds) in enumerate(laps, start=1):
         y = box.top + ROW * (row + 0.5)
         color = palette.BEST if seconds == car.best_lap_s else palette.TEXT

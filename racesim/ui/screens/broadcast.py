@@ -9,8 +9,6 @@ from racesim.ui.platform.window import Window
 from racesim.ui.screens.screen import Command, Result, on
 from racesim.ui.screens.viewer import Viewer
 
-STATE_LINE, STATE_LINE_OVER_RESULTS = 170, 22  # from the top
-
 
 class BroadcastScreen(Viewer[Result]):
     def __init__(self, window: Window, broadcast: Broadcast) -> None:
@@ -39,8 +37,7 @@ class BroadcastScreen(Viewer[Result]):
         """Draw, and sound the followed car while it runs at its true speed."""
         show = self.broadcast
         show.shakes = self.window.player.shake
-        show.draw(self.window.surface, self.between, race_seconds)
-        self.draw_state(STATE_LINE_OVER_RESULTS if show.feed.finished else STATE_LINE)
+        show.draw(self.window.surface, self.between, race_seconds, self.state())
         hit = show.take_hardest_hit()
         if race_seconds and self.pace == 1 and not self.paused and not show.feed.finished:
             self.window.speaker.sound(show.views, show.followed, hit)

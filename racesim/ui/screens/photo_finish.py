@@ -15,7 +15,6 @@ from racesim.support.errors import InputError
 from racesim.ui.broadcast.broadcast import Broadcast
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Camera, Mode
-from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import cards
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.viewer import Viewer
@@ -72,12 +71,11 @@ class PhotoFinishScreen(Viewer[None]):
             self._steps_left -= 1
         if self._steps_left <= 0:
             self.leave()
-        self._show.draw_world(
-            self.window.surface, 1.0 if playback.finished else self.between, race_seconds
-        )
-        canvas = Canvas(self.window.surface)
-        cards.draw_headline(canvas, "PHOTO FINISH", self._caption, palette.ACCENT, 70)
-        cards.draw_banner(canvas, "Enter skips it", canvas.box.bottom - 32)
+        surface, between = self.window.surface, 1.0 if playback.finished else self.between
+        figures = self._show.draw_world(surface, between, race_seconds)
+        space = self._show.space_round_cars(surface, figures)
+        cards.draw_headline(space.top, "PHOTO FINISH", self._caption, palette.ACCENT)
+        cards.draw_banner(space.bottom, "Enter skips it")
 
 
 def show_photo_finish(window: Window, recorder: Recorder) -> None:

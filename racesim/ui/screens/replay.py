@@ -18,13 +18,14 @@ from racesim.ui.broadcast.broadcast import Broadcast
 from racesim.ui.broadcast.clips import CLIP_TIME, save_clip
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
-from racesim.ui.hud.panels import COLUMN, MARGIN
+from racesim.ui.hud.space import GAP, between_columns
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.broadcast import BroadcastScreen
 from racesim.ui.screens.screen import Command, on
 from racesim.ui.screens.viewer import Viewer
 
 JUMP = round(5 / STEP)  # steps that Left and Right skip
+PANEL_HEIGHT = 48
 HINT = "Drag, or Left and Right · G saves a GIF · H keys"
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ log = logging.getLogger(__name__)
 class ReplayScreen(BroadcastScreen[None]):
     def __init__(self, window: Window, playback: Playback) -> None:
         super().__init__(window, Broadcast(playback, gaps=playback.gaps))
-        self._playback = playback
+        self._playback, self.broadcast.foot = playback, PANEL_HEIGHT + GAP
         self._is_dragging = False
 
     def own_commands(self) -> list[Command]:
@@ -125,8 +126,8 @@ def show_replay(window: Window, playback: Playback) -> None:
 
 
 def _panel(canvas: Canvas) -> Box:
-    width = canvas.box.width - 2 * COLUMN - 4 * MARGIN
-    return canvas.place(width, 48, midbottom=(canvas.box.centerx, canvas.box.bottom - MARGIN))
+    middle = between_columns(canvas)
+    return canvas.place(middle.width, PANEL_HEIGHT, midbottom=middle.midbottom)
 
 
 def _time_line(canvas: Canvas) -> Box:

@@ -11,6 +11,7 @@ from racesim.track.themes import theme_for
 from racesim.ui.draw.camera import whole_track
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.hud import cards
+from racesim.ui.hud.space import Space, frame
 from racesim.ui.platform.window import Window
 from racesim.ui.world.scenery import Scenery
 from racesim.ui.world.themes import THEMES
@@ -26,9 +27,9 @@ def show_track(window: Window, track: Track) -> None:
     scenery = Scenery(track, THEMES[theme_for(track.name, dict(track.recipe))])
     while True:
         window.events()
-        canvas, shot = Canvas(window.surface), whole_track(track, window.surface.size, FILL)
-        scenery.draw(window.surface, shot)
-        cards.draw_banner(canvas, f"{track.name} · {plan.caption(track)}", 32)
+        scenery.draw(window.surface, whole_track(track, window.surface.size, FILL))
+        canvas = Canvas(window.surface)
+        cards.draw_banner(Space(canvas, frame(canvas)).top, f"{track.name} · {plan.caption(track)}")
         window.show()
 
 

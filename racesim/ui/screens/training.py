@@ -11,13 +11,15 @@ from racesim.ui.broadcast.generation import ShownGeneration
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Camera, Mode, Subject
 from racesim.ui.draw.canvas import Box, Canvas
-from racesim.ui.hud import panels
-from racesim.ui.hud.panels import COLUMN, MARGIN, PADDING
+from racesim.ui.hud import cards, panels
+from racesim.ui.hud.panels import PADDING
+from racesim.ui.hud.space import MARGIN, Space, between_columns
 from racesim.ui.hud.splash import Splash
 from racesim.ui.hud.training_charts import draw_history
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.screen import Command, on
 from racesim.ui.screens.viewer import Viewer
+from racesim.ui.world.cars import room_of
 
 SIDEBAR, BRAIN_HEIGHT = 330, 270
 LONGEST_SHOWING = 20.0  # s of race time, while there is a later generation to show
@@ -56,7 +58,6 @@ class TrainingScreen(Viewer[Role]):
         for _ in self.due_steps(race_seconds):
             self.shown.step()
         self._draw(self.shown, race_seconds)
-        self.draw_state(32)
 
     def _move_on(self) -> None:
         shown = self.shown
@@ -86,20 +87,24 @@ class TrainingScreen(Viewer[Role]):
             self._leader, self._lag = shown.leader, self._place - star.pose[0]
         self._lag *= math.exp(-race_seconds / GLIDE_TIME)
         self._place = star.pose[0] + self._lag
+        middle = between_columns(canvas)
+        middle.width = sidebar.left - MARGIN - middle.left
         shot = self.camera.shoot(Subject(star.view, self._place), stage_size, race_seconds)
+        aim = star._replace(pose=(self._place, 0.0))  # which glides over to a new leader
+        shot = shot.keeping(room_of(shot, aim), canvas.pixels(middle))
         shown.draw_world(canvas.surface, shot, figures)
 
-        panels.draw_map(canvas, figures, [star])
-        self._draw_status(canvas, shown)
+        space = Space(canvas, middle)
+        space.cars.append(canvas.units(room_of(shot, star)))
+        panels.draw_map(space, figures, [star])
+        self._draw_status(space, shown)
         self._draw_sidebar(canvas, sidebar, shown)
-        width = canvas.measure(HINT, 17) + 28
-        middle = (COLUMN + MARGIN + sidebar.left) / 2, canvas.box.bottom - MARGIN
-        hint = canvas.place(width, 32, midbottom=middle)
-        canvas.panel(hint)
-        canvas.text(HINT, 17, center=hint.center)
+        cards.draw_banner(space.bottom, HINT)
+        if state := self.state():
+            cards.draw_banner(space.top, state, palette.ACCENT)
 
-    def _draw_status(self, canvas: Canvas, shown: ShownGeneration) -> None:
-        box = canvas.place(COLUMN, 104, topleft=panels.frame(canvas).topleft)
+    def _draw_status(self, space: Space, shown: ShownGeneration) -> None:
+        canvas, box = space.canvas, space.corner("topleft", 104)
         left = box.left + PADDING
         canvas.panel(box)
         canvas.text("WATCHING GENERATION", 13, palette.FAINT_TEXT, midleft=(left, box.top + 17))

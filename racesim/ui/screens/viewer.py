@@ -7,10 +7,7 @@ from pathlib import Path
 import pygame
 
 from racesim.sim.state import STEP
-from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Camera
-from racesim.ui.draw.canvas import Canvas
-from racesim.ui.hud import cards
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.screen import NO_GHOSTS_HERE, Command, Result, Screen, on, toggle
 
@@ -60,12 +57,8 @@ class Viewer(Screen[Result]):
         if time.monotonic() < self._flash_ends:
             return self._flash
         if self.paused:
-            return "Paused · Space goes on" + " · F takes one step" * self.may_slow
+            return "Paused · Space goes on" + (" · F takes one step" if self.may_slow else "")
         return "" if self.pace == self.usual_pace else f"{self.pace:g} × speed"
-
-    def draw_state(self, y: float) -> None:
-        if (state := self.state()) and not self.shows_help:
-            cards.draw_banner(Canvas(self.window.surface), state, y, palette.ACCENT)
 
     def own_commands(self) -> list[Command]:
         closer = on(lambda: self._zoom(1), pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS)

@@ -64,9 +64,20 @@ def car_painting(
     return Painting(car_shapes(car, paint, number, braking, dents))
 
 
+def room_of(shot: Shot, figure: Figure) -> pygame.FRect:
+    """The square of pixels that a car stays within, whichever way it points."""
+    car, center = figure.view.car, shot.to_screen(figure.pose[0])
+    side = _scale_of(shot, car) * math.hypot(car.length, car.width)
+    return pygame.FRect(center.real - side / 2, center.imag - side / 2, side, side)
+
+
+def _scale_of(shot: Shot, car: Car) -> float:
+    return max(shot.scale, SMALLEST_CAR * min(shot.size) / car.length)
+
+
 def draw_car(surface: pygame.Surface, shot: Shot, figure: Figure) -> None:
     view, (place, yaw), paint, number, opacity = figure
-    scale = max(shot.scale, SMALLEST_CAR * min(shot.size) / view.car.length)
+    scale = _scale_of(shot, view.car)
     center, reach = shot.to_screen(place), scale * view.car.length
     if -reach < center.real < shot.size[0] + reach and -reach < center.imag < shot.size[1] + reach:
         state = view.brake > BRAKE_LIGHT_PEDAL, bisect(DENTS, view.damage)

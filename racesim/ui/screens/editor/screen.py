@@ -111,19 +111,20 @@ class EditorScreen(Screen[Wish | Path]):
                 self.board.catch_up()
         shot = self.board.shot(canvas.surface.size)
         self.board.draw(canvas.surface, shot, self.shows_line, shows_road=not mouse.draws)
+        note, color = self.note or (DRAWING_HINT if mouse.draws else HINT, palette.TEXT)
+        note_box = panels.note_box(canvas, note)
         if mouse.draws:
             panels.draw_line(canvas, shot, mouse.stroke, 6, palette.ACCENT)
         else:
             panels.draw_faults(canvas, shot, layout)
             panels.draw_points(canvas, shot, layout, self.bench.selection, mouse.hovered)
-            panels.draw_labels(canvas, shot, self._labels())
+            panels.draw_labels(canvas, shot, self._labels(), note_box)
         panels.draw_tools(
             canvas, list(map(self._look_of, self._buttons)), canvas.point(mouse.pixel)
         )
         title = layout.road.name + ("" if self.bench.is_saved else " *")
         panels.draw_status(canvas, title, self._figures())
-        hint = DRAWING_HINT if mouse.draws else HINT
-        panels.draw_note(canvas, *self.note or (hint, palette.TEXT))
+        panels.draw_note(canvas, note_box, note, color)
 
     def _make_buttons(self) -> list[Button]:
         def use(tool: Callable[..., object], *arguments: float) -> Action:

@@ -20,6 +20,7 @@ ROW_WIDTH = WIDTH - 2 * EDGE
 ROWS_TOP, FOOT, START_HEIGHT = 96, 84, 50
 ROW_HEIGHTS, ARROW_ROOM = (29, 48), 30  # the least and the most
 MEDAL_ROOM = 24
+NOTE_SIZE, NOTE_PITCH, NOTE_LINES = 16, 19, 2  # and the lines that the foot always has room for
 REPEAT_DELAY, REPEAT_INTERVAL = 0.35, 0.07  # s
 REPEATING_KEYS = (pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_RIGHT)
 PRESS_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
@@ -143,10 +144,13 @@ class MenuScreen(Screen[Result]):
         rows, bottom = list(self.page.rows()), canvas.box.bottom - FOOT
         room = bottom - ROWS_TOP - (START_HEIGHT + 6 if start else 0)
         height = max(ROW_HEIGHTS[0], min(ROW_HEIGHTS[1], room / max(1, len(rows))))
-        count = int(room / height + 1e-6)
+        # A long note takes the last rows' room, but moves no row from under the pointer.
+        growth = NOTE_PITCH * (len(self._note(canvas)) - NOTE_LINES)
+        bottom, count = bottom - growth, int((room - growth) / height + 1e-6)
         if visit.selected in rows:
             place = rows.index(visit.selected)
             visit.first = max(min(visit.first, place), place - count + 1)
+        visit.first = max(0, min(visit.first, len(rows) - count))
         for place, row in enumerate(rows[visit.first : visit.first + count]):
             yield row, Box(EDGE, ROWS_TOP + place * height, ROW_WIDTH, height - 4)
         if start:
@@ -159,12 +163,18 @@ class MenuScreen(Screen[Result]):
             self.handle(self._held)
             self._repeats_in = REPEAT_INTERVAL
 
-    def _draw_foot(self, canvas: Canvas) -> None:
+    def _note(self, canvas: Canvas) -> list[str]:
+        """The lines under the rows."""
         note = self.trouble or (self.selected.hint if self.selected else "")
+        lines = canvas.wrap(note, NOTE_SIZE, ROW_WIDTH)
+        return lines + [""] * (NOTE_LINES - len(lines))
+
+    def _draw_foot(self, canvas: Canvas) -> None:
         color = palette.BAD if self.trouble else palette.TEXT
         bottom = canvas.box.bottom
-        for line, text in enumerate(canvas.wrap(note, 16, ROW_WIDTH, most=2)):
-            canvas.text(text, 16, color, room=ROW_WIDTH, midleft=(EDGE, bottom - 66 + 19 * line))
+        for line, text in enumerate(reversed(self._note(canvas))):
+            place = EDGE, bottom - 47 - NOTE_PITCH * line
+            canvas.text(text, NOTE_SIZE, color, room=ROW_WIDTH, midleft=place)
         rows = self.page.rows()
         is_long = len(rows) + bool(self.page.start) > len(list(self.layout(canvas)))
         guide = GUIDE
