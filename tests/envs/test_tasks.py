@@ -151,6 +151,8 @@ def test_the_score_is_the_mean_of_reference_over_time(capsys):
     assert result["interval"] == pytest.approx(stats.ttest_1samp(scores, 0).confidence_interval())
     assert (result["episodes"], result["racesim_version"]) == (100, racesim.__version__)
     assert result["advantages"] == ["map", "no_noise", "no_delay"]
+    assert [each["track_seed"] for each in result["results"]] == [*range(10**12, 10**12 + 100)]
+    assert result["clean"] == np.mean([each["clean"] for each in result["results"]])
     first = result["results"][0]
     track = racesim.generate_track(first["track_seed"], style="indoor")
     lap = racesim.Race(track, ["torcs"], laps=1).run().cars[0].time_s

@@ -25,6 +25,8 @@ def test_no_two_rivals_qualify_alike(level):
     season.qualify_rivals()
     laps = np.sort([*season.qualifying.values()])
     assert min(laps[1:] / laps[:-1]) > 1.001
+    spread = laps[-1] / laps[0]
+    assert spread > 1.047 if level == "expert" else spread == pytest.approx(1.05, abs=0.003)
 
 
 def test_rivals_err_now_and_then_and_the_seed_says_when():

@@ -31,6 +31,7 @@ def test_the_ghost_gap_and_sectors_come_from_the_best_lap(oval):
     assert (no_gap, gap) == (None, pytest.approx(now.time - then.time, abs=0.03))
     assert trial.best.pose_at(then.time)[0] == pytest.approx(complex(then.x, then.y), abs=0.05)
     assert sum(split.seconds for split in trial.splits) == pytest.approx(second.time_s, abs=0.01)
+    assert len(trial.splits) == 3
     lost = sum(split.gap for split in trial.splits)
     assert lost == pytest.approx(second.time_s - first.time_s, abs=0.01)
     assert best(oval).time == pytest.approx(first.time_s, abs=0.001)

@@ -56,7 +56,7 @@ def test_riding_the_walls_earns_no_medal_and_the_player_is_told_why():
 
 @both_physics
 @pytest.mark.parametrize("style", WALLED)
-@pytest.mark.parametrize(("closing", "is_clean"), [(1.5, True), (4, False)])
+@pytest.mark.parametrize(("closing", "is_clean"), [(1.5, True), (3.3, False)])
 def test_a_brush_is_let_off_and_a_hit_is_not_at_any_size(style, physics, closing, is_clean):
     race = staged(racesim.generate_track(2, style=style), [coasting()], physics=physics)
     throw_at_wall(race, 1, closing)
