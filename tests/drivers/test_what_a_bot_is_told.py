@@ -126,3 +126,11 @@ def test_a_folder_of_python_has_one_file_or_a_my_bot_or_names_it(tmp_path, oval,
     with Race(oval, [folder]) as race:
         race.step(200)
         assert (race.views[0].name, race.views[0].speed > 1) == ("ada 1", True)
+
+
+def test_a_folder_may_hold_500_mb(tmp_path, oval):
+    bot = write_program(tmp_path)
+    with (tmp_path / "weights").open("wb") as file:
+        file.truncate(500_000_001)
+    with pytest.raises(racesim.InputError, match="20,000 files and 500 MB"):
+        Race(oval, [bot])

@@ -103,6 +103,14 @@ def test_a_drawn_figure_of_eight_gets_a_bridge():
     assert off(track, stroke).max() < 40
 
 
+@pytest.mark.parametrize(("degrees", "is_fault"), [(18, True), (22, False)])
+def test_a_bridge_needs_a_crossing_of_20_degrees(degrees, is_fault, tmp_path, recwarn):
+    eight = 1500 * (np.cos(TURNS) + 0.5j * np.tan(np.radians(degrees / 2)) * np.sin(2 * TURNS))
+    np.savetxt(tmp_path / "eight.csv", to_xy(eight[:-1]), delimiter=",")
+    faults = Layout(design_of(racesim.load_track(tmp_path / "eight.csv"))).faults
+    assert any("steeper" in fault.reason for fault in faults) == is_fault
+
+
 @pytest.mark.parametrize("stroke", [np.zeros(9, complex), 50 * TURNS + 0j])
 def test_a_dot_or_a_line_is_no_loop(stroke):
     with pytest.raises(racesim.InputError, match=r"[Dd]raw"):

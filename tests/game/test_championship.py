@@ -79,6 +79,18 @@ def test_a_file_that_cannot_be_read_is_named_and_left_alone(capsys, home, change
     assert path.read_text("utf-8") == text
 
 
+def test_only_the_first_ten_finishers_score():
+    roster = make_roster(0, (), ["ace"] * 12)
+    race = racesim.Race("oval", ["ace"] * 12, names=[each.name for each in roster]).results()
+
+    def points(finishers):
+        cars = [replace(car, status="finished") for car in race.cars[:finishers]]
+        results = replace(race, cars=[*cars, *race.cars[finishers:]])
+        return [each.points for each in standings(roster, [results])]
+
+    assert (points(12)[9:], points(2)[:4]) == ([1, 0, 0], [25, 18, 0, 0])
+
+
 def test_a_tie_goes_to_the_best_finish_and_then_to_the_latest():
     roster = make_roster(0, ())
     template = racesim.Race("oval", ["ace"] * 10, names=[each.name for each in roster]).results()

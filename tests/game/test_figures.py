@@ -33,7 +33,7 @@ def test_a_level_laps_like_a_driver_who_uses_its_share_of_the_grip(
 
 
 def test_a_season_has_six_races_that_grow_and_bring_wear_and_then_rain(capsys):
-    races = as_json(capsys, *SEASON, "--tracks", "apron")["races"]
+    races = as_json(capsys, *SEASON, "--style", "cones", "--length", 200)["races"]
     laps, options = [race["laps"] for race in races], [race["options"] for race in races]
     assert (len(races), laps[0], laps[-1], sorted(laps)) == (6, 2, 5, laps)
     assert [each["tire_wear"] > 0 for each in options] == [False] * 2 + [True] * 4

@@ -102,3 +102,10 @@ def test_five_race_at_once_if_they_share_a_track(ghost, oval):
         load_ghosts(paths)
     with pytest.raises(InputError, match="differ in their track"):
         load_ghosts([paths[0], save_to_send(lap_of(oval))])
+
+
+def test_a_ghost_is_gzipped_json_with_at_most_1501_marks():
+    long_lap = lap_of(racesim.generate_track(3, length=10_000))
+    document = json.loads(gzip.decompress(save_to_send(long_lap).read_bytes()))
+    assert (document["format"], document["version"]) == ("racesim-ghost", 1)
+    assert 750 < len(document["trace"]) <= 1501

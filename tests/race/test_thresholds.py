@@ -200,3 +200,12 @@ def test_the_default_field_is_two_of_each_racer_with_the_slowest_in_front(oval):
     kinds = "sensor", "ars", "torcs", "neural", "ace"
     names = [view.name for view in Race(oval, balance=False).views]
     assert names == [f"{kind} {number}" for kind in kinds for number in (1, 2)]
+
+
+def test_a_rub_that_spins_the_other_car_is_an_offense(oval):
+    race = staged(oval, [coasting(), coasting()], (-100, 0, 10), (-104.6, 0, 12))
+    race.step(10)
+    assert (race.views[0].contacts, reasons(race)) == (1, [[], []])
+    set_down(race, 0, -50, 0, 0, 1.2)
+    race.step(2)
+    assert reasons(race) == [[], ["causing a collision"]]

@@ -263,3 +263,23 @@ def test_a_wall_bites_and_bogs_the_engine_by_how_far_it_has_lately_turned_the_ca
         assert lost == pytest.approx(
             2.5 * turn * math.exp((after.time - view.time) / 1.5), rel=0.02
         )
+
+
+def test_a_wall_takes_at_most_85_percent_of_the_engines_force(oval):
+    car = msgspec.structs.replace(NO_AIR, torque=(400, 400))
+    driver = holding(throttle=0.3, gear=3)
+    race = staged(replace(oval, edges="wall"), [driver], (0, -5, 30, math.pi / 2), car=car)
+    round_the_hit(race)
+    set_down(race, 0, 0, 0, 30)
+    engine = 0.3 * 400 * GT.gears[2] * GT.final_drive / GT.wheel_radius / GT.mass
+    views = watch(upset(race, yaw_rate=0, side_speed=0), 1.5)
+    first, last = (1 - (views[step].acceleration + 0.015 * G) / engine for step in (10, -1))
+    assert (first, last) == pytest.approx((0.85, 2.5 * 0.7 / math.e), rel=0.02)
+
+
+def test_the_springs_pass_on_a_change_of_load_in_about_seven_hundredths_of_a_second():
+    car = msgspec.structs.replace(NO_AIR, mass_height=1)
+    views = driven(0.6, 15, car=car, physics="dynamic", brake=0.15, gear=0)
+    forces = -0.15 * car.brake_force * np.array([0.69, 0.31])
+    early, later, settled = (loads_by_slip(views[step], *forces)[0] for step in (3, 7, -1))
+    assert 4 * STEP / math.log((settled - early) / (settled - later)) == pytest.approx(0.07, 0.1)

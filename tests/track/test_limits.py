@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 import pytest
+import shapely
 from PIL import Image, ImageDraw
 
 import racesim
@@ -181,3 +182,25 @@ def test_a_maps_lap_runs_toward_plus_x_at_the_origin_or_else_counterclockwise(
 ):
     track, _ = load(hall(tmp_path, origin=origin), "hall.yaml")
     assert np.sign(track.curvature.sum()) == turn
+
+
+@pytest.mark.parametrize(("apart", "moves"), [(9, True), (11, False)])
+def test_what_is_within_10_m_of_a_logs_lap_is_averaged_into_it(load, apart, moves):
+    lap = circle(1200, 300)
+    wide = (
+        lap
+        * np.interp(range(300), [100, 120, 180, 200], [1, *[1 + apart / lap[0, 0]] * 2, 1])[:, None]
+    )
+    track, _ = load(logs.meters(np.vstack([lap, lap, wide, lap]), None))
+    assert (-track.centerline[:, 0].min() - lap[0, 0] > 0.3) == moves
+
+
+@pytest.mark.parametrize(("apart", "warns"), [(11, False), (5.5, True)])
+def test_stretches_that_overlap_are_narrowed_with_a_warning_if_by_over_2_m(load, apart, warns):
+    turns = np.linspace(0, 2 * np.pi, 600, endpoint=False)
+    waist = np.column_stack(
+        [400 * np.cos(turns), np.sin(turns) * (apart / 2 + 300 * np.cos(turns) ** 2)]
+    )
+    track, said = load(table("x,y", waist))
+    assert shapely.LinearRing(track.left_border).is_simple
+    assert ("narrowed" in said) == warns
