@@ -58,9 +58,11 @@ def _lap_limit(car: CarState) -> float:
 
 @kernel
 def _is_blocked(scene: Scene, index: int) -> bool:
-    """Whether a car crawls behind another that does, on a road that may be too narrow for both."""
+    """Whether a car crawls behind another that does, where there may be no way round it."""
     car, spec = scene.cars[index], scene.specs[index]
-    if car.width < PASSING_WIDTH * spec.width and _crawls(car):
+    if not (scene.rules.contact and _crawls(car)):
+        return False
+    if scene.road[car.cell].wall or car.width < PASSING_WIDTH * spec.width:
         for other in range(len(scene.cars)):
             ahead = scene.cars[other]
             is_near = 0 < lap_gap(car, ahead) < QUEUE_REACH * spec.length

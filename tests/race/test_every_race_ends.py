@@ -1,5 +1,7 @@
 """Whatever its drivers do, and without putting out a car that others hold up."""
 
+import math
+
 import pytest
 
 import racesim
@@ -57,6 +59,19 @@ def test_a_car_outwaits_a_row_of_parked_ones_which_go_every_half_minute(alley):
     honest, *row = cars_after(race, 240)
     assert honest.status == "finished"
     assert sorted(car.time_s for car in row) == pytest.approx([60, 93, 126, 159], abs=1)
+
+
+def test_between_walls_cars_can_block_a_road_of_any_width():
+    track = racesim.generate_track(1, style="indoor", width=1.5)
+    across = [(2, offset, 0, math.pi / 2) for offset in (-0.4, 0.4)]
+    race = staged(track, [parked(), parked(), "torcs"], *across, (0,), laps=1)
+    first = cars_after(race, 150)[0]
+    assert (first.driver, first.status, first.time_s > 60) == ("torcs", "finished", True)
+
+
+def test_without_contact_no_car_holds_up_another(alley):
+    cars = Race(alley, [parked(), parked()], contact=False).run().cars
+    assert [car.time_s for car in cars] == [60, 60]
 
 
 def test_no_car_waits_for_ever(alley):
