@@ -22,8 +22,8 @@ from racesim.support.text import counted, short_names
 from racesim.support.threads import usable_cores
 from racesim.tournament.entrants import prepare_bots
 from racesim.tournament.folder import Progress
+from racesim.tournament.heats import Heat
 from racesim.tournament.run import TournamentRun
-from racesim.tournament.schedule import Heat, schedule
 from racesim.tournament.tournament import Tournament
 from racesim.track.options import TrackOptions
 
@@ -40,7 +40,7 @@ SLOWEST_SHOWN = 12  # bots
 @dataclass(frozen=True, kw_only=True)
 class HeatFlags:
     heat: int | None = None
-    """The most cars in one race; 10 if not given. A larger field races in heats on each track."""
+    """The most cars in one race; 10 if not given. A larger field races in heats, by pace."""
     solo: bool | None = None
     """Run each driver alone, and rank them by time."""
     timeout: float | None = None
@@ -77,23 +77,33 @@ def plan_heats(
     out: Path | None,
     link: Link = Link(),
     names: list[str] | None = None,
-) -> tuple[Tournament, list[Heat]]:
+) -> Tournament:
     """Bad options are refused here, and all is compiled and built before any worker starts."""
     where = msgspec.convert(progress.flags, TrackOptions)
     options = msgspec.convert(progress.flags, RaceOptions)
-    tournament_flags.draw_grids(progress, own)
     terminal.say(f"Seeds from {where.seed}")
     patience = Patience(own.timeout, own.budget and own.budget / 1000, LOADING_TIME)
     programs, unconfined = prepare_bots(own.drivers, out, own.trust, _agrees)
     names = names or numbered(labels(own.drivers))
     plan = Tournament(
-        where, options, own.drivers, names, link, own.races, bool(out), patience, programs
+        where,
+        options,
+        own.drivers,
+        names,
+        link,
+        tracks=own.races,
+        heat_size=own.heat_size,
+        is_solo=own.solo,
+        records=bool(out),
+        patience=patience,
+        programs=programs,
     )
-    plan.try_out(own.heat_size)
+    tournament_flags.require_no_loss(progress, plan)
+    plan.try_out()
     if unconfined:
         progress.unconfined = unconfined
         terminal.say(f"Bots run in separate processes, but are not confined: {unconfined}.")
-    return plan, schedule(len(own.drivers), progress.draws, where.seed or 0, own.heat_size)
+    return plan
 
 
 def _agrees(hindrance: Hindrance) -> bool:
@@ -103,12 +113,12 @@ def _agrees(hindrance: Hindrance) -> bool:
     )
 
 
-def run_heats(run: TournamentRun, workers: int | None, on_heat: Callable[[Heat], None]) -> None:
+def run_heats(run: TournamentRun, workers: int | None, on_race: Callable[[Heat], None]) -> None:
     def tell(heat: Heat) -> None:
         show(*_news(run))
-        on_heat(heat)
+        on_race(heat)
 
-    bots = min(len(run.plan.programs), len(run.heats[0].grid))
+    bots = min(len(run.plan.programs), run.plan.heat_size)
     workers = workers or min(usable_cores(), MOST_LIVE_BOTS // max(1, bots) if bots else WORKERS[1])
     with terminal.live_table() as show:
         show(*_news(run))
@@ -119,4 +129,5 @@ def _news(run: TournamentRun) -> tuple[str, list[tuple[str, str]]]:
     slowest = sorted(run.step_milliseconds.items(), key=lambda each: -each[1])
     shown = short_names(run.plan.names)
     rows = [(shown[name], f"{each:,.3f} ms a step") for name, each in slowest[:SLOWEST_SHOWN]]
-    return f"{run.heats_done} of {counted(len(run.heats), 'race')} run", rows
+    races = f"{run.heats_done} of {counted(run.heats_planned, 'race')} run"
+    return f"{races}, and {run.scores_done} of {run.scores_planned} qualified", rows

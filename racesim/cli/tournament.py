@@ -3,6 +3,7 @@
 import secrets
 from contextlib import ExitStack, chdir, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -15,17 +16,15 @@ from racesim.drivers.catalog import RACERS
 from racesim.drivers.field import is_bot, require_known
 from racesim.options import RaceOptions
 from racesim.report.page import require_replaceable
-from racesim.report.race import add_race_page
-from racesim.report.tournament import MOST_ROUNDS, write_tournament_report
+from racesim.report.tournament import add_page, write_tournament_report
 from racesim.support import interrupts
 from racesim.support.documents import save_table
 from racesim.support.errors import InputError
 from racesim.support.files import naming_file
-from racesim.support.text import counted, short_names
+from racesim.support.text import as_command, counted, short_names
 from racesim.support.writing import sole_use
 from racesim.tournament import folder
 from racesim.tournament.run import TournamentRun
-from racesim.tournament.schedule import Heat
 from racesim.tournament.standings import Standing, rank
 from racesim.track.options import TrackOptions
 
@@ -83,13 +82,13 @@ def tournament(
         for driver in own.drivers:
             require_known(driver)
         tournament_flags.note_changed_files(progress)
-        plan, heats = plan_heats(progress, own, out, link)
+        plan = plan_heats(progress, own, out, link)
         if out and not resume:
             stack.enter_context(sole_use(out))
             require_replaceable(out / folder.REPORT, "tournament report", overwrite)
             folder.clear(out, overwrite)
         progress.working_folder = tournament_flags.working_folder_from(out) if out else None
-        _run(TournamentRun(plan, heats, progress, out), heat_flags.workers, json)
+        _run(TournamentRun(plan, progress, out), heat_flags.workers, json)
 
 
 def _resume(
@@ -111,18 +110,11 @@ def _resume(
 
 
 def _run(run: TournamentRun, workers: int | None, as_json: bool) -> None:
-    def add_page(heat: Heat) -> None:
-        if run.out and heat.round < MOST_ROUNDS:
-            with run.failures.noted():
-                add_race_page(run.out, heat.name, run.out, short_names(run.plan.names))
-
     try:
-        run_heats(run, workers, add_page)
-        for heat in run.heats:  # those of an earlier run that have none
-            add_page(heat)
+        run_heats(run, workers, partial(add_page, run))
     except KeyboardInterrupt:
         hint = "; --resume goes on" if run.out else ""
-        terminal.say(f"Stopped after {run.heats_done} of {len(run.heats)}{hint}")
+        terminal.say(f"Stopped after {run.heats_done} of {run.heats_planned}{hint}")
         raise
     finally:
         with interrupts.held():
@@ -131,14 +123,15 @@ def _run(run: TournamentRun, workers: int | None, as_json: bool) -> None:
 
 
 def _conclude(run: TournamentRun, out: Path | None, as_json: bool) -> None:
-    """With the rounds that there are."""
-    if not (results := run.results):
+    """With the tracks that are whole."""
+    if not (meetings := run.meetings):
         return
-    standings, times = rank(results), run.step_milliseconds
+    standings, times = rank(meetings), run.step_milliseconds
+    results = [each for meeting in meetings for each in meeting.heats.values()]
     if out:
         with run.failures.noted():
             save_table(out / folder.STANDINGS, Standing, standings)
-        command = tournament_flags.as_command(run.progress.flags)
+        command = as_command("racesim tournament", run.progress.flags)
         with run.failures.noted():
             write_tournament_report(out / folder.REPORT, run, command)
     if as_json:
@@ -150,14 +143,15 @@ def _conclude(run: TournamentRun, out: Path | None, as_json: bool) -> None:
             row.position,
             shown[row.name],
             row.points,
+            "–" if row.pace is None else f"{row.pace - 1:+.1%}",
+            "–" if row.passing is None else f"{row.passing:.0%}",
             row.wins,
             f"{row.finishes}/{row.races}",
-            "–" if row.pace is None else f"{row.pace - 1:+.1%}",
             row.contacts,
             f"{times[row.name]:,.3f} ms" if row.name in times else "–",
         ]
         for row in standings
     )
     title = f"{counted(standings[0].races, 'race')} of {counted(results[0].laps, 'lap')}"
-    headings = ["", "Driver", "Points", "Wins", "Finishes", "Pace", "Contacts", "Step"]
+    headings = ["", "Driver", "Points", "Pace", "Passing", "Wins", "Finishes", "Contacts", "Step"]
     terminal.print_table(title, headings, rows)

@@ -1,10 +1,8 @@
 """The flags that shape a tournament: kept in its folder, and checked when it is resumed."""
 
 import os
-import shlex
 from contextlib import chdir, suppress
 from dataclasses import dataclass
-from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +14,10 @@ from racesim.sim.car import is_shipped
 from racesim.sim.fit import own_car
 from racesim.support.errors import InputError
 from racesim.support.files import SHIPPED_TRACKS, digest_of, shipped_files
-from racesim.support.text import counted
+from racesim.support.text import as_flag, counted
 from racesim.tournament.folder import Progress
-from racesim.tournament.league import digest_of_entrant
-from racesim.tournament.schedule import Draw
+from racesim.tournament.submissions import digest_of_entrant
+from racesim.tournament.tournament import Tournament
 from racesim.track.formats.loading import find_track, load_track
 from racesim.track.styles import STYLES
 
@@ -41,17 +39,6 @@ class OwnFlags:
     @property
     def heat_size(self) -> int:
         return 1 if self.solo else min(self.heat, len(self.drivers))
-
-
-def as_command(flags: Flags) -> str:
-    return " ".join(["racesim tournament", *starmap(_as_flag, flags.items())])
-
-
-def _as_flag(name: str, value: Any) -> str:
-    flag = name.replace("_", "-")
-    if isinstance(value, bool):
-        return f"--{flag}" if value else f"--no-{flag}"
-    return shlex.join([f"--{flag}", *map(str, _listed(value))])
 
 
 def _listed(value: Any) -> list[Any]:
@@ -83,7 +70,7 @@ def require_same_flags(given: Flags, progress: Progress, home: Path, out: Path) 
         with chdir(home):
             earlier = _meaning(name, begun.get(name))
         if name not in FREE_FLAGS and value != begun.get(name) and _meaning(name, value) != earlier:
-            raise InputError(f"{_as_flag(name, value)} is not as the tournament in {out} began")
+            raise InputError(f"{as_flag(name, value)} is not as the tournament in {out} began")
 
 
 def _defaults(flags: Flags) -> Flags:
@@ -124,13 +111,9 @@ def note_changed_files(progress: Progress) -> None:
             terminal.say(f"{name} has changed since the tournament began: its results mix versions")
 
 
-def draw_grids(progress: Progress, own: OwnFlags) -> None:
-    """Races that have been run stay as they are."""
-    heats_in_round = -(-len(own.drivers) // own.heat_size)
-    begun = -(-progress.heats_done // heats_in_round)
-    if own.races < begun:
+def require_no_loss(progress: Progress, plan: Tournament) -> None:
+    begun = -(-progress.heats_done // plan.heats_on_track)
+    if plan.tracks < begun:
         raise InputError(
-            f"--races {own.races} would drop results: {counted(begun, 'race')} have been run"
+            f"--races {plan.tracks} would drop results: {counted(begun, 'race')} have been run"
         )
-    if not progress.draws or progress.draws[-1].rounds != own.races:
-        progress.draws = [*progress.draws, Draw(begun, own.races)]

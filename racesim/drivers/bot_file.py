@@ -19,7 +19,7 @@ import cloudpickle
 from racesim.drivers.interface import Controls, Driver, Withdrawal, endow
 from racesim.drivers.view import View
 from racesim.support.errors import InputError, describe_error
-from racesim.support.files import naming_file, read_bytes
+from racesim.support.files import PACKAGE, naming_file, read_bytes
 from racesim.support.interrupts import interruptible
 from racesim.support.text import printable
 from racesim.support.working_folder import WorkingFolder
@@ -38,9 +38,9 @@ class NonStarter(Driver):
 
 
 @interruptible
-def load_bot(path: Path) -> Driver:
+def load_bot(path: Path, working_folder: Path | None = None) -> Driver:
     """Runs the file afresh each time, so an edit takes effect and two cars share no globals."""
-    file, folder = path.resolve(), WorkingFolder()
+    file, folder = path.resolve(), WorkingFolder(working_folder)
     name = f"{MODULE_PREFIX}{uuid.uuid5(uuid.NAMESPACE_URL, str(file)).hex}"
     module = importlib.util.module_from_spec(_spec_of(name, file))
     sys.modules[module.__name__] = module  # where dataclasses and pickle look for it
@@ -79,17 +79,21 @@ class _BotFromFile:
 
 
 def place_in_bot(frames: Iterable[tuple[FrameType, int]]) -> str | None:
-    """The last line of a bot file among some frames, which begin with the outermost."""
-    places = [
-        (frame.f_code.co_filename, line)
-        for frame, line in frames
-        if str(frame.f_globals.get("__name__")).startswith(MODULE_PREFIX)
-    ]
-    if not places:
-        return None
-    file, line = places[-1]
-    code = linecache.getline(file, line or 0).strip()
-    return printable(f"{Path(file).name}, line {line}: {code}")
+    """The last line of a bot's own files among some frames, which begin with the outermost."""
+    folder, place = None, None
+    for frame, line in frames:
+        file = Path(frame.f_code.co_filename)
+        if str(frame.f_globals.get("__name__")).startswith(MODULE_PREFIX):
+            folder = file.parent
+        if folder and file.is_relative_to(folder) and not _is_library(file):
+            code = linecache.getline(str(file), line or 0).strip()
+            place = printable(f"{file.relative_to(folder).as_posix()}, line {line}: {code}")
+    return place
+
+
+def _is_library(file: Path) -> bool:
+    """A bot's folder may have a virtual environment in it, or racesim itself."""
+    return "site-packages" in file.parts or file.is_relative_to(PACKAGE)
 
 
 def place_in_running_bot() -> str | None:

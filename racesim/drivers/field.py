@@ -12,7 +12,13 @@ from racesim.drivers.catalog import BUILT_IN
 from racesim.drivers.interface import Driver, endow
 from racesim.drivers.policies.onnx_file import is_policy, load_policy
 from racesim.drivers.process.drivers import JsonBot
-from racesim.drivers.process.manifest import MANIFEST, load_manifest, unwrapped
+from racesim.drivers.process.manifest import (
+    MANIFEST,
+    NOTEBOOK,
+    explain_notebook,
+    load_manifest,
+    unwrapped,
+)
 from racesim.drivers.process.program import prepare
 from racesim.drivers.scr.driver import Scr
 from racesim.drivers.scr.port import Link
@@ -25,7 +31,7 @@ DriverChoice = str | Path | AnyDriver
 NAMES = (*BUILT_IN, Scr.name)
 PROGRAM_SUFFIXES = (
     *(".js", ".mjs", ".ts", ".java", ".jar", ".class", ".kt", ".c", ".cc", ".cpp", ".cs", ".go"),
-    *(".rs", ".rb", ".lua", ".jl", ".sh", ".exe", ".toml", ".zip", ".ipynb"),
+    *(".rs", ".rb", ".lua", ".jl", ".sh", ".exe", ".toml", NOTEBOOK),
 )
 
 
@@ -67,8 +73,6 @@ def _make(choice: str, label: str, link: Link) -> AnyDriver:
     if name == Scr.name:
         return Scr(link)
     require_known(choice)
-    if is_policy(choice):
-        return load_policy(Path(choice))
     if is_bot(choice):
         return _load(unwrapped(Path(choice)))
     return BrainDriver(brain=load_brain(Path(choice)), label=label)
@@ -77,11 +81,11 @@ def _make(choice: str, label: str, link: Link) -> AnyDriver:
 def _load(path: Path) -> Driver:
     """A Python bot runs in this process, where a debugger can reach it."""
     if not path.is_dir():
-        return load_bot(path)
+        return load_policy(path) if is_policy(path) else load_bot(path)
     manifest = load_manifest(path)
     if not manifest.python:
         return JsonBot(prepare(path))
-    bot = load_bot(path / manifest.python)
+    bot = load_bot(path / manifest.python, working_folder=path)
     if manifest.name and not bot.name:
         endow(bot, name=manifest.name)
     return bot
@@ -92,9 +96,9 @@ def name_of(driver: AnyDriver) -> str:
 
 
 def is_bot(choice: str) -> bool:
-    """Whether it names what may fail or hang: a Python file, an ONNX file or a bot's folder."""
+    """Whether it names what may fail or hang: a Python or ONNX file, or a bot's folder or zip."""
     is_folder = choice.lower() not in NAMES and os.path.isdir(choice)  # noqa: PTH112
-    return is_folder or choice.lower().endswith(".py") or is_policy(choice)
+    return is_folder or choice.lower().endswith((".py", ".zip")) or is_policy(choice)
 
 
 def is_source(choice: str) -> bool:
@@ -110,8 +114,8 @@ def require_known(choice: str) -> None:
             f"no driver or file {choice!r}: give a Python file, a bot's folder, an ONNX file, "
             f"a brain file, or one of {', '.join(NAMES)}"
         )
-    if is_source(choice) and choice.lower().endswith(".zip"):
-        raise InputError(f"{choice} must be unzipped first")
+    if is_source(choice) and choice.lower().endswith(NOTEBOOK):
+        raise InputError(explain_notebook(choice))
     if is_source(choice):
         raise InputError(
             f"{choice} is not Python, so give its folder, with a {MANIFEST} that says how to run "

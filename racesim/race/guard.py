@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.drivers.bot_file import portable
+from racesim.drivers.bot_file import place_in_bot, portable
 from racesim.drivers.frame import Scan
 from racesim.drivers.interface import (
     NO_FAULTS,
@@ -53,6 +53,7 @@ class Guard:
         self.driver, self.name = driver, name
         self.error: str | None = None
         self.account = ""  # of that error, with its traceback
+        self.place = ""  # its file and line
         self.last_scan: Scan | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -110,6 +111,7 @@ class Guard:
         """Log the driver's own part of the traceback."""
         self.error = describe_error(error)
         frames = error.__traceback__
+        self.place = (place_in_bot(traceback.walk_tb(frames)) or "").partition(":")[0]
         while frames and Path(frames.tb_frame.f_code.co_filename).is_relative_to(PACKAGE):
             frames = frames.tb_next
         account = "".join(traceback.format_exception(type(error), error, frames))

@@ -95,6 +95,8 @@ class Host(event.Listener):  # type: ignore[misc]
                 guard.account,
                 guard.driver._channels,
             )
+            if guard.place:  # without the line's code, since an error may be published
+                answer.error = f"{guard.place}: {guard.error}"
         if (
             answer.error
             and self._file.is_relative_to(HOME)

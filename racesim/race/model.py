@@ -66,7 +66,7 @@ def build_model(setup: RaceSetup) -> RaceModel:
     rules = make_record(
         Rules,
         laps=setup.options.laps,
-        countdown_steps=0 if setup.is_practice else COUNTDOWN_STEPS,
+        countdown_steps=0 if setup.is_practice or setup.starts else COUNTDOWN_STEPS,
         flying_start=setup.flying_start,
         contact=setup.options.contact,
         stewards=setup.options.stewards,

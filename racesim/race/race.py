@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -22,6 +22,7 @@ from racesim.race.model import RaceModel, build_model, driver_rng
 from racesim.race.outside import OutsideDrivers
 from racesim.race.results import Billing, Results, describe
 from racesim.race.setup import CarChoice, RaceSetup, enter, make_car
+from racesim.race.starts import place_at_starts, read_starts
 from racesim.race.state import (
     RaceState,
     copy_state,
@@ -72,9 +73,10 @@ class Race:
     `drivers` are built-in names, bot files, brain files or `Driver` objects, pole position first;
     `names` are what to call their cars. `car` is a class's name or a TOML file, or a list of them
     to cycle through the field; without one, the track's own. `seed` feeds the drivers' `rng`. With
-    a `flying_start`, cars have a run-up to the line, and their first lap is timed from there. The
-    other keywords, such as `laps`, `physics` and `weather`, are the flags of `racesim --help`, and
-    the fields of `RaceOptions`.
+    a `flying_start`, cars have a run-up to the line, and their first lap is timed from there. With
+    `starts`, there is no grid and no countdown: each car has a dict of `progress`, `offset`,
+    `angle` and `speed`, or of `x`, `y`, `yaw` and `speed`. The other keywords, such as `laps`,
+    `physics` and `weather`, are the flags of `racesim --help`, and the fields of `RaceOptions`.
     """
 
     def __init__(
@@ -86,6 +88,7 @@ class Race:
         car: CarChoice | Sequence[CarChoice] | None = None,
         names: Sequence[str] | None = None,
         flying_start: bool = False,
+        starts: Sequence[Mapping[str, float]] | None = None,
         billing: Billing = Billing(),
         **keywords: Any,
     ) -> None:
@@ -100,7 +103,10 @@ class Race:
         choices = [drivers] if isinstance(drivers, DriverChoice) else list(drivers)
         cars, made = [make_car(each, options.fuel) for each in classes], make_field(choices)
         field, seed = enter(made, cars, names), whole_within("the seed", seed, SEEDS)
-        setup = RaceSetup(track, field, options, seed=seed, flying_start=bool(flying_start))
+        places = () if starts is None else read_starts(starts, track, len(field))
+        setup = RaceSetup(
+            track, field, options, seed=seed, flying_start=bool(flying_start), starts=places
+        )
         self.setup = self._evened_out(setup, made)
         self._recorded = describe(setup, choices, classes, cars, billing)
         self.observers: list[Callable[[], None]] = []
@@ -311,6 +317,8 @@ class Race:
         order = np.arange(len(self._model.seats))
         self._kernel(self._model, self._state, 0)
         line_up(self._model, self._state, 0, 0, order, NEVER)
+        if self.setup.starts:
+            place_at_starts(scene_of(self._model, self._state, 0), self.setup.starts)
         if self.setup.options.obstacles:
             place_obstacles(
                 self._state, 0, self.track, np.random.default_rng([self.seed, *OBSTACLE_STREAM])

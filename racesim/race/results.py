@@ -87,6 +87,8 @@ def describe(
     options["car"] = one_or_all(setup.options.car or [])
     has_usual_tank = len(cars) == 1 and cars[0].tank >= TANKS[0]
     options["fuel"] = cars[0].tank if has_usual_tank else setup.options.fuel
+    if setup.starts:
+        options["starts"] = [start._asdict() for start in setup.starts]
     if not all(map(is_shipped, classes)):
         options["car_figures"] = one_or_all(msgspec.to_builtins(list(cars)))
     billed = msgspec.to_builtins(billing)

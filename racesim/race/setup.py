@@ -15,6 +15,7 @@ from racesim.drivers.field import AnyDriver, name_of
 from racesim.drivers.interface import Driver
 from racesim.jit.records import make_record
 from racesim.options import RaceOptions
+from racesim.race.starts import Start
 from racesim.rules.grid import MOST_CARS
 from racesim.rules.records import Limits
 from racesim.rules.result import Handicap
@@ -63,6 +64,8 @@ class RaceSetup:
     _: KW_ONLY
     seed: int = 0
     flying_start: bool = False
+    starts: tuple[Start, ...] = ()
+    """For each of the field, in place of the grid."""
     is_practice: bool = False
     """For a learner: no countdown and no pit stops, and no one collects the events."""
 

@@ -8,15 +8,16 @@ import jinja2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from racesim.report.track_map import draw_map
 from racesim.support.files import ASSETS, MAX_FILE_SIZE
 from racesim.support.text import clock, counted
 from racesim.support.version import __version__
 from racesim.support.writing import require_own_kind, write_file
-from racesim.track.model import Track
+from racesim.tournament.chase import HEAD_STARTS
+from racesim.tournament.heats import run_name
 
 SIGNATURE = b'<meta name="generator" content="racesim'
 SIGNATURE_REACH = 300  # bytes
-OUTLINE_POINTS = 500
 
 ReportKind = Literal["lap report", "tournament report", "race page", "league site"]
 # Markup that every release has put in the one kind of page alone
@@ -52,6 +53,7 @@ def _pages() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     pages.filters |= {"clock": clock, "counted": counted}
+    pages.globals |= {"draw_map": draw_map, "run_name": run_name, "pace_cars": len(HEAD_STARTS)}
     return pages
 
 
@@ -59,9 +61,3 @@ def rounded(values: ArrayLike, digits: int) -> list[float | None]:
     """For JSON, which has no NaN."""
     numbers = np.asarray(values, float).round(digits)
     return np.where(np.isfinite(numbers), numbers, None).tolist()  # type: ignore[call-overload]
-
-
-def outline(track: Track) -> dict[str, list[float | None]]:
-    points = track.centerline[:: max(1, len(track.centerline) // OUTLINE_POINTS)]
-    x, y = np.vstack([points, points[:1]]).T
-    return {"x": rounded(x, 1), "y": rounded(y, 1)}

@@ -1,81 +1,61 @@
-"""A tournament's report."""
+"""A tournament's report, and the pages that play its races."""
 
-from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
-import numpy as np
-
 from racesim.race.results import Results, lap_chart
-from racesim.report.page import outline, write_page
-from racesim.rules.result import CarResult
+from racesim.report.page import write_page
+from racesim.report.race import add_race_page
 from racesim.support.text import short_names
+from racesim.tournament import folder
+from racesim.tournament.heats import Heat
 from racesim.tournament.run import TournamentRun
-from racesim.tournament.schedule import Draw, schedule
-from racesim.tournament.standings import by_round, likely_ranks, points_of, rank
+from racesim.tournament.standings import likely_ranks, rank, winner_of
 
-MOST_ROUNDS = 500  # that are listed one by one; the standings count them all
+MOST_TRACKS = 500  # that are listed one by one; the standings count them all
+
+
+def add_page(run: TournamentRun, heat: Heat) -> None:
+    """For a race that has a replay, and no page yet."""
+    if run.out and heat.track < MOST_TRACKS:
+        place = folder.replay_file(run.out, heat.name).parent
+        back = folder.REPORT if place == run.out else f"../{folder.REPORT}"
+        with run.failures.noted():
+            add_race_page(place, heat.name, place, short_names(run.plan.names), back)
 
 
 def write_tournament_report(path: Path, run: TournamentRun, command: str) -> None:
-    results = run.results
-    rounds = list(by_round(results).items())
-    listed = [_round(run, results[0], seed, cars) for seed, cars in rounds[:MOST_ROUNDS]]
-    drivers, grids = len(run.plan.drivers), [heat.grid for heat in run.heats]
-    is_whole = run.heats_in_round == 1
-    unbroken = (
-        schedule(drivers, [Draw(0, run.plan.rounds)], run.plan.where.seed or 0, drivers)
-        if is_whole
-        else run.heats
-    )
-    slots = defaultdict(list)
-    for grid in grids[: len(results)]:
-        for slot, driver in enumerate(grid):
-            slots[driver].append(slot - (len(grid) - 1) / 2)
-    shown = short_names(run.plan.names)
+    meetings, shown = run.meetings, short_names(run.plan.names)
+    listed = meetings[:MOST_TRACKS]
+    points = [[score.points for score in each.qualifying.scores] for each in meetings]
+    charts = {
+        heat.name: lap_chart_of(results, [run.plan.names[each] for each in heat.grid], shown)
+        for each in listed
+        for heat, results in run.raced(each.qualifying.seed - run.plan.seed_of(0))
+        if run.plan.heat_size > 1
+    }
+    pages = [*path.parent.glob("*.html"), *path.parent.glob(f"{folder.QUALIFYING}/*.html")]
     write_page(
         path,
         "tournament.html",
-        standings=rank(results),
-        likely=likely_ranks(results),
+        plan=run.plan,
+        standings=rank(meetings),
+        likely=dict(zip(run.plan.names, likely_ranks(points), strict=True)),
         step_times=run.step_milliseconds,
-        first=results[0],
-        rounds_run=len(rounds),
-        rounds_planned=run.plan.rounds,
-        is_solo=drivers > 1 and run.heats_in_round == drivers,
-        heats=run.heats_in_round,
+        tracks_run=len(meetings),
         unconfined=run.progress.unconfined,
         shown=shown,
-        slot_spread=np.ptp([*map(np.mean, slots.values())]),
-        is_redrawn=run.heats != unbroken,
-        rounds=listed,
-        data={
-            "names": run.plan.names,
-            "shown": shown,
-            "rounds": [each["charts"] for each in listed],
-        },
+        meetings=[(each, winner_of(each)) for each in listed],
+        links={each.stem: each.relative_to(path.parent).as_posix() for each in pages},
+        data=charts,
         command=command,
     )
 
 
-def _round(run: TournamentRun, first: Results, seed: int, cars: list[CarResult]) -> dict[str, Any]:
-    track = replace(run.plan.where, seed=seed).build()
-    points = points_of(cars)
-    order = sorted(cars, key=lambda car: (-points[car.name], -car.laps, car.position))
-    heats = run.heats[(seed - first.seed) * run.heats_in_round :][: run.heats_in_round]
-    pages = {run.plan.names[driver]: f"{heat.name}.html" for heat in heats for driver in heat.grid}
-    pages = {name: page for name, page in pages.items() if run.out and (run.out / page).exists()}
-    grid = [run.plan.names[driver] for heat in heats for driver in heat.grid]
-    merged = msgspec.structs.replace(first, cars=order)
-    return {
-        "seed": seed,
-        "track": track,
-        "pages": pages,
-        "rows": [(car, merged.outcome(car), points[car.name]) for car in order],
-        "charts": {
-            "map": outline(track),
-            "places": dict(zip(grid, lap_chart(cars, grid), strict=True)),
-        },
-    }
+def lap_chart_of(results: Results, grid: list[str], shown: dict[str, str]) -> list[dict[str, Any]]:
+    """For each car, its places on the road; and then in the result, which counts penalties."""
+    cars = {car.name: car for car in results.cars}
+    return [
+        {"name": shown[name], "places": places, "result": cars[name].position}
+        for name, places in zip(grid, lap_chart(results.cars, grid), strict=True)
+    ]

@@ -52,10 +52,14 @@ def load_document(path: Path, name: str, version: int, kind: type[Content]) -> C
 
 def save_table(path: Path, kind: type[msgspec.Struct], rows: Iterable[msgspec.Struct]) -> None:
     """A CSV file with a column for each field."""
+    write_rows(path, kind.__struct_fields__, map(msgspec.structs.astuple, rows))
+
+
+def write_rows(path: Path, headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     table = io.StringIO()
     writer = csv.writer(table)
-    writer.writerow(kind.__struct_fields__)
-    for row in map(msgspec.structs.astuple, rows):
+    writer.writerow(headings)
+    for row in rows:
         writer.writerow(spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row)
     write_file(path, table.getvalue().encode())
 

@@ -2,8 +2,11 @@
 
 import difflib
 import re
+import shlex
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import starmap
+from typing import Any
 
 LONGEST_NAME = 60  # characters
 
@@ -35,6 +38,17 @@ def clock(seconds: float | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def as_command(words: str, flags: Mapping[str, Any]) -> str:
+    return " ".join([words, *starmap(as_flag, flags.items())])
+
+
+def as_flag(name: str, value: Any) -> str:
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{flag}" if value else f"--no-{flag}"
+    return shlex.join([f"--{flag}", *map(str, value if isinstance(value, list) else [value])])
 
 
 def spreadsheet_safe(text: str) -> str:

@@ -3,14 +3,15 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 Answer = TypeVar("Answer")
 
 
 class WorkingFolder:
-    def __init__(self) -> None:
-        self._own: str | None = None  # while it differs from the program's
+    def __init__(self, first: Path | None = None) -> None:
+        self._own = str(first.resolve()) if first else None  # while it differs from the program's
 
     def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
         original = _current()

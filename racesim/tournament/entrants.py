@@ -1,12 +1,14 @@
 """Getting a tournament's bots ready: each built once, and kept from the others' files."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from racesim.drivers.field import is_bot, is_source, require_known
 from racesim.drivers.policies.onnx_file import is_policy
+from racesim.drivers.process.bot_folder import workshop
 from racesim.drivers.process.confinement import Hindrance, find_hindrance
-from racesim.drivers.process.manifest import Manifest
+from racesim.drivers.process.manifest import Manifest, unwrapped
 from racesim.drivers.process.program import Program, missing_tool, prepare
 from racesim.support.errors import HostError, InputError
 
@@ -51,7 +53,7 @@ def require_confinement(failed: Iterable[Program]) -> None:
 def _prepared(path: Path, private: list[Path] | None, trust: bool) -> Program:
     try:
         require_known(str(path))
-        program = prepare(path, private, trust)
+        program = prepare(unwrapped(path), private, trust)
     except HostError:
         raise
     except InputError as error:
@@ -65,4 +67,5 @@ def _prepared(path: Path, private: list[Path] | None, trust: bool) -> Program:
 
 def _failed(cause: str, path: Path) -> Program:
     """The cause may be published, so it names no folder of this machine."""
-    return Program(Manifest(), failure=cause.replace(str(path), path.name))
+    aside = re.escape(str(workshop())) + r".tmp\w+."
+    return Program(Manifest(), failure=re.sub(aside, "", cause.replace(str(path), path.name)))

@@ -11,14 +11,19 @@ from racesim.race.results import Results
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError
 from racesim.support.files import is_file, naming_file, read_text
-from racesim.support.writing import write_file
-from racesim.tournament.schedule import Draw, Heat
+from racesim.support.writing import make_folder, write_file
+from racesim.tournament.heats import heat_name
+from racesim.tournament.scores import Qualifying
 from racesim.tournament.tournament import Account
 
-FORMAT, VERSION = "racesim-tournament", 3
+FORMAT, VERSION = "racesim-tournament", 4
+QUALIFYING_FORMAT, QUALIFYING_VERSION, QUALIFYING = "racesim-qualifying", 1, "qualifying"
 PROGRESS, STANDINGS, REPORT, LOGS = "tournament.json", "standings.csv", "report.html", "logs"
 OWN_FILES = re.compile(r"race-\d{4,}\.(json|replay|html)|standings\.csv|tournament\.json")
-OWN_LOGS = re.compile(r"\d+-.*\.log")
+OWN_IN_FOLDERS = {
+    LOGS: re.compile(r"\d+-.*\.log"),
+    QUALIFYING: re.compile(r"\d{4,}(\.json|-\d+-(alone|chase)\.(replay|html))"),
+}
 
 
 class Progress(msgspec.Struct):
@@ -29,7 +34,6 @@ class Progress(msgspec.Struct):
     """For each driver, its steps and the seconds that they took."""
     digests: dict[str, str] = {}
     """Of each driver's, track's and car's file when the tournament began."""
-    draws: list[Draw] = []
     working_folder: str | None = None
     """From which the flags name their files, as seen from the tournament's own folder."""
     unconfined: str = ""
@@ -39,15 +43,18 @@ class Progress(msgspec.Struct):
 def clear(folder: Path, overwrite: bool) -> None:
     """Two tournaments in one folder would mix their races."""
     old = [path for path in folder.iterdir() if OWN_FILES.fullmatch(path.name)]
+    old += filter(is_file, [_qualifying_file(folder, 0)])
     if old and not overwrite:
         raise InputError(
             f"{folder} already holds a tournament: choose another, or add --resume or --overwrite"
         )
-    old += [path for path in folder.glob(f"{LOGS}/*") if old and OWN_LOGS.fullmatch(path.name)]
-    old += [folder / REPORT] * is_file(folder / REPORT)
+    for name, own in OWN_IN_FOLDERS.items():
+        old += [path for path in folder.glob(f"{name}/*") if overwrite and own.fullmatch(path.name)]
+    if is_file(folder / REPORT):
+        old.append(folder / REPORT)
     try:
         for path in old:
-            path.unlink()
+            path.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot remove {error.filename}: {error.strerror}") from error
 
@@ -65,27 +72,56 @@ def save_progress(folder: Path, progress: Progress) -> None:
     save_document(folder / PROGRESS, FORMAT, VERSION, progress)
 
 
-def save_heat(folder: Path, heat: Heat, account: Account) -> None:
-    write_file(folder / f"{heat.name}.json", msgspec.json.encode(account.results))
-    save_replay(folder, heat, account)
+def save_heat(folder: Path, account: Account) -> None:
+    write_file(folder / f"{account.heat.name}.json", msgspec.json.encode(account.results))
+    save_replay(folder, account)
 
 
-def save_replay(folder: Path, heat: Heat, account: Account) -> None:
-    if not account.replay:
-        raise InputError(f"the replay of {heat.name} found no room in the temporary folder")
-    write_file(folder / f"{heat.name}.replay", account.replay)
+def save_replay(folder: Path, account: Account) -> None:
+    """If it was to have one."""
+    if account.replay == b"":
+        raise InputError(f"the replay of {account.heat.name} found no room in the temporary folder")
+    if account.replay:
+        make_folder((path := replay_file(folder, account.heat.name)).parent)
+        write_file(path, account.replay)
 
 
-def has_replay(folder: Path, heat: Heat) -> bool:
-    return is_file(folder / f"{heat.name}.replay")
+def replay_file(folder: Path, race: str) -> Path:
+    """Of a heat, or of a run in qualifying."""
+    name = f"{race}.replay"
+    return folder / name if OWN_FILES.fullmatch(name) else folder / QUALIFYING / name
 
 
-def load_heats(folder: Path, heats: list[Heat]) -> list[Results]:
+def load_heats(folder: Path, count: int) -> list[Results]:
     """Up to the first whose file is gone, which will be run again."""
-    results = []
-    for path in (folder / f"{heat.name}.json" for heat in heats):
-        if not is_file(path):
-            break
-        with naming_file(path):
-            results.append(msgspec.json.decode(read_text(path), type=Results))
-    return results
+    heats: list[Results] = []
+    while len(heats) < count and (results := load_heat(folder, heat_name(len(heats)))):
+        heats.append(results)
+    return heats
+
+
+def load_heat(folder: Path, heat: str) -> Results | None:
+    if not is_file(path := folder / f"{heat}.json"):
+        return None
+    with naming_file(path):
+        return msgspec.json.decode(read_text(path), type=Results)
+
+
+def save_qualifying(folder: Path, track: int, qualifying: Qualifying) -> None:
+    make_folder(folder / QUALIFYING)
+    save_document(
+        _qualifying_file(folder, track), QUALIFYING_FORMAT, QUALIFYING_VERSION, qualifying
+    )
+
+
+def load_qualifyings(folder: Path, tracks: int) -> dict[int, Qualifying]:
+    """Of those tracks that have one."""
+    return {
+        track: load_document(path, QUALIFYING_FORMAT, QUALIFYING_VERSION, Qualifying)
+        for track in range(tracks)
+        if is_file(path := _qualifying_file(folder, track))
+    }
+
+
+def _qualifying_file(folder: Path, track: int) -> Path:
+    return folder / QUALIFYING / f"{track + 1:04}.json"

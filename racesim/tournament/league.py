@@ -1,43 +1,37 @@
-"""A league's folder: who is in it, and the rounds that it has raced."""
+"""A league's folder, and the rounds that it has raced."""
 
+import datetime
 import logging
-from collections import Counter
-from contextlib import suppress
-from itertools import chain, count
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta
 
-from racesim.drivers.brains.brain import load_brain
-from racesim.drivers.field import NAMES, PROGRAM_SUFFIXES
-from racesim.drivers.process.bot_folder import IGNORED, digest_of_bot
 from racesim.rules.result import Status
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError
 from racesim.support.files import is_file
-from racesim.support.text import tidy_name
-from racesim.tournament.run import TournamentRun
-from racesim.tournament.standings import by_round, points_of
+from racesim.tournament import folder as round_files
+from racesim.tournament.heats import heat_name
+from racesim.tournament.scores import Qualifying
 
-FORMAT, VERSION = "racesim-league", 1
+FORMAT, VERSION = "racesim-league", 2
 RECORD, BOTS, ROUNDS, SITE = "league.json", "bots", "rounds", "site"
 YARDSTICKS = ("sensor", "torcs", "ace")
 BUILT_IN = "built in"  # in place of a digest
-# One that cannot race has a page to say so.
-ENTRANT_SUFFIXES = (".py", ".json", ".onnx", *PROGRAM_SUFFIXES)
 
 log = logging.getLogger(__name__)
 
 
 class Drive(msgspec.Struct, frozen=True):
-    """One entrant's part in a race."""
+    """One entrant's part on a track."""
 
     name: str
     heat: Annotated[str, Meta(pattern=r"^race-\d+$")]
-    points: int
-    """As in a tournament: they rank it against all who drove that track."""
+    points: Annotated[int, Meta(ge=0)]
+    """Its score, if the round has qualifying."""
     status: Status
     best_lap_s: float | None
     error: str | None
@@ -53,8 +47,21 @@ class Round(msgspec.Struct, frozen=True):
     date: str
     digests: dict[str, str]
     """Of each entrant's files, by its name."""
-    races: list[LeagueRace]
+    races: Annotated[list[LeagueRace], Meta(min_length=1)]
     unconfined: str = ""
+    has_qualifying: bool = False
+    """Those of version 1 have none."""
+    void: bool = False
+
+    def __post_init__(self) -> None:
+        for race in self.races:
+            names = [drive.name for drive in race.drives]
+            if sorted(names) != sorted(self.digests):
+                odd = " and ".join(map(repr, sorted(self.digests.keys() ^ set(names))))
+                raise ValueError(
+                    f"a round does not have the same names throughout ({odd or 'one is twice'}). "
+                    "Undo that edit; roster.csv can give a student another name on the site"
+                )
 
 
 class League(msgspec.Struct):
@@ -62,15 +69,28 @@ class League(msgspec.Struct):
 
     rounds: list[Round] = []
 
+    @property
+    def entrants(self) -> set[str]:
+        """Of any round, but for the yardsticks."""
+        digests = (each for league_round in self.rounds for each in league_round.digests.items())
+        return {name for name, digest in digests if digest != BUILT_IN}
+
 
 def load_league(folder: Path) -> League:
+    """With any whole rounds that the record lacks, as when an older one has been put back."""
+    league = League()
     if is_file(folder / RECORD):
-        return load_document(folder / RECORD, FORMAT, VERSION, League)
-    if round_folder(folder, 2).exists():
+        league = load_document(folder / RECORD, FORMAT, VERSION, League)
+    while found := read_round(round_folder(folder, len(league.rounds) + 1)):
+        league.rounds.append(found)
+        log.warning("Round %d was missing from %s, and is put back.", len(league.rounds), RECORD)
+    numbers = [int(each.name) for each in folder.glob(f"{ROUNDS}/*") if each.name.isdecimal()]
+    if max(numbers, default=0) > len(league.rounds) + 1:
         raise InputError(
-            f"{folder} has rounds, but no {RECORD}: put that back, or move {ROUNDS} away"
+            f"{folder / RECORD} lacks round {len(league.rounds) + 1}, whose files are not whole, "
+            f"but there are later rounds: put back what is missing, or move those out of {ROUNDS}"
         )
-    return League()
+    return league
 
 
 def save_league(folder: Path, league: League) -> None:
@@ -81,67 +101,49 @@ def round_folder(folder: Path, number: int) -> Path:
     return folder / ROUNDS / f"{number:03}"
 
 
-def find_entrants(folder: Path) -> dict[str, Path]:
-    """By name. A name that two could claim goes to neither, as a rating goes with it."""
-    paths = sorted((folder / BOTS).iterdir()) if (folder / BOTS).is_dir() else []
-    paths = [path for path in paths if _is_entrant(path)]
-    if not paths:
+def read_round(path: Path) -> Round | None:
+    """From a round's own folder; `None` if it has not been raced to its end."""
+    if not is_file(path / round_files.PROGRESS):
+        if any(path.glob("race-*")):
+            raise InputError(f"{path} has races but no {round_files.PROGRESS}: put that back")
+        return None
+    progress = round_files.load_progress(path)
+    heats = round_files.load_heats(path, progress.heats_done)
+    tracks = progress.flags.get("races", 1)
+    if len(heats) < progress.heats_done:
         raise InputError(
-            f"a league needs bots in {folder / BOTS}, each a Python file or a folder. "
-            f"racesim new-driver {folder / BOTS / 'alice'} writes one"
+            f"{path} lacks {heat_name(len(heats))}.json: put that back, or move it away"
         )
-    stems = [tidy_name(path.name if path.is_dir() else path.stem) for path in paths]
-    claims = Counter([*stems, *NAMES, ""])
-    entrants: dict[str, Path] = {}
-    for path, stem in zip(paths, stems, strict=True):
-        full = tidy_name(f"{path.name} (folder)" if path.is_dir() else path.name)
-        name = stem if claims[stem] == 1 else full
-        others = (f"{name} ({each})" for each in count(2))
-        entrants[next(each for each in chain([name], others) if each not in entrants)] = path
-    return entrants
-
-
-def _is_entrant(path: Path) -> bool:
-    if path.name.startswith(".") or path.name in IGNORED:
-        return False
-    if path.is_symlink():
-        log.warning("%s is left out: a link could lead to a rival's files, so copy it", path)
-        return False
-    if path.is_file() and path.suffix.lower() == ".json":
-        try:
-            load_brain(path)
-        except InputError as error:
-            log.warning("%s is left out: %s", path.name, error)
-            return False
-    return path.is_dir() or path.suffix.lower() in ENTRANT_SUFFIXES
-
-
-def digest_of_entrant(path: Path) -> str:
-    """Empty for one that cannot be read, which fails in its races."""
-    with suppress(InputError, OSError):
-        return digest_of_bot(path)
-    return ""
-
-
-def round_of(run: TournamentRun, digests: dict[str, str], date: str) -> Round:
-    heats = {
-        (results.seed, car.name): heat.name
-        for heat, results in zip(run.heats, run.results, strict=True)
-        for car in results.cars
-    }
-    races = []
-    for seed, cars in by_round(run.results).items():
-        points = points_of(cars)
-        drives = [
-            Drive(
-                car.name,
-                heats[seed, car.name],
-                points[car.name],
-                car.status,
-                car.best_lap_s,
-                car.error,
-            )
-            for car in sorted(cars, key=lambda car: (-points[car.name], -car.laps, car.position))
+    if sum(len(results.cars) for results in heats) < max(1, tracks * len(progress.digests)):
+        return None
+    drives: dict[int, list[Drive]] = {results.seed: [] for results in heats}
+    for number, results in enumerate(heats):
+        drives[results.seed] += [
+            Drive(car.name, heat_name(number), 0, car.status, car.best_lap_s, car.error)
+            for car in results.cars
         ]
-        races.append(LeagueRace(seed, drives))
-    return Round(date, digests, races, run.progress.unconfined)
+    qualifyings = round_files.load_qualifyings(path, tracks)
+    for each in qualifyings.values():
+        drives[each.seed] = _scored(drives[each.seed], each)
+    return Round(
+        _date_of(path),
+        progress.digests,
+        [LeagueRace(*each) for each in drives.items()],
+        progress.unconfined,
+        has_qualifying=len(qualifyings) == tracks,
+    )
+
+
+def _scored(drives: Iterable[Drive], qualifying: Qualifying) -> list[Drive]:
+    scores = {score.name: score for score in qualifying.scores}
+    scored = [
+        msgspec.structs.replace(
+            each, points=scores[each.name].points, error=scores[each.name].error or each.error
+        )
+        for each in drives
+    ]
+    return sorted(scored, key=lambda each: -each.points)
+
+
+def _date_of(path: Path) -> str:
+    return datetime.date.fromtimestamp((path / round_files.PROGRESS).stat().st_mtime).isoformat()

@@ -10,7 +10,7 @@ from racesim.support.errors import InputError
 from racesim.support.text import printable
 from racesim.support.writing import make_folder
 from racesim.tournament.folder import LOGS
-from racesim.tournament.schedule import Heat
+from racesim.tournament.heats import Heat
 from racesim.tournament.tournament import Account
 
 # Bytes of one bot's log after which its prints are left out, and its tracebacks
@@ -25,8 +25,9 @@ class BotLogs:
         self._names, self._folder = names, folder and folder / LOGS
         self._sizes, self._have_failed = Counter[int](), set[int]()
 
-    def add(self, heat: Heat, account: Account) -> None:
+    def add(self, account: Account) -> None:
         """A bot's first fault is told at once, even if it has a file."""
+        heat = account.heat
         for driver in heat.grid:
             fault = account.faults.get(driver, "")[-LONGEST_FAULT:]
             if fault and driver not in self._have_failed:

@@ -1,21 +1,29 @@
-"""Ratings with their uncertainty, by Weng and Lin's Bayesian method as openskill has it."""
+"""A league's table. A rating is a driver's mean points on the tracks of the latest round.
 
+Nothing is carried over, so a new name, a touched file or a missed round can gain nothing; and all
+who are compared have driven the same tracks.
+"""
+
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from statistics import fmean, pvariance
 
 import msgspec
-from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
-from racesim.tournament.league import BUILT_IN, LeagueRace, Round
+from racesim.tournament.league import BUILT_IN, Drive, LeagueRace, Round
+from racesim.tournament.scores import FULL_POINTS, YARDSTICK
 
-FIRST_RATING, FIRST_DOUBT = 1000.0, 300.0  # the doubt is a standard deviation
-CHANCE = 800.0  # the same for luck: large, as all of a driver's duels in a race share theirs
-DRIFT = 10.0  # and for what each race adds to the doubt
+# A few tracks can agree by luck, so the spread of a driver's points is taken to be
+USUAL_SPREAD = 0.03  # this share of them, with the weight of
+USUAL_WEIGHT = 3  # so many more tracks.
 
 
 class Rating(msgspec.Struct, frozen=True):
     name: str
     rating: int
     uncertainty: int
+    """The standard deviation of its change to the next round, if the bot stays as it is."""
     change: int | None
     """Since its round before, if it has had one."""
     races: int
@@ -23,50 +31,71 @@ class Rating(msgspec.Struct, frozen=True):
     built_in: bool
     active: bool
     """Whether it was in the last round."""
+    place: int = 0
+    """In its last round. Equal ratings share one."""
+    places_gained: int | None = None
 
 
 def ratings_by_round(rounds: Sequence[Round]) -> Iterator[list[Rating]]:
     """After each round, those of all who have raced so far: the best first, and leavers last."""
-    # With the usual gamma, doubts shrink so slowly that the last few races decide the table.
-    model = BradleyTerryFull(FIRST_RATING, FIRST_DOUBT, CHANCE, gamma=lambda *_: 1.0, tau=DRIFT)
-    skills: dict[str, BradleyTerryFullRating] = {}
     table: dict[str, Rating] = {}
-    digests: dict[str, str] = {}
+    past = defaultdict[tuple[str, str], list[int]](list)  # by name and digest
     for each in rounds:
-        for name, digest in each.digests.items():
-            if digests.get(name) != digest:  # a new or a changed bot has all to prove
-                skills[name] = model.rating(skills[name].mu if name in skills else None)
-        digests |= each.digests
-        for race in each.races:
-            _rate(model, skills, race)
-        table = {name: msgspec.structs.replace(row, active=False) for name, row in table.items()}
-        table |= {name: _row(name, skills[name], each, table.get(name)) for name in each.digests}
+        if not each.void:
+            points = points_in(each)
+            ratings = {name: round(fmean(own)) for name, own in points.items()}
+            table = {
+                name: msgspec.structs.replace(row, active=False) for name, row in table.items()
+            }
+            for name, own in points.items():
+                same_bot = past[name, each.digests[name]]
+                same_bot += own
+                uncertainty = _uncertainty(same_bot, len(own))
+                table[name] = _row(name, ratings, uncertainty, each, table.get(name))
         listed = [row for row in table.values() if row.active or row.finishes]  # no stray files
-        yield sorted(listed, key=lambda row: (not row.active, -skills[row.name].mu))
+        yield sorted(listed, key=lambda row: (not row.active, -row.rating, row.name))
 
 
-def _rate(
-    model: BradleyTerryFull, skills: dict[str, BradleyTerryFullRating], race: LeagueRace
-) -> None:
-    if len(race.drives) > 1:
-        teams = [[skills[drive.name]] for drive in race.drives]
-        befores = [skill.mu for (skill,) in teams]
-        rated = model.rate(teams, ranks=[float(-drive.points) for drive in race.drives])
-        for drive, before, (skill,) in zip(race.drives, befores, rated, strict=True):
-            if not drive.points:  # to fail beside a better bot is no gain
-                skill.mu = min(skill.mu, before)
-            skills[drive.name] = skill
+def points_in(league_round: Round) -> dict[str, list[int]]:
+    """By name, for each track."""
+    points: dict[str, list[int]] = {name: [] for name in league_round.digests}
+    for race in league_round.races:
+        for drive in race.drives:
+            points[drive.name].append(
+                drive.points if league_round.has_qualifying else _points_for_lap(drive, race)
+            )
+    return points
 
 
-def _row(name: str, skill: BradleyTerryFullRating, last: Round, before: Rating | None) -> Rating:
+def _points_for_lap(drive: Drive, race: LeagueRace) -> int:
+    """Without qualifying, a best lap is what tells most of a driver and least of the draw."""
+    laps = {each.name: each.best_lap_s for each in race.drives if each.best_lap_s}
+    if drive.name not in laps:
+        return 0
+    return round(FULL_POINTS * laps.get(YARDSTICK, min(laps.values())) / laps[drive.name])
+
+
+def _uncertainty(points: list[int], tracks: int) -> int:
+    """From all that a bot has scored as it is now. Both this round and the next have their luck."""
+    squares = len(points) * pvariance(points) + USUAL_WEIGHT * (USUAL_SPREAD * fmean(points)) ** 2
+    return math.ceil(math.sqrt(2 * squares / (len(points) - 1 + USUAL_WEIGHT) / tracks))
+
+
+def _row(
+    name: str, ratings: dict[str, int], uncertainty: int, last: Round, before: Rating | None
+) -> Rating:
     drives = [drive for race in last.races for drive in race.drives if drive.name == name]
+    finishes = sum(drive.status == "finished" for drive in drives)
+    place = 1 + sum(other > ratings[name] for other in ratings.values())
     return Rating(
         name,
-        round(skill.mu),
-        round(skill.sigma),
-        change=round(skill.mu) - before.rating if before else None,
+        ratings[name],
+        uncertainty,
+        change=ratings[name] - before.rating if before else None,
         races=len(drives) + (before.races if before else 0),
-        finishes=sum(drive.points > 0 for drive in drives) + (before.finishes if before else 0),
+        finishes=finishes + (before.finishes if before else 0),
         built_in=last.digests[name] == BUILT_IN,
         active=True,
+        place=place,
+        places_gained=before.place - place if before else None,
     )

@@ -1,4 +1,4 @@
-"""Heats in other processes, so that they run on every core."""
+"""Races in other processes, so that they run on every core."""
 
 import logging
 import multiprocessing
@@ -8,55 +8,60 @@ import sys
 import threading
 import warnings
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
 from racesim.support import interrupts
 from racesim.support.errors import InputError, TrackWarning
-from racesim.tournament.schedule import Heat
-from racesim.tournament.tournament import Account, Tournament
+from racesim.tournament.tournament import Tournament
 
 SPAWN = multiprocessing.get_context("spawn")
 TICK = 0.2  # s between looks for Ctrl-C, which on Windows breaks into no wait
 TIDYING_TIME = 3.0  # s in which a worker may end its bots
 
+Answer = TypeVar("Answer")
 
-def run_heats(
-    tournament: Tournament, heats: Sequence[Heat], workers: int
-) -> Generator[Account, None, None]:
-    """In order."""
-    crew = [Worker(tournament) for _ in range(min(workers, len(heats)))]
-    idle: SimpleQueue[Worker] = SimpleQueue()
-    for worker in crew:
-        idle.put(worker)
 
-    def run(heat: Heat) -> Account:
-        worker = idle.get()
-        try:
-            return worker.run(heat)
-        finally:
-            idle.put(worker)
+class Crew:
+    """Its workers are started as they are needed, and stay until it is closed."""
 
-    pool = ThreadPoolExecutor(workers)
-    try:
-        jobs = deque(pool.submit(run, heat) for heat in heats)
-        while jobs:
-            if wait([jobs[0]], TICK).done:
-                yield jobs.popleft().result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    def __init__(self, tournament: Tournament, size: int) -> None:
+        self._tournament, self._size = tournament, size
+        self._workers: list[Worker] = []
+        self._idle: SimpleQueue[Worker] = SimpleQueue()
+        self._pool = ThreadPoolExecutor(size)
+
+    def map(self, job: Callable[..., Answer], tasks: Sequence[tuple[Any, ...]]) -> Iterator[Answer]:
+        """What `job(tournament, *task)` gives for each task, in order."""
+        while len(self._workers) < min(self._size, len(tasks)):
+            self._workers.append(Worker(self._tournament))
+            self._idle.put(self._workers[-1])
+        futures = deque(self._pool.submit(self._run, job, task) for task in tasks)
+        while futures:
+            if wait([futures[0]], TICK).done:
+                yield futures.popleft().result()
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
         with interrupts.held():
-            for worker in crew:
+            for worker in self._workers:
                 worker.stop()
-            pool.shutdown()
+            self._pool.shutdown()
+
+    def _run(self, job: Callable[..., Answer], task: tuple[Any, ...]) -> Answer:
+        worker = self._idle.get()
+        try:
+            return worker.run(job, task)
+        finally:
+            self._idle.put(worker)
 
 
 class Worker:
-    """A process that runs one heat at a time."""
+    """A process that runs one race at a time."""
 
     def __init__(self, tournament: Tournament) -> None:
         self._pipe, far_end = SPAWN.Pipe()
@@ -64,12 +69,12 @@ class Worker:
         self._process.start()
         far_end.close()
 
-    def run(self, heat: Heat) -> Account:
+    def run(self, job: Callable[..., Answer], task: tuple[Any, ...]) -> Answer:
         try:
-            self._pipe.send(heat)
+            self._pipe.send((job, task))
             answer = self._pipe.recv()
         except (EOFError, OSError):
-            raise InputError(f"the process for {heat.name} was stopped") from None
+            raise InputError("a process that ran the races was stopped") from None
         if isinstance(answer, InputError):
             raise answer
         return answer
@@ -85,9 +90,9 @@ def _serve(tournament: Tournament, pipe: Connection) -> None:
     _detach()
     with suppress(KeyboardInterrupt, EOFError), interrupts.unwinding():
         while True:
-            heat = pipe.recv()
+            job, task = pipe.recv()
             try:
-                pipe.send(tournament.run(heat))
+                pipe.send(job(tournament, *task))
             except InputError as error:
                 pipe.send(error)
 

@@ -82,17 +82,17 @@ def test_a_written_track_has_the_same_figures(capsys, tmp_path):
     assert as_json(capsys, "track", "--track", tmp_path / "track.json") == written
 
 
-def test_a_tournament_rotates_grids_whatever_the_workers(capsys, tmp_path):
+def test_a_tournament_is_the_same_whatever_the_workers(capsys, tmp_path):
     arguments = ["tournament", *SHORT, "--drivers", "sensor", "ace", "--races", 2]
     one = as_json(capsys, *arguments, "--workers", 1, "--out", tmp_path)
     assert one == as_json(capsys, *arguments, "--workers", 2)
     assert [(race["seed"], race["options"]["drivers"][0]) for race in one["races"]] == [
-        (7, "sensor"),
+        (7, "ace"),
         (8, "ace"),
     ]
-    assert [(row["name"], row["points"], row["wins"]) for row in one["standings"]] == [
-        ("ace 1", 4, 2),
-        ("sensor 1", 2, 0),
+    assert [(row["name"], row["wins"]) for row in one["standings"]] == [
+        ("ace 1", 2),
+        ("sensor 1", 0),
     ]
     assert len((tmp_path / "standings.csv").read_text(encoding="utf-8").splitlines()) == 3
 
@@ -150,8 +150,10 @@ def test_no_slip_overwrites_a_bot_or_an_earlier_tournament(capsys, tmp_path):
         "race-0001.replay",
         "report.html",
         "tournament.json",
+        "qualifying",
     }
     assert {path.name for path in tmp_path.iterdir()} == kept
+    assert not [*tmp_path.glob("qualifying/0002*")]
 
 
 def test_ctrl_c_keeps_the_race_so_far(capsys, tmp_path):

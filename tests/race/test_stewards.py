@@ -9,7 +9,7 @@ import racesim
 from racesim import Controls
 from racesim.race.replay.playback import open_replay
 from racesim.rules.classification import Finish, full_distance_times
-from racesim.tournament.standings import points_of
+from racesim.rules.result import finishing_times
 from tests.support.rigs import Scripted, cruise, parked, set_down, staged, watch
 
 BOTH = pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
@@ -184,7 +184,8 @@ def test_a_long_penalty_drops_a_car_behind_one_that_it_has_lapped(oval, penalty,
     lead = cars["slow"].time_s * 4 / 3 - cars["quick"].time_s
     assert (lead > 0) == (order[0] == "quick")
     assert list(cars) == order
-    assert list(points_of(results.cars).values()) == [2, 1]
+    times = finishing_times(results.cars)
+    assert sorted(times, key=times.get) == order
     assert results.outcome(results.cars[1]) == ("+1 lap" if lead > 0 else f"+{-lead:.3f}")
 
 

@@ -30,6 +30,8 @@ def assert_whole(loaded, path):
     def contains(new, old):
         if isinstance(old, dict):
             return all(contains(new[key], value) for key, value in old.items())
+        if isinstance(old, list) and len(new) == len(old):
+            return all(map(contains, new, old))
         return new == old
 
     stored = (tomllib.loads if path.suffix == ".toml" else json.loads)(path.read_text("utf-8"))

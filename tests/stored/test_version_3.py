@@ -14,11 +14,14 @@ from tests.support.commands import as_json
 STORED = Path(__file__).parent / "v3"
 
 
-def test_a_tournament_goes_on_with_the_grid_that_it_had_drawn(tmp_path, capsys):
+def test_a_tournament_goes_on_after_the_race_that_it_had_run(tmp_path, capsys):
     folder = shutil.copytree(STORED / "tournament", tmp_path / "league")
     first, second = as_json(capsys, "tournament", "--out", folder, "--resume")["races"]
     assert first == json.loads((STORED / "tournament" / "race-0001.json").read_bytes())
-    assert second["options"]["drivers"] == first["options"]["drivers"][::-1]
+    assert (second["seed"], second["options"]["drivers"]) == (
+        first["seed"] + 1,
+        ["ace", "torcs", "ars"],
+    )
 
 
 def test_a_draft_with_a_digest_and_a_season_on_a_named_track(home):

@@ -4,13 +4,13 @@ import shlex
 import signal
 import sys
 
-import msgspec
 import pytest
 
 import racesim
 from racesim.cli import main
+from racesim.report.tournament import lap_chart_of
 from racesim.tournament.standings import likely_ranks
-from tests.support.bots import write_bot
+from tests.support.bots import write_bot, write_program
 from tests.support.commands import SHORT, TRUST, as_json, finish, start_interruptible, wait_for
 from tests.support.pages import browse, needs_browser, read_page
 
@@ -22,10 +22,10 @@ def test_ctrl_c_leaves_standings_and_resuming_ends_as_an_unbroken_run(tmp_path, 
         *SHORT,
         *TRUST,
         "--drivers",
-        write_bot(tmp_path / "bot.py"),
+        write_program(tmp_path / "bot"),
         "ace",
         "--races",
-        6,
+        4,
     ]
     out = tmp_path / "out"
     process = start_interruptible("main.py", *flags, "--workers", 1, "--out", out)
@@ -45,7 +45,7 @@ def test_ctrl_c_leaves_standings_and_resuming_ends_as_an_unbroken_run(tmp_path, 
 def test_resuming_names_a_bot_that_has_changed(tmp_path, capsys):
     bots = [write_bot(tmp_path / name) for name in ("same.py", "mended.py")]
     flags = ["tournament", "--out", str(tmp_path / "out"), "--workers", "1"]
-    assert main([*flags, *SHORT, "--drivers", *bots, "--races", "1"]) == 0
+    assert main([*flags, *SHORT, "--drivers", *bots, "--races", "1", "--solo"]) == 0
     write_bot(tmp_path / "mended.py", head="import time")
     assert main([*flags, "--resume"]) == 0
     said = capsys.readouterr().err
@@ -68,7 +68,7 @@ def class_folder(tmp_path_factory):
         "fatal": {"habit": "print('going down'); os._exit(1)"},
     }
     bots = [write_bot(folder / f"{name}.py", **each) for name, each in habits.items()]
-    flags = ["--races", "2", "--budget", "1", "--workers", "1", "--out", str(folder)]
+    flags = ["--races", "1", "--budget", "1", "--workers", "1", "--out", str(folder)]
     assert main(["tournament", *SHORT, "--drivers", *bots, "ace", *flags]) == 0
     return folder
 
@@ -79,9 +79,13 @@ def test_each_bot_has_a_capped_log_with_its_tracebacks(class_folder):
         for path in (class_folder / "logs").iterdir()
     }
     assert "more bytes]" in logs["noisy"]
-    assert len(logs["noisy"]) < 20_000
+    assert len(logs["noisy"]) < 3 * 10_000  # alone, in the chase and in the race
     assert "\x1b" not in logs["noisy"]
-    assert [logs["broken"].count(each) for each in ("last words", "Traceback", "loud")] == [2, 2, 0]
+    assert [logs["broken"].count(each) for each in ("last words", "Traceback", "loud")] == [
+        2,
+        2,
+        0,
+    ]  # alone, and in the race
     assert "going down" in logs["fatal"]
     assert "budget of 1 ms" in logs["slow"]
 
@@ -91,17 +95,18 @@ def test_the_report_draws_its_charts_and_keeps_text_as_text(class_folder):
     page = browse(class_folder / "report.html")
     assert "ValueError: <img src=y>" in page.text
     assert " ms" in page.text
-    assert [each["places"]["ace 1"][-1] for each in page.data["rounds"]] == [1, 1]
-    assert sum(attributes.get("class") == "chart" for _, attributes in page.tags) >= 2
+    assert page.data["race-0001"][0] == {"name": "ace", "places": [1, 1], "result": 1}
+    assert {"chart", "map"} <= {attributes.get("class") for _, attributes in page.tags}
     assert not [tag for tag, attributes in page.tags if "src" in attributes]
 
 
-def test_a_rank_is_sure_only_if_the_races_agree(short_track):
-    race = racesim.Race(short_track, ["ace"] * 3, laps=1, names=[*"abc"]).run()
+def test_a_rank_is_sure_only_if_the_races_agree():
+    points = [[3, 1 + track % 2, 2 - track % 2] for track in range(20)]
+    assert likely_ranks(points) == [(1, 1), (2, 3), (2, 3)]
 
-    def timed(seed, **times):
-        cars = [msgspec.structs.replace(car, time_s=times[car.name]) for car in race.cars]
-        return msgspec.structs.replace(race, seed=seed, cars=cars)
 
-    races = [timed(seed, a=1, b=2 + seed % 2, c=3 - seed % 2) for seed in range(20)]
-    assert likely_ranks(races) == {"a": (1, 1), "b": (2, 3), "c": (2, 3)}
+def test_the_lap_chart_ends_with_the_places_that_penalties_leave(oval):
+    race = racesim.Race(oval, ["ace", "sensor"], laps=1)
+    race._state.timings["penalty"][0, 0] = 60
+    chart = lap_chart_of(race.run(), ["ace 1", "sensor 1"], {"ace 1": "ace", "sensor 1": "sensor"})
+    assert [tuple(car.values()) for car in chart] == [("ace", [1, 1], 2), ("sensor", [2, 2], 1)]

@@ -19,6 +19,7 @@ from tests.support.commands import SHORT, TRUST, as_json, needs_bubblewrap, star
 from tests.support.pages import read_page
 
 ONE_RACE = ["tournament", *SHORT, "--races", 1, "--workers", 1]
+ALONE = [*ONE_RACE, "--solo"]
 
 # It tries each thing once, and prints what came of it.
 PRYING = """
@@ -82,7 +83,7 @@ def test_a_bot_and_its_build_reach_nothing_but_their_own(tmp_path, capsys, monke
         ]
         for folder in (tmp_path, tmp_path / "program", tmp_path / "builder"):
             (folder / "link.py").symlink_to(rival)
-        table = as_json(capsys, *ONE_RACE, "--out", tmp_path / "out", "--drivers", *bots, rival)
+        table = as_json(capsys, *ALONE, "--out", tmp_path / "out", "--drivers", *bots, rival)
         reached = [
             {name for name, value in each.items() if value} for each in found_in(tmp_path / "out")
         ]
@@ -95,7 +96,7 @@ def test_a_bot_and_its_build_reach_nothing_but_their_own(tmp_path, capsys, monke
         assert "not confined" not in read_page(tmp_path / "out/report.html").text
 
         monkeypatch.setenv("TMPDIR", str(tmp_path))
-        as_json(capsys, *ONE_RACE, "--out", tmp_path / "trusted", "--trust", "--drivers", bots[0])
+        as_json(capsys, *ALONE, "--out", tmp_path / "trusted", "--trust", "--drivers", bots[0])
         assert all(
             value for name, value in found_in(tmp_path / "trusted")[0].items() if name != "python"
         )
@@ -121,7 +122,7 @@ def test_a_bot_can_change_nothing_and_learns_only_its_view(tmp_path, capsys):
     assert (
         as_json(capsys, *ONE_RACE, "--out", tmp_path / "out", "--drivers", spy, *rivals) == honest
     )
-    [found] = found_in(tmp_path / "out")
+    *_, found = found_in(tmp_path / "out")
     assert (found["names"], found["track"], found["fuel"], found["timings"]) == (
         ["bot 1"],
         ["circuit", []],
@@ -176,9 +177,9 @@ def test_a_bot_has_its_whole_view_and_one_result_wherever_it_runs(tmp_path, caps
 def test_a_bots_helper_needs_its_folder_or_trust(tmp_path, capsys):
     bot = write_bot(tmp_path / "alice/my_bot.py", head="import helper")
     (tmp_path / "alice/helper.py").write_text("", "utf-8")
-    folder, file = as_json(capsys, *ONE_RACE, "--drivers", bot, tmp_path / "alice")["standings"]
+    folder, file = as_json(capsys, *ALONE, "--drivers", bot, tmp_path / "alice")["standings"]
     assert (folder["finishes"], "add --trust" in file["error"]) == (1, True)
-    assert as_json(capsys, *ONE_RACE, "--trust", "--drivers", bot)["standings"][0]["finishes"] == 1
+    assert as_json(capsys, *ALONE, "--trust", "--drivers", bot)["standings"][0]["finishes"] == 1
 
 
 def test_without_bubblewrap_trusted_bots_run_and_it_is_said_plainly(tmp_path, capsys, monkeypatch):
@@ -189,7 +190,7 @@ def test_without_bubblewrap_trusted_bots_run_and_it_is_said_plainly(tmp_path, ca
         for name in ("alice", "bob")
     ]
     flags = ["--trust", "--timeout", "0.5", "--out", str(tmp_path), "--drivers", *bots]
-    assert main([*map(str, ONE_RACE), *flags]) == 0
+    assert main([*map(str, ALONE), *flags]) == 0
     said, page = capsys.readouterr(), read_page(tmp_path / "report.html").text
     assert "not confined: it is missing" in said.err
     assert "not confined: it is missing" in page

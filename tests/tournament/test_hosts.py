@@ -13,7 +13,7 @@ import yaml
 
 import racesim
 from racesim.cli import main
-from racesim.drivers.process import bot_folder, confinement, program
+from racesim.drivers.process import bot_folder, confinement
 from racesim.drivers.process.drivers import JsonBot
 from racesim.drivers.process.program import prepare
 from racesim.support.errors import HostError
@@ -120,10 +120,10 @@ for number in itertools.count():
 def test_a_build_is_capped_and_leaves_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(bot_folder, "MOST_BYTES", 1_000_000)
     manifest = 'build = "python bot.py"\nrun = "./bot"'
-    before = set(program._workshop().iterdir())
+    before = set(bot_folder.workshop().iterdir())
     built = prepare(Path(write_program(tmp_path, head=FILLER, manifest=manifest)), private=[])
     assert "folder may hold" in built.failure
-    assert set(program._workshop().iterdir()) == before
+    assert set(bot_folder.workshop().iterdir()) == before
 
 
 def test_a_full_disk_is_no_fault_of_a_bot(tmp_path, monkeypatch, capsys):

@@ -1,7 +1,7 @@
 // Line charts as SVG. Every label is set as text, so users' names stay text.
 const data = JSON.parse(document.getElementById("data").textContent);
-const INK = "#17202b", RULE = "#dfe4ea", ROAD = "#8a96a3";
-const COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5d3a9b", "#6b6b6b"];
+const INK = "var(--ink)", RULE = "var(--rule)", ROAD = "var(--road)";
+const COLORS = ["var(--other)", "var(--own)", "#009e73", "#cc79a7", "#c98a00", "#3fa3dc", "#8d6fd1", "#858585", "#d6455d", "#7d9a1e"];
 const LEAST_DRAG = 6, LABEL_ROOM = 30; // pixels
 
 function add(parent, tag, attributes, text = "") {

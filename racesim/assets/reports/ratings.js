@@ -1,34 +1,41 @@
-const FIRST_RATING = 1000;
-const NAME_ROOM = 110, LABEL_MARGIN = 36, NAME_HEIGHT = 14; // pixels
+const HEIGHT = 340, LEFT = 44, BOTTOM = 22, END_ROOM = 0.25; // pixels; and rounds, before the first and after the last
+const chooser = document.getElementById("follow"), holder = document.getElementById("history");
 
-// A line for each driver, from where all start. Each ends at its name, and a lone one has its doubt too.
-function drawRatings(element, drivers) {
-  const rounds = drivers[0][1].length, isAlone = drivers.length === 1;
-  const series = (points, doubts) => {
-    const joined = points.findIndex(Boolean), ratings = points.map((point) => point && point[0] + doubts * point[1]);
-    return [null, ...ratings].map((rating, round) => (round === joined && !doubts ? FIRST_RATING : rating));
-  };
-  const x = [...Array(rounds + 1).keys()];
-  const lines = drivers.flatMap(([name, points], index) =>
-    (isAlone ? [0, -1, 1] : [0]).map((doubts) => ({ name, x, y: series(points, doubts), color: COLORS[index % COLORS.length], width: doubts ? 0.8 : 2.5 })));
-  const width = element.clientWidth || 560, height = Math.max(260, 40 + NAME_HEIGHT * drivers.length), left = 44;
-  const y = extent(lines.flatMap((line) => line.y)), room = isAlone ? LABEL_MARGIN : NAME_ROOM;
-  element.replaceChildren();
-  const chart = drawChart(element, {
-    width, height, left, bottom: 20, lines, y, x: [0, (rounds * (width - left)) / (width - left - room)], yTicks: roundTicks(y, 5),
-    xTicks: roundTicks([0, rounds], Math.min(rounds, width / 110)).map(([round]) => [round, round ? `Round ${round}` : ""]),
+// Every driver is a faint line. The one that is followed stands out, with a bar for its ±.
+function drawRatings() {
+  const x = [...data.rounds.keys()], width = holder.clientWidth || 560;
+  const lines = data.history.map(([name, points]) => ({ name, points, x, y: points.map((point) => point && point[0]), color: ROAD, width: 1 }));
+  const followed = lines.splice(chooser.selectedIndex, 1).map((line) => ({ ...line, color: "var(--own)", width: 3.5 }))[0];
+  const reach = followed.points.flatMap((point) => (point ? [point[0] - point[1], point[0] + point[1]] : []));
+  const [low, high] = extent([...reach, ...lines.flatMap((line) => line.y).filter(Boolean)]); // others' failures would flatten it
+  holder.replaceChildren();
+  const { plot, across, down, svg, valueAt } = drawChart(holder, {
+    width, height: HEIGHT, left: LEFT, bottom: BOTTOM, lines: [...lines, followed], y: [low, high], x: [-END_ROOM, x.length - 1 + END_ROOM],
+    yTicks: roundTicks([Math.max(0, low), high], 6),
+    xTicks: x.filter((at) => (x.length - 1 - at) % Math.ceil((80 * x.length) / width) === 0).map((at) => [at, `Round ${data.rounds[at]}`]),
   });
-  let lowest = 0;
-  lines.forEach((line, index) => {
-    const last = line.y.at(-1);
-    if (last === null) return;
-    add(chart.plot, "circle", { cx: chart.across(rounds), cy: chart.down(last), r: 1.4 * line.width, fill: line.color });
-    if (isAlone) return;
-    lowest = Math.min(Math.max(lowest + NAME_HEIGHT, chart.down(last) + 4), height - 24 - NAME_HEIGHT * (lines.length - 1 - index));
-    add(chart.plot, "text", { x: chart.across(rounds) + 8, y: lowest, style: `fill: ${line.color}` }, line.name.slice(0, 15));
+  for (const line of [...lines, followed]) {
+    line.points.forEach((point, at) => point && add(plot, "circle", { cx: across(at), cy: down(point[0]), r: 1 + line.width, fill: line.color }));
+  }
+  followed.points.forEach((point, at) => {
+    if (point) add(plot, "path", { d: `M${across(at)},${down(point[0] - point[1])}V${down(point[0] + point[1])}`, stroke: followed.color, "stroke-width": 1.5 });
   });
+  const last = followed.points.findLastIndex(Boolean), [rating, doubt] = followed.points[last], isLeft = last < (x.length - 1) / 2;
+  const place = { x: across(last) + (isLeft ? 10 : -10), y: Math.max(14, down(rating) - 10), "text-anchor": isLeft ? "start" : "end" };
+  add(plot, "text", { class: "place", ...place }, `${followed.name}: ${rating} ± ${doubt}`);
+  svg.onclick = (event) => followNearest(...valueAt(event));
 }
 
-const redraw = () => drawRatings(document.getElementById("history"), data.history);
-addEventListener("resize", redraw);
-redraw();
+function followNearest(round, rating) {
+  const at = Math.min(Math.max(Math.round(round), 0), data.rounds.length - 1);
+  const distances = data.history.map(([, points]) => (points[at] ? Math.abs(points[at][0] - rating) : Infinity));
+  chooser.selectedIndex = distances.indexOf(Math.min(...distances));
+  drawRatings();
+}
+
+if (data.history.length) {
+  data.history.forEach(([name]) => chooser.add(new Option(name, name, false, name === data.followed)));
+  chooser.onchange = drawRatings;
+  addEventListener("resize", drawRatings);
+  drawRatings();
+}

@@ -1,24 +1,27 @@
-function drawLapChart(element, places) {
-  const cars = Object.entries(places), laps = Math.max(...cars.map(([, line]) => line.length)) - 1;
-  const lines = cars.map(([name, y]) => ({ name: data.shown[name], x: [...y.keys()], y, color: COLORS[data.names.indexOf(name) % COLORS.length], width: 2.5 }));
+const ROW_HEIGHT = 20, LETTER_WIDTH = 7, PLACE_ROOM = 28; // pixels
+
+// Each car's place on the grid, after each lap, and in the result, where it ends at its name.
+function drawLapChart(element, cars) {
+  const end = Math.max(...cars.map((car) => car.places.length)), width = element.clientWidth || 560;
+  const room = Math.min(width / 3, 16 + LETTER_WIDTH * Math.max(...cars.map((car) => car.name.length)));
+  const lines = cars.map(({ name, places, result }, slot) => ({
+    name, x: [...places.keys(), end], y: [...places, result], color: COLORS[slot % COLORS.length], width: 2.5,
+  }));
+  const laps = roundTicks([0, end], Math.min(end, width / 80)).filter(([lap]) => lap <= end - Math.max(1, (60 * end) / width));
   element.replaceChildren();
-  drawChart(element, {
-    width: element.clientWidth || 560, height: 20 + 18 * Math.max(8, cars.length), left: Math.min(150, element.clientWidth / 3 || 150), bottom: 20, lines,
-    x: [0, 1.02 * laps || 1], y: [cars.length + 0.6, 0.4],
-    xTicks: roundTicks([0, laps || 1], Math.min(laps || 1, 10)).map(([lap]) => [lap, lap ? `Lap ${lap}` : "Grid"]),
-    yTicks: cars.map(([name, line]) => [line[0], data.shown[name].slice(0, element.clientWidth < 450 ? 14 : 22)]),
+  const chart = drawChart(element, {
+    width, height: ROW_HEIGHT * (cars.length + 1.5), left: PLACE_ROOM, bottom: ROW_HEIGHT, lines,
+    x: [0, (end * (width - PLACE_ROOM)) / (width - PLACE_ROOM - room)], y: [cars.length + 0.6, 0.4],
+    xTicks: [...laps.map(([lap]) => [lap, lap ? `Lap ${lap}` : "Grid"]), [end, "Result"]],
+    yTicks: cars.map((_, place) => [place + 1, place + 1]),
   });
+  cars.forEach((car, slot) => add(chart.plot, "text", { x: chart.across(end) + 6, y: chart.down(car.result) + 4, style: `fill: ${lines[slot].color}` }, car.name));
 }
 
 // A race's charts are drawn when it is opened, since hundreds at once would stall the page.
-document.querySelectorAll("details").forEach((race, index) => {
-  const show = () => {
-    if (race.open) {
-      const { x, y } = data.rounds[index].map;
-      drawMap(race.querySelector(".map"), 240, [{ x, y, color: ROAD, width: 6 }], [["Start", x[0], y[0]]]);
-      drawLapChart(race.querySelector(".lap-chart"), data.rounds[index].places);
-    }
-  };
-  race.addEventListener("toggle", show);
-  show();
-});
+function drawOpenCharts() {
+  document.querySelectorAll(".race[open] .lap-chart").forEach((element) => drawLapChart(element, data[element.dataset.heat]));
+}
+document.querySelectorAll(".race").forEach((race) => race.addEventListener("toggle", drawOpenCharts));
+addEventListener("resize", drawOpenCharts);
+drawOpenCharts();

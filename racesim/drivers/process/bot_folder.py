@@ -1,13 +1,19 @@
 """The files of a bot: what they come to, and a copy of them that can be built and run."""
 
+import errno
 import hashlib
 import os
 import shutil
 import stat
+import tempfile
+import zlib
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
-from racesim.support.errors import InputError
+from racesim.drivers.process.reaper import entrust
+from racesim.support.errors import HostError, InputError
 
 IGNORED = (".git", "__pycache__", ".venv", "venv", ".DS_Store", "__MACOSX")
 MOST_FILES, MOST_BYTES = 20_000, 500_000_000  # of one bot, before its build and after it
@@ -29,6 +35,38 @@ def copy_bot(path: Path, copy: Path) -> None:
     copy.chmod(0o777)
     for name, file in _contents(path):
         _copy(file, copy / name)
+
+
+@cache
+def workshop() -> Path:
+    """A private folder, which is removed when racesim ends."""
+    entrust(folder := tempfile.mkdtemp(prefix="racesim-"))
+    return Path(folder)
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and os.path.isfile(path)  # noqa: PTH113
+
+
+def unzipped(path: Path, room: int = 1) -> Path:
+    """A folder of the same name in the workshop. It may hold as much as so many bots."""
+    try:
+        with ZipFile(path) as archive:
+            members = archive.infolist()
+            size = sum(each.file_size for each in members)
+            if len(members) > room * MOST_FILES or size > room * MOST_BYTES:
+                raise InputError(f"{path}: {LIMITS}")
+            for each in members:  # as Windows PowerShell writes them
+                each.filename = each.filename.replace("\\", "/")
+            folder = Path(tempfile.mkdtemp(dir=workshop()), path.stem)
+            folder.mkdir()
+            archive.extractall(folder, members)
+    except (BadZipFile, EOFError, OSError, RuntimeError, UnicodeError, zlib.error) as error:
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+            raise HostError(f"there is no room to unzip {path.name}: {error}") from error
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} cannot be unzipped: {cause}") from error
+    return folder
 
 
 def is_within_limits(folder: Path) -> bool:

@@ -8,16 +8,19 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from racesim.drivers.process.bot_folder import IGNORED
+from racesim.drivers.process.bot_folder import IGNORED, is_zip, unzipped
 from racesim.drivers.process.protocol import READINGS, USUAL_READINGS, VERSION
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS, SENSOR_RANGE
 from racesim.support.errors import InputError
-from racesim.support.files import is_file, naming_file
+from racesim.support.files import is_file, naming_file, read_bytes
 from racesim.support.text import nearest
 from racesim.support.validation import checked, read_toml
 
 MANIFEST = "bot.toml"
 USUAL_FILES = ("my_bot.py", "bot.py", "main.py")  # among several, in a folder without a manifest
+NOTEBOOK = ".ipynb"
+DEEPEST = 8  # folders and zips round a bot
+DRIVER_CLASS = re.compile(rb"^class \w+\(.*\bDriver\b", re.MULTILINE)
 PLAIN_BACKSLASH = re.compile(r"""\\(?![ "'])""")  # as in a path on Windows
 
 Command = str | list[str]
@@ -55,11 +58,29 @@ def words_of(command: Command) -> list[str]:
     return [word.replace("\b", "\\") for word in words]
 
 
-def unwrapped(path: Path) -> Path:
-    """Unzipping often puts a bot's folder inside another."""
+def unwrapped(path: Path, depth: int = 0) -> Path:
+    """The bot in what someone hands in, which may be zipped, and some folders down."""
+    path = unzipped(path) if is_zip(path) else path
     inside = [each for each in path.glob("[!.]*") if each.name not in IGNORED]
-    is_wrapper = len(inside) == 1 and inside[0].is_dir() and not inside[0].is_symlink()
-    return unwrapped(inside[0]) if is_wrapper else path
+    if depth > DEEPEST or any(map(_marks_bot, inside)):
+        return path
+    inside = [each for each in inside if not each.is_symlink()]
+    if policies := [each for each in inside if each.suffix.lower() == ".onnx"]:
+        return policies[0] if len(policies) == 1 else path
+    ways = [each for each in inside if each.is_dir() and any(map(_may_be_bot, each.rglob("*")))]
+    ways = ways or [each for each in inside if is_zip(each)]
+    if len(ways) > 1:
+        names = " and ".join(sorted(each.name for each in ways)[:2])
+        raise InputError(f"{path}: it has several bots, such as {names}; hand in one")
+    return unwrapped(ways[0], depth + 1) if ways else path
+
+
+def _marks_bot(path: Path) -> bool:
+    return path.suffix.lower() == ".py" or path.name.lower().startswith(MANIFEST)
+
+
+def _may_be_bot(path: Path) -> bool:
+    return _marks_bot(path) or path.suffix.lower() in (".onnx", ".zip", NOTEBOOK)
 
 
 def load_manifest(folder: Path) -> Manifest:
@@ -84,13 +105,25 @@ def load_manifest(folder: Path) -> Manifest:
     return msgspec.structs.replace(manifest, readings=readings)
 
 
+def explain_notebook(name: str) -> str:
+    return f"{name} is a notebook, which cannot race: put its driver in a {USUAL_FILES[0]}"
+
+
 def _python_file_in(folder: Path) -> str:
-    names = [path.name for path in folder.glob("[!.]*") if path.suffix.lower() == ".py"]
-    usual = [name for name in USUAL_FILES if name in names]
     if misnamed := next(folder.glob(f"{MANIFEST}?*"), None):
         raise InputError(f"{folder}: rename {misnamed.name} to {MANIFEST}")
-    if not usual and len(names) != 1:
-        raise InputError(
-            f"{folder}: a bot's folder needs a {MANIFEST}, one Python file, or a {USUAL_FILES[0]}"
-        )
-    return (usual or names)[0]
+    files = [path for path in folder.glob("[!.]*") if path.suffix.lower() == ".py"]
+    usual = [folder / name for name in USUAL_FILES if folder / name in files]
+    if len(files) > 1:
+        files = usual[:1] or [each for each in files if _has_driver(each)]
+    if len(files) == 1:
+        return files[0].name
+    if notebook := next(folder.glob(f"[!.]*{NOTEBOOK}"), None):
+        raise InputError(explain_notebook(notebook.name))
+    raise InputError(
+        f"{folder}: a bot's folder needs a {MANIFEST}, one Python file, or a {USUAL_FILES[0]}"
+    )
+
+
+def _has_driver(file: Path) -> bool:
+    return is_file(file) and not file.is_symlink() and bool(DRIVER_CLASS.search(read_bytes(file)))

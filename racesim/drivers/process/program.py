@@ -7,7 +7,6 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from racesim.drivers.process import confinement
@@ -17,10 +16,10 @@ from racesim.drivers.process.bot_folder import (
     copy_bot,
     digest_of_bot,
     is_within_limits,
+    workshop,
 )
 from racesim.drivers.process.child import Child, ChildError, Launch, Wait
-from racesim.drivers.process.manifest import Manifest, load_manifest, unwrapped, words_of
-from racesim.drivers.process.reaper import entrust
+from racesim.drivers.process.manifest import Manifest, load_manifest, words_of
 from racesim.support.errors import HostError
 
 HOST = "racesim.race.host"
@@ -62,12 +61,12 @@ def prepare(path: Path, private: Sequence[Path] | None = None, trust: bool = Fal
 
     Given `private` folders, it is confined; but a Python bot is not if it has `trust`.
     """
-    path = unwrapped(path)
     manifest = load_manifest(path) if path.is_dir() else Manifest(python=path.name)
     hidden = None if private is None or (trust and manifest.python) else tuple(private)
     if manifest.python and hidden is None:
-        file = path / manifest.python if path.is_dir() else path
-        return Program(manifest, _hosting(file.absolute()))
+        folder = path.absolute() if path.is_dir() else None
+        file = folder / manifest.python if folder else path.absolute()
+        return Program(manifest, _hosting(file), folder)
     if tool := missing_tool(manifest):
         return Program(manifest, failure=f"it needs {tool}, which is not installed here")
     key = digest_of_bot(path), hidden
@@ -93,7 +92,7 @@ def _built(path: Path, manifest: Manifest, private: tuple[Path, ...] | None) -> 
         _hosting(confinement.HOME / manifest.python) if manifest.python else words_of(manifest.run)
     )
     try:
-        yard = Path(tempfile.mkdtemp(dir=_workshop()))
+        yard = Path(tempfile.mkdtemp(dir=workshop()))
         copy_bot(path, files := yard / "bot")
     except OSError as error:  # its own files have just been read, for their digest
         raise HostError(f"{path.name} cannot be copied aside: {error}") from error
@@ -103,12 +102,12 @@ def _built(path: Path, manifest: Manifest, private: tuple[Path, ...] | None) -> 
     if not program.failure:
         return program
     # Unlike rmtree, this also removes what the build has made read-only.
-    with tempfile.TemporaryDirectory(dir=_workshop(), ignore_cleanup_errors=True) as rubbish:
+    with tempfile.TemporaryDirectory(dir=workshop(), ignore_cleanup_errors=True) as rubbish:
         yard.rename(Path(rubbish, yard.name))
-    if (room := shutil.disk_usage(_workshop()).free) < MOST_BYTES:
+    if (room := shutil.disk_usage(workshop()).free) < MOST_BYTES:
         raise HostError(
             f"the build of {path.name} failed, and may have lacked room: "
-            f"{_workshop().parent} has only {room // 10**6} MB free"
+            f"{workshop().parent} has only {room // 10**6} MB free"
         )
     return replace(program, files=None)
 
@@ -149,10 +148,3 @@ def _find(program: str, folder: Path | None) -> str | None:
     return next(
         filter(None, (shutil.which(folder / f"{program}{end}") for end in ("", ".exe"))), None
     )
-
-
-@cache
-def _workshop() -> Path:
-    """A private folder, which is removed when racesim ends."""
-    entrust(folder := tempfile.mkdtemp(prefix="racesim-"))
-    return Path(folder)

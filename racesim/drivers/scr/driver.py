@@ -67,8 +67,11 @@ class Scr(Driver):
         if self._degrees and not self._has_sent_state:
             self._send_state(self._on_grid)  # snakeoil fails on a shutdown before its first state
         if not self.races_again:
-            self.port.dismiss(wire.SHUTDOWN)
-            self.port.close()
+            self.dismiss()
+
+    def dismiss(self) -> None:
+        self.port.dismiss(wire.SHUTDOWN)
+        self.port.close()
 
     def _send_state(self, view: View) -> None:
         state = readings(view, self._degrees or (), self._focus(view), self._on_grid.progress)

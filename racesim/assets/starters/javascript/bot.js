@@ -3,6 +3,7 @@
 
 const GRIP_USED = 0.55; // more is faster, until it is not
 const LOOK_AHEAD = 0.4; // s of travel, on a road 12 m wide
+const PASSING_ROOM = 1.5; // car widths from center to center
 
 let track, car;
 
@@ -27,10 +28,26 @@ function sampleAt(distance) {
 // Nearer on a narrower road, where there is less room to cut a corner.
 function target(view) {
   const ahead = ((5 + LOOK_AHEAD * Math.abs(view.speed)) * view.width) / 12;
-  return track.centerline[sampleAt(view.distance + ahead + track.spacing / 2)];
+  const here = sampleAt(view.distance + ahead + track.spacing / 2);
+  const [x, y] = track.centerline[here], [nextX, nextY] = track.centerline[(here + 1) % track.centerline.length];
+  const left = lane(view) / track.spacing;
+  return [x - left * (nextY - y), y + left * (nextX - x)];
 }
 
-// The most from which the car can still slow down for every turn that is coming.
+// The middle of the road; or beside a car that is near, on the side that is nearer.
+function lane(view) {
+  for (const other of view.rivals.sort((one, another) => Math.abs(one.gap) - Math.abs(another.gap))) {
+    if (other.gap > -2 * car.length && other.gap < 3 * car.length + 2 * (view.speed - other.speed)) {
+      const room = PASSING_ROOM * car.width * (view.offset < other.offset ? -1 : 1);
+      for (const offset of [other.offset + room, other.offset - room]) {
+        if (Math.abs(offset) < (view.width - car.width) / 2) return offset;
+      }
+    }
+  }
+  return 0;
+}
+
+// The most from which the car can still slow down for every turn and car in its way.
 function safeSpeed(view) {
   const grip = GRIP_USED * view.grip * 9.81;
   let squared = Infinity;
@@ -38,7 +55,12 @@ function safeSpeed(view) {
     const bend = Math.max(Math.abs(track.curvature[sampleAt(view.distance + ahead)]), 1e-5);
     squared = Math.min(squared, grip / bend + 2 * grip * ahead);
   }
-  return Math.sqrt(squared);
+  for (const other of view.rivals) {
+    if (other.gap > 0 && Math.abs(other.offset - view.offset) < 1.2 * car.width) {
+      squared = Math.min(squared, other.speed ** 2 + grip * (other.gap - 2 * car.length));
+    }
+  }
+  return Math.sqrt(Math.max(0, squared));
 }
 
 function answer(message) {

@@ -6,6 +6,7 @@ import racesim
 
 GRIP_USED = 0.55  # more is faster, until it is not
 LOOK_AHEAD = 0.4  # s of travel, on a road 12 m wide
+PASSING_ROOM = 1.5  # car widths from center to center
 
 
 class MyBot(racesim.Driver):
@@ -24,15 +25,30 @@ class MyBot(racesim.Driver):
     def target(self, view: racesim.View) -> tuple[float, float]:
         """Nearer on a narrower road, where there is less room to cut a corner."""
         ahead = (5 + LOOK_AHEAD * abs(view.speed)) * view.width / 12
-        return view.track.point_at(view.distance + ahead, offset=0)
+        return view.track.point_at(view.distance + ahead, offset=self.lane(view))
+
+    def lane(self, view: racesim.View) -> float:
+        """The middle of the road; or beside a car that is near, on the side that is nearer."""
+        length, width = view.car.length, view.car.width
+        for car in sorted(view.rivals, key=lambda car: abs(car.gap)):
+            if -2 * length < car.gap < 3 * length + 2 * (view.speed - car.speed):
+                room = math.copysign(PASSING_ROOM * width, view.offset - car.offset)
+                for lane in (car.offset + room, car.offset - room):
+                    if abs(lane) < (view.width - width) / 2:
+                        return lane
+        return 0.0
 
     def safe_speed(self, view: racesim.View) -> float:
-        """The most from which the car can still slow down for every turn that is coming."""
-        grip = GRIP_USED * view.grip * 9.81
-        return min(
-            math.sqrt(grip * view.track.segment_at(view.distance + ahead).radius + 2 * grip * ahead)
-            for ahead in (meters * view.track.size for meters in range(0, 300, 5))
-        )
+        """The most from which the car can still slow down for every turn and car in its way."""
+        grip, track = GRIP_USED * view.grip * 9.81, view.track
+        squares = [
+            grip * track.segment_at(view.distance + ahead).radius + 2 * grip * ahead
+            for ahead in (meters * track.size for meters in range(0, 300, 5))
+        ]
+        for car in view.rivals:
+            if car.gap > 0 and abs(car.offset - view.offset) < 1.2 * view.car.width:
+                squares.append(car.speed**2 + grip * (car.gap - 2 * view.car.length))
+        return math.sqrt(max(0.0, min(squares)))
 
     def sketch(self, view: racesim.View) -> racesim.Sketch:
         """What the window shows when you press I."""

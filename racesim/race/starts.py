@@ -1,0 +1,82 @@
+"""Starting a race from places of the user's choice, and not from the grid."""
+
+import cmath
+import math
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from racesim.rules.scene import Scene
+from racesim.sim.barriers import meet_barriers
+from racesim.sim.contacts import meet
+from racesim.sim.maths import cross
+from racesim.sim.progress import find_cell, place_car
+from racesim.sim.road import road_of
+from racesim.support.errors import InputError, require_within
+from racesim.track.model import Track
+
+ON_TRACK, IN_WORLD = ("progress", "offset", "angle", "speed"), ("x", "y", "yaw", "speed")
+SPEEDS = (0, 120)  # m/s
+FARTHEST = 10**7  # m
+
+
+class Start(NamedTuple):
+    """As in a `View`. The first lap ends at a progress of one lap's length."""
+
+    progress: float = 0.0
+    offset: float = 0.0
+    angle: float = 0.0
+    speed: float = 0.0
+
+
+def read_starts(
+    starts: Sequence[Mapping[str, float]], track: Track, cars: int
+) -> tuple[Start, ...]:
+    if len(starts) != cars or not all(isinstance(each, Mapping) for each in starts):
+        raise InputError(f"starts must hold a dict for each car, and there are {cars}")
+    return tuple(_read_start(each, track) for each in starts)
+
+
+def _read_start(start: Mapping[str, float], track: Track) -> Start:
+    is_pose = start.keys() <= set(IN_WORLD) and start.keys() >= {"x", "y"}
+    if not is_pose and not start.keys() <= set(ON_TRACK):
+        choices = " or ".join(", ".join(keys) for keys in (ON_TRACK, IN_WORLD))
+        raise InputError(f"a start takes {choices}; not {', '.join(map(str, start))}")
+    limits = {"speed": SPEEDS, "progress": (-round(track.length), math.floor(track.length))}
+    for name, value in start.items():
+        require_within(f"a start's {name}", value, limits.get(name, (-FARTHEST, FARTHEST)))
+    figures = {name: float(value) for name, value in start.items()}
+    return _start_at(track, **figures) if is_pose else Start(**figures)
+
+
+def _start_at(
+    track: Track, x: float, y: float, yaw: float | None = None, speed: float = 0.0
+) -> Start:
+    """In the lap's second half, a car has yet to begin its first lap, as on the grid."""
+    road, place = road_of(track), complex(x, y)
+    cell, share = find_cell(road, int(abs(road["center"] - place).argmin()), place)
+    here, there = road[cell], road[(cell + 1) % len(road)]
+    tangent = here.tangent + share * (there.tangent - here.tangent)
+    aside = place - here.center - share * (there.center - here.center)
+    return Start(
+        track.gap(0.0, (cell + share) * track.spacing),
+        cross(tangent, aside) / abs(tangent) ** 2,
+        0.0 if yaw is None else cmath.phase(tangent) - yaw,
+        speed,
+    )
+
+
+def place_at_starts(scene: Scene, starts: Sequence[Start]) -> None:
+    """Move the cars of a race that has just been lined up."""
+    for index, start in enumerate(starts):
+        car, spec, notes = scene.cars[index], scene.specs[index], scene.notes[index]
+        place_car(car, spec, scene.road, start.progress, start.offset, start.speed, start.angle)
+        notes.last_progress = notes.headway_mark = start.progress
+        place = car.x, car.y
+        meet_barriers(car, spec, scene.road)
+        if (car.x, car.y) != place:
+            raise InputError(f"start {index + 1} is inside a wall, or beyond it")
+    for one, other in combinations(range(len(scene.cars) if scene.rules.contact else 0), 2):
+        cars, specs = scene.cars, scene.specs
+        if meet(cars[one], specs[one], one, cars[other], specs[other], other):
+            raise InputError(f"start {one + 1} is inside another car")

@@ -1,0 +1,129 @@
+"""A league's list of students, with the aliases that are published in place of their names."""
+
+import difflib
+import logging
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from racesim.drivers.field import NAMES
+from racesim.support.errors import InputError
+from racesim.support.files import naming_file, read_text
+from racesim.support.text import tidy_name
+from racesim.track.formats.table_rows import Row, filled_lines, split
+
+ROSTER = "roster.csv"
+SEPARATORS = "\t;,"
+HEADINGS = {
+    "name": ("name", "fullname", "student", "studentname", "entrant", "driver"),
+    "first": ("firstname", "givenname", "forename"),
+    "last": ("lastname", "surname", "familyname"),
+    "alias": ("alias", "aliases", "nickname", "pseudonym", "publicname", "displayname"),
+}
+MISSPELLING = 0.8  # how like one of those a heading must be, from 0 to 1
+
+log = logging.getLogger(__name__)
+
+
+class Student(NamedTuple):
+    name: str
+    """As the roster has it, or else as the submission does."""
+    alias: str
+    entrant: str | None
+    """The name of their submission, if there has been one."""
+
+
+def load_students(folder: Path, entrants: Sequence[str]) -> list[Student]:
+    """Everyone who is in the roster or among the entrants."""
+    path = _find_roster(folder)
+    if not path:
+        return [Student(name, "", name) for name in entrants]
+    with naming_file(path):
+        students = _matched(dict(_aliases_in(read_text(path))), entrants)
+        shown = Counter([*NAMES, *(each.alias or each.entrant for each in students)])
+        if twice := [name for name, uses in shown.items() if name and uses > 1]:
+            raise InputError(f"two drivers would be called {twice[0]!r}: give one another alias")
+    return students
+
+
+def _find_roster(folder: Path) -> Path | None:
+    """Real names must not be published because it was saved in another way."""
+    found = {path.name.lower(): path for path in folder.glob("[rR][oO][sS][tT][eE][rR].*")}
+    if found and ROSTER not in found:
+        raise InputError(f"save {min(found.values())} as {ROSTER}, or move it away")
+    return found.get(ROSTER)
+
+
+def _aliases_in(text: str) -> Iterator[tuple[str, str]]:
+    """Each student's name, and their alias or an empty one."""
+    lines = list(filled_lines(text.splitlines()))
+    columns, rows = max(
+        (_below_header(list(split(lines, separator))) for separator in SEPARATORS),
+        key=lambda table: len(table[0]),
+    )
+    if not columns:
+        raise InputError("it needs a header, such as: name,alias")
+    seen = set()
+    for number, cells in rows:
+        row = {kind: tidy_name("".join(cells[at : at + 1])) for kind, at in columns.items()}
+        name = row.get("name") or f"{row.get('first', '')} {row.get('last', '')}".strip()
+        if name in seen:
+            raise InputError(f"row {number}: {name} is listed twice")
+        if name:
+            seen.add(name)
+            yield name, row.get("alias", "")
+
+
+def _below_header(rows: list[Row]) -> tuple[dict[str, int], list[Row]]:
+    """The place of each kind of column, and the rows that follow the one that names them."""
+    kinds = {heading: kind for kind, headings in HEADINGS.items() for heading in headings}
+    for index, (_, cells) in enumerate(rows):
+        matches = [
+            difflib.get_close_matches(_letters(cell), kinds, 1, MISSPELLING) for cell in cells
+        ]
+        columns = {kinds[each[0]]: at for at, each in reversed(list(enumerate(matches))) if each}
+        if "name" in columns or {"first", "last"} <= columns.keys():
+            return columns, rows[index + 1 :]
+    return {}, []
+
+
+def _matched(aliases: dict[str, str], entrants: Sequence[str]) -> list[Student]:
+    """A student may have had several submissions' names, as after a change of course site."""
+    by_spelling = {spelling: name for name in aliases for spelling in _spellings(name)}
+    names = {
+        each: each if each in aliases else by_spelling.get(_letters(each)) for each in entrants
+    }
+    students = [Student(name, aliases[name], each) for each, name in names.items() if name]
+    absent = [Student(*each, None) for each in aliases.items() if each[0] not in names.values()]
+    unlisted = [each for each, name in names.items() if not name]
+    for number, entrant in enumerate(unlisted, start=1):
+        # One whose name is misspelled in the roster must not lose their alias by that.
+        alias = f"Entrant {number}" if any(each.alias for each in absent) else ""
+        log.warning("%s is not in %s, and is published as %s.", entrant, ROSTER, alias or "that")
+        students.append(Student(entrant, alias, entrant))
+    return _told_apart(students) + absent
+
+
+def _told_apart(students: list[Student]) -> list[Student]:
+    """Where several entrants are one student, the first keeps the plain alias."""
+    uses = Counter[str]()
+    told = []
+    for each in students:
+        uses[each.name] += 1
+        is_repeat = each.alias and uses[each.name] > 1
+        told.append(each._replace(alias=f"{each.alias} ({uses[each.name]})") if is_repeat else each)
+    return told
+
+
+def _spellings(name: str) -> set[str]:
+    """Canvas writes "smithalice" for Alice Smith, whom a roster may have as "Smith, Alice"."""
+    words = name.replace(",", " ").split()
+    return {_letters("".join(words[first:] + words[:first])) for first in range(len(words))} - {""}
+
+
+def _letters(text: str) -> str:
+    """Without case, accents, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text.casefold()))
