@@ -5,7 +5,7 @@ import math
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Rows
 from racesim.sim import impacts
-from racesim.sim.body import move_body
+from racesim.sim.body import move_body, total_mass
 from racesim.sim.maths import blend, clamp, cross, dot, norm
 from racesim.sim.progress import find_cell, locate, neighbor
 from racesim.sim.state import STEP, Barrier, CarState, Sample, Spec
@@ -60,7 +60,7 @@ def rebound(car: CarState, spec: Spec, arm: complex, normal: complex, wall: floa
     pressing = impacts.bounce(velocity, normal, impacts.mobility(car, spec, arm, normal))
     impacts.apply_impulse(car, spec, arm, pressing * normal)
     car.wall_impact = max(car.wall_impact, -dot(velocity, normal))
-    car.wall_push += pressing / spec.mass
+    car.wall_push += pressing / total_mass(car, spec)
 
     speed = norm(velocity)
     turn = wall * pressing * speed / (spec.mass * max(speed, NUDGING * spec.model_tempo) ** 2)

@@ -72,7 +72,7 @@ def bump(race, distance, box, speed):
     [([2.4], 0, True), ([2.6], 0, False), ([1.5, 1.5], 0.9, False), ([1.5, 1.5], 1.5, True)],
 )
 def test_pushes_add_up_to_a_hit_at_3_less_a_half_for_each_second(oval, speeds, pause, is_clean):
-    race = staged(oval, [coasting()], obstacles=20, fuel=1)
+    race = staged(oval, [coasting()], obstacles=20)
     distance, box = next(each for each in boxes_of(race).items() if 700 < each[0] < 900)
     for speed in speeds:  # with the rebound, each push gives the car 1.2 times that
         bump(race, distance, box, speed)
