@@ -163,3 +163,10 @@ def test_the_stored_policy_races_in_a_league(tmp_path, capsys):
 def test_a_network_whose_training_diverged_is_refused(path):
     with pytest.raises(ValueError, match=r"mine\.onnx.*NaN"):
         write_policy(path, oval_env(), gains={0: (np.nan, 0)})
+
+
+def test_a_file_may_have_200_mb(path):
+    with path.open("wb") as file:
+        file.truncate(200_000_001)
+    with pytest.raises(racesim.InputError, match="200 MB"):
+        racesim.Race("oval", [path])

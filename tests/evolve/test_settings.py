@@ -121,3 +121,8 @@ def test_without_a_folder_a_run_gets_a_new_one_and_resume_takes_the_latest(tmp_p
     (second,) = {*(tmp_path / "runs").iterdir()} - {first}
     assert [len(history(each)) for each in (first, second)] == [1, 2]
     assert checkpoint(first)["config"]["seed"] != checkpoint(second)["config"]["seed"]
+
+
+def test_a_run_has_200_generations(tmp_path):
+    train(tmp_path, brain="sensor", track="sportshall", population=2)
+    assert len(history(tmp_path)) == 200

@@ -107,6 +107,13 @@ def test_a_brain_drives_the_same_in_training_as_alone_in_a_race(short_track, phy
     assert result.time_s == pytest.approx(run.end_times[0], abs=0.05)
 
 
+@pytest.mark.parametrize(("speed", "is_out"), [(4.5, True), (5.8, False)])
+def test_a_car_that_gains_under_25_m_in_5_s_is_out(speed, is_out):
+    genes = SensorGenes(corner_speed=speed, braking=1e-9)
+    run = trial(racesim.load_track("oval"), "sensor", DEFAULT_RAY_ANGLES, genes)
+    assert (run.end_times[0] == pytest.approx(5, abs=0.1)) == is_out
+
+
 def test_standing_still_and_turning_round_score_nothing(oval):
     crawler = SensorGenes(corner_speed=0.01, braking=1e-9)
     assert trial(oval, "sensor", DEFAULT_RAY_ANGLES, crawler).fitness()[0] <= 0

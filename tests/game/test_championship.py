@@ -65,6 +65,7 @@ def test_later_rounds_are_longer_with_wear_and_rain():
     first, *_, last = calendar = make_calendar(1, 6)
     assert calendar == make_calendar(1, 6) != make_calendar(2, 6)
     assert (first.weather, first.tire_wear) == ("dry", 0)
+    assert {each.weather for each in make_calendar(1, 20)[:10]} == {"dry"}
     assert (last.laps > first.laps, last.weather != "dry", last.tire_wear > 0) == (True,) * 3
 
 

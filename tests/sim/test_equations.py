@@ -283,3 +283,15 @@ def test_the_springs_pass_on_a_change_of_load_in_about_seven_hundredths_of_a_sec
     forces = -0.15 * car.brake_force * np.array([0.69, 0.31])
     early, later, settled = (loads_by_slip(views[step], *forces)[0] for step in (3, 7, -1))
     assert 4 * STEP / math.log((settled - early) / (settled - later)) == pytest.approx(0.07, 0.1)
+
+
+def test_a_models_damage_and_wear_are_divided_by_its_scale(oval):
+    walled, car = replace(oval, edges="wall"), model_of(NO_AIR, 0.25)
+
+    def wear(car):
+        race = staged(oval, [holding(gear=0)], (0, 0, 10), car=car, tire_wear=10)
+        return watch(race, 0.2)[-1].tire_wear
+
+    before, after = round_the_hit(staged(walled, [holding()], (0, -7, 10, 0.8), car=car))
+    assert after.damage == pytest.approx(3 * velocity(before).imag ** 2 / 0.25, rel=0.01)
+    assert wear(car) == pytest.approx(wear(NO_AIR) / 0.25, rel=0.01)

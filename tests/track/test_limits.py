@@ -204,3 +204,15 @@ def test_stretches_that_overlap_are_narrowed_with_a_warning_if_by_over_2_m(load,
     track, said = load(table("x,y", waist))
     assert shapely.LinearRing(track.left_border).is_simple
     assert ("narrowed" in said) == warns
+
+
+def test_a_map_may_have_200_000_points_and_its_picture_70_million_pixels(load, tmp_path):
+    (tmp_path / "floor.pgm").write_bytes(b"P5 10000 7001 255\n")
+    assert "70" in load(hall(tmp_path).replace(".png", ".pgm"), "hall.yaml")[1].rpartition(": ")[2]
+    assert "200,000" in load(collection([way(circle(20_000, 200_001))]), "map.geojson")[1]
+
+
+@pytest.mark.parametrize(("aside", "cones"), [(0.5, 121), (4.5, 120)])
+def test_a_cone_that_is_a_roads_width_from_its_row_is_left_out(load, aside, cones):
+    stray = (300 / 2 / np.pi + 2 + aside) * np.exp(0.5j * np.pi / 30)
+    assert len(load(cone_ring(4, ("yellow", stray.real, stray.imag)))[0].cones) == cones
