@@ -40,11 +40,11 @@ class MyBot(racesim.Driver):
 
     def safe_speed(self, view: racesim.View) -> float:
         """The most from which the car can still slow down for every turn and car in its way."""
-        grip, track = GRIP_USED * view.grip * 9.81, view.track
-        squares = [
-            grip * track.segment_at(view.distance + ahead).radius + 2 * grip * ahead
-            for ahead in (meters * track.size for meters in range(0, 300, 5))
-        ]
+        grip = GRIP_USED * view.grip * 9.81
+        squares = [grip * view.segment.radius]
+        for turn in view.track.segments:
+            ahead = (turn.start - view.distance) % view.track.length
+            squares.append(grip * turn.radius + 2 * grip * ahead)
         for car in view.rivals:
             if car.gap > 0 and abs(car.offset - view.offset) < 1.2 * view.car.width:
                 squares.append(car.speed**2 + grip * (car.gap - 2 * view.car.length))
