@@ -4,33 +4,32 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
+from scipy.stats import spearmanr
 
+import racesim
 from benchmarks.sweep import main
 from racesim import cli
+from racesim.cli.heats import HEAT
+from racesim.cli.league import RACES
+from racesim.drivers.scr.port import Link
+from racesim.options import RaceOptions
+from racesim.support.files import ASSETS
+from racesim.tournament.league import Drive, LeagueRace, Round
+from racesim.tournament.qualifying import open_qualifying, qualify
+from racesim.tournament.ratings import ratings_by_round
+from racesim.tournament.tournament import Tournament
+from racesim.track.options import TrackOptions
+from tests.support.oracles import solo
 
 COMMAND = [sys.executable, "-m", "racesim"]
-STEADY = """
-from racesim import Controls, Driver
-
-SPEED, PASSES = {speed}, {passes}
-
-class Steady(Driver):
-    def drive(self, view):
-        near = [car for car in view.rivals if -6 < car.gap < 18]
-        in_the_way = [car.offset for car in near if car.gap < 6 or car.speed < SPEED]
-        lane = PASSES * min(
-            (-0.33 * view.width, 0, 0.33 * view.width),
-            key=lambda at: (sum(abs(car - at) < 2.6 for car in in_the_way), abs(at - view.offset)),
-        )
-        steer = (view.angle - 2 * (view.offset - lane) / view.width) / view.car.steer_lock
-        return Controls(steer=steer, throttle=(SPEED - view.speed) / 2)
-"""
+STARTER = (ASSETS / "starters/python/my_bot.py").read_text("utf-8")
 
 
 def _cost_of(*flags):
@@ -62,29 +61,53 @@ def confinement(seed):
             print(f"{extra}: {seconds:.0f} s, {size:.2f} GB, {finishes} of 300 finish", flush=True)
 
 
-def ratings(seed):
-    """24 bots that pull out to pass, at speeds 2 % apart: the rank correlation after each round"""
-    _rate(seed, 0.02, passes=True)
+def ranks(seed):
+    """starters of rising pace, after one default round: the rank correlation with a lap alone"""
+    leagues = [("circuit", 12)] * 5 + [("kart", 12)] * 5 + [("circuit", 30)]
+    for number, (style, size) in enumerate(leagues):
+        with _starters(size) as bots:
+            where = TrackOptions(seed=seed + 100 * number, style=style)
+            [table] = ratings_by_round([_round(bots, where, RaceOptions())])
+            other = racesim.generate_track(where.seed - 1, style=style)
+            laps = [solo(other, row.name).time_s for row in table]
+        correlation = spearmanr([row.rating for row in table], np.negative(laps)).statistic
+        print(f"{size} in the {style} style: {correlation:.3f}", flush=True)
 
 
-def queues(seed):
-    """the same with speeds 1 % apart, for bots that never leave the center line"""
-    _rate(seed, 0.01, passes=False)
+def moves(seed):
+    """twelve rounds of 30 unchanged starters, of one indoor lap: the moves within twice the ±"""
+    with _starters(30) as bots:
+        places = (
+            TrackOptions(seed=seed + 100 * each, style="indoor", length=60) for each in range(12)
+        )
+        rounds = [_round(bots, where, RaceOptions(laps=1)) for where in places]
+    tables = [{row.name: row for row in table} for table in ratings_by_round(rounds)]
+    pairs = [(before[name], after[name]) for before, after in pairwise(tables) for name in before]
+    moved, stated = np.array([(abs(new.change), old.uncertainty) for old, new in pairs]).T
+    print(f"{np.mean(moved <= 2 * stated):.1%}; moves of {moved.mean():.0f}, ± {stated.mean():.0f}")
 
 
-def _rate(seed, spacing, passes):
+@contextmanager
+def _starters(count):
     with TemporaryDirectory() as folder:
-        Path(folder, "bots").mkdir()
-        paces = np.random.default_rng(seed).permutation(24)
-        for number, pace in enumerate(paces):
-            source = STEADY.format(speed=12 * (1 + spacing * pace), passes=passes)
-            Path(folder, "bots", f"bot{number}.py").write_text(source, "utf-8")
-        flags = ["league", folder, "--json", "--seed", str(seed), "--length", "1000", "--laps", "1"]
-        for _ in range(3):
-            table = json.loads(subprocess.check_output([*COMMAND, *flags]))["ratings"]
-            rated = {row["name"]: row["rating"] for row in table}
-            ranks = np.argsort(np.argsort([rated[f"bot{number}"] for number in range(24)]))
-            print(f"{np.corrcoef(ranks, paces)[0, 1]:.3f}", flush=True)
+        bots = [Path(folder, f"{grip:.3f}.py") for grip in np.linspace(0.36, 0.58, count)]
+        for bot in bots:
+            bot.write_text(STARTER.replace("GRIP_USED = 0.55", f"GRIP_USED = {bot.stem}"), "utf-8")
+        yield list(map(str, bots))
+
+
+def _round(bots, where, options):
+    """Only its qualifying, which alone gives points, and with the bots in this process."""
+    plan = Tournament(where, options, bots, bots, Link(), RACES, HEAT, False, False)
+    races = []
+    for track in range(RACES):
+        time = open_qualifying(plan, track).yardstick_s
+        scores = [qualify(plan, track, driver, time).score for driver in range(len(bots))]
+        drives = [
+            Drive(each.name, "", each.points, each.alone.status, None, None) for each in scores
+        ]
+        races.append(LeagueRace(track, drives))
+    return Round("", dict.fromkeys(bots, ""), races, has_qualifying=True)
 
 
 def page(seed):
@@ -98,4 +121,4 @@ def page(seed):
 
 
 if __name__ == "__main__":
-    main(confinement, ratings, queues, page)
+    main(confinement, ranks, moves, page)

@@ -1,8 +1,5 @@
 """How well the built-in drivers race each other, on 50 seeds under each physics."""
 
-import json
-import subprocess
-import sys
 from collections import Counter
 from functools import partial
 from itertools import combinations, groupby
@@ -158,15 +155,5 @@ def networks(seed):
         )
 
 
-def grids(seed):
-    """five tournaments of 30 torcs: the mean points of the first, middle and last ten listed"""
-    for first in range(seed, seed + 50, 10):
-        flags = ["tournament", "--json", "--seed", str(first), "--drivers", *["torcs"] * 30]
-        done = subprocess.run([sys.executable, "-m", "racesim", *flags], capture_output=True)
-        points = {row["name"]: row["points"] for row in json.loads(done.stdout)["standings"]}
-        means = np.reshape([points[f"torcs {n}"] for n in range(1, 31)], (3, 10)).mean(axis=1)
-        print(f"{means}: {means.max() / means.min() - 1:.1%} apart", flush=True)
-
-
 if __name__ == "__main__":
-    main(default, equals, duels, weather, tires, networks, grids)
+    main(default, equals, duels, weather, tires, networks)

@@ -40,10 +40,10 @@ class MyBot(racesim.Driver):
 
     def safe_speed(self, view: racesim.View) -> float:
         """The most from which the car can still slow down for every turn and car in its way."""
-        grip = GRIP_USED * view.grip * 9.81
+        grip, lap = GRIP_USED * view.grip * 9.81, view.track.length
         squares = [grip * view.segment.radius]
         for turn in view.track.segments:
-            ahead = (turn.start - view.distance) % view.track.length
+            ahead = (turn.start - view.distance) % lap
             squares.append(grip * turn.radius + 2 * grip * ahead)
         for car in view.rivals:
             if car.gap > 0 and abs(car.offset - view.offset) < 1.2 * view.car.width:
