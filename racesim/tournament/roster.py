@@ -72,6 +72,8 @@ def _aliases_in(text: str) -> Iterator[tuple[str, str]]:
         name = row.get("name") or f"{row.get('first', '')} {row.get('last', '')}".strip()
         if name in seen:
             raise InputError(f"row {number}: {name} is listed twice")
+        if row.get("alias") and not name:
+            raise InputError(f"row {number} has an alias, but no name")
         if name:
             seen.add(name)
             yield name, row.get("alias", "")

@@ -151,6 +151,7 @@ def test_a_misspelled_name_is_not_published(tmp_path):
         ({"roster.csv": "name,alias\nZoe,Owl\nBob,Owl"}, "would be called 'Owl'"),
         ({"roster.csv": "name,alias\nZoe,ace"}, "would be called 'ace'"),
         ({"roster.csv": "name,alias\nZoe,Owl\nZoe,Hen"}, "row 3: Zoe is listed twice"),
+        ({"roster.csv": "name,alias\n,Owl"}, "row 2 has an alias, but no name"),
         ({"roster.xlsx": ""}, "as roster.csv"),
     ],
 )

@@ -75,7 +75,7 @@ def draw_times(space: Space, view: View, cars: int, corner: str, more: Sequence[
 def _lap_times(view: View) -> list[Line]:
     now = clock(view.lap_time if view.status == "running" and view.progress >= 0 else None)
     return [
-        ("NOW", now, palette.TEXT) if view.lap_is_clean else ("WENT OFF", now, palette.BAD),
+        ("NOW", now, palette.TEXT) if view.lap_is_clean else ("NOT CLEAN", now, palette.BAD),
         ("LAST", clock(view.last_lap), palette.TEXT),
         ("BEST", clock(view.best_lap), palette.BEST),
     ]

@@ -100,7 +100,7 @@ def _cells(results: Results, car: CarResult) -> dict[str, tuple[str, Color]]:
     points = points_for(car.position) * has_finished
     return {
         "TIME": (results.outcome(car), palette.TEXT if has_finished else palette.BAD),
-        "BEST LAP": ("went off", palette.FAINT_TEXT)
+        "BEST LAP": ("not clean", palette.FAINT_TEXT)
         if car.laps and not car.best_lap_s
         else best_lap,
         "STOPS": (str(car.pit_stops), palette.TEXT),

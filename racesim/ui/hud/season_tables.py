@@ -49,7 +49,7 @@ def draw_grid(canvas: Canvas, box: Box, season: Season) -> None:
     title = "TIMES TO BEAT" if season.awaits_laps_from(season.players) else "THE GRID"
     for y, each in zip(_draw_frame(canvas, box, title, grid), grid, strict=True):
         lap = season.qualifying[each.name]
-        canvas.text(clock(lap) if lap else "went off", 20, midright=(box.right - 24, y))
+        canvas.text(clock(lap) if lap else "not clean", 20, midright=(box.right - 24, y))
 
 
 def _draw_frame(canvas: Canvas, box: Box, title: str, order: list[Competitor]) -> list[float]:

@@ -1,0 +1,28 @@
+"""What 0.3.0 wrote must open, whole, for good. Never change the files in `v7`."""
+
+import json
+import shutil
+from pathlib import Path
+
+from racesim.tournament.folder import load_qualifyings
+from racesim.tournament.league import load_league
+from tests.stored.test_version_1 import assert_whole
+from tests.support.commands import as_json
+
+STORED = Path(__file__).parent / "v7"
+
+
+def test_a_league_gives_the_same_marks(tmp_path, capsys):
+    folder = shutil.copytree(STORED / "league", tmp_path / "league")
+    assert_whole(load_league(folder), folder / "league.json")
+    as_json(capsys, "league", folder, "--races", 0)
+    marks = (each.joinpath("marks.csv").read_text("utf-8") for each in (folder, STORED / "league"))
+    assert len(set(marks)) == 1
+    assert [*folder.glob("site/entrants/falcon-*.html")]
+
+
+def test_a_tournament_keeps_its_qualifying_and_goes_on(tmp_path, capsys):
+    folder = shutil.copytree(STORED / "tournament", tmp_path / "cup")
+    first, _ = as_json(capsys, "tournament", "--out", folder, "--resume", "--races", 2)["races"]
+    assert first == json.loads((STORED / "tournament/race-0001.json").read_bytes())
+    assert_whole(load_qualifyings(folder, 1)[0], STORED / "tournament/qualifying/0001.json")
