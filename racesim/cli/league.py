@@ -91,21 +91,33 @@ def league(
         _void(record, void or [])
         if not (races or record.rounds):
             raise InputError(f"{folder} has raced no round yet, so there is nothing to rate")
-        students = load_students(folder, sorted({*entrants, *record.entrants}))
+        students = load_students(folder, sorted({*entrants, *_by_student(record).entrants}))
         make_folder(folder / leagues.SITE)
         require_replaceable(folder / leagues.SITE / INDEX, "league site", overwrite)
         require_replaceable_marks(folder, overwrite)
         if record.rounds:
             leagues.save_league(folder, record)
         if races:
-            _race(folder, record, fresh, where.seed, heat_flags.workers, Aliases(students))
+            aliases = Aliases(students, fresh.digests)
+            _race(folder, record, fresh, where.seed, heat_flags.workers, aliases)
+        write_site(folder, record, students)
+        record = _by_student(record)
         tables = list(ratings_by_round(record.rounds))
-        write_marks(folder, record, tables, students)
-        write_site(folder, record, Aliases(students))
+        try:
+            write_marks(folder, record, tables, students)
+        except InputError as error:  # as when a spreadsheet has it open
+            raise InputError(
+                f"{error}. The round is kept, and --races 0 writes the marks"
+            ) from error
     _print(len(record.rounds), tables[-1], json)
     terminal.say(
         f"The site is {folder / leagues.SITE / INDEX}, and the marks are in {folder / MARKS}"
     )
+
+
+def _by_student(record: League) -> League:
+    """With real names, but none of an export's numbers."""
+    return League([Aliases([], each.digests).round(each) for each in record.rounds])
 
 
 def _yardsticks(drivers: list[str] | None) -> list[str]:
@@ -175,7 +187,7 @@ def _race(
     if progress is fresh:
         round_files.clear(out, overwrite=True)
         site.clear()
-    site.open(plan.names)
+    site.open()
     run = TournamentRun(plan, progress, out)
     try:
         run_heats(run, workers, lambda heat: site.add_replay(heat.name))

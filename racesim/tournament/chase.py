@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from racesim.drivers.pace_car import PaceCar
+from racesim.rules.result import CarResult
 from racesim.sim.car import Car
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
@@ -36,6 +37,8 @@ class Chase(NamedTuple):
     pace_cars: list[PaceCar]
     starts: list[dict[str, float]]
     """Theirs, and last the driver's."""
+    free_time: float
+    """Of the driver's first lap alone, less any time that it stood."""
     queued_time: float
     """Of a lap that ends behind them all."""
 
@@ -59,7 +62,17 @@ def plan_chase(trace: Trace, track: Track, car: Car, size: float) -> Chase:
         for at in samples
     ]
     own = {"progress": trace.progress[0], "offset": trace.offset[0]}
-    head_start, lap_time = trace.time_at(np.array([HEAD_STARTS[-1], 1]) * track.length)
+    moving = np.minimum(np.diff(trace.time), np.diff(trace.progress) / (LEAST_SPEED * tempo))
+    head_start, free_time = np.interp(
+        [HEAD_STARTS[-1] * track.length, track.length], trace.progress[1:], moving.cumsum()
+    ).tolist()
     # The second is for a driver that was very slow off the line.
-    queued_time = max((lap_time - head_start) / PACE, lap_time / math.sqrt(PACE))
-    return Chase([pace_car] * len(starts), [*starts, own], float(queued_time))
+    queued_time = max((free_time - head_start) / PACE, free_time / math.sqrt(PACE))
+    return Chase([pace_car] * len(starts), [*starts, own], free_time, queued_time)
+
+
+def time_saved(chase: Chase, result: CarResult) -> float:
+    """From 0, if it stayed behind, to 1, if it passed them all as if they were not there."""
+    saved = (chase.queued_time - result.time_s) / (chase.queued_time - chase.free_time)
+    passed = 1 - (result.position - 1) / len(chase.pace_cars)
+    return max(0.0, min(saved, passed))

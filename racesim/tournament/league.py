@@ -123,6 +123,8 @@ def read_round(path: Path) -> Round | None:
             for car in results.cars
         ]
     qualifyings = round_files.load_qualifyings(path, tracks)
+    if (path / round_files.QUALIFYING).exists() and len(qualifyings) < tracks:
+        return None
     for each in qualifyings.values():
         drives[each.seed] = _scored(drives[each.seed], each)
     return Round(
@@ -130,7 +132,7 @@ def read_round(path: Path) -> Round | None:
         progress.digests,
         [LeagueRace(*each) for each in drives.items()],
         progress.unconfined,
-        has_qualifying=len(qualifyings) == tracks,
+        has_qualifying=bool(qualifyings),
     )
 
 

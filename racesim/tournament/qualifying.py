@@ -11,7 +11,7 @@ from racesim.race.setup import make_car
 from racesim.rules.result import CarResult
 from racesim.sim.car import Car
 from racesim.sim.fit import own_car, race_size
-from racesim.tournament.chase import Trace, has_room_to_chase, plan_chase
+from racesim.tournament.chase import Trace, has_room_to_chase, plan_chase, time_saved
 from racesim.tournament.heats import Heat, run_name
 from racesim.tournament.scores import YARDSTICK, Qualifying, Score, mark_passing
 from racesim.tournament.tournament import Account, Tournament
@@ -62,7 +62,7 @@ def qualify(plan: Tournament, number: int, driver: int, yardstick_time: float) -
     chased = plan.run(Heat(run_name(number, driver, "chase"), number, (driver,)), chase)
     [own] = [each for each in chased.results.cars if each.name == result.name]
     touches = min(own.contacts, sum(each.contacts for each in chased.results.cars) - own.contacts)
-    passing = mark_passing(own, touches, result.lap_times_s[0], chase.queued_time)
+    passing = mark_passing(own, touches, time_saved(chase, own))
     if passing >= POOR_PASSING and not keeps_all:
         chased = chased._replace(replay=None)
     score = msgspec.structs.replace(score, chase=own, touches=touches, passing=passing)

@@ -25,7 +25,7 @@ class Rating(msgspec.Struct, frozen=True):
     uncertainty: int
     """The standard deviation of its change to the next round, if the bot stays as it is."""
     change: int | None
-    """Since its round before, if it has had one."""
+    """Since its round before, if it has had one that was rated in the same way."""
     races: int
     finishes: int
     built_in: bool
@@ -39,7 +39,8 @@ class Rating(msgspec.Struct, frozen=True):
 def ratings_by_round(rounds: Sequence[Round]) -> Iterator[list[Rating]]:
     """After each round, those of all who have raced so far: the best first, and leavers last."""
     table: dict[str, Rating] = {}
-    past = defaultdict[tuple[str, str], list[int]](list)  # by name and digest
+    past = defaultdict[tuple[str, str, bool], list[int]](list)  # by name, digest and scale
+    scales: dict[str, bool] = {}  # whether the last round of each had qualifying
     for each in rounds:
         if not each.void:
             points = points_in(each)
@@ -48,10 +49,13 @@ def ratings_by_round(rounds: Sequence[Round]) -> Iterator[list[Rating]]:
                 name: msgspec.structs.replace(row, active=False) for name, row in table.items()
             }
             for name, own in points.items():
-                same_bot = past[name, each.digests[name]]
+                same_bot = past[name, each.digests[name], each.has_qualifying]
                 same_bot += own
                 uncertainty = _uncertainty(same_bot, len(own))
                 table[name] = _row(name, ratings, uncertainty, each, table.get(name))
+                if scales.get(name) != each.has_qualifying:
+                    table[name] = msgspec.structs.replace(table[name], change=None)
+                scales[name] = each.has_qualifying
         listed = [row for row in table.values() if row.active or row.finishes]  # no stray files
         yield sorted(listed, key=lambda row: (not row.active, -row.rating, row.name))
 

@@ -21,8 +21,8 @@ HEADINGS = {
     "name": ("name", "fullname", "student", "studentname", "entrant", "driver"),
     "first": ("firstname", "givenname", "forename"),
     "last": ("lastname", "surname", "familyname"),
-    "alias": ("alias", "aliases", "nickname", "pseudonym", "publicname", "displayname"),
 }
+ALIASES = ("alias", "nickname", "pseudonym", "handle", "publicname", "displayname")
 MISSPELLING = 0.8  # how like one of those a heading must be, from 0 to 1
 
 log = logging.getLogger(__name__)
@@ -66,6 +66,8 @@ def _aliases_in(text: str) -> Iterator[tuple[str, str]]:
     )
     if not columns:
         raise InputError("it needs a header, such as: name,alias")
+    if "alias" not in columns:
+        log.warning("%s has no column of aliases, so the site shows real names.", ROSTER)
     seen = set()
     for number, cells in rows:
         row = {kind: tidy_name("".join(cells[at : at + 1])) for kind, at in columns.items()}
@@ -81,22 +83,30 @@ def _aliases_in(text: str) -> Iterator[tuple[str, str]]:
 
 def _below_header(rows: list[Row]) -> tuple[dict[str, int], list[Row]]:
     """The place of each kind of column, and the rows that follow the one that names them."""
-    kinds = {heading: kind for kind, headings in HEADINGS.items() for heading in headings}
     for index, (_, cells) in enumerate(rows):
-        matches = [
-            difflib.get_close_matches(_letters(cell), kinds, 1, MISSPELLING) for cell in cells
-        ]
-        columns = {kinds[each[0]]: at for at, each in reversed(list(enumerate(matches))) if each}
+        columns = {
+            kind: at for at, cell in reversed([*enumerate(cells)]) if (kind := _kind_of(cell))
+        }
         if "name" in columns or {"first", "last"} <= columns.keys():
             return columns, rows[index + 1 :]
     return {}, []
+
+
+def _kind_of(heading: str) -> str | None:
+    """Any that looks like a heading of aliases is one, or real names would be published."""
+    letters = plain_letters(heading)
+    if any(each in letters for each in ALIASES) or difflib.get_close_matches(
+        letters, ALIASES, 1, MISSPELLING
+    ):
+        return "alias"
+    return next((kind for kind, headings in HEADINGS.items() if letters in headings), None)
 
 
 def _matched(aliases: dict[str, str], entrants: Sequence[str]) -> list[Student]:
     """A student may have had several submissions' names, as after a change of course site."""
     by_spelling = {spelling: name for name in aliases for spelling in _spellings(name)}
     names = {
-        each: each if each in aliases else by_spelling.get(_letters(each)) for each in entrants
+        each: each if each in aliases else by_spelling.get(plain_letters(each)) for each in entrants
     }
     students = [Student(name, aliases[name], each) for each, name in names.items() if name]
     absent = [Student(*each, None) for each in aliases.items() if each[0] not in names.values()]
@@ -123,9 +133,11 @@ def _told_apart(students: list[Student]) -> list[Student]:
 def _spellings(name: str) -> set[str]:
     """Canvas writes "smithalice" for Alice Smith, whom a roster may have as "Smith, Alice"."""
     words = name.replace(",", " ").split()
-    return {_letters("".join(words[first:] + words[:first])) for first in range(len(words))} - {""}
+    return {
+        plain_letters("".join(words[first:] + words[:first])) for first in range(len(words))
+    } - {""}
 
 
-def _letters(text: str) -> str:
+def plain_letters(text: str) -> str:
     """Without case, accents, spaces or punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text.casefold()))

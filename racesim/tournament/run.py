@@ -84,7 +84,8 @@ class TournamentRun:
 
     def run(self, workers: int, on_race: Callable[[Heat], None]) -> None:
         """As many tracks at a time as there are workers, so that their heats keep all busy."""
-        self._save_progress()
+        self.progress.heats_done = self.heats_done
+        self._save(partial(folder.save_progress, progress=self.progress))
         with closing(Crew(self.plan, workers)) as crew:
             for first in range(0, self.plan.tracks, workers):
                 tracks = range(self.plan.tracks)[first : first + workers]
@@ -152,7 +153,9 @@ class TournamentRun:
         with interrupts.held():
             self._results.append(account.results)
             self._save(partial(folder.save_heat, account=account))
-            self._save_progress()
+            if self.out and is_file(self.out / f"{heat_name(self.progress.heats_done)}.json"):
+                self.progress.heats_done += 1  # only what is really kept
+            self._save(partial(folder.save_progress, progress=self.progress))
 
     def _remake_replays(self, crew: Crew, out: Path, tracks: Sequence[int]) -> None:
         """Those that are missing. Their results stand in any case."""
@@ -166,10 +169,6 @@ class TournamentRun:
                 self._save(partial(folder.save_replay, account=account))
             else:
                 log.warning("%s has no replay, and no longer runs as it did.", account.heat.name)
-
-    def _save_progress(self) -> None:
-        self.progress.heats_done = self.heats_done
-        self._save(partial(folder.save_progress, progress=self.progress))
 
     def _save(self, save_in: Callable[[Path], None]) -> None:
         if self.out:

@@ -59,9 +59,7 @@ class Qualifying(msgspec.Struct, frozen=True):
         return sorted(range(len(self.scores)), key=lambda driver: -self.scores[driver].pace)
 
 
-def mark_passing(chase: CarResult, touches: int, free_time: float, queued_time: float) -> float:
-    """The times are those of its lap with no one in the way, and of one stuck behind to the end."""
+def mark_passing(chase: CarResult, touches: int, time_saved: float) -> float:
     if chase.status != "finished" or chase.penalties:
         return 0.0
-    saved = min(1.0, max(0.0, (queued_time - chase.time_s) / (queued_time - free_time)))
-    return round(max(0.0, CLEAN_CHASE + (1 - CLEAN_CHASE) * saved - TOUCH * touches), 4)
+    return round(max(0.0, CLEAN_CHASE + (1 - CLEAN_CHASE) * time_saved - TOUCH * touches), 4)

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
@@ -25,10 +25,13 @@ ENTRANT_SUFFIXES = (".py", ".json", ".onnx", ".zip", *PROGRAM_SUFFIXES)
 MOODLE = re.compile(
     r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)"
 )
+MOODLE_CUT_SHORT = re.compile(r"(?P<name>.+?)_\d+_assign\w*")
 # Canvas's first number is the student's, and its second rises with each upload.
 CANVAS = re.compile(
-    r"(?P<name>.+?)_(?:(?i:late)_)?(?P<number>\d{2,})_(?P<upload>\d{3,})_(?P<file>.+)"
+    r"(?P<name>.+?)_(?:(?i:late)_)?(?P<number>[1-9]\d+)_(?P<upload>[1-9]\d\d+)_(?P<file>.+)"
 )
+CANVAS_EXPORT = "submissions"  # the name of its zip
+PROGRAMS = (".py", ".zip", *PROGRAM_SUFFIXES)
 RESUBMITTED = re.compile(r"-\d+(?=\.\w+$)")  # as Canvas makes my_bot-1.py of my_bot.py
 EXPORT_SIZE = 10  # times what one bot may hold
 
@@ -62,9 +65,23 @@ def find_entrants(bots: Path) -> dict[str, Path]:
     for path, stem in zip(paths, stems, strict=True):
         full = _tidy(f"{path.name} (folder)" if path.is_dir() else path.name)
         name = stem if claims[stem] == 1 else full
-        others = (f"{name} ({each})" for each in count(2))
-        entrants[next(each for each in chain([name], others) if each not in entrants)] = path
+        entrants[_free_name(name, entrants)] = path
     return entrants
+
+
+def without_numbers(entrants: Collection[str]) -> dict[str, str]:
+    """A round from before exports were read has entrants under their files' whole names."""
+    names: dict[str, str] = {}
+    for entrant in entrants:
+        match = _match(entrant) or MOODLE_CUT_SHORT.fullmatch(entrant)
+        taken = {*entrants, *names.values()}
+        names[entrant] = _free_name(_tidy(match["name"]), taken) if match else entrant
+    return names
+
+
+def _free_name(name: str, taken: Collection[str]) -> str:
+    others = (f"{name} ({each})" for each in count(2))
+    return next(each for each in chain([name], others) if each not in taken)
 
 
 def digest_of_entrant(path: Path) -> str:
@@ -98,12 +115,22 @@ def _opened(path: Path) -> list[Path]:
     if is_zip(path) and _is_zipped_export(path):
         path = unzipped(path, room=EXPORT_SIZE)
     inside = [each for each in path.glob("[!.]*") if each.name not in IGNORED]
-    if 2 * sum(bool(_match(each.name)) for each in inside) > len(inside):
-        return [each for each in _entries(path) if _match(each.name)]
+    if _is_export(path, inside):
+        return list(_entries(path))
     if len(inside) == 1 and not inside[0].is_symlink():
         deeper = _opened(inside[0])
         return [path] if deeper == inside else deeper
     return [path]
+
+
+def _is_export(folder: Path, inside: list[Path]) -> bool:
+    """A student's own files can look like Canvas's, as run_20261201_120000_best.npy does."""
+    matches = [each for each in (_match(path.name) for path in inside) if each]
+    if 2 * len(matches) <= len(inside):
+        return False
+    has_programs = any(each["file"].lower().endswith(PROGRAMS) for each in matches)
+    is_class = len({each["name"] for each in matches}) > 1 or CANVAS_EXPORT in folder.name
+    return matches[0].re is MOODLE or (has_programs and is_class)
 
 
 def _is_zipped_export(path: Path) -> bool:

@@ -35,8 +35,20 @@ def test_a_league_goes_on(tmp_path, capsys):
     assert_whole(load_league(folder), folder / "league.json")
     told = as_json(capsys, "league", folder, "--style", "indoor", "--laps", 1, "--races", 1)
     assert {row["name"]: row["finishes"] for row in told["ratings"]}["alice"] == 2
+    assert {row["change"] for row in told["ratings"]} == {None}  # the two scales differ
     assert load_league(folder).rounds[:1] == load_league(STORED / "league").rounds
     assert (folder / "site/rounds/001/race-0001.html").is_file()
+
+
+def test_a_stored_round_loses_its_exports_numbers(tmp_path, capsys):
+    folder = shutil.copytree(STORED / "league", tmp_path / "league")
+    for path in folder.rglob("*.json"):
+        path.write_bytes(path.read_bytes().replace(b"alice", b"Al Ng_98765_assignsubmission_file_"))
+    (folder / "rounds/001/race-0001.replay").unlink()
+    told = as_json(capsys, "league", folder, "--races", 0)["ratings"]
+    assert [(row["name"], row["rating"]) for row in told] == [("ace", 1000), ("Al Ng", 593)]
+    files = [folder / "marks.csv", *folder.glob("site/**/*.*")]
+    assert not [path for path in files if "98765" in f"{path.name} {path.read_text('utf-8')}"]
 
 
 def test_a_tournament_in_heats_goes_on(tmp_path, capsys):

@@ -63,6 +63,14 @@ def test_slowing_down_alone_to_get_slower_pace_cars_does_not_pay(tmp_path):
     assert rating(tmp_path, sly) < rating(tmp_path, STARTER)
 
 
+def test_standing_still_alone_is_no_time_saved_in_the_chase(tmp_path):
+    wait = "if not view.rivals and view.time < 3: return racesim.Controls(brake=1)"
+    sly = MANNERS["follows"].replace(
+        "x, y = self.target(view)", f"{wait}\n        x, y = self.target(view)"
+    )
+    assert [each.passing for each in scores_of(tmp_path, sly)] == [0.25, 0.25]
+
+
 def test_the_whole_distance_counts_and_every_second_is_in_some_corner(tmp_path):
     [score] = scores_of(tmp_path, STARTER, tracks=1, laps=2)
     assert sum(score.section_times) == pytest.approx(score.alone.time_s, abs=0.1)

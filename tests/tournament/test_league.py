@@ -124,7 +124,7 @@ def test_aliases_replace_names_everywhere_but_in_the_marks(league):
     assert main(["league", str(league), "--races", "0"]) == 0
     published = all_that_is_published(league)
     assert not re.search(r"(?i)\b(alice|smith|carol)[\W_]", published)
-    assert "=Owl_hw.ipynb is a notebook" in published
+    assert "=Owl.ipynb is a notebook" in published
     with open_replay(league / "site/rounds/002/race-0002.replay") as playback:
         assert "Falcon" in [view.name for view in playback.views]
     marks = marks_of(league)

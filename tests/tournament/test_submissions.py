@@ -8,7 +8,8 @@ import pytest
 
 import racesim
 from racesim.drivers.process import bot_folder
-from racesim.tournament.roster import load_students
+from racesim.report.league.aliases import Aliases
+from racesim.tournament.roster import Student, load_students
 from racesim.tournament.submissions import digest_of_entrant, find_entrants
 from tests.support.bots import SOURCE, write_bot
 
@@ -55,7 +56,7 @@ def test_a_student_keeps_one_name_and_their_files(tmp_path, oval, export, packin
         own = {"racer.py": NEEDS_FILES, "helper.py": "", "params.csv": "1"}
         files = {pattern.format(number, name): each for name, each in own.items()}
         if packing == "in a folder":
-            files = {f"download/week 1/{name}": each for name, each in files.items()}
+            files = {f"download/submissions (1)/{name}": each for name, each in files.items()}
         if packing == "zipped":
             files = {"submissions.zip": zipped(files | {"__MACOSX/._x": ""})}
         [(name, path)] = find_entrants(lay_out(tmp_path / str(number), files)).items()
@@ -68,6 +69,30 @@ def test_canvas_numbers_a_file_that_is_handed_in_again(tmp_path, oval):
     files = {"ng_11_100_my_bot.py": "old(", "ng_11_200_my_bot-1.py": NEEDS_FILES}
     files |= {"ng_11_201_helper-1.py": "", "ng_11_202_params-1.csv": ""}
     assert drives(find_entrants(lay_out(tmp_path, files))["ng"], oval)
+
+
+def test_a_students_own_files_are_no_export_and_a_late_one_is_not_left_out(tmp_path):
+    names = ["al/my_bot.py", "al/run_20261201_120000_best.npy", "al/run_20261202_130000_best.npy"]
+    names += ["bo/ppo_2026_1500_steps.onnx", "team_01_2026_bot.py", "team_02_2026_bot.py"]
+    names += ["week/cy_11_100_a.py", "week/di_12_101_a.py", "week/late.py"]
+    assert [*find_entrants(lay_out(tmp_path, dict.fromkeys(names, "")))] == [
+        *("al", "bo", "cy", "di", "late", "team_01_2026_bot", "team_02_2026_bot")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("error", "published"),
+    [
+        ("jose_garcia.py, line 3: KeyError", "Owl.py, line 3: KeyError"),
+        ("JoseWuBot.py: line 1; wu_2.py; jgarcia.ipynb", "Owl.py: line 1; Owl.py; Owl.ipynb"),
+        ("No such file: '/home/ms li/class/bots/x/params.csv'", "No such file: 'params.csv'"),
+        (r"No such file: 'C:\\Users\\li\\params.csv'", "No such file: 'params.csv'"),
+        ("lib/helper.py, line 2: 0 / 0 for /: 'int'", "lib/helper.py, line 2: 0 / 0 for /: 'int'"),
+    ],
+)
+def test_a_published_error_has_no_real_name_and_no_folder(error, published):
+    aliases = Aliases([Student("José Wu-García", "Owl", "wugarcajos")], ["wugarcajos"])
+    assert aliases.error("wugarcajos", error) == published
 
 
 def test_two_submissions_of_one_name_are_not_mixed(tmp_path):
@@ -129,6 +154,8 @@ def test_what_cannot_race_is_named(tmp_path, monkeypatch, files, cause):
             "Racing 101\r\n;;\r\nID;Surname;First Name;ALIAS\r\n7;Ng;Zoë;Owl\r\n;;;\r\n8;Li;Bob",
             "cp1252",
         ),
+        ("username,firstname,lastname,alias\nzn1,Zoë,Ng,Owl\nbl2,Bob,Li,", "utf-8"),
+        ("Student ID,Name,Alias (public)\n1,Zoë Ng,Owl\n2,Bob Li,", "utf-8"),
         ("Alais\tStudent\nOwl \t Zoë Ng\n\tBob Li\n", "utf-16"),
         ('Student,Nickname\n"Ng, Zoe",Owl\n"Li, Bob"\n', "utf-8-sig"),
     ],

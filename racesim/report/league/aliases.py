@@ -1,7 +1,7 @@
 """What a league publishes in place of real names, and of this machine's paths."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import PureWindowsPath
 
 from msgspec.structs import replace
@@ -10,31 +10,50 @@ from racesim.drivers.catalog import BUILT_IN
 from racesim.drivers.pace_car import PaceCar
 from racesim.race.results import Results
 from racesim.rules.result import CarResult
-from racesim.tournament.league import League, LeagueRace, Round
-from racesim.tournament.roster import Student
+from racesim.tournament.league import LeagueRace, Round
+from racesim.tournament.roster import Student, plain_letters
 from racesim.tournament.scores import Qualifying
+from racesim.tournament.submissions import without_numbers
 
-SHORTEST_WORD = 3  # letters, of a name that is hidden wherever an error quotes it
 OWN_DRIVERS = (*BUILT_IN, PaceCar.name)
+FOLDERS = re.compile(r"""(?<![\w.])(?:[A-Za-z]:)?[/\\]+(?:[^\s/\\'":][^/\\'":]*[/\\]+)+""")
+WORD = re.compile(r"(?P<stem>[\w-]+)(?P<suffix>\.[A-Za-z]\w*)?")
+LONG_WORD = 3  # letters, from which a name's part is also looked for within a file's name
 
 
 class Aliases:
-    """Each method gives the public form of a thing."""
+    """For one round. Each method gives the public form of a thing."""
 
-    def __init__(self, students: Iterable[Student]) -> None:
-        self._students = {each.entrant: each for each in students if each.alias}
+    def __init__(self, students: Iterable[Student], entrants: Collection[str]) -> None:
+        by_entrant = {each.entrant: each for each in students if each.alias}
+        self.names, self._secrets = without_numbers(entrants), dict[str, str]()
+        for entrant, name in self.names.items():
+            if student := by_entrant.get(name):
+                self.names[entrant], self._secrets[entrant] = (
+                    student.alias,
+                    f"{student.name} {name}",
+                )
 
     def name(self, entrant: str) -> str:
-        return self._students[entrant].alias if entrant in self._students else entrant
+        return self.names.get(entrant, entrant)
 
     def error(self, entrant: str, error: str | None) -> str | None:
         """Students name their files after themselves."""
-        if not (error and (student := self._students.get(entrant))):
+
+        def hidden(word: re.Match[str]) -> str:
+            parts = set(map(plain_letters, re.split("[_-]", word["stem"])))
+            is_within = any(
+                each in plain_letters(word["stem"]) for each in secrets if len(each) >= LONG_WORD
+            )
+            is_secret = parts & secrets or (word["suffix"] and is_within)
+            return self.name(entrant) + (word["suffix"] or "") if is_secret else word[0]
+
+        if not error:
             return error
-        words = re.findall(rf"[^\W_]{{{SHORTEST_WORD},}}", f"{student.name} {entrant}")
-        word = "|".join(map(re.escape, sorted({entrant, *words}, key=len, reverse=True)))
-        whole_name = rf"(?<![^\W\d_])(?:(?:{word})[ _-]?)*(?:{word})(?![^\W\d_])"
-        return re.sub(whole_name, lambda _: student.alias, error, flags=re.IGNORECASE)
+        secrets = set(map(plain_letters, re.split(r"[\s,_-]", self._secrets.get(entrant, "")))) - {
+            ""
+        }
+        return WORD.sub(hidden, FOLDERS.sub("", error).replace(entrant, self.name(entrant)))
 
     def car(self, car: CarResult) -> CarResult:
         name = self.name(car.name)
@@ -54,10 +73,7 @@ class Aliases:
         ]
         return replace(qualifying, scores=scores)
 
-    def league(self, league: League) -> League:
-        return League(list(map(self._round, league.rounds)))
-
-    def _round(self, league_round: Round) -> Round:
+    def round(self, league_round: Round) -> Round:
         digests = {self.name(name): digest for name, digest in league_round.digests.items()}
         return replace(
             league_round, digests=digests, races=list(map(self._race, league_round.races))

@@ -2,7 +2,6 @@
 
 import logging
 import shutil
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,9 +59,9 @@ class RoundSite:
     def clear(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def open(self, entrants: Iterable[str]) -> None:
+    def open(self) -> None:
         """Replays stay from one round to the next, unless they would now have other names."""
-        self._names = {name: name for name in map(self._aliases.name, entrants)}
+        self._names = {name: name for name in self._aliases.names.values()}
         stamp = "\n".join([__version__, *self._names]).encode(errors="replace")
         if not is_file(self.folder / STAMP) or (self.folder / STAMP).read_bytes() != stamp:
             self.clear()

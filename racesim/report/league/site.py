@@ -14,6 +14,7 @@ from racesim.report.page import write_page
 from racesim.support.writing import make_folder
 from racesim.tournament.league import SITE, League, Round
 from racesim.tournament.ratings import Rating, points_in, ratings_by_round
+from racesim.tournament.roster import Student
 
 ENTRANTS = "entrants"
 OWN_PAGE = re.compile(r".*-[0-9a-f]{6}\.html")
@@ -40,13 +41,16 @@ class PublicRound:
         return points_in(self.record)
 
 
-def write_site(folder: Path, league: League, aliases: Aliases) -> None:
-    site, public = folder / SITE, aliases.league(league)
-    rounds = []
-    tables = list(ratings_by_round(public.rounds))
-    for number, (record, table) in enumerate(zip(public.rounds, tables, strict=True), start=1):
-        part = RoundSite(folder, number, aliases)
-        part.open(league.rounds[number - 1].digests)
+def write_site(folder: Path, league: League, students: list[Student]) -> None:
+    site, rounds = folder / SITE, []
+    aliases = [Aliases(students, each.digests) for each in league.rounds]
+    public = list(map(Aliases.round, aliases, league.rounds))
+    tables = list(ratings_by_round(public))
+    # One that was cut short may have names that are no longer published.
+    RoundSite(folder, len(public) + 1, aliases[-1]).clear()
+    for number, (record, table) in enumerate(zip(public, tables, strict=True), start=1):
+        part = RoundSite(folder, number, aliases[number - 1])
+        part.open()
         part.add_replays()
         tracks, files = part.tracks(record), {path.name for path in part.folder.iterdir()}
         address = part.folder.relative_to(site).as_posix()
