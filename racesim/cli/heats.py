@@ -33,7 +33,7 @@ RACES, WORKERS = (1, 100_000), (1, 256)
 TIMEOUTS = (0.1, 86_400)  # s
 BUDGETS = (0.001, 60_000)  # ms
 MOST_LIVE_BOTS = 40  # by default, as each takes some 100 MB
-SLOWEST_SHOWN = 12  # bots
+SLOWEST_SHOWN = 4  # bots
 
 
 @Parameter(name="*", group="Heats")
@@ -129,5 +129,5 @@ def _news(run: TournamentRun) -> tuple[str, list[tuple[str, str]]]:
     slowest = sorted(run.step_milliseconds.items(), key=lambda each: -each[1])
     shown = short_names(run.plan.names)
     rows = [(shown[name], f"{each:,.3f} ms a step") for name, each in slowest[:SLOWEST_SHOWN]]
-    races = f"{run.heats_done} of {counted(run.heats_planned, 'race')} run"
-    return f"{races}, and {run.scores_done} of {run.scores_planned} qualified", rows
+    qualifying = f"Qualifying {run.scores_done / run.scores_planned:.0%} done"
+    return f"{qualifying}, and {run.heats_done} of {counted(run.heats_planned, 'heat')} run", rows

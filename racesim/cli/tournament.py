@@ -153,5 +153,17 @@ def _conclude(run: TournamentRun, out: Path | None, as_json: bool) -> None:
         for row in standings
     )
     title = f"{counted(standings[0].races, 'race')} of {counted(results[0].laps, 'lap')}"
-    headings = ["", "Driver", "Points", "Pace", "Passing", "Wins", "Finishes", "Contacts", "Step"]
+    headings = [
+        "",
+        "Driver",
+        "Points",
+        "Slower by",
+        "Passing",
+        "Wins",
+        "Finishes",
+        "Contacts",
+        "Step",
+    ]
     terminal.print_table(title, headings, rows)
+    if out:
+        terminal.say(f"The report is {out / folder.REPORT}")

@@ -144,7 +144,8 @@ def _explaining(filename: str) -> Iterator[None]:
         if isinstance(error, SyntaxError) and error.filename == filename:
             lines = [error.lineno]
         place = f"line {lines[-1]}: " if lines else ""
-        raise InputError(place + describe_error(error)) from error
+        cause = describe_error(error).removesuffix(f" ({Path(filename).name}, {place[:-2]})")
+        raise InputError(place + cause) from error
 
 
 @contextmanager

@@ -10,13 +10,16 @@ from racesim.track.geometry import Points, from_xy
 from racesim.track.sections import Section
 
 WIDTH, HEIGHT, MARGIN = 320, 220, 26  # pixels
-LABEL_GAP = 14  # pixels from the road
+LABEL_GAP, ARROW = 14, 9  # pixels: from the road, and the size of the arrow at the start
+MARK_GAP = 1  # points of the outline that are left out at each end of a marked section
 
 
 class TrackMap(NamedTuple):
     box: str
     road: str
     marks: list[str]
+    arrow: str
+    """At the start line, in the direction of the lap."""
     labels: list[tuple[str, int, int]]
 
 
@@ -44,10 +47,13 @@ def draw_map(qualifying: Qualifying, marked: Sequence[Section]) -> TrackMap:
         f"{-WIDTH / 2} {-HEIGHT / 2} {WIDTH} {HEIGHT}",
         _listed(line),
         [
-            _listed(line[round(each.start / spacing) : round(each.end / spacing) + 1])
+            _listed(
+                line[round(each.start / spacing) + MARK_GAP : round(each.end / spacing) - MARK_GAP]
+            )
             for each in marked
         ],
-        [*labels, label("Start", 0, 0)],
+        _listed(line[0] + ARROW * leftward[0] * np.array([1j, 0.8 - 0.6j, -0.8 - 0.6j])),
+        labels,
     )
 
 

@@ -1,6 +1,7 @@
 """The table that a teacher hands in: a row for each student, under their real name."""
 
 import re
+from operator import attrgetter
 from pathlib import Path
 from statistics import fmean
 
@@ -11,8 +12,18 @@ from racesim.tournament.ratings import Rating
 from racesim.tournament.roster import Student
 
 MARKS = "marks.csv"
-COLUMNS = ("place", "name", "alias", "rating", "uncertainty", "mean_rating", "problem")
-HEADER = re.compile(rf"(\ufeff)?{','.join(COLUMNS)}(,round_\d+)*\r?\n")
+COLUMNS = (
+    "place",
+    "name",
+    "alias",
+    "id",
+    "email",
+    "rating",
+    "uncertainty",
+    "mean_rating",
+    "problem",
+)
+HEADER = re.compile(rf"\ufeff?{','.join(COLUMNS)}(,round_\d+)*\r?\n")
 ABSENT = "no submission"
 
 
@@ -50,7 +61,7 @@ def write_marks(
             [
                 1 + sum(other > latest[name] for other in latest.values()),
                 name,
-                entrants[name][0].alias,
+                *attrgetter("alias", "id", "email")(entrants[name][0]),
                 latest[name],
                 last.uncertainty if last else 0,
                 round(fmean(marks[name] or [0])),

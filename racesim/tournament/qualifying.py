@@ -42,13 +42,13 @@ def open_qualifying(plan: Tournament, number: int) -> Qualifying:
 
 
 def qualify(plan: Tournament, number: int, driver: int, yardstick_time: float) -> Runs:
-    """Only the runs that went wrong keep their replays, unless the driver is the only one."""
-    track, keeps_all = plan.track_of(number), len(plan.drivers) == 1
+    """Replays take room, so after the first track only the runs that went wrong keep theirs."""
+    track = plan.track_of(number)
     alone = plan.run(Heat(run_name(number, driver, "alone"), number, (driver,)))
     [result], car = alone.results.cars, _car(plan, track)
     has_finished = result.status == "finished"
-    went_wrong = bool(result.penalties) if has_finished else result.time_s > 0
-    if not went_wrong and plan.heat_size > 1:
+    is_telling = (number == 0 or result.penalties) if has_finished else result.time_s > 0
+    if not is_telling and plan.heat_size > 1:
         alone = alone._replace(replay=None)
     if not has_finished:
         return Runs(Score(result, 0.0, []), alone, None)
@@ -63,7 +63,7 @@ def qualify(plan: Tournament, number: int, driver: int, yardstick_time: float) -
     [own] = [each for each in chased.results.cars if each.name == result.name]
     touches = min(own.contacts, sum(each.contacts for each in chased.results.cars) - own.contacts)
     passing = mark_passing(own, touches, time_saved(chase, own))
-    if passing >= POOR_PASSING and not keeps_all:
+    if passing >= POOR_PASSING and number > 0:
         chased = chased._replace(replay=None)
     score = msgspec.structs.replace(score, chase=own, touches=touches, passing=passing)
     return Runs(score, alone, chased)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean, pvariance
 
 import msgspec
+from scipy.special import stdtrit
 
 from racesim.tournament.league import BUILT_IN, Drive, LeagueRace, Round
 from racesim.tournament.scores import FULL_POINTS, YARDSTICK
@@ -17,13 +18,14 @@ from racesim.tournament.scores import FULL_POINTS, YARDSTICK
 # A few tracks can agree by luck, so the spread of a driver's points is taken to be
 USUAL_SPREAD = 0.03  # this share of them, with the weight of
 USUAL_WEIGHT = 3  # so many more tracks.
+COVERED = 0.975  # the quantile of Student's t that twice the uncertainty reaches, on either side
 
 
 class Rating(msgspec.Struct, frozen=True):
     name: str
     rating: int
     uncertainty: int
-    """The standard deviation of its change to the next round, if the bot stays as it is."""
+    """Twice this covers 19 in 20 of its changes to the next round, if the bot stays as it is."""
     change: int | None
     """Since its round before, if it has had one that was rated in the same way."""
     races: int
@@ -82,7 +84,8 @@ def _points_for_lap(drive: Drive, race: LeagueRace) -> int:
 def _uncertainty(points: list[int], tracks: int) -> int:
     """From all that a bot has scored as it is now. Both this round and the next have their luck."""
     squares = len(points) * pvariance(points) + USUAL_WEIGHT * (USUAL_SPREAD * fmean(points)) ** 2
-    return math.ceil(math.sqrt(2 * squares / (len(points) - 1 + USUAL_WEIGHT) / tracks))
+    freedom = len(points) - 1 + USUAL_WEIGHT
+    return math.ceil(math.sqrt(2 * squares / freedom / tracks) * stdtrit(freedom, COVERED) / 2)
 
 
 def _row(

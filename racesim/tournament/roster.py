@@ -5,14 +5,14 @@ import logging
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from racesim.drivers.field import NAMES
 from racesim.support.errors import InputError
 from racesim.support.files import naming_file, read_text
-from racesim.support.text import tidy_name
+from racesim.support.text import nearest, tidy_name
 from racesim.track.formats.table_rows import Row, filled_lines, split
 
 ROSTER = "roster.csv"
@@ -21,6 +21,8 @@ HEADINGS = {
     "name": ("name", "fullname", "student", "studentname", "entrant", "driver"),
     "first": ("firstname", "givenname", "forename"),
     "last": ("lastname", "surname", "familyname"),
+    "id": ("id", "idnumber", "studentid", "studentnumber", "sisuserid", "username"),
+    "email": ("email", "emailaddress"),
 }
 ALIASES = ("alias", "nickname", "pseudonym", "handle", "publicname", "displayname")
 MISSPELLING = 0.8  # how like one of those a heading must be, from 0 to 1
@@ -34,6 +36,8 @@ class Student(NamedTuple):
     alias: str
     entrant: str | None
     """The name of their submission, if there has been one."""
+    id: str = ""
+    email: str = ""
 
 
 def load_students(folder: Path, entrants: Sequence[str]) -> list[Student]:
@@ -42,7 +46,7 @@ def load_students(folder: Path, entrants: Sequence[str]) -> list[Student]:
     if not path:
         return [Student(name, "", name) for name in entrants]
     with naming_file(path):
-        students = _matched(dict(_aliases_in(read_text(path))), entrants)
+        students = _matched(_listed_in(read_text(path)), entrants)
         shown = Counter([*NAMES, *(each.alias or each.entrant for each in students)])
         if twice := [name for name, uses in shown.items() if name and uses > 1]:
             raise InputError(f"two drivers would be called {twice[0]!r}: give one another alias")
@@ -57,8 +61,7 @@ def _find_roster(folder: Path) -> Path | None:
     return found.get(ROSTER)
 
 
-def _aliases_in(text: str) -> Iterator[tuple[str, str]]:
-    """Each student's name, and their alias or an empty one."""
+def _listed_in(text: str) -> dict[str, Student]:
     lines = list(filled_lines(text.splitlines()))
     columns, rows = max(
         (_below_header(list(split(lines, separator))) for separator in SEPARATORS),
@@ -68,17 +71,18 @@ def _aliases_in(text: str) -> Iterator[tuple[str, str]]:
         raise InputError("it needs a header, such as: name,alias")
     if "alias" not in columns:
         log.warning("%s has no column of aliases, so the site shows real names.", ROSTER)
-    seen = set()
+    listed = {}
     for number, cells in rows:
         row = {kind: tidy_name("".join(cells[at : at + 1])) for kind, at in columns.items()}
         name = row.get("name") or f"{row.get('first', '')} {row.get('last', '')}".strip()
-        if name in seen:
+        if name in listed:
             raise InputError(f"row {number}: {name} is listed twice")
         if row.get("alias") and not name:
             raise InputError(f"row {number} has an alias, but no name")
         if name:
-            seen.add(name)
-            yield name, row.get("alias", "")
+            alias, student_id, email = (row.get(kind, "") for kind in ("alias", "id", "email"))
+            listed[name] = Student(name, alias, None, student_id, email)
+    return listed
 
 
 def _below_header(rows: list[Row]) -> tuple[dict[str, int], list[Row]]:
@@ -102,19 +106,26 @@ def _kind_of(heading: str) -> str | None:
     return next((kind for kind, headings in HEADINGS.items() if letters in headings), None)
 
 
-def _matched(aliases: dict[str, str], entrants: Sequence[str]) -> list[Student]:
+def _matched(listed: dict[str, Student], entrants: Sequence[str]) -> list[Student]:
     """A student may have had several submissions' names, as after a change of course site."""
-    by_spelling = {spelling: name for name in aliases for spelling in _spellings(name)}
+    by_spelling = {spelling: name for name in listed for spelling in _spellings(name)}
     names = {
-        each: each if each in aliases else by_spelling.get(plain_letters(each)) for each in entrants
+        each: each if each in listed else by_spelling.get(plain_letters(each)) for each in entrants
     }
-    students = [Student(name, aliases[name], each) for each, name in names.items() if name]
-    absent = [Student(*each, None) for each in aliases.items() if each[0] not in names.values()]
+    students = [listed[name]._replace(entrant=each) for each, name in names.items() if name]
+    absent = [each for each in listed.values() if each.name not in names.values()]
     unlisted = [each for each, name in names.items() if not name]
     for number, entrant in enumerate(unlisted, start=1):
         # One whose name is misspelled in the roster must not lose their alias by that.
         alias = f"Entrant {number}" if any(each.alias for each in absent) else ""
-        log.warning("%s is not in %s, and is published as %s.", entrant, ROSTER, alias or "that")
+        hint = nearest(entrant, (each.name for each in absent)) if absent else ""
+        log.warning(
+            "%s is published as %s, since %s lacks that name%s.",
+            entrant,
+            alias or "that",
+            ROSTER,
+            hint,
+        )
         students.append(Student(entrant, alias, entrant))
     return _told_apart(students) + absent
 

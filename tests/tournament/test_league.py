@@ -119,7 +119,7 @@ def test_every_link_of_the_site_leads_somewhere_and_text_stays_text(two_rounds):
 
 
 def test_aliases_replace_names_everywhere_but_in_the_marks(league):
-    roster = "name,alias\nAlice Smith,Falcon\nCarol King,=Owl\nDan Absent,\n"
+    roster = "name,alias,ID number\nAlice Smith,Falcon,s17\nCarol King,=Owl\nDan Absent,\n"
     (league / "roster.csv").write_text(roster, "utf-8")
     assert main(["league", str(league), "--races", "0"]) == 0
     published = all_that_is_published(league)
@@ -128,6 +128,7 @@ def test_aliases_replace_names_everywhere_but_in_the_marks(league):
     with open_replay(league / "site/rounds/002/race-0002.replay") as playback:
         assert "Falcon" in [view.name for view in playback.views]
     marks = marks_of(league)
+    assert marks["Alice Smith"]["id"] == "s17"
     assert [marks[name]["alias"] for name in ("Alice Smith", "Carol King", "Dan Absent")] == [
         "Falcon",
         "'=Owl",
@@ -156,7 +157,7 @@ def test_a_check_names_each_problem_and_writes_nothing(tmp_path, capsys):
         "deep": "helper.py, line 2: ZeroDivisionError: division by zero",
         "sound": None,
         "still": "it does not drive off within 30 s",
-        "typo": "typo.py: line 6: SyntaxError: invalid syntax (typo.py, line 6)",
+        "typo": "typo.py: line 6: SyntaxError: invalid syntax",
     }
     assert [path.name for path in tmp_path.iterdir()] == ["bots"]
 
@@ -188,7 +189,7 @@ def test_a_student_finds_why_they_lost(two_rounds, width):
         page.select_option("#follow", "gone")
         assert page.locator("#history .place").text_content().startswith("gone: ")
         page.get_by_role("link", name="Alice Smith").click()
-        assert "by pace alone" in page.locator("#why").inner_text()
+        assert "lost on pace" in page.locator("#why").inner_text()
         assert re.match(r"\d+\.\d\d s in ", page.locator(".losses li").first.inner_text())
         page.get_by_role("link", name="repeat it at home").first.click()
         assert "--seed 8" in page.locator("#home pre").first.inner_text()

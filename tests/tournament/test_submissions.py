@@ -85,6 +85,7 @@ def test_a_students_own_files_are_no_export_and_a_late_one_is_not_left_out(tmp_p
     [
         ("jose_garcia.py, line 3: KeyError", "Owl.py, line 3: KeyError"),
         ("JoseWuBot.py: line 1; wu_2.py; jgarcia.ipynb", "Owl.py: line 1; Owl.py; Owl.ipynb"),
+        ("'JoseBot' object cannot", "'Owl' object cannot"),
         ("No such file: '/home/ms li/class/bots/x/params.csv'", "No such file: 'params.csv'"),
         (r"No such file: 'C:\\Users\\li\\params.csv'", "No such file: 'params.csv'"),
         ("lib/helper.py, line 2: 0 / 0 for /: 'int'", "lib/helper.py, line 2: 0 / 0 for /: 'int'"),

@@ -1,4 +1,4 @@
-const HEIGHT = 340, LEFT = 44, BOTTOM = 22, END_ROOM = 0.25; // pixels; and rounds, before the first and after the last
+const HEIGHT = data.rounds.length > 1 ? 340 : 160, LEFT = 44, BOTTOM = 22, END_ROOM = 0.25; // pixels; and rounds, before the first and after the last
 const chooser = document.getElementById("follow"), holder = document.getElementById("history");
 
 // Every driver is a faint line. The one that is followed stands out, with a bar for its ±.

@@ -18,6 +18,7 @@ from racesim.tournament.submissions import without_numbers
 OWN_DRIVERS = (*BUILT_IN, PaceCar.name)
 FOLDERS = re.compile(r"""(?<![\w.])(?:[A-Za-z]:)?[/\\]+(?:[^\s/\\'":][^/\\'":]*[/\\]+)+""")
 WORD = re.compile(r"(?P<stem>[\w-]+)(?P<suffix>\.[A-Za-z]\w*)?")
+WORD_BREAK = re.compile(r"[\d_-]|(?<=[a-z])(?=[A-Z])")
 LONG_WORD = 3  # letters, from which a name's part is also looked for within a file's name
 
 
@@ -38,10 +39,10 @@ class Aliases:
         return self.names.get(entrant, entrant)
 
     def error(self, entrant: str, error: str | None) -> str | None:
-        """Students name their files after themselves."""
+        """Students name their files and classes after themselves."""
 
         def hidden(word: re.Match[str]) -> str:
-            parts = set(map(plain_letters, re.split("[_-]", word["stem"])))
+            parts = set(map(plain_letters, WORD_BREAK.split(word["stem"])))
             is_within = any(
                 each in plain_letters(word["stem"]) for each in secrets if len(each) >= LONG_WORD
             )

@@ -24,8 +24,8 @@ class Comparison(NamedTuple):
     by_failing: int
     by_pace: int
     by_passing: int
-    losses: list[list[Loss]]
-    """For each track, the costliest first."""
+    tracks: list[tuple[Score, Score, list[Loss]]]
+    """For each, its own score, the rival's, and where it lost most."""
 
 
 def compare(name: str, rival: str, qualifyings: Sequence[Qualifying]) -> Comparison | None:
@@ -43,8 +43,11 @@ def compare(name: str, rival: str, qualifyings: Sequence[Qualifying]) -> Compari
         sum(_passing_cost(own) - _passing_cost(theirs) for own, theirs in both) / len(pairs)
     )
     by_failing = 0 if both == pairs else gap - round(by_both)
-    losses = [_losses(*pair, each.sections) for pair, each in zip(pairs, qualifyings, strict=True)]
-    return Comparison(rival, by_failing, gap - by_failing - by_passing, by_passing, losses)
+    tracks = [
+        (*pair, _losses(*pair, each.sections))
+        for pair, each in zip(pairs, qualifyings, strict=True)
+    ]
+    return Comparison(rival, by_failing, gap - by_failing - by_passing, by_passing, tracks)
 
 
 def _passing_cost(score: Score) -> float:
