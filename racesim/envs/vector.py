@@ -134,7 +134,9 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         return self._batch.render()
 
     def close_extras(self, **_: Any) -> None:
-        self._batch.close()
+        # Gymnasium 1.1 closes whatever is deleted, even if its options were refused.
+        if hasattr(self, "_batch"):
+            self._batch.close()
 
     def _wait_for_others(
         self, renewed: list[int], observations: Array, terminated: Array, truncated: Array

@@ -58,7 +58,7 @@ def opened(path, width=1280, height=720):
             viewport={"width": width, "height": height}, has_touch=True, offline=True
         )
         page = context.new_page()
-        page.on("pageerror", errors.append)
+        page.on("pageerror", lambda error: errors.append(error))  # 1.48 takes no built-in
         page.goto(path.as_uri())
         yield page
         browser.close()
