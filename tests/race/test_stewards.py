@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+import shapely
 
 import racesim
 from racesim import Controls
@@ -155,6 +156,18 @@ def test_a_shortcut_costs_twice_the_time_gained_and_three_seconds_at_least(oval)
     assert least == 3
     assert most == pytest.approx(2 * (by_the_edge - deep), abs=1.2)
     assert most > 3
+
+
+def test_a_shortcuts_gain_is_measured_against_the_way_along_the_roads_edge(oval):
+    """A slow car gains enough seconds for a wrong factor to show, though penalties are whole."""
+    bot = Scripted(lambda view: cruise(view, 4, 17 if 190 < view.progress < 500 else 0))
+    views = watch(staged(oval, [bot], (150, 0, 4)), 90)
+    off = next(view for view in views if view.wheels_off == 4)
+    back = next(view for view in views if view.time > off.time and view.on_road)
+    edge = shapely.LinearRing(oval.left_border)
+    start, end = (edge.project(shapely.Point(view.x, view.y)) for view in (off, back))
+    gain = (end - start) / off.speed - (back.time - off.time)
+    assert views[-1].penalty == math.ceil(2 * gain) > 6
 
 
 def test_a_rescued_car_stays_a_ghost_while_a_fast_one_comes(oval):

@@ -5,10 +5,12 @@ from statistics import fmean
 
 import pytest
 
+import racesim
 from racesim.drivers.scr.port import Link
 from racesim.options import RaceOptions
 from racesim.support.files import ASSETS
 from racesim.tournament.qualifying import open_qualifying, qualify
+from racesim.tournament.scores import mark_passing
 from racesim.tournament.tournament import Tournament
 from racesim.track.options import TrackOptions
 from tests.support.commands import SHORT, as_json
@@ -55,6 +57,11 @@ def test_at_one_pace_clean_passing_pays_and_ramming_and_blocking_do_not(tmp_path
     assert points["passes"] > points["follows"] > points["rams"]
     assert points["passes"] >= points["blocks"]
     assert [(each.passing, each.touches) for each in scores["follows"]] == [(0.25, 0)] * 2
+
+
+def test_each_touch_in_the_chase_costs_half_of_the_mark_for_passing(oval):
+    [chase] = racesim.Race(oval, ["ace"], laps=1).run().cars
+    assert [mark_passing(chase, touches, time_saved=1) for touches in range(4)] == [1, 0.5, 0, 0]
 
 
 def test_slowing_down_alone_to_get_slower_pace_cars_does_not_pay(tmp_path):

@@ -1,13 +1,16 @@
 """A league's table, from rounds that are made up."""
 
+import csv
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from racesim.tournament.league import Drive, LeagueRace, Round
+from racesim.tournament.league import Drive, League, LeagueRace, Round
+from racesim.tournament.marks import write_marks
 from racesim.tournament.ratings import ratings_by_round
+from racesim.tournament.roster import Student
 
 
 def round_with(digest="same", **points):
@@ -54,6 +57,15 @@ def test_a_void_round_counts_for_nothing():
         (200, 1),
         (50, -1),
     ]
+
+
+def test_the_mean_rating_counts_a_missed_round_as_0_and_a_void_one_not_at_all(tmp_path):
+    void = replace(round_with(steady=[10], absent=[10]), void=True)
+    rounds = [round_with(steady=[500], absent=[800]), void, round_with(steady=[700])]
+    students = [Student(name, alias="", entrant=name) for name in ("steady", "absent")]
+    write_marks(tmp_path, League(rounds), list(ratings_by_round(rounds)), students)
+    rows = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
+    assert {row["name"]: row["mean_rating"] for row in rows} == {"steady": "600", "absent": "400"}
 
 
 @pytest.mark.parametrize(("spread", "crashes"), [(0.01, 0), (0.03, 0), (0.1, 0), (0.03, 0.15)])

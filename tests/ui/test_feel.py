@@ -65,7 +65,7 @@ def test_each_half_of_a_split_screen_has_its_own_camera_key(play):
 
 
 @pytest.mark.parametrize(
-    ("gap", "penalty", "is_close"), [(0.1, 0, True), (0.6, 0, False), (0.1, 5, False)]
+    ("gap", "penalty", "is_close"), [(0.24, 0, True), (0.26, 0, False), (0.24, 5, False)]
 )
 def test_a_finish_is_close_if_it_is_decided_at_the_line(gap, penalty, is_close):
     results = racesim.Race("oval", ["ace", "ace"], laps=1).run()
