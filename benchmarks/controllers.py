@@ -10,7 +10,7 @@ import numpy as np
 import racesim
 import racesim.envs
 from benchmarks.sweep import main, sweep
-from racesim.drivers.catalog import RACERS
+from racesim.drivers.built_in.catalog import RACERS
 from tests.support import oracles
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

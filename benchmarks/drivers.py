@@ -10,8 +10,8 @@ import numpy as np
 import racesim
 from benchmarks.sweep import main, solo, sweep, tally
 from racesim.drivers.aids import Aids
-from racesim.drivers.ars.judgment import Ars, Behaviors
-from racesim.drivers.catalog import RACERS
+from racesim.drivers.built_in.ars.judgment import Ars, Behaviors
+from racesim.drivers.built_in.catalog import RACERS
 from tests.support import oracles
 from tests.support.commands import ROOT
 from tests.support.player import ScriptedPlayer

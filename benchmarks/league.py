@@ -18,7 +18,7 @@ from benchmarks.sweep import main
 from racesim import cli
 from racesim.cli.heats import HEAT
 from racesim.cli.league import RACES
-from racesim.drivers.scr.port import Link
+from racesim.drivers.outside.scr.port import Link
 from racesim.options import RaceOptions
 from racesim.support.files import ASSETS
 from racesim.tournament.league import Drive, LeagueRace, Round

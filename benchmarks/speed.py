@@ -11,7 +11,7 @@ import pygame
 import racesim
 from benchmarks import peers
 from benchmarks.sweep import main, resident
-from racesim.drivers.catalog import DEFAULT_FIELD
+from racesim.drivers.built_in.catalog import DEFAULT_FIELD
 from racesim.race.replay.recorder import Recorder
 from racesim.sim.state import STEP
 from racesim.ui.broadcast.live import LiveBroadcast

@@ -13,7 +13,7 @@ import racesim
 from benchmarks import racing
 from benchmarks.racing import PHYSICS
 from benchmarks.sweep import main, sweep
-from racesim.drivers.catalog import RACERS
+from racesim.drivers.built_in.catalog import RACERS
 from racesim.sim.car import load_car
 from racesim.track.styles import STYLES
 from tests.support.oracles import solo

@@ -65,7 +65,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         terminal.say(f"racesim: {error}")
         return BAD_INPUT
     except KeyboardInterrupt as error:
-        from racesim.drivers.bot_file import place_in_bot, place_in_running_bot
+        from racesim.drivers.outside.bot_file import place_in_bot, place_in_running_bot
 
         if place := place_in_bot(traceback.walk_tb(error.__traceback__)) or place_in_running_bot():
             terminal.say(f"Stopped in {place}")

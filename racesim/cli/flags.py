@@ -7,7 +7,7 @@ from cyclopts import Parameter
 from msgspec.inspect import BoolType
 from msgspec.structs import FieldInfo, fields
 
-from racesim.drivers.scr.port import Link
+from racesim.drivers.outside.scr.port import Link
 from racesim.options import RaceOptions, options_of
 from racesim.track.options import TrackOptions
 

@@ -11,9 +11,9 @@ from racesim.cli import terminal, tournament_flags
 from racesim.cli.flags import given
 from racesim.cli.tournament_flags import Flags, OwnFlags
 from racesim.drivers.field import labels
-from racesim.drivers.process.confinement import Hindrance
-from racesim.drivers.process.drivers import LOADING_TIME, Patience
-from racesim.drivers.scr.port import Link
+from racesim.drivers.outside.process.confinement import Hindrance
+from racesim.drivers.outside.process.drivers import LOADING_TIME, Patience
+from racesim.drivers.outside.scr.port import Link
 from racesim.options import RaceOptions
 from racesim.race.setup import numbered
 from racesim.rules.grid import MOST_CARS

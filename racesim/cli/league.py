@@ -11,7 +11,7 @@ from racesim.cli import terminal
 from racesim.cli.flags import RaceFlags, TrackFlags, given
 from racesim.cli.heats import HEAT, SECRET_SEEDS, HeatFlags, check_flags, plan_heats, run_heats
 from racesim.cli.tournament_flags import Flags
-from racesim.drivers.catalog import BUILT_IN as BUILT_IN_DRIVERS
+from racesim.drivers.built_in.catalog import BUILT_IN as BUILT_IN_DRIVERS
 from racesim.report.league.aliases import Aliases
 from racesim.report.league.rounds import INDEX, RoundSite
 from racesim.report.league.site import write_site

@@ -12,7 +12,7 @@ from racesim.cli import terminal, tournament_flags
 from racesim.cli.flags import RaceFlags, ScrFlags, TrackFlags, given
 from racesim.cli.heats import HEAT, SECRET_SEEDS, HeatFlags, check_flags, plan_heats, run_heats
 from racesim.cli.tournament_flags import Flags
-from racesim.drivers.catalog import RACERS
+from racesim.drivers.built_in.catalog import RACERS
 from racesim.drivers.field import is_bot, require_known
 from racesim.options import RaceOptions
 from racesim.report.page import require_replaceable

@@ -7,7 +7,7 @@ from typing import Any
 
 from racesim.cli import terminal
 from racesim.cli.flags import TrackFlags
-from racesim.drivers.brains.brain import Kind
+from racesim.drivers.built_in.brains.brain import Kind
 from racesim.evolve.checkpoint import holds_run, latest_folder
 from racesim.evolve.config import Config
 from racesim.evolve.run import Evolution, make_pool

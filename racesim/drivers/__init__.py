@@ -1,1 +1,1 @@
-"""What a driver is and sees, the built-in drivers, and the skills that they share."""
+"""What a driver is, what it sees, and how one is made from a name or a file."""

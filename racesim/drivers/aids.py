@@ -5,11 +5,11 @@ import math
 import msgspec
 import numpy as np
 
-from racesim.drivers.skills.following import CREEP
-from racesim.drivers.skills.handling import grip_limit
-from racesim.drivers.skills.lanes import WALL_ROOM, plan_lines
-from racesim.drivers.skills.pace import GripUse, lap_speeds
-from racesim.drivers.skills.steering import course, pursue
+from racesim.drivers.built_in.skills.following import CREEP
+from racesim.drivers.built_in.skills.handling import grip_limit
+from racesim.drivers.built_in.skills.lanes import WALL_ROOM, plan_lines
+from racesim.drivers.built_in.skills.pace import GripUse, lap_speeds
+from racesim.drivers.built_in.skills.steering import course, pursue
 from racesim.drivers.view import Rival, View
 from racesim.sim.maths import between, clamp
 from racesim.track.geometry import Floats, Indices

@@ -4,24 +4,24 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from racesim.drivers.bot_file import NonStarter, load_bot
-from racesim.drivers.brains.brain import load_brain
-from racesim.drivers.brains.driver import BrainDriver
-from racesim.drivers.built_in import BuiltIn
-from racesim.drivers.catalog import BUILT_IN
+from racesim.drivers.built_in.base import BuiltIn
+from racesim.drivers.built_in.brains.brain import load_brain
+from racesim.drivers.built_in.brains.driver import BrainDriver
+from racesim.drivers.built_in.catalog import BUILT_IN
 from racesim.drivers.interface import Driver, endow
-from racesim.drivers.policies.onnx_file import is_policy, load_policy
-from racesim.drivers.process.drivers import JsonBot
-from racesim.drivers.process.manifest import (
+from racesim.drivers.outside.bot_file import NonStarter, load_bot
+from racesim.drivers.outside.process.drivers import JsonBot
+from racesim.drivers.outside.process.manifest import (
     MANIFEST,
     NOTEBOOK,
     explain_notebook,
     load_manifest,
     unwrapped,
 )
-from racesim.drivers.process.program import prepare
-from racesim.drivers.scr.driver import Scr
-from racesim.drivers.scr.port import Link
+from racesim.drivers.outside.process.program import prepare
+from racesim.drivers.outside.scr.driver import Scr
+from racesim.drivers.outside.scr.port import Link
+from racesim.drivers.policies.onnx_file import is_policy, load_policy
 from racesim.support.errors import InputError
 from racesim.support.text import tidy_name
 

@@ -15,8 +15,7 @@ from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
 from racesim.track.geometry import SAMPLE_SPACING, Indices
 from racesim.track.model import SIDES, Track, build_track
-from racesim.track.room import BRIDGE_REACH, LEAST_RUN_OFF
-from racesim.track.survey import (
+from racesim.track.repair.survey import (
     FULL_SIZE_LAP,
     LONGEST_LAP,
     NARROWEST_ROAD,
@@ -25,6 +24,7 @@ from racesim.track.survey import (
     allowed_curvatures,
     tidy,
 )
+from racesim.track.room import BRIDGE_REACH, LEAST_RUN_OFF
 
 # Up to these, a flaw is put right without a word, as in any file. More is a fault.
 BEND_SLACK = 1.2  # times the greatest curvature allowed

@@ -20,14 +20,14 @@ from racesim.support.errors import InputError, require_within
 from racesim.track import geometry
 from racesim.track.generate.characters import CHARACTERS
 from racesim.track.geometry import Indices, Points
-from racesim.track.styles import STYLES, StyleName
-from racesim.track.survey import (
+from racesim.track.repair.survey import (
     FULL_SIZE_LAP,
     FULL_SIZE_ROAD,
     LONGEST_LAP,
     NARROWEST_ROAD,
     WIDEST_ROAD,
 )
+from racesim.track.styles import STYLES, StyleName
 from racesim.track.themes import LANDSCAPES
 
 PULL, LONGEST_PULL = 30.0, 250.0  # m along the lap that follow a drag: at first, and at most

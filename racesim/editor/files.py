@@ -41,7 +41,7 @@ from racesim.track.geometry import Floats
 from racesim.track.model import Track
 from racesim.track.options import TrackOptions
 from racesim.track.outline import Outline
-from racesim.track.survey import (
+from racesim.track.repair.survey import (
     NARROWEST_ROAD,
     WIDEST_ROAD,
     PlacedError,

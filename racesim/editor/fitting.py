@@ -14,8 +14,8 @@ from racesim.track.generate import repair, smoothing
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, from_xy, to_xy
 from racesim.track.ground import for_each_sample
 from racesim.track.outline import Outline
+from racesim.track.repair.survey import LONGEST_LAP, allowed_curvatures
 from racesim.track.styles import CIRCUIT
-from racesim.track.survey import LONGEST_LAP, allowed_curvatures
 
 CENTER_TOLERANCE, BORDER_TOLERANCE = 0.25, 0.4  # m
 BEND_TOLERANCE = 1.04  # times the tightest curve that is allowed, or that the road has

@@ -11,10 +11,10 @@ import msgspec
 import numpy as np
 from scipy.special import stdtrit
 
-from racesim.drivers.brains.driver import BrainDriver
-from racesim.drivers.built_in import BuiltIn
+from racesim.drivers.built_in.base import BuiltIn
+from racesim.drivers.built_in.brains.driver import BrainDriver
+from racesim.drivers.built_in.learned import Learned
 from racesim.drivers.field import AnyDriver, DriverChoice, make_field
-from racesim.drivers.learned import Learned
 from racesim.drivers.policies.driver import Policy, SensingDriver
 from racesim.envs.batch import RaceBatch
 from racesim.envs.options import Options

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from racesim.drivers.built_in import BuiltIn
-from racesim.drivers.catalog import BUILT_IN
+from racesim.drivers.built_in.base import BuiltIn
+from racesim.drivers.built_in.catalog import BUILT_IN
 from racesim.drivers.field import is_bot, make_field
 from racesim.drivers.policies.actions import aided_steering_for
 from racesim.envs.episodes import Agents

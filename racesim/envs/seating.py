@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from racesim.drivers.built_in import BuiltIn
+from racesim.drivers.built_in.base import BuiltIn
 from racesim.drivers.field import AnyDriver, make_field
 from racesim.drivers.interface import Driver
 from racesim.drivers.policies.actions import read_actions

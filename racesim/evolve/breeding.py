@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from racesim.drivers.brains import neural, sensor
+from racesim.drivers.built_in.brains import neural, sensor
 from racesim.evolve.config import Config
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.track.geometry import Floats

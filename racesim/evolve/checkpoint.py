@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from racesim.drivers.brains.brain import Brain, Gene
+from racesim.drivers.built_in.brains.brain import Brain, Gene
 from racesim.evolve.breeding import genome_length
 from racesim.evolve.config import Config
 from racesim.sim.car import Car

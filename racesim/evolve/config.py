@@ -5,8 +5,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from racesim.drivers.brains.brain import Kind
-from racesim.drivers.catalog import BUILT_IN
+from racesim.drivers.built_in.brains.brain import Kind
+from racesim.drivers.built_in.catalog import BUILT_IN
 from racesim.drivers.readings import MOST_BRAIN_RAYS
 from racesim.options import Physics
 from racesim.support.text import nearest

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.drivers.brains.brain import Brain
+from racesim.drivers.built_in.brains.brain import Brain
 from racesim.drivers.field import make_field
 from racesim.evolve import breeding
 from racesim.evolve.config import MOST_HELD_OUT, Config

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from racesim.drivers.brains.brain import Brain
+from racesim.drivers.built_in.brains.brain import Brain
 from racesim.evolve import breeding
 from racesim.evolve.checkpoint import (
     CHAMPION,

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from racesim.drivers.brains.brain import Brain
-from racesim.drivers.brains.driver import BrainDriver
+from racesim.drivers.built_in.brains.brain import Brain
+from racesim.drivers.built_in.brains.driver import BrainDriver
+from racesim.drivers.built_in.skills.recovery import ASKEW
 from racesim.drivers.field import AnyDriver
 from racesim.drivers.frame import RaceInfo
-from racesim.drivers.skills.recovery import ASKEW
 from racesim.drivers.view import View, views_of
 from racesim.jit.records import Array, changed
 from racesim.options import Physics, RaceOptions

@@ -12,13 +12,13 @@ from functools import partial
 
 import numpy as np
 
-from racesim.drivers.built_in import BuiltIn
-from racesim.drivers.catalog import RACERS
-from racesim.drivers.memory import Memory
-from racesim.drivers.skills import racer
-from racesim.drivers.skills.lanes import Lines, plain_lines
-from racesim.drivers.skills.pace import GripUse
-from racesim.drivers.torcs import Torcs
+from racesim.drivers.built_in.base import BuiltIn
+from racesim.drivers.built_in.catalog import RACERS
+from racesim.drivers.built_in.memory import Memory
+from racesim.drivers.built_in.skills import racer
+from racesim.drivers.built_in.skills.lanes import Lines, plain_lines
+from racesim.drivers.built_in.skills.pace import GripUse
+from racesim.drivers.built_in.torcs import Torcs
 from racesim.game.characters import STRENGTHS, TEMPERS, character_of
 from racesim.options import Difficulty, Physics, RaceOptions
 from racesim.race.alone import drive_alone

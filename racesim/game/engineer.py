@@ -1,6 +1,6 @@
 """What a race engineer would know of a car: how far its fuel goes, and whether it should stop."""
 
-from racesim.drivers.skills import strategy
+from racesim.drivers.built_in.skills import strategy
 from racesim.drivers.view import View
 from racesim.jit.records import make_record
 from racesim.sim.road import pack_facts

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from racesim.drivers.built_in.skills.nerves import RUNNING_WIDE
 from racesim.drivers.field import AnyDriver, DriverChoice
-from racesim.drivers.skills.nerves import RUNNING_WIDE
 from racesim.game.difficulty import GRIP_USES, is_racer, paced
 from racesim.options import Difficulty
 from racesim.race.race import Race

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
+from racesim.drivers.built_in.catalog import DEFAULT_FIELD, RACERS
 from racesim.game.championship.calendar import make_calendar
 from racesim.game.championship.season import Season, new_season
 from racesim.game.players import Profile

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 from typing import Any, Literal
 
-from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
+from racesim.drivers.built_in.catalog import DEFAULT_FIELD, RACERS
 from racesim.drivers.field import make_field, name_of
+from racesim.drivers.outside.scr.port import Link
 from racesim.drivers.person import Person
-from racesim.drivers.scr.port import Link
 from racesim.game.championship.roster import make_roster
 from racesim.game.game_race import GameRace
 from racesim.game.ghosts import Ghost, together

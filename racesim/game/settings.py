@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from racesim.drivers.aids import Aids
-from racesim.drivers.brains.brain import Kind
-from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
+from racesim.drivers.built_in.brains.brain import Kind
+from racesim.drivers.built_in.catalog import DEFAULT_FIELD, RACERS
 from racesim.game.championship.calendar import DEFAULT_RACES, MOST_RACES
 from racesim.game.players import MOST_PLAYERS, Profile, SecondProfile
 from racesim.game.request import Role

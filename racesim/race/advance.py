@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from racesim.drivers.built_in import Plan, take_orders
+from racesim.drivers.built_in.base import Plan, take_orders
 from racesim.drivers.readings import enlarge_readings, read_race
 from racesim.jit.compiled import entry_point, expect, kernel, specialized
 from racesim.jit.records import Rows

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from racesim.drivers.built_in import BuiltIn
+from racesim.drivers.built_in.base import BuiltIn
 from racesim.drivers.field import AnyDriver
-from racesim.drivers.scr.driver import Scr
+from racesim.drivers.outside.scr.driver import Scr
 from racesim.jit.compiled import expect
 from racesim.options import RaceOptions
 from racesim.race.alone import drive_alone

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.drivers.ace.driver import APPROACHES, Ace
-from racesim.drivers.skills.lanes import Lines
-from racesim.drivers.skills.pace import lap_speeds, nerve_on
+from racesim.drivers.built_in.ace.driver import APPROACHES, Ace
+from racesim.drivers.built_in.skills.lanes import Lines
+from racesim.drivers.built_in.skills.pace import lap_speeds, nerve_on
 from racesim.options import Physics, RaceOptions
 from racesim.race.setup import CarChoice, make_car
 from racesim.sim.body import ROLLING_RESISTANCE

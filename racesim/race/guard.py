@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.drivers.bot_file import place_in_bot, portable
 from racesim.drivers.frame import Scan
 from racesim.drivers.interface import (
     NO_FAULTS,
@@ -21,6 +20,7 @@ from racesim.drivers.interface import (
     Withdrawal,
     endow,
 )
+from racesim.drivers.outside.bot_file import place_in_bot, portable
 from racesim.drivers.view import View
 from racesim.rules.records import SAME_TIRES, SLICKS, WETS
 from racesim.sim.car import Car

@@ -13,13 +13,13 @@ import msgspec
 import numpy as np
 from numba.core import event
 
-from racesim.drivers.bot_file import load_bot, place_in_running_bot
 from racesim.drivers.frame import RaceInfo
 from racesim.drivers.interface import NO_FAULTS
+from racesim.drivers.outside.bot_file import load_bot, place_in_running_bot
+from racesim.drivers.outside.process.confinement import HOME
+from racesim.drivers.outside.process.excerpt import paste
+from racesim.drivers.outside.process.protocol import HostAnswer
 from racesim.drivers.policies.onnx_file import is_policy, load_policy
-from racesim.drivers.process.confinement import HOME
-from racesim.drivers.process.excerpt import paste
-from racesim.drivers.process.protocol import HostAnswer
 from racesim.drivers.view import View, view_of
 from racesim.race.guard import Guard
 from racesim.rules.result import CarResult

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from racesim.drivers.built_in import BuiltIn
-from racesim.drivers.memory import Memory
-from racesim.drivers.skills.lanes import Lines, Node
+from racesim.drivers.built_in.base import BuiltIn
+from racesim.drivers.built_in.memory import Memory
+from racesim.drivers.built_in.skills.lanes import Lines, Node
 from racesim.jit.compiled import expect
 from racesim.jit.programs import slot_of
 from racesim.jit.records import Array, Record, Rows, Table, make_record, rows, table

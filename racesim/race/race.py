@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from racesim.drivers.catalog import DEFAULT_FIELD
+from racesim.drivers.built_in.catalog import DEFAULT_FIELD
 from racesim.drivers.field import AnyDriver, DriverChoice, make_field
 from racesim.drivers.frame import Frame, Scan
 from racesim.drivers.interface import Restart, Sketch

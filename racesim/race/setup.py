@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-from racesim.drivers.built_in import BuiltIn
-from racesim.drivers.commuter import Commuter
+from racesim.drivers.built_in.base import BuiltIn
+from racesim.drivers.built_in.commuter import Commuter
 from racesim.drivers.field import AnyDriver, name_of
 from racesim.drivers.interface import Driver
 from racesim.jit.records import make_record

@@ -5,8 +5,8 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from racesim.drivers.built_in.memory import Memory
 from racesim.drivers.frame import Frame, RaceInfo
-from racesim.drivers.memory import Memory
 from racesim.drivers.readings import Readings
 from racesim.jit.compiled import entry_point, pasted
 from racesim.jit.records import Array, Ints, Record, Rows, Table, rows, table

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from racesim.drivers.catalog import BUILT_IN
+from racesim.drivers.built_in.catalog import BUILT_IN
 from racesim.race.replay.playback import Playback
 from racesim.report.page import rounded, write_page
 from racesim.sim.state import KMH, STEP

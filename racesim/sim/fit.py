@@ -7,8 +7,8 @@ from functools import cache
 from racesim.sim.car import GT_LENGTH, GT_WIDTH, Car, load_car
 from racesim.support.errors import InputError
 from racesim.track.model import Track
+from racesim.track.repair.survey import FULL_SIZE_ROAD
 from racesim.track.styles import CIRCUIT, STYLES
-from racesim.track.survey import FULL_SIZE_ROAD
 
 SMALL_CLASSES = ("student", "kart", "tenth")  # the largest first
 LEAST_ROAD = 2  # car widths

@@ -20,11 +20,10 @@ BLOCK = 1 << 22  # bytes or characters that are read at a time
 NOT_ASCII = bytes(range(128, 256))
 
 PACKAGE = Path(str(resources.files("racesim")))
-ASSETS, SHIPPED_CARS, SHIPPED_TRACKS = (
-    PACKAGE / "assets",
-    PACKAGE / "assets/cars",
-    PACKAGE / "tracks",
-)
+# A wheel has the two folders inside the package, and a clone has them beside it.
+SHIPPED = PACKAGE if (PACKAGE / "assets/settings.toml").exists() else PACKAGE.parent
+ASSETS, SHIPPED_TRACKS = SHIPPED / "assets", SHIPPED / "tracks"
+SHIPPED_CARS = ASSETS / "cars"
 
 
 def shipped_files(folder: Path) -> dict[str, Path]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.drivers.pace_car import PaceCar
+from racesim.drivers.built_in.pace_car import PaceCar
 from racesim.rules.result import CarResult
 from racesim.sim.car import Car
 from racesim.track.geometry import Floats

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from racesim.drivers.field import is_bot, is_source, require_known
+from racesim.drivers.outside.process.bot_folder import workshop
+from racesim.drivers.outside.process.confinement import Hindrance, find_hindrance
+from racesim.drivers.outside.process.manifest import Manifest, unwrapped
+from racesim.drivers.outside.process.program import Program, missing_tool, prepare
 from racesim.drivers.policies.onnx_file import is_policy
-from racesim.drivers.process.bot_folder import workshop
-from racesim.drivers.process.confinement import Hindrance, find_hindrance
-from racesim.drivers.process.manifest import Manifest, unwrapped
-from racesim.drivers.process.program import Program, missing_tool, prepare
 from racesim.support.errors import HostError, InputError
 
 TRUSTED = "--trust was given"

@@ -13,9 +13,15 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from racesim.drivers.brains.brain import load_brain
+from racesim.drivers.built_in.brains.brain import load_brain
 from racesim.drivers.field import NAMES, PROGRAM_SUFFIXES
-from racesim.drivers.process.bot_folder import IGNORED, digest_of_bot, is_zip, unzipped, workshop
+from racesim.drivers.outside.process.bot_folder import (
+    IGNORED,
+    digest_of_bot,
+    is_zip,
+    unzipped,
+    workshop,
+)
 from racesim.support.errors import HostError, InputError
 from racesim.support.text import tidy_name
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from racesim.drivers.built_in.pace_car import PaceCar
 from racesim.drivers.field import AnyDriver, labels, links, make_driver
-from racesim.drivers.pace_car import PaceCar
-from racesim.drivers.process.drivers import HostedBot, Patience, PipedBot, piped
-from racesim.drivers.process.excerpt import cut_out
-from racesim.drivers.process.program import Program
-from racesim.drivers.scr.driver import Scr
-from racesim.drivers.scr.port import Link
+from racesim.drivers.outside.process.drivers import HostedBot, Patience, PipedBot, piped
+from racesim.drivers.outside.process.excerpt import cut_out
+from racesim.drivers.outside.process.program import Program
+from racesim.drivers.outside.scr.driver import Scr
+from racesim.drivers.outside.scr.port import Link
 from racesim.drivers.view import warm_up
 from racesim.options import RaceOptions
 from racesim.race.best_lap import best_lap

@@ -6,9 +6,9 @@ import msgspec
 import pytest
 
 import racesim
-from racesim.drivers.ars.braking import STRUGGLING
-from racesim.drivers.ars.judgment import Ars, Behaviors
-from racesim.drivers.skills.handling import rear_slide
+from racesim.drivers.built_in.ars.braking import STRUGGLING
+from racesim.drivers.built_in.ars.judgment import Ars, Behaviors
+from racesim.drivers.built_in.skills.handling import rear_slide
 from racesim.sim.car import load_car
 from tests.support import oracles
 from tests.support.rigs import ring, staged, upset, watch

@@ -4,7 +4,7 @@ import pytest
 
 import racesim
 from racesim.drivers.aids import Aids
-from racesim.drivers.catalog import DEFAULT_FIELD
+from racesim.drivers.built_in.catalog import DEFAULT_FIELD
 from racesim.drivers.person import Keys, Person
 from tests.support import oracles
 from tests.support.player import ScriptedPlayer

@@ -11,9 +11,9 @@ import pytest
 
 import racesim
 from racesim.cli import main
-from racesim.drivers.process import protocol
-from racesim.drivers.process.drivers import JsonBot, Patience
-from racesim.drivers.process.program import prepare
+from racesim.drivers.outside.process import protocol
+from racesim.drivers.outside.process.drivers import JsonBot, Patience
+from racesim.drivers.outside.process.program import prepare
 from racesim.track.styles import STYLES
 from tests.support.bots import write_bot, write_program
 from tests.support.commands import ROOT, SHORT, as_json

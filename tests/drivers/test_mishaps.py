@@ -6,7 +6,7 @@ import pytest
 
 import racesim
 from racesim import Race
-from racesim.drivers.catalog import DEFAULT_FIELD
+from racesim.drivers.built_in.catalog import DEFAULT_FIELD
 from racesim.track.gravel import gravel_edges
 from tests.support.rigs import Scripted, cruise, parked, staged, upset, watch
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import racesim
-from racesim.drivers.built_in import Plan
-from racesim.drivers.catalog import BUILT_IN
+from racesim.drivers.built_in.base import Plan
+from racesim.drivers.built_in.catalog import BUILT_IN
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.jit.records import field_names, rows
 from racesim.rules.records import Orders

@@ -6,7 +6,7 @@ import pytest
 
 import racesim
 from racesim import Race
-from racesim.drivers.catalog import DEFAULT_FIELD
+from racesim.drivers.built_in.catalog import DEFAULT_FIELD
 from racesim.track.model import Track
 
 BOTH = pytest.mark.parametrize("physics", ["kinematic", "dynamic"])

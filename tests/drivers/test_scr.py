@@ -14,9 +14,9 @@ import pytest
 import racesim
 from racesim.cli import main
 from racesim.drivers.field import make_field
-from racesim.drivers.scr import wire
-from racesim.drivers.scr.driver import FIRST_STATE, Scr
-from racesim.drivers.scr.port import Link
+from racesim.drivers.outside.scr import wire
+from racesim.drivers.outside.scr.driver import FIRST_STATE, Scr
+from racesim.drivers.outside.scr.port import Link
 from tests.support.bots import write_bot
 from tests.support.commands import as_json
 from tests.support.rigs import parked, set_down

@@ -8,9 +8,9 @@ import pytest
 
 import racesim
 from racesim.cli import main
-from racesim.drivers.brains.brain import Brain, load_brain
-from racesim.drivers.brains.driver import Sensor
-from racesim.drivers.brains.sensor import SensorGenes
+from racesim.drivers.built_in.brains.brain import Brain, load_brain
+from racesim.drivers.built_in.brains.driver import Sensor
+from racesim.drivers.built_in.brains.sensor import SensorGenes
 from racesim.evolve import train
 from racesim.evolve.checkpoint import load_checkpoint
 from racesim.evolve.trials import Trial, TrialTrack

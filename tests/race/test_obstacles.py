@@ -8,7 +8,7 @@ import pytest
 import shapely
 
 import racesim
-from racesim.drivers.catalog import RACERS
+from racesim.drivers.built_in.catalog import RACERS
 from racesim.race.replay.playback import open_replay
 from racesim.track.styles import STYLES
 from tests.support import oracles

@@ -6,7 +6,7 @@ import pytest
 
 import racesim
 from racesim import Controls, PitService, Race
-from racesim.drivers.catalog import DEFAULT_FIELD
+from racesim.drivers.built_in.catalog import DEFAULT_FIELD
 from racesim.track.model import Track
 from racesim.track.pit_lane import find_pit_lane
 from tests.support.rigs import Scripted, cruise, parked, set_down, staged, upset, watch

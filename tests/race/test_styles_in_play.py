@@ -13,7 +13,7 @@ import shapely
 import racesim
 import racesim.envs
 from racesim.cli import main
-from racesim.drivers.catalog import RACERS
+from racesim.drivers.built_in.catalog import RACERS
 from racesim.evolve import train
 from racesim.game.medals import medal_times
 from racesim.game.next_race import NextRace

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from racesim.drivers.ace import driver as ace
+from racesim.drivers.built_in.ace import driver as ace
 from racesim.jit import fingerprint
 from racesim.jit.programs import PARTS
 from racesim.race.advance import advance
@@ -75,7 +75,9 @@ def test_an_edit_to_one_driver_outdates_only_its_own_code(monkeypatch):
 )
 def test_only_the_drivers_that_race_are_compiled(program, drivers):
     listing = "print([name for name, each in BUILT_IN.items() if PARTS[each.drive].slot.value])"
-    imports = "import gymnasium, racesim.envs; from racesim.drivers.catalog import BUILT_IN"
+    imports = (
+        "import gymnasium, racesim.envs; from racesim.drivers.built_in.catalog import BUILT_IN"
+    )
     done = launch("-c", f"{imports}; from racesim.jit.programs import PARTS; {program}; {listing}")
     assert done.stdout == f"{drivers}\n"
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import racesim
-from racesim.drivers.brains.brain import decide, load_brain
+from racesim.drivers.built_in.brains.brain import decide, load_brain
 from racesim.evolve import train
 from racesim.evolve.checkpoint import load_checkpoint
 from racesim.game.records import LapRecord

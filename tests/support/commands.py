@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from racesim.cli import main
-from racesim.drivers.process.confinement import find_hindrance
+from racesim.drivers.outside.process.confinement import find_hindrance
 
 ROOT = Path(__file__).parents[2]
 SHORT = ["--seed", "7", "--length", "1000", "--laps", "1"]

@@ -3,7 +3,7 @@
 import numpy as np
 
 import racesim
-from racesim.drivers.catalog import BUILT_IN
+from racesim.drivers.built_in.catalog import BUILT_IN
 from racesim.rules.retirement import NEVER
 from racesim.sim.progress import place_car
 from racesim.sim.road import road_of

@@ -13,7 +13,7 @@ import pytest
 
 import racesim
 from racesim.cli import main
-from racesim.drivers.process.confinement import Hindrance
+from racesim.drivers.outside.process.confinement import Hindrance
 from tests.support.bots import write_bot, write_program
 from tests.support.commands import SHORT, TRUST, as_json, needs_bubblewrap, start
 from tests.support.pages import read_page

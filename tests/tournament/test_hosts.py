@@ -13,9 +13,9 @@ import yaml
 
 import racesim
 from racesim.cli import main
-from racesim.drivers.process import bot_folder, confinement
-from racesim.drivers.process.drivers import JsonBot
-from racesim.drivers.process.program import prepare
+from racesim.drivers.outside.process import bot_folder, confinement
+from racesim.drivers.outside.process.drivers import JsonBot
+from racesim.drivers.outside.process.program import prepare
 from racesim.support.errors import HostError
 from tests.support.bots import write_bot, write_program
 from tests.support.commands import ROOT, SHORT, as_json, needs_bubblewrap
@@ -73,7 +73,7 @@ def test_a_python_that_is_reached_through_links_confines(tmp_path, monkeypatch):
     link.symlink_to(Path("../../python-3/bin", real.name))
     monkeypatch.setattr("sys._base_executable", str(link))
     venv.create(tmp_path / "env", symlinks=True)
-    script = "from racesim.drivers.process.confinement import *; print(find_hindrance())"
+    script = "from racesim.drivers.outside.process.confinement import *; print(find_hindrance())"
     monkeypatch.setenv("PYTHONPATH", ":".join([str(ROOT), *sys.path]))
     assert subprocess.check_output([tmp_path / "env/bin/python", "-c", script]) == b"None\n"
 

@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 
 import racesim
-from racesim.drivers.scr.port import Link
+from racesim.drivers.outside.scr.port import Link
 from racesim.options import RaceOptions
 from racesim.support.files import ASSETS
 from racesim.tournament.qualifying import open_qualifying, qualify

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 import racesim
-from racesim.drivers.process import bot_folder
+from racesim.drivers.outside.process import bot_folder
 from racesim.report.league.aliases import Aliases
 from racesim.tournament.roster import Student, load_students
 from racesim.tournament.submissions import digest_of_entrant, find_entrants

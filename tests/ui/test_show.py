@@ -8,7 +8,7 @@ import pytest
 import shapely
 
 import racesim
-from racesim.drivers.catalog import DEFAULT_FIELD
+from racesim.drivers.built_in.catalog import DEFAULT_FIELD
 from racesim.game.engineer import Engineer
 from racesim.game.settings import Player
 from racesim.race.results import lap_chart

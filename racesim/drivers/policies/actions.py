@@ -6,7 +6,13 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.drivers.skills.handling import AnyCar, AnyView, grip_limit, split_pedal, steer_for
+from racesim.drivers.built_in.skills.handling import (
+    AnyCar,
+    AnyView,
+    grip_limit,
+    split_pedal,
+    steer_for,
+)
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Array
 from racesim.sim.maths import clamp

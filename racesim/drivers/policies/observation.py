@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from racesim.drivers.built_in.skills.handling import AnyCar, AnyView, grip_limit
+from racesim.drivers.built_in.skills.lanes import Lines
 from racesim.drivers.readings import RivalReading
-from racesim.drivers.skills.handling import AnyCar, AnyView, grip_limit
-from racesim.drivers.skills.lanes import Lines
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Array, Rows
 from racesim.sim.maths import clamp

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from racesim.drivers.catalog import DEFAULT_FIELD, RACERS
+from racesim.drivers.built_in.catalog import DEFAULT_FIELD, RACERS
 from racesim.drivers.person import Person
 from racesim.game.characters import CALL_SIGNS
 from racesim.game.looks import Livery, hand_out_liveries

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
-from racesim.drivers.catalog import RACERS
+from racesim.drivers.built_in.catalog import RACERS
 from racesim.drivers.person import Person
 from racesim.game.championship.calendar import MOST_RACES, Round
 from racesim.game.championship.points import Standing, standings

@@ -6,8 +6,8 @@ from pathlib import PureWindowsPath
 
 from msgspec.structs import replace
 
-from racesim.drivers.catalog import BUILT_IN
-from racesim.drivers.pace_car import PaceCar
+from racesim.drivers.built_in.catalog import BUILT_IN
+from racesim.drivers.built_in.pace_car import PaceCar
 from racesim.race.results import Results
 from racesim.rules.result import CarResult
 from racesim.tournament.league import LeagueRace, Round

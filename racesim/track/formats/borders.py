@@ -7,7 +7,7 @@ from scipy.ndimage import median_filter, uniform_filter1d
 from racesim.support.errors import InputError
 from racesim.track import geometry
 from racesim.track.geometry import Points, from_xy, to_xy
-from racesim.track.survey import Survey
+from racesim.track.repair.survey import Survey
 
 LEAST_POINTS = 3  # on one side
 IN_PAIRS = 2.5  # times the usual width, within which every row's two points must lie

@@ -19,10 +19,10 @@ from racesim.track.formats.skidpad import is_skidpad
 from racesim.track.formats.table_columns import CONE
 from racesim.track.geometry import Floats, Points, from_xy, to_xy
 from racesim.track.ground import Mask
+from racesim.track.repair.survey import LONGEST_LAP, MOST_POINTS, PlacedError, Survey, in_meters
+from racesim.track.repair.walls import measure_widths
 from racesim.track.room import find_crossovers
 from racesim.track.styles import STYLES
-from racesim.track.survey import LONGEST_LAP, MOST_POINTS, PlacedError, Survey, in_meters
-from racesim.track.walls import measure_widths
 
 CONES = (3, 5000)  # on one side
 START_TAGS = (("big", "orange"), ("large", "orange"), ("start",), ("orange",))  # the best first

@@ -36,8 +36,8 @@ from racesim.track.formats.table_rows import (
     split,
 )
 from racesim.track.geometry import Floats, Points, from_xy
+from racesim.track.repair.survey import MOST_POINTS, Survey, check_point_count, naming_places
 from racesim.track.shape import TrackShape
-from racesim.track.survey import MOST_POINTS, Survey, check_point_count, naming_places
 
 WRITTEN_ROW = re.compile(rb"(-?\d+\.\d{6}(,|$)){4}")
 

@@ -8,7 +8,7 @@ import numpy as np
 from racesim.support.errors import InputError, TrackWarning
 from racesim.track.geometry import Floats, Points, from_xy, shorter_way, to_xy
 from racesim.track.ground import Mask
-from racesim.track.survey import LONGEST_LAP, Survey
+from racesim.track.repair.survey import LONGEST_LAP, Survey
 
 EQUATORIAL_RADIUS = 6_378_137.0  # m, WGS 84
 ECCENTRICITY_SQUARED = 6.69437999014e-3

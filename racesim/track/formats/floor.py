@@ -12,8 +12,7 @@ from racesim.support.errors import InputError
 from racesim.track import geometry
 from racesim.track.formats.midline import line_between
 from racesim.track.geometry import Points, from_xy, to_xy
-from racesim.track.styles import CIRCUIT
-from racesim.track.survey import (
+from racesim.track.repair.survey import (
     FULL_SIZE_ROAD,
     MOST_POINTS,
     SHORTEST_LAP,
@@ -21,7 +20,8 @@ from racesim.track.survey import (
     PlacedError,
     Survey,
 )
-from racesim.track.walls import measure_widths
+from racesim.track.repair.walls import measure_widths
+from racesim.track.styles import CIRCUIT
 
 GAPS = (0.6, 1.0, 1.6, 2.6, 4.0)  # m: gaps in the walls, closed in turn until there is a lap
 LEAST_ISLAND = SHORTEST_LAP / 3  # m round it

@@ -10,7 +10,7 @@ import numpy as np
 from racesim.support.errors import InputError
 from racesim.track.formats.map_shapes import Shape, survey_of
 from racesim.track.geometry import Floats
-from racesim.track.survey import Survey, check_point_count
+from racesim.track.repair.survey import Survey, check_point_count
 
 # What each type of geometry is here, and how many lists its lines are nested in
 DEPTHS = {

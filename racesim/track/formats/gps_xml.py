@@ -22,7 +22,7 @@ from racesim.support.files import (
 )
 from racesim.track.formats.map_shapes import Shape, survey_of
 from racesim.track.formats.xml_parser import parse_xml
-from racesim.track.survey import Survey
+from racesim.track.repair.survey import Survey
 
 ROW_MARKS = "<trkpt", "<gx:coord"
 GPX_POINTS = ("trkpt", "rtept", "wpt")

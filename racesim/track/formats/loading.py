@@ -22,8 +22,7 @@ from racesim.track.formats import csv_table, geojson, gps_xml, native, torcs_xml
 from racesim.track.geometry import perimeter
 from racesim.track.model import Track, build_track, may_have_pits
 from racesim.track.outline import Outline
-from racesim.track.styles import CIRCUIT
-from racesim.track.survey import (
+from racesim.track.repair.survey import (
     FULL_SIZE_LAP,
     FULL_SIZE_ROAD,
     NARROWEST_ROAD,
@@ -33,6 +32,7 @@ from racesim.track.survey import (
     naming_places,
     tidy,
 )
+from racesim.track.styles import CIRCUIT
 
 SCALES = (0.001, 1000)
 LONGEST_REAL_LAP = 27_000.0  # m

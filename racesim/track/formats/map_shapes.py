@@ -17,8 +17,8 @@ from racesim.track.formats.earth import check_degrees, is_fix, projection_for, w
 from racesim.track.formats.network import NoLapError, find_lap
 from racesim.track.formats.roads import Piece
 from racesim.track.geometry import Floats, Points, distances_along, perimeter, to_xy
-from racesim.track.retracing import SAME_LINE, share_retraced
-from racesim.track.survey import (
+from racesim.track.repair.retracing import SAME_LINE, share_retraced
+from racesim.track.repair.survey import (
     NARROWEST_ROAD,
     WIDEST_ROAD,
     Survey,

@@ -7,7 +7,7 @@ from scipy.spatial import Delaunay, QhullError
 from racesim.support.errors import InputError
 from racesim.track import geometry
 from racesim.track.geometry import Indices, Points, to_xy
-from racesim.track.survey import MOST_POINTS, PlacedError
+from racesim.track.repair.survey import MOST_POINTS, PlacedError
 
 FINE = 8  # points of a center line in each width of its road
 EASING = 0.4  # widths of the road over which the line is smoothed

@@ -13,13 +13,13 @@ from racesim.support.documents import check_format
 from racesim.support.errors import InputError
 from racesim.support.validation import checked, spelling
 from racesim.track.formats import geojson
+from racesim.track.formats.pieces import Piece, trace
 from racesim.track.geometry import from_xy, perimeter
 from racesim.track.ground import Edge, Surface, from_stretches, to_stretches
-from racesim.track.pieces import Piece, trace
 from racesim.track.pit_lane import PitLane
+from racesim.track.repair.survey import Survey, check_point_count
 from racesim.track.shape import TrackShape
 from racesim.track.styles import CIRCUIT, StyleName
-from racesim.track.survey import Survey, check_point_count
 from racesim.track.themes import ThemeName
 
 FORMAT, VERSION = "racesim-track", 3

@@ -20,7 +20,7 @@ from racesim.track.formats.roads import (
     without_dead_ends,
 )
 from racesim.track.geometry import Points, to_xy
-from racesim.track.survey import PlacedError
+from racesim.track.repair.survey import PlacedError
 
 SHARPEST_JUNCTION = np.radians(100)
 MOST_LOOPS, MOST_JUNCTIONS, MOST_STEPS = 2000, 200, 100_000  # of the search

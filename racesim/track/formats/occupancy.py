@@ -23,7 +23,7 @@ from racesim.track.formats.floor import road_on
 from racesim.track.formats.table_rows import number_in
 from racesim.track.geometry import Floats, from_xy, to_xy
 from racesim.track.ground import Mask
-from racesim.track.survey import Survey
+from racesim.track.repair.survey import Survey
 
 MOST_PIXELS, MOST_OUTLINE = 70_000_000, 1_000_000  # in the picture, and along its walls
 LONGEST_DESCRIPTION = 100_000  # characters

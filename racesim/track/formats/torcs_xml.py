@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element, TreeBuilder
 import numpy as np
 
 from racesim.support.errors import InputError
+from racesim.track.formats.pieces import Piece, trace
 from racesim.track.formats.xml_parser import parse_xml
-from racesim.track.pieces import Piece, trace
-from racesim.track.survey import Survey, check_point_count
+from racesim.track.repair.survey import Survey, check_point_count
 
 UNITS = {"m": 1.0, "km": 1000.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "in": 0.0254}
 UNITS |= {"feet": UNITS["ft"], "rad": 1.0, "deg": math.pi / 180}

@@ -14,7 +14,7 @@ from racesim.track.formats.log_rows import read_fixes
 from racesim.track.formats.table_columns import degree_columns
 from racesim.track.formats.table_rows import SAMPLE_ROWS, filled_lines, separator_of
 from racesim.track.geometry import Floats
-from racesim.track.survey import Survey
+from racesim.track.repair.survey import Survey
 
 SECTION = re.compile(r"\W*\[([a-z ]+)\]", re.IGNORECASE)
 NUMBER = re.compile(r"[-+]?\d+[.,]\d+")

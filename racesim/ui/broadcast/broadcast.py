@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pygame
 
-from racesim.drivers.catalog import RACERS
+from racesim.drivers.built_in.catalog import RACERS
 from racesim.drivers.person import Person
 from racesim.drivers.view import views_of
 from racesim.game.engineer import Engineer

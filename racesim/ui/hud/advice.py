@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
+from racesim.drivers.built_in.skills.recovery import ASKEW
 from racesim.drivers.person import Person, TireChoice
-from racesim.drivers.skills.recovery import ASKEW
 from racesim.drivers.view import View
 from racesim.game.engineer import Engineer
 from racesim.sim.state import KMH

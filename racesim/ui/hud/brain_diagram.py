@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from racesim.drivers.brains import neural
-from racesim.drivers.brains.sensor import SensorGenes
+from racesim.drivers.built_in.brains import neural
+from racesim.drivers.built_in.brains.sensor import SensorGenes
 from racesim.track.geometry import Floats, Points
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas

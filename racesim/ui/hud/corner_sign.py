@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from racesim.drivers.aids import GUIDE_GRIP_USE
-from racesim.drivers.skills.handling import grip_limit
+from racesim.drivers.built_in.skills.handling import grip_limit
 from racesim.drivers.view import View, at_full_size
 from racesim.sim.state import GRAVITY
 from racesim.ui.draw import palette

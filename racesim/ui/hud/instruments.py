@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from racesim.drivers.skills.racecraft import TOW
-from racesim.drivers.skills.strategy import STINT_WEAR
+from racesim.drivers.built_in.skills.racecraft import TOW
+from racesim.drivers.built_in.skills.strategy import STINT_WEAR
 from racesim.drivers.view import View
 from racesim.game.engineer import Engineer
 from racesim.game.looks import Livery

@@ -1,6 +1,6 @@
 """A season between its races: the standings, the grid, and what comes next."""
 
-from racesim.drivers.catalog import RACERS
+from racesim.drivers.built_in.catalog import RACERS
 from racesim.game.championship.calendar import Round
 from racesim.game.championship.points import points_for
 from racesim.game.championship.roster import Competitor

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pygame
 
-from racesim.drivers.catalog import RACERS
+from racesim.drivers.built_in.catalog import RACERS
 from racesim.editor.files import Opened
 from racesim.evolve.background import Background
 from racesim.evolve.checkpoint import CHAMPION, TRACK

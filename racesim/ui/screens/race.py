@@ -8,8 +8,8 @@ from pathlib import Path
 import pygame
 from msgspec.structs import replace
 
+from racesim.drivers.outside.scr.driver import Scr
 from racesim.drivers.person import Person
-from racesim.drivers.scr.driver import Scr
 from racesim.game.ghosts import Ghost, ghost_name, load_ghosts, send
 from racesim.game.players import MOST_PLAYERS
 from racesim.race.replay.archive import SUFFIX

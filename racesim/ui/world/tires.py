@@ -2,7 +2,7 @@
 
 import math
 
-from racesim.drivers.skills.handling import grip_limit, rear_slide
+from racesim.drivers.built_in.skills.handling import grip_limit, rear_slide
 from racesim.drivers.view import View
 
 LEAST_SPEED = 3.0  # m/s

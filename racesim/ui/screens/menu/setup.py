@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from msgspec.inspect import BoolType, FloatType, IntType, LiteralType
 
-from racesim.drivers.brains.brain import Kind
+from racesim.drivers.built_in.brains.brain import Kind
 from racesim.evolve.config import Config
 from racesim.game.championship.calendar import MOST_RACES
 from racesim.game.looks import COLOR_NAMES, Livery

@@ -1,0 +1,1 @@
+"""The drivers that come with racesim, and the skills that they share. All are compiled."""

@@ -1,0 +1,158 @@
+"""A network trained by reinforcement learning: `examples/train_learned.py` made its weights.
+
+To leave some grip unused, it is shown the speeds at which it would need all of it.
+"""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from racesim.drivers.built_in.base import BuiltIn, Plan
+from racesim.drivers.built_in.brains.driver import FOLLOWING_GAIN, is_lost, most_pedal
+from racesim.drivers.built_in.memory import LEARNED_SENSES, LearnedMemory, Memory
+from racesim.drivers.built_in.skills import racer
+from racesim.drivers.built_in.skills.handling import split_pedal, steer_for
+from racesim.drivers.built_in.skills.lanes import Lines, lane_under, plan_lines
+from racesim.drivers.built_in.skills.pace import SPEED_RESPONSE, GripUse, speed_ahead
+from racesim.drivers.built_in.skills.tactics import RACING, TACTICS
+from racesim.drivers.built_in.torcs import pursue_lane
+from racesim.drivers.interface import Sketch
+from racesim.drivers.policies.actions import tightest_curve
+from racesim.drivers.policies.observation import (
+    write_lookahead,
+    write_observation,
+    write_traction,
+)
+from racesim.drivers.readings import Readings
+from racesim.drivers.view import View
+from racesim.jit.compiled import kernel, part
+from racesim.options import Physics
+from racesim.rules.records import Orders
+from racesim.sim.car import Car
+from racesim.sim.maths import clamp
+from racesim.sim.state import STEP
+from racesim.support.files import ASSETS
+from racesim.track.geometry import Floats
+from racesim.track.model import Track
+
+# Stored weights rely on these, which are as in the training.
+ACTION_REPEAT, RAYS = 5, LEARNED_SENSES.rays
+SPEED, SIDE_SPEED, YAW_RATE = range(RAYS, RAYS + 3)  # places in an observation
+FIRST_POINT, FIRST_RIVAL, _, FIRST_TRACTION, _ = LEARNED_SENSES.bounds
+PARTS = ("mean", "scale", "first", "first_bias", "second", "second_bias", "last", "last_bias")
+
+# For a move on another car, and for the pits, where the shared skills drive
+GRIP_USE = {"kinematic": GripUse(0.97, 0.95), "dynamic": GripUse(0.9, 0.82)}
+DARING = 0.97  # times the speeds of that grip: the most, on a road that is not plain
+CRAWL = 6.0  # m/s
+
+
+@part
+def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
+    skills, lines = memory.racer, plan.lines
+    if racer.use_skills(view, lines, skills, orders, is_lost(view, skills)) or view.time < 0:
+        return
+    if round(view.time / view.step) % max(1, round(ACTION_REPEAT * STEP / view.step)) == 0:
+        _decide(view, plan, memory.learned)
+    if skills.choice.side or skills.stop.phase != RACING:
+        pursue_lane(view, lines, skills, orders)
+    else:
+        skills.lane = lane_under(view, lines)  # from which a move would begin
+        _obey_network(view, skills, memory.learned, orders)
+    racer.hold_gear(view, orders)
+
+
+@kernel
+def _obey_network(view: Readings, skills: racer.Racer, own: LearnedMemory, orders: Orders) -> None:
+    """As far as other cars allow, and walls, cones or a loose road."""
+    curvature = own.steer * tightest_curve(view, view.car, 1 - own.margin)
+    curvature, pedal = racer.keep_clear(view, skills, curvature), own.pedal
+    if not view.track.is_plain:
+        planned = speed_ahead(view, skills.pace, 0.0, SPEED_RESPONSE * view.speed)
+        skills.limit = min(skills.limit, DARING * planned)
+        pedal = max(pedal, FOLLOWING_GAIN * (CRAWL - view.speed))  # or it may stop at an edge
+    pedal = min(pedal, most_pedal(view, skills, curvature))
+    orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
+    orders.steer = steer_for(view, view.car, curvature, view.dynamic)
+
+
+@kernel
+def _decide(view: Readings, plan: Plan, own: LearnedMemory) -> None:
+    share = 1 - own.margin
+    _observe(view, plan, own.inputs, 1 / math.sqrt(share))
+    _think(plan.genes[len(plan.genes) // 2 * view.dynamic :], own)
+    own.steer, pedal = clamp(own.outputs[0], 1.0), clamp(own.outputs[1], 1.0)
+    own.pedal = share * pedal
+
+
+@kernel
+def _observe(view: Readings, plan: Plan, inputs: Floats, haste: float) -> None:
+    """`haste` multiplies the car's own speeds, and so the root of its turning radius."""
+    spacing = view.track.spacing
+    write_observation(view, view.rays[:RAYS], view.rays[:0], inputs)
+    write_lookahead(view, plan.lines, spacing, inputs[FIRST_POINT:FIRST_RIVAL])
+    inputs[FIRST_RIVAL:FIRST_TRACTION].fill(0.0)  # shown another car, it would only hang back
+    write_traction(view, view.car, plan.lines, spacing, inputs[FIRST_TRACTION:])
+    for index in (SPEED, SIDE_SPEED, YAW_RATE, FIRST_TRACTION):
+        inputs[index] = clamp(haste * inputs[index], 1.0)
+
+
+@kernel
+def _think(weights: Floats, own: LearnedMemory) -> None:
+    count = len(own.inputs)
+    for index in range(count):
+        own.inputs[index] = (own.inputs[index] - weights[index]) * weights[count + index]
+    used = 2 * count
+    used += _layer(weights[used:], own.inputs, own.first_layer, 0.0)
+    used += _layer(weights[used:], own.first_layer, own.second_layer, 0.0)
+    _layer(weights[used:], own.second_layer, own.outputs, -math.inf)
+
+
+@kernel
+def _layer(weights: Floats, inputs: Floats, outputs: Floats, least: float) -> int:
+    """The weights are by input and output, and then the biases. Returns how many they are."""
+    size = len(outputs)
+    outputs.fill(0.0)
+    for index in range(len(inputs)):
+        value, row = inputs[index], weights[index * size :]
+        for output in range(np.uint64(size if value else 0)):
+            outputs[output] += value * row[output]
+    for output in range(size):
+        outputs[output] = max(least, outputs[output] + weights[len(inputs) * size + output])
+    return (len(inputs) + 1) * size
+
+
+@cache
+def _weights() -> list[float]:
+    """Those of the network for kinematic physics, and then those for dynamic."""
+    parts = []
+    for name in ("learned.npz", "learned-dynamic.npz"):
+        with np.load(ASSETS / "brains" / name) as stored:
+            parts += [stored[part].ravel() for part in PARTS]
+    return np.concatenate(parts).tolist()
+
+
+class Learned(BuiltIn):
+    name = "learned"
+    drive = drive
+
+    @property
+    def genes(self) -> list[float]:
+        return _weights()
+
+    @property
+    def ray_angles(self) -> tuple[float, ...]:
+        return tuple(LEARNED_SENSES.ray_angles.tolist())
+
+    @staticmethod
+    def plan(track: Track, car: Car, physics: Physics) -> Lines:
+        return plan_lines(track, car, road_share=1.0)
+
+    def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
+        grip_use = GRIP_USE[physics].less(self.margin)
+        racer.prepare(memory.racer, car, grip_use, grip_use)
+        memory.learned.margin = self.margin
+
+    def sketch(self, view: View, lines: Lines, memory: Memory) -> Sketch:
+        return Sketch(TACTICS[memory.racer.tactic])

@@ -1,0 +1,80 @@
+"""All that a built-in driver remembers from step to step. It is part of the race's state."""
+
+from typing import Annotated
+
+from racesim.drivers.built_in.brains.narrowing import Narrowing
+from racesim.drivers.built_in.skills.nerves import Nerves
+from racesim.drivers.built_in.skills.racer import Racer
+from racesim.drivers.policies.senses import Senses
+from racesim.drivers.readings import MOST_BRAIN_RAYS
+from racesim.jit.records import Record
+from racesim.sim.road import TrackFacts
+from racesim.sim.state import Spec
+from racesim.track.geometry import Floats
+
+MOST_NEURONS = MOST_BRAIN_RAYS + 3 + 128  # inputs, and the hidden ones that a picture can show
+LEARNED_SENSES, LEARNED_LAYER = Senses(lookahead=14, rivals=2, traction=True, aids=True), 192
+
+
+class AceMemory(Record):
+    """Its reflexes, which depend on the physics."""
+
+    preview: float  # s that the car takes to answer the wheel
+    settling_time: float  # s of travel in which to return to the line
+    damping: float
+    eagerness: float  # times the line's curve that it asks for, since slipping tires give less
+    yaw_damping: float  # times the shortfall in turning that it asks for on top
+    pedal_preview: float  # s that the car takes to answer the pedals
+    pedal_time: float  # s in which to close an error in speed
+    caution: float  # m/s given up, for each time the grip by which the curve is too tight
+
+
+class ArsMemory(Record):
+    # Which behaviors are switched on
+    corner_speeds: bool
+    learning: bool
+    lifting: bool
+    countersteer: bool
+    understeer_relief: bool
+    slide_control: bool
+    turning_round: bool
+    # The moment
+    is_turning_round: bool
+    understeer_time: float
+    # The approach to the next corner
+    corner: int
+    has_braked: bool
+    worst_excess: float  # m/s over the planned speed
+
+
+class BrainMemory(Record):
+    margin: float  # the share of the grip to leave unused
+    neuron_count: int  # 0 for a brain without a network
+    narrowing: Narrowing
+    narrowed_rays: Annotated[Floats, MOST_BRAIN_RAYS]
+    neurons: Annotated[Floats, MOST_NEURONS]
+
+
+class LearnedMemory(Record):
+    margin: float  # the share of the grip to leave unused
+    # What it last decided, and how
+    steer: float
+    pedal: float
+    inputs: Annotated[Floats, LEARNED_SENSES.shape[0]]
+    first_layer: Annotated[Floats, LEARNED_LAYER]
+    second_layer: Annotated[Floats, LEARNED_LAYER]
+    outputs: Annotated[Floats, 2]
+
+
+class Memory(Record):
+    """A driver with something of its own to remember adds a record here."""
+
+    lift: float  # as in `BuiltIn`
+    car: Spec  # this and the track are at full size, for its readings
+    track: TrackFacts
+    nerves: Nerves
+    racer: Racer
+    ace: AceMemory
+    ars: ArsMemory
+    brain: BrainMemory
+    learned: LearnedMemory
