@@ -13,7 +13,7 @@ import pygame
 
 import racesim
 from benchmarks.sweep import main, sweep
-from racesim.editor.building import Layout
+from racesim.editor.building import BuiltDesign
 from racesim.editor.files import Opened, design_of
 from racesim.editor.workbench import Workbench
 from racesim.ui.platform.window import Window
@@ -53,7 +53,7 @@ def _fit(source):
         else racesim.load_track(source[0], scale=source[1])
     )
     design = design_of(track)
-    return oracles.roads_apart(track, Layout(design).track), 1000 * len(
+    return oracles.roads_apart(track, BuiltDesign(design).track), 1000 * len(
         design.points
     ) / track.length
 

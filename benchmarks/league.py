@@ -21,7 +21,7 @@ from racesim.cli.league import RACES
 from racesim.drivers.outside.scr.port import Link
 from racesim.options import RaceOptions
 from racesim.support.files import ASSETS
-from racesim.tournament.league import Drive, LeagueRace, Round
+from racesim.tournament.league import Drive, LeagueRace, LeagueRound
 from racesim.tournament.qualifying import open_qualifying, qualify
 from racesim.tournament.ratings import ratings_by_round
 from racesim.tournament.tournament import Tournament
@@ -107,7 +107,7 @@ def _round(bots, where, options):
             Drive(each.name, "", each.points, each.alone.status, None, None) for each in scores
         ]
         races.append(LeagueRace(track, drives))
-    return Round("", dict.fromkeys(bots, ""), races, has_qualifying=True)
+    return LeagueRound("", dict.fromkeys(bots, ""), races, has_qualifying=True)
 
 
 def page(seed):

@@ -33,7 +33,7 @@ from racesim.tournament.roster import load_students
 from racesim.tournament.run import TournamentRun
 from racesim.tournament.submissions import digest_of_entrant, find_entrants
 from racesim.tournament.tournament import Tournament
-from racesim.tournament.workers import Crew
+from racesim.tournament.workers import Workers
 from racesim.track.options import TrackOptions
 
 RACES = 6
@@ -155,7 +155,7 @@ def _check(
 ) -> None:
     students = load_students(folder, list(entrants))
     plan = _plan(folder, _new_round(entrants, [], flags | {"races": 1}), workers)
-    with closing(Crew(replace(plan, records=False), workers or usable_cores())) as crew:
+    with closing(Workers(replace(plan, records=False), workers or usable_cores())) as crew:
         found = crew.map(find_problem, [(each,) for each in range(len(entrants))])
         shown = terminal.with_progress(found, len(entrants), "Trying each bot")
         problems = dict(zip(entrants, shown, strict=True))

@@ -40,7 +40,7 @@ class Fault(NamedTuple):
     samples: Indices
 
 
-class Layout:
+class BuiltDesign:
     """All that follows from one design. Each part is worked out when it is first asked for."""
 
     def __init__(self, design: Design) -> None:

@@ -18,7 +18,7 @@ from racesim.editor.design import (
 )
 from racesim.support.errors import InputError, require_within
 from racesim.track import geometry
-from racesim.track.generate.characters import CHARACTERS
+from racesim.track.generate.traits import TRAITS
 from racesim.track.geometry import Indices, Points
 from racesim.track.repair.survey import (
     FULL_SIZE_LAP,
@@ -185,12 +185,12 @@ def set_ground(design: Design, indices: Collection[int], **ground: Any) -> Desig
 
 def restyle(design: Design, name: StyleName) -> Design:
     """With the size, the road, the looks and the car of a style."""
-    style, character, everywhere = STYLES[name], CHARACTERS[name], range(len(design.points))
-    surface, theme = character.grounds[0]
+    style, traits, everywhere = STYLES[name], TRAITS[name], range(len(design.points))
+    surface, theme = traits.grounds[0]
     design = replace(design, style=name, size=style.size, theme=theme or LANDSCAPES[0])
     usual_width = float(np.median(design.line.widths.sum(axis=1)))
     design = widen(design, everywhere, style.width / style.size - usual_width)
-    return set_ground(design, everywhere, surface=surface, edge=character.edge)
+    return set_ground(design, everywhere, surface=surface, edge=traits.edge)
 
 
 def start_at(design: Design, index: int) -> Design:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from racesim.editor.building import UNNAMED, Layout
+from racesim.editor.building import UNNAMED, BuiltDesign
 from racesim.editor.design import Design, PitSide
 from racesim.editor.edits import with_points
 from racesim.editor.fitting import fit
@@ -148,7 +148,7 @@ def _has_usable_widths(widths: Floats) -> bool:
     return NARROWEST_ROAD <= across.min() <= across.max() <= WIDEST_ROAD and widths.min() > 0
 
 
-def save_design(layout: Layout, path: Path | None) -> Path:
+def save_design(layout: BuiltDesign, path: Path | None) -> Path:
     """Without a `path`, in a new file among the user's own tracks, which is returned."""
     design = layout.design
     stored = msgspec.to_builtins({"points": design.points, "pit_side": design.pit_side})

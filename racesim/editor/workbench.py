@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from racesim.editor.building import Layout
+from racesim.editor.building import BuiltDesign
 from racesim.editor.design import Design
 from racesim.editor.files import Draft, Opened, delete_file, file_stem, save_design, save_draft
 from racesim.support.errors import InputError
@@ -27,7 +27,7 @@ class _File:
 class Workbench:
     def __init__(self, opened: Opened, draft_path: Path | None = None) -> None:
         """With a `draft_path`, the design comes from that draft, and so is not saved."""
-        self.layout = Layout(opened.design)
+        self.layout = BuiltDesign(opened.design)
         self.selection: list[int] = []
         """Points in a row, in driving order."""
         self._file = _File(opened.path, None if draft_path else opened.design)
@@ -58,7 +58,7 @@ class Workbench:
         if design is not self.design:
             if len(design.points) != len(self.design.points):
                 self.selection = []
-            self.layout = Layout(design)
+            self.layout = BuiltDesign(design)
 
     def commit(self, design: Design | None = None) -> None:
         self.preview(design or self.design)
@@ -117,7 +117,7 @@ class Workbench:
         """
         file, design = self._file, replace(self.design, name=name, theme=self.theme)
         is_untouched = path and digest_of(path) in (file.digest, "")
-        path = save_design(Layout(design), path if is_untouched else None)
+        path = save_design(BuiltDesign(design), path if is_untouched else None)
         file.path, file.saved, file.digest = path, design, digest_of(path)
         self._history = [
             (replace(step, name=design.name, theme=step.theme or self._first_theme), file)

@@ -18,7 +18,7 @@ from racesim.jit.compiled import expect, specialized
 from racesim.jit.records import Array, Table, rows
 from racesim.race.model import RaceModel
 from racesim.race.state import RaceState, Workspace
-from racesim.support.threads import Crew
+from racesim.support.threads import ThreadTeam
 from racesim.track.geometry import Floats
 
 
@@ -34,7 +34,7 @@ class Runner:
     ) -> None:
         (self._races, agents), cars = episodes.shape, actions.shape[1]
         self._model, self._state = model, state
-        self._noise, self._threads, self._crew = options.noise, threads, Crew(threads)
+        self._noise, self._threads, self._crew = options.noise, threads, ThreadTeam(threads)
         self._observer = Observer(options.senses(agents), model, state, range(cars - agents, cars))
         weights: Any = np.array([weights_of(options.reward, options.reward_scale)])
         has_aids = bool(actions["has_aids"].any())
@@ -60,7 +60,7 @@ class Runner:
 
     def close(self) -> None:
         """The threads end when their crew is dropped."""
-        self._crew = Crew(self._threads)
+        self._crew = ThreadTeam(self._threads)
 
     def _run(
         self, state: RaceState, races: RaceRange, actions: Floats, steps: int, into: Array | None

@@ -21,7 +21,7 @@ FORMAT, VERSION = "racesim-record", 1
 FOLDER = "records"
 
 
-class Lap(msgspec.Struct, frozen=True):
+class RecordLap(msgspec.Struct, frozen=True):
     track: str
     time: Annotated[float, Meta(gt=0)]
     trace: Annotated[list[tuple[float, float, float, float, float]], Meta(min_length=2)]
@@ -35,10 +35,10 @@ class LapRecord:
 
     def __init__(self, venue: Venue) -> None:
         self.venue, self.path = venue, data_folder(FOLDER) / f"{venue.key}.json"
-        self._file = KeptFile(self.path, FORMAT, VERSION, Lap)
+        self._file = KeptFile(self.path, FORMAT, VERSION, RecordLap)
         self.lap = self._file.load()
 
-    def offer(self, lap: Lap) -> bool:
+    def offer(self, lap: RecordLap) -> bool:
         """Keep a lap if it is the best, and say whether it was."""
         self.lap = self._file.load()
         if self.lap and self.lap.time <= lap.time:
@@ -56,7 +56,7 @@ class LapRecord:
     def ghost(self, name: str) -> Ghost | None:
         return Ghost(name, self.venue, self.lap.time, self.lap.trace) if self.lap else None
 
-    def _keep(self, lap: Lap) -> None:
+    def _keep(self, lap: RecordLap) -> None:
         self.lap = lap
         if self._file.save(lap):
             with suppress(InputError):  # it is written again at the next visit
@@ -64,10 +64,10 @@ class LapRecord:
                 write_file(self.path.with_suffix(SUFFIX), encode_ghost(ghost))
 
 
-class BestLap(NamedTuple):
+class StoredBest(NamedTuple):
     key: str
     """Its venue's."""
-    lap: Lap
+    lap: RecordLap
 
     @property
     def physics(self) -> Physics:
@@ -84,11 +84,11 @@ class BestLap(NamedTuple):
         return Ghost(name, venue, lap.time, lap.trace)
 
 
-def all_records() -> Iterator[BestLap]:
+def all_records() -> Iterator[StoredBest]:
     """The latest first. One that cannot be read is left out."""
     for path in newest_first(FOLDER, ".json"):
         with suppress(InputError):
-            yield BestLap(path.stem, load_document(path, FORMAT, VERSION, Lap))
+            yield StoredBest(path.stem, load_document(path, FORMAT, VERSION, RecordLap))
 
 
 def _venue_beside(key: str) -> Venue | None:

@@ -8,7 +8,7 @@ import numpy as np
 from racesim.drivers.view import View, lap_fault, last_lap_fault
 from racesim.game.ghosts import Ghost
 from racesim.game.medals import medal_for, medal_times
-from racesim.game.records import Lap, LapRecord
+from racesim.game.records import LapRecord, RecordLap
 from racesim.game.venue import Venue
 
 SECTORS = 3
@@ -23,10 +23,10 @@ class Split(NamedTuple):
     gap: float | None
 
 
-class Trace:
+class LapTrace:
     """A lap, read at any time or place."""
 
-    def __init__(self, lap: Lap | Ghost) -> None:
+    def __init__(self, lap: RecordLap | Ghost) -> None:
         self.time = lap.time
         self._times, distances, x, y, yaws = np.array(lap.trace).T
         self._distances = np.maximum.accumulate(distances)
@@ -109,15 +109,15 @@ class TimeTrial:
         self.last_fault = last_lap_fault(view) or (SLOWED if self.is_slowed else None)
         counts = self.last_fault is None
         time = view.last_lap or 0.0
-        lap = Lap(view.track.name, time, trace, view.car.name, medal_for(time, self.medals))
+        lap = RecordLap(view.track.name, time, trace, view.car.name, medal_for(time, self.medals))
         is_record = counts and self.record.offer(lap)
         if counts:
             self.laps.append(time)
         self.best, self.is_slowed = self._best(), False
         return is_record
 
-    def _best(self) -> Trace | None:
-        return Trace(self.record.lap) if self.record.lap else None
+    def _best(self) -> LapTrace | None:
+        return LapTrace(self.record.lap) if self.record.lap else None
 
     def _next_mark(self) -> float:
         return self._trace[-1][0] + TRACE_INTERVAL

@@ -11,7 +11,7 @@ from numba.extending import lower_builtin, register_jitable, type_callable
 
 from racesim.jit import fingerprint
 from racesim.jit.linking import OPTIONS, FragmentCompiler
-from racesim.jit.programs import ENTRY_POINTS, PARTS, Part, Program
+from racesim.jit.programs import ENTRY_POINTS, PARTS, CompiledUnit, Part
 from racesim.jit.workshop import Job, compile_expected, expected
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -38,7 +38,7 @@ def part(function: Function) -> Function:
 
 def entry_point(function: Function) -> Function:
     """A way into compiled code from Python. It lets other threads run, and is kept on disk."""
-    program = Program(function, nogil=True)
+    program = CompiledUnit(function, nogil=True)
     ENTRY_POINTS[program.dispatcher] = program
     return program.dispatcher
 

@@ -29,11 +29,11 @@ from racesim.jit.linking import OPTIONS, ProgramCompiler
 from racesim.jit.records import Record, Rows, Table
 from racesim.support.files import PACKAGE
 
-ENTRY_POINTS: dict[Any, "Program"] = {}
+ENTRY_POINTS: dict[Any, "CompiledUnit"] = {}
 PARTS: dict[Any, "Part"] = {}
 
 
-class Program(NullCache):  # type: ignore[misc]
+class CompiledUnit(NullCache):  # type: ignore[misc]
     """It serves as its dispatcher's cache."""
 
     def __init__(self, function: Any, **options: bool) -> None:
@@ -72,7 +72,7 @@ class Program(NullCache):  # type: ignore[misc]
         return self.dispatcher.compile(arguments)
 
 
-class Part(Program):
+class Part(CompiledUnit):
     def __init__(self, function: Any) -> None:
         super().__init__(function, no_cpython_wrapper=True, no_cfunc_wrapper=False)
         self.slot, self._symbol = ctypes.c_void_p(), f"{function.__module__}.{function.__name__}"

@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 import numba
 
 from racesim.jit import kernel_cache
-from racesim.jit.programs import ENTRY_POINTS, PARTS, Program
+from racesim.jit.programs import ENTRY_POINTS, PARTS, CompiledUnit
 from racesim.support.threads import usable_cores
 
 NOTICE = "Compiling the simulation. This takes a little while, the first time only."
@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 
 class Job(NamedTuple):
-    program: Program
+    program: CompiledUnit
     arguments: tuple[Any, ...]
 
     @property

@@ -25,7 +25,7 @@ def checked_threads(threads: int) -> int:
 Job = Callable[[], None]
 
 
-class Crew:
+class ThreadTeam:
     """Threads for jobs of under a millisecond, to which a pool's futures would add a third."""
 
     def __init__(self, size: int) -> None:

@@ -43,7 +43,7 @@ class LeagueRace(msgspec.Struct, frozen=True):
     """The best first."""
 
 
-class Round(msgspec.Struct, frozen=True):
+class LeagueRound(msgspec.Struct, frozen=True):
     date: str
     digests: dict[str, str]
     """Of each entrant's files, by its name."""
@@ -67,7 +67,7 @@ class Round(msgspec.Struct, frozen=True):
 class League(msgspec.Struct):
     """Only whole rounds are in it. The ratings follow from them."""
 
-    rounds: list[Round] = []
+    rounds: list[LeagueRound] = []
 
     @property
     def entrants(self) -> set[str]:
@@ -101,7 +101,7 @@ def round_folder(folder: Path, number: int) -> Path:
     return folder / ROUNDS / f"{number:03}"
 
 
-def read_round(path: Path) -> Round | None:
+def read_round(path: Path) -> LeagueRound | None:
     """From a round's own folder; `None` if it has not been raced to its end."""
     if not is_file(path / round_files.PROGRESS):
         if any(path.glob("race-*")):
@@ -127,7 +127,7 @@ def read_round(path: Path) -> Round | None:
         return None
     for each in qualifyings.values():
         drives[each.seed] = _scored(drives[each.seed], each)
-    return Round(
+    return LeagueRound(
         _date_of(path),
         progress.digests,
         [LeagueRace(*each) for each in drives.items()],

@@ -12,7 +12,7 @@ from statistics import fmean, pvariance
 import msgspec
 from scipy.special import stdtrit
 
-from racesim.tournament.league import BUILT_IN, Drive, LeagueRace, Round
+from racesim.tournament.league import BUILT_IN, Drive, LeagueRace, LeagueRound
 from racesim.tournament.scores import FULL_POINTS, YARDSTICK
 
 # A few tracks can agree by luck, so the spread of a driver's points is taken to be
@@ -38,7 +38,7 @@ class Rating(msgspec.Struct, frozen=True):
     places_gained: int | None = None
 
 
-def ratings_by_round(rounds: Sequence[Round]) -> Iterator[list[Rating]]:
+def ratings_by_round(rounds: Sequence[LeagueRound]) -> Iterator[list[Rating]]:
     """After each round, those of all who have raced so far: the best first, and leavers last."""
     table: dict[str, Rating] = {}
     past = defaultdict[tuple[str, str, bool], list[int]](list)  # by name, digest and scale
@@ -62,7 +62,7 @@ def ratings_by_round(rounds: Sequence[Round]) -> Iterator[list[Rating]]:
         yield sorted(listed, key=lambda row: (not row.active, -row.rating, row.name))
 
 
-def points_in(league_round: Round) -> dict[str, list[int]]:
+def points_in(league_round: LeagueRound) -> dict[str, list[int]]:
     """By name, for each track."""
     points: dict[str, list[int]] = {name: [] for name in league_round.digests}
     for race in league_round.races:
@@ -89,7 +89,7 @@ def _uncertainty(points: list[int], tracks: int) -> int:
 
 
 def _row(
-    name: str, ratings: dict[str, int], uncertainty: int, last: Round, before: Rating | None
+    name: str, ratings: dict[str, int], uncertainty: int, last: LeagueRound, before: Rating | None
 ) -> Rating:
     drives = [drive for race in last.races for drive in race.drives if drive.name == name]
     finishes = sum(drive.status == "finished" for drive in drives)

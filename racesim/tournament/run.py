@@ -19,7 +19,7 @@ from racesim.tournament.logs import BotLogs
 from racesim.tournament.qualifying import open_qualifying, qualify
 from racesim.tournament.scores import Qualifying
 from racesim.tournament.tournament import Account, Tournament
-from racesim.tournament.workers import Crew
+from racesim.tournament.workers import Workers
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +86,7 @@ class TournamentRun:
         """As many tracks at a time as there are workers, so that their heats keep all busy."""
         self.progress.heats_done = self.heats_done
         self._save(partial(folder.save_progress, progress=self.progress))
-        with closing(Crew(self.plan, workers)) as crew:
+        with closing(Workers(self.plan, workers)) as crew:
             for first in range(0, self.plan.tracks, workers):
                 tracks = range(self.plan.tracks)[first : first + workers]
                 self._qualify(
@@ -115,7 +115,7 @@ class TournamentRun:
                 rest = split_field(waiting, self.plan.heats_on_track - len(grids))
                 yield from (Heat(heat_name(at), track, grid) for at, grid in enumerate(rest, first))
 
-    def _qualify(self, crew: Crew, tracks: list[int], on_race: Callable[[Heat], None]) -> None:
+    def _qualify(self, crew: Workers, tracks: list[int], on_race: Callable[[Heat], None]) -> None:
         begun = dict(
             zip(tracks, crew.map(open_qualifying, [(each,) for each in tracks]), strict=True)
         )
@@ -157,7 +157,7 @@ class TournamentRun:
                 self.progress.heats_done += 1  # only what is really kept
             self._save(partial(folder.save_progress, progress=self.progress))
 
-    def _remake_replays(self, crew: Crew, out: Path, tracks: Sequence[int]) -> None:
+    def _remake_replays(self, crew: Workers, out: Path, tracks: Sequence[int]) -> None:
         """Those that are missing. Their results stand in any case."""
         raced = dict(each for track in tracks for each in self.raced(track))
         lost = [(heat,) for heat in raced if not is_file(folder.replay_file(out, heat.name))]

@@ -26,7 +26,7 @@ TIDYING_TIME = 3.0  # s in which a worker may end its bots
 Answer = TypeVar("Answer")
 
 
-class Crew:
+class Workers:
     """Its workers are started as they are needed, and stay until it is closed."""
 
     def __init__(self, tournament: Tournament, size: int) -> None:

@@ -12,7 +12,7 @@ from racesim.support.files import ASSETS
 from racesim.track import plan
 from racesim.track.generate.stage import Stage
 from racesim.track.geometry import Floats, to_xy
-from racesim.track.plan import Shape
+from racesim.track.plan import PlanShape
 from racesim.track.shape import TrackShape
 
 OVERSAMPLING = 3  # Pillow draws no smooth edges, so draw large and shrink
@@ -28,7 +28,7 @@ DOT_RADIUS, LINE_RADIUS = 0.009, 0.003  # as shares of a stage's extent
 class Panel(NamedTuple):
     title: str
     caption: str
-    shapes: list[Shape]
+    shapes: list[PlanShape]
 
 
 def track_panel(track: TrackShape) -> Panel:
@@ -43,13 +43,13 @@ def stage_panels(track: TrackShape, stages: list[Stage]) -> list[Panel]:
     return [*panels, track_panel(track)._replace(title=f"{len(stages) + 1}. Borders and pit lane")]
 
 
-def _stage_shapes(stage: Stage) -> list[Shape]:
+def _stage_shapes(stage: Stage) -> list[PlanShape]:
     extent = np.ptp(to_xy(np.r_[stage.points, stage.outline]), axis=0).max()
     ends = to_xy(np.column_stack([stage.outline, np.roll(stage.outline, -1)]))
     lines = shapely.buffer(shapely.linestrings(ends), LINE_RADIUS * extent, quad_segs=2)
     dots = shapely.buffer(shapely.points(to_xy(stage.points)), DOT_RADIUS * extent)
     return [
-        Shape(shapely.get_coordinates(each), color)
+        PlanShape(shapely.get_coordinates(each), color)
         for layer, color in ((lines, plan.INK), (dots, plan.ACCENT))
         for each in np.atleast_1d(layer)
     ]
@@ -86,12 +86,12 @@ def draw_panel(panel: Panel, size: tuple[int, int]) -> Image.Image:
     return image.reduce(OVERSAMPLING)
 
 
-def fit_shapes(shapes: list[Shape], frame: Floats) -> list[Shape]:
+def fit_shapes(shapes: list[PlanShape], frame: Floats) -> list[PlanShape]:
     """The shapes, north up, in the middle of a frame given by two corners in pixels."""
     everything = np.concatenate([shape.outline for shape in shapes])
     low, high = everything.min(axis=0), everything.max(axis=0)
     scale = ((frame[1] - frame[0]) / (high - low)).min() * np.array([1, -1])
     return [
-        Shape((outline - (low + high) / 2) * scale + frame.mean(axis=0), color)
+        PlanShape((outline - (low + high) / 2) * scale + frame.mean(axis=0), color)
         for outline, color in shapes
     ]

@@ -18,7 +18,7 @@ THINNEST_ROAD = 1 / 170  # share of the map's size, so that long laps still show
 ARROW_AHEAD, ARROW_SIZE = 5.0, 1.5  # in road widths
 
 
-class Shape(NamedTuple):
+class PlanShape(NamedTuple):
     outline: Floats
     color: str
 
@@ -29,17 +29,17 @@ def caption(track: TrackShape) -> str:
     return f"{track.length:,.0f} m · {corners} · tightest {tightest} m"
 
 
-def plan_shapes(track: TrackShape) -> list[Shape]:
+def plan_shapes(track: TrackShape) -> list[PlanShape]:
     """Polygons in meters, from the bottom up."""
     size = np.ptp(track.centerline, axis=0).max()
     widths = np.maximum(track.widths, THINNEST_ROAD * size / 2)
     lap, width = np.arange(len(widths) + 1), float(np.median(widths.sum(axis=1)))
 
-    def band(left: Floats, right: Floats, samples: np.ndarray, color: str) -> Shape:
+    def band(left: Floats, right: Floats, samples: np.ndarray, color: str) -> PlanShape:
         sides = [track.offset_line(side).take(samples, 0, mode="wrap") for side in (left, right)]
-        return Shape(np.concatenate([sides[0], sides[1][::-1]]), color)
+        return PlanShape(np.concatenate([sides[0], sides[1][::-1]]), color)
 
-    def grounds(samples: np.ndarray) -> list[Shape]:
+    def grounds(samples: np.ndarray) -> list[PlanShape]:
         left, right = np.maximum(track.barriers, widths).T
         has_wall, thickness = track.edges.take(samples, mode="wrap") == "wall", WALL_SHARE * width
         walls = [
@@ -48,7 +48,7 @@ def plan_shapes(track: TrackShape) -> list[Shape]:
         ]
         return [*walls, band(left, -right, samples, GRASS)]
 
-    def road(samples: np.ndarray) -> list[Shape]:
+    def road(samples: np.ndarray) -> list[PlanShape]:
         surfaces = track.surfaces.take(samples[:-1], mode="wrap")
         stretches = [(samples, ASPHALT)] + [
             (samples[run[0] : run[-1] + 2], color)
@@ -70,15 +70,17 @@ def plan_shapes(track: TrackShape) -> list[Shape]:
         shapes += grounds(span[1:-1]) + road(span)
     dot = to_xy(CONE_SHARE * width * np.exp(1j * np.linspace(0, 2 * np.pi, 10)))
     lefts = len(track.cone_rows[LEFT].places)
-    shapes += [Shape(cone + dot, CONES[index >= lefts]) for index, cone in enumerate(track.cones)]
+    shapes += [
+        PlanShape(cone + dot, CONES[index >= lefts]) for index, cone in enumerate(track.cones)
+    ]
     return shapes + _start_marks(track, width)
 
 
-def _start_marks(track: TrackShape, width: float) -> list[Shape]:
+def _start_marks(track: TrackShape, width: float) -> list[PlanShape]:
     """A bar across the start line, and an arrow after it."""
     bar = [(-0.25, -1.0), (0.25, -1.0), (0.25, 1.0), (-0.25, 1.0)]
     arrow = [(ARROW_AHEAD, -1.0), (ARROW_AHEAD + ARROW_SIZE, 0.0), (ARROW_AHEAD, 1.0)]
     return [
-        Shape(np.array([track.point_at(x * width, y * width) for x, y in mark]), ACCENT)
+        PlanShape(np.array([track.point_at(x * width, y * width) for x, y in mark]), ACCENT)
         for mark in (bar, arrow)
     ]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from racesim.tournament.league import Drive, League, LeagueRace, Round
+from racesim.tournament.league import Drive, League, LeagueRace, LeagueRound
 from racesim.tournament.marks import write_marks
 from racesim.tournament.ratings import ratings_by_round
 from racesim.tournament.roster import Student
@@ -18,7 +18,7 @@ def round_with(digest="same", **points):
         LeagueRace(seed, [_drive(name, each) for name, each in zip(points, own, strict=True)])
         for seed, own in enumerate(zip(*points.values(), strict=True))
     ]
-    return Round("", dict.fromkeys(points, digest), races, has_qualifying=True)
+    return LeagueRound("", dict.fromkeys(points, digest), races, has_qualifying=True)
 
 
 def _drive(name, points):
@@ -89,7 +89,7 @@ def test_nine_moves_in_ten_are_within_twice_the_uncertainty(spread, crashes):
 def test_a_round_without_qualifying_is_rated_by_best_laps():
     laps = {"slow": (3, 80.0), "ace": (2, 40.0), "quick": (1, 50.0), "out": (0, None)}
     drives = [Drive(name, "race-1", at, "finished", lap, None) for name, (at, lap) in laps.items()]
-    table = last_table(Round("", dict.fromkeys(laps, "same"), [LeagueRace(0, drives)]))
+    table = last_table(LeagueRound("", dict.fromkeys(laps, "same"), [LeagueRace(0, drives)]))
     assert [(row.name, row.rating) for row in table.values()] == [
         ("ace", 1000),
         ("quick", 800),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from racesim.game.championship.calendar import TIRE_WEAR, Round
 from racesim.game.looks import PrizeName
 from racesim.options import Difficulty, Physics, Weather
-from racesim.track.generate.characters import CHARACTERS
+from racesim.track.generate.traits import TRAITS
 from racesim.track.options import TrackOptions
 from racesim.track.styles import StyleName
 from racesim.track.themes import LANDSCAPES
@@ -32,7 +32,7 @@ def _rounds(
     rounds, wet = [], dict[int, Weather]({rain: "rain", showers: "changing"})
     for number, (length, laps) in enumerate(races, start=1):
         seed, weather = first_seed + number - 1, wet.get(number, "dry")
-        theme = CHARACTERS[style].ground_for(seed)[1] or LANDSCAPES[seed % len(LANDSCAPES)]
+        theme = TRAITS[style].ground_for(seed)[1] or LANDSCAPES[seed % len(LANDSCAPES)]
         wear = TIRE_WEAR if weather == "changing" else 0.0
         rounds.append(Round(seed, None, length, theme, laps, weather, wear, style=style))
     return rounds

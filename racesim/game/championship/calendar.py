@@ -10,8 +10,8 @@ from racesim.options import LAPS, Weather
 from racesim.support.errors import require_within
 from racesim.support.files import SHIPPED_TRACKS
 from racesim.track.formats.loading import find_track, load_track
-from racesim.track.generate.characters import CHARACTERS
 from racesim.track.generate.pipeline import name_of_seed
+from racesim.track.generate.traits import TRAITS
 from racesim.track.options import RANDOM_SEEDS, TrackOptions
 from racesim.track.styles import SEEDS, StyleName
 from racesim.track.themes import LANDSCAPES, ThemeName, theme_for
@@ -46,7 +46,7 @@ class Round(msgspec.Struct, frozen=True, omit_defaults=True):
         return TrackOptions(seed=self.seed, style=self.style, track=self.track, length=self.length)
 
     def with_seed(self, seed: int) -> "Round":
-        theme = CHARACTERS[self.style or "circuit"].ground_for(seed)[1] or self.theme
+        theme = TRAITS[self.style or "circuit"].ground_for(seed)[1] or self.theme
         return msgspec.structs.replace(self, seed=seed, theme=theme)
 
     @property
@@ -75,7 +75,7 @@ def make_calendar(
     for number, share in enumerate(np.linspace(0, 1, races).tolist()):
         track = files[number % len(files)] if files else None
         style = "circuit" if files else styles[number % len(styles)]
-        name, theme = "", CHARACTERS[style].ground_for(track_seeds[number])[1]
+        name, theme = "", TRAITS[style].ground_for(track_seeds[number])[1]
         theme = theme or LANDSCAPES[(seed + number) % len(LANDSCAPES)]
         if files:
             own = loaded[number % len(files)]

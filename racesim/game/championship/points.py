@@ -12,7 +12,7 @@ POINTS = (25, 18, 15, 12, 10, 8, 6, 4, 2, 1)
 PODIUM = 3
 
 
-class Standing(msgspec.Struct, frozen=True):
+class SeasonStanding(msgspec.Struct, frozen=True):
     position: int
     name: str
     driver: str
@@ -27,7 +27,7 @@ def points_for(place: int | None) -> int:
     return POINTS[place - 1] if place and place <= len(POINTS) else 0
 
 
-def standings(roster: Sequence[Competitor], races: Sequence[Results]) -> list[Standing]:
+def standings(roster: Sequence[Competitor], races: Sequence[Results]) -> list[SeasonStanding]:
     """A tie goes to the driver with the best finish, then the next best, then the latest."""
     by_name = [{car.name: _place(car) for car in race.cars} for race in races]
     places = {each.name: [race[each.name] for race in by_name] for each in roster}
@@ -37,7 +37,7 @@ def standings(roster: Sequence[Competitor], races: Sequence[Results]) -> list[St
         return -sum(map(points_for, places[competitor.name])), sorted(own), own[::-1]
 
     return [
-        Standing(
+        SeasonStanding(
             position,
             each.name,
             each.driver,

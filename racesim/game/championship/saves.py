@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from racesim.game.championship.points import PODIUM, Standing
+from racesim.game.championship.points import PODIUM, SeasonStanding
 from racesim.game.championship.season import Season
 from racesim.support.documents import load_document, save_document
 from racesim.support.errors import InputError
@@ -51,7 +51,7 @@ def unfinished_seasons() -> Iterator[SavedSeason]:
     return (each for each in saved_seasons() if not each.season.is_over)
 
 
-def trophies() -> Iterator[tuple[Season, Standing]]:
+def trophies() -> Iterator[tuple[Season, SeasonStanding]]:
     """For each player who has ended a season on the podium."""
     for season in (each.season for each in saved_seasons() if each.season.is_over):
         for standing in season.standings[:PODIUM]:

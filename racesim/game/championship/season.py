@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from racesim.drivers.built_in.catalog import RACERS
 from racesim.drivers.person import Person
 from racesim.game.championship.calendar import MOST_RACES, Round
-from racesim.game.championship.points import Standing, standings
+from racesim.game.championship.points import SeasonStanding, standings
 from racesim.game.championship.roster import Competitor, make_roster
 from racesim.game.game_race import GameRace
 from racesim.game.looks import Looks
@@ -66,7 +66,7 @@ class Season(msgspec.Struct):
         return [each for each in self.roster if not each.is_player]
 
     @property
-    def standings(self) -> list[Standing]:
+    def standings(self) -> list[SeasonStanding]:
         return standings(self.roster, self.races)
 
     @property
@@ -85,7 +85,7 @@ class Season(msgspec.Struct):
     def competitor(self, name: str) -> Competitor:
         return next(each for each in self.roster if each.name == name)
 
-    def standing_of(self, competitor: Competitor) -> Standing:
+    def standing_of(self, competitor: Competitor) -> SeasonStanding:
         return next(each for each in self.standings if each.name == competitor.name)
 
     def sequel(self) -> "Season":

@@ -10,7 +10,7 @@ from racesim.drivers.built_in.catalog import BUILT_IN
 from racesim.drivers.built_in.pace_car import PaceCar
 from racesim.race.results import Results
 from racesim.rules.result import CarResult
-from racesim.tournament.league import LeagueRace, Round
+from racesim.tournament.league import LeagueRace, LeagueRound
 from racesim.tournament.roster import Student, plain_letters
 from racesim.tournament.scores import Qualifying
 from racesim.tournament.submissions import without_numbers
@@ -74,7 +74,7 @@ class Aliases:
         ]
         return replace(qualifying, scores=scores)
 
-    def round(self, league_round: Round) -> Round:
+    def round(self, league_round: LeagueRound) -> LeagueRound:
         digests = {self.name(name): digest for name, digest in league_round.digests.items()}
         return replace(
             league_round, digests=digests, races=list(map(self._race, league_round.races))

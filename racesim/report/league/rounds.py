@@ -21,7 +21,7 @@ from racesim.support.text import as_command
 from racesim.support.version import __version__
 from racesim.support.writing import make_folder, write_file
 from racesim.tournament import folder as round_files
-from racesim.tournament.league import SITE, LeagueRace, Round, round_folder
+from racesim.tournament.league import SITE, LeagueRace, LeagueRound, round_folder
 from racesim.tournament.scores import Qualifying
 from racesim.track.options import TrackOptions
 
@@ -82,7 +82,7 @@ class RoundSite:
         for replay in sorted(self._source.rglob("*.replay")):
             self.add_replay(replay.stem)
 
-    def tracks(self, public_round: Round) -> list[PublicTrack]:
+    def tracks(self, public_round: LeagueRound) -> list[PublicTrack]:
         flags, qualifyings = None, {}
         with suppress(InputError):
             flags = round_files.load_progress(self._source).flags

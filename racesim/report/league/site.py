@@ -12,7 +12,7 @@ from racesim.report.league.comparison import compare
 from racesim.report.league.rounds import INDEX, PublicTrack, RoundSite
 from racesim.report.page import write_page
 from racesim.support.writing import make_folder
-from racesim.tournament.league import SITE, League, Round
+from racesim.tournament.league import SITE, League, LeagueRound
 from racesim.tournament.ratings import Rating, points_in, ratings_by_round
 from racesim.tournament.roster import Student
 
@@ -23,7 +23,7 @@ OWN_PAGE = re.compile(r".*-[0-9a-f]{6}\.html")
 @dataclass(frozen=True)
 class PublicRound:
     number: int
-    record: Round
+    record: LeagueRound
     tracks: list[PublicTrack]
     table: list[Rating]
     """After it."""

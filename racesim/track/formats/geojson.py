@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from racesim.support.errors import InputError
-from racesim.track.formats.map_shapes import Shape, survey_of
+from racesim.track.formats.map_shapes import MapShape, survey_of
 from racesim.track.geometry import Floats
 from racesim.track.repair.survey import Survey, check_point_count
 
@@ -41,7 +41,7 @@ def read(text: str) -> Survey:
     return replace(survey_of(shapes), start=None)  # one line begins where it does
 
 
-def _shapes(node: GeoObject, inherited: dict[str, str]) -> Iterator[Shape]:
+def _shapes(node: GeoObject, inherited: dict[str, str]) -> Iterator[MapShape]:
     """Some exporters put OpenStreetMap's tags in a table of their own."""
     properties = node.properties or {}
     if isinstance(properties.get("tags"), dict):
@@ -53,7 +53,7 @@ def _shapes(node: GeoObject, inherited: dict[str, str]) -> Iterator[Shape]:
         for _ in range(depth, 2):
             nested = [nested]
         for group in msgspec.convert(nested, list[list[Line]]):
-            yield from (Shape(kind, _positions(line), tags) for line in group if any(line))
+            yield from (MapShape(kind, _positions(line), tags) for line in group if any(line))
     for child in filter(None, [*node.features, *node.geometries, node.geometry]):
         yield from _shapes(child, tags)
 

@@ -20,7 +20,7 @@ from racesim.support.files import (
     open_bytes,
     open_log,
 )
-from racesim.track.formats.map_shapes import Shape, survey_of
+from racesim.track.formats.map_shapes import MapShape, survey_of
 from racesim.track.formats.xml_parser import parse_xml
 from racesim.track.repair.survey import Survey
 
@@ -58,13 +58,13 @@ def _read(file: TextIO) -> Survey:
     parse_xml(iter(partial(file.read, BLOCK), ""), reader.start, reader.end, reader.text.append)
     points = [shape.positions for shape in reader.shapes if shape.kind == "point"]
     if len(reader.shapes) == len(points) >= LEAST_TRAIL:
-        return survey_of([Shape("line", np.concatenate(points), {})])
+        return survey_of([MapShape("line", np.concatenate(points), {})])
     return survey_of(reader.shapes)
 
 
 class _Reader:
     def __init__(self) -> None:
-        self.shapes: list[Shape] = []
+        self.shapes: list[MapShape] = []
         self.text: list[str] = []
         self._degrees, self._count = array("d"), 0
         self._tags: dict[str, str] = {}
@@ -84,7 +84,7 @@ class _Reader:
             self._take_text(name, "".join(self.text))
         elif name in KINDS and self._degrees:
             positions, self._degrees = np.reshape(self._degrees, (-1, 2)), array("d")
-            self.shapes.append(Shape(KINDS[name], positions, self._tags))
+            self.shapes.append(MapShape(KINDS[name], positions, self._tags))
         if name in NAMED:
             self._tags = {}
 

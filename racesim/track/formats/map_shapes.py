@@ -15,7 +15,7 @@ from racesim.support.errors import InputError
 from racesim.track.formats.borders import between_borders
 from racesim.track.formats.earth import check_degrees, is_fix, projection_for, warn_of_far_places
 from racesim.track.formats.network import NoLapError, find_lap
-from racesim.track.formats.roads import Piece
+from racesim.track.formats.roads import RoadPiece
 from racesim.track.geometry import Floats, Points, distances_along, perimeter, to_xy
 from racesim.track.repair.retracing import SAME_LINE, share_retraced
 from racesim.track.repair.survey import (
@@ -43,7 +43,7 @@ SINGLE = 0.8  # share of the ground beside a line that is left where its parts o
 PAUSE = 60.0  # m from the end of one part of a recording to the start of the next
 
 
-class Shape(NamedTuple):
+class MapShape(NamedTuple):
     kind: str  # "point", "line" or "ring"
     positions: Floats  # longitude and latitude
     tags: dict[str, str]
@@ -56,14 +56,14 @@ class Shape(NamedTuple):
         return any(pattern.search(self.tags.get(key, "")) for key in ("name", "raceway", "service"))
 
 
-def survey_of(shapes: list[Shape]) -> Survey:
+def survey_of(shapes: list[MapShape]) -> Survey:
     lines = [shape for shape in shapes if shape.kind != "point"]
     if not lines:
         raise InputError("a track needs a line, and the file holds none")
     fullest = max(lines, key=lambda line: len(line.positions)).positions
     projection = projection_for(fullest[is_fix(fullest)])
 
-    def in_meters(shape: Shape) -> Points:
+    def in_meters(shape: MapShape) -> Points:
         return projection.to_meters(shape.positions)
 
     for shape in shapes:
@@ -80,7 +80,7 @@ def survey_of(shapes: list[Shape]) -> Survey:
 
 
 def _lap_in(
-    shapes: list[Shape], lines: list[Shape], in_meters: Callable[[Shape], Points]
+    shapes: list[MapShape], lines: list[MapShape], in_meters: Callable[[MapShape], Points]
 ) -> Survey:
     parts, name = [*map(in_meters, lines)], lines[0].name
     if len(parts) == 2 and _are_borders(*parts):
@@ -134,13 +134,13 @@ def _are_laps(parts: list[Points]) -> bool:
 
 
 def _lap_among(
-    lines: list[Shape], in_meters: Callable[[Shape], Points]
+    lines: list[MapShape], in_meters: Callable[[MapShape], Points]
 ) -> tuple[Points, list[str]]:
     """Those that are least likely to be part of it count only if there is no lap without them."""
 
-    def piece(shape: Shape) -> Piece:
+    def piece(shape: MapShape) -> RoadPiece:
         way = ONE_WAY.get(shape.tags.get("oneway", "").lower())
-        return Piece(in_meters(shape)[:: way or 1], shape.name, bool(way))
+        return RoadPiece(in_meters(shape)[:: way or 1], shape.name, bool(way))
 
     raceways = [each for each in lines if each.tags.get("highway") == "raceway"]
     roads = [each for each in lines if each.kind == "line" and each.tags.get("area") != "yes"]

@@ -10,8 +10,8 @@ import shapely
 
 from racesim.support.errors import TrackWarning
 from racesim.track.formats.roads import (
-    Piece,
     Road,
+    RoadPiece,
     join_roads,
     make_roads,
     points_of,
@@ -44,7 +44,7 @@ class NoLapError(PlacedError):
 Loop = list[Road]
 
 
-def find_lap(pieces: Sequence[Piece]) -> tuple[Points, list[str]]:
+def find_lap(pieces: Sequence[RoadPiece]) -> tuple[Points, list[str]]:
     """Its points, and the names along it. Raises `NoLapError` for none, or for a real choice."""
     roads = make_roads(pieces)
     through = join_roads(without_dead_ends(roads))

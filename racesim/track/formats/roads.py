@@ -18,7 +18,7 @@ NEIGHBORS = 6  # points nearest to a loose end that are tried
 HEADING_SPAN = 8.0  # m
 
 
-class Piece(NamedTuple):
+class RoadPiece(NamedTuple):
     points: Points
     name: str = ""
     is_one_way: bool = False
@@ -46,11 +46,11 @@ class Road(NamedTuple):
         )
 
 
-def make_roads(pieces: Sequence[Piece]) -> list[Road]:
+def make_roads(pieces: Sequence[RoadPiece]) -> list[Road]:
     return join_roads(list(_cut_at_junctions(_snapped(pieces))))
 
 
-def _snapped(pieces: Sequence[Piece]) -> list[Piece]:
+def _snapped(pieces: Sequence[RoadPiece]) -> list[RoadPiece]:
     """An end that meets nothing moves onto a point of another piece, if there is one close by."""
     points = np.concatenate([piece.points for piece in pieces]).round(3)
     sizes = np.array([len(piece.points) for piece in pieces])
@@ -77,7 +77,7 @@ def _snapped(pieces: Sequence[Piece]) -> list[Piece]:
     return [piece._replace(points=part) for piece, part in zip(pieces, parts, strict=True)]
 
 
-def _cut_at_junctions(pieces: list[Piece]) -> Iterator[Road]:
+def _cut_at_junctions(pieces: list[RoadPiece]) -> Iterator[Road]:
     """Each stretch in both directions. One that is in the file twice counts once."""
     lines = [piece.points[np.append(True, np.diff(piece.points) != 0)] for piece in pieces]
     uses = Counter(place for line in lines for place in line.tolist())

@@ -16,11 +16,11 @@ from scipy.spatial import KDTree
 from racesim.support.errors import InputError, whole_within
 from racesim.track import geometry
 from racesim.track.generate import borders, hulls, infield, repair, smoothing, streets
-from racesim.track.generate.characters import CHARACTERS, Character
 from racesim.track.generate.features import Layout, add_features
 from racesim.track.generate.points import scatter_points
 from racesim.track.generate.spacing import relax_spacing
 from racesim.track.generate.stage import Stage
+from racesim.track.generate.traits import TRAITS, TrackTraits
 from racesim.track.geometry import Points
 from racesim.track.model import Track, build_track
 from racesim.track.outline import Outline
@@ -55,7 +55,7 @@ class Brief(NamedTuple):
     length: float
     width: float  # at its widest
     hull: Hull
-    character: Character
+    traits: TrackTraits
     least_boxes: int
 
     @property
@@ -88,15 +88,15 @@ def generate_with_stages(
     length, width = measures_of(style, length, width)
     if hull not in get_args(Hull):
         raise InputError(f"the hull must be concave or convex, not {hull!r}")
-    character, size = CHARACTERS[style], STYLES[style].size
+    traits, size = TRAITS[style], STYLES[style].size
     boxes = round(_for_length(PIT_BOXES, length)) * STYLES[style].has_pits
-    brief = Brief(length / size, width / size + character.squeeze / 2, hull, character, boxes)
+    brief = Brief(length / size, width / size + traits.squeeze / 2, hull, traits, boxes)
 
     # Python promises this generator's stream for good, which numpy does not for its own.
     rng = Random(seed if style == "circuit" else f"{style} {seed}")
     clockwise = rng.random() < 0.5
     recipe: dict[str, Any] = {"track_seed": seed, "length": length, "width": width, "hull": hull}
-    surface, theme = character.ground_for(seed)
+    surface, theme = traits.ground_for(seed)
     recipe |= {"style": style, "theme": theme} if theme else {}
     for _ in range(ATTEMPTS):
         stages = _draft(rng, brief)
@@ -104,9 +104,9 @@ def generate_with_stages(
             continue
         if (geometry.turns(loop).sum() < 0) != clockwise:
             loop = loop[-np.arange(len(loop))]
-        widths = borders.draw_widths(rng, len(loop), width / size, character.squeeze)
+        widths = borders.draw_widths(rng, len(loop), width / size, traits.squeeze)
         surfaces = borders.draw_surfaces(rng, len(loop), surface)
-        outline = Outline(loop, widths, surfaces, character.edge, style=style)
+        outline = Outline(loop, widths, surfaces, traits.edge, style=style)
         track = build_track(name_of_seed(seed, style), outline.resized(size), recipe)
         if not track.bridges and (not boxes or _has_pits_at_start(track, boxes)):
             return track, stages
@@ -119,36 +119,36 @@ def name_of_seed(seed: int, style: StyleName) -> str:
 
 def _draft(rng: Random, brief: Brief) -> list[Stage] | None:
     """Run the stages once. The last one's outline is the center line, unless they give up."""
-    character, hull = brief.character, brief.hull
-    length, width = brief.length / character.zoom, brief.width / character.zoom
+    traits, hull = brief.traits, brief.hull
+    length, width = brief.length / traits.zoom, brief.width / traits.zoom
     scattered = scatter_points(rng, length) * cmath.rect(1, rng.uniform(-TILT, TILT))
     points = relax_spacing(scattered, POINT_SPACING * math.sqrt(length))
     wrapped = hulls.concave_hull(points) if hull == "concave" else hulls.convex_hull(points)
     untangled = repair.straighten(repair.cut_loops(wrapped))
-    share = character.main_straight * _for_length(MAIN_STRAIGHT, length)
+    share = traits.main_straight * _for_length(MAIN_STRAIGHT, length)
     straightened = infield.lead_with_main_straight(untangled, share)
     clearance = width + _for_length(INFIELD_GRASS, length)
     grown: Points | None = straightened
-    room = (length - character.reserved) * min(1.0, ROOMY_WIDTH / width)
+    room = (length - traits.reserved) * min(1.0, ROOMY_WIDTH / width)
     if hull == "concave" and room >= LAPS[0]:
         turning = _for_length(LEAST_TURNING, room)
         grown = infield.grow_infield(
-            rng, straightened, points, character.turning * turning, clearance / length
+            rng, straightened, points, traits.turning * turning, clearance / length
         )
     if grown is None:
         return None
 
     outline = grown * length / geometry.perimeter(grown)
-    if character.right_angles:
+    if traits.right_angles:
         outline = streets.follow_streets(rng, outline, clearance)
-        if len(outline) < character.right_angles or not infield.has_clearance(outline, width):
+        if len(outline) < traits.right_angles or not infield.has_clearance(outline, width):
             return None
     if (abs(geometry.turns(outline)) > repair.SHARPEST_TURN).sum() > _for_length(HAIRPINS, length):
         return None
     radius = RADIUS_MARGIN * brief.least_radius
-    opened = repair.open_narrow_angles(rng, outline, radius / character.zoom)
-    opened = repair.shorten_main_straight(opened, character.longest_straight / character.zoom)
-    layout = _lay_out(rng, opened, character)
+    opened = repair.open_narrow_angles(rng, outline, radius / traits.zoom)
+    opened = repair.shorten_main_straight(opened, traits.longest_straight / traits.zoom)
+    layout = _lay_out(rng, opened, traits)
     if layout is None or (centerline := _fit_to_length(layout, brief, radius)) is None:
         return None
     nothing = points[:0]
@@ -159,7 +159,7 @@ def _draft(rng: Random, brief: Brief) -> list[Stage] | None:
         Stage("Crossings cut, main straight laid", points, straightened),
         Stage("Infield sections", points, grown),
         Stage(
-            "Led along streets" if character.right_angles else "Narrow angles opened",
+            "Led along streets" if traits.right_angles else "Narrow angles opened",
             opened,
             opened,
         ),
@@ -168,14 +168,14 @@ def _draft(rng: Random, brief: Brief) -> list[Stage] | None:
     ]
 
 
-def _lay_out(rng: Random, polygon: Points, character: Character) -> Layout | None:
+def _lay_out(rng: Random, polygon: Points, traits: TrackTraits) -> Layout | None:
     """With its features, and shrunk by the zoom; `None` if it lacks what the style needs."""
-    layout = add_features(rng, polygon, rng.uniform(*character.flow), character.features)
-    if any(each.is_required and each not in layout.features for each in character.features):
+    layout = add_features(rng, polygon, rng.uniform(*traits.flow), traits.features)
+    if any(each.is_required and each not in layout.features for each in traits.features):
         return None
-    vertices, radii = character.zoom * layout.vertices, character.zoom * layout.radii
-    if character.right_angles:
-        if streets.right_angles(vertices).sum() < character.right_angles:
+    vertices, radii = traits.zoom * layout.vertices, traits.zoom * layout.radii
+    if traits.right_angles:
+        if streets.right_angles(vertices).sum() < traits.right_angles:
             return None
         radii = streets.with_street_corners(rng, vertices, radii)
     return replace(layout, vertices=vertices, radii=radii)
@@ -207,13 +207,13 @@ def _for_length(values: tuple[float, ...], length: float) -> float:
 
 
 def _is_drivable(loop: Points, brief: Brief) -> bool:
-    bends, character = abs(geometry.curvatures(loop)), brief.character
+    bends, traits = abs(geometry.curvatures(loop)), brief.traits
     if 1 / bends.max() < RADIUS_SLACK * brief.least_radius:
         return False
     straights = geometry.runs(bends < 1 / STRAIGHT_RADIUS)
-    if max(map(len, straights), default=0) * geometry.SAMPLE_SPACING > character.longest_straight:
+    if max(map(len, straights), default=0) * geometry.SAMPLE_SPACING > traits.longest_straight:
         return False
-    return not _crowds_itself(loop, brief.width + character.least_gap)
+    return not _crowds_itself(loop, brief.width + traits.least_gap)
 
 
 def _has_pits_at_start(track: Track, least_boxes: int) -> bool:

@@ -32,7 +32,7 @@ FEWEST_JUDGED = 30  # points: fewer may be the corners of a polygon
 JUMPY = 0.7  # of the points' spread: a usual step longer than this follows no road
 
 
-class Lap(NamedTuple):
+class LoggedLap(NamedTuple):
     first: int
     end: int
     gap: complex
@@ -43,7 +43,7 @@ class Lap(NamedTuple):
         return slice(self.first, self.end)
 
 
-class Course(NamedTuple):
+class LoggedCourse(NamedTuple):
     points: Points
     widths: Floats
     is_open: bool = False
@@ -65,7 +65,7 @@ class Log(NamedTuple):
         return fixes > STANDSTILL * np.median(fixes)
 
 
-def one_lap(points: Points, widths: Floats) -> Course:
+def one_lap(points: Points, widths: Floats) -> LoggedCourse:
     """The average of the laps that agree. A clean line that goes round once stays as it is."""
     is_sound = noise.is_sound(points)
     points, widths = points[is_sound], widths[is_sound]
@@ -87,10 +87,12 @@ def one_lap(points: Points, widths: Floats) -> Course:
         if (start := gaps.start_of_run(line, line)) is not None:
             return _refused(np.roll(line, -start), log, is_open=True)
         gaps.warn_of_guesses(line, gaps.askew_gaps(line))
-    return Course(points, widths)
+    return LoggedCourse(points, widths)
 
 
-def _from_laps(log: Log, along: Floats, by_gate: list[list[Lap]], is_drawn: bool) -> Course:
+def _from_laps(
+    log: Log, along: Floats, by_gate: list[list[LoggedLap]], is_drawn: bool
+) -> LoggedCourse:
     """The laps through each gate, with the best gate first."""
     line, laps = log.line, by_gate[0]
     lap = _best_lap(log, laps)
@@ -116,10 +118,10 @@ def _from_laps(log: Log, along: Floats, by_gate: list[list[Lap]], is_drawn: bool
             loop, widths = noise.smoothed(loop, widths)
     others = other_layouts(loop, line, log.is_standstill, _whole_laps(line, by_gate))
     _tell_of_laps(loop, count, others)
-    return Course(loop, widths)
+    return LoggedCourse(loop, widths)
 
 
-def _whole_laps(line: Points, by_gate: list[list[Lap]]) -> list[slice]:
+def _whole_laps(line: Points, by_gate: list[list[LoggedLap]]) -> list[slice]:
     """Those of the best gate, and of the others where they reach parts of the log that it does not.
 
     A gate that only one layout passes takes all the laps between two visits for one.
@@ -133,9 +135,9 @@ def _whole_laps(line: Points, by_gate: list[list[Lap]]) -> list[slice]:
     return laps
 
 
-def _refused(line: Points, log: Log, is_open: bool) -> Course:
+def _refused(line: Points, log: Log, is_open: bool) -> LoggedCourse:
     """A line that will be no track, but that the editor can show."""
-    return Course(line, np.tile(np.median(log.widths, axis=0), (len(line), 1)), is_open)
+    return LoggedCourse(line, np.tile(np.median(log.widths, axis=0), (len(line), 1)), is_open)
 
 
 def _tell_of_laps(loop: Points, count: int, others: list[Points]) -> None:
@@ -160,7 +162,7 @@ def _require_order(line: Points) -> None:
         )
 
 
-def _laps_from(line: Points, along: Floats, gate: int) -> list[Lap]:
+def _laps_from(line: Points, along: Floats, gate: int) -> list[LoggedLap]:
     """From each time that the line passes one of its points, the same way, to the next time."""
     ahead = np.interp(along[gate] + HEADING_SPAN, along, line) - line[gate]
     if abs(ahead) < HEADING_SPAN / 2:
@@ -174,7 +176,7 @@ def _laps_from(line: Points, along: Floats, gate: int) -> list[Lap]:
     is_pass |= ends == gate + 1
     ends -= seen.real[ends - 1] > -noise.LEAST_STEP / 2  # a point on the gate begins the next lap
     laps = [
-        Lap(first, end, 1j * (aside - earlier) * ahead / abs(ahead))
+        LoggedLap(first, end, 1j * (aside - earlier) * ahead / abs(ahead))
         for (first, earlier), (end, aside) in pairwise(
             zip(ends[is_pass].tolist(), asides[is_pass].tolist(), strict=True)
         )
@@ -183,12 +185,12 @@ def _laps_from(line: Points, along: Floats, gate: int) -> list[Lap]:
     return laps if laps[1:] else [lap for lap in laps if _repeats(line, lap)]
 
 
-def _merit(laps: list[Lap]) -> tuple[int, float]:
+def _merit(laps: list[LoggedLap]) -> tuple[int, float]:
     """Of a gate: it should see every lap, and lie where they run together, away from the pits."""
     return len(laps), -max(abs(lap.gap) for lap in laps) if laps[1:] else 0.0
 
 
-def _repeats(line: Points, lap: Lap) -> bool:
+def _repeats(line: Points, lap: LoggedLap) -> bool:
     """Whether the line goes on along a lap after its end, and has not merely come near it."""
     own = line[lap.points]
     after = line[lap.end :][: 1 + int(REPEATED * len(own))]
@@ -202,7 +204,7 @@ def _share_apart(lap: Points, other: Points) -> float:
     return 1 - float(np.mean(shapely.dwithin(road, shapely.points(to_xy(probes)), SAME_ROAD)))
 
 
-def _best_lap(log: Log, laps: list[Lap]) -> Lap:
+def _best_lap(log: Log, laps: list[LoggedLap]) -> LoggedLap:
     """However many laps stop in the pits, the pit lane is not the track."""
     is_standstill = log.is_standstill
     usual = _most_usual(log.line, laps, log.rows)
@@ -210,7 +212,7 @@ def _best_lap(log: Log, laps: list[Lap]) -> Lap:
     return _most_usual(log.line, flying, log.rows) if flying and usual not in flying else usual
 
 
-def _most_usual(line: Points, laps: list[Lap], rows: Indices) -> Lap:
+def _most_usual(line: Points, laps: list[LoggedLap], rows: Indices) -> LoggedLap:
     """The one that differs least from the others. Of several, the quickest: it made no stop."""
     voters = laps[:: -(-len(laps) // MOST_VOTERS)]
     lines = [line[lap.first : lap.end + 1] for lap in voters]
@@ -220,7 +222,7 @@ def _most_usual(line: Points, laps: list[Lap], rows: Indices) -> Lap:
     return min((voters[each] for each in usual), key=lambda lap: rows[lap.end] - rows[lap.first])
 
 
-def _closed(line: Points, along: Floats, lap: Lap) -> Points:
+def _closed(line: Points, along: Floats, lap: LoggedLap) -> Points:
     """With its ends brought together."""
     to_go = along[lap.end] - along[lap.points]
     share = np.clip(1 - to_go / (CLOSING_SHARE * to_go[0]), 0, 1)

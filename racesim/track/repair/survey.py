@@ -22,7 +22,7 @@ from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
 from racesim.track.outline import Outline
 from racesim.track.pit_lane import PitLane
 from racesim.track.repair.gaps import ends_apart
-from racesim.track.repair.laps import Course, one_lap
+from racesim.track.repair.laps import LoggedCourse, one_lap
 from racesim.track.repair.noise import is_spoiled, without_noise
 from racesim.track.repair.retracing import goes_round_twice, retraces_itself
 from racesim.track.repair.walls import widths_inside, without_steps
@@ -147,15 +147,15 @@ def tidy(outline: Outline, is_exact: bool = False, scale: float = 1.0) -> Outlin
     return replace(full, points=points, widths=_narrow_overlaps(points, widths, size)).resized(size)
 
 
-def as_loop(points: Points, widths: Floats, is_exact: bool) -> Course:
+def as_loop(points: Points, widths: Floats, is_exact: bool) -> LoggedCourse:
     """Once round, with no point twice."""
     distinct = abs(np.diff(points, prepend=np.inf)) > SAME_POINT
     points, widths, is_open = points[distinct], widths[distinct], False
     if not is_exact:
         points, widths, is_open = one_lap(points, widths)
     if len(points) > 1 and abs(points[-1] - points[0]) <= SAME_POINT:
-        return Course(points[:-1], widths[:-1])
-    return Course(points, widths, is_open)
+        return LoggedCourse(points[:-1], widths[:-1])
+    return LoggedCourse(points, widths, is_open)
 
 
 def _starting_at(loop: Points, widths: Floats, start: complex) -> tuple[Points, Floats]:

@@ -8,7 +8,7 @@ import pygame
 from racesim.game.daily import Diary, today_if_at
 from racesim.game.ghosts import Ghost
 from racesim.game.medals import medal_for
-from racesim.game.time_trial import SECTORS, TimeTrial, Trace
+from racesim.game.time_trial import SECTORS, LapTrace, TimeTrial
 from racesim.race.race import Race
 from racesim.support.text import clock, counted
 from racesim.ui.broadcast.live import LiveBroadcast
@@ -34,7 +34,9 @@ class TrialBroadcast(LiveBroadcast):
         super().__init__(race, camera)
         self.trial = TimeTrial(race.views[0])
         self.medals = self.trial.medals
-        self.ghosts = [(each.name, Trace(each)) for each in sorted(ghosts, key=lambda it: it.time)]
+        self.ghosts = [
+            (each.name, LapTrace(each)) for each in sorted(ghosts, key=lambda it: it.time)
+        ]
         self._day = today_if_at(self.trial.record.venue)
         self._streak = Diary().streak(self._day) if self._day else 0
         self._record_set_at, self._figures = -math.inf, list[tuple[str, Figure]]()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.editor.building import Layout
+from racesim.editor.building import BuiltDesign
 from racesim.track.geometry import Points
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
@@ -85,7 +85,7 @@ def draw_line(
 
 
 def draw_points(
-    canvas: Canvas, shot: Shot, layout: Layout, selection: Sequence[int], hovered: int | None
+    canvas: Canvas, shot: Shot, layout: BuiltDesign, selection: Sequence[int], hovered: int | None
 ) -> None:
     design = layout.design
     if selection[1:]:
@@ -110,7 +110,7 @@ def _draw_start(canvas: Canvas, start: complex, heading: complex) -> None:
         canvas.lines(starts, ends, width, color)
 
 
-def draw_faults(canvas: Canvas, shot: Shot, layout: Layout) -> None:
+def draw_faults(canvas: Canvas, shot: Shot, layout: BuiltDesign) -> None:
     loop, widths, _ = layout.design.line
     for _, samples in layout.faults:
         width = max(9.0, widths[samples].sum(axis=1).max() * shot.scale / canvas.unit)

@@ -48,7 +48,7 @@ class Particle(Record):
     color: Annotated[Ints, 4]
 
 
-class Ring(Generic[Kind]):
+class RingBuffer(Generic[Kind]):
     def __init__(self, size: int, kind: type[Kind]) -> None:
         self.items, self._count = rows(kind, size), 0
 
@@ -66,8 +66,8 @@ class Effects:
         self.clear()
 
     def clear(self) -> None:
-        self._marks = Ring(MARKS, raster.Stroke)
-        self._puffs, self._sparks = Ring(PUFFS, Particle), Ring(SPARKS, Particle)
+        self._marks = RingBuffer(MARKS, raster.Stroke)
+        self._puffs, self._sparks = RingBuffer(PUFFS, Particle), RingBuffer(SPARKS, Particle)
         self._puffs.items["dies"] = self._sparks.items["dies"] = -math.inf
         self._wheels: dict[int, tuple[complex, complex]] = {}
         self._steps = 0

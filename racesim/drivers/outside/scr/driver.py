@@ -34,7 +34,7 @@ class Scr(Driver):
     def new_track(self, track: Track, car: Car) -> None:
         """A client that is here already is left from a race which has been restarted."""
         self.port.dismiss(wire.RESTART)
-        self._degrees, self._action = None, wire.Action()
+        self._degrees, self._action = None, wire.ClientAction()
         self._next_focus, self._missed = -math.inf, 0
 
     def new_race(self, view: View) -> None:
@@ -85,7 +85,7 @@ class Scr(Driver):
         self._next_focus = view.time + FOCUS_INTERVAL - STEP / 2
         return degrees
 
-    def _await_action(self) -> wire.Action:
+    def _await_action(self) -> wire.ClientAction:
         link = self._link
         action = next(self.port.actions(REAL_TIME_WAIT if link.real_time else link.timeout), None)
         self._missed = 0 if action else self._missed + 1

@@ -60,7 +60,7 @@ class Port:
                 return degrees
         return None
 
-    def actions(self, seconds: float) -> Iterator[wire.Action]:
+    def actions(self, seconds: float) -> Iterator[wire.ClientAction]:
         """The client's alone. A repeated handshake is no action, and gets no second answer."""
         for message, sender in self._receive(seconds):
             if sender == self.client and (action := wire.read_action(message)):

@@ -12,7 +12,7 @@ DEFAULT_DEGREES = [float(degrees) for degrees in range(-90, 91, 10)]
 GROUP = re.compile(rb"\(\s*(\w+)([^()]*)\)")
 
 
-class Action(NamedTuple):
+class ClientAction(NamedTuple):
     """A field that a message leaves out takes its default here, and not its last value."""
 
     accel: float = 0.0
@@ -32,11 +32,11 @@ def read_handshake(message: bytes) -> list[float] | None:
     return degrees[:RAYS] if len(degrees) >= RAYS else DEFAULT_DEGREES
 
 
-def read_action(message: bytes) -> Action | None:
+def read_action(message: bytes) -> ClientAction | None:
     """`None` if the message has no part of an action."""
     groups = _groups(message)
-    given = {name: groups[name][0] for name in Action._fields if groups.get(name)}
-    return Action(**given) if given else None
+    given = {name: groups[name][0] for name in ClientAction._fields if groups.get(name)}
+    return ClientAction(**given) if given else None
 
 
 def write_state(readings: Mapping[str, Sequence[float]]) -> bytes:

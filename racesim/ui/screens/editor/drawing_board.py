@@ -10,7 +10,7 @@ import numpy as np
 import pygame
 from PIL import Image, ImageOps
 
-from racesim.editor.building import Layout
+from racesim.editor.building import BuiltDesign
 from racesim.editor.design import Design
 from racesim.editor.workbench import Workbench
 from racesim.game.medals import ace_lap
@@ -52,9 +52,11 @@ class DrawingBoard:
         self.lap_seconds_a_meter: float | None = None
         self._bench = bench
         self._worker = ThreadPoolExecutor(1)
-        self._job: tuple[Layout, Future[Scenery], Future[tuple[float | None, Points]]] | None = None
-        self._shown: tuple[Layout, Scenery] | None = None
-        self._line: tuple[Layout, Points] | None = None
+        self._job: (
+            tuple[BuiltDesign, Future[Scenery], Future[tuple[float | None, Points]]] | None
+        ) = None
+        self._shown: tuple[BuiltDesign, Scenery] | None = None
+        self._line: tuple[BuiltDesign, Points] | None = None
         self._patch: tuple[object, Painting] | None = None
 
     def shot(self, size: tuple[int, int]) -> Shot:
@@ -135,7 +137,7 @@ class DrawingBoard:
     def close(self) -> None:
         self._worker.shutdown(wait=False, cancel_futures=True)
 
-    def _backing_for(self, layout: Layout) -> tuple[Layout, Scenery] | None:
+    def _backing_for(self, layout: BuiltDesign) -> tuple[BuiltDesign, Scenery] | None:
         """The last scenery, if enough of its road is still there."""
         if self._shown and _looks_of(self._shown[0].design) == _looks_of(layout.design):
             kept = set(self._shown[0].design.points) & set(layout.design.points)
@@ -147,7 +149,7 @@ def _looks_of(design: Design) -> object:
     return design.theme, design.size
 
 
-def _patch(layout: Layout, earlier: Layout | None, theme: Theme) -> Painting:
+def _patch(layout: BuiltDesign, earlier: BuiltDesign | None, theme: Theme) -> Painting:
     with np.errstate(all="ignore"):
         shapes = RoadShapes(Site(layout.road), theme)
         if earlier is None:
@@ -163,7 +165,7 @@ def _patch(layout: Layout, earlier: Layout | None, theme: Theme) -> Painting:
 
 
 @lru_cache(maxsize=1)
-def _road_shapes(layout: Layout, theme: Theme) -> RoadShapes:
+def _road_shapes(layout: BuiltDesign, theme: Theme) -> RoadShapes:
     return RoadShapes(Site(layout.track), theme)
 
 

@@ -41,7 +41,7 @@ MOUSE_HELP = (
 Wish = Literal["race", "watch", "save", "file", "length", "open"]
 
 
-class Button(NamedTuple):
+class ToolButton(NamedTuple):
     key: str
     label: str
     effect: str
@@ -126,7 +126,7 @@ class EditorScreen(Screen[Wish | Path]):
         panels.draw_status(canvas, title, self._figures())
         panels.draw_note(canvas, note_box, note, color)
 
-    def _make_buttons(self) -> list[Button]:
+    def _make_buttons(self) -> list[ToolButton]:
         def use(tool: Callable[..., object], *arguments: float) -> Action:
             return partial(tool, self.bench, *arguments)
 
@@ -136,32 +136,36 @@ class EditorScreen(Screen[Wish | Path]):
         tighten, ease = (use(tools.resize_corner, CORNER_STEP**power) for power in (-1, 1))
         narrow, broaden = (use(tools.widen, sign * WIDTH_STEP) for sign in (-1, 1))
         return [
-            Button("D", "Draw a new loop", "Draw a loop freehand", toggle(self.mouse, "draws")),
-            Button("T", "Tighter corner", "Tighten the selected corner", tighten),
-            Button("W", "Wider corner", "Widen the selected corner", ease),
-            Button("I", "Straight", "Straighten the selected stretch", use(tools.straighten)),
-            Button("N", "Narrower road", "Narrow the selected road, or all", narrow),
-            Button("B", "Broader road", "Broaden the selected road, or all", broaden),
-            Button("U", "Surface", "Asphalt, dirt or snow: there, or all", use(tools.next_surface)),
-            Button("J", "Edge", "Run-off, walls or cones: there, or all", use(tools.next_edge)),
-            Button("F", "Start line here", "Start at the selected point", use(tools.move_start)),
-            Button("V", "Reverse", "Drive the other way round", use(tools.reverse)),
-            Button("P", "Pit side", "Move the pits, or have none", use(tools.next_pit_side)),
-            Button("E", "Theme", "The next theme", use(tools.next_theme)),
-            Button("G", "Style", "The next style, with its car", use(tools.next_style)),
-            Button("K", "Size", "Shrink all of it, as far as 1:10", use(tools.next_size)),
-            Button("M", "Lap length…", "Set the lap's length", ask("length")),
-            Button("L", "Racing line", "Show the racing line", toggle(self, "shows_line")),
-            Button("Z", "Undo", "Undo", self._undo),
-            Button("Y", "Redo", "Redo", self.bench.redo),
-            Button("R", "Drive it", "Drive it, and come back", ask("race")),
-            Button("A", "Watch a race", "Watch a race on it", ask("watch")),
-            Button("O", "Open…", "Open a track, or a picture", ask("open")),
-            Button("S", "Save", "Save it among your tracks", ask("save")),
-            Button("C", "Save as…", "Save a copy; or rename or delete it", ask("file")),
+            ToolButton("D", "Draw a new loop", "Draw a loop freehand", toggle(self.mouse, "draws")),
+            ToolButton("T", "Tighter corner", "Tighten the selected corner", tighten),
+            ToolButton("W", "Wider corner", "Widen the selected corner", ease),
+            ToolButton("I", "Straight", "Straighten the selected stretch", use(tools.straighten)),
+            ToolButton("N", "Narrower road", "Narrow the selected road, or all", narrow),
+            ToolButton("B", "Broader road", "Broaden the selected road, or all", broaden),
+            ToolButton(
+                "U", "Surface", "Asphalt, dirt or snow: there, or all", use(tools.next_surface)
+            ),
+            ToolButton("J", "Edge", "Run-off, walls or cones: there, or all", use(tools.next_edge)),
+            ToolButton(
+                "F", "Start line here", "Start at the selected point", use(tools.move_start)
+            ),
+            ToolButton("V", "Reverse", "Drive the other way round", use(tools.reverse)),
+            ToolButton("P", "Pit side", "Move the pits, or have none", use(tools.next_pit_side)),
+            ToolButton("E", "Theme", "The next theme", use(tools.next_theme)),
+            ToolButton("G", "Style", "The next style, with its car", use(tools.next_style)),
+            ToolButton("K", "Size", "Shrink all of it, as far as 1:10", use(tools.next_size)),
+            ToolButton("M", "Lap length…", "Set the lap's length", ask("length")),
+            ToolButton("L", "Racing line", "Show the racing line", toggle(self, "shows_line")),
+            ToolButton("Z", "Undo", "Undo", self._undo),
+            ToolButton("Y", "Redo", "Redo", self.bench.redo),
+            ToolButton("R", "Drive it", "Drive it, and come back", ask("race")),
+            ToolButton("A", "Watch a race", "Watch a race on it", ask("watch")),
+            ToolButton("O", "Open…", "Open a track, or a picture", ask("open")),
+            ToolButton("S", "Save", "Save it among your tracks", ask("save")),
+            ToolButton("C", "Save as…", "Save a copy; or rename or delete it", ask("file")),
         ]
 
-    def _look_of(self, button: Button) -> panels.Tool:
+    def _look_of(self, button: ToolButton) -> panels.Tool:
         is_lit = {"D": self.mouse.draws, "L": self.shows_line}.get(button.key, False)
         is_ready = bool(self.bench.selection) or button.key not in NEED_A_POINT
         return panels.Tool(button.label, button.key, is_lit, is_ready)

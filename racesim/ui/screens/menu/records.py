@@ -11,7 +11,7 @@ from racesim.game.career.progress import Career
 from racesim.game.championship.saves import trophies
 from racesim.game.circuit_names import circuit_name
 from racesim.game.ghosts import FOLDER, SUFFIX, ghost_name, load_ghosts, send
-from racesim.game.records import BestLap, all_records
+from racesim.game.records import StoredBest, all_records
 from racesim.game.request import RaceRequest, trial_against, trial_at
 from racesim.game.venue import PHYSICS_NAMES, Venue
 from racesim.options import Physics
@@ -51,7 +51,7 @@ def medals_page(career: Career) -> Page[Any]:
 
 
 def ghosts_page(window: Window) -> Page[Any]:
-    def save(record: BestLap) -> Page[Any]:
+    def save(record: StoredBest) -> Page[Any]:
         news = send(record.ghost(ghost_name(window.profiles[0])))
         done = [Button("Show the file", news, _show_folder), Row("Send it as any other file.", "")]
         return Page("Ghost saved", lambda: done)
@@ -78,14 +78,14 @@ def _show_folder() -> None:
         raise InputError(f"It is in {folder}")
 
 
-def _record_row(record: BestLap, action: Action, purpose: str = "") -> Button:
+def _record_row(record: StoredBest, action: Action, purpose: str = "") -> Button:
     lap = record.lap
     hint = purpose + " · ".join(filter(None, (lap.track, lap.car, PHYSICS_NAMES[record.physics])))
     mark = palette.MEDALS[lap.medal] if lap.medal else None
     return Button(circuit_name(lap.track), hint, action, clock(lap.time), mark)
 
 
-def _trial_of(record: BestLap) -> RaceRequest:
+def _trial_of(record: StoredBest) -> RaceRequest:
     return trial_at(record.ghost("").venue)
 
 

@@ -10,7 +10,7 @@ from racesim.track.themes import ThemeName
 
 
 @dataclass(frozen=True, kw_only=True)
-class Character:
+class TrackTraits:
     features: tuple[Feature, ...]
     """Their lengths are those of the layout, before `zoom`."""
     zoom: float = 1.0
@@ -38,15 +38,15 @@ class Character:
         return self.grounds[seed % len(self.grounds)]
 
 
-CHARACTERS: dict[StyleName, Character] = {
-    "circuit": Character(
+TRAITS: dict[StyleName, TrackTraits] = {
+    "circuit": TrackTraits(
         features=(
             Feature(chicane, shortest_edge=260, chance=(0.30, 0.0), most_per_lap=2),
             Feature(esses, shortest_edge=300, chance=(0.08, 0.30), most_per_lap=1),
             Feature(sweeper, shortest_edge=200, chance=(0.06, 0.46), most_per_lap=math.inf),
         ),
     ),
-    "street": Character(
+    "street": TrackTraits(
         features=(Feature(chicane, 230, (0.6, 0.6), most_per_lap=2, is_required=True),),
         flow=(0.0, 0.2),
         right_angles=5,
@@ -54,7 +54,7 @@ CHARACTERS: dict[StyleName, Character] = {
         edge="wall",
         grounds=(("asphalt", "town"),),
     ),
-    "rally": Character(
+    "rally": TrackTraits(
         features=(
             Feature(esses, 330, (0.6, 0.6), most_per_lap=3),
             Feature(sweeper, 150, (0.85, 0.85), most_per_lap=math.inf),
@@ -64,7 +64,7 @@ CHARACTERS: dict[StyleName, Character] = {
         main_straight=0.5,
         grounds=(("dirt", "forest"), ("dirt", "forest"), ("snow", "alpine")),
     ),
-    "kart": Character(
+    "kart": TrackTraits(
         features=(
             Feature(chicane, 300, (0.2, 0.1), most_per_lap=1),
             Feature(esses, 330, (0.2, 0.3), most_per_lap=1),
@@ -77,7 +77,7 @@ CHARACTERS: dict[StyleName, Character] = {
         edge="wall",
         grounds=(("asphalt", "karting"),),
     ),
-    "cones": Character(
+    "cones": TrackTraits(
         features=(
             Feature(slalom, 350, (1.0, 1.0), most_per_lap=1, is_required=True),
             Feature(esses, 380, (0.4, 0.4), most_per_lap=1),
@@ -92,7 +92,7 @@ CHARACTERS: dict[StyleName, Character] = {
         edge="cones",
         grounds=(("asphalt", "airfield"),),
     ),
-    "indoor": Character(
+    "indoor": TrackTraits(
         features=(
             Feature(esses, 380, (0.3, 0.3), most_per_lap=1),
             Feature(sweeper, 260, (0.2, 0.3), most_per_lap=math.inf),
