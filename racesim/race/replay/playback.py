@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import count, islice
@@ -161,8 +161,14 @@ class Playback:
         rows = np.concatenate([self._reel(number).take(car, axis=1) for number in reels])[span]
         return {name: rows[name].astype(float) for name in archive.COLUMNS}
 
+    def traces(self, columns: Sequence[str]) -> list[dict[str, Floats]]:
+        """Some columns for every car, from first step to last. Each reel is unpacked once."""
+        reels = map(self._reel, range(self.last_step // REEL + 1))
+        whole = np.concatenate([np.array([reel[name] for name in columns]).T for reel in reels], 1)
+        return [dict(zip(columns, car.T, strict=True)) for car in whole]
+
     def channels(self, car: int, steps: range) -> dict[str, Floats]:
-        """The same for what its bot logged, with NaN where that was nothing."""
+        """What a car's bot logged over some steps, with NaN where that was nothing."""
         reels, span = _reels_of(steps)
         series: defaultdict[str, Floats] = defaultdict(lambda: np.full(len(reels) * REEL, np.nan))
         for first, number in zip(count(0, REEL), reels):

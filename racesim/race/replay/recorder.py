@@ -69,7 +69,7 @@ class Recorder(Spool):
         for car, values in self._race.channels.items():
             for name, value in values.items():
                 series = self._channels.setdefault(car, {}).setdefault(name, [None] * REEL)
-                series[self._steps % REEL] = float(f"{value:.6g}")
+                series[self._steps % REEL] = value
         self._steps, self._last = self._steps + 1, frame
         if self._steps % REEL == 0:
             self._file.seek(0, io.SEEK_END)
