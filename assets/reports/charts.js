@@ -65,6 +65,10 @@ function onZoom({ svg, plot, across, down, valueAt }, zoom) {
     start = null;
     if (from && Math.abs(across(from[0]) - across(to[0])) > LEAST_DRAG) zoom(...[0, 1].map((axis) => [from[axis], to[axis]].sort((one, other) => one - other)));
   };
+  svg.onpointercancel = () => { // the finger scrolls the page
+    start = null;
+    frame.removeAttribute("d");
+  };
   svg.ondblclick = () => zoom();
 }
 

@@ -1,6 +1,9 @@
 // Drawing the race on a canvas. Lengths are in meters, with y up.
 const CONES = ["#1c5cff", "#ffd614"], CONE_RADIUS = 0.45, BOX = "#ff701c"; // the radius at full size
-const LEAST_CAR = 13, TAG_HEIGHT = 18; // pixels
+const SLICK = "#18191c", WET_TIRE = "#35b6ff", DROP = "#d6e4fa99";
+const LEAST_CAR = 13, DROP_ROOM = 2500; // pixels, and square pixels for each drop in the heaviest rain
+const FALL = [0.35, 1.5], STREAK = 0.022; // heights of the picture each second, and s
+const DROPS = Array.from({ length: 1500 }, () => [Math.random(), Math.random(), 0.7 + 0.6 * Math.random()]); // place, and pace
 
 // From differences back to the values, which come in groups such as x and y.
 function summed(changes, group = 1) {
@@ -28,7 +31,7 @@ class Painter {
   }
 
   // `view` has the x and y of the middle, and the pixels in a meter.
-  draw(view, poses, followed) {
+  draw(view, poses, wetness, time) {
     const { canvas, pen, race } = this, [width, height] = [canvas.clientWidth, canvas.clientHeight], sharpness = devicePixelRatio;
     if (canvas.width !== Math.round(width * sharpness) || canvas.height !== Math.round(height * sharpness)) {
       [canvas.width, canvas.height] = [Math.round(width * sharpness), Math.round(height * sharpness)];
@@ -47,16 +50,17 @@ class Painter {
       for (let index = 0; index < places.length; index += 2) this.fill(CONES[side], places[index] - radius, places[index + 1] - radius, 2 * radius, 2 * radius);
     });
     for (const [x, y, yaw, side] of race.obstacles) this.at({ x, y, yaw }, Math.max(side, 4 / view.scale), () => this.fill(BOX, -0.5, -0.5, 1, 1));
+    if (wetness) this.darken(wetness);
     race.cars.forEach((car, index) => this.at(poses[index], Math.max(car.length, LEAST_CAR / view.scale), () => this.drawCar(car, poses[index])));
     pen.restore();
-    this.drawNames(poses, followed, view.scale);
+    if (wetness && !race.isIndoors) this.drawRain(wetness, time - race.firstTime, width, height);
   }
 
   // One unit long.
   drawCar(car, pose) {
     const half = car.width / car.length / 2, { pen } = this;
     pen.globalAlpha = pose.isSolid ? 1 : 0.5;
-    for (const along of [-0.38, 0.18]) this.fill("#18191c", along, -1.12 * half, 0.2, 2.24 * half);
+    for (const along of [-0.38, 0.18]) this.fill(pose.hasWets ? WET_TIRE : SLICK, along, -1.3 * half, 0.2, 2.6 * half);
     pen.beginPath();
     pen.roundRect(-0.5, -half, 1, 2 * half, [0.05, 0.7 * half, 0.7 * half, 0.05]);
     Object.assign(pen, { fillStyle: car.color, strokeStyle: "#000a", lineWidth: 0.025 });
@@ -66,20 +70,26 @@ class Painter {
     this.fill("#18191c", -0.5, -half, 0.07, 2 * half);
   }
 
-  // The followed car's first. One that would cover another is left out.
-  drawNames(poses, followed, scale) {
-    const { pen, race } = this, taken = [];
-    Object.assign(pen, { font: "600 12px system-ui, sans-serif", textBaseline: "middle" });
-    for (const index of new Set([followed, ...race.cars.keys()])) {
-      const car = race.cars[index], name = car.name.slice(0, 20), [x, y] = this.toPixels(poses[index]);
-      const width = pen.measureText(name).width + 13, left = x - width / 2, top = y - Math.max(LEAST_CAR, car.length * scale) / 2 - TAG_HEIGHT - 4;
-      if (!name || taken.some((tag) => left < tag.left + tag.width && tag.left < left + width && Math.abs(tag.top - top) < TAG_HEIGHT)) continue;
-      taken.push({ left, top, width });
-      this.fill("#0e1218cc", left, top, width, TAG_HEIGHT);
-      this.fill(car.color, left, top, 3, TAG_HEIGHT);
-      pen.fillStyle = index === followed ? "#ffca3a" : "#f4f6f8";
-      pen.fillText(name, left + 8, top + TAG_HEIGHT / 2 + 1);
+  darken(wetness) {
+    const { pen, canvas } = this;
+    pen.save();
+    pen.resetTransform();
+    Object.assign(pen, { globalCompositeOperation: "multiply", globalAlpha: wetness });
+    this.fill(this.race.overcast, 0, 0, canvas.width, canvas.height);
+    pen.restore();
+  }
+
+  drawRain(wetness, seconds, width, height) {
+    const { pen } = this;
+    pen.beginPath();
+    for (const [across, down, pace] of DROPS.slice(0, (wetness * width * height) / DROP_ROOM)) {
+      const [sideways, downward] = FALL.map((each) => each * pace * height);
+      const [x, y] = [(across * width + sideways * seconds) % width, (down * height + downward * seconds) % height];
+      pen.moveTo(x, y);
+      pen.lineTo(x - STREAK * sideways, y - STREAK * downward);
     }
+    Object.assign(pen, { strokeStyle: DROP, lineWidth: 1 });
+    pen.stroke();
   }
 
   at({ x, y, yaw }, size, draw) {

@@ -1,5 +1,6 @@
 """The laps of a replay, laid side by side by distance, for the report that compares two."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,13 +14,11 @@ from racesim.sim.state import KMH, STEP
 from racesim.support.errors import InputError
 from racesim.support.text import clock, nearest
 from racesim.track.geometry import Floats
-from racesim.track.model import Track
-from racesim.track.segments import find_corners
+from racesim.track.sections import Section, sections_of
 
 MOST_MARKS = 1500
 MARK_SPACING = 4.0  # m between the places at which laps are compared
 MOST_LAPS = 80  # on one page
-APPROACH = 160.0  # m before a corner that count toward it
 BRAKING = 0.2  # share of the pedal's travel beyond which a car is braking
 DIGITS = {"x": 2, "y": 2, "throttle": 2, "brake": 2, "steer": 3}
 
@@ -30,13 +29,14 @@ class Lap(NamedTuple):
     number: int
 
 
-class Corner(NamedTuple):
-    """It answers for the time from its approach until the next one's. Places are marks."""
+class MarkedSection(NamedTuple):
+    """A section of the lap, whose places are the numbers of marks."""
 
+    name: str
+    side: str
     first: int
     apex: int
     end: int
-    side: str
 
 
 def write_lap_report(path: Path, playback: Playback, wishes: Sequence[str] = ()) -> None:
@@ -48,13 +48,13 @@ def write_lap_report(path: Path, playback: Playback, wishes: Sequence[str] = ())
     kept.sort(key=lambda lap: (lap.car, lap.number))
     count = min(MOST_MARKS, round(track.full_size.length / MARK_SPACING))
     marks = np.linspace(0, track.length, count + 1)
-    corners = corners_of(track, marks)
+    sections = [_marked(each, marks) for each in sections_of(track)]
     borders = (np.vstack([each, each[:1]]).T for each in (track.left_border, track.right_border))
     data = {
         "marks": rounded(marks, 2),
         "borders": [[rounded(x, 2), rounded(y, 2)] for x, y in borders],
-        "corners": [each._asdict() for each in corners],
-        "laps": [describe_lap(playback, lap, marks, corners) for lap in kept],
+        "sections": [each._asdict() for each in sections],
+        "laps": [describe_lap(playback, lap, marks, sections) for lap in kept],
         "opening": [kept.index(lap) for lap in opening],
     }
     write_page(
@@ -79,24 +79,13 @@ def completed_laps(playback: Playback) -> list[Lap]:
     return laps
 
 
-def corners_of(track: Track, marks: Floats) -> list[Corner]:
-    bends = find_corners(track.full_size.curvature, track.full_size.spacing)
-    apexes = [run[abs(track.curvature[run]).argmax()] for run in bends]
-    corners, last_end = [], 0.0
-    for apex, run in sorted(zip(apexes, bends, strict=True), key=lambda each: each[0]):
-        at_apex = track.distances[apex]
-        start, end = (at_apex + track.gap(at_apex, track.distances[each]) for each in run[[0, -1]])
-        approach = max(last_end, start - APPROACH * track.size)
-        first, middle = np.searchsorted(marks, [approach, at_apex]).tolist()
-        side = "left" if track.curvature[apex] > 0 else "right"
-        corners.append(Corner(first, middle, middle, side))
-        last_end = min(end, track.length)
-    ends = [each.first for each in corners[1:]] + [len(marks) - 1]
-    return [each._replace(end=end) for each, end in zip(corners, ends, strict=False)]
+def _marked(section: Section, marks: Floats) -> MarkedSection:
+    places = section.start, section.apex, section.end
+    return MarkedSection(section.name, section.side, *(round(each / marks[1]) for each in places))
 
 
 def describe_lap(
-    playback: Playback, lap: Lap, marks: Floats, corners: list[Corner]
+    playback: Playback, lap: Lap, marks: Floats, sections: list[MarkedSection]
 ) -> dict[str, Any]:
     began, ended = playback.lap_ends(lap.car)[lap.number - 1 : lap.number + 1]
     first_step = max(0, playback.step_at(began) - 1)
@@ -111,27 +100,28 @@ def describe_lap(
     times = np.minimum(lap.seconds, at_marks(playback.time_at(0) + STEP * np.array(steps)) - began)
     times[-1] = lap.seconds
     speeds, brakes = KMH * at_marks(trace["speed"]), at_marks(trace["brake"])
+    # A logged number is shown as it was logged: there may be no sense in one between two.
+    rows = np.searchsorted(along, marks).clip(max=len(steps) - 1)
     return {
         "label": f"{playback.views[lap.car].name}, lap {lap.number}: {clock(lap.seconds)}",
         "time": rounded(times, 3),
         "speed": rounded(speeds, 1),
         **{name: rounded(at_marks(trace[name]), digits) for name, digits in DIGITS.items()},
         "channels": [
-            [name, rounded(at_marks(each), 6)]
+            [name, [None if math.isnan(value) else value for value in each[rows].tolist()]]
             for name, each in playback.channels(lap.car, steps).items()
         ],
-        "corners": [_describe_corner(each, marks, speeds, brakes) for each in corners],
+        "sections": [_describe_section(each, marks, speeds, brakes) for each in sections],
     }
 
 
-def _describe_corner(
-    corner: Corner, marks: Floats, speeds: Floats, brakes: Floats
+def _describe_section(
+    section: MarkedSection, marks: Floats, speeds: Floats, brakes: Floats
 ) -> dict[str, Any]:
-    span = slice(corner.first, max(corner.end, corner.apex) + 1)
-    braking = np.flatnonzero(brakes[corner.first : corner.apex + 1] > BRAKING)
-    brakes_at = round(marks[corner.first + braking[0]]) if len(braking) else None
-    past_apex = speeds[span][: 2 * (corner.apex - corner.first) + 1]
-    return {"slowest": round(past_apex.min()), "brakesAt": brakes_at}
+    braking = np.flatnonzero(brakes[section.first : section.apex + 1] > BRAKING)
+    brakes_at = round(marks[section.first + braking[0]]) if len(braking) else None
+    past_apex = min(section.end, 2 * section.apex - section.first)
+    return {"slowest": round(speeds[section.first : past_apex + 1].min()), "brakesAt": brakes_at}
 
 
 def _opening_laps(playback: Playback, laps: list[Lap], wishes: Sequence[str]) -> list[Lap]:
