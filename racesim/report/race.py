@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from racesim.drivers.catalog import BUILT_IN
-from racesim.drivers.pace_car import PaceCar
+from racesim.drivers.built_in.catalog import BUILT_IN
+from racesim.drivers.built_in.pace_car import PaceCar
 from racesim.drivers.view import View
 from racesim.game.looks import Looks
 from racesim.race.replay.playback import Playback, open_replay
