@@ -19,7 +19,7 @@ from tests.support.rigs import Scripted, cruise, parked, staged
 
 
 @pytest.mark.parametrize(
-    ("laps_ahead", "gap", "flag"), [(1, 30, True), (0, 30, False), (1, 99, False)]
+    ("laps_ahead", "gap", "flag"), [(1, 30, True), (0, 30, False), (1, 45, False)]
 )
 def test_the_blue_flag_is_for_a_car_that_is_about_to_be_lapped(oval, laps_ahead, gap, flag):
     other = 150 - gap + laps_ahead * oval.length

@@ -3,9 +3,10 @@
 import math
 from typing import NamedTuple
 
+from racesim.drivers.built_in.skills.racecraft import has_blue_flag
 from racesim.drivers.built_in.skills.recovery import ASKEW
 from racesim.drivers.person import Person, TireChoice
-from racesim.drivers.view import View
+from racesim.drivers.view import View, at_full_size
 from racesim.game.engineer import Engineer
 from racesim.sim.state import KMH
 from racesim.ui.draw import palette
@@ -14,7 +15,6 @@ from racesim.ui.draw.palette import Color
 STRANDED, UNDER_WAY = 9.0, 5.0  # m/s off the road; s after the start
 WRONG_WAY = math.radians(110)
 PIT_NOTICE = 120.0  # m before the pit entry, from which a car on that side is told the limit
-BLUE_FLAG_GAP = 65.0  # m
 TIRE_CHOICES: dict[TireChoice, str] = {
     "auto": "the tires that suit the road",
     "slick": "new slicks",
@@ -64,9 +64,10 @@ def advice(view: View, engineer: Engineer, keys: KeyNames) -> str | None:
 
 
 def is_being_lapped(view: View) -> bool:
+    view = at_full_size(view)
     return any(
-        -BLUE_FLAG_GAP * view.size < rival.gap < 0
-        and rival.progress - view.progress > view.track.length / 2
+        rival.gap < 0
+        and has_blue_flag(view, rival)  # type: ignore[arg-type]  # a view reads as `Readings` do
         and not (rival.in_pit_lane or view.in_pit_lane or rival.is_obstacle)
         for rival in view.rivals
     )

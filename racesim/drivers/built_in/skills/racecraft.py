@@ -105,8 +105,8 @@ def _wish(view: Readings, choice: Maneuver, outlook: Outlook, rival: RivalReadin
     closing = math.copysign(1.0, rival.gap) * (view.speed - rival.speed * math.cos(rival.angle))
     room = ROOM_AHEAD if rival.gap > 0 else ROOM_BEHIND + ROOM_HEADWAY * view.speed
     own_side = 1 if apart > 0 else -1
-    is_lapping = rival.progress - view.progress > view.track.length / 2
-    choice.is_lapped |= is_lapping and -BLUE_FLAG_GAP < rival.gap < WELL_PAST
+    is_lapping = _is_lapping(view, rival)
+    choice.is_lapped |= has_blue_flag(view, rival)
     if abs(apart) > DISTINCT_SIDE and between < room + ROOM_TIME * max(-PARTING, closing):
         if _is_beaten(view, outlook, rival, own_side, closing):
             # Any slower, and each car in a queue would have to brake harder than the last.
@@ -122,9 +122,20 @@ def _wish(view: Readings, choice: Maneuver, outlook: Outlook, rival: RivalReadin
         return _attack(view, choice, outlook, rival, between, min(closing, gaining))
     if not is_lapping:
         return _defend(view, choice, outlook, rival, between, closing)
-    if -rival.gap < BLUE_FLAG_GAP:
+    if has_blue_flag(view, rival):
         return FLAG_RANK + between, choice.side if choice.side else own_side, tactics.LETTING_BY
     return NO_WISH
+
+
+@kernel
+def has_blue_flag(view: Readings, rival: RivalReading) -> bool:
+    """Whether the rival is to be let by. The window shows people the same flag."""
+    return _is_lapping(view, rival) and -BLUE_FLAG_GAP < rival.gap < WELL_PAST
+
+
+@kernel
+def _is_lapping(view: Readings, rival: RivalReading) -> bool:
+    return rival.progress - view.progress > view.track.length / 2
 
 
 @kernel
