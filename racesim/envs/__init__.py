@@ -12,7 +12,6 @@ from racesim.envs.evaluation import evaluate
 from racesim.envs.policy import PolicyDriver, observe, tag_policy
 from racesim.envs.tasks import TASKS, id_of
 from racesim.envs.vector import self_play
-from racesim.support.errors import InputError
 
 __all__ = [
     "TASKS",
@@ -38,13 +37,8 @@ for _id, _options in {
     )
 
 
-def parallel_env(agents: int = 4, version: int = 1, **options: Any) -> Any:
+def parallel_env(agents: int = 4, **options: Any) -> Any:
     """One race in PettingZoo's parallel API. Only this needs PettingZoo."""
-    if version != 1:
-        raise InputError(
-            f"there is no version {version!r}: give version=1 or none, and see "
-            f"CHANGELOG.md for how Race-v1 differs from Race-v0"
-        )
     from racesim.envs.parallel import ParallelRaceEnv
 
     return ParallelRaceEnv(agents, **options)

@@ -14,7 +14,7 @@ from racesim.envs.wrappers import normalization_of
 from racesim.support.errors import InputError
 
 # Those of the environments that change nothing about what one agent sees or does
-BATCH_KEYWORDS = ("races", "num_envs", "threads", "max_episode_steps", "version")
+BATCH_KEYWORDS = ("races", "num_envs", "threads", "max_episode_steps")
 
 
 def observe(

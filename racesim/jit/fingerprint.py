@@ -23,7 +23,8 @@ def trace(root: Any, parts: Container[Any]) -> tuple[bytes, list[Any]]:
             digest.update(f"{name}={_describe(value)};".encode())
             if isinstance(value, FunctionType) and value not in seen:
                 seen[value] = None
-                waiting += [value] * (value in KERNELS)
+                if value in KERNELS:
+                    waiting.append(value)
     return digest.digest(), [each for each in seen if each in parts and each is not root]
 
 

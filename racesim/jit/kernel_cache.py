@@ -4,7 +4,6 @@ import hashlib
 import logging
 import os
 import re
-import shutil
 import time
 from collections import defaultdict
 from contextlib import suppress
@@ -21,7 +20,7 @@ NO_HOME = Path(os.devnull)  # in place of a cache folder: nothing can be kept un
 LONGEST_DISUSE = 30 * 86_400  # s
 MOST_VERSIONS = 6  # of one function: enough for a few checkouts, Pythons and kinds of argument
 CHECKSUM = 32  # bytes at the start of a file
-OWN_NAMES = re.compile(r"(?:(racesim\.[\w.]+)-)?[0-9a-f]{16}")  # folders of 0.1.0 have no prefix
+OWN_NAMES = re.compile(r"(racesim\.[\w.]+)-[0-9a-f]{16}")
 
 log = logging.getLogger(__name__)
 
@@ -63,13 +62,12 @@ def _prune() -> None:
     """The folder may be shared with other programs, whose files are left alone."""
     versions = defaultdict(list)
     for path in ROOT.iterdir():
-        name = OWN_NAMES.fullmatch(path.name)
-        if name and (name[1] or any(path.glob("racesim.*"))):
+        if name := OWN_NAMES.fullmatch(path.name):
             versions[name[1]].append((path.stat().st_mtime, path))
     for each in versions.values():
         for rank, (used, path) in enumerate(sorted(each, reverse=True)):
             if rank >= MOST_VERSIONS or used < time.time() - LONGEST_DISUSE:
-                (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+                path.unlink()
 
 
 @cache

@@ -6,11 +6,12 @@ can be skipped. With the race's hundreds of kernels, that more than halves the t
 """
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from graphlib import TopologicalSorter
 from typing import Any
 
+import numba
 from llvmlite.binding import Linkage
 from numba import types
 from numba.core.codegen import JITCodeLibrary
@@ -23,9 +24,28 @@ UNUSED_PASSES = {
     "Rewrite dynamic raises", "make_function_op_code_to_jit_function", "inline_inlinables",
     "find_literally", "literal_unroll", "LiteralPropagation", "nopython_rewrites",
 }  # fmt: skip
+# What the classes below override or set. A name that they only read fails by itself.
+LIBRARY_HOOKS = {
+    "codegen", "finalize", "_finalized", "get_pointer_to_function", "_optimize_functions",
+    "_optimize_final_module",
+}  # fmt: skip
+COMPILER_HOOKS = {"define_pipelines", "compile_extra"}
 RARE_COLLECTIONS = 500_000  # new objects between two collections: compiling keeps most of them
 
 _resolved: dict[Any, Any] = {}
+
+
+def _require(names: set[str], present: Iterable[str]) -> None:
+    """Numba would pass over a hook or a pass under its old name, and only be slow or wrong."""
+    if missing := sorted(names.difference(present)):
+        raise RuntimeError(
+            f"racesim cannot compile with numba {numba.__version__}, which has no "
+            f"{', '.join(missing)}. Install racesim again, to get a numba that it supports"
+        )
+
+
+_require(LIBRARY_HOOKS, dir(JITCodeLibrary))
+_require(COMPILER_HOOKS, dir(Compiler))
 
 
 class _NoMachineCode:
@@ -79,6 +99,7 @@ class _LeanCompiler(Compiler):  # type: ignore[misc]
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
+        _require(UNUSED_PASSES, (each[0].name() for each in pipeline.passes))
         pipeline.passes[:] = [
             each for each in pipeline.passes if each[0].name() not in UNUSED_PASSES
         ]

@@ -59,7 +59,7 @@ def compile_expected() -> None:
     """And load them, with all the parts that they call."""
     with _one_batch:
         wanted = list(expected)[::-1]
-        jobs = list(dict.fromkeys(_with_parts(() if numba.config.DISABLE_JIT else wanted)))
+        jobs = [] if numba.config.DISABLE_JIT else list(dict.fromkeys(_with_parts(wanted)))
         try:
             batch[:] = [job for job in jobs if not job.is_kept]
             if len(batch) >= LEAST_BATCH:
@@ -101,7 +101,9 @@ def _helpers(jobs: list[Job]) -> Iterator[None]:
         (job.program.function.__module__, job.program.function.__name__, job.arguments)
         for job in jobs
     ]
-    count = min(usable_cores() - 1, MOST_HELPERS) * (kernel_cache.ROOT != kernel_cache.NO_HOME)
+    count = (
+        0 if kernel_cache.ROOT == kernel_cache.NO_HOME else min(usable_cores() - 1, MOST_HELPERS)
+    )
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     with ExitStack() as stack:
         for number in range(count):

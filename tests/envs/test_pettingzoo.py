@@ -19,8 +19,8 @@ SPEED, SECTORS = 19, slice(25, None)
     [
         {},
         {"discrete": True, "opponents": ["sensor"]},
-        {"version": 1, "start": "random", "rivals": 2},
-        {"version": 1, "observation": "pixels", "agents": 2},
+        {"start": "random", "rivals": 2},
+        {"observation": "pixels", "agents": 2},
     ],
 )
 def test_pettingzoos_own_tests_pass(options):
@@ -42,7 +42,7 @@ def test_agents_sense_and_hit_each_other():
 
 
 def test_the_state_has_each_agents_car_in_turn():
-    env = parallel_env(agents=2, version=1, track="oval", opponents=["torcs"])
+    env = parallel_env(agents=2, track="oval", opponents=["torcs"])
     env.reset(seed=0)
     for _ in range(50):
         observations, *_ = env.step({"car_0": [0, 0], "car_1": [0, 1]})

@@ -294,7 +294,6 @@ def test_a_cleanrl_wrapper_stack_runs():
         (lambda: gymnasium.make(ID, start="flying"), "start"),
         (lambda: gymnasium.make(ID, grip=(1.2, 0.8)), "smaller one first"),
         (lambda: gymnasium.make(ID, car=[]), "empty"),
-        (lambda: racesim.envs.parallel_env(version=0), "give version=1"),
         (lambda: gymnasium.make(ID, **SHORT).reset(options={"sped": 1}), "nearest is 'speed'"),
         (lambda: gymnasium.make(ID, **SHORT).reset(options={"offset": 90}), "offset"),
         (lambda: gymnasium.make(ID, **SHORT).unwrapped.set_state("state"), "get_state"),

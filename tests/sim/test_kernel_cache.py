@@ -57,6 +57,20 @@ def test_what_has_long_been_unused_is_pruned_and_other_programs_files_are_not(tm
     assert [path.exists() for path in (old, recent, foreign)] == [False, True, True]
 
 
+@pytest.mark.parametrize(
+    ("renaming", "name"),
+    [
+        ("del codegen.CPUCodeLibrary._optimize_functions", "_optimize_functions"),
+        ("del compiler.CompilerBase.compile_extra", "compile_extra"),
+        ("compiler.WithLifting._name = 'lifting'", "with_lifting"),
+    ],
+)
+def test_a_hook_or_a_pass_that_numba_has_renamed_is_named(tmp_path, renaming, name):
+    program = f"from numba.core import codegen, compiler; {renaming}{PROGRAM}"
+    done = launch("-c", program, environment={"NUMBA_CACHE_DIR": str(tmp_path)})
+    assert f"which has no {name}." in done.stderr
+
+
 def test_an_edit_to_one_driver_outdates_only_its_own_code(monkeypatch):
     def digests():
         return {each: fingerprint.trace(each, PARTS)[0] for each in (*PARTS, advance.py_func)}

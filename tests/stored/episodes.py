@@ -98,7 +98,7 @@ def vector():
 
 def passing():
     """Three agents in lanes of their own, the last on the grid the fastest."""
-    env = racesim.envs.parallel_env(agents=3, version=1, track="oval", time_limit=14)
+    env = racesim.envs.parallel_env(agents=3, track="oval", time_limit=14)
     (observations, infos), rows = env.reset(seed=1), []
     order = sorted(env.agents, key=lambda agent: -infos[agent]["progress_m"])
     plans = dict(zip(order, [(0.3, 5), (-0.3, 9), (0.0, 13)], strict=True))
