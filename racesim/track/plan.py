@@ -5,14 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from racesim.support.text import counted
-from racesim.track.geometry import Floats, runs, to_xy
-from racesim.track.room import BRIDGE_REACH
-from racesim.track.shape import LEFT, RIGHT, TrackShape
+from racesim.track.geometry import Floats, to_xy
+from racesim.track.layers import Kind, Layers, Line
+from racesim.track.shape import LEFT, TrackShape
 
 PAPER, INK, FAINT_INK = "#16211c", "#f2f4f0", "#9db0a4"
-GRASS, ASPHALT, PIT_LANE, ACCENT = "#27412f", "#e9ece6", "#7f9488", "#ff5a3c"
-LOOSE = {"dirt": "#c08a52", "snow": "#a9d4f5"}
-WALL, CONES = "#7d8aa0", ("#3d8bff", "#ffd21e")
+ACCENT, CONES = "#ff5a3c", ("#3d8bff", "#ffd21e")
+COLORS: dict[Kind, str] = {  # of the layers that a map shows
+    "verge": "#27412f",
+    "wall": "#7d8aa0",
+    "pit lane": "#7f9488",
+    "asphalt": "#e9ece6",
+    "dirt": "#c08a52",
+    "snow": "#a9d4f5",
+}
 WALL_SHARE, CONE_SHARE = 0.3, 0.14  # of the road's width: a wall's thickness, and a cone's radius
 THINNEST_ROAD = 1 / 170  # share of the map's size, so that long laps still show as a road
 ARROW_AHEAD, ARROW_SIZE = 5.0, 1.5  # in road widths
@@ -31,43 +37,13 @@ def caption(track: TrackShape) -> str:
 
 def plan_shapes(track: TrackShape) -> list[PlanShape]:
     """Polygons in meters, from the bottom up."""
-    size = np.ptp(track.centerline, axis=0).max()
-    widths = np.maximum(track.widths, THINNEST_ROAD * size / 2)
-    lap, width = np.arange(len(widths) + 1), float(np.median(widths.sum(axis=1)))
-
-    def band(left: Floats, right: Floats, samples: np.ndarray, color: str) -> PlanShape:
-        sides = [track.offset_line(side).take(samples, 0, mode="wrap") for side in (left, right)]
-        return PlanShape(np.concatenate([sides[0], sides[1][::-1]]), color)
-
-    def grounds(samples: np.ndarray) -> list[PlanShape]:
-        left, right = np.maximum(track.barriers, widths).T
-        has_wall, thickness = track.edges.take(samples, mode="wrap") == "wall", WALL_SHARE * width
-        walls = [
-            band(left + thickness, -right - thickness, samples[run], WALL)
-            for run in runs(np.append(has_wall, False))
-        ]
-        return [*walls, band(left, -right, samples, GRASS)]
-
-    def road(samples: np.ndarray) -> list[PlanShape]:
-        surfaces = track.surfaces.take(samples[:-1], mode="wrap")
-        stretches = [(samples, ASPHALT)] + [
-            (samples[run[0] : run[-1] + 2], color)
-            for surface, color in LOOSE.items()
-            for run in runs(np.append(surfaces == surface, False))
-        ]
-        return [band(widths[:, LEFT], -widths[:, RIGHT], *each) for each in stretches]
-
-    shapes = grounds(lap)
-    if lane := track.pit_lane:
-        ends = np.array([lane.entry, lane.entry + lane.length(track.length)])
-        first, last = (ends / track.spacing).astype(int)
-        near, far = track.pit_offsets.T
-        shapes.append(band(near, far, np.arange(first + 2, last - 1), PIT_LANE))
-    shapes += road(lap)
-    for _, upper in track.bridges:
-        reach = int(BRIDGE_REACH * track.size / 2 / track.spacing)
-        span = np.arange(-reach, reach) + int(upper / track.spacing)
-        shapes += grounds(span[1:-1]) + road(span)
+    least = THINNEST_ROAD * np.ptp(track.centerline, axis=0).max()
+    width = float(np.median(np.maximum(track.widths, least / 2).sum(axis=1)))
+    shapes = []
+    for part in Layers(track, least).from_the_bottom_up():
+        if part.kind in COLORS:
+            bold = part._replace(width=WALL_SHARE * width) if isinstance(part, Line) else part
+            shapes.append(PlanShape(to_xy(bold.outline), COLORS[part.kind]))
     dot = to_xy(CONE_SHARE * width * np.exp(1j * np.linspace(0, 2 * np.pi, 10)))
     lefts = len(track.cone_rows[LEFT].places)
     shapes += [

@@ -1,4 +1,7 @@
-"""A small picture from above for a learner, turning with the car. It needs no pygame."""
+"""A small picture from above for a learner, turning with the car. It needs no pygame.
+
+Trained policies count on every pixel, so its curbs stay plainer than those of `track/layers.py`.
+"""
 
 import math
 
@@ -9,13 +12,14 @@ from racesim.jit.records import Array, Rows
 from racesim.sim.maths import dot
 from racesim.sim.progress import bend_at, lap_gap, neighbor
 from racesim.sim.state import CarState, Sample
+from racesim.track.layers import CURB_RADIUS
 
 SIZE = 96  # pixels
 SCALE = 1.0  # pixels for each m; this and the other lengths are for a race at full size
 CAR_ROW = 76.0  # where the car's center is, from the top
 REACH = 105.0  # m from the car within which a sample may show
 GRASS_SQUARE = 8.0  # m: a square of the grass, whose passing shows the speed
-CURB_RADIUS, CURB_WIDTH = 170.0, 1.3  # m
+CURB_WIDTH = 1.3  # m: wider than life, so that it always fills a pixel
 OTHER_LEVEL = 150.0  # m along the lap: a car that is farther may be over or under a bridge
 GAUGE_ROWS = 2  # of the speed gauge, at the bottom
 FULL_GAUGE = 100.0  # m/s

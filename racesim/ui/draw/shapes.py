@@ -18,6 +18,7 @@ from racesim.ui.draw.raster import Lens
 
 PIECE = 32  # samples in one shape, so that most of the lap can be culled
 TOLERANCE = 0.03  # m that a simplified outline may stray
+DETAIL = 1.6  # pixels for each meter from which small things are drawn
 RECTANGLE: Points = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2
 CIRCLE: Points = np.exp(2j * np.pi * np.arange(16) / 16)
 
@@ -53,14 +54,25 @@ def disc(center: complex, radius: float, color: Shade) -> Shape:
     return Shape(center + radius * CIRCLE, color)
 
 
-def pieces(samples: Indices, size: int = PIECE) -> Iterator[Indices]:
+def pieces(run: Array, size: int = PIECE) -> Iterator[Array]:
     """They overlap, since two smooth edges that only meet leave a seam."""
-    return (samples[first : first + size + 2] for first in range(0, len(samples) - 1, size))
+    return (run[first : first + size + 2] for first in range(0, len(run) - 1, size))
 
 
-def simplified(points: Points) -> Points:
-    line = shapely.simplify(shapely.linestrings(to_xy(points)), TOLERANCE, preserve_topology=False)
-    return from_xy(shapely.get_coordinates(line))
+def band(left: Points, right: Points, color: Shade) -> Iterator[Shape]:
+    """The ground between two lines of any length, which have as many points as each other."""
+    for one, other in zip(pieces(left), pieces(right), strict=True):
+        yield Shape(np.concatenate([_simplified(one), _simplified(other)[::-1]]), color)
+
+
+def line(points: Points, color: Shade, width: float) -> Iterator[Shape]:
+    """Of any length."""
+    return (Shape(_simplified(piece), color, width) for piece in pieces(points))
+
+
+def _simplified(points: Points) -> Points:
+    few = shapely.simplify(shapely.linestrings(to_xy(points)), TOLERANCE, preserve_topology=False)
+    return from_xy(shapely.get_coordinates(few))
 
 
 class Painting:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pygame
 
 from racesim.jit.workshop import compile_expected
+from racesim.track.layers import DECK_REACH
 from racesim.track.model import Track
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
@@ -22,7 +22,6 @@ from racesim.ui.world.site import Site
 from racesim.ui.world.themes import Theme
 from racesim.ui.world.trackside import Trackside
 
-DECK_REACH = 44.0  # m either side of a crossover
 DECK_APPROACH = 10.0  # m before a deck at which a car is drawn above it
 
 
@@ -45,12 +44,8 @@ class Scenery:
         self._ground, self._specks = Painting(ground + self.marshals.shapes), trackside.specks
         self._puddles, self._boards = Painting(list(rain.puddles(site))), BrakingBoards(site)
         self._floodlights = Floodlights(site) if theme.setting == "city" else None
-        self._overhead, track = Painting(landmarks.overhead), site.track
-        span = np.arange(-DECK_REACH, DECK_REACH, track.spacing)
-        self._decks = [
-            Painting(road_shapes.deck(((upper + span) / track.spacing).round().astype(int)))
-            for _, upper in track.bridges
-        ]
+        self._overhead = Painting(landmarks.overhead)
+        self._decks = [Painting(road_shapes.deck(each)) for each in site.layers.bridges()]
         self._sky: Color | None = None
         self._last_sight: tuple[Shot, Color] | None = None
         self._still: pygame.Surface | None = None

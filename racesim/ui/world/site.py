@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from racesim.track.geometry import Floats, Points, from_xy, to_xy
+from racesim.track.layers import Layers
 from racesim.track.model import Track
 
 MOST_SITES = 250_000
@@ -22,8 +23,8 @@ class Site:
         self.meter = 1 / track.size
         """How long a real one is here, for what keeps its true size."""
         self.track = track = track.full_size
-        self.center = from_xy(track.centerline)
-        self.normals = from_xy(track.offset_line(1.0)) - self.center
+        self.layers = Layers(track)
+        self.center, self.normals = self.layers.center, self.layers.normals
         # The same track always gets the same woods and stands.
         seed = zlib.crc32(track.centerline.round().astype("<i8").tobytes())
         self.rng = np.random.default_rng(seed)

@@ -2,10 +2,27 @@
 
 from typing import Literal, NamedTuple
 
+from racesim.track.layers import Kind
 from racesim.track.themes import ThemeName
+from racesim.ui.draw import palette
 from racesim.ui.draw.palette import CURB_RED, WHITE, Color
 from racesim.ui.world import plants
 from racesim.ui.world.plants import Plant
+
+EVERYWHERE: dict[Kind, Color] = {
+    "dirt": (168, 124, 80),
+    "snow": (184, 197, 216),
+    "deep snow": (244, 248, 253),
+    "snow bank": (250, 252, 255),
+    "pit lane": palette.PIT_ASPHALT,
+    "pit boxes": palette.CONCRETE,
+    "pit line": palette.PAINT,
+    "pit limit": palette.ACCENT,
+    "start": palette.PAINT,
+    "check": palette.BLACK,
+    "rail": palette.RAIL,
+    "fence": palette.CONCRETE,
+}
 
 
 class Theme(NamedTuple):
@@ -33,6 +50,14 @@ class Theme(NamedTuple):
     def has_spectators(self) -> bool:
         """In grandstands, with marshals to look after them."""
         return self.setting not in ("airfield", "hall")
+
+    def colors(self) -> dict[Kind, Color]:
+        """Of the track's layers. A hall's floor has no lines or curbs painted on it."""
+        colors: dict[Kind, Color] = {**EVERYWHERE, "verge": self.verge[0], "asphalt": self.asphalt}
+        colors |= {"gravel": self.gravel, "bank": self.wall, "wall": self.wall}
+        if self.setting != "hall":
+            colors |= {"edge line": palette.PAINT, "curb": palette.PAINT, "curb stripe": self.curb}
+        return colors
 
 
 THEMES: dict[ThemeName, Theme] = {

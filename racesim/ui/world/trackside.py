@@ -1,13 +1,13 @@
-"""Gravel traps and grandstands."""
+"""Grandstands, and the specks that give the ground its grain."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from racesim.track.geometry import Floats, Points, from_xy, runs, unit
-from racesim.track.gravel import NARROWEST_TRAP, TRAP_RADIUS, gravel_edges
+from racesim.track.geometry import Floats, Points, from_xy, unit
+from racesim.track.gravel import NARROWEST_TRAP, TRAP_RADIUS
 from racesim.ui.draw import palette
-from racesim.ui.draw.shapes import RECTANGLE, Shape, Specks, pieces
+from racesim.ui.draw.shapes import RECTANGLE, Shape, Specks
 from racesim.ui.world.site import Site
 from racesim.ui.world.themes import Theme
 
@@ -31,32 +31,18 @@ class Trackside:
         self._center, self._normals = site.center, site.normals
         self._batches: list[tuple[Points, Floats]] = []
         has_stands = theme.has_spectators and (self._track.surfaces == "asphalt").all()
-        self.shapes = [
-            *self._traps(0, 1),
-            *self._traps(1, -1),
-            *(self._stands() if has_stands else ()),
-        ]
+        for trap in site.layers.gravel():
+            self._scatter_pebbles(trap.left, trap.right)
+        self.shapes = list(self._stands()) if has_stands else []
         self._fleck_the_road()
         outlines, colors = map(np.concatenate, zip(*self._batches, strict=True))
         self.specks = Specks(outlines, colors, LEAST_SPECK_SCALE)
 
-    def _traps(self, column: int, side: int) -> Iterator[Shape]:
-        track = self._track
-        near, far = gravel_edges(track)[:, column], track.barriers[:, column]
-        for run in runs(np.isfinite(near)):
-            edges = [
-                self._center[run] + self._normals[run] * side * each[run] for each in (near, far)
-            ]
-            for piece in pieces(np.arange(len(run))):
-                inner, outer = (edge[piece] for edge in edges)
-                yield Shape(np.concatenate([inner, outer[::-1]]), self._theme.gravel)
-            self._scatter_pebbles(*edges)
-
-    def _scatter_pebbles(self, inner: Points, outer: Points) -> None:
-        cells = np.flatnonzero(abs(outer - inner)[:-1] > NARROWEST_TRAP).repeat(PEBBLES_PER_SAMPLE)
+    def _scatter_pebbles(self, left: Points, right: Points) -> None:
+        cells = np.flatnonzero(abs(right - left)[:-1] > NARROWEST_TRAP).repeat(PEBBLES_PER_SAMPLE)
         along, across = self._rng.uniform(0.05, 0.95, (2, len(cells)))
         near, far = (
-            edge[cells] + along * (edge[cells + 1] - edge[cells]) for edge in (inner, outer)
+            edge[cells] + along * (edge[cells + 1] - edge[cells]) for edge in (left, right)
         )
         colors = [palette.shade(self._theme.gravel, light) for light in (0.84, 1.14)]
         self._add_specks(near + across * (far - near), PEBBLE, np.array(colors))
