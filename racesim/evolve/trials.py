@@ -55,7 +55,7 @@ class TrialTrack:
         options = RaceOptions(laps=1, physics=physics, contact=met, slipstream=met, stewards=met)
         self.setup = RaceSetup(track, (*enter(opponents, [car]), entry), options, is_practice=True)
         self.model, self.ray_angles = build_model(self.setup), tuple(brain.ray_angles)
-        self.advance = compiled_for(self.model, new_state(self.model))
+        self.advance, self.brain = compiled_for(self.model, new_state(self.model)), brain
 
 
 class Trial:
@@ -68,11 +68,12 @@ class Trial:
     def __init__(self, trial_track: TrialTrack, genes: Floats) -> None:
         self.track, self.genes, self._trial_track = trial_track.setup.track, genes, trial_track
         self._opponents = len(trial_track.setup.field) - 1
+        figures = np.array([trial_track.brain.figures_for(each) for each in genes])
         if self._opponents:
-            self._models = [_with_last_genes(trial_track.model, each) for each in genes]
+            self._models = [_with_last_genes(trial_track.model, each) for each in figures]
             order = np.arange(self._opponents + 1)
         else:
-            self._models = [_with_copies(trial_track.model, genes)]
+            self._models = [_with_copies(trial_track.model, figures)]
             order = np.zeros(len(genes), np.int64)
         self._states = list(map(new_state, self._models))
         for model, state in zip(self._models, self._states, strict=True):

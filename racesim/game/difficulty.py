@@ -21,10 +21,9 @@ from racesim.drivers.built_in.skills.pace import GripUse
 from racesim.drivers.built_in.torcs import Torcs
 from racesim.game.characters import STRENGTHS, TEMPERS, character_of
 from racesim.options import Difficulty, Physics, RaceOptions
-from racesim.race.alone import drive_alone
+from racesim.race.alone import drive_alone, find_slowness
 from racesim.race.setup import Entry, RaceSetup
 from racesim.sim.car import Car
-from racesim.sim.maths import between
 from racesim.track.model import Track
 
 # The amateur's share of the grip. On expert, the rivals do their best.
@@ -34,8 +33,6 @@ MODEL_POWER = 0.04  # of a small race's size, times that share: there a reaction
 # back both keeps a slow driver from being a rocket on the straights and a roadblock in the corners.
 GRIP_POWER, THROTTLE_POWER = -2.15, -1.9
 LEANING = 0.2  # share by which a rival's strength moves those powers
-TEST_LAPS, NEAR_ENOUGH = 6, 0.001  # the most for each rival, and the share by which it may miss
-SLOPES = (0.2, 3.0)  # that the logarithm of a lap may have, against that of the slowness
 SLOWEST = 4.0  # times its best lap
 FIELD_SPREAD = 1.05  # the lap of the slowest rival with a character, over that of the quickest
 MISTAKES = 3.6  # that a field is ready to make in a race; some find no pressure
@@ -122,19 +119,9 @@ class _Tester:
     def driver_for(self, entry: Entry, target: float, leaning: float) -> tuple[BuiltIn, float]:
         """Held back to a lap time, as far as it can be; and the lap that it then drives."""
         assert entry.built_in
-        best = self.lap(entry, 1.0, 0.0)
-        if not 0 < best < target:
-            return entry.built_in, best
-        tries = [(0.0, math.log(best / target))]  # logarithms of the slowness, and of the miss
-        guess = -tries[0][1]
-        for _ in range(TEST_LAPS):
-            if abs(tries[-1][1]) > NEAR_ENOUGH and (
-                lap := self.lap(entry, math.exp(guess), leaning)
-            ):
-                tries.append((guess, math.log(lap / target)))
-                guess = _next_guess(*tries[-2:])
-        guess, miss = min(tries, key=lambda each: abs(each[1]))
-        return held_back(entry.built_in, math.exp(guess), leaning), target * math.exp(miss)
+        test, best = partial(self.lap, entry, leaning=leaning), self.lap(entry, 1.0, 0.0)
+        slowness, lap = find_slowness(test, best, target, SLOWEST)
+        return held_back(entry.built_in, slowness, leaning) if slowness > 1 else entry.built_in, lap
 
     def _time(self, entry: Entry, driver: BuiltIn) -> float:
         key = entry.kind, entry.raced_car, driver.margin, driver.lift
@@ -142,9 +129,3 @@ class _Tester:
             timing = drive_alone(self._alone(field=(replace(entry, built_in=driver),)), driver)
             self._laps[key] = float(timing.last_lap) if timing else 0.0
         return self._laps[key]
-
-
-def _next_guess(before: tuple[float, float], last: tuple[float, float]) -> float:
-    """By the secant method, with a slope that is kept plausible."""
-    slope = (last[1] - before[1]) / (last[0] - before[0]) if last[0] != before[0] else 1.0
-    return between(last[0] - last[1] / between(slope, *SLOPES), 0.0, math.log(SLOWEST))

@@ -8,9 +8,11 @@ import pytest
 
 import racesim
 from racesim.cli import main
+from racesim.drivers.built_in.brains import neural
 from racesim.drivers.built_in.brains.brain import Brain, load_brain
 from racesim.drivers.built_in.brains.driver import Sensor
 from racesim.drivers.built_in.brains.sensor import SensorGenes
+from racesim.drivers.built_in.memory import MOST_NEURONS
 from racesim.evolve import train
 from racesim.evolve.checkpoint import load_checkpoint
 from racesim.evolve.trials import Trial, TrialTrack
@@ -179,3 +181,16 @@ def test_brains_evolve_behind_opponents_which_are_in_their_way(tmp_path):
     )
     assert behind.config.opponents == ("follower", "follower")
     assert 1 < behind.history[0].best < alone.history[0].best
+
+
+@pytest.mark.parametrize(("rays", "hidden"), [(3, 1), (19, 10), (4, 700)])
+def test_a_network_of_any_width_thinks_as_its_formula_says(rays, hidden):
+    rng = np.random.default_rng(hidden)
+    genes, ranges = rng.normal(0, 0.3 / hidden**0.5, (hidden, rays + 5)), rng.uniform(1, 50, rays)
+    roots = (np.sqrt(ranges) - 4) / 3  # at 16 m/s with a grip of 16 m/s², the radius reads 0
+    sums = [genes[:, :-2] @ [*roots[::side], 0, 0.1 * side, 1] for side in (1, -1)]
+    seen, mirrored = (each / (1 + abs(each)) for each in sums)
+    steer, pedal = genes[:, -2] @ (seen - mirrored), 0.3 + genes[:, -1] @ (seen + mirrored)
+    weights = neural.unfold(genes.ravel(), rays)
+    thought = neural.think(weights, ranges, 16.0, 0.1, 16.0, np.zeros(MOST_NEURONS))
+    assert thought == pytest.approx((1.1 * steer / 16, pedal))

@@ -67,7 +67,7 @@ def test_a_brain_and_its_run_which_goes_on(kind, tmp_path):
 )
 def test_a_brain_still_thinks_the_same(kind, answer):
     brain = load_brain(STORED / kind / "champion.json")
-    genes, fan = np.array(brain.genes), make_fan(brain.ray_angles)
+    genes, fan = brain.figures_for(np.array(brain.genes)), make_fan(brain.ray_angles)
     state = SimpleNamespace(speed=16.0, yaw_rate=0.1, fuel=50.0, slipstream=0.0)
     state.grip = load_car(STORED / "car.toml").grip
     rays, neurons = 4 + fan.imag + 9 * fan.real, np.zeros(99 * (kind == "neural"))

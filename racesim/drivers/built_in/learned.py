@@ -11,6 +11,7 @@ import numpy as np
 from racesim.drivers.built_in.base import BuiltIn, Plan
 from racesim.drivers.built_in.brains.driver import FOLLOWING_GAIN, is_lost, most_pedal
 from racesim.drivers.built_in.memory import LEARNED_SENSES, LearnedMemory, Memory
+from racesim.drivers.built_in.network import run_layer
 from racesim.drivers.built_in.skills import racer
 from racesim.drivers.built_in.skills.handling import split_pedal, steer_for
 from racesim.drivers.built_in.skills.lanes import Lines, lane_under, plan_lines
@@ -113,11 +114,7 @@ def _think(weights: Floats, own: LearnedMemory) -> None:
 def _layer(weights: Floats, inputs: Floats, outputs: Floats, least: float) -> int:
     """The weights are by input and output, and then the biases. Returns how many they are."""
     size = len(outputs)
-    outputs.fill(0.0)
-    for index in range(len(inputs)):
-        value, row = inputs[index], weights[index * size :]
-        for output in range(np.uint64(size if value else 0)):
-            outputs[output] += value * row[output]
+    run_layer(weights, size, inputs, outputs)
     for output in range(size):
         outputs[output] = max(least, outputs[output] + weights[len(inputs) * size + output])
     return (len(inputs) + 1) * size

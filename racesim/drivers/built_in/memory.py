@@ -12,7 +12,7 @@ from racesim.sim.road import TrackFacts
 from racesim.sim.state import Spec
 from racesim.track.geometry import Floats
 
-MOST_NEURONS = MOST_BRAIN_RAYS + 3 + 128  # inputs, and the hidden ones that a picture can show
+MOST_NEURONS = MOST_BRAIN_RAYS + 3 + 2 * 128 + 2  # of the largest network that can be evolved
 LEARNED_SENSES, LEARNED_LAYER = Senses(lookahead=14, rivals=2, traction=True, aids=True), 192
 
 

@@ -19,7 +19,7 @@ def draw_network(
     """`neurons` is as `think` leaves it, and `outputs` are the steering and the pedal."""
     inputs = rays + neural.MOTIONS
     weights = genes.reshape(-1, inputs + neural.OUTPUTS)
-    layers = neurons[:inputs], neurons[inputs:], outputs
+    layers = neurons[:inputs], neurons[inputs : inputs + len(weights)], outputs
     columns = np.linspace(box.left + 46, box.right - 50, len(layers))
     places = [_column(box, x, len(layer)) for x, layer in zip(columns, layers, strict=True)]
 

@@ -37,6 +37,10 @@ class Brain(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if not fits:
             raise ValueError(f"these {len(self.genes)} genes do not make a {self.kind} brain")
 
+    def figures_for(self, genes: Floats) -> Floats:
+        """What `decide` takes in place of the genes of a brain of this kind and shape."""
+        return neural.unfold(genes, len(self.ray_angles)) if self.kind == "neural" else genes
+
     def save(self, path: Path) -> None:
         save_document(path, FORMAT, VERSION, self)
 

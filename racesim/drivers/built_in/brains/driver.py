@@ -136,7 +136,7 @@ class BrainDriver(BuiltIn):
 
     @property
     def genes(self) -> list[float]:
-        return self.brain.genes
+        return self.brain.figures_for(np.array(self.brain.genes)).tolist()
 
     @property
     def ray_angles(self) -> tuple[float, ...]:
@@ -151,7 +151,7 @@ class BrainDriver(BuiltIn):
         narrowing.prepare(memory.brain.narrowing, self.ray_angles)
         memory.brain.margin = self.margin
         if self.brain.kind == "neural":
-            count = neural.count_neurons(len(self.ray_angles), len(self.genes))
+            count = neural.count_neurons(len(self.ray_angles), len(self.brain.genes))
             memory.brain.neuron_count = min(count, MOST_NEURONS)
 
     def sketch(self, view: View, lines: Lines, memory: Memory) -> Sketch:

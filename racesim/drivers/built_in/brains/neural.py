@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from racesim.drivers.built_in.network import run_layer
 from racesim.jit.compiled import kernel
 from racesim.sim.maths import clamp
 from racesim.track.geometry import Floats
@@ -34,34 +35,48 @@ def genes_per_neuron(rays: int) -> int:
 
 
 def count_neurons(rays: int, genes: int) -> int:
-    """The inputs and the hidden ones."""
-    return rays + MOTIONS + genes // genes_per_neuron(rays)
+    """Of the unfolded network: the inputs, the hidden ones and the outputs."""
+    return rays + MOTIONS + 2 * genes // genes_per_neuron(rays) + OUTPUTS
+
+
+def unfold(genes: Floats, rays: int) -> Floats:
+    """The weights of a plain network that does the same: each hidden neuron gains a mirrored twin.
+
+    They are by layer, then by input, and then by output.
+    """
+    seen = genes.reshape(-1, genes_per_neuron(rays))
+    mirrored = seen.copy()
+    mirrored[:, :rays] = seen[:, rays - 1 :: -1]
+    mirrored[:, [rays + 1, -OUTPUTS]] *= -1  # turning, and steering
+    hidden = np.concatenate([seen, mirrored])
+    return np.concatenate([hidden[:, :-OUTPUTS].T, hidden[:, -OUTPUTS:]], axis=None)
 
 
 @kernel
 def think(
-    genes: Floats, rays: Floats, speed: float, yaw_rate: float, grip: float, neurons: Floats
+    weights: Floats, rays: Floats, speed: float, yaw_rate: float, grip: float, neurons: Floats
 ) -> tuple[float, float]:
-    """The curvature to drive, and a pedal from −1 to 1.
+    """The curvature to drive, and a pedal from −1 to 1. `weights` are from `unfold`.
 
-    `neurons` is left with the inputs, and after them as many hidden activities as fit.
+    `neurons` is left with the inputs, and after them the hidden activities. A layer that is too
+    wide for it is run in pieces.
     """
-    count, inputs = len(rays), len(rays) + MOTIONS
+    count = len(rays) + MOTIONS
+    inputs, room, outputs = neurons[:count], neurons[count:-OUTPUTS], neurons[-OUTPUTS:]
     # As the radius that the tires can hold, speed means the same in every class of car.
     radius = speed * speed / grip
-    for ray in range(count):
-        neurons[ray] = _scaled(rays[ray])
-    neurons[count], neurons[count + 1] = _scaled(radius), clamp(speed * yaw_rate / grip, 1.0)
-    neurons[count + 2] = 1.0
+    for ray in range(len(rays)):
+        inputs[ray] = _scaled(rays[ray])
+    inputs[-3], inputs[-2], inputs[-1] = _scaled(radius), clamp(speed * yaw_rate / grip, 1.0), 1.0
 
-    steer, pedal = 0.0, IDLE_PEDAL
-    for neuron in range(len(genes) // (inputs + OUTPUTS)):
-        weights = genes[neuron * (inputs + OUTPUTS) :]
-        seen, mirrored = _activities(weights, neurons, count)
-        if inputs + neuron < len(neurons):
-            neurons[inputs + neuron] = seen
-        steer += weights[inputs] * (seen - mirrored)
-        pedal += weights[inputs + 1] * (seen + mirrored)
+    steer, pedal, width = 0.0, IDLE_PEDAL, len(weights) // (count + OUTPUTS)
+    for first in range(0, width, len(room)):
+        hidden = room[: width - first]
+        run_layer(weights[first:], width, inputs, hidden)
+        for index in range(len(hidden)):
+            hidden[index] /= 1 + abs(hidden[index])
+        run_layer(weights[count * width + OUTPUTS * first :], OUTPUTS, hidden, outputs)
+        steer, pedal = steer + outputs[0], pedal + outputs[1]
     curvature = FULL_STEERING * clamp(steer, 1.0) / max(radius, TIGHTEST_TURN)
     return curvature, clamp(pedal, 1.0)
 
@@ -70,15 +85,3 @@ def think(
 def _scaled(distance: float) -> float:
     """Braking distance goes with the square of speed, so roots make that a straight line."""
     return (math.sqrt(distance) - USUAL_ROOT) / ROOT_SPREAD
-
-
-@kernel
-def _activities(weights: Floats, inputs: Floats, rays: int) -> tuple[float, float]:
-    even = weights[rays] * inputs[rays] + weights[rays + 2]
-    odd = weights[rays + 1] * inputs[rays + 1]
-    seen, mirrored = even + odd, even - odd
-    last = np.uint64(rays - 1)
-    for ray in range(np.uint64(rays)):
-        seen += weights[ray] * inputs[ray]
-        mirrored += weights[ray] * inputs[last - ray]
-    return seen / (1 + abs(seen)), mirrored / (1 + abs(mirrored))
