@@ -87,9 +87,15 @@ class RaceOptions(Struct, frozen=True, kw_only=True):
         for name, option in options_of(type(self)).items():
             msgspec.structs.force_setattr(self, name, option.checked(getattr(self, name)))
 
+    @classmethod
+    def all_off(cls) -> Self:
+        usual = cls().keywords
+        return cls(**{name: each.off(usual[name]) for name, each in options_of(cls).items()})
+
     def changed(self, **keywords: Any) -> Self:
-        for name in keywords.keys() - set(self.__struct_fields__):
-            raise TypeError(f"there is no option {name!r}{nearest(name, self.__struct_fields__)}")
+        if unknown := [name for name in keywords if name not in self.__struct_fields__]:
+            hint = nearest(unknown[0], self.__struct_fields__)
+            raise TypeError(f"there is no option {unknown[0]!r}{hint}")
         return type(self)(**self.keywords | keywords)
 
     @property
@@ -107,6 +113,17 @@ class Option(NamedTuple):
     zero: str = ""
     """What the menu calls 0."""
     unit: str = ""
+
+    def off(self, default: Any) -> Any:
+        """Words, and a number that cannot be 0, have no such value and stay at their default."""
+        match self.kind:
+            case _ if self.may_be_none:
+                return None
+            case BoolType():
+                return False
+            case IntType(ge=0) | FloatType(ge=0):
+                return 0
+        return default
 
     def checked(self, value: Any) -> Any:
         """As a plain Python value, or a refusal."""

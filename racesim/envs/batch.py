@@ -136,7 +136,7 @@ class RaceBatch:
         order = self._seating.draw_grid(rng)
         setup = self._tracks.setups[place]
         track = setup.track
-        seconds = options.time_limit or options.laps * track.length / track.size / SLOWEST_LAP
+        seconds = options.time_limit or options.race.laps * track.length / track.size / SLOWEST_LAP
         last_step = round(seconds / STEP)
         self._line_up(self._tracks.model, self._state, race, place, order, last_step)
         episodes = self._episode_table[race]
@@ -149,7 +149,7 @@ class RaceBatch:
             placement = draw_placement(rng, setup, grip, is_random, wishes, int(ahead))
             self._place_cars(self._tracks.model, self._state, race, len(episodes), placement)
             episodes["origin"] = 0 if math.isnan(placement.origin) else placement.origin
-        if options.obstacles:
+        if options.race.obstacles:
             place_obstacles(self._state, race, track, rng)
         if options.noise:
             episodes["noise_seed"] = rng.integers(WORD, size=len(episodes))

@@ -17,7 +17,7 @@ from racesim.drivers.built_in.learned import Learned
 from racesim.drivers.field import AnyDriver, DriverChoice, make_field
 from racesim.drivers.policies.driver import Policy, SensingDriver
 from racesim.envs.batch import RaceBatch
-from racesim.envs.options import Options
+from racesim.envs.options import make_options
 from racesim.envs.spaces import action_space
 from racesim.envs.tasks import TASKS, id_of, task_named
 from racesim.support.files import ASSETS
@@ -64,12 +64,12 @@ class TaskTest:
         if self._policy is None and str(policy).lower() != RANDOM:
             driver = make_field([cast(DriverChoice, policy)])[0]
             if isinstance(driver, SensingDriver):  # as an agent, it gets the task's noise
-                usual = asdict(Options(**options).senses(agents=1))
+                usual = asdict(make_options(options).senses(agents=1))
                 self._own_senses = dict(sorted(asdict(driver.senses).items() - usual.items()))
                 self._policy = driver.policy
             else:
                 self._driver = driver
-        self.options = Options(**options | self._own_senses)
+        self.options = make_options(options | self._own_senses)
 
     def outcomes(self) -> Iterator[Outcome]:
         with closing(RaceBatch(self.options, stand_in=self._driver)) as batch:
@@ -99,13 +99,13 @@ class TaskTest:
         }
 
     def _advantages(self) -> list[str]:
-        driver, task = self._driver, Options(**TASKS[self._task])
+        driver, task = self._driver, make_options(TASKS[self._task])
         has_skills = isinstance(driver, Learned | BrainDriver)
         has = {
             "map": driver is not None or self.options.lookahead > task.lookahead,
             "no_noise": driver is not None and task.noise > 0,
-            "no_delay": isinstance(driver, BuiltIn) and task.delay > 0,
-            "scripted_skills": has_skills and bool(task.opponents or task.obstacles),
+            "no_delay": isinstance(driver, BuiltIn) and task.race.delay > 0,
+            "scripted_skills": has_skills and bool(task.opponents or task.race.obstacles),
         }
         return [name for name in ADVANTAGES if has[name]]
 

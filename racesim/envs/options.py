@@ -13,7 +13,7 @@ import numpy as np
 from racesim.drivers.policies.senses import Senses, require_word
 from racesim.envs.rewards import Reward, weights_of
 from racesim.envs.starts import PLACEMENT_KEYS
-from racesim.options import Physics, RaceOptions
+from racesim.options import RaceOptions
 from racesim.race.setup import CarChoice
 from racesim.sim.state import STEP
 from racesim.support.errors import InputError, require_within, whole_within
@@ -24,10 +24,13 @@ from racesim.track.styles import SEEDS, StyleName, measures_of
 RENDER_MODES = ["rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": round(1 / STEP)}
 TIME_LIMITS = (STEP, 86_400)  # s
-WHOLE_NUMBERS = {"laps": (1, 100), "episodes_per_track": (1, 10**9)}
+LAPS, EPISODES_PER_TRACK = (1, 100), (1, 10**9)
 GRIPS = (0.2, 3.0)
 DRAWN = ("car", "track", "style", "length", "width", "grip")
-USUAL = RaceOptions()
+# Episodes must never change, so an option that is not named here is off until it is asked for.
+RACE_V1 = RaceOptions.all_off().changed(laps=1, contact=True, stewards=True, slipstream=True)
+NOT_FOR_EPISODES = ("car", "weather", "tire_wear", "fuel", "traffic", "contact", "balance")
+RACE_KEYWORDS = [name for name in RACE_V1.keywords if name not in NOT_FOR_EPISODES]
 
 TrackChoice = Track | str | Path
 Span = float | Sequence[float]  # one value, or the least and the most to draw from
@@ -40,7 +43,7 @@ OffRoad = Literal["continue", "terminate", "four_wheels"]
 class Options(Senses):
     """`docs/environments.md` explains each."""
 
-    physics: Physics = USUAL.physics
+    race: RaceOptions = RACE_V1
     car: CarChoice | Sequence[CarChoice] | None = None
     style: StyleName | Sequence[StyleName] = "circuit"
     track: TrackChoice | Sequence[TrackChoice] | None = None
@@ -50,25 +53,19 @@ class Options(Senses):
     opponents: Sequence[str | Path] = ()
     time_limit: float | None = None
     render_mode: str | None = None
-    slipstream: bool = USUAL.slipstream
-    stewards: bool = USUAL.stewards
     start: Start = "grid"
     grid: Grid = "shuffled"
-    laps: int = 1
     off_road: OffRoad = "continue"
     grip: Span = 1.0
     episodes_per_track: int = 1
     noise: float = 0.0
-    obstacles: int = USUAL.obstacles
-    delay: float = USUAL.delay
     reward: Reward | None = None
     reward_scale: float = 1.0
     expert: str | Path | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name, limits in WHOLE_NUMBERS.items():
-            whole_within(name, getattr(self, name), limits)
+        whole_within("episodes_per_track", self.episodes_per_track, EPISODES_PER_TRACK)
         for name, words in (("start", Start), ("grid", Grid), ("off_road", OffRoad)):
             require_word(name, getattr(self, name), words)
         require_within("noise", self.noise, (0, 10))
@@ -81,16 +78,11 @@ class Options(Senses):
         for end in (self.seeds[0], self.seeds[-1]):
             require_within("a track's seed", end, SEEDS)
         self._check_draws()
-        _ = self.of_race, weights_of(self.reward, self.reward_scale)
+        weights_of(self.reward, self.reward_scale)
 
     @property
     def metadata(self) -> dict[str, Any]:
         return METADATA | {"render_fps": METADATA["render_fps"] / self.action_repeat}
-
-    @property
-    def of_race(self) -> RaceOptions:
-        shared = {each.name for each in fields(self)} & USUAL.keywords.keys() - {"car"}
-        return RaceOptions(**{name: getattr(self, name) for name in shared})
 
     @cached_property
     def seeds(self) -> Sequence[int]:
@@ -125,7 +117,7 @@ class Options(Senses):
         """By default, it has `proximity` only if there is something that the rays do not show."""
         own = {each.name: getattr(self, each.name) for each in fields(Senses)}
         if self.proximity is None:
-            bodies = agents + len(self.opponents) + self.obstacles
+            bodies = agents + len(self.opponents) + self.race.obstacles
             own["proximity"] = self.observation == "rays" and bodies > 1
         return Senses(**own)
 
@@ -140,12 +132,17 @@ class Options(Senses):
             raise InputError(f"a list to draw from, for any of {', '.join(DRAWN)}, cannot be empty")
         for grip in self.values("grip") or [self.grip]:
             require_within("grip", grip, GRIPS)
-        for style in self.values("style") if self.track is None else ():
-            self.spans(style)
+        if self.track is None:
+            for style in self.values("style"):
+                self.spans(style)
         for name in ("grip", "length", "width") if self.track is None else ("grip",):
             if (ends := self.values(name)) and (len(ends) > 2 or ends[0] > ends[-1]):
                 raise InputError(f"{name} must be a number, or a pair with the smaller one first")
-        for name in ("style", "length", "width", "track_seeds") if self.track is not None else ():
+        if self.track is not None:
+            self._warn_of_ignored()
+
+    def _warn_of_ignored(self) -> None:
+        for name in ("style", "length", "width", "track_seeds"):
             value = self.seeds if name == "track_seeds" else getattr(self, name)
             if value != getattr(Options, name):
                 advice = "; racesim.load_track takes a width" if name == "width" else ""
@@ -153,15 +150,18 @@ class Options(Senses):
 
 
 def make_options(keywords: Mapping[str, Any]) -> Options:
-    names = [each.name for each in fields(Options)]
-    for name in keywords.keys() - set(names):
-        raise TypeError(f"there is no option {name!r}{nearest(name, names)}")
-    return Options(**keywords)
+    names = [each.name for each in fields(Options) if each.name != "race"] + RACE_KEYWORDS
+    if unknown := [name for name in keywords if name not in names]:
+        raise TypeError(f"there is no option {unknown[0]!r}{nearest(unknown[0], names)}")
+    own = dict(keywords)
+    of_race = {name: own.pop(name) for name in RACE_KEYWORDS if name in own}
+    whole_within("laps", of_race.get("laps", RACE_V1.laps), LAPS)
+    return Options(race=RACE_V1.changed(**of_race), **own)
 
 
 def reset_wishes(options: Mapping[str, Any] | None, *others: str) -> dict[str, Any]:
     """The options of `reset`."""
     known, given = ["track_seed", *PLACEMENT_KEYS, *others], options or {}
-    for name in given.keys() - set(known):
-        raise InputError(f"reset has no option {name!r}{nearest(name, known)}")
+    if unknown := [name for name in given if name not in known]:
+        raise InputError(f"reset has no option {unknown[0]!r}{nearest(unknown[0], known)}")
     return {name: value for name, value in given.items() if value is not None}

@@ -52,7 +52,7 @@ class Seating:
             "agent", "agent", car, seated if isinstance(seated, BuiltIn) else None, limits
         )
         field = enter(self._opponents, [car]) + (agent,) * self._agents
-        return RaceSetup(track, field, options.of_race, is_practice=True)
+        return RaceSetup(track, field, options.race, is_practice=True)
 
     def outside_drivers(self, setup: RaceSetup, races: int) -> list[OutsideDrivers]:
         """Each race needs Python drivers of its own. If there are none, all share the empty set."""

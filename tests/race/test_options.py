@@ -8,9 +8,10 @@ from racesim.game.next_race import NextRace
 from racesim.game.request import RaceRequest
 from racesim.game.settings import Choices
 from racesim.options import RaceOptions
+from racesim.support.files import PACKAGE
 from racesim.track.options import TrackOptions
 from racesim.ui.screens.menu.setup import SetupPages
-from tests.support.commands import as_json
+from tests.support.commands import as_json, launch
 
 UNUSUAL = {
     "laps": 1, "car": "touring", "weather": "rain", "tire_wear": 2.0, "fuel": 20.0,
@@ -46,6 +47,23 @@ def test_the_menu_has_a_row_for_each_that_changes_the_next_race():
         row.step(1)
     chosen, usual = upcoming.request("watch").options.keywords, RaceOptions().keywords
     assert [name for name in usual if chosen[name] == usual[name]] == ["balance"]
+
+
+def test_a_new_rule_is_on_in_a_race_and_off_in_an_environment_until_it_is_asked_for(tmp_path):
+    source, last = (PACKAGE / "options.py").read_text("utf-8"), "    def __post_init__"
+    rules = (
+        '    flags: Annotated[bool, about("A switch")] = True\n'
+        '    gap: Annotated[float, about("A length", 0, 50)] = 20.0\n'
+    )
+    (tmp_path / "edited.py").write_text(source.replace(last, rules + last), "utf-8")
+    program = f"""
+import sys; sys.path.append({str(tmp_path)!r})
+import edited; sys.modules["racesim.options"] = edited
+from racesim.envs.options import make_options
+for each in edited.RaceOptions(), make_options({{}}).race, make_options({{"gap": 5}}).race:
+    print(each.flags, each.gap)
+"""
+    assert launch("-c", program).stdout.splitlines() == ["True 20.0", "False 0.0", "False 5.0"]
 
 
 def test_a_misspelled_keyword_is_told_the_nearest():
