@@ -21,7 +21,7 @@ from racesim.drivers.built_in.skills.pace import GripUse
 from racesim.drivers.built_in.torcs import Torcs
 from racesim.game.characters import STRENGTHS, TEMPERS, character_of
 from racesim.options import Difficulty, Physics, RaceOptions
-from racesim.race.alone import drive_alone, find_slowness
+from racesim.race.alone import drive_alone, find_slowing
 from racesim.race.setup import Entry, RaceSetup
 from racesim.sim.car import Car
 from racesim.track.model import Track
@@ -33,6 +33,7 @@ MODEL_POWER = 0.04  # of a small race's size, times that share: there a reaction
 # back both keeps a slow driver from being a rocket on the straights and a roadblock in the corners.
 GRIP_POWER, THROTTLE_POWER = -2.15, -1.9
 LEANING = 0.2  # share by which a rival's strength moves those powers
+TEST_LAPS, NEAR_ENOUGH = 6, 0.001  # the most for each rival, and the share by which it may miss
 SLOWEST = 4.0  # times its best lap
 FIELD_SPREAD = 1.05  # the lap of the slowest rival with a character, over that of the quickest
 MISTAKES = 3.6  # that a field is ready to make in a race; some find no pressure
@@ -118,10 +119,16 @@ class _Tester:
 
     def driver_for(self, entry: Entry, target: float, leaning: float) -> tuple[BuiltIn, float]:
         """Held back to a lap time, as far as it can be; and the lap that it then drives."""
+
+        def miss_with(slowing: float) -> float | None:
+            lap = self.lap(entry, math.exp(slowing), leaning)
+            return math.log(lap / target) if lap and target else None
+
         assert entry.built_in
-        test, best = partial(self.lap, entry, leaning=leaning), self.lap(entry, 1.0, 0.0)
-        slowness, lap = find_slowness(test, best, target, SLOWEST)
-        return held_back(entry.built_in, slowness, leaning) if slowness > 1 else entry.built_in, lap
+        slowness = math.exp(find_slowing(miss_with, math.log(SLOWEST), TEST_LAPS, NEAR_ENOUGH))
+        if slowness > 1 and (lap := self.lap(entry, slowness, leaning)):
+            return held_back(entry.built_in, slowness, leaning), lap
+        return entry.built_in, self.lap(entry, 1.0, 0.0)
 
     def _time(self, entry: Entry, driver: BuiltIn) -> float:
         key = entry.kind, entry.raced_car, driver.margin, driver.lift

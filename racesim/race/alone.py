@@ -1,6 +1,5 @@
 """Test laps: one car by itself, before a race."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
@@ -17,8 +16,7 @@ from racesim.rules.retirement import NEVER
 from racesim.sim.maths import between
 
 LEAST_FUEL = 60.0  # l at full size, so that a small tank does not end a test lap
-MOST_TESTS, NEAR_ENOUGH = 6, 0.001  # in one search, and the share by which it may miss
-SLOPES = (0.2, 3.0)  # that the logarithm of a time may have, against that of the slowness
+SLOPES = (0.2, 3.0)  # that are plausible for a miss against a slowing
 
 
 def drive_alone(setup: RaceSetup, driver: AnyDriver) -> Timing | None:
@@ -38,23 +36,25 @@ def drive_alone(setup: RaceSetup, driver: AnyDriver) -> Timing | None:
     return timing if timing.status == FINISHED else None
 
 
-def find_slowness(
-    test: Callable[[float], float], best: float, target: float, slowest: float
-) -> tuple[float, float]:
-    """The slowness, from 1 to `slowest`, whose test comes nearest to the target; and its time.
+def find_slowing(
+    miss_with: Callable[[float], float | None], most: float, tests: int, near_enough: float = 0.0
+) -> float:
+    """How much slowing, from 0 to `most`, makes a test hit its target time: by the secant method.
 
-    A slowness of s should take about s times the `best`, and a test that is not finished 0 s.
-    This is the secant method on their logarithms, with a slope that is kept plausible.
+    A miss is a share of the time, negative if too quick, and should rise about as the slowing does.
+    It is `None` for a test that is not finished. That without slowing is not among the `tests`.
     """
-    if not 0 < best < target:
-        return 1.0, best
-    guess, miss, slope = 0.0, math.log(best / target), 1.0
-    misses = {guess: miss}
-    while abs(miss) > NEAR_ENOUGH and len(misses) <= MOST_TESTS:
-        last, guess = guess, between(guess - miss / slope, 0.0, math.log(slowest))
-        if guess in misses or not (time := test(math.exp(guess))):
+    slowing, slope = 0.0, 1.0
+    first_miss = miss = min(0.0, miss_with(0.0) or 0.0)
+    for tests_left in range(tests, -1, -1):
+        guess = between(slowing - miss / between(slope, *SLOPES), 0.0, most)
+        if abs(miss) <= near_enough or guess == slowing:
             break
-        misses[guess] = miss = math.log(time / target)
-        slope = between((miss - misses[last]) / (guess - last), *SLOPES)
-    guess = min(misses, key=lambda each: abs(misses[each]))
-    return math.exp(guess), target * math.exp(misses[guess])
+        if not (guess and tests_left) or (new_miss := miss_with(guess)) is None:
+            return guess
+        if tests_left > 1:
+            slope = (new_miss - miss) / (guess - slowing)
+        else:  # no test will check the next guess, so it takes the slope that noise upsets least
+            slope = (new_miss - first_miss) / guess
+        slowing, miss = guess, new_miss
+    return slowing
