@@ -3,6 +3,8 @@
 import re
 import zlib
 
+from racesim.track.styles import STYLES
+
 FIRST_PARTS = (
     *("Alder", "Amber", "Ash", "Black", "Bracken", "Cold", "Copper", "Crow", "Elder", "Falcon"),
     *("Fern", "Fox", "Gold", "Hare", "Hawk", "High", "Iron", "Lark", "Long", "Marble"),
@@ -12,15 +14,8 @@ LAST_PARTS = (
     *("brook", "cliff", "combe", "crest", "dale", "fell", "field", "ford", "gate", "haven"),
     *("hill", "mere", "moor", "ridge", "rock", "vale", "water"),
 )
-KINDS = {
-    "": ("Circuit", "Park", "Ring", "Raceway", "Run", "Loop", "Heights"),
-    "street": ("Streets", "Old Town", "Boulevard", "Quays"),
-    "rally": ("Stage", "Trail", "Pass", "Woods"),
-    "kart": ("Kartway", "Kart Club", "Kartodrome"),
-    "cones": ("Airfield", "Autocross", "Apron"),
-    "indoor": ("Hall", "Gym", "Arena"),
-}
-GENERATED = re.compile(rf"({'|'.join(KINDS)}) ?seed \d+")
+PLACE_NAMES = {"" if name == "circuit" else name: each.place_names for name, each in STYLES.items()}
+GENERATED = re.compile(rf"({'|'.join(PLACE_NAMES)}) ?seed \d+")
 
 
 def circuit_name(track_name: str) -> str:
@@ -28,7 +23,7 @@ def circuit_name(track_name: str) -> str:
     if not (match := GENERATED.match(track_name)):
         return track_name
     number = zlib.crc32(track_name.encode())
-    parts = FIRST_PARTS, LAST_PARTS, KINDS[match[1]]
+    parts = FIRST_PARTS, LAST_PARTS, PLACE_NAMES[match[1]]
     first, last, kind = (words[number % len(words)] for words in parts)
     return f"{first}{last} {kind}"
 

@@ -13,6 +13,8 @@ SEEDS = (0, 2**63 - 1)
 
 
 class Style(NamedTuple):
+    about: str  # for the menu
+    place_names: tuple[str, ...]  # one of which ends the name that the game gives a track
     car: str
     length: float  # m of a lap, if not given
     lengths: tuple[float, float]
@@ -23,13 +25,37 @@ class Style(NamedTuple):
 
 
 STYLES: dict[StyleName, Style] = {
-    "circuit": Style("gt", 3000.0, (1000, 10_000), 12.0, (8, 20), has_pits=True),
-    "street": Style("touring", 2000.0, (1500, 4000), 11.0, (9, 15), has_pits=True),
-    "rally": Style("rally", 2000.0, (1000, 6000), 8.0, (6, 11)),
-    "kart": Style("kart", 900.0, (600, 1500), 8.0, (6, 10), size=0.5),
-    "cones": Style("student", 380.0, (200, 500), 4.5, (3, 6), size=0.5),
-    "indoor": Style("tenth", 130.0, (40, 400), 2.2, (1.5, 3), size=0.125),
-}
+    "circuit": Style(
+        "GT cars on wide asphalt",
+        ("Circuit", "Park", "Ring", "Raceway", "Run", "Loop", "Heights"),
+        "gt", 3000.0, (1000, 10_000), 12.0, (8, 20), has_pits=True,
+    ),
+    "street": Style(
+        "Touring cars between walls, round right-angle corners",
+        ("Streets", "Old Town", "Boulevard", "Quays"),
+        "touring", 2000.0, (1500, 4000), 11.0, (9, 15), has_pits=True,
+    ),
+    "rally": Style(
+        "Four-wheel drive on dirt or snow. With Drift handling, it slides",
+        ("Stage", "Trail", "Pass", "Woods"),
+        "rally", 2000.0, (1000, 6000), 8.0, (6, 11),
+    ),
+    "kart": Style(
+        "Karts on a short, tight lap with tire walls",
+        ("Kartway", "Kart Club", "Kartodrome"),
+        "kart", 900.0, (600, 1500), 8.0, (6, 10), size=0.5,
+    ),
+    "cones": Style(
+        "Formula Student cars. Each cone that you hit costs 2 s",
+        ("Airfield", "Autocross", "Apron"),
+        "student", 380.0, (200, 500), 4.5, (3, 6), size=0.5,
+    ),
+    "indoor": Style(
+        "1:10 models in a hall",
+        ("Hall", "Gym", "Arena"),
+        "tenth", 130.0, (40, 400), 2.2, (1.5, 3), size=0.125,
+    ),
+}  # fmt: skip
 CIRCUIT = STYLES["circuit"]
 
 Seed = Annotated[int, Meta(ge=SEEDS[0], le=SEEDS[1])]

@@ -4,7 +4,6 @@ import pytest
 
 from racesim.cli import main
 from racesim.game.daily import Daily, Diary, today_if_at
-from racesim.track.styles import STYLES
 from tests.support.commands import as_json
 
 DAY = date(2027, 3, 1)
@@ -17,9 +16,19 @@ def test_the_date_alone_gives_the_track_car_and_medals(capsys, monkeypatch, tmp_
     assert 0 < facts["medals"]["gold"] < facts["medals"]["silver"] < facts["medals"]["bronze"]
 
 
-def test_eight_days_bring_every_style_and_no_track_twice():
+def test_the_rota_of_eight_days_never_changes_and_brings_no_track_twice():
     days = [Daily(DAY + timedelta(each)) for each in range(8)]
-    assert {day.where.style for day in days} == {*STYLES}
+    assert [(day.where.seed, day.where.style, day.car) for day in days] == [
+        (20270301, "kart", "kart"),
+        (20270302, "street", "touring"),
+        (20270303, "indoor", "tenth"),
+        (20270304, "circuit", "formula"),
+        (20270305, "rally", "rally"),
+        (20270306, "cones", "student"),
+        (20270307, "circuit", "touring"),
+        (20270308, "circuit", "gt"),
+    ]
+    assert Daily(DAY + timedelta(8000)).car == days[0].car
     assert len({day.venue().key for day in days}) == 8
 
 

@@ -31,6 +31,7 @@ from tests.support.commands import as_json
 from tests.support.oracles import outline, solo
 from tests.support.player import ScriptedPlayer
 from tests.support.rigs import Scripted, cruise, parked, staged, watch
+from tests.support.styles import PINNED
 
 NEW_STYLES = [*STYLES][1:]
 every_style = pytest.mark.parametrize("style", NEW_STYLES)
@@ -177,7 +178,7 @@ def test_one_policy_laps_every_style_in_an_environment_and_in_a_race(style):
 
 
 def test_an_environment_draws_styles_with_their_cars_and_shows_them_in_pixels():
-    options = {"style": [*STYLES], "track_seeds": [0], "observation": "pixels", "start": "random"}
+    options = {"style": [*PINNED], "track_seeds": [0], "observation": "pixels", "start": "random"}
     envs = gymnasium.make_vec("racesim/Race-v1", 40, opponents=["sensor"], **options)
     pictures, _ = envs.reset(seed=1)
     colors = {tuple(pixel) for pixel in np.unique(pictures.reshape(-1, 3), axis=0).tolist()}

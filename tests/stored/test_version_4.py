@@ -17,14 +17,13 @@ from racesim.game.venue import Venue
 from racesim.race.replay.playback import open_replay
 from racesim.sim.car import load_car
 from racesim.track.options import TrackOptions
-from racesim.track.styles import STYLES
 from tests.stored.test_version_1 import assert_whole
 
 STORED = Path(__file__).parent / "v4"
 SEEDS = json.loads((STORED / "seeds.json").read_bytes())
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", SEEDS)
 def test_a_seed_keeps_its_track(style):
     for seed, places in enumerate(SEEDS[style]):
         track = racesim.generate_track(seed, style=style)

@@ -8,6 +8,7 @@ import racesim
 from racesim import Controls
 from racesim.track.styles import STYLES
 from tests.support.rigs import Scripted, cruise, parked
+from tests.support.styles import PINNED
 
 HONEST = ("ace", "torcs", "sensor", "ars")
 
@@ -52,7 +53,7 @@ STALLING = parked, circling, reversing, across
 
 def nuisance_race(seed, kinds):
     """The styles take turns. Half of the roads are as narrow as their style allows."""
-    rng, name = np.random.default_rng(seed), [*STYLES][seed % len(STYLES)]
+    rng, name = np.random.default_rng(seed), [*PINNED][seed % len(PINNED)]
     style = STYLES[name]
     width = style.widths[0] if rng.random() < 0.5 else style.width
     track = racesim.generate_track(seed, style=name, width=width)

@@ -5,8 +5,20 @@ import numpy as np
 import shapely
 
 import racesim
+from racesim.track.generate.traits import TRAITS
 from racesim.track.styles import STYLES
 from tests.support.oracles import radii
+
+# Of each style that tests count on: its edge, the squeeze of its road, whether it has pits, and
+# whether it is all asphalt. Any other style is held to what it declares.
+PINNED = {
+    "circuit": ("run-off", 0, True, True),
+    "street": ("wall", 3, True, True),
+    "rally": ("run-off", 0, False, False),
+    "kart": ("wall", 0, False, True),
+    "cones": ("cones", 0, False, True),
+    "indoor": ("wall", 0, False, True),
+}
 
 
 def style_recipe(style, seed):
@@ -20,7 +32,7 @@ def style_recipe(style, seed):
     return {"seed": seed, "style": style} | (varied if seed % 2 else {})
 
 
-def style_faults(track, style, length=None, width=None, **_):
+def style_faults(track, style, seed, length=None, width=None, **_):
     """Which of its style's promises a track breaks."""
     length, width = length or STYLES[style].length, width or STYLES[style].width
     center, left, right = map(
@@ -32,16 +44,19 @@ def style_faults(track, style, length=None, width=None, **_):
     across = shapely.distance(shapely.points(track.left_border[::4]), right)
     on_road = track.pit_offsets[:, 1] == 0
     is_walled = np.isclose(track.barriers, track.widths).all(axis=1)[on_road].mean() > 0.97
+    traits, (surface, _) = TRAITS[style], TRAITS[style].ground_for(seed)
+    declared = traits.edge, traits.squeeze, STYLES[style].has_pits, surface == "asphalt"
+    edge, squeeze, has_pits, is_asphalt = PINNED.get(style, declared)
     promises = {
         "style": track.style == style,
         "simple": shapely.MultiLineString([center, left, right]).is_simple,
         "simple barriers": shapely.MultiLineString(barriers).is_simple,
         "length": abs(center.length / length - 1) < 0.01,
-        "width": style == "street" or abs(across / width - 1).max() < 0.01,
-        "walls": is_walled == (style in ("street", "kart", "indoor")),
-        "pits": bool(track.pit_lane) == (style in ("circuit", "street")),
-        "cones": bool(len(track.cones)) == (style == "cones"),
-        "asphalt": ({*track.surfaces} == {"asphalt"}) == (style != "rally"),
+        "width": abs(across - width).max() < 0.01 * width + squeeze * track.size,
+        "walls": is_walled == (edge == "wall"),
+        "pits": bool(track.pit_lane) == has_pits,
+        "cones": bool(len(track.cones)) == (edge == "cones"),
+        "asphalt": ({*track.surfaces} == {"asphalt"}) == is_asphalt,
     }
     if style == "street":
         turns = np.degrees([turn for turn, _ in _bends(track, 60)])

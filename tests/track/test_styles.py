@@ -12,7 +12,7 @@ from racesim.cli import main
 from racesim.support.files import SHIPPED_TRACKS, shipped_files
 from racesim.track.styles import STYLES
 from tests.support.oracles import border_clearance
-from tests.support.styles import is_same_track, style_faults, style_recipe
+from tests.support.styles import PINNED, is_same_track, style_faults, style_recipe
 
 every_style = pytest.mark.parametrize("style", STYLES)
 STADIUM = [
@@ -53,8 +53,8 @@ def test_the_stages_and_the_gallery_show_it(style, tmp_path):
         assert out.stat().st_size > 10_000
 
 
-def test_a_track_of_each_style_ships():
-    assert {racesim.load_track(name).style for name in shipped_files(SHIPPED_TRACKS)} == {*STYLES}
+def test_a_track_of_each_pinned_style_ships():
+    assert {racesim.load_track(name).style for name in shipped_files(SHIPPED_TRACKS)} >= {*PINNED}
 
 
 def test_rally_has_both_dirt_and_snow_and_reversing_keeps_each_where_it_lies():

@@ -31,7 +31,6 @@ from racesim.ui.screens.menu.library import folder_page
 from racesim.ui.screens.menu.options import identity_rows
 from racesim.ui.screens.menu.pictures import draw_car_card, draw_track
 from racesim.ui.screens.menu.rows import BACK, Button, Page, Row, Selector, Typed, leads_to, row_for
-from racesim.ui.screens.menu.styles import ABOUT
 
 LENGTHS = (40, 80, *range(200, 700, 100), *range(1000, 3000, 500), 3000, 4000, 5000, 7000, 10_000)
 FIRST_PAGE, OF_A_FIELD = ("laps", "car"), ("stewards", "contact", "slipstream")  # race options
@@ -112,7 +111,7 @@ class SetupPages:
         style = STYLES[upcoming.style]
         lengths = (each for each in LENGTHS if style.lengths[0] <= each <= style.lengths[1])
         self._rows["length"].values = sorted({*lengths, style.length, upcoming.length})
-        self._rows["style"].hint = ABOUT[upcoming.style]
+        self._rows["style"].hint = style.about
 
     def _pick(self, *fields: str) -> list[Row]:
         return [self._rows[name] for name in fields]
