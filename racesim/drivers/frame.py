@@ -1,7 +1,7 @@
-"""A frozen copy of a race at one step. Views read it, and so have no path to the race itself."""
+"""A frozen copy of a race at one step, in true units. Views read it, and never the race."""
 
-from dataclasses import dataclass, field, fields
-from functools import cached_property
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from racesim.drivers.readings import check_box
@@ -10,6 +10,8 @@ from racesim.options import Physics
 from racesim.rules.laps import find_positions
 from racesim.rules.records import Timing
 from racesim.sim.car import Car
+from racesim.sim.scale import enlarged, shrunk, unit
+from racesim.sim.sensors import SENSOR_RANGE
 from racesim.sim.state import CarState, Conditions
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
@@ -35,6 +37,12 @@ class RaceInfo:
     delay: float = 0.0
     condition_bytes: bytes = bytes(Conditions.dtype.itemsize)
     """A `Conditions`, for those who simulate. A replay's cars are only watched."""
+    size: float = 1.0
+
+    @property
+    def reach(self) -> float:
+        """How far along the lap other cars are sensed."""
+        return SENSOR_RANGE * self.size
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,3 +83,23 @@ class Frame:
 
     def is_box_free(self, index: int) -> bool:
         return check_box(self.cars, self.timings, index)
+
+    @cached_property
+    def full_size(self) -> "Frame":
+        """As the rules and the built-in drivers see it."""
+        size = self.info.size
+        info, time = _full_size_info(self.info), self.time / unit("step", size)
+        bodies, timings = enlarged(self.bodies, size), enlarged(self.timings, size)
+        return frame_of(info, time, bodies, timings)
+
+
+def frame_of(info: RaceInfo, time: float, bodies: Rows[CarState], timings: Rows[Timing]) -> Frame:
+    """From the rows of a race, which are at full size."""
+    content, end = shrunk(bodies, info.size).tobytes(), len(timings) * CarState.dtype.itemsize
+    return Frame(info, time, content[:end], shrunk(timings, info.size).tobytes(), content[end:])
+
+
+@lru_cache(maxsize=4)
+def _full_size_info(info: RaceInfo) -> RaceInfo:
+    cars = tuple(car.enlarged(info.size) for car in info.cars)
+    return replace(info, track=info.track.enlarged(info.size), cars=cars, size=1.0)

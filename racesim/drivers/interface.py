@@ -52,11 +52,6 @@ class Sketch(msgspec.Struct, frozen=True):
     points: Sequence[tuple[float, float]] = ()
     lines: Sequence[ArrayLike] = ()
 
-    def scaled(self, factor: float) -> "Sketch":
-        speed = self.target_speed and self.target_speed * factor**0.5
-        points = [(factor * x, factor * y) for x, y in self.points]
-        return Sketch(self.label, speed, points, [factor * np.asarray(each) for each in self.lines])
-
 
 class Withdrawal(Exception):  # noqa: N818
     """Retires the driver that raises it, for a cause that a traceback would not explain."""

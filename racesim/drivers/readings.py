@@ -7,14 +7,16 @@ from racesim.jit.compiled import copy_fields, entry_point, kernel
 from racesim.jit.records import Record, Rows
 from racesim.options import MOST_OBSTACLES, MOST_TRAFFIC
 from racesim.rules.grid import MOST_CARS
+from racesim.rules.laps import position_of
 from racesim.rules.pits import is_box_free
-from racesim.rules.records import Rules, Timing
+from racesim.rules.records import Timing
+from racesim.rules.scene import Scene
 from racesim.sim.road import TrackFacts
 from racesim.sim.sensors import SENSOR_RANGE, can_touch
 from racesim.sim.state import STEP, CarState, Instruments, Spec
 from racesim.track.geometry import Floats
 
-REAR_VIEW = 70.0  # m behind that rivals are seen
+REAR_VIEW = 70 / SENSOR_RANGE  # how far behind rivals are seen, beside how far ahead
 MOST_RIVALS = MOST_CARS + MOST_TRAFFIC + MOST_OBSTACLES
 MOST_BRAIN_RAYS = 181
 
@@ -37,9 +39,9 @@ class RivalReading(Record):
 
 
 class Readings(Instruments):
-    """They are at full size, whatever the race's: so one set of a driver's figures serves all."""
+    """They are at full size, as the race is: so one set of a driver's figures serves all."""
 
-    time: float
+    time: float  # s of motion since the start
     step: float  # s until it next decides
     laps: int
     position: int
@@ -56,59 +58,16 @@ class Readings(Instruments):
 
 
 @kernel
-def read_race(
-    view: Readings,
-    rules: Rules,
-    cars: Rows[CarState],
-    timings: Rows[Timing],
-    index: int,
-    time: float,
-) -> None:
-    """All but the car's figures, the track's, and its rays."""
-    copy_fields(view, cars[index])
-    timing = timings[index]
-    view.time, view.laps, view.dynamic = time, rules.laps, rules.conditions.dynamic
-    view.step = STEP
-    view.pit_box, view.pit_box_free = timing.pit_box, is_box_free(cars, timings, index)
-    view.service_time_left = service_time_left(timing, time)
-    view.rival_count = find_rivals(cars, index, rules.contact, view.rivals)
-
-
-@kernel
-def enlarge_readings(view: Readings, rays: int) -> None:
-    size = view.size
-    view.time, view.step = view.time / math.sqrt(size), STEP / math.sqrt(size)
-    for ray in range(rays):
-        view.rays[ray] = min(SENSOR_RANGE, view.rays[ray] / size)
-    for index in range(view.rival_count):
-        rival = view.rivals[index]
-        rival.gap /= size
-        enlarge_box(rival, size)
-        _enlarge_place(rival, size)
-    enlarge(view, size)
-
-
-@kernel
-def enlarge(car: Instruments, size: float) -> None:
-    """Under the same gravity, speeds and times go with the root of lengths."""
-    tempo = math.sqrt(size)
-    _enlarge_place(car, size)
-    car.distance, car.width, car.fuel = car.distance / size, car.width / size, car.fuel / size**3
-    car.side_speed, car.impact = car.side_speed / tempo, car.impact / tempo
-    car.front_wheel_speed = car.front_wheel_speed / tempo
-    car.rear_wheel_speed = car.rear_wheel_speed / tempo
-    car.yaw_rate, car.rpm, car.size = car.yaw_rate * tempo, car.rpm * tempo, 1.0
-
-
-@kernel
-def enlarge_box(car: CarState | RivalReading, size: float) -> None:
-    car.car_length, car.car_width = car.car_length / size, car.car_width / size
-
-
-@kernel
-def _enlarge_place(car: Instruments | RivalReading, size: float) -> None:
-    car.x, car.y, car.speed = car.x / size, car.y / size, car.speed / math.sqrt(size)
-    car.offset, car.progress = car.offset / size, car.progress / size
+def read_race(view: Readings, scene: Scene, index: int) -> None:
+    """All but its rays."""
+    car, timing, rules = scene.cars[index], scene.timings[index], scene.rules
+    copy_fields(view, car)
+    view.car, view.track, view.time = scene.specs[index], scene.track, scene.clock.step * car.step
+    view.laps, view.dynamic = rules.laps, rules.conditions.dynamic
+    view.position = position_of(scene.cars, scene.timings, len(scene.limits), index)
+    view.pit_box, view.pit_box_free = timing.pit_box, is_box_free(scene.cars, scene.timings, index)
+    view.service_time_left = service_time_left(timing, scene.clock.step * STEP)
+    view.rival_count = find_rivals(scene.bodies, index, rules.contact, SENSOR_RANGE, view.rivals)
 
 
 @kernel
@@ -117,12 +76,14 @@ def service_time_left(timing: Timing, time: float) -> float:
 
 
 @kernel
-def find_rivals(cars: Rows[CarState], index: int, contact: bool, rivals: Rows[RivalReading]) -> int:
+def find_rivals(
+    cars: Rows[CarState], index: int, contact: bool, reach: float, rivals: Rows[RivalReading]
+) -> int:
     """Fill in the cars nearby that one could touch, and return how many they are."""
     own, count = cars[index], 0
     for other_index in range(len(cars)):
         other = cars[other_index]
-        gap = gap_in_view(own, other)
+        gap = gap_in_view(own, other, reach)
         if not math.isnan(gap) and can_touch(other, contact) and other_index != index:
             copy_fields(rivals[count], other)
             rivals[count].gap = gap
@@ -131,30 +92,24 @@ def find_rivals(cars: Rows[CarState], index: int, contact: bool, rivals: Rows[Ri
 
 
 @kernel
-def gap_in_view(own: CarState, other: CarState) -> float:
+def gap_in_view(own: CarState, other: CarState, reach: float) -> float:
     """How far ahead along the lap another is; NaN if it is too far off to be a rival."""
-    lap, behind = own.lap_length, min(REAR_VIEW * own.size, own.lap_length / 2)
+    lap, behind = own.lap_length, min(REAR_VIEW * reach, own.lap_length / 2)
     gap = other.distance - own.distance
     if gap < -behind:
         gap += lap
     elif gap >= lap - behind:
         gap -= lap
-    return gap if gap < SENSOR_RANGE * own.size else math.nan
+    return gap if gap < reach else math.nan
 
 
 @entry_point
-def list_rivals(cars: Rows[CarState], index: int, contact: bool, rivals: Rows[RivalReading]) -> int:
-    return find_rivals(cars, index, contact, rivals)
+def list_rivals(
+    cars: Rows[CarState], index: int, contact: bool, reach: float, rivals: Rows[RivalReading]
+) -> int:
+    return find_rivals(cars, index, contact, reach, rivals)
 
 
 @entry_point
 def check_box(cars: Rows[CarState], timings: Rows[Timing], index: int) -> bool:
     return is_box_free(cars, timings, index)
-
-
-@entry_point
-def enlarge_bodies(bodies: Rows[CarState], size: float) -> None:
-    for body in bodies:
-        enlarge(body, size)
-        enlarge_box(body, size)
-        body.lap_length /= size

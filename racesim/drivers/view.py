@@ -1,26 +1,18 @@
 """What a driver sees."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.drivers.frame import Frame, RaceInfo, Scan
-from racesim.drivers.readings import (
-    MOST_RIVALS,
-    RivalReading,
-    enlarge_bodies,
-    list_rivals,
-    service_time_left,
-)
+from racesim.drivers.frame import Frame, Scan
+from racesim.drivers.readings import MOST_RIVALS, RivalReading, list_rivals, service_time_left
 from racesim.drivers.rollouts import Rollouts, Start, simulate
-from racesim.jit.compiled import specialized
-from racesim.jit.records import Rows, field_names, rows, rows_over, struct_of
+from racesim.jit.records import field_names, rows, struct_of
 from racesim.options import Physics
 from racesim.rules.clean_laps import FAULTS
 from racesim.rules.records import NO_BOX
@@ -39,7 +31,6 @@ from racesim.sim.sensors import (
 from racesim.sim.state import STEP, CarState, Instruments
 from racesim.sim.tires import Tires
 from racesim.support.errors import InputError, require_within
-from racesim.track.cones import CONE_RADIUS
 from racesim.track.geometry import Floats, Points
 from racesim.track.ground import Surface
 from racesim.track.model import Track
@@ -67,6 +58,8 @@ class View(_Instruments, frozen=True, eq=False):
 
     time: float
     """Since the start; negative in the countdown."""
+    size: float
+    """Of the race, beside GT racing: 1 on a full-size track."""
     _frame: Frame
     _index: int
 
@@ -112,8 +105,8 @@ class View(_Instruments, frozen=True, eq=False):
         except (TypeError, ValueError) as error:
             raise InputError(f"a scan takes a list of angles: {error}") from error
         lidar, ranges = _lidar_of(beams.tobytes()), np.empty(len(beams))
-        radius = CONE_RADIUS * self.track.size
-        sight = Sight(road_of(self.track), radius, frame.bodies, frame.info.contact, reach)
+        track = self.track
+        sight = Sight(road_of(track), track.cone_radius, frame.bodies, frame.info.contact, reach)
         measure_scan(sight, self._index, lidar, ranges)
         frame.scans[self._index] = Scan(beams, reach)
         return ranges
@@ -121,15 +114,15 @@ class View(_Instruments, frozen=True, eq=False):
     @property
     def proximity(self) -> Floats:
         """To the nearest car's center in 36 sectors, or 200. Sector i starts at 10i − 180°."""
-        sectors = np.empty(SECTORS)
-        measure_proximity(self._frame.bodies, self._index, self._frame.info.contact, sectors)
+        info, sectors = self._frame.info, np.empty(SECTORS)
+        measure_proximity(self._frame.bodies, self._index, info.contact, info.reach, sectors)
         return sectors
 
     @property
     def rivals(self) -> list[Rival]:
         """Cars and obstacles that it could touch, from 70 m behind to 200 m ahead, times `size`."""
-        found = rows(RivalReading, MOST_RIVALS)
-        count = list_rivals(self._frame.bodies, self._index, self._frame.info.contact, found)
+        info, found = self._frame.info, rows(RivalReading, MOST_RIVALS)
+        count = list_rivals(self._frame.bodies, self._index, info.contact, info.reach, found)
         return [Rival(*fields) for fields in found[:count].tolist()]
 
     def simulate(self, controls: ArrayLike, start: Start | None = None) -> Rollouts:
@@ -225,13 +218,14 @@ class View(_Instruments, frozen=True, eq=False):
 
 
 def view_of(frame: Frame, index: int) -> View:
-    return View(*frame.cars.view(INSTRUMENTS).item(index), frame.time, frame, index)  # type: ignore[call-arg]
+    car = frame.cars.view(INSTRUMENTS).item(index)
+    return View(*car, frame.time, frame.info.size, frame, index)  # type: ignore[call-arg]
 
 
 def views_of(frame: Frame) -> list[View]:
     """Of every car, traffic included."""
     cars = enumerate(frame.cars.view(INSTRUMENTS).tolist())
-    return [View(*car, frame.time, frame, index) for index, car in cars]  # type: ignore[call-arg]
+    return [View(*car, frame.time, frame.info.size, frame, index) for index, car in cars]  # type: ignore[call-arg]
 
 
 def lap_fault(view: View) -> str | None:
@@ -245,28 +239,7 @@ def last_lap_fault(view: View) -> str | None:
 
 def at_full_size(view: View) -> View:
     """As the built-in drivers see a small race."""
-    if view.size == 1:
-        return view
-    return view_of(_enlarged_frame(view._frame, view.size), view._index)
-
-
-@lru_cache(maxsize=2)
-def _enlarged_frame(frame: Frame, size: float) -> Frame:
-    bodies, end = bytearray(frame.car_bytes + frame.obstacle_bytes), len(frame.car_bytes)
-    _enlarger()(rows_over(CarState, bodies), size)
-    info, time = _enlarged_info(frame.info, size), frame.time / math.sqrt(size)
-    return Frame(info, time, bytes(bodies[:end]), frame.timing_bytes, bytes(bodies[end:]))
-
-
-@cache
-def _enlarger() -> Callable[[Rows[CarState], float], None]:
-    return specialized(enlarge_bodies, rows(CarState, 0), 1.0)
-
-
-@lru_cache(maxsize=4)
-def _enlarged_info(info: RaceInfo, size: float) -> RaceInfo:
-    cars = tuple(car.enlarged(size) for car in info.cars)
-    return replace(info, track=info.track.enlarged(size), cars=cars)
+    return view if view.size == 1 else view_of(view._frame.full_size, view._index)
 
 
 def warm_up(view: View) -> None:

@@ -26,18 +26,19 @@ from racesim.envs.seating import PolicyOpponent, Seating
 from racesim.envs.starts import PLACEMENT_KEYS, Placement, draw_placement, place_cars
 from racesim.envs.track_cache import TrackCache
 from racesim.jit.compiled import specialized
-from racesim.jit.records import Array, Table, table
+from racesim.jit.records import Array, table
 from racesim.race.setup import RaceSetup
 from racesim.race.state import (
     RaceState,
     copy_state,
     line_up,
     new_state,
-    place_obstacles,
+    scene_of,
     take_frame,
 )
 from racesim.rules.grid import MOST_CARS
-from racesim.sim.state import STEP, CarState
+from racesim.rules.obstacles import scatter_obstacles
+from racesim.sim.state import STEP
 from racesim.support.errors import InputError, whole_within
 from racesim.support.pickling import Writable, state_of
 from racesim.support.threads import usable_cores
@@ -45,7 +46,7 @@ from racesim.support.threads import usable_cores
 if TYPE_CHECKING:
     from racesim.ui.broadcast.monitor import Monitor
 
-SLOWEST_LAP = 10.0  # m/s on average, times the track's size, which sets the default time limit
+SLOWEST_LAP = 10.0  # m/s on average, with the track at full size, which sets the default time limit
 RACES = (1, 65_536)
 LEAST_SHARE = 256  # car-steps in a call: a thread that has fewer to do costs more than it saves
 PIXELS_WORK = 64  # car-steps that take as long as one picture
@@ -115,10 +116,6 @@ class RaceBatch:
     def columns(self) -> list[Array]:
         return [self.episodes[name] for name in REPORTED]
 
-    @property
-    def cars(self) -> Table[CarState]:
-        return self._state.cars[:, : self._seating.cars]  # type: ignore[index, return-value]
-
     def setup_of(self, race: int) -> RaceSetup:
         return self._tracks.setups[self._state.clocks["track"].item(race)]
 
@@ -135,8 +132,8 @@ class RaceBatch:
         place = self._tracks.take(race, course)
         order = self._seating.draw_grid(rng)
         setup = self._tracks.setups[place]
-        track = setup.track
-        seconds = options.time_limit or options.race.laps * track.length / track.size / SLOWEST_LAP
+        distance = options.race.laps * setup.track.full_size.length
+        seconds = options.time_limit or distance / SLOWEST_LAP
         last_step = round(seconds / STEP)
         self._line_up(self._tracks.model, self._state, race, place, order, last_step)
         episodes = self._episode_table[race]
@@ -150,7 +147,7 @@ class RaceBatch:
             self._place_cars(self._tracks.model, self._state, race, len(episodes), placement)
             episodes["origin"] = 0 if math.isnan(placement.origin) else placement.origin
         if options.race.obstacles:
-            place_obstacles(self._state, race, track, rng)
+            scatter_obstacles(scene_of(self._tracks.model, self._state, race), rng)
         if options.noise:
             episodes["noise_seed"] = rng.integers(WORD, size=len(episodes))
         seeds = [rng.integers(2**63) for _ in range(self._seating.first_agent)]
@@ -221,7 +218,7 @@ class RaceBatch:
         self._require_started("render")
         if race not in self._monitors:
             self._monitors[race] = Monitor(in_window=self.options.render_mode == "human")
-        frame, first = self._frame(race), self._seating.first_agent
+        frame, first = self.frame(race), self._seating.first_agent
         followed = first + int(frame.cars["active"][first:].argmax())
         seconds = STEP * self.options.action_repeat
         return self._monitors[race].show(views_of(frame), followed, seconds)
@@ -279,15 +276,15 @@ class RaceBatch:
             self._infos[race] = outside.prepare(
                 self.setup_of(race), lambda car: np.random.default_rng(by_car.get(car, 0))
             )
-            outside.start(self._frame(race))
+            outside.start(self.frame(race))
 
     def _let_opponents_decide(self) -> None:
         for opponent in self._policy_opponents:
             opponent.decide(self._actions)
         for race, outside in enumerate(self._outside if self._outside[0].guards else ()):
-            outside.drive(self._frame(race), self._state.orders[race])
+            outside.drive(self.frame(race), self._state.orders[race])
 
-    def _frame(self, race: int) -> Frame:
+    def frame(self, race: int) -> Frame:
         if race not in self._infos:
             setup = self.setup_of(race)
             self._infos[race] = self._outside[race].prepare(setup, np.random.default_rng)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from racesim.drivers.policies.actions import aided_steering_for, write_actions
-from racesim.drivers.view import View
+from racesim.drivers.view import View, at_full_size
 from racesim.envs.policy import senses_of
 from racesim.jit.records import Array
 from racesim.race.replay.playback import Playback, open_replay
@@ -58,5 +58,6 @@ def _action(before: View, after: View, has_aids: bool) -> tuple[float, float]:
     """A view has the controls of the step that led to it."""
     steer = after.steer
     if has_aids:
-        steer = aided_steering_for(before, before.car, steer, before.physics == "dynamic")
+        view = at_full_size(before)
+        steer = aided_steering_for(view, view.car, steer, view.physics == "dynamic")
     return steer, after.throttle - after.brake

@@ -69,7 +69,7 @@ def run_episodes(
         for agent in range(count):
             index, episode = first_agent + agent, agents.episodes[race, agent]
             if not (episode.terminated or episode.truncated):
-                score(episode, agents.weights[0], scene, index)
+                score(episode, agents.weights[0], scene, index, model.sizes[scene.clock.track])
             if observations.shape[1]:
                 observation = observations[race * count + agent]
                 observe_car(scene, index, agents.sensing, state.workspace[0], observation)

@@ -99,14 +99,14 @@ def observe_car(
     sectors = workspace.sectors[: sensing.sectors]
     cast_rays(car, scene.road, sensing.fan, rays, workspace.ray_queue)
     if sensing.sectors:
-        sense_cars(scene.bodies, index, scene.rules.contact, sectors)
+        sense_cars(scene.bodies, index, scene.rules.contact, SENSOR_RANGE, sectors)
     write_observation(car, rays, sectors, observation[sensing.beams :])
     points, others, accelerations, traction, end = sensing.bounds
     if points < others:
         write_lookahead(car, scene.road, car.spacing, observation[points:others])
     if others < accelerations:
         rivals = workspace.readings.rivals
-        found = find_rivals(scene.bodies, index, scene.rules.contact, rivals)
+        found = find_rivals(scene.bodies, index, scene.rules.contact, SENSOR_RANGE, rivals)
         write_rivals(car, rivals[:found], observation[others:accelerations])
     if accelerations < traction:
         write_accelerations(car, observation[accelerations:])
@@ -131,11 +131,11 @@ def scan_races(
     ranges = state.workspace[0].ranges[: len(lidar.fan)]
     for race in range(races[0], races[1]):
         scene = scene_of(model, state, race)
-        reach = SENSOR_RANGE * scene.track.size
-        sight = Sight(scene.road, scene.track.cone_radius, scene.bodies, scene.rules.contact, reach)
+        radius = scene.track.cone_radius
+        sight = Sight(scene.road, radius, scene.bodies, scene.rules.contact, SENSOR_RANGE)
         for car in range(by_race.shape[1]):
             scan(sight, first + car, lidar, ranges)
-            write_ranges(ranges, reach, by_race[race, car])
+            write_ranges(ranges, SENSOR_RANGE, by_race[race, car])
 
 
 @entry_point

@@ -81,7 +81,7 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
 
     def state(self) -> Any:
         """For a critic that sees all: each agent's car in turn, and then the opponents'."""
-        cars = np.roll(self._batch.cars[0], len(self.possible_agents))
+        cars = np.roll(self._batch.frame(0).cars, len(self.possible_agents))
         distance = self._batch.options.race.laps * self._batch.setup_of(0).track.length
         scales = {"progress": distance} | STATE_SCALES
         columns = [cars[name] / scale for name, scale in scales.items()]

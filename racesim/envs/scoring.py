@@ -1,5 +1,7 @@
 """From what the referee found to an agent's reward and `info`."""
 
+import math
+
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Record
 from racesim.rules.laps import position_of
@@ -7,7 +9,7 @@ from racesim.rules.records import FINISHED, OUT_OF_TIME, RUNNING
 from racesim.rules.scene import Scene
 from racesim.sim.state import STEP
 
-PROGRESS_REWARD = 0.1  # for each m; this and the next two as the race would be at full size
+PROGRESS_REWARD = 0.1  # for each m
 TIME_COST = 0.1  # for each s
 OFF_ROAD_COST = 1.0  # for each s, besides earning nothing for the way there
 MOST_OFF_ROAD = 0.1  # share of the way that a finisher may have driven there
@@ -87,7 +89,7 @@ def clear_rewards(episode: Episode) -> None:
 
 
 @kernel
-def score(episode: Episode, weights: Weights, scene: Scene, index: int) -> None:
+def score(episode: Episode, weights: Weights, scene: Scene, index: int, size: float) -> None:
     """Rewards add up until they are cleared."""
     car, timing, clock = scene.cars[index], scene.timings[index], scene.clock
     steps = clock.step if timing.status == RUNNING else scene.notes[index].end_step
@@ -100,7 +102,7 @@ def score(episode: Episode, weights: Weights, scene: Scene, index: int) -> None:
     else:
         episode.first_progress, episode.first_position = progress, position
     episode.progress, episode.steps, episode.position = progress, steps, position
-    _describe(episode, scene, index)
+    _describe(episode, scene, index, size)
 
     kept_to_road = car.off_road_gain <= MOST_OFF_ROAD * distance
     episode.finished = timing.status == FINISHED and kept_to_road
@@ -109,7 +111,7 @@ def score(episode: Episode, weights: Weights, scene: Scene, index: int) -> None:
     if episode.terminated and not episode.finished:
         # It is charged for all the time that it had left, so that giving up saves nothing.
         time_cost = weights.stall * TIME_COST
-        episode.stall_reward = -time_cost * STEP * (clock.last_step - steps) / car.tempo
+        episode.stall_reward = -time_cost * car.step * (clock.last_step - steps)
     episode.is_scored = True
     episode.reward = episode.progress_reward + episode.time_reward + episode.stall_reward
     episode.reward += episode.position_reward + episode.penalty_reward + episode.off_road_reward
@@ -123,10 +125,10 @@ def _pay_for_driving(
     gain = progress - episode.progress
     gain -= car.off_road_gain - episode.off_road_gain
     share = distance / (distance - episode.first_progress)  # so that every grid slot pays the same
-    episode.progress_reward += weights.progress * PROGRESS_REWARD * share * gain / car.size
-    episode.time_reward -= weights.time * TIME_COST * STEP * (steps - episode.steps) / car.tempo
-    off_road_time = car.off_road_time - episode.off_road_time
-    episode.off_road_reward -= weights.off_road * OFF_ROAD_COST * off_road_time / car.tempo
+    episode.progress_reward += weights.progress * PROGRESS_REWARD * share * gain
+    episode.time_reward -= weights.time * TIME_COST * car.step * (steps - episode.steps)
+    off_road_steps = (car.off_road_time - episode.off_road_time) / STEP
+    episode.off_road_reward -= weights.off_road * OFF_ROAD_COST * car.step * off_road_steps
     episode.off_road_gain, episode.off_road_time = car.off_road_gain, car.off_road_time
 
 
@@ -155,16 +157,18 @@ def _place(scene: Scene, index: int) -> int:
     position = position_of(scene.cars, scene.timings, len(scene.cars), index)
     for other in range(len(scene.cars) if own.status == FINISHED else 0):
         car, theirs = scene.cars[other], scene.timings[other]
-        to_go = (own.end_progress - car.progress) / max(car.speed, 1.0)
+        to_go = (own.end_progress - car.progress) / (max(car.speed, 1.0) * car.step) * STEP
         position += theirs.status == RUNNING and 0 < to_go < own.penalty - theirs.penalty
     return position
 
 
 @kernel
-def _describe(episode: Episode, scene: Scene, index: int) -> None:
+def _describe(episode: Episode, scene: Scene, index: int, size: float) -> None:
+    """In true units."""
     car, timing = scene.cars[index], scene.timings[index]
-    episode.progress_m, episode.x, episode.y = episode.origin + episode.progress, car.x, car.y
-    episode.speed, episode.offset, episode.angle = car.speed, car.offset, car.angle
+    episode.progress_m = (episode.origin + episode.progress) * size
+    episode.x, episode.y, episode.offset = car.x * size, car.y * size, car.offset * size
+    episode.speed, episode.angle = car.speed * math.sqrt(size), car.angle
     episode.wheels_off = car.wheels_off
     episode.lap_time = episode.steps * STEP - timing.lap_start
     if timing.status == FINISHED:

@@ -12,6 +12,7 @@ from racesim.race.setup import RaceSetup
 from racesim.race.state import RaceState, scene_of
 from racesim.rules.grid import POLE_SETBACK, SLOT_SPACING
 from racesim.sim.progress import place_car, safe_speed
+from racesim.sim.scale import enlarged_figures
 from racesim.sim.tires import feel_road
 from racesim.support.errors import require_within
 
@@ -74,7 +75,7 @@ def draw_placement(
     if "angle" in wishes:
         require_within("angle", wishes["angle"], (-math.pi, math.pi), " rad")
         placement = placement._replace(angle=float(wishes["angle"]))
-    return placement
+    return Placement(**enlarged_figures(placement._asdict(), setup.size))
 
 
 @entry_point
@@ -83,21 +84,21 @@ def place_cars(
 ) -> None:
     """Move a race that has just been lined up. Its cars' progress then counts from the origin."""
     scene, is_moved = scene_of(model, state, race), not math.isnan(placement.origin)
-    origin, safe = placement.origin if is_moved else 0.0, FASTEST * scene.cars[0].tempo
+    origin, safe = placement.origin if is_moved else 0.0, FASTEST
     for index in range(len(scene.cars)):
         car, spec = scene.cars[index], scene.specs[index]
         car.road_grip = placement.grip
-        progress = SPREAD * (car.progress + POLE_SETBACK * car.size) if is_moved else car.progress
+        progress = SPREAD * (car.progress + POLE_SETBACK) if is_moved else car.progress
         place_car(car, spec, scene.road, origin + progress, car.offset, 0.0, 0.0)
         feel_road(car, spec, car.wetness)
-        car.speed = FASTEST * car.tempo
+        car.speed = FASTEST
         safe = min(safe, safe_speed(car, scene.road, GRIP_USE))
     for index in range(len(scene.cars)):
         car, here = scene.cars[index], scene.road[scene.cars[index].cell]
         offset, speed, angle = car.offset, placement.pace * safe, 0.0
         if len(scene.cars) == 1 and not math.isnan(placement.across):
             width = here.left_width if placement.across > 0 else here.right_width
-            offset = placement.across * (width - EDGE_ROOM * car.size)
+            offset = placement.across * (width - EDGE_ROOM)
         if index >= len(scene.cars) - agents:
             offset = offset if math.isnan(placement.offset) else placement.offset
             speed = speed if math.isnan(placement.speed) else placement.speed

@@ -20,6 +20,7 @@ from racesim.race.state import RaceState, line_up, new_state, take_frame
 from racesim.rules.records import FINISHED, RUNNING
 from racesim.rules.retirement import BOT_LIMITS, NEVER
 from racesim.sim.car import Car
+from racesim.sim.state import STEP
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
@@ -103,9 +104,9 @@ class Trial:
     def fitness(self) -> Floats:
         """The share of the lap driven, which is negative behind the line; and then its speed."""
         times = self.end_times + self._column("timings", "penalty")
-        speed = self.track.length / np.where(self.finished, times, np.inf)
-        par = PAR_SPEED * self._trial_track.setup.size**0.5
-        return np.where(self.finished, 1 + speed / par, self.progress / self.track.length)
+        track = self._trial_track.model.tracks[0]
+        speed = track.length / np.where(self.finished, times / STEP * track.step, np.inf)
+        return np.where(self.finished, 1 + speed / PAR_SPEED, self.progress / track.length)
 
     def neurons(self, index: int) -> Floats:
         """What one car's network made of the last step; nothing, if its brain is no network."""
@@ -128,7 +129,15 @@ class Trial:
         setup, count = self._trial_track.setup, state.cars.size
         cars, fans = (setup.field[0].car,) * count, (self._trial_track.ray_angles,) * count
         info = RaceInfo(
-            self.track, setup.options.physics, 1, False, count, ("",) * count, cars, fans
+            self.track,
+            setup.options.physics,
+            1,
+            False,
+            count,
+            ("",) * count,
+            cars,
+            fans,
+            size=setup.size,
         )
         return views_of(take_frame(info, state))
 

@@ -5,12 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from racesim.drivers.built_in.base import Plan, take_orders
-from racesim.drivers.readings import enlarge_readings, read_race
+from racesim.drivers.readings import read_race
 from racesim.jit.compiled import entry_point, expect, kernel, specialized
 from racesim.jit.records import Rows
 from racesim.race.model import NO_PLAN, RaceModel
 from racesim.race.state import RaceState, Workspace, line_up, scene_of
-from racesim.rules.laps import position_of
 from racesim.rules.records import RUNNING, Orders
 from racesim.rules.referee import judge, pass_on
 from racesim.rules.scene import Scene
@@ -72,19 +71,15 @@ def _decide(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None
             )
             memory = state.memories[race, index]
             _sense(scene, index, plan.fan, workspace)
-            workspace.readings.car, workspace.readings.track = memory.car, memory.track
             take_orders(seat.driver, workspace.readings, plan, memory, scene.orders[index])
 
 
 @kernel
 def _sense(scene: Scene, index: int, fan: Points, workspace: Workspace) -> None:
-    view, time = workspace.readings, scene.clock.step * STEP
-    read_race(view, scene.rules, scene.bodies, scene.timings, index, time)
-    view.position = position_of(scene.cars, scene.timings, len(scene.limits), index)
+    view = workspace.readings
+    read_race(view, scene, index)
     if len(fan):
         cast_rays(scene.cars[index], scene.road, fan, view.rays[: len(fan)], workspace.ray_queue)
-    if view.size != 1:
-        enlarge_readings(view, len(fan))
 
 
 @kernel

@@ -15,17 +15,17 @@ from racesim.rules.records import FINISHED, Timing
 from racesim.rules.retirement import NEVER
 from racesim.sim.maths import between
 
-LEAST_FUEL = 60.0  # l at full size, so that a small tank does not end a test lap
+LEAST_FUEL = 60.0  # l, so that a small tank does not end a test lap
 SLOPES = (0.2, 3.0)  # that are plausible for a miss against a slowing
 
 
 def drive_alone(setup: RaceSetup, driver: AnyDriver) -> Timing | None:
     """`None` if it does not finish."""
     model, outside = build_model(setup), OutsideDrivers(setup, [driver])
-    state, tank = new_state(model), setup.field[0].car.tank
+    state, tank = new_state(model), model.specs[0, 0].tank
     advance = compiled_for(model, state)
     line_up(model, state, 0, 0, np.zeros(1, np.int64), NEVER)
-    state.cars["fuel"] = tank and max(tank, LEAST_FUEL * setup.size**3)
+    state.cars["fuel"] = tank and max(tank, LEAST_FUEL)
     info = outside.prepare(setup, partial(driver_rng, setup))
     outside.start(take_frame(info, state))
     while state.clocks[0].running:

@@ -1,4 +1,4 @@
-"""A setup as arrays that never change."""
+"""A setup as arrays that never change, enlarged to full size."""
 
 import hashlib
 from functools import lru_cache
@@ -19,6 +19,7 @@ from racesim.rules.pits import STRAYING_TIME
 from racesim.rules.records import Limits, Rules
 from racesim.sim.car import Car, pack_car
 from racesim.sim.road import TrackFacts, pack_facts, road_of
+from racesim.sim.scale import enlarged
 from racesim.sim.sensors import make_fan
 from racesim.sim.state import Sample, Spec
 from racesim.sim.weather import forecast
@@ -53,6 +54,7 @@ class RaceModel(NamedTuple):
     genes: Floats
     fans: Points
     # A row for each track, with the cars that race on it
+    sizes: Floats  # for shrinking what comes out; a `Scene` has none
     specs: Table[Spec]
     memories: Table[Memory]  # that the drivers start with; none, if none is built in
     tracks: Rows[TrackFacts]
@@ -101,13 +103,13 @@ def track_arrays(setup: RaceSetup) -> dict[str, Any]:
     for plan, (kind, car) in zip(plans, planners, strict=False):
         plan[:] = _plan(kind, track.enlarged(size), car.enlarged(size), setup.options.physics)
     return {
-        "specs": _stacked([pack_car(entry.raced_car)[0] for entry in setup.entries]),
+        "sizes": np.array(size),
+        "specs": _stacked([pack_car(entry.raced_car, size)[0] for entry in setup.entries]),
         "memories": _memories(setup),
-        "tracks": np.array(pack_facts(track, size), TrackFacts.dtype),
-        "roads": road_of(track),
+        "tracks": enlarged(np.array(pack_facts(track), TrackFacts.dtype), size),
+        "roads": enlarged(road_of(track), size),
         "slots": lay_out_slots(
-            track,
-            size,
+            track.enlarged(size),
             len(setup.field),
             setup.options.traffic,
             not setup.is_practice,
@@ -154,9 +156,7 @@ def _memories(setup: RaceSetup) -> Rows[Memory]:
     for index, entry in enumerate(entries):
         if entry.built_in:
             memory, car = memories[index], entry.raced_car.enlarged(setup.size)
-            memory.car = pack_car(car)[0]
             entry.built_in.prepare_manner(memory)
-            memory.track = pack_facts(setup.track.enlarged(setup.size))
             entry.built_in.prepare(memory, car, setup.options.physics, driver_rng(setup, index))
     return memories
 

@@ -61,6 +61,7 @@ class OutsideDrivers:
             ray_angles=tuple(fans),
             delay=setup.delay_steps * STEP,
             condition_bytes=np.array(setup.conditions).tobytes(),
+            size=setup.size,
         )
 
     def start(self, frame: Frame) -> None:

@@ -22,23 +22,24 @@ from racesim.race.model import RaceModel, build_model, driver_rng
 from racesim.race.outside import OutsideDrivers
 from racesim.race.results import Billing, Results, describe
 from racesim.race.setup import CarChoice, RaceSetup, enter, make_car
-from racesim.race.starts import place_at_starts, read_starts
+from racesim.race.starts import Start, place_at_starts, read_starts
 from racesim.race.state import (
     RaceState,
     copy_state,
     line_up,
     new_state,
-    place_obstacles,
     scene_of,
     take_frame,
 )
-from racesim.rules.events import Event
+from racesim.rules.events import CONTACT, Event
+from racesim.rules.obstacles import scatter_obstacles
 from racesim.rules.reports import collect_events
 from racesim.rules.rescue import rescue
 from racesim.rules.result import Penalty, car_result
 from racesim.rules.retirement import NEVER
 from racesim.sim.car import Car
 from racesim.sim.fit import own_car
+from racesim.sim.scale import enlarged_figures, shrunk, unit
 from racesim.sim.state import STEP
 from racesim.support import interrupts
 from racesim.support.errors import InputError, whole_within
@@ -204,6 +205,7 @@ class Race:
     def results(self) -> Results:
         """The results; before the end, the order so far."""
         scene, errors = scene_of(self._model, self._state, 0), self._outside.errors
+        scene = scene._replace(cars=self.frame.cars, notes=shrunk(scene.notes, self.setup.size))
         placed = zip(self.frame.positions, self.setup.field, strict=True)
         cars = [
             car_result(
@@ -263,7 +265,12 @@ class Race:
             return self._outside.guards[index].sketch(view)
         lines = self._model.plans[0, self._model.seats[index].plan]
         sketch = built_in.sketch(at_full_size(view), lines, self._state.memories[0, index])
-        return sketch.scaled(view.size)
+        return Sketch(
+            sketch.label,
+            sketch.target_speed and sketch.target_speed * unit("speed", view.size),
+            [(x * view.size, y * view.size) for x, y in sketch.points],
+            [np.multiply(line, view.size) for line in sketch.lines],
+        )
 
     def last_scan(self, index: int) -> Scan | None:
         """What a bot last asked of its lidar, if it has used that."""
@@ -317,12 +324,11 @@ class Race:
         order = np.arange(len(self._model.seats))
         self._kernel(self._model, self._state, 0)
         line_up(self._model, self._state, 0, 0, order, NEVER)
-        if self.setup.starts:
-            place_at_starts(scene_of(self._model, self._state, 0), self.setup.starts)
+        scene, size = scene_of(self._model, self._state, 0), self.setup.size
+        if starts := [enlarged_figures(each._asdict(), size) for each in self.setup.starts]:
+            place_at_starts(scene, [Start(**each) for each in starts])
         if self.setup.options.obstacles:
-            place_obstacles(
-                self._state, 0, self.track, np.random.default_rng([self.seed, *OBSTACLE_STREAM])
-            )
+            scatter_obstacles(scene, np.random.default_rng([self.seed, *OBSTACLE_STREAM]))
         self.events = []
         self._penalties = ()
         self._info = self._outside.prepare(self.setup, lambda index: driver_rng(self.setup, index))
@@ -354,6 +360,7 @@ class Race:
         scene = scene_of(self._model, self._state, 0)
         self._outside.instruct_crews(self.frame, scene)
         self._forget_frame()
+        scene.notes["amounts"][:, CONTACT] *= unit("impact", self.setup.size)
         self.events = collect_events(scene.notes)
         for event in self.events:
             kind, index, amount = event

@@ -1,17 +1,15 @@
 """All that changes in a race. A copy of these arrays is a snapshot."""
 
-import math
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from racesim.drivers.built_in.memory import Memory
-from racesim.drivers.frame import Frame, RaceInfo
+from racesim.drivers.frame import Frame, RaceInfo, frame_of
 from racesim.drivers.readings import Readings
 from racesim.jit.compiled import entry_point, pasted
 from racesim.jit.records import Array, Ints, Record, Rows, Table, rows, table
 from racesim.race.model import RaceModel
-from racesim.rules.obstacles import scatter_obstacles
 from racesim.rules.records import Clock, LapEnd, Notes, Orders, Timing
 from racesim.rules.scene import Scene
 from racesim.sim.progress import place_car
@@ -19,7 +17,6 @@ from racesim.sim.sensors import MOST_RAYS, SECTORS
 from racesim.sim.state import AUTOMATIC, NO_CAR, STEP, CarState
 from racesim.sim.tires import feel_road, wants_wet_tires
 from racesim.track.geometry import Floats
-from racesim.track.model import Track
 
 # To copy from, since a kernel cannot make a record.
 BLANK_CAR, BLANK_ORDERS = rows(CarState, 1), rows(Orders, 1)
@@ -76,15 +73,7 @@ def copy_state(state: RaceState) -> RaceState:
 
 def take_frame(info: RaceInfo, state: RaceState, race: int = 0) -> Frame:
     time = state.clocks["step"].item(race) * STEP
-    bodies, end = state.cars[race].tobytes(), len(info.cars) * CarState.dtype.itemsize
-    return Frame(info, time, bodies[:end], state.timings[race].tobytes(), bodies[end:])
-
-
-def place_obstacles(state: RaceState, race: int, track: Track, rng: np.random.Generator) -> None:
-    """Once the cars stand where they will start."""
-    bodies: Any = state.cars[race]
-    cars = state.orders.shape[1]
-    bodies[cars:] = scatter_obstacles(track, bodies[:cars], len(bodies) - cars, rng)
+    return frame_of(info, time, state.cars[race], state.timings[race])
 
 
 @pasted
@@ -126,7 +115,7 @@ def line_up(
         car.wanted_gear, car.rpm, car.fuel = AUTOMATIC, spec.idle_rpm, spec.tank
         car.spacing, car.lap_length = facts.spacing, facts.samples * facts.spacing
         car.has_wet_tires, car.hit_car = wants_wet_tires(model.forecast[0]), NO_CAR
-        car.road_grip, car.size, car.tempo = 1.0, facts.size, math.sqrt(facts.size)
+        car.road_grip, car.step = 1.0, facts.step
         road = model.roads[track][: facts.samples]
         place_car(car, spec, road, slot.progress, slot.offset, 0.0, 0.0)
         feel_road(car, spec, model.forecast[0])

@@ -15,42 +15,34 @@ FAULTS = {
     BAD_RUN_UP: "spoiled the run-up",
 }
 
-# Speeds and times are for a race at full size, and shrink with a smaller one.
 BRUSH = 3.0  # m/s: the most at which a car may meet a wall, and the most that walls may give it
 FORGIVEN = 0.5  # m/s of what they gave, in each second
 RUN_UP_TIME = 5.0  # s before the line in which a fault can buy the next lap a faster start
 
 
 @kernel
-def watch_lap(car: CarState, timing: Timing, notes: Notes, rules: Rules, time: float) -> None:
+def watch_lap(car: CarState, timing: Timing, notes: Notes, rules: Rules) -> None:
+    notes.spoiled_for -= car.step
+    notes.wall_debt = max(0.0, notes.wall_debt - FORGIVEN * car.step) + car.wall_push
     if car.wheels_off == 4:
-        note_fault(timing, notes, LEFT_ROAD, time + RUN_UP_TIME * car.tempo)
-    if car.wall_push > 0 and rules.strict_laps and _is_more_than_a_brush(car, notes, time):
+        note_fault(timing, notes, LEFT_ROAD, RUN_UP_TIME)
+    # Pushes add up, since a car that grinds round a corner never meets the wall fast.
+    if car.wall_push > 0 and rules.strict_laps and max(notes.wall_debt, car.wall_impact) > BRUSH:
+        notes.wall_debt = 0.0  # the fault settles it, so that a later lap may brush again
         fault = HIT_OBSTACLE if car.touching & OBSTACLE_BIT else HIT_WALL
-        note_fault(timing, notes, fault, time + RUN_UP_TIME * car.tempo)
+        note_fault(timing, notes, fault, RUN_UP_TIME)
 
 
 @kernel
-def _is_more_than_a_brush(car: CarState, notes: Notes, time: float) -> bool:
-    """Pushes add up, since a car that grinds round a corner never meets the wall fast."""
-    notes.wall_debt_until = max(notes.wall_debt_until, time) + car.wall_push / FORGIVEN
-    debt = (notes.wall_debt_until - time) * FORGIVEN
-    if max(debt, car.wall_impact) <= BRUSH * car.tempo:
-        return False
-    notes.wall_debt_until = time  # the fault settles it, so that a later lap may brush again
-    return True
-
-
-@kernel
-def note_fault(timing: Timing, notes: Notes, fault: int, until: float) -> None:
-    """It spoils this lap, and any that begins before the race time `until`."""
+def note_fault(timing: Timing, notes: Notes, fault: int, seconds: float) -> None:
+    """It spoils this lap, and any that begins within so many seconds of driving."""
     if timing.lap_is_clean:
         timing.lap_is_clean, timing.lap_fault = False, fault
-    notes.spoiled_until = max(notes.spoiled_until, until)
+    notes.spoiled_for = max(notes.spoiled_for, seconds)
 
 
 @kernel
 def begin_lap(timing: Timing, notes: Notes, rules: Rules, time: float) -> None:
-    is_spoiled = rules.strict_laps and time < notes.spoiled_until
+    is_spoiled = rules.strict_laps and notes.spoiled_for > 0
     timing.lap_start, timing.lap_is_clean = time, not is_spoiled
     timing.lap_fault = BAD_RUN_UP if is_spoiled else NO_FAULT

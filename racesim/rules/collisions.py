@@ -1,7 +1,4 @@
-"""The stewards on contact between cars: who is to blame, and whether it matters.
-
-Lengths and speeds are for a race at full size, and shrink with a smaller one.
-"""
+"""The stewards on contact between cars: who is to blame, and whether it matters."""
 
 import math
 
@@ -53,9 +50,7 @@ def note_contact(scene: Scene, index: int, time: float) -> None:
         own.has_offended = own_offense != NO_OFFENSE
         own.was_on_road, own.was_straight = _is_on_road(car), abs(car.angle) <= SPUN
     own.other_car, own.incident_until = car.hit_car, time + AFTERMATH
-    if not own.has_offended and (
-        own.others_offense != NO_OFFENSE or car.hit_speed >= RUB * car.tempo
-    ):
+    if not own.has_offended and (own.others_offense != NO_OFFENSE or car.hit_speed >= RUB):
         own.excused_until = time + AFTERMATH
 
 
@@ -68,11 +63,11 @@ def judge_contact(scene: Scene, index: int, time: float) -> None:
     culprit = scene.notes[own.other_car]
     is_harmed = own.was_on_road and not _is_on_road(car)
     is_harmed |= own.was_straight and abs(car.angle) > SPUN
-    if car.hit_speed < RUB * car.tempo and not is_harmed:
+    if car.hit_speed < RUB and not is_harmed:
         return
     is_liable = time >= max(culprit.conduct.punished_until, culprit.conduct.excused_until)
     if is_liable and own.other_car < len(scene.limits):
-        seconds = CRASH_PENALTY if car.hit_speed >= CRASH * car.tempo else PENALTY
+        seconds = CRASH_PENALTY if car.hit_speed >= CRASH else PENALTY
         penalize(scene.timings[own.other_car], culprit, own.others_offense, seconds)
         culprit.conduct.punished_until = time + 2 * AFTERMATH
         scene.clock.has_events = True
@@ -89,20 +84,20 @@ def _offense(
     car: CarState, own: Conduct, other: CarState, theirs: Conduct, length: float, time: float
 ) -> int:
     """What one car did wrong in meeting another."""
-    if min(own.speed, theirs.speed) < WRONG_WAY * car.tempo:
-        return COLLISION if own.speed < WRONG_WAY * car.tempo else NO_OFFENSE
+    if min(own.speed, theirs.speed) < WRONG_WAY:
+        return COLLISION if own.speed < WRONG_WAY else NO_OFFENSE
     is_rejoining, other_is_rejoining = time < own.rejoining_until, time < theirs.rejoining_until
     if is_rejoining != other_is_rejoining:
         return UNSAFE_REJOIN if is_rejoining else NO_OFFENSE
-    gap = lap_gap(car, other) + (own.speed - theirs.speed) * ALONGSIDE_TIME * car.tempo
+    gap = lap_gap(car, other) + (own.speed - theirs.speed) * ALONGSIDE_TIME
     toward = math.copysign(1.0, other.offset - car.offset)
     own_move, their_move = toward * own.drift, -toward * theirs.drift
-    if gap < LEAST_OVERLAP * car.size - length:
+    if gap < LEAST_OVERLAP - length:
         return BRAKE_TEST if time < own.brake_testing_until else NO_OFFENSE
-    if gap > length - LEAST_OVERLAP * car.size:
+    if gap > length - LEAST_OVERLAP:
         was_erratic = time < theirs.brake_testing_until or abs(other.angle) > SPUN
         return NO_OFFENSE if was_erratic else COLLISION
-    is_to_blame = own_move > max(LEAST_DRIFT * car.tempo, CLEARLY_MORE * their_move)
+    is_to_blame = own_move > max(LEAST_DRIFT, CLEARLY_MORE * their_move)
     return SQUEEZE if is_to_blame else NO_OFFENSE
 
 
@@ -110,8 +105,8 @@ def _offense(
 def watch_driving(scene: Scene, index: int, time: float) -> None:
     """Note what a later verdict may turn on. This comes after the step's own verdicts."""
     car, own = scene.cars[index], scene.notes[index].conduct
-    drift = (car.offset - own.offset) / STEP if car.solid and time > STEP else 0.0
-    own.drift = blend(own.drift, drift, STEP / (DRIFT_MEMORY * car.tempo))
+    drift = (car.offset - own.offset) / car.step if car.solid and time > STEP else 0.0
+    own.drift = blend(own.drift, drift, car.step / DRIFT_MEMORY)
     own.offset, own.speed = car.offset, car.speed * math.cos(car.angle)
     if not (car.on_road and car.solid):
         own.rejoining_until = time + AFTERMATH
@@ -131,8 +126,8 @@ def _has_cause(car: CarState, cars: Rows[CarState], road: Rows[Sample], track: T
     is_followed = False
     for index in range(len(cars)):
         gap = lap_gap(car, cars[index]) if cars[index].solid else 0.0
-        crawls = cars[index].speed < CRAWL * car.tempo
-        if 0 < gap < (SENSOR_RANGE * car.size if crawls else SIGHT_TIME * car.tempo * car.speed):
+        crawls = cars[index].speed < CRAWL
+        if 0 < gap < (SENSOR_RANGE if crawls else SIGHT_TIME * car.speed):
             return True
-        is_followed |= -FOLLOWING_TIME * car.tempo * cars[index].speed < gap < 0
+        is_followed |= -FOLLOWING_TIME * cars[index].speed < gap < 0
     return not is_followed or car.speed > safe_speed(car, road, TIMID_GRIP_USE)

@@ -17,7 +17,7 @@ CONE_PENALTY = 2.0  # s
 
 
 @kernel
-def judge_cones(scene: Scene, index: int, time: float) -> None:
+def judge_cones(scene: Scene, index: int) -> None:
     car, spec, notes = scene.cars[index], scene.specs[index], scene.notes[index]
     road, radius, hit = scene.road, scene.track.cone_radius, 0
     lap = round((car.progress - car.distance) / car.lap_length)
@@ -30,7 +30,7 @@ def judge_cones(scene: Scene, index: int, time: float) -> None:
             hit += _knock_over(notes, -place)
     if hit:
         car.contacts += hit
-        note_fault(scene.timings[index], notes, HIT_CONE, time + RUN_UP_TIME * car.tempo)
+        note_fault(scene.timings[index], notes, HIT_CONE, RUN_UP_TIME)
         penalize(scene.timings[index], notes, CONE, hit * CONE_PENALTY)
 
 

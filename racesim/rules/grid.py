@@ -28,13 +28,13 @@ class Slot(Record):
 
 
 def lay_out_slots(
-    track: Track, size: float, competitors: int, traffic: int, pit_stops: bool, flying_start: bool
+    track: Track, competitors: int, traffic: int, pit_stops: bool, flying_start: bool
 ) -> Rows[Slot]:
     """Pole position has the last box. Where there are more cars than boxes, they share."""
     slots = rows(Slot, competitors + traffic)
-    setback = min(RUN_UP * size, track.length / 3) if flying_start else None
-    places = grid_places(track, size, competitors, setback)
-    places += _traffic_places(track, size, SLOT_SPACING * size - places[-1][0], traffic)
+    setback = min(RUN_UP, track.length / 3) if flying_start else None
+    places = grid_places(track, competitors, setback)
+    places += _traffic_places(track, SLOT_SPACING - places[-1][0], traffic)
     slots["progress"], slots["offset"] = zip(*places, strict=True)
     slots["pit_box"] = NO_BOX
     boxes = track.pit_lane.boxes[::-1] if track.pit_lane and pit_stops else ()
@@ -44,26 +44,26 @@ def lay_out_slots(
     return slots
 
 
-def grid_places(track: Track, size: float, cars: int, setback: float | None = None) -> list[Place]:
-    """Pole position first, for a race of some size."""
-    setback, spacing = setback or POLE_SETBACK * size, SLOT_SPACING * size
+def grid_places(track: Track, cars: int, setback: float | None = None) -> list[Place]:
+    """Pole position first."""
+    setback, spacing = setback or POLE_SETBACK, SLOT_SPACING
     share = STAGGER_SHARE if track.is_plain else CAUTIOUS_SHARE
     if setback + cars * spacing > track.length:
-        raise InputError(f"{cars} cars do not fit on a lap of {track.length:.0f} m")
+        raise InputError(f"{cars} cars do not fit on this lap")
     places = []
     for slot in range(cars):
         progress = -setback - slot * spacing
         left, right = track.widths[round(progress / track.spacing)].tolist()
-        stagger = min(WIDEST_STAGGER * size, share * (left + right))
+        stagger = min(WIDEST_STAGGER, share * (left + right))
         places.append((progress, (left - right) / 2 + stagger * (-1) ** slot))
     return places
 
 
-def _traffic_places(track: Track, size: float, tail: float, cars: int) -> list[Place]:
+def _traffic_places(track: Track, tail: float, cars: int) -> list[Place]:
     """Spread round the lap. They count as behind the grid, so no one lets them by as leaders."""
     gap = (track.length - tail) / (cars + 1)
-    if cars and gap < TRAFFIC_GAP * size:
-        raise InputError(f"{cars} slow cars do not fit on a lap of {track.length:.0f} m")
+    if cars and gap < TRAFFIC_GAP:
+        raise InputError(f"{cars} slow cars do not fit on this lap")
     places = [-tail - gap * (car + 1) for car in range(cars)]
     share = 1 / 2 if track.is_plain else 2 * CAUTIOUS_SHARE
     return [(each, -share * track.widths[round(each / track.spacing), RIGHT]) for each in places]

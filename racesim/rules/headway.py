@@ -13,7 +13,7 @@ from racesim.rules.scene import Scene
 from racesim.sim.progress import lap_gap
 from racesim.sim.state import STEP, CarState
 
-CRAWL = 5.0  # m/s at full size
+CRAWL = 5.0  # m in each second on the race's clock
 SPARE_TIME = 600.0  # s that a lap may take beyond one at a crawl
 WAITING_LAPS = 2  # enough to outwait a full grid of cars that stand, or two that creep
 SHUFFLE_TIME = 3.0  # s for which it still counts as blocked, as it backs off to try another way
@@ -24,7 +24,7 @@ PASSING_WIDTH, QUEUE_REACH = 4.0, 5.0  # car widths; and car lengths to the one 
 def note_headway(scene: Scene, index: int, awaits_crew: bool) -> None:
     car, notes = scene.cars[index], scene.notes[index]
     limits, clock = scene.limits[index], scene.clock
-    has_gained = car.progress >= notes.headway_mark + limits.least_headway * car.size
+    has_gained = car.progress >= notes.headway_mark + limits.least_headway
     if has_gained or (limits.may_idle and not clock.flag_is_out):
         notes.headway_mark, notes.headway_step = car.progress, clock.step
     if limits.coasts and _is_blocked(scene, index):
@@ -53,7 +53,7 @@ def is_too_slow(car: CarState, notes: Notes, limits: Limits, clock: Clock) -> bo
 @kernel
 def _lap_limit(car: CarState) -> float:
     """In steps."""
-    return (SPARE_TIME + car.lap_length / (CRAWL * car.size)) / STEP
+    return (SPARE_TIME + car.lap_length / CRAWL) / STEP
 
 
 @kernel
@@ -74,4 +74,4 @@ def _is_blocked(scene: Scene, index: int) -> bool:
 @kernel
 def _crawls(car: CarState) -> bool:
     """Or stands, or goes the wrong way."""
-    return car.speed < CRAWL * car.size or abs(car.angle) > math.pi / 2
+    return car.speed * car.step < CRAWL * STEP or abs(car.angle) > math.pi / 2

@@ -31,20 +31,20 @@ def park(
     car: CarState, spec: Spec, timing: Timing, notes: Notes, road: Rows[Sample], track: TrackFacts
 ) -> None:
     """A finisher drives on to a place of its own. One that has retired stops when it can."""
-    drives_on, cruising = timing.status == FINISHED and not is_dry(car, spec), CRUISING * car.tempo
+    drives_on = timing.status == FINISHED and not is_dry(car, spec)
     to_go = notes.parks_at - car.progress if drives_on else 0.0
     stoppable = math.sqrt(2 * GRIP_USE * car.grip * GRAVITY * max(0.0, to_go))
-    wanted_speed = min(cruising, stoppable, safe_speed(car, road, GRIP_USE))
-    pedal = PEDAL_GAIN * (wanted_speed - abs(car.speed)) / car.tempo
+    wanted_speed = min(CRUISING, stoppable, safe_speed(car, road, GRIP_USE))
+    pedal = PEDAL_GAIN * (wanted_speed - abs(car.speed))
     most_brake = BRAKING * car.grip * GRAVITY * total_mass(car, spec) / spec.brake_force
-    car.active = abs(car.speed) >= STANDSTILL * car.tempo or stoppable > cruising / 4
+    car.active = abs(car.speed) >= STANDSTILL or stoppable > CRUISING / 4
 
     here = road[car.cell]
     side = -track.pit_sign if track.pit_sign else -1  # away from the pits
     border = here.left_width if side > 0 else here.right_width
-    verge = min(border + VERGE * car.size, here.clearance - VERGE * car.size)
-    offset = side * (verge if to_go < PULL_OVER * car.size and car.speed < cruising else border / 2)
-    settling = SETTLING * car.size + SETTLING_TIME * car.tempo * abs(car.speed)
+    verge = min(border + VERGE, here.clearance - VERGE)
+    offset = side * (verge if to_go < PULL_OVER and car.speed < CRUISING else border / 2)
+    settling = SETTLING + SETTLING_TIME * abs(car.speed)
     error = car.angle + clamp((offset - car.offset) / settling / 2, STEEPEST)
     curvature = bend_at(road, car.cell, car.spacing) + 2 * error / settling
     steer = curvature * spec.wheelbase / spec.steer_lock

@@ -117,7 +117,7 @@ class Conduct(Record):
     off_progress: float
     entry_speed: float
     distance_saved: float
-    time_gained: float
+    steps_gained: float
     cars_ahead: int  # a bit for each that was just ahead when the trip began
 
 
@@ -131,8 +131,8 @@ class Notes(Record):
     lap_step: int  # at which it last completed a lap
     waited_steps: int  # for which it has been held up since
     blocked_until: float  # the race time up to which it counts as stuck behind another car
-    wall_debt_until: float  # the race time by which all that walls have given it is forgiven
-    spoiled_until: float  # the race time before which no clean lap can begin
+    wall_debt: float  # m/s that walls have given it, less what has been forgiven
+    spoiled_for: float  # s of driving in which no clean lap can begin
     box_edge: float  # m from the center line to the near side of its box
     crew_waits: bool  # to be told what to do
     fuel_due: float  # l that the crew is adding

@@ -68,12 +68,12 @@ def _steward(scene: Scene) -> None:
 def _judge_car(scene: Scene, index: int) -> None:
     car, timing, notes = scene.cars[index], scene.timings[index], scene.notes[index]
     limits, clock, time = scene.limits[index], scene.clock, scene.clock.step * STEP
+    watch_lap(car, timing, notes, scene.rules)
     if scene.track.cone_radius:
-        judge_cones(scene, index, time)
+        judge_cones(scene, index)
     if car.contacts > notes.contacts:
         notes.contacts = car.contacts
         report(notes, CONTACT, car.impact)
-    watch_lap(car, timing, notes, scene.rules, time)
     if time_lap(car, timing, notes, scene.rules, time):
         headway.note_lap(notes, clock)
         scene.lap_ends[index, timing.laps - 1].time = timing.lap_start

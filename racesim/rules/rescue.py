@@ -14,7 +14,7 @@ from racesim.sim.state import GRAVITY, CarState, Sample, Spec
 
 RESCUE_TIME = 1.5  # s that a rescued car stands still
 CLEAR_BEHIND, CLEAR_AHEAD = 30.0, 10.0  # m free of cars, before a rescued one is solid again
-REACTION_TIME, BRAKING = 1.5, 0.7  # s, and a share of the grip: for more room to a car that closes
+REACTION_STEPS, BRAKING = 75, 0.7  # and a share of the grip: for more room to a car that closes
 
 
 def rescue(
@@ -24,7 +24,7 @@ def rescue(
     if timing.status == RUNNING and time >= timing.held_until:
         place_car(car, spec, road, car.progress, 0.0, 0.0, 0.0)
         timing.held_until = time + RESCUE_TIME
-        note_fault(timing, notes, RESCUED, time)
+        note_fault(timing, notes, RESCUED, 0.0)
         notes.rescued, car.solid = True, False
         report(notes, RESCUE, RESCUE_TIME)
 
@@ -38,8 +38,8 @@ def is_road_clear(cars: Rows[CarState], car: CarState, contact: bool) -> bool:
         closing = car.speed * math.cos(car.angle) - other.speed * math.cos(other.angle)
         closing = max(0.0, closing * math.copysign(1.0, gap))
         braking = BRAKING * min(car.grip, other.grip) * GRAVITY
-        room = REACTION_TIME * closing + closing * closing / (2 * braking)
-        behind = car.car_length if other.is_obstacle else CLEAR_BEHIND * car.size + room
-        if can_touch(other, contact) and -behind < gap < CLEAR_AHEAD * car.size + room:
+        room = REACTION_STEPS * car.step * closing + closing * closing / (2 * braking)
+        behind = car.car_length if other.is_obstacle else CLEAR_BEHIND + room
+        if can_touch(other, contact) and -behind < gap < CLEAR_AHEAD + room:
             return False
     return True

@@ -50,7 +50,7 @@ def reason_to_retire(
     if car.damage >= WRECKED:
         return WRECKED_OUT
     # A dry car may still roll over the line or into its box.
-    if limits.retires_dry and is_dry(car, spec) and abs(car.speed) < STANDSTILL * car.tempo:
+    if limits.retires_dry and is_dry(car, spec) and abs(car.speed) < STANDSTILL:
         return RUNNING if timing.in_service else OUT_OF_FUEL
     has_strayed = car.wheels_off > limits.most_wheels_off or abs(car.angle) > limits.widest_angle
     has_strayed |= limits.keeps_to_road and not car.on_road
@@ -73,5 +73,5 @@ def end_race(
     notes.end_damage, notes.end_fuel = car.damage, car.fuel
     car.solid, car.active = False, limits.coasts
     clock.running -= 1
-    notes.parks_at = timing.end_progress + car.size * (LAST_PLACE + PLACE_SPACING * clock.running)
+    notes.parks_at = timing.end_progress + LAST_PLACE + PLACE_SPACING * clock.running
     report(notes, FINISH if status == FINISHED else RETIREMENT, 0.0)

@@ -15,6 +15,7 @@ from racesim.sim.state import GRAVITY, STEP, CarState, Sample
 LEAST_SAVING = 1.5  # m shorter than the way along the road's edge
 LEAST_PENALTY, PENALTY_FOR_GAIN = 3.0, 2.0  # s, and s for each that was gained
 JUST_AHEAD = 60.0  # m
+CREEP = 1.0  # m/s: the least that the road is taken to allow
 RACING_SPEED = 0.5  # times its own: a car that is any slower may be driven round
 
 
@@ -25,14 +26,14 @@ def judge_shortcut(scene: Scene, index: int, time: float, is_over: bool) -> None
     if not own.is_off:
         if car.wheels_off == 4 and time >= own.excused_until:
             own.is_off, own.off_progress, own.entry_speed = True, car.progress, abs(car.speed)
-            own.distance_saved = own.time_gained = 0.0
-            own.cars_ahead = _racing_within(scene.cars, car, 0.0, JUST_AHEAD * car.size)
+            own.distance_saved = own.steps_gained = 0.0
+            own.cars_ahead = _racing_within(scene.cars, car, 0.0, JUST_AHEAD)
     elif car.on_road or car.in_pit_lane or is_over:
         own.is_off = False
-        has_cut = own.distance_saved > LEAST_SAVING * car.size and own.time_gained > 0
+        has_cut = own.distance_saved > LEAST_SAVING and own.steps_gained > 0
         has_passed = own.cars_ahead & _racing_within(scene.cars, car, -math.inf, 0.0)
         if has_cut or has_passed:
-            seconds = max(LEAST_PENALTY, math.ceil(PENALTY_FOR_GAIN * own.time_gained))
+            seconds = max(LEAST_PENALTY, math.ceil(PENALTY_FOR_GAIN * own.steps_gained * STEP))
             penalize(scene.timings[index], scene.notes[index], SHORTCUT, seconds)
     else:
         _compare_with_road(car, own, scene.road)
@@ -47,9 +48,8 @@ def _compare_with_road(car: CarState, own: Conduct, road: Rows[Sample]) -> None:
     holdable = math.sqrt(car.grip * GRAVITY / max(abs(bend), 1e-6))
     own.off_progress = car.progress
     own.distance_saved += by_road - norm(car.travel)
-    own.time_gained += (
-        by_road / between(holdable, car.tempo, max(own.entry_speed, car.speed)) - STEP
-    )
+    speed = between(holdable, CREEP, max(own.entry_speed, car.speed))
+    own.steps_gained += by_road / (speed * car.step) - 1
 
 
 @kernel

@@ -8,15 +8,14 @@ from racesim.sim import impacts
 from racesim.sim.body import move_body, total_mass
 from racesim.sim.maths import blend, clamp, cross, dot, norm
 from racesim.sim.progress import find_cell, locate, neighbor
-from racesim.sim.state import STEP, Barrier, CarState, Sample, Spec
+from racesim.sim.state import Barrier, CarState, Sample, Spec
 
 BARRIER_FRICTION = 0.6
 # A wall lets a glancing car slide on. One that leans on it digs in, so that riding it never pays.
 WALL_FRICTION = 0.25  # at the first touch
 WALL_BITE = 2.5  # more friction for each rad of `CarState.scraped`
 BOGGING, MOST_BOGGING = 2.5, 0.85  # shares of the engine's push: for each such rad, and in all
-SCRAPE_MEMORY, MOST_SCRAPED = 1.5, 0.7  # s and rad
-NUDGING = 12.0  # m/s: a slower car counts as turned less, so that it can work itself free
+MOST_SCRAPED = 0.7  # rad
 MOST_SWING = 0.1  # rad by which a wall turns a car at once
 BARRIER_BIT = 1 << 62
 POST_REACH = 8  # samples either side of a car; they crowd together inside a tight corner
@@ -49,7 +48,7 @@ def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
 @kernel
 def shake_off_walls(car: CarState, spec: Spec) -> float:
     """Call this once in each step. Returns the share of the engine's push that walls have left."""
-    car.scraped *= 1 - STEP / (SCRAPE_MEMORY * spec.model_tempo)
+    car.scraped *= 1 - car.step / spec.scrape_memory
     return 1 - min(MOST_BOGGING, BOGGING * car.scraped)
 
 
@@ -63,7 +62,7 @@ def rebound(car: CarState, spec: Spec, arm: complex, normal: complex, wall: floa
     car.wall_push += pressing / total_mass(car, spec)
 
     speed = norm(velocity)
-    turn = wall * pressing * speed / (spec.mass * max(speed, NUDGING * spec.model_tempo) ** 2)
+    turn = wall * pressing * speed / (spec.mass * max(speed, spec.nudging_speed) ** 2)
     friction = blend(BARRIER_FRICTION, WALL_FRICTION + WALL_BITE * (car.scraped + turn / 2), wall)
     car.scraped = min(MOST_SCRAPED, car.scraped + turn)
     # A barrier snags a corner of the car, and swings its nose in. A wall rubs along its flank.

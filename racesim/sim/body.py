@@ -12,10 +12,7 @@ WRECKED = 10_000  # points of damage; they also double the drag
 ROLLING_RESISTANCE = 0.015  # g
 GRASS_GRIP = 0.55  # of the road's
 GRASS_RESISTANCE = 0.06  # g
-GRASS_DAMPING = 0.14  # m/s² for each m/s
-GRAVEL_DAMPING = 0.7  # the same in gravel
 DIRTY_AIR = 0.08  # share of the downforce lost, for each share of the drag saved in a slipstream
-INERTIA_INDEX = 1.1  # yaw inertia over that of two masses at the axles
 
 
 class Loaded(Protocol):
@@ -48,7 +45,7 @@ def load_per_mass(car: Loaded, spec: Spec | Car) -> float:
 
 @kernel
 def yaw_inertia(car: CarState, spec: Spec) -> float:
-    return INERTIA_INDEX * total_mass(car, spec) * spec.front_arm * spec.rear_arm
+    return spec.yaw_inertia / spec.mass * total_mass(car, spec)
 
 
 @kernel
@@ -61,10 +58,9 @@ def friction(car: CarState) -> float:
 def resistance(car: CarState, spec: Spec) -> float:
     """How hard air and ground slow the car, in m/s²."""
     air = spec.drag * (1 + car.damage / WRECKED) * car.speed**2 / total_mass(car, spec)
-    rolling = abs(car.speed) / spec.model_tempo if car.wheels_off else 0.0
-    grass = GRASS_RESISTANCE * GRAVITY + GRASS_DAMPING * rolling
+    grass = GRASS_RESISTANCE * GRAVITY + spec.grass_damping * abs(car.speed)
     ground = blend(ROLLING_RESISTANCE * GRAVITY, grass, car.wheels_off / 4)
-    gravel = (GRAVEL_DAMPING - GRASS_DAMPING) * rolling * car.wheels_in_gravel / 4
+    gravel = (spec.gravel_damping - spec.grass_damping) * abs(car.speed) * car.wheels_in_gravel / 4
     return air * (1 - car.slipstream) + ground + gravel
 
 

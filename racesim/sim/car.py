@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import msgspec
 import numpy as np
@@ -13,6 +13,7 @@ from msgspec import Meta
 
 from racesim.jit.records import Rows, field_names, rows
 from racesim.options import TANKS
+from racesim.sim.scale import POWERS, enlarged, enlarged_figures, unit
 from racesim.sim.state import MOST_GEARS, TORQUE_SAMPLES, Spec
 from racesim.support.arrays import frozen
 from racesim.support.files import SHIPPED_CARS, find_file, naming_file, shipped_files
@@ -27,6 +28,22 @@ RPM = math.tau / 60  # rad/s
 GT_LENGTH, GT_WIDTH = 4.5, 1.95  # m
 LEAST_FULL_SIZE = 1.5  # m: a shorter car is a model
 SUBSTEPS = 5  # of the dynamic model in each step, for a full-size car
+STEERING_RATE = 5.0  # rad/s at the front wheels
+INERTIA_INDEX = 1.1  # yaw inertia over that of two masses at the axles
+# The figures that all real cars share. A model's follow from its scale.
+REFLEXES = {
+    "shift_time": 0.07,  # s without drive
+    "yaw_agility": 0.9,  # rad/s² for each m/s² of grip, under kinematic physics
+    "least_turning_speed": 1.0,  # m/s: under kinematic physics, a slower car turns no quicker
+    "least_slipping_speed": 2.5,  # m/s: slip is measured against no less, or it would be infinite
+    "nudging_speed": 12.0,  # m/s: a wall turns a slower car less, so that it can work itself free
+    "scrape_memory": 1.5,  # s in which it recovers from a wall
+    "grass_damping": 0.14,  # m/s² for each m/s
+    "gravel_damping": 0.7,
+    "corner_rounding": 0.1,  # m by which a corner may trail another, and share in a hit
+    "fragility": 3.0,  # points of damage for each (m/s)² at which it meets something fixed
+    "tire_softness": 1.0,  # times the race's rate of wear
+}
 
 Drive = Literal["front", "rear", "four"]
 # The share of the push that goes to the front wheels, and the share of the grip that it has
@@ -66,6 +83,9 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     final_drive: Ratio = 1.0
     tank: Annotated[float, Meta(ge=0, le=TANKS[1])] = 0.0
     fuel_per_joule: Annotated[float, Meta(ge=0, le=1e-5)] = 1e-7
+    # Side force for each radian of slip, over friction times load. A stiffer rear is stable.
+    front_stiffness: ClassVar[float] = 2 / 0.11
+    rear_stiffness: ClassVar[float] = 2.2 / 0.08
 
     def __post_init__(self) -> None:
         for name in ("torque", "gears"):  # a list would make the car unhashable
@@ -96,15 +116,24 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
         """Meters from the center of mass back to the rear axle."""
         return self.wheelbase * self.front_weight_share
 
+    @property
+    def front_arm(self) -> float:
+        return self.wheelbase - self.rear_arm
+
+    @property
+    def yaw_inertia(self) -> float:
+        """In kg·m², without fuel."""
+        return INERTIA_INDEX * self.mass * self.front_arm * self.rear_arm
+
+    @property
+    def steering_rate(self) -> float:
+        return STEERING_RATE * unit("steering_rate", self.scale)
+
     def enlarged(self, size: float) -> Self:
         """The car that behaves alike in a world where what has this size is full size."""
-        powers = {"mass": 3, "brake_force": 3, "tank": 3, "drag": 2, "downforce": 2}
-        powers |= dict.fromkeys(("length", "width", "wheelbase", "mass_height", "wheel_radius"), 1)
-        rates = {"idle_rpm": -0.5, "redline_rpm": -0.5, "fuel_per_joule": -1}
-        grown = {
-            name: getattr(self, name) / size**power for name, power in (powers | rates).items()
-        }
-        torque = tuple(each / size**4 for each in self.torque)
+        figures = {name: getattr(self, name) for name in self.__struct_fields__ if name in POWERS}
+        torque = tuple(each / unit("torque", size) for each in figures.pop("torque"))
+        grown = enlarged_figures(figures, size)
         return self if size == 1 else msgspec.structs.replace(self, torque=torque, **grown)
 
     def laden_mass(self, fuel: float) -> float:
@@ -154,14 +183,13 @@ def is_shipped(car: Car | str | Path) -> bool:
 
 
 @lru_cache(maxsize=64)
-def pack_car(car: Car) -> Rows[Spec]:
-    """The car as kernels read it: an array of one `Spec`."""
+def pack_car(car: Car, size: float = 1.0) -> Rows[Spec]:
+    """The car as kernels read it, enlarged for a race of some size: an array of one `Spec`."""
     ratios = np.array([-(car.reverse_gear or car.gears[0]), 0, *car.gears])
     gearing = ratios * car.final_drive / car.wheel_radius
     derived = {
-        "front_arm": car.wheelbase - car.rear_arm,
+        **{name: value * unit(name, car.scale) for name, value in REFLEXES.items()},
         "top_gear": len(car.gears),
-        "model_tempo": math.sqrt(car.scale),
         "substeps": round(SUBSTEPS / math.sqrt(car.scale)),
         "gearing": np.pad(gearing, (0, MOST_GEARS - len(car.gears))),
         "torque": car._torque_at(np.linspace(0, car.redline_rpm, TORQUE_SAMPLES + 1)),
@@ -169,4 +197,4 @@ def pack_car(car: Car) -> Rows[Spec]:
     specs = rows(Spec, 1)
     for field in field_names(Spec):
         specs[field] = derived[field] if field in derived else getattr(car, field)
-    return frozen(specs)
+    return frozen(enlarged(specs, size))

@@ -19,7 +19,7 @@ FAR = 30.0  # m: no two cars that end a step this far apart can have met in it
 @kernel
 def may_meet(car: CarState, other: CarState) -> bool:
     """Whether a contact could begin or end, which for most pairs is quick to rule out."""
-    is_near = abs(other.x - car.x) + abs(other.y - car.y) < FAR * car.size or car.touching != 0
+    is_near = abs(other.x - car.x) + abs(other.y - car.y) < FAR or car.touching != 0
     return is_near and car.active and car.solid and other.active and other.solid
 
 
@@ -32,7 +32,7 @@ def meet(
     sizes = spec.length + spec.width + other_spec.length + other_spec.width
     gap, normal = math.inf, 0j
     in_reach = norm(apart) < sizes / 2 + norm(other.travel - car.travel)
-    if in_reach and abs(lap_gap(car, other)) < SAME_LEVEL * car.size:
+    if in_reach and abs(lap_gap(car, other)) < SAME_LEVEL:
         gap, normal = _separation(car, other, apart)
     impacts.track_contact(car, 1 << other_index, gap)
     impacts.track_contact(other, 1 << index, gap)
@@ -54,7 +54,7 @@ def meet_obstacles(car: CarState, spec: Spec, obstacles: Rows[CarState]) -> bool
     least, normal, nearest = math.inf, 0j, 0
     for index in range(len(obstacles)):
         box = obstacles[index]
-        if abs(lap_gap(car, box)) < SAME_LEVEL * car.size:
+        if abs(lap_gap(car, box)) < SAME_LEVEL:
             gap, direction = _separation(car, box, complex(box.x - car.x, box.y - car.y))
             if gap < least:
                 least, normal, nearest = gap, direction, index
@@ -121,7 +121,7 @@ def _leading_span(
 ) -> tuple[float, float]:
     """The stretch along `tangent` of the corners that lead in a direction, or nearly do."""
     nose, flank = car.heading * (car.car_length / 2), 1j * car.heading * (car.car_width / 2)
-    front = _extent(car, toward) - impacts.PARTED * spec.scale
+    front = _extent(car, toward) - spec.corner_rounding
     low, high = math.inf, -math.inf
     for arm in (nose + flank, nose - flank, flank - nose, -nose - flank):
         if dot(arm, toward) >= front:

@@ -4,15 +4,14 @@ import math
 
 from racesim.jit.compiled import kernel
 from racesim.sim.body import downforce, friction, move_body, resistance, total_mass, yaw_inertia
+from racesim.sim.car import Car
 from racesim.sim.maths import approach, blend, clamp, norm
-from racesim.sim.state import GRAVITY, STEP, CarState, Spec
+from racesim.sim.state import GRAVITY, CarState, Spec
 
-FRONT_PEAK_SLIP, REAR_PEAK_SLIP = 0.11, 0.08  # where grip peaks; a stiffer rear is stable
 REAR_GRIP = 1.10  # times the front's, from wider tires
 SLIDING_GRIP, LOOSE_SLIDING_GRIP = 0.85, 1.0  # of the peak: on asphalt, and at a looseness of 1
 LOOSE_BREADTH = 2.5  # times the slip at which grip peaks, at a looseness of 1
 HANDBRAKE = 1.5  # times the car's weight, at the rear wheels: it locks them
-CRAWL = 2.5  # m/s: slip is measured against no less, or it would be infinite at rest
 AXLE_MASS = 0.025  # an axle's turning inertia as a mass at the tread, in car masses
 REARWARD_DOWNFORCE = 0.04  # how much less of the downforce than of the weight is at the front
 MOST_TRANSFER = 0.8  # of the lighter axle's weight
@@ -34,13 +33,20 @@ def slip_breadth(looseness: float) -> float:
 
 
 @kernel
+def peak_slips(spec: Spec | Car, looseness: float) -> tuple[float, float]:
+    """Where the front tires' grip peaks, and the rear's. Up to there, force is a parabola."""
+    breadth = slip_breadth(looseness)
+    return 2 / spec.front_stiffness * breadth, 2 * REAR_GRIP / spec.rear_stiffness * breadth
+
+
+@kernel
 def _axle_forces(
     car: CarState, spec: Spec, push: float, steering: complex
 ) -> tuple[complex, complex]:
     """Spin the wheels, and find the ground's force on each axle in the car's frame."""
     front_load, rear_load = _axle_loads(car, spec)
-    grip = friction(car)
-    inertia, substep = AXLE_MASS * spec.mass, STEP / spec.substeps
+    grip, (front_peak, rear_peak) = friction(car), peak_slips(spec, car.looseness)
+    inertia, substep = AXLE_MASS * spec.mass, car.step / spec.substeps
     braking = car.brake * spec.brake_force
     front_brake = braking * spec.front_brake_share
     rear_brake = braking * (1 - spec.front_brake_share)
@@ -50,7 +56,7 @@ def _axle_forces(
 
     ground = complex(car.speed, car.side_speed + car.yaw_rate * spec.front_arm)
     ground *= steering.conjugate()
-    hold = _tire_hold(car, spec, ground, car.front_wheel_speed, grip * front_load, FRONT_PEAK_SLIP)
+    hold = _tire_hold(car, spec, ground, car.front_wheel_speed, grip * front_load, front_peak)
     car.front_wheel_speed = _spin(
         car.front_wheel_speed, ground.real, hold, front_push, front_brake, inertia, substep
     )
@@ -58,7 +64,7 @@ def _axle_forces(
 
     ground = complex(car.speed, car.side_speed - car.yaw_rate * spec.rear_arm)
     hold = _tire_hold(
-        car, spec, ground, car.rear_wheel_speed, REAR_GRIP * grip * rear_load, REAR_PEAK_SLIP
+        car, spec, ground, car.rear_wheel_speed, REAR_GRIP * grip * rear_load, rear_peak
     )
     car.rear_wheel_speed = _spin(
         car.rear_wheel_speed, ground.real, hold, rear_push, rear_brake, inertia, substep
@@ -87,9 +93,7 @@ def _tire_hold(
     peak_slip: float,
 ) -> float:
     """Newtons for each m/s at which the tread slides. Along and across share the one limit."""
-    peak_sliding = (
-        peak_slip * slip_breadth(car.looseness) * max(norm(ground), CRAWL * spec.model_tempo)
-    )
+    peak_sliding = peak_slip * max(norm(ground), spec.least_slipping_speed)
     slip = norm(wheel_speed - ground) / peak_sliding
     sliding_grip = blend(SLIDING_GRIP, LOOSE_SLIDING_GRIP, car.looseness)
     force_over_slip = 2 - slip if slip < 1 else blend(sliding_grip, 1.0, 1 / slip) / slip
@@ -114,7 +118,7 @@ def _spin(
 
 @kernel
 def _accelerate(car: CarState, spec: Spec, front: complex, rear: complex, slowing: float) -> None:
-    before, substep = complex(car.speed, car.side_speed), STEP / spec.substeps
+    before, substep = complex(car.speed, car.side_speed), car.step / spec.substeps
     velocity = before + (front + rear) * (substep / total_mass(car, spec))
     forward = approach(velocity.real, 0.0, slowing * substep)
     car.surge = blend(car.surge, (forward - before.real) / substep, PITCH_RESPONSE)

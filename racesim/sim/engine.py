@@ -3,9 +3,8 @@
 from racesim.jit.compiled import kernel
 from racesim.sim.car import RPM
 from racesim.sim.maths import blend
-from racesim.sim.state import AUTOMATIC, STEP, TORQUE_SAMPLES, CarState, Spec
+from racesim.sim.state import AUTOMATIC, TORQUE_SAMPLES, CarState, Spec
 
-SHIFT_TIME = 0.07  # s without drive
 UPSHIFT, DOWNSHIFT = 0.96, 0.84  # of the red line: in this gear, and in the one below
 
 
@@ -25,7 +24,7 @@ def run_engine(car: CarState, spec: Spec) -> float:
     below = int(place)
     torque = car.throttle * blend(spec.torque[below], spec.torque[below + 1], place - below)
     if car.gear != 0:
-        car.fuel = max(0.0, car.fuel - torque * rpm * RPM * STEP * spec.fuel_per_joule)
+        car.fuel = max(0.0, car.fuel - torque * rpm * RPM * car.step * spec.fuel_per_joule)
     return torque * gearing
 
 
@@ -47,12 +46,12 @@ def suit_gear(car: CarState, spec: Spec) -> None:
 
 @kernel
 def _change_gear(car: CarState, spec: Spec) -> None:
-    car.shifting = max(0.0, car.shifting - STEP)
+    car.shifting = max(0.0, car.shifting - car.step)
     wanted = _best_gear(car, spec) if car.wanted_gear == AUTOMATIC else car.wanted_gear
     wanted = max(-1, min(spec.top_gear, wanted))
     if wanted != car.gear:
         if car.gear != 0:  # out of neutral, only what is left of the change into it counts
-            car.shifting = SHIFT_TIME * spec.model_tempo
+            car.shifting = spec.shift_time
         car.gear = wanted
 
 

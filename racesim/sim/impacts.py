@@ -7,7 +7,6 @@ from racesim.sim.state import CarState, Spec
 
 RESTITUTION = 0.2
 SCRAPE = 0.15  # friction of bodywork on bodywork
-DAMAGE = 3.0  # points for each (m/s)² at which a car meets something that does not move
 PARTED = 0.1  # m: a contact counts once, until the gap has been this wide
 
 
@@ -47,7 +46,7 @@ def scrape(velocity: complex, tangent: complex, give: float, most: float) -> flo
 def suffer(car: CarState, spec: Spec, closing_speed: float, share: float) -> None:
     """Take a share of the damage from a hit."""
     if closing_speed > 0:
-        car.damage += share * DAMAGE * closing_speed**2 / spec.scale
+        car.damage += share * spec.fragility * closing_speed**2
         car.impact = max(car.impact, closing_speed)
 
 
@@ -57,7 +56,7 @@ def track_contact(car: CarState, bit: int, gap: float) -> None:
     if gap < 0 and not car.touching & bit:
         car.touching |= bit
         car.contacts += 1
-    elif gap > PARTED * car.size:
+    elif gap > PARTED:
         car.touching &= ~bit
 
 

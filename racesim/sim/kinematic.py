@@ -5,10 +5,9 @@ import math
 from racesim.jit.compiled import kernel
 from racesim.sim.body import friction, load_per_mass, move_body, resistance, total_mass
 from racesim.sim.maths import approach, clamp, norm
-from racesim.sim.state import STEP, CarState, Spec
+from racesim.sim.state import CarState, Spec
 
 HANDBRAKE = 0.4  # the share of the grip that it brakes with
-YAW_AGILITY = 0.9  # rad/s² for each m/s² of grip
 
 
 @kernel
@@ -19,23 +18,25 @@ def move_kinematic(car: CarState, spec: Spec, push: float) -> None:
 
     drive = clamp(push * (1 - car.handbrake) / mass, spec.traction * grip)
     braking = min(car.brake * spec.brake_force / mass + car.handbrake * HANDBRAKE * grip, grip)
-    most_yaw_rate = grip / max(abs(speed), spec.model_tempo)
+    most_yaw_rate = grip / max(abs(speed), spec.least_turning_speed)
     yaw_rate = clamp(speed * math.tan(car.steer_angle) / spec.wheelbase, most_yaw_rate)
     demand = norm(complex(drive - math.copysign(braking, speed), yaw_rate * speed))
     granted = grip / max(demand, grip)
 
     slowing = granted * braking + resistance(car, spec)
-    car.speed = approach(speed + granted * drive * STEP, 0.0, slowing * STEP)
-    car.surge = (car.speed - speed) / STEP
+    car.speed = approach(speed + granted * drive * car.step, 0.0, slowing * car.step)
+    car.surge = (car.speed - speed) / car.step
     car.front_wheel_speed = car.rear_wheel_speed = car.speed
     _turn(car, spec, granted * yaw_rate, grip)
-    move_body(car, complex((speed + car.speed) / 2, car.side_speed) * STEP, car.yaw_rate * STEP)
+    move_body(
+        car, complex((speed + car.speed) / 2, car.side_speed) * car.step, car.yaw_rate * car.step
+    )
 
 
 @kernel
 def _turn(car: CarState, spec: Spec, yaw_rate: float, grip: float) -> None:
     """Take up a yaw rate. Grip needs a moment to end the slide and the twist from a knock."""
     slide = car.side_speed - car.yaw_rate * spec.rear_arm
-    car.yaw_rate = approach(car.yaw_rate, yaw_rate, YAW_AGILITY * grip * STEP / spec.scale)
-    slide -= (car.yaw_rate - yaw_rate) * car.speed * STEP
-    car.side_speed = approach(slide, 0.0, grip * STEP) + car.yaw_rate * spec.rear_arm
+    car.yaw_rate = approach(car.yaw_rate, yaw_rate, spec.yaw_agility * grip * car.step)
+    slide -= (car.yaw_rate - yaw_rate) * car.speed * car.step
+    car.side_speed = approach(slide, 0.0, grip * car.step) + car.yaw_rate * spec.rear_arm

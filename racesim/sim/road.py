@@ -9,9 +9,8 @@ from scipy.ndimage import minimum_filter1d
 from racesim.jit.records import Array, Record, Rows, rows
 from racesim.sim.barriers import POST_REACH
 from racesim.sim.sensors import LEAP
-from racesim.sim.state import Sample
+from racesim.sim.state import STEP, Sample
 from racesim.support.arrays import frozen
-from racesim.track.cones import CONE_RADIUS
 from racesim.track.geometry import Floats, Points, edges, from_xy, normals
 from racesim.track.gravel import gravel_edges
 from racesim.track.ground import footing_of
@@ -23,7 +22,7 @@ class TrackFacts(Record):
     length: float
     spacing: float
     samples: int
-    size: float  # of the race on it
+    step: float  # as `CarState.step`
     is_plain: bool
     cone_radius: float  # 0 without any
     pit_sign: int  # of offsets in the pit lane; 0 without one
@@ -36,11 +35,11 @@ class TrackFacts(Record):
 _roads: WeakKeyDictionary[Track, Rows[Sample]] = WeakKeyDictionary()
 
 
-def pack_facts(track: Track, size: float = 1.0) -> TrackFacts:
+def pack_facts(track: Track) -> TrackFacts:
     facts = rows(TrackFacts, 1)[0]
     facts.length, facts.spacing, facts.samples = track.length, track.spacing, len(track.centerline)
-    facts.size, facts.is_plain = size, track.is_plain
-    facts.cone_radius = CONE_RADIUS * track.size * bool(len(track.cones))
+    facts.step, facts.is_plain = STEP, track.is_plain
+    facts.cone_radius = track.cone_radius if len(track.cones) else 0.0
     if lane := track.pit_lane:
         facts.pit_sign, facts.pit_entry, facts.pit_exit = lane.sign, lane.entry, lane.exit
         facts.pit_length, facts.pit_speed_limit = lane.length(track.length), lane.speed_limit

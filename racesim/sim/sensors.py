@@ -9,7 +9,7 @@ from racesim.jit.compiled import entry_point, kernel
 from racesim.jit.records import Ints, Rows
 from racesim.sim.maths import cross, dot, norm
 from racesim.sim.progress import lap_gap, neighbor
-from racesim.sim.state import STEP, CarState, Sample
+from racesim.sim.state import CarState, Sample
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats, Points
 
@@ -157,13 +157,15 @@ def can_touch(other: CarState, contact: bool) -> bool:
 
 
 @kernel
-def sense_cars(cars: Rows[CarState], index: int, contact: bool, sectors: Floats) -> None:
+def sense_cars(
+    cars: Rows[CarState], index: int, contact: bool, reach: float, sectors: Floats
+) -> None:
     """Center to center, the nearest car in each sector, anticlockwise from straight behind."""
     car = cars[index]
     sectors.fill(SENSOR_RANGE)
     for other_index in range(len(cars)):
         other = cars[other_index]
-        is_near = abs(lap_gap(car, other)) < SENSOR_RANGE * car.size
+        is_near = abs(lap_gap(car, other)) < reach
         if other_index != index and can_touch(other, contact) and is_near:
             place = seen_from(car, complex(other.x, other.y))
             sector = int((math.atan2(place.imag, place.real) / math.tau + 0.5) * SECTORS) % SECTORS
@@ -171,14 +173,16 @@ def sense_cars(cars: Rows[CarState], index: int, contact: bool, sectors: Floats)
 
 
 @entry_point
-def measure_proximity(cars: Rows[CarState], index: int, contact: bool, sectors: Floats) -> None:
-    sense_cars(cars, index, contact, sectors)
+def measure_proximity(
+    cars: Rows[CarState], index: int, contact: bool, reach: float, sectors: Floats
+) -> None:
+    sense_cars(cars, index, contact, reach, sectors)
 
 
 @kernel
 def read_imu(car: CarState) -> None:
     """Call this once after each step. The car's frame is that of halfway through it."""
     velocity = complex(car.speed, car.side_speed) * car.heading
-    change = (velocity - car.velocity) * car.heading.conjugate() * (1 / STEP)
-    change *= complex(1.0, car.yaw_rate * STEP / 2)
+    change = (velocity - car.velocity) * car.heading.conjugate() * (1 / car.step)
+    change *= complex(1.0, car.yaw_rate * car.step / 2)
     car.velocity, car.acceleration, car.side_acceleration = velocity, change.real, change.imag

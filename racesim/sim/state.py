@@ -5,7 +5,7 @@ from typing import Annotated
 from racesim.jit.records import Record
 from racesim.track.geometry import Floats
 
-STEP = 0.02  # s of race time between two decisions
+STEP = 0.02  # s on the race's clock between two decisions
 GRAVITY = 9.81  # m/s²
 KMH = 3.6  # km/h for each m/s
 AUTOMATIC = -2  # as a wanted gear: let the gearbox choose
@@ -72,8 +72,6 @@ class Instruments(Record):
     """Of the road, from 0 to 1."""
     slipstream: float
     """The share of its drag that the car saves behind another: 0.4 at most."""
-    size: float
-    """Of the race, beside GT racing: 1 on a full-size track. Its ranges and margins follow this."""
     acceleration: float
     """Forward in the last step, as an IMU at the car's center reads it: hits count too."""
     side_acceleration: float
@@ -96,7 +94,7 @@ class CarState(Instruments):
     cell: int  # the sample that it passed last
     spacing: float  # m between its track's samples
     lap_length: float
-    tempo: float  # the root of `size`, which speeds and times follow as lengths follow that
+    step: float  # s of motion in each step: more than `STEP` in a race that has been enlarged
     scraped: float  # rad by which walls have lately turned it
     wall_impact: float  # like `impact`, for barriers and obstacles alone
     wall_push: float  # m/s that those gave it in the last step, square to themselves
@@ -150,7 +148,7 @@ class Sample(Record):
 
 
 class Spec(Record):
-    """What never changes about a car. `Car` explains the fields."""
+    """What never changes about a car. `Car` and `REFLEXES` explain the fields."""
 
     mass: float
     length: float
@@ -171,8 +169,21 @@ class Spec(Record):
     tank: float  # 0 without one
     front_drive: float  # the share of the engine's push at the front wheels
     traction: float  # the share of the grip that the driven wheels have, if nothing slips
-    scale: float
-    model_tempo: float  # the root of `scale`
+    yaw_inertia: float
+    steering_rate: float
+    front_stiffness: float
+    rear_stiffness: float
+    shift_time: float
+    yaw_agility: float
+    least_turning_speed: float
+    least_slipping_speed: float
+    nudging_speed: float
+    scrape_memory: float
+    grass_damping: float
+    gravel_damping: float
+    corner_rounding: float
+    fragility: float
+    tire_softness: float
     substeps: int  # of the dynamic model in each step
     top_gear: int
     gearing: Annotated[Floats, MOST_GEARS + 2]  # engine rad for each m in reverse, neutral, first…

@@ -12,8 +12,6 @@ from racesim.sim.progress import locate
 from racesim.sim.state import NO_CAR, STEP, CarState, Conditions, Sample, Spec
 from racesim.sim.tires import wear_tires
 
-STEERING_RATE = 5.0  # rad/s at the front wheels
-
 
 @kernel
 def set_controls(
@@ -36,7 +34,7 @@ def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) 
     """All of a car's step that does not involve another."""
     car.travel, car.impact, car.hit_car, car.hit_speed = 0j, 0.0, NO_CAR, 0.0
     car.wall_impact = car.wall_push = 0.0
-    most_turn = STEERING_RATE * STEP / spec.model_tempo
+    most_turn = spec.steering_rate * car.step
     car.steer_angle = approach(car.steer_angle, car.steer * spec.steer_lock, most_turn)
     push = run_engine(car, spec) * shake_off_walls(car, spec)
     if conditions.dynamic:

@@ -47,4 +47,4 @@ def wear_tires(car: CarState, spec: Spec, rate: float) -> None:
     grip = car.grip * load_per_mass(car, spec)
     use = complex(car.surge, car.yaw_rate * car.speed) * (1 / grip)
     work = (ROLLING_WEAR + min(1.0, dot(use, use))) * wear_factor(car.has_wet_tires, car.wetness)
-    car.tire_wear = min(1.0, car.tire_wear + rate * work * norm(car.travel) / spec.scale)
+    car.tire_wear = min(1.0, car.tire_wear + rate * work * norm(car.travel) * spec.tire_softness)

@@ -9,7 +9,7 @@ import numpy as np
 
 from racesim.support.arrays import frozen
 from racesim.track import geometry
-from racesim.track.cones import ConeRow, rows_of_placed, spaced_row
+from racesim.track.cones import CONE_RADIUS, ConeRow, rows_of_placed, spaced_row
 from racesim.track.geometry import Floats, Points
 from racesim.track.ground import Words, for_each_sample
 from racesim.track.pit_lane import PitLane
@@ -97,6 +97,10 @@ class TrackShape:
     def cones(self) -> Floats:
         """The x and y of each, in driving order: the blue ones on the left, then the yellow."""
         return frozen(geometry.to_xy(np.concatenate([row.places for row in self.cone_rows])))
+
+    @property
+    def cone_radius(self) -> float:
+        return CONE_RADIUS * self.size
 
     @cached_property
     def cone_rows(self) -> tuple[ConeRow, ...]:

@@ -17,7 +17,7 @@ def make(**options):
 
 
 def view_in(env):
-    return views_of(env._batch._frame(0))[-1]
+    return views_of(env._batch.frame(0))[-1]
 
 
 @pytest.mark.parametrize("style", ["cones", "indoor"])

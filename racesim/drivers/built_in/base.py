@@ -20,6 +20,7 @@ from racesim.jit.programs import part_in, through_slot
 from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
+from racesim.sim.road import pack_facts
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.sim.state import AUTOMATIC
 from racesim.track.geometry import Floats, Points
@@ -108,7 +109,7 @@ class BuiltIn(ABC):
         return DEFAULT_RAY_ANGLES
 
     def sketch(self, view: View, lines: Lines, memory: Memory) -> Sketch:
-        racer, track = memory.racer, memory.track
+        racer, track = memory.racer, pack_facts(view.track)
         path = [
             point_at(lines, track, place, path_offset(lines, track, racer.lane, racer.stop, place))
             for place in view.distance + SKETCH_AHEAD

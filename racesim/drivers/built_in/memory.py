@@ -8,8 +8,6 @@ from racesim.drivers.built_in.skills.racer import Racer
 from racesim.drivers.policies.senses import Senses
 from racesim.drivers.readings import MOST_BRAIN_RAYS
 from racesim.jit.records import Record
-from racesim.sim.road import TrackFacts
-from racesim.sim.state import Spec
 from racesim.track.geometry import Floats
 
 MOST_NEURONS = MOST_BRAIN_RAYS + 3 + 2 * 128 + 2  # of the largest network that can be evolved
@@ -70,8 +68,6 @@ class Memory(Record):
     """A driver with something of its own to remember adds a record here."""
 
     lift: float  # as in `BuiltIn`
-    car: Spec  # this and the track are at full size, for its readings
-    track: TrackFacts
     nerves: Nerves
     racer: Racer
     ace: AceMemory

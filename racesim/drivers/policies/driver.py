@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from racesim.drivers.interface import Controls, Driver
 from racesim.drivers.policies.actions import aided_controls, read_actions
 from racesim.drivers.policies.senses import Observation, Senses
-from racesim.drivers.view import View
+from racesim.drivers.view import View, at_full_size
 from racesim.sim.state import STEP
 
 Policy = Callable[[Observation], ArrayLike]
@@ -29,6 +29,6 @@ class SensingDriver(Driver):
             action = self.policy(senses.observe(view))
             self._steer, self._pedal = read_actions(action, 1, senses.discrete)[0].tolist()
         if senses.aids:
-            is_dynamic = view.physics == "dynamic"
+            view, is_dynamic = at_full_size(view), view.physics == "dynamic"
             return Controls(*aided_controls(view, view.car, self._steer, self._pedal, is_dynamic))
         return Controls(self._steer, throttle=self._pedal, brake=-self._pedal)

@@ -32,20 +32,18 @@ def ray_angles(rays: int, field_of_view: float = 180) -> Floats:
 
 @kernel
 def write_observation(view: AnyView, rays: Floats, sectors: Floats, observation: Array) -> None:
-    """A small race reads as it would at full size."""
-    reach, tempo = SENSOR_RANGE * view.size, math.sqrt(view.size)
-    write_ranges(rays, reach, observation)
+    write_ranges(rays, SENSOR_RANGE, observation)
     motions = (
-        view.speed / (FULL_SPEED * tempo),
-        view.side_speed / (FULL_SIDE_SPEED * tempo),
-        view.yaw_rate * tempo / FULL_YAW_RATE,
+        view.speed / FULL_SPEED,
+        view.side_speed / FULL_SIDE_SPEED,
+        view.yaw_rate / FULL_YAW_RATE,
         view.steer,
         view.angle / math.pi,
         view.offset / view.width,
     )
     for motion in range(MOTIONS):
         observation[len(rays) + motion] = max(-1.0, min(1.0, motions[motion]))
-    write_ranges(sectors, reach, observation[len(rays) + MOTIONS :])
+    write_ranges(sectors, SENSOR_RANGE, observation[len(rays) + MOTIONS :])
 
 
 @kernel
@@ -68,15 +66,11 @@ def write_lookahead(
     """Places on the center line, ever farther apart: how far each is ahead, and to the left."""
     here, turn = complex(view.x, view.y), complex(math.cos(view.yaw), -math.sin(view.yaw))
     for point in range(len(points) // 2):
-        ahead = _reach_of(point) * view.size
+        ahead = _reach_of(point)
         sample, share = divmod((view.distance + ahead) / spacing, 1.0)
         before = road[int(sample) % len(road)].center
         after = road[int(sample + 1) % len(road)].center
-        place = (
-            (before + share * (after - before) - here)
-            * turn
-            * (1 / (ahead + POINT_ROOM * view.size))
-        )
+        place = (before + share * (after - before) - here) * turn * (1 / (ahead + POINT_ROOM))
         points[2 * point], points[2 * point + 1] = clamp(place.real, 1.0), clamp(place.imag, 1.0)
 
 
@@ -91,11 +85,11 @@ def write_traction(
 ) -> None:
     """What the tires hold here, and then the surface's share of grip at each lookahead point."""
     grip = grip_limit(view, car)
-    figures[0] = math.sqrt(min(1.0, view.speed**2 / grip / (FULL_RADIUS * view.size)))
+    figures[0] = math.sqrt(min(1.0, view.speed**2 / grip / FULL_RADIUS))
     figures[1] = min(1.0, grip / FULL_ACCELERATION)
     figures[2] = min(1.0, view.grip / FULL_FRICTION)
     for point in range(len(figures) - TRACTIONS):
-        sample = int((view.distance + _reach_of(point) * view.size) / spacing)
+        sample = int((view.distance + _reach_of(point)) / spacing)
         figures[TRACTIONS + point] = road[sample % len(road)].grip
 
 
@@ -105,7 +99,7 @@ def write_rivals(view: AnyView, rivals: Rows[RivalReading], figures: Array) -> N
     figures.fill(0)
     last = (-1.0, 0)
     for first in range(0, len(figures), RIVAL_FIGURES):
-        nearest = (RIVAL_REACH * view.size, -1)
+        nearest = (RIVAL_REACH, -1)
         for index in range(len(rivals)):
             rank = (abs(rivals[index].gap), index)
             nearest = rank if last < rank < nearest else nearest
@@ -117,12 +111,11 @@ def write_rivals(view: AnyView, rivals: Rows[RivalReading], figures: Array) -> N
 
 @kernel
 def _write_rival(view: AnyView, rival: RivalReading, figures: Array) -> None:
-    gap, aside = rival.gap / view.size, (rival.offset - view.offset) / view.size
-    full_speed = FULL_SIDE_SPEED * math.sqrt(view.size)
+    gap, aside = rival.gap, rival.offset - view.offset
     gaining = rival.speed * math.cos(rival.angle) - view.speed * math.cos(view.angle)
     drifting = view.speed * math.sin(view.angle) - rival.speed * math.sin(rival.angle)
     figures[0] = 1 - abs(gap) / RIVAL_REACH
     figures[1] = gap / (abs(gap) + HALF_GAP)
     figures[2] = aside / (abs(aside) + HALF_ASIDE)
-    figures[3] = clamp(gaining / full_speed, 1.0)
-    figures[4] = clamp(drifting / full_speed, 1.0)
+    figures[3] = clamp(gaining / FULL_SIDE_SPEED, 1.0)
+    figures[4] = clamp(drifting / FULL_SIDE_SPEED, 1.0)

@@ -15,7 +15,7 @@ from racesim.sim.state import CarState, Sample
 from racesim.track.layers import CURB_RADIUS
 
 SIZE = 96  # pixels
-SCALE = 1.0  # pixels for each m; this and the other lengths are for a race at full size
+SCALE = 1.0  # pixels for each m
 CAR_ROW = 76.0  # where the car's center is, from the top
 REACH = 105.0  # m from the car within which a sample may show
 GRASS_SQUARE = 8.0  # m: a square of the grass, whose passing shows the speed
@@ -45,18 +45,12 @@ def paint(picture: Array, cars: Rows[CarState], index: int, road: Rows[Sample]) 
     _paint_road(picture, car, road)
     for other in range(len(cars)):
         is_seen = other != index and cars[other].solid
-        if is_seen and abs(lap_gap(car, cars[other])) < OTHER_LEVEL * car.size:
+        if is_seen and abs(lap_gap(car, cars[other])) < OTHER_LEVEL:
             _fill(picture, car, _outline(cars[other]), OTHER_CAR)
     _fill(picture, car, _outline(car), OWN_CAR)
     for row in range(SIZE - GAUGE_ROWS, SIZE):
         _fill_row(picture, row, 0, SIZE, BLACK)
-        _fill_row(
-            picture,
-            row,
-            0,
-            int(SIZE * min(1.0, abs(car.speed) / FULL_GAUGE / math.sqrt(car.size))),
-            WHITE,
-        )
+        _fill_row(picture, row, 0, int(SIZE * min(1.0, abs(car.speed) / FULL_GAUGE)), WHITE)
 
 
 @kernel
@@ -65,9 +59,7 @@ def _paint_grass(picture: Array, car: CarState) -> None:
         car.heading * (-1 / SCALE / GRASS_SQUARE),
         car.heading * (-1j / SCALE / GRASS_SQUARE),
     )
-    corner = (
-        complex(car.x, car.y) * (1 / GRASS_SQUARE / car.size) - down * CAR_ROW - right * (SIZE / 2)
-    )
+    corner = complex(car.x, car.y) * (1 / GRASS_SQUARE) - down * CAR_ROW - right * (SIZE / 2)
     for row in range(SIZE):
         x, y = corner.real + row * down.real, corner.imag + row * down.imag
         for column in range(np.uint64(SIZE)):
@@ -83,16 +75,16 @@ def _paint_road(picture: Array, car: CarState, road: Rows[Sample]) -> None:
     place = complex(car.x, car.y)
     for apart in range(len(road) // 2, -1, -1):
         for cell in (neighbor(road, car.cell, apart), neighbor(road, car.cell, -apart)):
-            if dot(road[cell].center - place, road[cell].center - place) < (REACH * car.size) ** 2:
+            if dot(road[cell].center - place, road[cell].center - place) < REACH**2:
                 _paint_cell(picture, car, road, cell)
 
 
 @kernel
 def _paint_cell(picture: Array, car: CarState, road: Rows[Sample], cell: int) -> None:
     here, there = road[cell], road[neighbor(road, cell, 1)]
-    is_bend = abs(bend_at(road, cell, car.spacing)) * car.size > 1 / CURB_RADIUS
+    is_bend = abs(bend_at(road, cell, car.spacing)) > 1 / CURB_RADIUS
     if here.wall or (is_bend and not (here.looseness or here.has_cones)):
-        across = 1j * CURB_WIDTH * car.size
+        across = 1j * CURB_WIDTH
         out, next_out = across * here.tangent, across * there.tangent
         curbs = here.left + out, there.left + next_out, there.right - next_out, here.right - out
         _fill(picture, car, curbs, WALL if here.wall else RED if cell // 2 % 2 else WHITE)
@@ -100,7 +92,7 @@ def _paint_cell(picture: Array, car: CarState, road: Rows[Sample], cell: int) ->
     _fill(
         picture, car, (here.left, there.left, there.right, here.right), surface if cell else WHITE
     )
-    along = here.tangent * (CONE_WIDTH * car.size / 2)
+    along = here.tangent * (CONE_WIDTH / 2)
     if here.has_left_cone:
         _fill(picture, car, _square(here.left_cone + 1j * along, along), LEFT_CONE)
     if here.has_right_cone:
@@ -117,14 +109,14 @@ def _square(middle: complex, half_side: complex) -> Quad:
 def _outline(car: CarState) -> Quad:
     middle = complex(car.x, car.y)
     along = car.heading * (car.car_length / 2)
-    across = 1j * car.heading * max(car.size / SCALE, car.car_width / 2)
+    across = 1j * car.heading * max(1 / SCALE, car.car_width / 2)
     nose, tail = middle + along, middle - along
     return nose + across, nose - across, tail - across, tail + across
 
 
 @kernel
 def _pixel(car: CarState, place: complex) -> complex:
-    seen = (place - complex(car.x, car.y)) * car.heading.conjugate() * (SCALE / car.size)
+    seen = (place - complex(car.x, car.y)) * car.heading.conjugate() * SCALE
     return complex(SIZE / 2 - seen.imag, CAR_ROW - seen.real)
 
 

@@ -17,13 +17,14 @@ from racesim.drivers.policies.observation import (
     write_accelerations,
     write_lookahead,
     write_observation,
+    write_ranges,
     write_rivals,
     write_traction,
 )
 from racesim.drivers.policies.pixels import SIZE, paint_view
-from racesim.drivers.view import View
+from racesim.drivers.view import View, at_full_size
 from racesim.sim.road import road_of
-from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS, SECTORS, SENSOR_RANGE
+from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS, SECTORS
 from racesim.support.errors import InputError, require_within, whole_within
 from racesim.track.geometry import Floats
 
@@ -87,16 +88,21 @@ class Senses:
     def dtype(self) -> type[np.uint8 | np.float32]:
         return np.uint8 if self.observation == "pixels" else np.float32
 
-    def observe(self, view: View) -> Observation:
+    def observe(self, true_view: View) -> Observation:
+        view = at_full_size(true_view)
         road, spacing = road_of(view.track), view.track.spacing
         values = np.empty(self.shape, self.dtype)
         if self.observation == "pixels":
             paint_view(values, view._frame.bodies, view._index, road)
             return values
         points, others, accelerations, traction = (values[a:b] for a, b in pairwise(self.bounds))
-        angles, reach = self.ray_angles, SENSOR_RANGE * view.size
-        ranges = view.scan(angles, reach) if self.observation == "lidar" else view.rays_at(angles)
-        write_observation(view, ranges, view.proximity if self.proximity else np.empty(0), values)
+        sectors = view.proximity if self.proximity else np.empty(0)
+        if self.observation == "lidar":  # on the true view, so that the window can draw it
+            reach = true_view._frame.info.reach
+            write_ranges(true_view.scan(self.ray_angles, reach), reach, values)
+            write_observation(view, np.empty(0), sectors, values[self.rays :])
+        else:
+            write_observation(view, view.rays_at(self.ray_angles), sectors, values)
         write_lookahead(view, road, spacing, points)
         write_rivals(view, view.rivals if self.rivals else [], others)  # type: ignore[arg-type]
         if self.accelerations:

@@ -16,6 +16,7 @@ from racesim.rules.events import Event
 from racesim.rules.grid import MOST_CARS
 from racesim.rules.result import Status
 from racesim.sim.car import Car
+from racesim.sim.scale import enlarged_figures
 from racesim.sim.state import CarState
 from racesim.support.errors import require_within
 
@@ -61,11 +62,7 @@ COLUMNS = {
     "slipstream": 50,
     "handbrake": 10,
 }
-# In a small race, the unit of each of these shrinks with this power of its size.
-POWERS = dict.fromkeys(("x", "y", "progress", "offset", "width"), 1.0) | {"fuel": 3.0}
-POWERS |= dict.fromkeys(
-    ("speed", "side_speed", "front_wheel_speed", "rear_wheel_speed", "impact"), 0.5
-)
+RATES = ("yaw_rate", "rpm")  # these keep their units in a small race, while the others' shrink
 # Version 1 had only so many of those, and some of them coarser.
 FIRST_COLUMNS, FIRST_SCALES = 25, {"steer": 100, "throttle": 10}
 
@@ -164,7 +161,7 @@ def reel_size(steps: int, cars: int, columns: int) -> int:
 
 
 def _counts(size: float) -> dict[str, float]:
-    return {name: counts / size ** POWERS.get(name, 0) for name, counts in COLUMNS.items()}
+    return enlarged_figures(COLUMNS, size) | {name: COLUMNS[name] for name in RATES}
 
 
 def pack_reel(rows: Array, size: float) -> bytes:

@@ -24,6 +24,7 @@ from racesim.race.replay.timings import restored
 from racesim.race.results import Results
 from racesim.rules.events import Event
 from racesim.rules.obstacles import obstacles_at
+from racesim.sim.road import road_of
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.sim.state import STEP, CarState
 from racesim.support.documents import decode_document
@@ -94,9 +95,11 @@ class Playback:
             names=tuple(changes[0].timing.name for changes in header.changes),
             cars=tuple(header.cars or [header.car] * cars),
             ray_angles=(DEFAULT_RAY_ANGLES,) * cars,
+            size=header.size,
         )
         side = max(car.width for car in self._info.cars)
-        self._obstacles = obstacles_at(self.track, header.size, header.obstacles, side).tobytes()
+        boxes = obstacles_at(road_of(self.track), self.track.length, header.obstacles, side)
+        self._obstacles = boxes.tobytes()
         self._events = defaultdict(list)
         for step, event in header.events:
             self._events[step].append(event)
@@ -201,7 +204,7 @@ class Playback:
         rows["distance"] = rows["progress"] % self.track.length
         rows["cell"] = rows["distance"] // self.track.spacing % len(self.track.centerline)
         rows["spacing"], rows["lap_length"] = self.track.spacing, self.track.length
-        rows["heading"], rows["size"] = np.exp(1j * rows["yaw"]), self._header.size
+        rows["heading"], rows["step"] = np.exp(1j * rows["yaw"]), STEP
         rows["car_length"], rows["car_width"] = np.transpose(
             [(car.length, car.width) for car in self._info.cars]
         )

@@ -153,7 +153,7 @@ class RoadShapes:
 
     def _grid(self, size: float, cars: int) -> Iterator[Shape]:
         closed, opened, half = np.multiply(size, BRACKET)
-        for progress, offset in grid_places(self._track, size, cars):
+        for progress, offset in size * np.array(grid_places(self._track.enlarged(size), cars)):
             corners = (opened, half), (closed, half), (closed, -half), (opened, -half)
             bracket = self._places(*((progress + x, offset + y) for x, y in corners))
             yield Shape(bracket, palette.PAINT, LINE_WIDTH / 2, DETAIL)

@@ -3,7 +3,7 @@
 import math
 
 from racesim.drivers.built_in.skills.handling import grip_limit, rear_slide
-from racesim.drivers.view import View
+from racesim.drivers.view import View, at_full_size
 
 LEAST_SPEED = 3.0  # m/s
 # Where a skid begins, and where it is full.
@@ -14,9 +14,9 @@ DEMAND = (1.0, 1.9)  # shares of the grip, under physics in which nothing slips
 
 def skid(view: View) -> float:
     """From 0, rolling cleanly, to 1."""
+    view = at_full_size(view)
     speed, car = abs(view.speed), view.car
-    least = LEAST_SPEED * math.sqrt(view.size)
-    if max(speed, abs(view.rear_wheel_speed)) < least:
+    if max(speed, abs(view.rear_wheel_speed)) < LEAST_SPEED:
         return 0.0
     if view.physics == "kinematic":
         turning = math.tan(view.steer * car.steer_lock) / car.wheelbase * speed * speed
@@ -24,7 +24,7 @@ def skid(view: View) -> float:
         return _share(math.hypot(turning, braking) / grip_limit(view, car), DEMAND)
     slip = max(abs(wheel - view.speed) for wheel in (view.front_wheel_speed, view.rear_wheel_speed))
     sliding = _share(abs(rear_slide(view, car)), SLIDE)
-    slipping = _share(slip / max(speed, least), SLIP)
+    slipping = _share(slip / max(speed, LEAST_SPEED), SLIP)
     return max(sliding, slipping)
 
 

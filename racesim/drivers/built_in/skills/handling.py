@@ -1,7 +1,7 @@
 """Car control: from a wanted curve to the steering, and pedals that spare the tires.
 
 These functions serve kernels and Python drivers alike. Under kinematic physics nothing slips, and
-they add nothing. They take a small race at its true size or at full size.
+they add nothing. A `View` must come through `at_full_size`.
 """
 
 import math
@@ -10,14 +10,14 @@ from racesim.drivers.view import View
 from racesim.jit.compiled import kernel
 from racesim.sim.body import load_per_mass
 from racesim.sim.car import Car
-from racesim.sim.dynamic import FRONT_PEAK_SLIP, REAR_PEAK_SLIP, slip_breadth
+from racesim.sim.dynamic import peak_slips, slip_breadth
 from racesim.sim.maths import between, clamp
 from racesim.sim.state import Instruments, Spec
 
 AnyView = View | Instruments
 AnyCar = Car | Spec
 
-ROLLING = 4.0  # m/s at full size: any slower, slip means little
+ROLLING = 4.0  # m/s: any slower, slip means little
 UNDERSTEER = 0.03  # rad more steering at the limit of grip
 YAW_CORRECTION = 2.2  # rad of steering for each rad/s of error, times m/s² of grip
 SAFE_SLIDE = 0.055  # rad of slip at the rear axle
@@ -35,28 +35,23 @@ def grip_limit(view: AnyView, car: AnyCar) -> float:
 
 
 @kernel
-def _rolling(view: AnyView) -> float:
-    return ROLLING * math.sqrt(view.size)
-
-
-@kernel
 def rear_slide(view: AnyView, car: AnyCar) -> float:
     """The angle at which the rear axle slips sideways, to the left."""
-    return (view.side_speed - view.yaw_rate * car.rear_arm) / max(abs(view.speed), _rolling(view))
+    return (view.side_speed - view.yaw_rate * car.rear_arm) / max(abs(view.speed), ROLLING)
 
 
 @kernel
 def steer_for(view: AnyView, car: AnyCar, curvature: float, dynamic: bool) -> float:
     """The steering control that drives a curve, and catches the tail if it steps out."""
     speed = view.speed
-    if not dynamic or speed < _rolling(view):
+    if not dynamic or speed < ROLLING:
         return clamp(math.atan(car.wheelbase * curvature) / car.steer_lock, 1.0)
     grip, breadth = grip_limit(view, car), slip_breadth(view.looseness)
     effort = clamp(curvature * speed * speed / grip, 1.0)
     yaw_rate = effort * grip / speed
     angle = math.atan(car.wheelbase * yaw_rate / speed)
     angle += UNDERSTEER * breadth * effort * abs(effort)
-    angle += YAW_CORRECTION * math.sqrt(view.size) / grip * (yaw_rate - view.yaw_rate)
+    angle += YAW_CORRECTION / grip * (yaw_rate - view.yaw_rate)
     slide = rear_slide(view, car)
     angle += COUNTERSTEER * (slide - clamp(slide, SAFE_SLIDE * breadth))
     return within_front_grip(view, car, angle)
@@ -67,7 +62,7 @@ def within_front_grip(view: AnyView, car: AnyCar, angle: float) -> float:
     """The control for a steering angle, cut back to where the front tires still gain by it."""
     sideways = view.side_speed + view.yaw_rate * (car.wheelbase - car.rear_arm)
     course = math.atan2(sideways, view.speed)
-    peak = FRONT_PEAK_SLIP * slip_breadth(view.looseness)
+    peak = peak_slips(car, view.looseness)[0]
     angle = between(angle, course - peak, course + peak)
     return clamp(angle / car.steer_lock, 1.0)
 
@@ -75,13 +70,14 @@ def within_front_grip(view: AnyView, car: AnyCar, angle: float) -> float:
 @kernel
 def traction_control(view: AnyView, car: AnyCar, throttle: float) -> float:
     """As much of the throttle as the driven tires can take on top of their cornering."""
-    breadth, rolling, room = slip_breadth(view.looseness), max(view.speed, _rolling(view)), math.inf
+    front_peak, rear_peak = peak_slips(car, view.looseness)
+    rolling, room = max(view.speed, ROLLING), math.inf
     if car.front_drive < 1:
-        spin = (view.rear_wheel_speed - view.speed) / rolling / (REAR_PEAK_SLIP * breadth)
-        room = _slip_left(rear_slide(view, car) / (REAR_PEAK_SLIP * breadth)) - spin
+        spin = (view.rear_wheel_speed - view.speed) / rolling / rear_peak
+        room = _slip_left(rear_slide(view, car) / rear_peak) - spin
     if car.front_drive > 0:
         ground = view.speed / math.cos(view.steer * car.steer_lock)
-        spin = (view.front_wheel_speed - ground) / rolling / (FRONT_PEAK_SLIP * breadth)
+        spin = (view.front_wheel_speed - ground) / rolling / front_peak
         room = min(room, FRONT_SLIP_AIM - spin)
     return max(0.0, min(throttle, view.throttle + PEDAL_RESPONSE * room))
 
@@ -89,12 +85,12 @@ def traction_control(view: AnyView, car: AnyCar, throttle: float) -> float:
 @kernel
 def anti_lock(view: AnyView, car: AnyCar, brake: float) -> float:
     """As much of the brake as keeps both axles turning, and the rear one cornering."""
-    if view.speed < _rolling(view):
+    if view.speed < ROLLING:
         return brake
-    breadth = slip_breadth(view.looseness)
-    front = (1 - view.front_wheel_speed / view.speed) / (FRONT_PEAK_SLIP * breadth)
-    rear = (1 - view.rear_wheel_speed / view.speed) / (REAR_PEAK_SLIP * breadth)
-    sliding = rear_slide(view, car) / (REAR_PEAK_SLIP * breadth)
+    front_peak, rear_peak = peak_slips(car, view.looseness)
+    front = (1 - view.front_wheel_speed / view.speed) / front_peak
+    rear = (1 - view.rear_wheel_speed / view.speed) / rear_peak
+    sliding = rear_slide(view, car) / rear_peak
     room = min(SLIP_AIM - front, _slip_left(sliding) - rear)
     return max(0.0, min(brake, view.brake + PEDAL_RESPONSE * room))
 

@@ -78,7 +78,7 @@ def cut_out(view: View) -> tuple[Any, ...]:
     frame, index, info = view._frame, view._index, view._frame.info
     look, room = _looker()
     count, position, is_free = look(
-        frame.bodies, frame.timings, index, info.competitors, info.contact, room
+        frame.bodies, frame.timings, index, info.competitors, info.contact, info.reach, room
     )
     car = frame.car_bytes[index * CAR_SIZE : (index + 1) * CAR_SIZE]
     timing = frame.timing_bytes[index * TIMING_SIZE : (index + 1) * TIMING_SIZE]
@@ -93,7 +93,7 @@ def paste(info: RaceInfo, cutting: tuple[Any, ...]) -> Excerpt:
 @cache
 def _looker() -> tuple[Callable[..., tuple[int, int, bool]], Rows[Sighting]]:
     room = rows(Sighting, MOST_RIVALS)
-    examples = rows_over(CarState, b""), rows_over(Timing, b""), 0, 0, True, room
+    examples = rows_over(CarState, b""), rows_over(Timing, b""), 0, 0, True, 0.0, room
     return specialized(_look_round, *examples), room
 
 
@@ -104,6 +104,7 @@ def _look_round(
     index: int,
     competitors: int,
     contact: bool,
+    reach: float,
     seen: Rows[Sighting],
 ) -> tuple[int, int, bool]:
     """Returns how many it has seen, the car's position, and whether its box is free."""
@@ -117,7 +118,7 @@ def _look_round(
         ):
             each = seen[count]
             copy_fields(each, other)
-            if math.isnan(gap_in_view(own, other)):
+            if math.isnan(gap_in_view(own, other, reach)):
                 each.speed = each.progress = each.offset = each.angle = 0.0
                 each.in_pit_lane = False
             count += 1
