@@ -77,7 +77,7 @@ def forgiven(view: View, curvature: float) -> float:
     bend = track.curvature.item(track.sample_at(view.distance + travel / 2))
     offset = view.offset + travel * (course(view) - view.angle + (curvature - bend) * travel / 2)
     sample = track.sample_at(view.distance)
-    room = EDGE_ROOM + WALL_ROOM * (track.edges.item(sample) != "run-off")
+    room = EDGE_ROOM if track.edges.item(sample) == "run-off" else EDGE_ROOM + WALL_ROOM
     left, right = (track.widths[sample] - room).tolist()
     danger = min(1.0, 1 + max(offset - left, -right - offset) / EDGE_ZONE)
     if danger <= 0 or _steers_for_pits(view, curvature):

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from racesim.drivers.readings import check_box
+from racesim.jit.compiled import entry_point
 from racesim.jit.records import Rows, rows_over
 from racesim.options import Physics
 from racesim.rules.laps import find_positions
+from racesim.rules.pits import is_box_free
 from racesim.rules.records import Timing
 from racesim.sim.car import Car
 from racesim.sim.scale import enlarged, shrunk, unit
@@ -15,6 +16,8 @@ from racesim.sim.sensors import SENSOR_RANGE
 from racesim.sim.state import CarState, Conditions
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
+
+_is_box_free = entry_point(is_box_free)
 
 
 class Scan(NamedTuple):
@@ -82,7 +85,7 @@ class Frame:
         return tuple(find_positions(self.cars, self.timings, self.info.competitors))
 
     def is_box_free(self, index: int) -> bool:
-        return check_box(self.cars, self.timings, index)
+        return _is_box_free(self.cars, self.timings, index)
 
     @cached_property
     def full_size(self) -> "Frame":

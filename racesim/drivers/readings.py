@@ -3,7 +3,7 @@
 import math
 from typing import Annotated
 
-from racesim.jit.compiled import copy_fields, entry_point, kernel
+from racesim.jit.compiled import copy_fields, kernel
 from racesim.jit.records import Record, Rows
 from racesim.options import MOST_OBSTACLES, MOST_TRAFFIC
 from racesim.rules.grid import MOST_CARS
@@ -101,15 +101,3 @@ def gap_in_view(own: CarState, other: CarState, reach: float) -> float:
     elif gap >= lap - behind:
         gap -= lap
     return gap if gap < reach else math.nan
-
-
-@entry_point
-def list_rivals(
-    cars: Rows[CarState], index: int, contact: bool, reach: float, rivals: Rows[RivalReading]
-) -> int:
-    return find_rivals(cars, index, contact, reach, rivals)
-
-
-@entry_point
-def check_box(cars: Rows[CarState], timings: Rows[Timing], index: int) -> bool:
-    return is_box_free(cars, timings, index)

@@ -10,24 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from racesim.drivers.frame import Frame, Scan
-from racesim.drivers.readings import MOST_RIVALS, RivalReading, list_rivals, service_time_left
+from racesim.drivers.readings import MOST_RIVALS, RivalReading, find_rivals, service_time_left
 from racesim.drivers.rollouts import Rollouts, Start, simulate
+from racesim.jit.compiled import entry_point
 from racesim.jit.records import field_names, rows, struct_of
 from racesim.options import Physics
 from racesim.rules.clean_laps import FAULTS
 from racesim.rules.records import NO_BOX
 from racesim.rules.result import STATUSES, Status
 from racesim.sim.car import Car
-from racesim.sim.lidar import Lidar, Sight, make_lidar, measure_scan
+from racesim.sim.lidar import Lidar, Sight, make_lidar, scan
 from racesim.sim.road import road_of
-from racesim.sim.sensors import (
-    MOST_RAYS,
-    SECTORS,
-    SENSOR_RANGE,
-    make_fan,
-    measure_proximity,
-    measure_rays,
-)
+from racesim.sim.sensors import MOST_RAYS, SECTORS, SENSOR_RANGE, cast_rays, make_fan, sense_cars
 from racesim.sim.state import STEP, CarState, Instruments
 from racesim.sim.tires import Tires
 from racesim.support.errors import InputError, require_within
@@ -38,6 +32,9 @@ from racesim.track.segments import Segment
 
 INSTRUMENTS = CarState.dtype[list(field_names(Instruments))]
 LONGEST_SCAN = 100_000  # m
+
+_cast_rays, _scan = entry_point(cast_rays), entry_point(scan)
+_sense_cars, _find_rivals = entry_point(sense_cars), entry_point(find_rivals)
 
 if TYPE_CHECKING:  # mypy cannot follow `struct_of`
     Rival = RivalReading
@@ -107,7 +104,7 @@ class View(_Instruments, frozen=True, eq=False):
         lidar, ranges = _lidar_of(beams.tobytes()), np.empty(len(beams))
         track = self.track
         sight = Sight(road_of(track), track.cone_radius, frame.bodies, frame.info.contact, reach)
-        measure_scan(sight, self._index, lidar, ranges)
+        _scan(sight, self._index, lidar, ranges)
         frame.scans[self._index] = Scan(beams, reach)
         return ranges
 
@@ -115,14 +112,14 @@ class View(_Instruments, frozen=True, eq=False):
     def proximity(self) -> Floats:
         """To the nearest car's center in 36 sectors, or 200. Sector i starts at 10i − 180°."""
         info, sectors = self._frame.info, np.empty(SECTORS)
-        measure_proximity(self._frame.bodies, self._index, info.contact, info.reach, sectors)
+        _sense_cars(self._frame.bodies, self._index, info.contact, info.reach, sectors)
         return sectors
 
     @property
     def rivals(self) -> list[Rival]:
         """Cars and obstacles that it could touch, from 70 m behind to 200 m ahead, times `size`."""
         info, found = self._frame.info, rows(RivalReading, MOST_RIVALS)
-        count = list_rivals(self._frame.bodies, self._index, info.contact, info.reach, found)
+        count = _find_rivals(self._frame.bodies, self._index, info.contact, info.reach, found)
         return [Rival(*fields) for fields in found[:count].tolist()]
 
     def simulate(self, controls: ArrayLike, start: Start | None = None) -> Rollouts:
@@ -210,7 +207,7 @@ class View(_Instruments, frozen=True, eq=False):
 
     def _cast(self, fan: Points) -> Floats:
         ranges, queue = np.empty(len(fan)), np.empty(len(fan), np.int64)
-        measure_rays(self._frame.cars[self._index], road_of(self.track), fan, ranges, queue)
+        _cast_rays(self._frame.cars[self._index], road_of(self.track), fan, ranges, queue)
         return ranges
 
     def _timing(self, field: str) -> Any:

@@ -59,10 +59,11 @@ def run_episodes(
     calls, stride = (steps, 1) if agents.has_aids else (min(steps, 1), steps)
     for race in range(races[0], races[1]):
         scene = scene_of(model, state, race)
-        for agent in range(count if len(chosen) else 0):
-            action, row = agents.actions[race, first_agent + agent], race * count + agent
-            action.steer, action.pedal = chosen[row, 0], chosen[row, 1]
-            clear_rewards(agents.episodes[race, agent])
+        if len(chosen):
+            for agent in range(count):
+                action, row = agents.actions[race, first_agent + agent], race * count + agent
+                action.steer, action.pedal = chosen[row, 0], chosen[row, 1]
+                clear_rewards(agents.episodes[race, agent])
         for _ in range(calls):
             _give_orders(scene, agents.actions[race])
             advance_race(model, state, race, stride)
@@ -77,16 +78,13 @@ def run_episodes(
 
 @kernel
 def _give_orders(scene: Scene, actions: Rows[Action]) -> None:
+    dynamic = scene.rules.conditions.dynamic
     for index in range(len(actions)):
         action, orders = actions[index], scene.orders[index]
         if action.is_used:
             controls = action.steer, action.pedal, -action.pedal
             if action.has_aids:
-                car, spec, dynamic = (
-                    scene.cars[index],
-                    scene.specs[index],
-                    scene.rules.conditions.dynamic,
-                )
+                car, spec = scene.cars[index], scene.specs[index]
                 controls = aided_controls(car, spec, action.steer, action.pedal, dynamic)
             orders.steer, orders.throttle, orders.brake = controls
             orders.gear = AUTOMATIC

@@ -52,7 +52,7 @@ class Observer:
             cars.start,
             make_fan([] if self._lidar else senses.ray_angles),
             int(senses.rays) if self._lidar else 0,
-            SECTORS * bool(senses.proximity),
+            SECTORS if senses.proximity else 0,
             senses.bounds,
         )
 

@@ -155,7 +155,9 @@ def _place(scene: Scene, index: int) -> int:
     """A finisher's episode ends now, so those who are about to beat it on penalties count too."""
     own = scene.timings[index]
     position = position_of(scene.cars, scene.timings, len(scene.cars), index)
-    for other in range(len(scene.cars) if own.status == FINISHED else 0):
+    if own.status != FINISHED:
+        return position
+    for other in range(len(scene.cars)):
         car, theirs = scene.cars[other], scene.timings[other]
         to_go = (own.end_progress - car.progress) / (max(car.speed, 1.0) * car.step) * STEP
         position += theirs.status == RUNNING and 0 < to_go < own.penalty - theirs.penalty

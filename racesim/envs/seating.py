@@ -59,11 +59,13 @@ class Seating:
         first = [None if car in self.policies else each for car, each in enumerate(self._opponents)]
         bots = [car for car, each in enumerate(first) if isinstance(each, Driver)]
         outside = [OutsideDrivers(setup, [*first, self._stand_in])]
-        for _ in range(races - 1 if bots else 0):
+        if not bots:
+            return outside * races
+        for _ in range(races - 1):
             fresh = make_field([self._options.opponents[car] for car in bots])
             by_car = dict(zip(bots, fresh, strict=True))
             outside.append(OutsideDrivers(setup, [by_car.get(car) for car in range(len(first))]))
-        return outside if bots else outside * races
+        return outside
 
     def new_actions(self, races: int) -> Table[Action]:
         actions = table(Action, races, self.cars)

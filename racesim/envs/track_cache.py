@@ -23,9 +23,9 @@ class TrackCache:
     def __init__(self, courses: Courses, setup: RaceSetup, races: int) -> None:
         """`setup` is for the first course."""
         self._courses, self.setups = courses, [setup]
-        # One more, for a seed outside the range that is asked for by name.
-        spare = not courses.tracks
-        self._capacity = max(races * spare, courses.count(races + SPARE_TRACKS)) + spare
+        self._capacity = courses.count(races + SPARE_TRACKS)
+        if not courses.tracks:  # any race may be asked for a seed outside the range
+            self._capacity = max(races, self._capacity) + 1
         self._places = OrderedDict({courses.first: 0})
         self.in_use: list[Course | None] = [None] * races
         self._users: Counter[Course | None] = Counter(self.in_use)

@@ -110,4 +110,4 @@ def _feel_air_and_road(scene: Scene, wetness: float) -> None:
         read_imu(car)
         feel_road(car, scene.specs[index], wetness)
         if most_slipstream and len(scene.cars) > 1:
-            car.slipstream = find_slipstream(scene.cars, car, most_slipstream)
+            car.slipstream = find_slipstream(scene.cars, car, most_slipstream) if car.solid else 0.0

@@ -88,7 +88,7 @@ class RaceSetup:
         return make_record(
             Conditions,
             dynamic=options.physics == "dynamic",
-            most_slipstream=MOST_SLIPSTREAM * (options.slipstream and options.contact),
+            most_slipstream=MOST_SLIPSTREAM if options.slipstream and options.contact else 0.0,
             wear_rate=options.tire_wear / SET_DISTANCE,
         )
 

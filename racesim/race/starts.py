@@ -76,7 +76,9 @@ def place_at_starts(scene: Scene, starts: Sequence[Start]) -> None:
         meet_barriers(car, spec, scene.road)
         if (car.x, car.y) != place:
             raise InputError(f"start {index + 1} is inside a wall, or beyond it")
-    for one, other in combinations(range(len(scene.cars) if scene.rules.contact else 0), 2):
-        cars, specs = scene.cars, scene.specs
-        if meet(cars[one], specs[one], one, cars[other], specs[other], other):
+    cars, specs = scene.cars, scene.specs
+    for one, other in combinations(range(len(cars)), 2):
+        if scene.rules.contact and meet(
+            cars[one], specs[one], one, cars[other], specs[other], other
+        ):
             raise InputError(f"start {one + 1} is inside another car")

@@ -85,7 +85,8 @@ def begin_service(
     notes.repair_due = between(orders.repair, 0.0, car.damage)
     notes.tires_due = orders.tires
     duration = JACK_TIME + notes.fuel_due / FUEL_FLOW + notes.repair_due * REPAIR_TIME
-    duration += TIRE_TIME * (orders.tires != SAME_TIRES)
+    if orders.tires != SAME_TIRES:
+        duration += TIRE_TIME
     notes.crew_waits, timing.held_until = False, time + duration
     timing.pit_stops += 1
     report(notes, PIT_STOP, duration)

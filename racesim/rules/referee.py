@@ -50,13 +50,13 @@ def judge(scene: Scene) -> None:
 @kernel
 def _steward(scene: Scene) -> None:
     time, flag_is_out = scene.clock.step * STEP, scene.clock.flag_is_out
-    in_company = range(len(scene.cars) if len(scene.cars) > 1 else 0)
-    for index in in_company:
-        note_contact(scene, index, time)
-    for index in in_company:
-        judge_contact(scene, index, time)
-    for index in in_company:
-        watch_driving(scene, index, time)
+    if len(scene.cars) > 1:
+        for index in range(len(scene.cars)):
+            note_contact(scene, index, time)
+        for index in range(len(scene.cars)):
+            judge_contact(scene, index, time)
+        for index in range(len(scene.cars)):
+            watch_driving(scene, index, time)
     for index in range(len(scene.limits)):
         car, timing = scene.cars[index], scene.timings[index]
         if timing.status == RUNNING:

@@ -1,12 +1,11 @@
 """What both models of motion share: mass, air, the ground, and moving the body."""
 
 import math
-from typing import Protocol
 
 from racesim.jit.compiled import kernel
 from racesim.sim.car import FUEL_DENSITY, Car
 from racesim.sim.maths import blend
-from racesim.sim.state import GRAVITY, CarState, Spec
+from racesim.sim.state import GRAVITY, CarState, Instruments, Spec
 
 WRECKED = 10_000  # points of damage; they also double the drag
 ROLLING_RESISTANCE = 0.015  # g
@@ -15,30 +14,19 @@ GRASS_RESISTANCE = 0.06  # g
 DIRTY_AIR = 0.08  # share of the downforce lost, for each share of the drag saved in a slipstream
 
 
-class Loaded(Protocol):
-    """A car's state, or a driver's view of it."""
-
-    @property
-    def speed(self) -> float: ...
-    @property
-    def fuel(self) -> float: ...
-    @property
-    def slipstream(self) -> float: ...
-
-
 @kernel
-def total_mass(car: Loaded, spec: Spec | Car) -> float:
+def total_mass(car: Instruments, spec: Spec | Car) -> float:
     return spec.mass + FUEL_DENSITY * car.fuel
 
 
 @kernel
-def downforce(car: Loaded, spec: Spec | Car) -> float:
+def downforce(car: Instruments, spec: Spec | Car) -> float:
     """In newtons for each (m/s)²."""
     return spec.downforce * (1 - DIRTY_AIR * car.slipstream)
 
 
 @kernel
-def load_per_mass(car: Loaded, spec: Spec | Car) -> float:
+def load_per_mass(car: Instruments, spec: Spec | Car) -> float:
     """What presses the car onto the ground, in m/s²: gravity and downforce."""
     return GRAVITY + downforce(car, spec) * car.speed * car.speed / total_mass(car, spec)
 

@@ -28,7 +28,8 @@ def race_size(track: Track, cars: Iterable[Car]) -> float:
 def own_car(track: Track) -> str:
     """The class of its style; or else the largest that suits it."""
     usual = [STYLES[track.style].car] if track.style else []
-    usual += [CIRCUIT.car] * (_narrowest(track) >= FULL_SIZE_ROAD)
+    if _narrowest(track) >= FULL_SIZE_ROAD:
+        usual.append(CIRCUIT.car)
     fitting = (name for name in (*usual, *SMALL_CLASSES) if fits(shipped_car(name), track))
     return next(fitting, SMALL_CLASSES[-1])
 

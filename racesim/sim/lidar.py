@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.compiled import kernel
 from racesim.jit.records import Ints, Rows
 from racesim.sim.maths import cross, dot
 from racesim.sim.progress import neighbor
@@ -46,11 +46,6 @@ class Sight(NamedTuple):
     cars: Rows[CarState]  # with the obstacles
     contact: bool
     reach: float
-
-
-@entry_point
-def measure_scan(sight: Sight, index: int, lidar: Lidar, ranges: Floats) -> None:
-    scan(sight, index, lidar, ranges)
 
 
 @kernel
@@ -130,7 +125,8 @@ def _see_line(start: complex, end: complex, lidar: Lidar, ranges: Floats) -> Non
     first, count = _beams_between(start, end, lidar)
     area, along = abs(cross(start, end)), end - start
     for beam in range(first, first + count):
-        beam -= len(ranges) * (beam >= len(ranges))
+        if beam >= len(ranges):
+            beam -= len(ranges)
         slant, at = abs(cross(lidar.fan[beam], along)), lidar.order[beam]
         if area < ranges[at] * slant:
             ranges[at] = area / slant
@@ -144,7 +140,8 @@ def _see_circle(middle: complex, radius: float, lidar: Lidar, ranges: Floats) ->
     aside = 1j * middle * (radius / math.sqrt(squared_tangent))
     first, count = _beams_between(middle - aside, middle + aside, lidar)
     for beam in range(first, first + count):
-        beam -= len(ranges) * (beam >= len(ranges))
+        if beam >= len(ranges):
+            beam -= len(ranges)
         along, at = dot(lidar.fan[beam], middle), lidar.order[beam]
         ranges[at] = min(ranges[at], along - math.sqrt(max(0.0, along * along - squared_tangent)))
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.compiled import kernel
 from racesim.jit.records import Ints, Rows
 from racesim.sim.maths import cross, dot, norm
 from racesim.sim.progress import lap_gap, neighbor
@@ -139,13 +139,6 @@ def is_out_of_range(left: complex, right: complex, reach: float) -> bool:
     return not min(dot(left, right), dot(left, left), dot(right, right)) <= reach * reach
 
 
-@entry_point
-def measure_rays(
-    car: CarState, road: Rows[Sample], fan: Points, ranges: Floats, queue: Ints
-) -> None:
-    cast_rays(car, road, fan, ranges, queue)
-
-
 def make_fan(angles: ArrayLike) -> Points:
     """Ray angles as the unit vectors that kernels take."""
     return frozen(np.exp(1j * np.asarray(angles, dtype=float)))
@@ -170,13 +163,6 @@ def sense_cars(
             place = seen_from(car, complex(other.x, other.y))
             sector = int((math.atan2(place.imag, place.real) / math.tau + 0.5) * SECTORS) % SECTORS
             sectors[sector] = min(sectors[sector], norm(place))
-
-
-@entry_point
-def measure_proximity(
-    cars: Rows[CarState], index: int, contact: bool, reach: float, sectors: Floats
-) -> None:
-    sense_cars(cars, index, contact, reach, sectors)
 
 
 @kernel

@@ -18,7 +18,7 @@ CREEP = 1.0  # m/s
 def find_slipstream(cars: Rows[CarState], car: CarState, most: float) -> float:
     """The share of its drag that a car saves in the strongest wake that it is in."""
     strongest = 0.0
-    for index in range(len(cars) if car.solid else 0):
+    for index in range(len(cars)):
         leader = cars[index]
         gap = lap_gap(car, leader)
         if 0 < gap < WAKE_LENGTH and leader.solid:

@@ -54,16 +54,16 @@ def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) 
 @part
 def part_cars(cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample], contact: bool) -> None:
     """Those of the `cars` that have no `specs` are obstacles."""
-    for first in range(len(specs) if contact else 0):
-        for second in range(first + 1, len(specs)):
-            car, other = cars[first], cars[second]
-            spec, other_spec = specs[first], specs[second]
-            if may_meet(car, other) and meet(car, spec, first, other, other_spec, second):
-                _settle(car, spec, road)
-                _settle(other, other_spec, road)
-    for index in range(len(specs) if len(cars) > len(specs) else 0):
+    obstacles = cars[len(specs) :]
+    for index in range(len(specs)):
         car, spec = cars[index], specs[index]
-        if car.active and car.solid and meet_obstacles(car, spec, cars[len(specs) :]):
+        if contact:
+            for second in range(index + 1, len(specs)):
+                other, other_spec = cars[second], specs[second]
+                if may_meet(car, other) and meet(car, spec, index, other, other_spec, second):
+                    _settle(car, spec, road)
+                    _settle(other, other_spec, road)
+        if len(obstacles) and car.active and car.solid and meet_obstacles(car, spec, obstacles):
             _settle(car, spec, road)
 
 

@@ -230,7 +230,10 @@ def test_the_picture_has_road_where_shapely_has_it_and_shows_curbs_and_cars():
     env.reset(seed=0, options={"track_seed": 1})
     apex = float(env.track.distances[abs(env.track.curvature).argmax()])
     picture, _ = env.reset(options={"track_seed": 1, "progress": apex - 15})
-    car, (rows, columns) = env._batch.cars[0, 1], np.indices((pixels.SIZE - 2, pixels.SIZE)) + 0.5
+    car, (rows, columns) = (
+        env._batch.frame(0).cars[1],
+        np.indices((pixels.SIZE - 2, pixels.SIZE)) + 0.5,
+    )
     places = complex(car.x, car.y) + car.heading * (pixels.CAR_ROW - rows + 1j * (48 - columns))
     apart = shapely.distance(
         shapely.LinearRing(env.track.centerline), shapely.points(places.real, places.imag)

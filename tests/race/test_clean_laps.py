@@ -124,7 +124,7 @@ def test_a_fault_just_before_the_line_spoils_the_next_lap(
 def test_a_hit_in_the_very_step_that_ends_a_lap_sets_no_record():
     race = staged(racesim.generate_track(2, style="street"), [coasting()], laps=1)
     throw_at_wall(race, race.track.length - 0.1, 6)
-    race._state.notes["last_progress"] = race.views[0].progress
+    race._state.notes["last_progress"] = race._state.cars["progress"]
     trial = TimeTrial(race.views[0])
     trial._sector = 2
     race.step()

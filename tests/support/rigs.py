@@ -7,6 +7,7 @@ from racesim.drivers.built_in.catalog import BUILT_IN
 from racesim.rules.retirement import NEVER
 from racesim.sim.progress import place_car
 from racesim.sim.road import road_of
+from racesim.sim.scale import enlarged_figures
 from racesim.track.model import Track
 
 
@@ -50,14 +51,16 @@ def place(car, spec, road, progress, offset=0.0, speed=0.0, angle=0.0):
 
 
 def set_down(race, index, *placement):
-    """Move one car of a race to (progress, offset, speed, angle)."""
+    """Move one car of a race to (progress, offset, speed, angle), in true units."""
+    figures = dict(zip(("progress", "offset", "speed", "angle"), placement, strict=False))
+    placement = enlarged_figures(figures, race.setup.size).values()
     place(race._state.cars[0, index], race._model.specs[0, index], race._model.roads[0], *placement)
     race._forget_frame()
 
 
 def upset(race, index=0, **fields):
     """Change some of the state of one car of a race."""
-    for name, value in fields.items():
+    for name, value in enlarged_figures(fields, race.setup.size).items():
         race._state.cars[0, index][name] = value
     race._forget_frame()
     return race

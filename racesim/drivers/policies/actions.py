@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from racesim.drivers.built_in.skills.handling import (
     AnyCar,
-    AnyView,
     grip_limit,
     split_pedal,
     steer_for,
@@ -16,6 +15,7 @@ from racesim.drivers.built_in.skills.handling import (
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Array
 from racesim.sim.maths import clamp
+from racesim.sim.state import Instruments
 from racesim.support.errors import InputError
 from racesim.track.geometry import Floats
 
@@ -48,7 +48,7 @@ def write_actions(pairs: Floats, discrete: bool) -> Array:
 
 @kernel
 def aided_controls(
-    view: AnyView, car: AnyCar, steer: float, pedal: float, dynamic: bool
+    view: Instruments, car: AnyCar, steer: float, pedal: float, dynamic: bool
 ) -> tuple[float, float, float]:
     """Steering, throttle and brake. Here `steer` is a share of the tightest possible curve."""
     throttle, brake = split_pedal(view, car, pedal, dynamic)
@@ -57,14 +57,14 @@ def aided_controls(
 
 
 @kernel
-def tightest_curve(view: AnyView, car: AnyCar, grip_use: float) -> float:
+def tightest_curve(view: Instruments, car: AnyCar, grip_use: float) -> float:
     """That the lock allows, and at speed a share of the grip."""
     at_lock = car.wheelbase / math.tan(car.steer_lock)
     return 1 / max(at_lock, view.speed**2 / (grip_use * grip_limit(view, car)))
 
 
 @kernel
-def aided_steering_for(view: AnyView, car: AnyCar, control: float, dynamic: bool) -> float:
+def aided_steering_for(view: Instruments, car: AnyCar, control: float, dynamic: bool) -> float:
     """The `steer` from which `aided_controls` comes nearest to this steering control."""
     low, high, tightest = -1.0, 1.0, tightest_curve(view, car, 1.0)
     for _ in range(HALVINGS):

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from racesim.drivers.built_in.skills.handling import AnyCar, AnyView, grip_limit
+from racesim.drivers.built_in.skills.handling import AnyCar, grip_limit
 from racesim.drivers.built_in.skills.lanes import Lines
 from racesim.drivers.readings import RivalReading
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Array, Rows
 from racesim.sim.maths import clamp
 from racesim.sim.sensors import SENSOR_RANGE
-from racesim.sim.state import Sample
+from racesim.sim.state import Instruments, Sample
 from racesim.track.geometry import Floats
 
 MOTIONS = 6  # entries between the rays and the sectors
@@ -31,7 +31,7 @@ def ray_angles(rays: int, field_of_view: float = 180) -> Floats:
 
 
 @kernel
-def write_observation(view: AnyView, rays: Floats, sectors: Floats, observation: Array) -> None:
+def write_observation(view: Instruments, rays: Floats, sectors: Floats, observation: Array) -> None:
     write_ranges(rays, SENSOR_RANGE, observation)
     motions = (
         view.speed / FULL_SPEED,
@@ -54,14 +54,14 @@ def write_ranges(ranges: Floats, reach: float, figures: Array) -> None:
 
 
 @kernel
-def write_accelerations(view: AnyView, figures: Array) -> None:
+def write_accelerations(view: Instruments, figures: Array) -> None:
     figures[0] = clamp(view.acceleration / FULL_ACCELERATION, 1.0)
     figures[1] = clamp(view.side_acceleration / FULL_ACCELERATION, 1.0)
 
 
 @kernel
 def write_lookahead(
-    view: AnyView, road: Rows[Sample] | Lines, spacing: float, points: Array
+    view: Instruments, road: Rows[Sample] | Lines, spacing: float, points: Array
 ) -> None:
     """Places on the center line, ever farther apart: how far each is ahead, and to the left."""
     here, turn = complex(view.x, view.y), complex(math.cos(view.yaw), -math.sin(view.yaw))
@@ -81,7 +81,7 @@ def _reach_of(point: int) -> float:
 
 @kernel
 def write_traction(
-    view: AnyView, car: AnyCar, road: Rows[Sample] | Lines, spacing: float, figures: Array
+    view: Instruments, car: AnyCar, road: Rows[Sample] | Lines, spacing: float, figures: Array
 ) -> None:
     """What the tires hold here, and then the surface's share of grip at each lookahead point."""
     grip = grip_limit(view, car)
@@ -94,7 +94,7 @@ def write_traction(
 
 
 @kernel
-def write_rivals(view: AnyView, rivals: Rows[RivalReading], figures: Array) -> None:
+def write_rivals(view: Instruments, rivals: Rows[RivalReading], figures: Array) -> None:
     """The nearest along the lap first, and zeros where there are no more."""
     figures.fill(0)
     last = (-1.0, 0)
@@ -110,7 +110,7 @@ def write_rivals(view: AnyView, rivals: Rows[RivalReading], figures: Array) -> N
 
 
 @kernel
-def _write_rival(view: AnyView, rival: RivalReading, figures: Array) -> None:
+def _write_rival(view: Instruments, rival: RivalReading, figures: Array) -> None:
     gap, aside = rival.gap, rival.offset - view.offset
     gaining = rival.speed * math.cos(rival.angle) - view.speed * math.cos(view.angle)
     drifting = view.speed * math.sin(view.angle) - rival.speed * math.sin(rival.angle)

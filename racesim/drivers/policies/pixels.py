@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.compiled import kernel
 from racesim.jit.records import Array, Rows
 from racesim.sim.maths import dot
 from racesim.sim.progress import bend_at, lap_gap, neighbor
@@ -31,11 +31,6 @@ OWN_CAR, OTHER_CAR = (255, 210, 0), (30, 70, 255)
 
 Color = tuple[int, int, int]
 Quad = tuple[complex, complex, complex, complex]  # convex, with its corners in order
-
-
-@entry_point
-def paint_view(picture: Array, cars: Rows[CarState], index: int, road: Rows[Sample]) -> None:
-    paint(picture, cars, index, road)
 
 
 @kernel

@@ -21,8 +21,9 @@ from racesim.drivers.policies.observation import (
     write_rivals,
     write_traction,
 )
-from racesim.drivers.policies.pixels import SIZE, paint_view
+from racesim.drivers.policies.pixels import SIZE, paint
 from racesim.drivers.view import View, at_full_size
+from racesim.jit.compiled import entry_point
 from racesim.sim.road import road_of
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS, SECTORS
 from racesim.support.errors import InputError, require_within, whole_within
@@ -38,6 +39,8 @@ ADDITIONS = ("lookahead", "rivals", "proximity", "accelerations", "traction")
 
 Observation = NDArray[Any]
 Sight = Literal["rays", "lidar", "pixels"]
+
+_paint = entry_point(paint)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,11 +75,11 @@ class Senses:
     def bounds(self) -> tuple[int, ...]:
         """The first index of the lookahead, rivals, accelerations and traction; then the size."""
         sizes = (
-            self.rays + MOTIONS + SECTORS * bool(self.proximity),
+            self.rays + MOTIONS + (SECTORS if self.proximity else 0),
             2 * self.lookahead,
             RIVAL_FIGURES * self.rivals,
-            ACCELERATIONS * bool(self.accelerations),
-            (TRACTIONS + self.lookahead) * bool(self.traction),
+            ACCELERATIONS if self.accelerations else 0,
+            TRACTIONS + self.lookahead if self.traction else 0,
         )
         return tuple(map(int, accumulate(sizes)))
 
@@ -93,7 +96,7 @@ class Senses:
         road, spacing = road_of(view.track), view.track.spacing
         values = np.empty(self.shape, self.dtype)
         if self.observation == "pixels":
-            paint_view(values, view._frame.bodies, view._index, road)
+            _paint(values, view._frame.bodies, view._index, road)
             return values
         points, others, accelerations, traction = (values[a:b] for a, b in pairwise(self.bounds))
         sectors = view.proximity if self.proximity else np.empty(0)

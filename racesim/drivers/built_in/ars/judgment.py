@@ -83,7 +83,7 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
 def _race(view: Readings, lines: Lines, memory: Memory, orders: Orders) -> None:
     """Aim for unlimited speed, and let each worry lower that."""
     ars, own = memory.ars, memory.racer
-    foresight = LOOK_AHEAD_TIME + SLIDING_TIME * view.looseness * view.dynamic
+    foresight = LOOK_AHEAD_TIME + (SLIDING_TIME * view.looseness if view.dynamic else 0.0)
     curvature = racer.aim(view, lines, own, LOOK_AHEAD + foresight * abs(view.speed))
     here = racer.planned_speed(view, own, 0.0)
     soon = racer.planned_speed(view, own, ANTICIPATION * abs(view.speed))

@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Meta
 
 from racesim.drivers.built_in.brains import neural, sensor
-from racesim.drivers.built_in.skills.handling import AnyCar, AnyView, grip_limit
+from racesim.drivers.built_in.skills.handling import AnyCar, grip_limit
 from racesim.drivers.readings import MOST_BRAIN_RAYS
 from racesim.jit.compiled import kernel
-from racesim.sim.state import GRAVITY
+from racesim.sim.state import GRAVITY, Instruments
 from racesim.support.documents import load_document, save_document
 from racesim.track.geometry import Floats, Points
 
@@ -51,7 +51,7 @@ def load_brain(path: Path) -> Brain:
 
 @kernel
 def decide(
-    view: AnyView,
+    view: Instruments,
     car: AnyCar,
     dynamic: bool,
     margin: float,

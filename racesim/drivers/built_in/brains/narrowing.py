@@ -52,8 +52,8 @@ def outlook(view: Readings, fan: Points) -> Outlook:
 def keep_to(view: Readings, own: Narrowing, side: int) -> bool:
     """Ease the view of the road toward one side. Returns whether it is narrowed at all."""
     drift = -view.speed * math.sin(view.angle)
-    left = 1.0 if side >= 0 else _edge_near(view, view.rays[own.rightmost], -drift)
-    right = 1.0 if side <= 0 else _edge_near(view, view.rays[own.leftmost], drift)
+    left = 1.0 if side >= 0 else _edge_near(view.rays[own.rightmost], -drift)
+    right = 1.0 if side <= 0 else _edge_near(view.rays[own.leftmost], drift)
     most = NARROWING_RATE * view.step
     own.left_share = between(left, own.left_share - most, own.left_share + most)
     own.right_share = between(right, own.right_share - most, own.right_share + most)
@@ -73,7 +73,7 @@ def narrow(view: Readings, own: Narrowing, fan: Points, narrowed: Floats) -> Non
 
 
 @kernel
-def _edge_near(view: Readings, room: float, drift: float) -> float:
+def _edge_near(room: float, drift: float) -> float:
     """Up to 1, as the car has ever less road left to move over on."""
     soon = room - EDGE_FORESIGHT * max(0.0, drift)
     return between(1 - (soon - EDGE_ROOM) / EDGE_ZONE, NARROWEST_VIEW, 1.0)

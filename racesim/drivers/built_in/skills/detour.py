@@ -287,7 +287,6 @@ def _open_ground(
 @kernel
 def _cost(view: Readings, lines: Lines, allowed: Path, offset: float) -> float:
     cost = SHIFT_COST * abs(offset - view.offset)
-    cost += (
-        0.0 if view.in_pit_lane else GRASS_COST * abs(offset - _on_the_road(view, lines, offset))
-    )
-    return cost + TRAFFIC_COST * (not allowed.low <= offset <= allowed.high)
+    if not view.in_pit_lane:
+        cost += GRASS_COST * abs(offset - _on_the_road(view, lines, offset))
+    return cost if allowed.low <= offset <= allowed.high else cost + TRAFFIC_COST

@@ -6,7 +6,6 @@ they add nothing. A `View` must come through `at_full_size`.
 
 import math
 
-from racesim.drivers.view import View
 from racesim.jit.compiled import kernel
 from racesim.sim.body import load_per_mass
 from racesim.sim.car import Car
@@ -14,7 +13,6 @@ from racesim.sim.dynamic import peak_slips, slip_breadth
 from racesim.sim.maths import between, clamp
 from racesim.sim.state import Instruments, Spec
 
-AnyView = View | Instruments
 AnyCar = Car | Spec
 
 ROLLING = 4.0  # m/s: any slower, slip means little
@@ -29,19 +27,19 @@ PEDAL_RESPONSE = 0.2  # pedal travel in a step, for each peak slip of error
 
 
 @kernel
-def grip_limit(view: AnyView, car: AnyCar) -> float:
+def grip_limit(view: Instruments, car: AnyCar) -> float:
     """The most acceleration, in m/s², that the tires give on the road at this speed."""
     return view.grip * load_per_mass(view, car)
 
 
 @kernel
-def rear_slide(view: AnyView, car: AnyCar) -> float:
+def rear_slide(view: Instruments, car: AnyCar) -> float:
     """The angle at which the rear axle slips sideways, to the left."""
     return (view.side_speed - view.yaw_rate * car.rear_arm) / max(abs(view.speed), ROLLING)
 
 
 @kernel
-def steer_for(view: AnyView, car: AnyCar, curvature: float, dynamic: bool) -> float:
+def steer_for(view: Instruments, car: AnyCar, curvature: float, dynamic: bool) -> float:
     """The steering control that drives a curve, and catches the tail if it steps out."""
     speed = view.speed
     if not dynamic or speed < ROLLING:
@@ -58,7 +56,7 @@ def steer_for(view: AnyView, car: AnyCar, curvature: float, dynamic: bool) -> fl
 
 
 @kernel
-def within_front_grip(view: AnyView, car: AnyCar, angle: float) -> float:
+def within_front_grip(view: Instruments, car: AnyCar, angle: float) -> float:
     """The control for a steering angle, cut back to where the front tires still gain by it."""
     sideways = view.side_speed + view.yaw_rate * (car.wheelbase - car.rear_arm)
     course = math.atan2(sideways, view.speed)
@@ -68,7 +66,7 @@ def within_front_grip(view: AnyView, car: AnyCar, angle: float) -> float:
 
 
 @kernel
-def traction_control(view: AnyView, car: AnyCar, throttle: float) -> float:
+def traction_control(view: Instruments, car: AnyCar, throttle: float) -> float:
     """As much of the throttle as the driven tires can take on top of their cornering."""
     front_peak, rear_peak = peak_slips(car, view.looseness)
     rolling, room = max(view.speed, ROLLING), math.inf
@@ -83,7 +81,7 @@ def traction_control(view: AnyView, car: AnyCar, throttle: float) -> float:
 
 
 @kernel
-def anti_lock(view: AnyView, car: AnyCar, brake: float) -> float:
+def anti_lock(view: Instruments, car: AnyCar, brake: float) -> float:
     """As much of the brake as keeps both axles turning, and the rear one cornering."""
     if view.speed < ROLLING:
         return brake
@@ -101,7 +99,7 @@ def _slip_left(sideways: float) -> float:
 
 
 @kernel
-def split_pedal(view: AnyView, car: AnyCar, pedal: float, dynamic: bool) -> tuple[float, float]:
+def split_pedal(view: Instruments, car: AnyCar, pedal: float, dynamic: bool) -> tuple[float, float]:
     """Throttle and brake from one pedal of −1 to 1, through the aids where tires can slip."""
     if pedal >= 0:
         throttle = min(pedal, 1.0)

@@ -167,14 +167,9 @@ def look_ahead(view: Readings, lines: Lines, pace: Pace, fading: float) -> None:
     has_changed |= not 0 <= pace.slipstream - view.slipstream < 2 * AIR_CHANGE
     if has_changed or _place_in_window(view, pace, sample) > WINDOW_USED:
         pace.first, pace.grip, pace.mass = sample, grip, total_mass(view, view.car)
-        pace.slipstream = view.slipstream + AIR_CHANGE * (view.slipstream > 0)
-        slowing = (
-            SURE_BRAKING
-            * pace.side_braking
-            * grip
-            * (1.0 if view.track.is_plain else LEAST_GRIP)
-            * GRAVITY
-        )
+        pace.slipstream = view.slipstream + AIR_CHANGE if view.slipstream > 0 else 0.0
+        surface = 1.0 if view.track.is_plain else LEAST_GRIP
+        slowing = SURE_BRAKING * pace.side_braking * grip * surface * GRAVITY
         reach = (abs(view.speed) + SPEED_GAIN) ** 2 / (2 * slowing * view.track.spacing)
         plan_speeds(lines, view.car, pace, sample, int(min(reach, LONGEST_HORIZON)), pace.speeds)
 

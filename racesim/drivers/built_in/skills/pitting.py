@@ -165,7 +165,9 @@ def way_to_rest(stop: Stop) -> float:
 @kernel
 def queuing_time(view: Readings, stop: Stop) -> float:
     """Seconds for which it takes a car that stands in its way to be waiting too."""
-    for index in range(view.rival_count if is_on_path(stop) else 0):
+    if not is_on_path(stop):
+        return 0.0
+    for index in range(view.rival_count):
         rival = view.rivals[index]
         if rival.in_pit_lane and rival.gap > 0 and rival.speed < BOX_SPEED:
             is_queuing = stop.phase == QUEUING and stop.place > 0  # on the road, it would time out

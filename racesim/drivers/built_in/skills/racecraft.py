@@ -186,7 +186,7 @@ def _attack(
     if is_bold or choice.side:
         has_run |= closing > RUN or (choice.is_held_up and (view.brake == 0 or choice.side != 0))
     if has_run:
-        return ATTACK_RANK + between, _passing_side(view, choice, inside, rival), tactics.PASSING
+        return ATTACK_RANK + between, _passing_side(choice, inside, rival), tactics.PASSING
     return NO_WISH
 
 
@@ -198,7 +198,7 @@ def _is_worth_a_lunge(view: Readings) -> bool:
 
 
 @kernel
-def _passing_side(view: Readings, choice: Maneuver, inside: int, rival: RivalReading) -> int:
+def _passing_side(choice: Maneuver, inside: int, rival: RivalReading) -> int:
     """The side that it is on, or else the inside of the next corner, unless that is covered."""
     side = choice.side if choice.side else inside
     return side if rival.offset * side < COVERED else -side

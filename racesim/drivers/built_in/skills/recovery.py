@@ -44,7 +44,8 @@ def recover(
 ) -> bool:
     """Returns whether it has the wheel. `lost` starts that; so does a stall, unless `waiting`."""
     speed = abs(view.speed)
-    own.turns *= speed < 2 * STALLED
+    if speed >= 2 * STALLED:
+        own.turns = 0
     if speed >= STALLED or view.time <= 0 or (waiting and not own.active):
         own.stalled_for = 0.0
     elif speed < STUCK or view.impact or not view.wheels_off:
@@ -116,9 +117,11 @@ def _maneuver(view: Readings, lines: Lines, own: Recovery, orders: Orders, error
 
 @kernel
 def _is_blocked(view: Readings, lines: Lines, way: float, steer: float) -> bool:
+    if not view.rival_count:
+        return False
     curvature = math.tan(steer * view.car.steer_lock) / view.car.wheelbase
     stopping = BUMPER_ROOM + view.speed**2 / (2 * BRAKING * view.grip * GRAVITY)
-    for trial in range(1, TRIALS + 1 if view.rival_count else 0):
+    for trial in range(1, TRIALS + 1):
         pose = rolled(view, own_pose(view), curvature, way * stopping * trial / TRIALS)
         for index in range(view.rival_count):
             if gap_to(view, lines, pose, view.rivals[index]) < BUMPER_ROOM:

@@ -2,20 +2,21 @@
 
 import math
 
-from racesim.drivers.built_in.skills.handling import ROLLING, AnyView
+from racesim.drivers.built_in.skills.handling import ROLLING
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.jit.compiled import kernel
 from racesim.sim.maths import norm
+from racesim.sim.state import Instruments
 
 
 @kernel
-def course(view: AnyView) -> float:
+def course(view: Instruments) -> float:
     """The angle from the car's nose to the way that it is really going."""
     return math.atan2(view.side_speed, max(view.speed, ROLLING))
 
 
 @kernel
-def pursue(view: AnyView, target: complex) -> float:
+def pursue(view: Instruments, target: complex) -> float:
     """The curvature of the arc from the car's course to a point."""
     ahead = target - complex(view.x, view.y)
     bearing = math.atan2(ahead.imag, ahead.real) - view.yaw - course(view)

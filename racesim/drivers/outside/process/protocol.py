@@ -18,7 +18,7 @@ READINGS = (
     *(name for name in field_names(Instruments) if name != "has_wet_tires"),  # "tires" says it
     *("time", "rays", "scan", "proximity", "rivals", "segment", "surface", "tires", "status"),
     *("position", "lap", "laps", "lap_time", "last_lap", "best_lap", "lap_is_clean", "penalty"),
-    *("pit_box", "pit_box_free", "pit_stops", "service_time_left"),
+    *("pit_box", "pit_box_free", "pit_stops", "service_time_left", "size"),
 )
 USUAL_READINGS = (
     *("time", "x", "y", "yaw", "speed", "distance"),
