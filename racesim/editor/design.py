@@ -104,6 +104,10 @@ class Design:
         widths = np.column_stack([np.interp(wanted, distances, side) for side in sides])
         return Line(loop, widths, distances)
 
+    @property
+    def true_length(self) -> float:
+        return self.size * self.line.length
+
     @cached_property
     def outline(self) -> Outline:
         """At full size."""

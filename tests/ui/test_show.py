@@ -20,6 +20,7 @@ from racesim.ui.broadcast.director import Director
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.draw.shapes import RECTANGLE, Painting, Shape, Specks
 from racesim.ui.hud.advice import KeyNames, advice
+from racesim.ui.world.figures import figure
 from tests.support.rigs import Scripted, cruise, parked, staged, watch
 
 
@@ -46,6 +47,10 @@ def test_nothing_in_sight_is_culled():
     assert pygame.surfarray.array_red(surface).sum() / 255 == pytest.approx(area, abs=3)
 
 
+def figures_of(race):
+    return [figure(view, view, 1, None) for view in race.views]
+
+
 def test_the_director_follows_the_chaser_in_the_closest_fight(oval):
     race = staged(oval, [parked() for _ in range(4)], (180, 0), (120, 0), (112, 0), (20, 0))
     watch(race, 17)
@@ -68,7 +73,7 @@ def test_the_engine_sounds_the_note_of_six_cylinders_without_clicks(oval, speed)
     race = staged(oval, [Scripted(lambda view: cruise(view, speed))], (0, 0, speed))
     watch(race, 3)
     voices = synth.Synth()
-    sound = np.concatenate([voices.block(race.views, 0) for _ in range(22)])[-synth.RATE :]
+    sound = np.concatenate([voices.block(figures_of(race), 0) for _ in range(22)])[-synth.RATE :]
     assert abs(np.fft.rfft(sound)).argmax() == pytest.approx(3 * race.views[0].rpm / 60, abs=1)
     assert abs(np.diff(sound)).max() < 0.1 < abs(sound).max() < 1
 
@@ -82,7 +87,7 @@ def test_no_sound_and_no_complaint_when_muted_or_without_a_device(
 ):
     monkeypatch.setenv("SDL_AUDIODRIVER", device)
     speaker = Speaker(Player(sound=sound))
-    speaker.sound(racesim.Race(oval, ["ace"]).views, 0, hit=5)
+    speaker.sound(figures_of(racesim.Race(oval, ["ace"])), 0, hit=5)
     assert bool(pygame.mixer.get_init() and pygame.mixer.get_busy()) == plays
     speaker.close()
     assert capfd.readouterr() == ("", "")

@@ -14,6 +14,7 @@ from racesim.ui.draw.camera import Camera, Mode, Shot
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.race import RaceScreen
 from racesim.ui.world.cones import Cones
+from racesim.ui.world.figures import figure, shown_at_full_size
 from racesim.ui.world.landmarks import Landmarks
 from racesim.ui.world.obstacles import ORANGE
 from racesim.ui.world.scenery import Scenery
@@ -86,17 +87,32 @@ def test_any_theme_draws_any_style(theme):
         )
 
 
+@pytest.mark.parametrize("style", STYLES)
+def test_the_window_sees_any_race_at_full_size_and_can_find_the_way_back(style):
+    race = racesim.Race(racesim.generate_track(3, style=style), ["ace"])
+    race.step(300)
+    view, shot = race.views[0], Shot((640, 400), 5j, 7.0, 1j)
+    car = figure(view, view, 1, None)
+    assert car.view.car.width > 1.5
+    assert car.view.time == view.time
+    assert car.true_meters(car.view.progress) == pytest.approx(view.progress)
+    true_shot, true_pose = car.true_sight(shot)
+    assert true_shot.pixel(view.x, view.y) == pytest.approx(shot.pixel(car.view.x, car.view.y))
+    assert car.ghost(true_pose, car.paint).pose == pytest.approx(car.pose)
+
+
 def test_a_cone_that_is_hit_flies_off_and_is_put_back():
     track = racesim.load_track("apron")
-    sample, cones = track.cone_rows[0].samples[2], Cones(track)
-    shot = Shot((40, 40), complex(*track.cones[2]), 30)
+    race = staged(track, [parked()], (track.distances[track.cone_rows[0].samples[2]], 1.6, 10))
+    cones = Cones(Site(track, race.views[0].size))
+    shot = Shot((40, 40), complex(*track.full_size.cones[2]), 15)
 
     def is_standing(time):
         surface = pygame.Surface(shot.size, depth=32)
         cones.draw(surface, shot, time)
         return surface.get_at((20, 20)).b > 200
 
-    cones.knock_over(staged(track, [parked()], (track.distances[sample], 1.6, 10)).views[0])
+    cones.knock_over(shown_at_full_size(race.views[0]))
     assert [is_standing(time) for time in (-1, 1, 6)] == [True, False, True]
 
 

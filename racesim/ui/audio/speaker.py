@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import pygame
 
-from racesim.drivers.view import View
 from racesim.game.settings import Player
 from racesim.support.streams import STDERR, diverted
 from racesim.track.geometry import Floats
 from racesim.ui.audio import synth
+from racesim.ui.world.figures import Figure
 from racesim.ui.world.gantry import lit_lights
 
 LOUDEST_HIT, QUIETEST_HIT = 12.0, 0.5  # m/s
@@ -25,13 +25,13 @@ class Speaker:
         self._channel: pygame.mixer.Channel | None = None
         self._time = 0.0
 
-    def sound(self, views: list[View], followed: int, hit: float) -> None:
+    def sound(self, cars: list[Figure], followed: int, hit: float) -> None:
         """Call this every frame. When the calls stop, so does the sound."""
-        before, self._time = self._time, views[0].time
+        before, self._time = self._time, cars[0].view.time
         if not (self._player.sound and self._synth and self._channel):
             return
         if self._channel.get_queue() is None:
-            self._channel.queue(self._clip(self._synth.block(views, followed)))
+            self._channel.queue(self._clip(self._synth.block(cars, followed)))
         if hit > QUIETEST_HIT:
             self._clip(self._hit * min(1.0, hit / LOUDEST_HIT) ** 0.5).play()
         if before < 0 <= self._time:

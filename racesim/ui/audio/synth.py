@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from racesim.drivers.view import View
 from racesim.track.geometry import Floats
+from racesim.ui.world.figures import Figure
 from racesim.ui.world.tires import skid
 
 RATE = 44_100  # samples a second
@@ -48,19 +48,18 @@ class Synth:
         self._rumble = Voice(_noise(*RUMBLE))
         self._wind = Voice(_noise(*WIND))
 
-    def block(self, views: list[View], followed: int) -> Floats:
-        view = views[followed]
-        others = (each for each in views if each is not view)
-        rival = min(others, key=lambda each: _distance(view, each), default=view)
-        rival_level = 0.0
-        if rival is not view:
-            rival_level = COASTING_LEVEL / (1 + _distance(view, rival) / view.size / RIVAL_REACH)
-        speed = min(1.0, abs(view.speed) / LOUD_SPEED / math.sqrt(view.size))
+    def block(self, cars: list[Figure], followed: int) -> Floats:
+        star = cars[followed]
+        view, rival, rival_level = star.view, star, 0.0
+        if others := [each for each in cars if each is not star]:
+            rival = min(others, key=lambda each: _distance(star, each))
+            rival_level = COASTING_LEVEL / (1 + _distance(star, rival) / RIVAL_REACH)
+        speed = min(1.0, abs(view.speed) / LOUD_SPEED)
         grass = max(view.wheels_off / 4, view.looseness)
         engine = 1.0 if view.car.tank else MOTOR_LEVEL * view.rpm / view.car.redline_rpm
         return np.tanh(
-            self._coasting.block(_cam_turns(view), engine * COASTING_LEVEL * (1 - view.throttle))
-            + self._pulling.block(_cam_turns(view), engine * PULLING_LEVEL * view.throttle)
+            self._coasting.block(_cam_turns(star), engine * COASTING_LEVEL * (1 - view.throttle))
+            + self._pulling.block(_cam_turns(star), engine * PULLING_LEVEL * view.throttle)
             + self._rival.block(_cam_turns(rival), engine * rival_level)
             + self._squeal.block(1, SQUEAL_LEVEL * skid(view) * (1 - grass))
             + self._rumble.block(1, RUMBLE_LEVEL * grass * math.sqrt(speed))
@@ -79,12 +78,12 @@ def beep(frequency: float) -> Floats:
     return 0.2 * np.sin(math.tau * frequency * times) * np.sin(math.pi * times / BEEP_TIME) ** 0.5
 
 
-def _cam_turns(view: View) -> float:
-    return view.rpm / 60 / 2
+def _cam_turns(car: Figure) -> float:
+    return car.true_view.rpm / 60 / 2
 
 
-def _distance(view: View, other: View) -> float:
-    return math.hypot(view.x - other.x, view.y - other.y)
+def _distance(car: Figure, other: Figure) -> float:
+    return abs(car.pose[0] - other.pose[0])
 
 
 def _tone(overtones: dict[int, float]) -> Floats:

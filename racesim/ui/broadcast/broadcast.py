@@ -1,7 +1,7 @@
 """A race or a replay as it is shown: the cameras, the cars between two steps, and the panels."""
 
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import pygame
 
@@ -25,7 +25,8 @@ from racesim.ui.hud.leaderboard import Leaderboard, neighbors
 from racesim.ui.hud.name_tags import Name, draw_name_tags, draw_own_mark
 from racesim.ui.hud.results_card import Entrant, Grid, draw_results
 from racesim.ui.hud.space import COLUMN, MARGIN, Lane, Space, Stack, between_columns
-from racesim.ui.world.cars import Figure, figure, room_of
+from racesim.ui.world.cars import room_of
+from racesim.ui.world.figures import Figure, figure, shown_at_full_size
 from racesim.ui.world.streaks import draw_streaming_ground
 from racesim.ui.world.world import World
 
@@ -66,11 +67,13 @@ class Broadcast:
         )
         self._subtitles = {each.name: each.subtitle for each in self._grid.values()}
         self._look()
-        self._world = World(feed.track, self.views[0].size, looks.liveries, looks.theme)
+        self._world = World(self.views[0], looks.liveries, looks.theme)
         self._handicaps = {self._grid[car.name].name: car.handicap for car in results.cars}
         self._director, self._leaderboard = Director(), Leaderboard(looks.liveries)
         self.viewpoints = [Viewpoint(camera or Camera(Mode.DIRECTOR), (*feed.people, 0)[0])]
         self._hardest_hit, self._steps = 0.0, 0
+        self.figures: list[Figure] = []
+        """The cars as they were last drawn, slow traffic included."""
         self.cut()
         self._direct()
 
@@ -85,8 +88,8 @@ class Broadcast:
     def follow(self, car: int) -> None:
         """A split screen stays with its players."""
         if car != self.followed and len(self.viewpoints) == 1:
-            old, new = self.views[self.followed], self.views[car]
-            self.camera.hand_over(complex(new.x - old.x, new.y - old.y) / new.size)
+            old, new = self.shown[self.followed], self.shown[car]
+            self.camera.hand_over(complex(new.x - old.x, new.y - old.y))
             self.viewpoints[0].followed = car
 
     def cut(self) -> None:
@@ -104,8 +107,8 @@ class Broadcast:
         self._before, self._steps = self._after, self._steps + 1
         self._look()
         for viewpoint in self.viewpoints:
-            viewpoint.shake.observe(self.views[viewpoint.followed])
-        self._world.observe(self._after, feed.events)
+            viewpoint.shake.observe(self.shown[viewpoint.followed])
+        self._world.observe(self._all_shown, feed.events)
         self._commentary.observe(self.views, feed.events, followed)
         self._hardest_hit = max(self._hardest_hit, *(self.views[car].impact for car in followed))
         if self._steps % ENGINEER_STEPS == 0:
@@ -129,9 +132,9 @@ class Broadcast:
         if car is not None or shot is None:
             return car
         misses = [
-            abs(shot.to_screen(complex(each.x, each.y)) - complex(*pixel)) for each in self.views
+            abs(shot.to_screen(complex(each.x, each.y)) - complex(*pixel)) for each in self.shown
         ]
-        reach = max(CLICK_REACH * canvas.unit, shot.scale * self.views[0].car.length)
+        reach = max(CLICK_REACH * canvas.unit, shot.scale * self.shown[0].car.length)
         return misses.index(min(misses)) if min(misses) < reach else None
 
     def draw(
@@ -141,41 +144,40 @@ class Broadcast:
 
         `state` is what the viewer should know about the showing itself.
         """
-        figures = self.draw_world(surface, between, seconds)
+        self.draw_world(surface, between, seconds)
         if self.feed.finished:
             space = Space(canvas := Canvas(surface), self._middle(canvas))
             if state:
                 cards.draw_banner(space.top, state, palette.ACCENT)
             self._draw_results(space)
             return
-        space = self.space_round_cars(surface, figures)
+        space = self.space_round_cars(surface)
         panes = [Canvas(pane, space.canvas.unit) for pane in self._panes(surface)]
         for viewpoint, pane in zip(self.viewpoints, panes, strict=True):
-            self._draw_marks(pane, viewpoint, figures[viewpoint.followed])
-        self._draw_overlay(space, figures, state)
+            self._draw_marks(pane, viewpoint)
+        self._draw_overlay(space, state)
         for viewpoint, pane in zip(self.viewpoints, panes, strict=True):
-            self._draw_names(space, pane, viewpoint, figures)
+            self._draw_names(space, pane, viewpoint)
 
-    def space_round_cars(self, surface: pygame.Surface, figures: list[Figure]) -> Space:
+    def space_round_cars(self, surface: pygame.Surface) -> Space:
         """For the frame that `draw_world` has just drawn."""
         space = Space(canvas := Canvas(surface), self._middle(canvas))
         for viewpoint, pane in zip(self.viewpoints, self._panes(surface), strict=True):
             assert viewpoint.shot
-            room = room_of(viewpoint.shot, figures[viewpoint.followed])
+            room = room_of(viewpoint.shot, self.figures[viewpoint.followed])
             space.cars.append(canvas.units(room.move(pane.get_offset())))
         return space
 
-    def draw_world(self, surface: pygame.Surface, between: float, seconds: float) -> list[Figure]:
-        liveries = [*self.liveries, *[None] * (len(self._after) - len(self.views))]
-        cars = zip(self._before, self._after, liveries, strict=True)
-        figures = [figure(before, after, between, livery) for before, after, livery in cars]
+    def draw_world(self, surface: pygame.Surface, between: float, seconds: float) -> None:
+        cars = zip_longest(self._before, self._after, self.liveries)
+        self.figures = figures = [figure(old, new, between, livery) for old, new, livery in cars]
         time, canvas = self.feed.time - (1 - between) * STEP, Canvas(surface)
         clear = 1 - 2 * (COLUMN + 2 * MARGIN) / canvas.box.width, CLEAR_HEIGHT
         for viewpoint, pane in zip(self.viewpoints, self._panes(surface), strict=True):
             star = figures[viewpoint.followed]
-            others = [figures[car].pose[0] for car in company(self.views, viewpoint.followed)]
+            others = [figures[car].pose[0] for car in company(self.shown, viewpoint.followed)]
             subject = Subject(star.view, star.pose[0], others, clear)
-            shot = viewpoint.camera.shoot(subject, pane.size, seconds)
+            shot = viewpoint.camera.shoot(subject, pane.size, star.camera_time(seconds))
             shot = shot.keeping(room_of(shot, star), self._clear_part(canvas, pane))
             if self.shakes and viewpoint.camera.mode in (Mode.CHASE, Mode.FOLLOW):
                 shot = viewpoint.shake.shaken(shot, time)
@@ -188,7 +190,6 @@ class Broadcast:
         if len(self.viewpoints) > 1:
             divider = canvas.place(DIVIDER, canvas.box.height, center=canvas.box.center)
             canvas.bar(divider, palette.NIGHT)
-        return figures
 
     def _look(self) -> None:
         """Take the feed's views, under the names that the window has for the cars."""
@@ -197,7 +198,10 @@ class Broadcast:
             self._after = self.feed.views + self.feed.slow_cars
         else:
             self._after = views_of(replace(frame, info=self._info))
+        self._all_shown = list(map(shown_at_full_size, self._after))
         self.views = self._after[: frame.info.competitors]
+        self.shown = self._all_shown[: frame.info.competitors]
+        """The same at full size."""
 
     def _draw_results(self, space: Space) -> None:
         results = self.feed.results()
@@ -205,7 +209,7 @@ class Broadcast:
 
     def _direct(self) -> None:
         if self.camera.mode is Mode.DIRECTOR:
-            self.follow(self._director.choose(self.views, self.followed))
+            self.follow(self._director.choose(self.shown, self.followed))
 
     def _panes(self, surface: pygame.Surface) -> list[pygame.Surface]:
         count = len(self.viewpoints)
@@ -226,7 +230,7 @@ class Broadcast:
         map_width = (COLUMN + 2 * MARGIN) * canvas.unit if len(self.viewpoints) > 1 else 0
         return clear.clip(pane.get_rect().inflate(-map_width, 0))
 
-    def _draw_overlay(self, space: Space, figures: list[Figure], state: str) -> None:
+    def _draw_overlay(self, space: Space, state: str) -> None:
         """The panels that are always there, and then the messages in the room that they leave.
 
         On a split screen, all stand beside the road: a player's own on that side, and those for
@@ -235,7 +239,7 @@ class Broadcast:
         is_split = len(self.viewpoints) > 1
         followed = [each.followed for each in self.viewpoints]
         sides = dict(zip(("left", "right") if is_split else ("right",), followed, strict=True))
-        panels.draw_map(space, figures, [figures[car] for car in followed])
+        panels.draw_map(space, self.figures, [self.figures[car] for car in followed])
         for side, car in sides.items():
             self._draw_panels(space, car, side)
         if not is_split:
@@ -257,21 +261,19 @@ class Broadcast:
         panels.draw_times(space, view, len(self.views), f"top{side}", gaps)
         about = self._handicaps[view.name], self._subtitles[view.name]
         facts = CarFacts(view.name, self.liveries[car], self._engineers[car], *about)
-        draw_instruments(space, view, facts, f"bottom{side}")
+        draw_instruments(space, self.figures[car], facts, f"bottom{side}")
 
-    def _draw_marks(self, pane: Canvas, viewpoint: Viewpoint, star: Figure) -> None:
+    def _draw_marks(self, pane: Canvas, viewpoint: Viewpoint) -> None:
         assert viewpoint.shot
         if self._is_driven(viewpoint):
-            draw_own_mark(pane, viewpoint.shot, star)
-        self._draw_over_cars(pane, viewpoint.shot, viewpoint.followed, star)
+            draw_own_mark(pane, viewpoint.shot, self.figures[viewpoint.followed])
+        self._draw_over_cars(pane, viewpoint.shot, viewpoint.followed)
 
-    def _draw_names(
-        self, space: Space, pane: Canvas, viewpoint: Viewpoint, figures: list[Figure]
-    ) -> None:
+    def _draw_names(self, space: Space, pane: Canvas, viewpoint: Viewpoint) -> None:
         assert viewpoint.shot
-        star, names = figures[viewpoint.followed], self._more_names()
+        star, names = self.figures[viewpoint.followed], self._more_names()
         racers = sorted(
-            figures[: len(self.views)],
+            self.figures[: len(self.views)],
             key=lambda it: (it is not star, abs(it.pose[0] - star.pose[0])),
         )
         if not self._is_driven(viewpoint):
@@ -288,7 +290,7 @@ class Broadcast:
     def _draw_on_ground(self, surface: pygame.Surface, shot: Shot, car: int, time: float) -> None:
         """For subclasses. `car` is the followed one."""
 
-    def _draw_over_cars(self, canvas: Canvas, shot: Shot, car: int, star: Figure) -> None:
+    def _draw_over_cars(self, canvas: Canvas, shot: Shot, car: int) -> None:
         """For subclasses."""
 
     def _draw_messages(self, stack: Stack, aside: Stack, car: int) -> None:

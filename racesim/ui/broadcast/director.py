@@ -40,7 +40,7 @@ class Director:
 def company(views: list[View], followed: int) -> list[int]:
     """The cars that the followed one is racing."""
     star = views[followed]
-    reach = star.size * (PACK if star.time < START_TIME else COMPANY)
+    reach = PACK if star.time < START_TIME else COMPANY
     return [
         car
         for car, view in enumerate(views)
@@ -53,16 +53,16 @@ def _must_see(views: list[View], order: list[int]) -> int | None:
     to_flag = first.laps * first.track.length - first.progress
     if (
         first.status in ("running", "finished")
-        and -CELEBRATION * first.size < to_flag < FINISH_TIME * first.speed
+        and -CELEBRATION < to_flag < FINISH_TIME * first.speed
     ):
         return order[0]
     racing = [car for car in order if _is_racing(views[car])]
     if len(racing) > 1 and racing[0] == order[0]:
         in_the_pack = racing[:START_PLACE][-1]
         lead = first.progress - views[in_the_pack].progress
-        if first.time < START_TIME and lead < COMPANY * first.size:
+        if first.time < START_TIME and lead < COMPANY:
             return in_the_pack
-        if first.progress - views[racing[1]].progress < LEAD_FIGHT * first.size:
+        if first.progress - views[racing[1]].progress < LEAD_FIGHT:
             return racing[1]
     return None
 
@@ -77,6 +77,6 @@ def _fights(views: list[View], order: list[int]) -> dict[int, float]:
     scores = dict.fromkeys(racing, math.inf)
     for ahead, behind in pairwise(racing):
         chaser = views[behind]
-        gap = (views[ahead].progress - chaser.progress) / max(chaser.speed, SLOWEST * chaser.size)
+        gap = (views[ahead].progress - chaser.progress) / max(chaser.speed, SLOWEST)
         scores[behind] = gap + PLACE_WORTH * chaser.position
     return scores

@@ -12,7 +12,7 @@ from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.hud import brain_diagram
 from racesim.ui.world import overlays
-from racesim.ui.world.cars import Figure, figure
+from racesim.ui.world.figures import Figure, figure
 from racesim.ui.world.world import World
 
 MOST_CARS = 48  # spread from the fittest to the least fit
@@ -29,7 +29,8 @@ class ShownGeneration:
         self._trial = trial = evolution.evaluator.trial(genomes[picked], generation.track_seed)
         self._fan = make_fan(breeding.ray_angles(evolution.state.config))
         self._before = self._after = trial.views()
-        self._world = World(trial.track, self._after[0].size, ())
+        self._world = World(self._after[0], ())
+        self._lead = figure(self._after[0], self._after[0], 1, None).true_meters(LEAD)
 
     @property
     def driving(self) -> int:
@@ -44,7 +45,7 @@ class ShownGeneration:
         self.time += STEP
         self._before, self._after = self._after, self._trial.views()
         progress = np.where(self._trial.running, self._trial.progress, -np.inf)
-        if progress.max() > progress[self.leader] + LEAD * self._after[0].size:
+        if progress.max() > progress[self.leader] + self._lead:
             self.leader = int(progress.argmax())
 
     def figures(self, between: float) -> list[Figure]:
@@ -62,7 +63,7 @@ class ShownGeneration:
         self._world.draw_ground(surface, shot)
         if self.driving:
             rays = self._after[self.leader].rays
-            overlays.draw_rays(surface, shot, figures[-1].pose, self._fan, rays)
+            overlays.draw_rays(surface, *figures[-1].true_sight(shot), self._fan, rays)
         opponents = [figure(each, each, 1, None) for each in self._trial.opponents_of(self.leader)]
         self._world.draw_cars(surface, shot, opponents + figures, self.time)
 

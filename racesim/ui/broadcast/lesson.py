@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from racesim.drivers.view import View, at_full_size
+from racesim.drivers.view import View
 from racesim.race.race import Race
 from racesim.support.text import counted
 from racesim.ui.broadcast.live import LiveBroadcast
@@ -16,7 +16,7 @@ from racesim.ui.world.corners import tight_corners
 
 REACTION_TIME = 0.7  # s by which the call to brake comes early
 VERDICT_TIME = 1.6  # s
-CORNER_REACH = 30.0  # m at full size after a corner's start, at which it is judged
+CORNER_REACH = 30.0  # m after a corner's start, at which it is judged
 RULE = "Brake in a straight line before a corner. Let go, turn, and speed up on the way out"
 
 
@@ -25,7 +25,7 @@ class LessonBroadcast(LiveBroadcast):
 
     def __init__(self, race: Race) -> None:
         super().__init__(race)
-        corners = tight_corners(at_full_size(race.views[0]).track)
+        corners = tight_corners(self.shown[0].track)
         self._corner_ends = sorted(each.start + CORNER_REACH for each in corners)
         self.verdicts: list[bool] = []
         """For each corner so far, whether the car kept to the road."""
@@ -33,9 +33,9 @@ class LessonBroadcast(LiveBroadcast):
 
     def observe(self) -> None:
         super().observe()
-        view, ahead = self.views[0], self._corner_ends[len(self.verdicts) :]
+        view, ahead = self.shown[0], self._corner_ends[len(self.verdicts) :]
         self._has_strayed |= not view.on_road or view.impact > 0
-        if ahead and view.progress / view.size > ahead[0]:
+        if ahead and view.progress > ahead[0]:
             self.verdicts.append(not self._has_strayed)
             self._judged_at, self._has_strayed = view.time, False
 
@@ -46,16 +46,15 @@ class LessonBroadcast(LiveBroadcast):
 
     def _draw_messages(self, stack: Stack, aside: Stack, car: int) -> None:
         super()._draw_messages(stack, aside, car)
-        view = self.views[car]
+        view = self.shown[car]
         if view.time > 0 and (call := self._call(view)):
             stack.canvas.panel(box := stack.place(300, 64))
             stack.canvas.text(call[0], 40, call[1], bold=True, center=box.center)
 
     def _call(self, view: View) -> tuple[str, Color] | None:
-        seen = at_full_size(view)
-        places = seen.distance + seen.speed * np.linspace(0, REACTION_TIME, 4)
-        samples = np.array([seen.track.sample_at(each) for each in places])
-        if seen.speed > self._guides[0].speeds_at(seen, samples).min():
+        places = view.distance + view.speed * np.linspace(0, REACTION_TIME, 4)
+        samples = np.array([view.track.sample_at(each) for each in places])
+        if view.speed > self._guides[0].speeds_at(view, samples).min():
             return "BRAKE", palette.BAD
         if view.time < self._judged_at + VERDICT_TIME:
             return (

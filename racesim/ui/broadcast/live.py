@@ -4,7 +4,7 @@ import pygame
 
 from racesim.drivers.aids import Guide
 from racesim.drivers.person import Person
-from racesim.drivers.view import View, at_full_size
+from racesim.drivers.view import View
 from racesim.game.game_race import GameRace
 from racesim.race.gaps import Gaps
 from racesim.race.race import Race
@@ -18,7 +18,6 @@ from racesim.ui.hud.advice import KeyNames, about_tires, advice, headline, is_be
 from racesim.ui.hud.corner_sign import draw_corner_sign
 from racesim.ui.hud.space import Stack
 from racesim.ui.world import overlays
-from racesim.ui.world.cars import Figure
 
 INVITATION_TIME = 8.0  # s
 LINE_ROAD_SHARE = 0.85
@@ -35,10 +34,8 @@ class LiveBroadcast(Broadcast):
         """Whether the last step was shown in slow motion, or taken by itself."""
         self.key_names = dict.fromkeys(race.people, KeyNames("the arrow keys", "Backspace"))
         self._mistakes: set[int] = set()
-        self._guides = {
-            car: Guide(at_full_size(race.views[car]), LINE_ROAD_SHARE) for car in race.people
-        }
         super().__init__(race, camera or Camera(Mode.CHASE if race.people else Mode.DIRECTOR))
+        self._guides = {car: Guide(self.shown[car], LINE_ROAD_SHARE) for car in race.people}
 
     def split_for(self, players: list[int]) -> None:
         """Give each of these cars its own part of the screen, from the left."""
@@ -57,19 +54,18 @@ class LiveBroadcast(Broadcast):
 
     def _draw_on_ground(self, surface: pygame.Surface, shot: Shot, car: int, time: float) -> None:
         if car in self._guides:
-            overlays.draw_own_box(surface, shot, self.views[car])
+            overlays.draw_own_box(surface, shot, self.shown[car])
             if self.shows_line:
-                view = self.views[car]
-                full_size = shot.scaled(1 / view.size), at_full_size(view)
-                overlays.draw_racing_line(surface, *full_size, self._guides[car])
+                overlays.draw_racing_line(surface, shot, self.shown[car], self._guides[car])
 
-    def _draw_over_cars(self, canvas: Canvas, shot: Shot, car: int, star: Figure) -> None:
-        race, view = self.race, star.view
+    def _draw_over_cars(self, canvas: Canvas, shot: Shot, car: int) -> None:
+        race, view = self.race, self.views[car]
+        shot, pose = self.figures[car].true_sight(shot)
         if self.shows_rays and (scan := race.last_scan(car)):
-            overlays.draw_scan(canvas.surface, shot, star.pose, view, scan)
+            overlays.draw_scan(canvas.surface, shot, pose, view, scan)
         elif self.shows_rays:
             fan = make_fan(race.frame.info.ray_angles[car])
-            overlays.draw_rays(canvas.surface, shot, star.pose, fan, view.rays)
+            overlays.draw_rays(canvas.surface, shot, pose, fan, view.rays)
         if self._shows_sketch(view):
             overlays.draw_sketch(canvas.surface, shot, race.sketch(car))
 
@@ -77,18 +73,18 @@ class LiveBroadcast(Broadcast):
         return self.shows_intent or view.status == "driver_error"  # whose sketch is its error
 
     def _draw_messages(self, stack: Stack, aside: Stack, car: int) -> None:
-        view, news = self.views[car], self._headline(car) if car in self._guides else None
+        view, news = self.shown[car], self._headline(car) if car in self._guides else None
         if news:
             cards.draw_headline(stack, *news)
         for line in self._lines_for(car):
             cards.draw_banner(stack, line)
         if car in self._guides and not news:
-            draw_corner_sign(stack, view)
+            draw_corner_sign(stack, self.figures[car])
             if is_being_lapped(view):
                 cards.draw_blue_flag(aside, view.time)
 
     def _lines_for(self, car: int) -> list[str]:
-        view, race, lines = self.views[car], self.race, []
+        view, race, lines = self.shown[car], self.race, []
         if car in self._guides:
             helpers = view, self._engineers[car], self.key_names[car]
             driver = race.drivers[car]

@@ -13,7 +13,7 @@ from racesim.ui.hud import panels
 from racesim.ui.hud.instruments import CarFacts, draw_instruments
 from racesim.ui.hud.space import Space
 from racesim.ui.platform.window import Window, WindowClosed
-from racesim.ui.world.cars import figure
+from racesim.ui.world.figures import figure
 from racesim.ui.world.world import World
 
 SIZE = (800, 496)  # multiples of 16, as video encoders like
@@ -53,13 +53,13 @@ class Monitor:
         track, space = views[0].track, Space(Canvas(surface))
         liveries = hand_out_liveries(len(views))
         if not self._world or self._world.track is not track:
-            self._world = World(track, views[0].size, liveries)
+            self._world = World(views[0], liveries)
         figures = [figure(view, view, 1, each) for view, each in zip(views, liveries, strict=True)]
         star = figures[followed]
         shot = Camera(Mode.CHASE).shoot(Subject(star.view, star.pose[0]), surface.size, 0.0)
         self._world.draw_ground(surface, shot)
         self._world.draw_cars(surface, shot, figures, AFTER_THE_START)
         draw_instruments(
-            space, star.view, CarFacts("agent", liveries[followed], Engineer(star.view))
+            space, star, CarFacts("agent", liveries[followed], Engineer(star.true_view))
         )
         panels.draw_map(space, figures, [star])

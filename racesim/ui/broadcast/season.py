@@ -35,9 +35,10 @@ class QualifyingBroadcast(SeasonBroadcast):
         return super()._headline(car)
 
     def _lines_for(self, car: int) -> list[str]:
-        is_split = len(self.viewpoints) > 1
-        targets = [f"Qualifying · beat {clock(lap)}" for lap, _ in self._laps[:1] if is_split]
-        return targets + super()._lines_for(car)
+        lines = super()._lines_for(car)
+        if self._laps and len(self.viewpoints) > 1:
+            lines.insert(0, f"Qualifying · beat {clock(self._laps[0][0])}")
+        return lines
 
     def _draw_board(self, space: Space) -> None:
         canvas, box = space.canvas, space.corner("topleft", 150)
@@ -45,7 +46,8 @@ class QualifyingBroadcast(SeasonBroadcast):
         canvas.panel(box)
         panels.draw_heading(canvas, box, self.views[0])
         canvas.text("QUALIFYING", 24, palette.ACCENT, bold=True, midleft=(left, box.top + 68))
-        for lap, name in self._laps[:1]:
+        if self._laps:
+            lap, name = self._laps[0]
             about = f"TIME TO BEAT · {name}"
             canvas.text(about, 13, palette.FAINT_TEXT, midleft=(left, box.top + 100))
             canvas.text(clock(lap), 30, bold=True, midleft=(left, box.top + 124))

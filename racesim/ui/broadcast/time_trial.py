@@ -19,7 +19,7 @@ from racesim.ui.hud import cards, panels
 from racesim.ui.hud.name_tags import Name
 from racesim.ui.hud.panels import PADDING, ROW
 from racesim.ui.hud.space import COLUMN, Lane, Space, Stack
-from racesim.ui.world.cars import GHOST_OPACITY, Figure, draw_car
+from racesim.ui.world.cars import draw_car
 
 HEADLINE_TIME = 3.0  # s
 PAINTS = palette.GHOST, *(palette.NAMED_PAINTS[each] for each in (7, 8, 4, 6, 3))  # your own first
@@ -39,7 +39,7 @@ class TrialBroadcast(LiveBroadcast):
         ]
         self._day = today_if_at(self.trial.record.venue)
         self._streak = Diary().streak(self._day) if self._day else 0
-        self._record_set_at, self._figures = -math.inf, list[tuple[str, Figure]]()
+        self._record_set_at, self._tags = -math.inf, list[Name]()
 
     def observe(self) -> None:
         super().observe()
@@ -71,23 +71,19 @@ class TrialBroadcast(LiveBroadcast):
 
     def _draw_on_ground(self, surface: pygame.Surface, shot: Shot, car: int, time: float) -> None:
         super()._draw_on_ground(surface, shot, car, time)
-        view, self._figures = self.views[car], []
-        lap_time = view.lap_time + time - view.time
-        for (name, trace), paint in zip(
-            [("", self.trial.best), *self.ghosts], PAINTS, strict=False
-        ):
-            if (
-                trace
-                and 0 <= lap_time <= trace.time
-                and view.status == "running"
-                and view.progress >= 0
-            ):
-                ghost = Figure(view, trace.pose_at(lap_time), paint, 0, GHOST_OPACITY)
+        view, self._tags = self.views[car], []
+        if view.status != "running" or view.progress < 0:
+            return
+        lap_time, traces = view.lap_time + time - view.time, [("", self.trial.best), *self.ghosts]
+        for (name, trace), paint in zip(traces, PAINTS, strict=False):
+            if trace and 0 <= lap_time <= trace.time:
+                ghost = self.figures[car].ghost(trace.pose_at(lap_time), paint)
                 draw_car(surface, shot, ghost)
-                self._figures += [(name, ghost)] * bool(name)
+                if name:
+                    self._tags.append((ghost, name, ""))
 
     def _more_names(self) -> list[Name]:
-        return [(ghost, name, "") for name, ghost in self._figures]
+        return [*self._tags]
 
     def _draw_results(self, space: Space) -> None:
         """Over the card stands the medal, and under it how each ghost fared."""
@@ -136,7 +132,8 @@ class TrialBroadcast(LiveBroadcast):
             canvas.text(f"S{sector + 1}", 14, palette.FAINT_TEXT, midleft=(left, y))
             if sector >= len(trial.splits):
                 canvas.text("–", 17, palette.FAINT_TEXT, midright=(left + 96, y))
-            for seconds, gap in trial.splits[sector : sector + 1]:
+            else:
+                seconds, gap = trial.splits[sector]
                 canvas.text(f"{seconds:.3f}", 17, midright=(left + 96, y))
                 if gap is not None:
                     canvas.text(f"{gap:+.3f}", 17, _tone(gap), midright=(right, y))
@@ -158,7 +155,8 @@ class TrialBroadcast(LiveBroadcast):
             (name, clock(trace.time), paint)
             for (name, trace), paint in zip(self.ghosts, PAINTS[1:], strict=False)
         ]
-        lines += [("Daily streak", counted(self._streak, "day"), palette.ACCENT)] * bool(self._day)
+        if self._day:
+            lines.append(("Daily streak", counted(self._streak, "day"), palette.ACCENT))
         if lines:
             sides = Stack(space, Lane(space.column("midleft")), Lane(space.column("midright")))
             canvas, box = space.canvas, sides.place(COLUMN, 12 + ROW * len(lines))

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import pygame
 
-from racesim.drivers.view import View, at_full_size
+from racesim.drivers.view import View
 from racesim.sim.maths import between, clamp
 from racesim.track.geometry import Points, from_xy
 from racesim.track.model import Track
@@ -107,11 +107,9 @@ def whole_track(track: Track, size: tuple[int, int], fill: tuple[float, float]) 
 
 
 class Camera:
-    """It frames a small race as it would the same at full size."""
-
     def __init__(self, mode: Mode) -> None:
         self.mode = mode
-        self._zoom = self._closeness = 1.0
+        self._zoom = 1.0
         self._span = CLOSEST
         self._bearing = 0.0
         self._offset = 0j  # from the followed car to the middle of the director's picture
@@ -130,7 +128,7 @@ class Camera:
         self._is_cut = True
 
     def hand_over(self, jump: complex) -> None:
-        """To a car so far from the last, at full size. The director glides to one in the shot."""
+        """To a car so far from the last. The director glides to one in the shot."""
         self._offset -= jump
         self._is_cut |= self.mode is not Mode.DIRECTOR or abs(jump) > self._span / 2
 
@@ -145,12 +143,7 @@ class Camera:
             center = whole.center + toward_car * (subject.place - whole.center)
             return Shot(size, center, whole.scale * self._zoom)
         frame = self._frame_group if self.mode is Mode.DIRECTOR else self._look_ahead
-        view, place, company, clear = subject
-        enlarged = Subject(
-            at_full_size(view), place / view.size, [each / view.size for each in company], clear
-        )
-        self._closeness = min(1.0, enlarged.view.car.length / SMALL_CAR)
-        return frame(enlarged, size, seconds / math.sqrt(view.size)).scaled(view.size)
+        return frame(subject, size, seconds)
 
     def _look_ahead(self, subject: Subject, size: tuple[int, int], seconds: float) -> Shot:
         view, place, is_chasing = subject.view, subject.place, self.mode is Mode.CHASE
@@ -163,7 +156,7 @@ class Camera:
         self._bearing = wanted + lag * math.exp(-seconds / SWING_TIME)
         bearing = cmath.rect(1, self._bearing)
         at_rest, travel = CHASE_SPAN if is_chasing else FOLLOW_SPAN
-        span = self._ease_span(at_rest + travel * abs(view.speed), seconds)
+        span = self._ease_span(view, at_rest + travel * abs(view.speed), seconds)
         center = place + bearing * span * (CHASE_LEAD if is_chasing else FOLLOW_LEAD)
         scale = (min(size[1], TALLEST_CHASE * size[0]) if is_chasing else min(size)) / span
         return Shot(size, center, scale, 1j / bearing if is_chasing else 1)
@@ -177,13 +170,13 @@ class Camera:
         low, high = (complex(end(places.real), end(places.imag)) for end in (np.min, np.max))
         extent = high - low + GROUP_ROOM * (2 + 2j)
         needed = between(max(extent.real / width, extent.imag / height), CLOSEST, WIDEST_GROUP)
-        span = self._ease_span(needed, seconds)
+        span = self._ease_span(view, needed, seconds)
         wanted = (low + high) / 2
         offset = wanted + (self._offset - wanted) * math.exp(-seconds / GLIDE_TIME)
         reach_x, reach_y = (max(0.0, span * side / 2 - view.car.length) for side in (width, height))
         self._offset = complex(clamp(offset.real, reach_x), clamp(offset.imag, reach_y))
         return Shot(size, subject.place + self._offset, min(size) / span)
 
-    def _ease_span(self, wanted: float, seconds: float) -> float:
+    def _ease_span(self, view: View, wanted: float, seconds: float) -> float:
         self._span = wanted + (self._span - wanted) * math.exp(-seconds / ZOOM_TIME)
-        return self._span * self._closeness / self._zoom
+        return self._span * min(1.0, view.car.length / SMALL_CAR) / self._zoom

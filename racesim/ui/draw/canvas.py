@@ -11,7 +11,7 @@ from PIL import Image
 from racesim.support.text import printable
 from racesim.ui.draw import palette
 from racesim.ui.draw.palette import Color
-from racesim.ui.draw.shapes import Painting, draw_strokes, strokes
+from racesim.ui.draw.shapes import draw_strokes, strokes
 
 # What a canvas measures in its own units: usually, and at the least, so that text stays legible
 DESIGN_SIZE, LEAST_SIZE = (1180, 720), (960, 600)
@@ -76,10 +76,6 @@ class Canvas:
         """Between places given as x + iy."""
         lines = strokes(np.conj(starts), np.conj(ends), max(width, 1 / self.unit), color)
         draw_strokes(self.surface, (0j, complex(self.unit)), lines)
-
-    def paint(self, painting: Painting, center: tuple[float, float], zoom: complex) -> None:
-        """`zoom` is the units for each meter, and turns it too."""
-        painting.draw(self.surface, (complex(*center) * self.unit, zoom.conjugate() * self.unit))
 
     def panel(self, box: Box, color: tuple[int, ...] = palette.PANEL) -> None:
         rect = self.pixels(box)

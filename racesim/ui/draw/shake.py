@@ -20,10 +20,9 @@ class Shake:
 
     def observe(self, view: View) -> None:
         """Call this after every step."""
-        tempo = math.sqrt(view.size)
         is_rough = not view.in_pit_lane and 2 * abs(view.offset) + view.car.width > view.width
-        rumble = is_rough * RUMBLE * min(1.0, abs(view.speed) / tempo / RUMBLE_SPEED)
-        jolt = min(HARDEST_JOLT, JOLT * view.impact / tempo)
+        rumble = RUMBLE * min(1.0, abs(view.speed) / RUMBLE_SPEED) if is_rough else 0.0
+        jolt = min(HARDEST_JOLT, JOLT * view.impact)
         self._strength = max(rumble, jolt, self._strength * math.exp(-STEP / FADING))
 
     def shaken(self, shot: Shot, time: float) -> Shot:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from racesim.drivers.built_in.skills.racecraft import has_blue_flag
 from racesim.drivers.built_in.skills.recovery import ASKEW
 from racesim.drivers.person import Person, TireChoice
-from racesim.drivers.view import View, at_full_size
+from racesim.drivers.view import View
 from racesim.game.engineer import Engineer
 from racesim.sim.state import KMH
 from racesim.ui.draw import palette
@@ -56,7 +56,7 @@ def advice(view: View, engineer: Engineer, keys: KeyNames) -> str | None:
     if view.service_time_left:
         return f"Pit stop · {view.service_time_left:.1f} s"
     is_astray = view.wheels_off > 1 or abs(view.angle) > ASKEW / 2
-    if abs(view.speed) < STRANDED * view.size**0.5 and is_astray and view.time > UNDER_WAY:
+    if abs(view.speed) < STRANDED and is_astray and view.time > UNDER_WAY:
         return f"{keys.recover} puts you back on the road · hold the brake to reverse"
     if is_being_lapped(view):
         return "Blue flag · let the car behind you by: it is a lap ahead"
@@ -64,7 +64,6 @@ def advice(view: View, engineer: Engineer, keys: KeyNames) -> str | None:
 
 
 def is_being_lapped(view: View) -> bool:
-    view = at_full_size(view)
     return any(
         rival.gap < 0
         and has_blue_flag(view, rival)  # type: ignore[arg-type]  # a view reads as `Readings` do

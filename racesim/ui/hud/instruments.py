@@ -18,6 +18,7 @@ from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
 from racesim.ui.hud.panels import PADDING, draw_badge
 from racesim.ui.hud.space import Space
+from racesim.ui.world.figures import Figure
 
 REV_LIGHTS = 14
 GAUGE_ROW = 19
@@ -37,8 +38,9 @@ class CarFacts(NamedTuple):
 
 
 def draw_instruments(
-    space: Space, view: View, facts: CarFacts, corner: str = "bottomright"
+    space: Space, star: Figure, facts: CarFacts, corner: str = "bottomright"
 ) -> None:
+    view = star.true_view
     gauges, heading = list(_gauges(view, facts.engineer)), 50 if facts.handicap else 34
     height = heading + 76 + GAUGE_ROW * len(gauges)
     canvas, box = space.canvas, space.corner(corner, height)
@@ -53,7 +55,7 @@ def draw_instruments(
         canvas.text(
             handicap, 13, palette.FAINT_TEXT, room=right - left, midleft=(left, box.top + 37)
         )
-    _draw_engine(canvas, Box(left, box.top + heading, right - left, 64), view)
+    _draw_engine(canvas, Box(left, box.top + heading, right - left, 64), star)
     for row, (label, share, color, reading) in enumerate(gauges):
         y = box.top + heading + 78 + GAUGE_ROW * row
         canvas.text(label, 13, palette.FAINT_TEXT, midleft=(left, y))
@@ -61,8 +63,8 @@ def draw_instruments(
         canvas.text(reading, 14, midright=(right, y))
 
 
-def _draw_engine(canvas: Canvas, box: Box, view: View) -> None:
-    pitch, y = (box.width + 3) / REV_LIGHTS, box.top + 36
+def _draw_engine(canvas: Canvas, box: Box, star: Figure) -> None:
+    view, pitch, y = star.true_view, (box.width + 3) / REV_LIGHTS, box.top + 36
     for light in range(REV_LIGHTS):
         share = (light + 0.5) / REV_LIGHTS
         lit = palette.GOOD if share < 0.65 else palette.ACCENT if share < 0.86 else palette.BAD
@@ -70,7 +72,7 @@ def _draw_engine(canvas: Canvas, box: Box, view: View) -> None:
         canvas.bar(Box(box.left + light * pitch, box.top, pitch - 3, 7), color)
     canvas.text(f"{abs(view.speed) * KMH:.0f}", 50, bold=True, midright=(box.left + 84, y))
     canvas.text("km/h", 14, palette.FAINT_TEXT, midleft=(box.left + 88, y + 17))
-    if view.slipstream > TOW and view.speed > TOW_SPEED * view.size**0.5:
+    if view.slipstream > TOW and star.view.speed > TOW_SPEED:
         canvas.text("SLIPSTREAM", 13, palette.RAY, room=60, midleft=(box.left + 88, y - 12))
     gear = {-1: "R", 0: "N"}.get(view.gear, str(view.gear))
     canvas.text(gear, 34, bold=True, center=(box.right - 14, y - 6))

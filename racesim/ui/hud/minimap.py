@@ -10,7 +10,7 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot, whole_track
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
-from racesim.ui.world.cars import Figure
+from racesim.ui.world.figures import Figure
 
 OVERSAMPLING = 3
 FILL = (0.88, 0.84)

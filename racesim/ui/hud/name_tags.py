@@ -11,7 +11,7 @@ from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
 from racesim.ui.hud.space import Space
-from racesim.ui.world.cars import Figure
+from racesim.ui.world.figures import Figure
 
 CAR_SIZE, REACH, LEAST_REACH = 4.2, 3.2, 14  # m, m from a car's center, and units
 SIDES = {-1j: "midbottom", 1j: "midtop", 1: "midleft", -1: "midright"}  # and the tag's anchor
@@ -30,7 +30,7 @@ def draw_name_tags(
     The followed car is the first of the `cars`.
     """
     left, top = pane.surface.get_offset()
-    scale, clear = shot.scale * cars[0].view.size, pane.pixels(pane.box)
+    scale, clear = shot.scale, pane.pixels(pane.box)
     size, reach = CAR_SIZE * scale, max(REACH * scale, LEAST_REACH * pane.unit)
     panels = [pane.pixels(box).move(-left, -top) for box in space.taken]
     taken = panels + [pane.pixels(box).move(-left, -top) for box in space.cars]
@@ -52,9 +52,7 @@ def draw_name_tags(
 
 def draw_own_mark(canvas: Canvas, shot: Shot, figure: Figure) -> None:
     """A chevron under a player's car. Tags would hide the road from one who is driving."""
-    tip = (
-        shot.to_screen(figure.pose[0]) + 1j * REACH * figure.view.size * shot.scale
-    ) / canvas.unit
+    tip = (shot.to_screen(figure.pose[0]) + 1j * REACH * shot.scale) / canvas.unit
     for width, color in ((7, palette.NIGHT), (4, figure.paint)):
         canvas.lines([tip + 1, tip - 1], [tip - 10 + 9j, tip + 10 + 9j], width, color)
 

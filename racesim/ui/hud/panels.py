@@ -11,7 +11,7 @@ from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
 from racesim.ui.hud.minimap import draw_minimap
 from racesim.ui.hud.space import Space
-from racesim.ui.world.cars import Figure
+from racesim.ui.world.figures import Figure
 
 PADDING, ROW, MAP_HEIGHT = 12, 22, 150
 TIME_WIDTH, GAP_WIDTH = 70, 40  # of a reading

@@ -97,7 +97,7 @@ def _cells(results: Results, car: CarResult) -> dict[str, tuple[str, Color]]:
     fastest = min((each.best_lap_s for each in results.cars if each.best_lap_s), default=0)
     best_lap = clock(car.best_lap_s), palette.BEST if car.best_lap_s == fastest else palette.TEXT
     has_finished = car.status == "finished"
-    points = points_for(car.position) * has_finished
+    points = points_for(car.position) if has_finished else 0
     return {
         "TIME": (results.outcome(car), palette.TEXT if has_finished else palette.BAD),
         "BEST LAP": ("not clean", palette.FAINT_TEXT)

@@ -28,12 +28,14 @@ def draw_standings(canvas: Canvas, box: Box, season: Season) -> None:
     title = f"AFTER ROUND {done}" if done else "THE FIELD"
     order = [season.competitor(each.name) for each in season.standings]
     rows = _draw_frame(canvas, box, "FINAL STANDINGS" if season.is_over else title, order)
+    if not done:
+        return
     shown = range(done)[-max(1, int((box.width - NAMES_WIDTH - 100) // PLACE_WIDTH)) :]
     columns = {race: box.right - 120 - PLACE_WIDTH * (done - 1 - race) for race in shown}
     headings = [*((f"R{race + 1}", x) for race, x in columns.items()), ("POINTS", box.right - 52)]
-    for heading, x in headings if done else ():
+    for heading, x in headings:
         canvas.text(heading, 13, palette.FAINT_TEXT, center=(x, box.top + HEADING - 14))
-    for y, standing in zip(rows, season.standings, strict=True) if done else ():
+    for y, standing in zip(rows, season.standings, strict=True):
         for race, x in columns.items():
             place = standing.places[race]
             color = [*palette.MEDALS.values(), palette.FAINT_TEXT][min(3, (place or 4) - 1)]

@@ -37,8 +37,9 @@ def draw_history(canvas: Canvas, box: Box, history: Sequence[HistoryRow], marked
     finished = Plot(canvas, lower, (1, last), (0, 1))
     finished.rule_rows({0.0: "0", 0.5: "50%", 1.0: "100%"})
     finished.label_columns({number: str(number) for number in ticks(1, last, 5)})
-    for plot in (fitness, finished) if marked else ():
-        plot.line([marked, marked], [0, top], palette.FAINT_TEXT, 1)
+    if marked:
+        for plot in (fitness, finished):
+            plot.line([marked, marked], [0, top], palette.FAINT_TEXT, 1)
     for name in ("median", "best", "champion"):
         fitness.line(numbers, [getattr(each, name) for each in shown], FITNESS[name], 1.6)
     finished.line(numbers, [each.finished for each in shown], palette.GOOD, 1.6)

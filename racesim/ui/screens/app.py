@@ -111,7 +111,10 @@ class App:
         )
         exits = [Exit.RESTART, Exit.NEW_TRACK, Exit.EDIT, Exit.GHOSTS]
         exits.append(Exit.TRAINING if self._is_training else Exit.MENU)
-        exits += [Exit.JOIN] * (not live.race.people) + [Exit.QUIT] * (not self._stays)
+        if not live.race.people:
+            exits.append(Exit.JOIN)
+        if not self._stays:
+            exits.append(Exit.QUIT)
 
         def open_menu(screen: RaceScreen) -> Event | None:
             return self._menu(request, live.race, is_at_stake=screen.is_at_stake)

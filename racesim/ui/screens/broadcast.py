@@ -40,7 +40,7 @@ class BroadcastScreen(Viewer[Result]):
         show.draw(self.window.surface, self.between, race_seconds, self.state())
         hit = show.take_hardest_hit()
         if race_seconds and self.pace == 1 and not self.paused and not show.feed.finished:
-            self.window.speaker.sound(show.views, show.followed, hit)
+            self.window.speaker.sound(show.figures[: len(show.views)], show.followed, hit)
 
     def _next_car(self) -> None:
         places = -1 if pygame.key.get_mods() & pygame.KMOD_SHIFT else 1

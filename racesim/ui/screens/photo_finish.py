@@ -72,8 +72,8 @@ class PhotoFinishScreen(Viewer[None]):
         if self._steps_left <= 0:
             self.leave()
         surface, between = self.window.surface, 1.0 if playback.finished else self.between
-        figures = self._show.draw_world(surface, between, race_seconds)
-        space = self._show.space_round_cars(surface, figures)
+        self._show.draw_world(surface, between, race_seconds)
+        space = self._show.space_round_cars(surface)
         cards.draw_headline(space.top, "PHOTO FINISH", self._caption, palette.ACCENT)
         cards.draw_banner(space.bottom, "Enter skips it")
 

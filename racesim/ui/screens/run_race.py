@@ -6,7 +6,7 @@ from racesim.race.replay.recorder import Recorder
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.screens.exits import Exit
-from racesim.ui.screens.menu.options import options_page
+from racesim.ui.screens.menu.options import options_button
 from racesim.ui.screens.menu.rows import Button, Page, Row, leads_to, second_thoughts
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.photo_finish import show_photo_finish
@@ -88,13 +88,13 @@ def _pause_page(screen: RaceScreen) -> Page[Exit]:
         *(_retiring(screen, car) for car in screen.racing_people),
         button(Exit.REPLAY),
         Button("Keep the replay", "It will be under Replays in the main menu", keep),
-        *[Button("Save your ghost", "A file to send to a friend", save_ghost)] * screen.is_trial,
-        Button(
-            "Options", "Aids, sound, names, colors and keys", lambda: options_page(screen.window)
-        ),
-        *[button(Exit.MENU)] * screen.offers(Exit.MENU),
-        button(Exit.QUIT),
     ]
+    if screen.is_trial:
+        rows.append(Button("Save your ghost", "A file to send to a friend", save_ghost))
+    rows.append(options_button(screen.window))
+    if screen.offers(Exit.MENU):
+        rows.append(button(Exit.MENU))
+    rows.append(button(Exit.QUIT))
     return Page("Race over" if is_over else "Paused", lambda: rows)
 
 

@@ -15,7 +15,7 @@ from racesim.ui.platform.window import Window
 from racesim.ui.screens.editor.flow import edit_track
 from racesim.ui.screens.exits import Exit
 from racesim.ui.screens.menu.backdrop import Backdrop
-from racesim.ui.screens.menu.options import options_page
+from racesim.ui.screens.menu.options import options_button
 from racesim.ui.screens.menu.pictures import draw_track
 from racesim.ui.screens.menu.podium import draw_podium
 from racesim.ui.screens.menu.rows import BACK, Button, Page, Picture, Row, leads_to
@@ -99,9 +99,9 @@ class SeasonFlow:
                 for part in describe_round(round).split(" · ", 1)
             ),
             _viewing("The track", partial(draw_track, where=round.where, theme=round.theme)),
-            *[_viewing("Standings", standings)] * bool(season.qualifying),
+            *([_viewing("Standings", standings)] if season.qualifying else []),
             _calendar(season),
-            Button("Options", "Aids, sound and keys", lambda: options_page(self._window)),
+            options_button(self._window, "Aids, sound and keys"),
             Button("Main menu", "The season is saved", leads_to(BACK)),
         ]
         if qualifies:

@@ -89,7 +89,8 @@ class TrainingScreen(Viewer[Role]):
         self._place = star.pose[0] + self._lag
         middle = between_columns(canvas)
         middle.width = sidebar.left - MARGIN - middle.left
-        shot = self.camera.shoot(Subject(star.view, self._place), stage_size, race_seconds)
+        seconds = star.camera_time(race_seconds)
+        shot = self.camera.shoot(Subject(star.view, self._place), stage_size, seconds)
         aim = star._replace(pose=(self._place, 0.0))  # which glides over to a new leader
         shot = shot.keeping(room_of(shot, aim), canvas.pixels(middle))
         shown.draw_world(canvas.surface, shot, figures)

@@ -19,11 +19,12 @@ SOOT, BARE_METAL = (16, 14, 14, 170), (206, 208, 212)
 
 # Corners run from the tail, 0, to the nose, 1; and from the middle, 0, to the left flank, 1.
 Corners = list[tuple[float, float]]
-Parts = Iterator[tuple[Shade, Points]]
+Part = tuple[Shade, Points]
+Parts = Iterator[Part]
 
 
 def car_shapes(car: Car, paint: Color, pattern: int, braking: bool, dents: int) -> list[Shape]:
-    """In meters from its center, with the nose along x. From two `dents` on, its wing is gone."""
+    """One unit long, with the nose along x. From two `dents` on, its wing is gone."""
     trim = CARBON if palette.is_pale(paint) else palette.PAINT
     kind = _kind_of(car)
     lamp = BRAKE_LIGHT if braking else TAIL_LIGHT
@@ -33,12 +34,11 @@ def car_shapes(car: Car, paint: Color, pattern: int, braking: bool, dents: int) 
     ]
     if braking:
         parts += _pair((*BRAKE_LIGHT, 80), -0.1, 0.03, 0.0, 0.4 if kind is _formula else 0.95)
-    return [
-        Shape(stretched(points - 0.5, car.length, car.width / 2), color) for color, points in parts
-    ]
+    half_width = car.width / car.length / 2
+    return [Shape(stretched(points - 0.5, 1, half_width), color) for color, points in parts]
 
 
-def _kind_of(car: Car) -> Callable[[Color, list[tuple[Shade, Points]], Color, bool], Parts]:
+def _kind_of(car: Car) -> Callable[[Color, list[Part], Color, bool], Parts]:
     if car.scale < 1:
         return _model
     if car.mass < OPEN_WHEELER_MASS:
@@ -48,12 +48,12 @@ def _kind_of(car: Car) -> Callable[[Color, list[tuple[Shade, Points]], Color, bo
     return _gt if car.downforce > WINGED else _touring
 
 
-def _mirrored(color: Shade, half: Corners) -> tuple[Shade, Points]:
+def _mirrored(color: Shade, half: Corners) -> Part:
     left = np.array([complex(*corner) for corner in half])
     return color, np.concatenate([left, left[::-1].conjugate()])
 
 
-def _rounded(color: Shade, half: Corners) -> tuple[Shade, Points]:
+def _rounded(color: Shade, half: Corners) -> Part:
     """Each corner is cut off twice."""
     _, points = _mirrored(color, half)
     for _ in range(2):
@@ -90,7 +90,7 @@ def _shell(paint: Color, body: Corners) -> Parts:
     yield _rounded(paint, [(x * 0.975 + 0.01, y * 0.87) for x, y in body])
 
 
-def _gt(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool) -> Parts:
+def _gt(paint: Color, stripes: list[Part], lamp: Color, has_wing: bool) -> Parts:
     tail = [(0.02, 0.7), (0.07, 0.94), (0.28, 1.0), (0.42, 0.86), (0.62, 0.86)]
     yield from _shell(paint, [*tail, (0.74, 0.99), (0.88, 0.92), (0.97, 0.62), (1.0, 0.28)])
     yield from stripes
@@ -105,9 +105,7 @@ def _gt(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing
         yield from _pair(paint, 0.025, 0.13, 0.94, 1.06)
 
 
-def _touring(
-    paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool
-) -> Parts:
+def _touring(paint: Color, stripes: list[Part], lamp: Color, has_wing: bool) -> Parts:
     yield from _shell(paint, [(0.0, 0.82), (0.04, 0.99), (0.88, 0.99), (0.97, 0.86), (1.0, 0.55)])
     yield from stripes
     yield _rounded(GLASS, [(0.04, 0.62), (0.1, 0.8), (0.66, 0.8), (0.73, 0.7), (0.75, 0.3)])
@@ -121,9 +119,7 @@ def _touring(
         yield _mirrored(palette.shade(paint, 0.7), [(0.1, 0.7), (0.145, 0.7)])
 
 
-def _formula(
-    paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool
-) -> Parts:
+def _formula(paint: Color, stripes: list[Part], lamp: Color, has_wing: bool) -> Parts:
     yield _rounded(palette.SHADOW, [(0.0, 0.7), (0.1, 1.1), (0.6, 0.95), (0.84, 1.1), (1.02, 0.6)])
     for axle in (0.17, 0.76):
         yield _mirrored(CARBON, [(axle, 0.8), (axle + 0.02, 0.8)])
@@ -143,7 +139,7 @@ def _formula(
         yield _mirrored(palette.shade(paint, 0.8), [(0.03, 0.62), (0.12, 0.62)])
 
 
-def _rally(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool) -> Parts:
+def _rally(paint: Color, stripes: list[Part], lamp: Color, has_wing: bool) -> Parts:
     """A touring car with mud flaps, spot lamps, a vent in its roof and a large wing."""
     for axle in (0.11, 0.68):
         yield from _pair(palette.CURB_RED, axle, axle + 0.025, 0.8, 1.2)
@@ -155,7 +151,7 @@ def _rally(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_w
         yield _mirrored(CARBON, [(-0.01, 0.92), (0.1, 0.92)])
 
 
-def _kart(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool) -> Parts:
+def _kart(paint: Color, stripes: list[Part], lamp: Color, has_wing: bool) -> Parts:
     yield _rounded(palette.SHADOW, [(0.0, 1.0), (0.66, 1.05), (1.03, 0.75)])
     yield _mirrored(CARBON, [(0.1, 0.5), (0.86, 0.34)])
     yield from _pair(TIRE, 0.12, 0.28, 0.62, 1.0)
@@ -168,7 +164,7 @@ def _kart(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wi
     yield from _pair(lamp, 0.02, 0.07, 0.0, 0.2)
 
 
-def _model(paint: Color, stripes: list[tuple[Shade, Points]], lamp: Color, has_wing: bool) -> Parts:
+def _model(paint: Color, stripes: list[Part], lamp: Color, has_wing: bool) -> Parts:
     """A bare chassis with a deck, a lidar and a bumper."""
     yield _rounded(palette.SHADOW, [(0.0, 0.9), (0.1, 1.15), (0.9, 1.15), (1.04, 0.7)])
     for axle in (0.2, 0.78):

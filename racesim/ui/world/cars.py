@@ -6,13 +6,10 @@ from bisect import bisect
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 import pygame
 
-from racesim.drivers.view import View
-from racesim.game.looks import Livery
 from racesim.sim.car import GT_LENGTH, Car
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
@@ -20,41 +17,16 @@ from racesim.ui.draw.palette import Color
 from racesim.ui.draw.raster import Lens
 from racesim.ui.draw.shapes import Painting, Shape
 from racesim.ui.world.bodywork import car_shapes
+from racesim.ui.world.figures import Figure
 
 SMALLEST_CAR = 1 / 65  # of the window's shorter side, however far the camera is
-GHOST_OPACITY = 0.4
 BRAKE_LIGHT_PEDAL = 0.08
-JUMP = 8.0  # m in one step: a rescue, which is not to be glided through
 DENTS = (120, 900, 2500)  # points of damage from which each shows
 ROUNDEL, ROUNDEL_PLACE = 1.4, -0.3  # m across, and m ahead of the car's center
 LEAST_ROUNDEL = 8  # pixels
 BEAM_LENGTHS = (3.5, 6.0, 9.0, 12.5)  # m of cones that lie on each other, so that a beam fades
 BEAM_SPREAD, BEAM_TOE = 0.13, 0.03  # rad to either side of its middle, and of that outward
 HEADLIGHT = (255, 240, 180, 21)
-
-Pose = tuple[complex, float]  # a place and a yaw
-
-
-class Figure(NamedTuple):
-    """A car as it is drawn."""
-
-    view: View
-    pose: Pose
-    paint: Color
-    number: int = 0
-    """0 for none."""
-    opacity: float = 1.0
-
-
-def figure(before: View, after: View, share: float, livery: Livery | None) -> Figure:
-    """A car some share of the way from one step to the next. Slow traffic has no livery."""
-    start, end = complex(before.x, before.y), complex(after.x, after.y)
-    share = 1.0 if abs(end - start) > JUMP * after.size else share
-    turn = math.remainder(after.yaw - before.yaw, math.tau)
-    pose = start + share * (end - start), before.yaw + share * turn
-    paint, number = (palette.paint(livery.color), livery.number) if livery else (palette.TRAFFIC, 0)
-    is_ghost = not after.solid and after.status != "finished"
-    return Figure(after, pose, paint, number, GHOST_OPACITY if is_ghost else 1.0)
 
 
 @lru_cache(maxsize=256)
@@ -76,22 +48,21 @@ def _scale_of(shot: Shot, car: Car) -> float:
 
 
 def draw_car(surface: pygame.Surface, shot: Shot, figure: Figure) -> None:
-    view, (place, yaw), paint, number, opacity = figure
-    scale = _scale_of(shot, view.car)
-    center, reach = shot.to_screen(place), scale * view.car.length
+    view, (place, yaw), car = figure.view, figure.pose, figure.true_view.car
+    center, reach = shot.to_screen(place), _scale_of(shot, view.car) * view.car.length
     if -reach < center.real < shot.size[0] + reach and -reach < center.imag < shot.size[1] + reach:
         state = view.brake > BRAKE_LIGHT_PEDAL, bisect(DENTS, view.damage)
-        lens = shot.lens_at(place, cmath.rect(scale / shot.scale, yaw))
-        car_painting(view.car, paint, number, *state).draw(surface, lens, opacity)
-        if opacity == 1:
-            draw_number(surface, lens, view.car, number)
+        lens = shot.lens_at(place, cmath.rect(reach / shot.scale, yaw))
+        car_painting(car, figure.paint, figure.number, *state).draw(surface, lens, figure.opacity)
+        if figure.opacity == 1:
+            draw_number(surface, lens, car, figure.number)
 
 
 def draw_number(
     surface: pygame.Surface, lens: Lens, car: Car, number: int, share: float = 1.0
 ) -> None:
     """Upright, whichever way the car points. `lens` is that of the car's painting."""
-    zoom = lens[1] * min(1.0, car.length / GT_LENGTH)
+    zoom = lens[1] / max(car.length, GT_LENGTH)
     pixel = lens[0] + zoom * ROUNDEL_PLACE
     if number and (size := round(share * ROUNDEL * abs(zoom))) >= LEAST_ROUNDEL:
         roundel = _roundel(number, size)
@@ -112,17 +83,17 @@ def _roundel(number: int, size: int) -> pygame.Surface:
 
 def draw_headlights(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure]) -> None:
     for view, (place, yaw), *_ in figures:
-        if shot.sees(np.array(place), BEAM_LENGTHS[-1] * view.size + view.car.length):
-            _beams(view.car, view.size).draw(surface, shot.lens_at(place, cmath.rect(1, yaw)))
+        if shot.sees(np.array(place), BEAM_LENGTHS[-1] + view.car.length):
+            _beams(view.car).draw(surface, shot.lens_at(place, cmath.rect(1, yaw)))
 
 
 @lru_cache(maxsize=16)
-def _beams(car: Car, size: float) -> Painting:
+def _beams(car: Car) -> Painting:
     shapes = []
     for side, length in product((1, -1), BEAM_LENGTHS):
         lamp = complex(0.46 * car.length, side * 0.33 * car.width)
         turns = side * BEAM_TOE + BEAM_SPREAD * np.linspace(-1, 1, 5)
-        far_end = lamp + size * length * (1 - 2 * turns**2) * np.exp(1j * turns)
+        far_end = lamp + length * (1 - 2 * turns**2) * np.exp(1j * turns)
         near_end = lamp + 0.08j * car.width * np.array([1, -1])
         shapes.append(Shape(np.concatenate([near_end, far_end]), HEADLIGHT))
     return Painting(shapes)

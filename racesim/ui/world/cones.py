@@ -9,23 +9,23 @@ import pygame
 
 from racesim.drivers.view import View
 from racesim.track.geometry import from_xy
-from racesim.track.model import Track
 from racesim.track.shape import LEFT
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.palette import Color
 from racesim.ui.draw.shapes import Painting, Shape, disc, slab
+from racesim.ui.world.site import Site
 
 BLUE, YELLOW = (28, 92, 255), (255, 214, 20)
-RADIUS, LEAST_PIXELS = 0.72, 1.6  # m at full size, which is larger than life; and pixels
+RADIUS, LEAST_PIXELS = 0.72, 1.6  # m, which is larger than life; and pixels
 FLIGHT_TIME, LYING_TIME = 0.45, 5.0  # s in which it slows, and until it is put back
 SPINS = 9.0  # rad in its flight
 
 
 class Cones:
-    def __init__(self, track: Track) -> None:
-        self._places, self._radius = from_xy(track.cones), RADIUS * track.size
-        self._blues = len(track.cone_rows[LEFT].places)
+    def __init__(self, site: Site) -> None:
+        self._from_race, self._places = site.from_race, from_xy(site.track.cones)
+        self._blues = len(site.track.cone_rows[LEFT].places)
         self._fallen: dict[int, tuple[float, complex]] = {}  # when, and at what velocity
 
     def clear(self) -> None:
@@ -34,14 +34,16 @@ class Cones:
     def knock_over(self, view: View) -> None:
         """The one that lies nearest to the car's outline."""
         heading = cmath.rect(1, view.yaw)
-        seen = (self._places - complex(view.x, view.y)) / heading
-        gaps = np.maximum(abs(seen.real) - view.car.length / 2, abs(seen.imag) - view.car.width / 2)
+        seen = (self._places - self._from_race(complex(view.x, view.y))) / heading
+        corner = self._from_race(complex(view.car.length, view.car.width) / 2)
+        gaps = np.maximum(abs(seen.real) - corner.real, abs(seen.imag) - corner.imag)
         if len(gaps):
             aside = math.copysign(0.4, seen[cone := int(gaps.argmin())].imag)
-            self._fallen[cone] = view.time, view.speed * heading * complex(0.9, aside)
+            velocity = self._from_race(view.speed * heading * complex(0.9, aside))
+            self._fallen[cone] = view.time, velocity
 
     def draw(self, surface: pygame.Surface, shot: Shot, time: float = 0.0) -> None:
-        radius = max(self._radius, LEAST_PIXELS / shot.scale)
+        radius = max(RADIUS, LEAST_PIXELS / shot.scale)
         for cone in {*np.flatnonzero(shot.sees(self._places, radius)).tolist(), *self._fallen}:
             fell, velocity = self._fallen.get(cone, (math.inf, 0j))
             is_down = 0 <= time - fell < LYING_TIME

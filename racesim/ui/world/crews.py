@@ -15,7 +15,7 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.palette import Color
 from racesim.ui.draw.shapes import CIRCLE, Painting, Shape, disc, slab, stretched
-from racesim.ui.world.cars import Figure
+from racesim.ui.world.figures import Figure
 from racesim.ui.world.site import Site
 
 POST_SPACING, POST_SETBACK, POST_ROOM = 190.0, 3.6, 3.0  # m
@@ -45,9 +45,11 @@ class Marshals:
 
     def __init__(self, site: Site, on_duty: bool) -> None:
         track, lane = site.track, site.track.pit_lane
-        self._track, self._meter, self.shapes = track, site.meter, list[Shape]()
+        self._site, self.shapes = site, list[Shape]()
         self._posts: list[tuple[float, complex, complex]] = []  # each with the way that it faces
-        for distance in np.arange(0, on_duty * (track.length - POST_SPACING / 2), POST_SPACING):
+        if not on_duty:
+            return
+        for distance in np.arange(0, track.length - POST_SPACING / 2, POST_SPACING):
             sample = track.sample_at(distance)
             if lane and track.pit_offsets[sample, 1]:
                 side = -lane.sign
@@ -66,24 +68,21 @@ class Marshals:
                 self.shapes += _post(hut, facing)
 
     def draw_flags(self, surface: pygame.Surface, shot: Shot, views: Sequence[View]) -> None:
-        time, troubles = (
-            views[0].time,
-            [self._meter * view.distance for view in views if _is_in_trouble(view)],
-        )
+        troubles = [self._site.from_race(view.distance) for view in views if _is_in_trouble(view)]
         is_won = any(view.status == "finished" for view in views)
-        swing = cmath.rect(1, WAVE_SWING * math.sin(WAVE_RATE * time))
-        for distance, place, facing in self._posts if troubles or is_won else ():
+        if not (troubles or is_won):
+            return
+        swing = cmath.rect(1, WAVE_SWING * math.sin(WAVE_RATE * views[0].time))
+        for distance, place, facing in self._posts:
             is_checkered = is_won and not distance
-            ahead = ((trouble - distance) % self._track.length for trouble in troubles)
+            ahead = ((trouble - distance) % self._site.track.length for trouble in troubles)
             if is_checkered or any(each < WARNING_REACH for each in ahead):
-                _flag(is_checkered).draw(
-                    surface, shot.scaled(self._meter).lens_at(place, facing * swing)
-                )
+                _flag(is_checkered).draw(surface, shot.lens_at(place, facing * swing))
 
 
 def _is_in_trouble(view: View) -> bool:
     is_racing = view.status == "running" and view.time > UNDER_WAY and not view.in_pit_lane
-    return is_racing and view.speed < STRANDED * view.size
+    return is_racing and view.speed < STRANDED
 
 
 def _post(hut: complex, facing: complex) -> Iterator[Shape]:

@@ -58,10 +58,8 @@ class RingBuffer(Generic[Kind]):
 
 
 class Effects:
-    def __init__(self, theme: Theme, size: float = 1.0) -> None:
-        """Lengths and speeds shrink with the `size` of the race."""
+    def __init__(self, theme: Theme) -> None:
         self._rng, self._light = Random(0), theme.light
-        self._size, self._tempo = size, math.sqrt(size)
         self._dust = (*palette.mix(theme.gravel, theme.verge[0], 0.3), DUST_ALPHA)
         self.clear()
 
@@ -76,21 +74,21 @@ class Effects:
         """Call this after every step."""
         self._steps += 1
         for index, view in enumerate(views):
-            if view.impact > SPARKING_IMPACT * self._tempo:
+            if view.impact > SPARKING_IMPACT:
                 self._throw_sparks(view, views)
             if (self._steps + index) % MARK_STEPS == 0:
                 self._mark_ground(index, view)
                 self._trail(view)
 
     def draw_marks(self, surface: pygame.Surface, shot: Shot) -> None:
-        if shot.scale * self._size > LEAST_MARK_SCALE:
+        if shot.scale > LEAST_MARK_SCALE:
             draw_strokes(surface, shot.lens, self._marks.items)
 
     def draw_puffs(self, surface: pygame.Surface, shot: Shot, time: float) -> None:
         puffs, places, ages = _drift(self._puffs.items, PUFF_LIFE, time)
         colors = puffs["color"] * [*self._light, 255] / 255
         colors[:, 3] *= 1 - ages
-        radii = self._size * np.interp(ages, (0, 1), PUFF_RADII)
+        radii = np.interp(ages, (0, 1), PUFF_RADII)
         draw_puffs(surface, shot.lens, glows(places, radii, colors))
 
     def draw_sparks(self, surface: pygame.Surface, shot: Shot, time: float) -> None:
@@ -98,12 +96,12 @@ class Effects:
             return
         sparks, places, ages = _drift(self._sparks.items, SPARK_LIFE, time)
         tails = places - sparks["velocity"] * SPARK_TRAIL * (1 - ages)
-        width = max(SPARK_WIDTH * self._size, 1 / shot.scale)
+        width = max(SPARK_WIDTH, 1 / shot.scale)
         draw_strokes(surface, shot.lens, strokes(tails, places, width, SPARK))
 
     def _mark_ground(self, index: int, view: View) -> None:
         is_loose = view.wheels_off >= 2 or view.looseness > 0
-        digs = is_loose and abs(view.speed) > DUSTY_SPEED * self._tempo
+        digs = is_loose and abs(view.speed) > DUSTY_SPEED
         rut, dust = THROWN_UP[view.surface] if view.looseness else (RUT, self._dust)
         last, strength = self._wheels.pop(index, None), skid(view)
         if not (digs or strength) or not view.solid:
@@ -114,7 +112,7 @@ class Effects:
         faintest, darkest = RUBBER_ALPHAS
         color = rut if is_loose else (*RUBBER, round(faintest + strength * (darkest - faintest)))
         for start, end in zip(last or (), wheels, strict=False):
-            self._marks.add(start, end, MARK_WIDTH * self._size, color)
+            self._marks.add(start, end, MARK_WIDTH, color)
         if digs or strength > SMOKING_SKID:
             velocity = view.speed * heading / 4 + self._scatter(2.0)
             puff = dust if is_loose else SMOKE
@@ -122,9 +120,7 @@ class Effects:
 
     def _trail(self, view: View) -> None:
         """Spray off a wet road, and smoke from a badly damaged car."""
-        spray = round(
-            SPRAY_ALPHA * view.wetness * min(1.0, abs(view.speed) / SPRAY_SPEED / self._tempo)
-        )
+        spray = round(SPRAY_ALPHA * view.wetness * min(1.0, abs(view.speed) / SPRAY_SPEED))
         if spray or view.damage > SMOKING_DAMAGE:
             heading = cmath.rect(1, view.yaw)
             tail = complex(view.x, view.y) - view.car.length / 2 * heading
@@ -144,7 +140,7 @@ class Effects:
             self._sparks.add(view.time + SPARK_LIFE * self._rng.uniform(0.6, 1), point, velocity, 0)
 
     def _scatter(self, most: float) -> complex:
-        return cmath.rect(self._rng.uniform(0, most * self._size), self._rng.uniform(0, math.tau))
+        return cmath.rect(self._rng.uniform(0, most), self._rng.uniform(0, math.tau))
 
 
 def _drift(particles: Array, life: float, time: float) -> tuple[Array, Points, Array]:

@@ -11,7 +11,7 @@ from racesim.ui.world.site import Site
 from racesim.ui.world.themes import Theme
 
 APRON_MARGIN, SLAB = 36.0, 7.5  # m, in true meters as all here
-HALL_MARGIN, BOARD, HALL_WALL = 6.5, 0.35, 0.4
+HALL_MARGIN, BOARD, HALL_WALL, COURT_LINE = 6.5, 0.35, 0.4, 0.05
 MOST_STRIPS = 400
 TAXI_LINE, COURT_LINES = (240, 200, 50), ((240, 240, 236), (200, 60, 50))
 CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 49))
@@ -19,48 +19,44 @@ CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 49))
 
 def apron(site: Site, theme: Theme) -> Iterator[Shape]:
     middle, length, width = _extent(site, APRON_MARGIN)
-    color, pitch = theme.verge[0], SLAB * site.meter
+    color = theme.verge[0]
     yield slab(middle, 1, length, width, color)
     for way, along, across in ((1, length, width), (1j, width, length)):
-        for place in _strips(across, pitch):
+        for place in _strips(across, SLAB):
             yield slab(
-                middle + 1j * way * place, way, along, 0.02 * pitch, palette.shade(color, 0.88)
+                middle + 1j * way * place, way, along, 0.02 * SLAB, palette.shade(color, 0.88)
             )
-    yield slab(middle + 0.13j * width, 1, length, 0.04 * pitch, TAXI_LINE)
-    for place in _strips(length, 4 * pitch):
-        yield slab(
-            middle + place - 0.16j * width, 1, 2 * pitch, 0.12 * pitch, (*palette.PAINT, 150)
-        )
+    yield slab(middle + 0.13j * width, 1, length, 0.04 * SLAB, TAXI_LINE)
+    for place in _strips(length, 4 * SLAB):
+        yield slab(middle + place - 0.16j * width, 1, 2 * SLAB, 0.12 * SLAB, (*palette.PAINT, 150))
 
 
 def hall(site: Site, theme: Theme) -> Iterator[Shape]:
     middle, length, width = _extent(site, HALL_MARGIN)
-    color, wall = theme.verge[0], HALL_WALL * site.meter
-    yield slab(middle, 1, length + 2 * wall, width + 2 * wall, palette.RAIL)
+    color = theme.verge[0]
+    yield slab(middle, 1, length + 2 * HALL_WALL, width + 2 * HALL_WALL, palette.RAIL)
     yield slab(middle, 1, length, width, color)
-    boards = _strips(width, BOARD * site.meter)
+    boards = _strips(width, BOARD)
     for place, light in zip(boards, site.rng.uniform(0.92, 1.07, len(boards)), strict=True):
         yield slab(
             middle + 1j * place, 1, length, boards[1] - boards[0], palette.shade(color, light)
         )
     for share, paint in zip((0.86, 0.5), COURT_LINES, strict=True):
-        yield from _court(middle, share * length, share * width, paint, 0.05 * site.meter)
+        yield from _court(middle, share * length, share * width, paint)
 
 
-def _court(
-    middle: complex, length: float, width: float, paint: Color, line: float
-) -> Iterator[Shape]:
+def _court(middle: complex, length: float, width: float, paint: Color) -> Iterator[Shape]:
     for side in (-0.5, 0.5):
-        yield slab(middle + side * length, 1j, width, line, paint)
-        yield slab(middle + side * width * 1j, 1, length, line, paint)
-    yield slab(middle, 1j, width, line, paint)
-    yield Shape(middle + min(length, width) / 6 * CIRCLE, paint, line)
+        yield slab(middle + side * length, 1j, width, COURT_LINE, paint)
+        yield slab(middle + side * width * 1j, 1, length, COURT_LINE, paint)
+    yield slab(middle, 1j, width, COURT_LINE, paint)
+    yield Shape(middle + min(length, width) / 6 * CIRCLE, paint, COURT_LINE)
 
 
 def _extent(site: Site, margin: float) -> tuple[complex, float, float]:
     """The middle, the length and the width of the ground round the lap."""
-    low, high = site.track.centerline.min(axis=0), site.track.centerline.max(axis=0)
-    length, width = (high - low + 2 * (margin * site.meter + site.track.widths.max())).tolist()
+    low, high = site.true_track.centerline.min(axis=0), site.true_track.centerline.max(axis=0)
+    length, width = (high - low + 2 * (margin + site.true_track.widths.max())).tolist()
     return complex(*(low + high) / 2), length, width
 
 

@@ -41,7 +41,9 @@ class BrakingBoards:
 
 def _place_boards(site: Site) -> Iterator[tuple[complex, int]]:
     track = site.track
-    for corner in tight_corners(track) if site.meter == 1 else ():
+    if site.true_track.size != 1:
+        return
+    for corner in tight_corners(track):
         if corner.approach <= BOARD_DISTANCES[1] + BOARD_ROOM:
             continue  # too short a straight for two boards
         for distance in BOARD_DISTANCES:

@@ -1,7 +1,6 @@
 """One or two things to remember a track by. Each is drawn on a plot, with the road at −x."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from racesim.ui.world.themes import Theme
 from racesim.ui.world.town import house
 
 WANTED = 2
-LARGEST_PLOT = 44.0  # m of radius at full size: beside a model track, a harbor is a model too
 WATER, WOOD, QUAY = (44, 138, 186), (150, 108, 68), (196, 192, 182)
 BLOSSOM, CABIN_ROOFS = (
     ((238, 160, 190), (246, 196, 212), (226, 132, 48)),
@@ -28,12 +26,6 @@ SPAN_WIDTH = 3.4  # m
 Random = np.random.Generator
 
 
-class Landmark(NamedTuple):
-    radius: float
-    """Of its plot, in true meters as its shapes are."""
-    shapes: Callable[[Random], Iterator[Shape]]
-
-
 class Landmarks:
     """`shapes` stand on the ground, and those `overhead` go over the cars."""
 
@@ -44,21 +36,15 @@ class Landmarks:
         for name in site.rng.permutation(theme.landmarks).tolist():
             if name == "footbridge":
                 self.overhead = shapes = list(_footbridge(site, theme))
+            elif name == "crowd":
+                self.shapes += (shapes := list(_crowd(site)))
             else:
-                shapes = list(_crowd(site) if name == "crowd" else _on_plot(site, ON_PLOTS[name]))
-                self.shapes += shapes
-            self.names += [name] * bool(shapes)
+                radius, draw = ON_PLOTS[name]
+                self.shapes += (shapes := list(site.on_free_plot(radius, draw(site.rng))))
+            if shapes:
+                self.names.append(name)
             if len(self.names) == WANTED:
                 break
-
-
-def _on_plot(site: Site, landmark: Landmark) -> Iterator[Shape]:
-    meter = min(site.meter, LARGEST_PLOT / landmark.radius)
-    if plot := site.claim_plot(landmark.radius * meter):
-        middle, outward = plot
-        for shape in landmark.shapes(site.rng):
-            points = middle + meter * outward * shape.points
-            yield shape._replace(points=points, width=meter * shape.width)
 
 
 def _crowd(site: Site) -> Iterator[Shape]:
@@ -102,7 +88,9 @@ def _harbor(rng: Random) -> Iterator[Shape]:
     for jetty in (-20j, 0j, 20j):
         yield slab(jetty - 9, 1, 40, 1.6, WOOD)
         for berth in np.arange(-25, 10, 5.5):
-            for way in (1j, -1j) if rng.random() < 0.85 else ():
+            if rng.random() >= 0.85:
+                continue  # an empty berth
+            for way in (1j, -1j):
                 size = rng.uniform(3.0, 4.3)
                 middle = berth + jetty + way * (size + 1)
                 yield Shape(middle + way * size * HULL, palette.PAINT)
@@ -179,13 +167,13 @@ def _any_paint(rng: Random) -> Color:
     return NAMED_PAINTS[rng.integers(len(NAMED_PAINTS) - 2)]
 
 
-ON_PLOTS = {
-    "harbor": Landmark(40.0, _harbor),
-    "fair": Landmark(22.0, _fair),
-    "grove": Landmark(26.0, _grove),
-    "village": Landmark(23.0, _village),
-    "paddock": Landmark(12.0, _paddock),
-    "airplanes": Landmark(11.0, _airplanes),
-    "desks": Landmark(2.2, _desks),
-    "mats": Landmark(1.5, _mats),
+ON_PLOTS = {  # the radius of its plot in true meters, as its shapes are
+    "harbor": (40.0, _harbor),
+    "fair": (22.0, _fair),
+    "grove": (26.0, _grove),
+    "village": (23.0, _village),
+    "paddock": (12.0, _paddock),
+    "airplanes": (11.0, _airplanes),
+    "desks": (2.2, _desks),
+    "mats": (1.5, _mats),
 }

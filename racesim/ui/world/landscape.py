@@ -84,7 +84,9 @@ def _blob(rng: np.random.Generator) -> Points:
 
 
 def _patches(site: Site, theme: Theme) -> Iterator[Shape]:
-    for center in site.scatter(PATCH_PITCH, REACH) if theme.patches else ():
+    if not theme.patches:
+        return
+    for center in site.scatter(PATCH_PITCH, REACH):
         color = theme.patches[site.rng.integers(len(theme.patches))]
         outline = site.rng.uniform(*PATCH_RADII) * _blob(site.rng)
         yield Shape(center + stretched(outline, 1.5, 0.9) * (0.9 + 0.4j), color)
@@ -97,9 +99,9 @@ def _features(site: Site, theme: Theme) -> Iterator[Shape]:
         case "town":
             return town.houses(site)
         case "airfield":
-            return floors.apron(site, theme)
+            return site.life_size(floors.apron(site, theme))
         case "hall":
-            return floors.hall(site, theme)
+            return site.life_size(floors.hall(site, theme))
     return _lakes(site, theme)
 
 

@@ -16,7 +16,7 @@ from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.shapes import draw_strokes, strokes
-from racesim.ui.world.cars import Pose
+from racesim.ui.world.figures import Pose
 
 PATH = (120, 255, 170)
 MOST_BEAMS_SHOWN = 140

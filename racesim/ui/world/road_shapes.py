@@ -35,10 +35,10 @@ class RoadShapes:
 
     def __init__(self, site: Site, theme: Theme) -> None:
         self._track, self._layers, self._theme = site.track, site.layers, theme
-        self._colors = theme.colors()
+        self._site, self._colors = site, theme.colors()
 
-    def ground(self, size: float, paints: Sequence[Color], trackside: list[Shape]) -> list[Shape]:
-        """`size` is that of the race on this site, and `paints` are its cars', in grid order."""
+    def ground(self, paints: Sequence[Color], trackside: list[Shape]) -> list[Shape]:
+        """`paints` are the cars', in grid order."""
         layers = self._layers
         lap = np.arange(len(layers.center) + 2)
         return [
@@ -49,7 +49,7 @@ class RoadShapes:
             *self._boxes(paints),
             *self._road(lap),
             *self._colored(layers.start_line()),
-            *self._grid(size, len(paints)),
+            *self._grid(len(paints)),
             *self._walls(lap),
         ]
 
@@ -151,12 +151,12 @@ class RoadShapes:
                 ends = self._layers.along(sample + np.array([-1, 1]), np.full_like(middle, offset))
                 yield Shape(ends, WORN_PAINT, STRIPE, DETAIL)
 
-    def _grid(self, size: float, cars: int) -> Iterator[Shape]:
-        closed, opened, half = np.multiply(size, BRACKET)
-        for progress, offset in size * np.array(grid_places(self._track.enlarged(size), cars)):
-            corners = (opened, half), (closed, half), (closed, -half), (opened, -half)
-            bracket = self._places(*((progress + x, offset + y) for x, y in corners))
-            yield Shape(bracket, palette.PAINT, LINE_WIDTH / 2, DETAIL)
+    def _grid(self, cars: int) -> Iterator[Shape]:
+        (closed, opened, half), from_race = BRACKET, self._site.from_race
+        corners = (opened, half), (closed, half), (closed, -half), (opened, -half)
+        for progress, offset in grid_places(self._site.race_track, cars):
+            places = ((from_race(progress + x), from_race(offset + y)) for x, y in corners)
+            yield Shape(self._places(*places), palette.PAINT, LINE_WIDTH / 2, DETAIL)
 
     def _boxes(self, paints: Sequence[Color]) -> Iterator[Shape]:
         if lane := self._track.pit_lane:

@@ -29,22 +29,22 @@ class Scenery:
     def __init__(
         self, track: Track, theme: Theme, size: float = 1.0, paints: Sequence[Color] = ()
     ) -> None:
-        """`size` is that of the race, and `paints` are its cars': for the grid and the garages."""
+        """For a race of some `size`, seen at full size. `paints` are its cars', in grid order."""
         expect_kernels()
         compile_expected()  # now, and not in the middle of the first frame
-        self.cones, site = Cones(track), Site(track)
-        self._track, self._meter, self._theme = site.track, site.meter, theme
+        self.site = site = Site(track, size)
+        self.cones, self._theme = Cones(site), theme
         road_shapes = RoadShapes(site, theme)
         # Each takes its ground from what those before it have left.
         landmarks = Landmarks(site, theme)
         trackside = Trackside(site, theme)
         self.marshals = Marshals(site, on_duty=theme.has_spectators)
         self._landscape = Landscape(site, theme)
-        ground = road_shapes.ground(size * site.meter, paints, landmarks.shapes + trackside.shapes)
+        ground = road_shapes.ground(paints, landmarks.shapes + trackside.shapes)
         self._ground, self._specks = Painting(ground + self.marshals.shapes), trackside.specks
         self._puddles, self._boards = Painting(list(rain.puddles(site))), BrakingBoards(site)
         self._floodlights = Floodlights(site) if theme.setting == "city" else None
-        self._overhead = Painting(landmarks.overhead)
+        self.overhead = Painting(landmarks.overhead)
         self._decks = [Painting(road_shapes.deck(each)) for each in site.layers.bridges()]
         self._sky: Color | None = None
         self._last_sight: tuple[Shot, Color] | None = None
@@ -52,7 +52,7 @@ class Scenery:
 
     def draw_ground(self, surface: pygame.Surface, shot: Shot, wetness: float = 0.0) -> None:
         """While the camera stands still, as for the whole track, one drawing serves every frame."""
-        sky, shot = rain.light_under_rain(wetness), shot.scaled(self._meter)
+        sky, shot = rain.light_under_rain(wetness), self.site.shot(shot)
         is_still = (shot, sky) == self._last_sight
         self._last_sight = shot, sky
         if is_still and self._still:
@@ -71,29 +71,25 @@ class Scenery:
         self._boards.draw(surface, shot)
         self._still = surface.copy() if is_still else None
 
-    def draw_decks(self, surface: pygame.Surface, shot: Shot) -> None:
+    def draw_decks(self, surface: pygame.Surface, on_site: Shot) -> None:
         for deck in self._decks:
-            deck.draw(surface, shot.scaled(self._meter).lens)
-
-    def draw_overhead(self, surface: pygame.Surface, shot: Shot) -> None:
-        self._overhead.draw(surface, shot.scaled(self._meter).lens)
+            deck.draw(surface, on_site.lens)
 
     def draw(self, surface: pygame.Surface, shot: Shot) -> None:
         """With no cars on it."""
         self.draw_ground(surface, shot)
-        self.draw_decks(surface, shot)
-        self.cones.draw(surface, shot)
-        self.draw_overhead(surface, shot)
+        self.draw_decks(surface, on_site := self.site.shot(shot))
+        self.cones.draw(surface, on_site)
+        self.overhead.draw(surface, on_site.lens)
 
     def is_on_deck(self, distance: float) -> bool:
-        return any(
-            abs(self._track.gap(self._meter * distance, upper)) < DECK_REACH + DECK_APPROACH
-            for _, upper in self._track.bridges
-        )
+        track, distance = self.site.track, self.site.from_race(distance)
+        reach = DECK_REACH + DECK_APPROACH
+        return any(abs(track.gap(distance, upper)) < reach for _, upper in track.bridges)
 
     def _light(self, sky: Color) -> None:
         self._sky = sky
         self._landscape.light(sky)
         light = palette.lit(self._theme.light, sky)
-        for painting in (self._ground, self._specks, self._overhead, *self._decks):
+        for painting in (self._ground, self._specks, self.overhead, *self._decks):
             painting.light(light)

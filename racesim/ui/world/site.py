@@ -2,6 +2,8 @@
 
 import math
 import zlib
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -9,19 +11,29 @@ from scipy.spatial import KDTree
 from racesim.track.geometry import Floats, Points, from_xy, to_xy
 from racesim.track.layers import Layers
 from racesim.track.model import Track
+from racesim.ui.draw.camera import Shot
+from racesim.ui.draw.shapes import Shape
 
 MOST_SITES = 250_000
 GARAGE_ROOM = 10.0  # m behind the pit lane's barrier
 NEAREST_TAKEN = 4  # plots that are looked at
 PLOTS_TRIED = 100
+LARGEST_PLOT = 44.0  # m of radius: beside a model track, a harbor is a model too
+
+Length = TypeVar("Length", float, complex)
 
 
 class Site:
-    """It is at full size, and so is all that stands on it."""
+    """It is at its track's full size, and so is all that stands on it.
 
-    def __init__(self, track: Track) -> None:
-        self.meter = 1 / track.size
-        """How long a real one is here, for what keeps its true size."""
+    A race has the size of its cars, which need not be its track's. So its lengths and shots are
+    converted here.
+    """
+
+    def __init__(self, track: Track, size: float = 1.0) -> None:
+        """`size` is that of the race."""
+        self.true_track, self.race_track = track, track.enlarged(size)
+        self._race_size = size / track.size
         self.track = track = track.full_size
         self.layers = Layers(track)
         self.center, self.normals = self.layers.center, self.layers.normals
@@ -32,6 +44,16 @@ class Site:
         has_garages = np.outer(track.pit_offsets[:, 1], [1, -1]) > 0
         self._bounds = track.barriers + GARAGE_ROOM * has_garages
         self._taken: list[tuple[float, float, float]] = []
+
+    def from_race(self, length: Length) -> Length:
+        return length * self._race_size
+
+    def shot(self, shot: Shot) -> Shot:
+        return shot.scaled(self._race_size)
+
+    def life_size(self, shapes: Iterable[Shape]) -> Iterator[Shape]:
+        """For what is laid out round the `true_track`."""
+        return _placed(shapes, 0, 1 / self.true_track.size)
 
     def beside(self, sample: int, side: int, setback: float) -> complex:
         """The place so far behind the barrier on one side; 1 is the left."""
@@ -45,17 +67,20 @@ class Site:
     def take(self, place: complex, radius: float) -> None:
         self._taken.append((place.real, place.imag, radius))
 
-    def claim_plot(self, radius: float) -> tuple[complex, complex] | None:
-        """A free one right behind a barrier: its middle, and the way from the road to there."""
+    def on_free_plot(self, true_radius: float, shapes: Iterable[Shape]) -> Iterable[Shape]:
+        """Right behind a barrier, if there is room. They are life size, with the road at −x."""
+        radius = min(true_radius / self.true_track.size, LARGEST_PLOT)
         samples = self.rng.integers(len(self.center), size=PLOTS_TRIED)
         outward = self.rng.choice([1, -1], PLOTS_TRIED)
         places = np.array(
             [self.beside(*each, radius + 2) for each in zip(samples, outward, strict=True)]
         )
-        for plot in np.flatnonzero(self.room(places) > radius)[:1]:
-            self.take(places[plot], radius)
-            return places[plot], outward[plot] * self.normals[samples[plot]]
-        return None
+        free = np.flatnonzero(self.room(places) > radius)
+        if not len(free):
+            return ()
+        place, way = places[free[0]], outward[free[0]] * self.normals[samples[free[0]]]
+        self.take(place, radius)
+        return _placed(shapes, place, way * radius / true_radius)
 
     def room(self, places: Points) -> Floats:
         """From each to the nearest barrier, garage or taken plot; negative inside one."""
@@ -82,3 +107,8 @@ class Site:
         places = turn * from_xy(low + (cells + shifts) * pitch)
         distances, _ = self._nearest.query(to_xy(places), distance_upper_bound=reach)
         return places[np.isfinite(distances)]
+
+
+def _placed(shapes: Iterable[Shape], middle: complex, zoom: complex) -> Iterator[Shape]:
+    for shape in shapes:
+        yield shape._replace(points=middle + zoom * shape.points, width=abs(zoom) * shape.width)

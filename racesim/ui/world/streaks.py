@@ -10,9 +10,9 @@ import pygame
 from racesim.drivers.view import View
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.shapes import draw_strokes, strokes
-from racesim.ui.world.cars import Figure
+from racesim.ui.world.figures import Figure
 
-SPEEDS = (8.0, 50.0)  # m/s at full size: where they begin, and where they are strongest
+SPEEDS = (8.0, 50.0)  # m/s: where they begin, and where they are strongest
 PITCH, WIDTH = 7.0, 0.12  # m from one grain to the next, and across one
 EXPOSURE = 0.06  # s of travel that a grain is smeared over
 WIDEST_SHOT = 190.0  # m from corner to corner, beyond which grains are too small to matter
@@ -24,21 +24,18 @@ WAKE_TIMES, WAKE_ALPHAS, WAKE_WIDTH = (0.0, 0.035, 0.08), (110, 50), 0.09  # s; 
 
 def draw_streaming_ground(surface: pygame.Surface, shot: Shot, view: View) -> None:
     """As seen by a camera that keeps up with this car."""
-    strength, pitch = _strength(view), PITCH * view.size
-    reach = math.hypot(*shot.size) / 2 / shot.scale
-    if not strength or 2 * reach > WIDEST_SHOT * view.size:
+    strength, reach = _strength(view), math.hypot(*shot.size) / 2 / shot.scale
+    if not strength or 2 * reach > WIDEST_SHOT:
         return
-    around = np.arange(-int(reach / pitch) - 1, int(reach / pitch) + 2)
+    around = np.arange(-int(reach / PITCH) - 1, int(reach / PITCH) + 2)
     x, y = np.meshgrid(
-        around + int(shot.center.real // pitch), around + int(shot.center.imag // pitch)
+        around + int(shot.center.real // PITCH), around + int(shot.center.imag // PITCH)
     )
     across, up, tone = GRAINS[x % TILE, y % TILE].reshape(-1, 3).T
-    places = pitch * (x.ravel() + across + 1j * (y.ravel() + up))
-    smear = _velocity(view) * EXPOSURE * math.sqrt(view.size) * (0.5 + tone) / 2
+    places = PITCH * (x.ravel() + across + 1j * (y.ravel() + up))
+    smear = _velocity(view) * EXPOSURE * (0.5 + tone) / 2
     colors = TONES[(tone > 0.5).astype(int)] * (1, 1, 1, strength)
-    draw_strokes(
-        surface, shot.lens, strokes(places - smear, places + smear, WIDTH * view.size, colors)
-    )
+    draw_strokes(surface, shot.lens, strokes(places - smear, places + smear, WIDTH, colors))
 
 
 def draw_wakes(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure]) -> None:
@@ -46,7 +43,7 @@ def draw_wakes(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure]) -
     starts, ends, alphas = list[complex](), list[complex](), []
     for view, (place, yaw), *_ in figures:
         if (strength := _strength(view)) and view.solid:
-            behind = -_velocity(view) * math.sqrt(view.size)
+            behind = -_velocity(view)
             for side in (1j, -1j):
                 corner = place + cmath.rect(1, yaw) * (
                     side * 0.42 * view.car.width - view.car.length / 2
@@ -56,12 +53,11 @@ def draw_wakes(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure]) -
                 alphas += [strength**2 * alpha for alpha in WAKE_ALPHAS]
     if starts:
         colors = np.column_stack([np.full((len(alphas), 3), 255), alphas])
-        width = WAKE_WIDTH * figures[0].view.size
-        draw_strokes(surface, shot.lens, strokes(starts, ends, width, colors))
+        draw_strokes(surface, shot.lens, strokes(starts, ends, WAKE_WIDTH, colors))
 
 
 def _strength(view: View) -> float:
-    speed = abs(view.speed) / math.sqrt(view.size)
+    speed = abs(view.speed)
     return max(0.0, min(1.0, (speed - SPEEDS[0]) / (SPEEDS[1] - SPEEDS[0])))
 
 

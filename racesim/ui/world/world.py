@@ -7,13 +7,13 @@ import pygame
 from racesim.drivers.view import View
 from racesim.game.looks import Livery
 from racesim.rules.events import Event
-from racesim.track.model import Track
 from racesim.track.themes import ThemeName
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
-from racesim.ui.world.cars import Figure, draw_car, draw_headlights
+from racesim.ui.world.cars import draw_car, draw_headlights
 from racesim.ui.world.crews import draw_pit_crews
 from racesim.ui.world.effects import Effects
+from racesim.ui.world.figures import Figure
 from racesim.ui.world.gantry import Gantry
 from racesim.ui.world.obstacles import draw_obstacle
 from racesim.ui.world.rain import draw_rain
@@ -24,15 +24,15 @@ from racesim.ui.world.themes import THEMES
 
 class World:
     def __init__(
-        self, track: Track, size: float, liveries: Sequence[Livery], theme: ThemeName | None = None
+        self, true_view: View, liveries: Sequence[Livery], theme: ThemeName | None = None
     ) -> None:
-        """`size` is that of the race."""
-        self.track = track
+        """For the race of that view. All else that it is given is at full size."""
+        self.track = track = true_view.track
         self._theme = THEMES[theme or dict(track.recipe).get("theme") or "parkland"]
-        self.effects = Effects(self._theme, size)
+        self.effects = Effects(self._theme)
         paints = [palette.paint(each.color) for each in liveries]
-        self._scenery = Scenery(track, self._theme, size, paints)
-        self._gantry = Gantry(track.full_size)
+        self._scenery = Scenery(track, self._theme, true_view.size, paints)
+        self._gantry = Gantry(self._scenery.site.track)
 
     def observe(self, views: list[View], events: Sequence[Event]) -> None:
         """Call this after every step."""
@@ -53,6 +53,7 @@ class World:
         self, surface: pygame.Surface, shot: Shot, figures: list[Figure], time: float
     ) -> None:
         """The later ones on top, and those on a bridge over those below it."""
+        on_site = self._scenery.site.shot(shot)
         on_deck = [self._scenery.is_on_deck(each.view.distance) for each in figures]
         if self._theme.setting == "city":
             draw_headlights(surface, shot, figures)
@@ -60,18 +61,18 @@ class World:
         draw_wakes(surface, shot, figures)
         for level in (False, True):
             if level:
-                self._scenery.draw_decks(surface, shot)
+                self._scenery.draw_decks(surface, on_site)
             for box in figures[0].view._frame.obstacles:
                 if self._scenery.is_on_deck(box.distance) == level:
                     draw_obstacle(surface, shot, box)
             for figure, is_on_deck in zip(figures, on_deck, strict=True):
                 if is_on_deck == level:
                     draw_car(surface, shot, figure)
-        self._scenery.cones.draw(surface, shot, time)
+        self._scenery.cones.draw(surface, on_site, time)
         draw_pit_crews(surface, shot, figures)
-        self._scenery.marshals.draw_flags(surface, shot, [each.view for each in figures])
+        self._scenery.marshals.draw_flags(surface, on_site, [each.view for each in figures])
         self.effects.draw_sparks(surface, shot, time)
-        self._scenery.draw_overhead(surface, shot)
-        self._gantry.draw(surface, shot.scaled(1 / self.track.size), time)
+        self._scenery.overhead.draw(surface, on_site.lens)
+        self._gantry.draw(surface, on_site, time)
         if (wetness := figures[0].view.wetness) and self._theme.setting != "hall":
             draw_rain(surface, wetness, time)

@@ -108,10 +108,8 @@ class DrawingBoard:
         layout = self._bench.layout
         if not layout.faults and not (self._line and self._line[0] is layout):
             track, theme = layout.track, THEMES[self._bench.theme]
-            scenery = self._worker.submit(Scenery, track, theme)
-            lap = self._worker.submit(
-                lambda: (ace_lap(track), from_xy(racing_line(track.full_size)))
-            )
+            scenery = self._worker.submit(Scenery, track, theme, layout.design.size)
+            lap = self._worker.submit(lambda: (ace_lap(track), from_xy(racing_line(layout.road))))
             self._job = layout, scenery, lap
 
     def draw(
@@ -120,7 +118,7 @@ class DrawingBoard:
         layout, theme = self._bench.layout, THEMES[self._bench.theme]
         backing = None if self.tracing or not shows_road else self._backing_for(layout)
         if backing:
-            backing[1].draw(surface, shot.scaled(backing[0].design.size))
+            backing[1].draw(surface, shot)
         else:
             surface.fill(theme.ground)
         if self.tracing:

@@ -221,7 +221,7 @@ class EditorFlow:
 
     def _set_length(self) -> None:
         design, board = self._bench.design, self._screen.board
-        length = _Answer(round(design.size * design.line.length))
+        length = _Answer(round(design.true_length))
         hint = "Type the length. The road keeps its width"
         steps = LENGTHS if design.size == 1 else SMALL_LENGTHS
         row = Typed("Meters", hint, length, "value", steps, longest=5)

@@ -34,12 +34,11 @@ def folder_page(
     def opener(path: Path) -> Callable[[], Page[Any]]:
         return partial(folder_page, path, choose, suffixes)
 
-    rows = [
-        Button("Up a folder", f"Now in {folder}", opener(folder.parent)),
-        *(Button(path.name, "", partial(choose, path), "open") for path in files),
-        *[Row(f"No {next(iter(suffixes))} file here", "")] * (len(suffixes) == 1 and not files),
-        *(Button(path.name, "", opener(path), "folder") for path in folders),
-    ]
+    rows: list[Row] = [Button("Up a folder", f"Now in {folder}", opener(folder.parent))]
+    rows += [Button(path.name, "", partial(choose, path), "open") for path in files]
+    if len(suffixes) == 1 and not files:
+        rows.append(Row(f"No {next(iter(suffixes))} file here", ""))
+    rows += [Button(path.name, "", opener(path), "folder") for path in folders]
     return Page("Files", lambda: rows)
 
 

@@ -19,7 +19,7 @@ from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.screens.exits import WAITING_RACE_LOST
 from racesim.ui.screens.menu.career import CareerWay, next_step
 from racesim.ui.screens.menu.library import replays_page
-from racesim.ui.screens.menu.options import options_page
+from racesim.ui.screens.menu.options import options_button
 from racesim.ui.screens.menu.records import ghosts_page, medals_page
 from racesim.ui.screens.menu.rows import BACK, Button, Page, Row, leads_to, second_thoughts
 from racesim.ui.screens.menu.setup import SetupPages
@@ -68,7 +68,7 @@ def main_page(
             next_step(career),
         ),
         _daily_row(),
-        *[Button("Back to the race", "", leads_to(BACK))] * race_waits,
+        *([Button("Back to the race", "", leads_to(BACK))] if race_waits else []),
         Button("Career", "All the cups, and your paints", leads_to(CareerWay.LADDER)),
         *(Button(*words, partial(choose, mode)) for mode, words in MODES.items()),
         Button(
@@ -77,7 +77,7 @@ def main_page(
         Button("Replays", "The races that you have kept", replays_page),
         Button("Medals", "Your best laps and your trophies", partial(medals_page, career)),
         Button("Ghosts", "Send a lap to a friend, or race theirs", partial(ghosts_page, window)),
-        Button("Options", "Aids, sound, names, colors and keys", lambda: options_page(window)),
+        options_button(window),
         Button("Quit", "Close the window", leads_to(question) if is_at_stake else close_window),
     ]
     return Page("Racesim", lambda: rows)

@@ -29,7 +29,11 @@ SWITCHES = {
 }
 
 
-def options_page(window: Window) -> Page[Any]:
+def options_button(window: Window, hint: str = "Aids, sound, names, colors and keys") -> Button:
+    return Button("Options", hint, partial(_options_page, window))
+
+
+def _options_page(window: Window) -> Page[Any]:
     rows: list[Row] = [
         Button(
             f"Player {player + 1}",

@@ -54,16 +54,10 @@ def _track_picture(
 
 
 def draw_showroom_car(
-    canvas: Canvas,
-    center: tuple[float, float],
-    length: float,
-    car: Car,
-    livery: Livery,
-    heading: complex = 1,
+    canvas: Canvas, center: tuple[float, float], length: float, car: Car, livery: Livery
 ) -> None:
-    zoom = length / car.length * heading
-    canvas.paint(car_painting(car, palette.paint(livery.color), livery.number), center, zoom)
-    lens = complex(*center) * canvas.unit, zoom.conjugate() * canvas.unit
+    lens = complex(*center) * canvas.unit, complex(length * canvas.unit)
+    car_painting(car, palette.paint(livery.color), livery.number).draw(canvas.surface, lens)
     draw_number(canvas.surface, lens, car, livery.number, share=0.62)
 
 
@@ -90,7 +84,8 @@ def draw_car_card(canvas: Canvas, box: Box, name: str, livery: Livery) -> None:
 
 
 def draw_trophy(canvas: Canvas, foot: tuple[float, float], height: float, position: int) -> None:
-    canvas.paint(_trophy(list(palette.MEDALS.values())[position - 1]), foot, complex(height))
+    lens = complex(*foot) * canvas.unit, complex(height * canvas.unit)
+    _trophy(list(palette.MEDALS.values())[position - 1]).draw(canvas.surface, lens)
 
 
 @lru_cache

@@ -4,6 +4,7 @@ import math
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, get_args
 
@@ -57,7 +58,7 @@ class SetupPages:
             return [*self._pick("track"), file, *shape, *self._pick("laps", *people, "car"), more]
 
         is_alone = role == "time trial"
-        elsewhere = FIRST_PAGE + OF_A_FIELD * is_alone
+        elsewhere = FIRST_PAGE + OF_A_FIELD if is_alone else FIRST_PAGE
         rest = [
             name for name in options_of(RaceOptions) if name in self._rows and name not in elsewhere
         ]
@@ -86,9 +87,10 @@ class SetupPages:
             players = identities[: self._next.season_players]
             self._follow_style()
             calendar = self._next.calendar
-            names = ["races", "calendar", *["style"] * (calendar == GENERATED), "season_seed"]
-            names += ["difficulty", "qualifying", *["car"] * (calendar != EVERY_STYLE), "physics"]
-            return self._pick(*names, "season_players") + [row for each in players for row in each]
+            style = ["style"] if calendar == GENERATED else []
+            car = [] if calendar == EVERY_STYLE else ["car"]
+            names = ["races", "calendar", *style, "season_seed", "difficulty", "qualifying", *car]
+            return [*self._pick(*names, "physics", "season_players"), *chain(*players)]
 
         button = Button("Start the season", "It is saved after each race", start)
         return Page("New season", rows, button, self._draw_car)
@@ -148,7 +150,7 @@ class SetupPages:
             "theme", "The landscape and the light", ("", *THEME_NAMES), {"": "The track's own"}
         )
         yield own("cars", "How many race, with yours", range(1, MOST_CARS + 1))
-        rivals = [*get_args(Rivals), *[OWN_FIELD] * upcoming.has_own_field]
+        rivals = [*get_args(Rivals), OWN_FIELD] if upcoming.has_own_field else [*get_args(Rivals)]
         yield other("rivals", "Who drives the other cars. Ace is the quickest", rivals)
         yield own("brain", "A small network, or the sensor driver's few factors", get_args(Kind))
         yield own(
