@@ -22,6 +22,7 @@ from racesim.ui.draw.shake import Shake
 from racesim.ui.hud import cards, panels
 from racesim.ui.hud.instruments import CarFacts, draw_instruments
 from racesim.ui.hud.leaderboard import Leaderboard, neighbors
+from racesim.ui.hud.minimap import draw_minimap
 from racesim.ui.hud.name_tags import Name, draw_name_tags, draw_own_mark
 from racesim.ui.hud.results_card import Entrant, Grid, draw_results
 from racesim.ui.hud.space import COLUMN, MARGIN, Lane, Space, Stack, between_columns
@@ -239,7 +240,7 @@ class Broadcast:
         is_split = len(self.viewpoints) > 1
         followed = [each.followed for each in self.viewpoints]
         sides = dict(zip(("left", "right") if is_split else ("right",), followed, strict=True))
-        panels.draw_map(space, self.figures, [self.figures[car] for car in followed])
+        draw_minimap(space, self.figures, [self.figures[car] for car in followed])
         for side, car in sides.items():
             self._draw_panels(space, car, side)
         if not is_split:

@@ -9,8 +9,8 @@ from racesim.game.looks import hand_out_liveries
 from racesim.jit.records import Array
 from racesim.ui.draw.camera import Camera, Mode, Subject
 from racesim.ui.draw.canvas import Canvas
-from racesim.ui.hud import panels
 from racesim.ui.hud.instruments import CarFacts, draw_instruments
+from racesim.ui.hud.minimap import draw_minimap
 from racesim.ui.hud.space import Space
 from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.world.figures import figure
@@ -62,4 +62,4 @@ class Monitor:
         draw_instruments(
             space, star, CarFacts("agent", liveries[followed], Engineer(star.true_view))
         )
-        panels.draw_map(space, figures, [star])
+        draw_minimap(space, figures, [star])

@@ -10,10 +10,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pygame
+from numpy.typing import ArrayLike
 
 from racesim.drivers.view import View
 from racesim.sim.maths import between, clamp
-from racesim.track.geometry import Points, from_xy
+from racesim.track.geometry import Points, from_xy, to_xy
 from racesim.track.model import Track
 from racesim.ui.draw.raster import Lens
 
@@ -99,11 +100,15 @@ class Subject(NamedTuple):
     """The shares of the width and the height, in the middle, that no panel covers."""
 
 
-def whole_track(track: Track, size: tuple[int, int], fill: tuple[float, float]) -> Shot:
-    reach = track.barriers.max()
-    low, high = track.centerline.min(axis=0) - reach, track.centerline.max(axis=0) + reach
+def framing(places: Points, size: tuple[int, int], fill: ArrayLike, margin: float = 0.0) -> Shot:
+    """The places and a margin round them, in some share of the picture's width and height."""
+    low, high = to_xy(places).min(axis=0) - margin, to_xy(places).max(axis=0) + margin
     scale = (np.multiply(size, fill) / (high - low)).min()
-    return Shot(size, complex(from_xy((low + high) / 2)), float(scale))
+    return Shot(size, complex(*(low + high) / 2), float(scale))
+
+
+def whole_track(track: Track, size: tuple[int, int], fill: tuple[float, float]) -> Shot:
+    return framing(from_xy(track.centerline), size, fill, float(track.barriers.max()))
 
 
 class Camera:

@@ -12,6 +12,7 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
 from racesim.ui.hud import panels
+from racesim.ui.hud.minimap import MAP_HEIGHT
 from racesim.ui.hud.panels import PADDING, ROW
 from racesim.ui.hud.space import COLUMN, Space, frame
 
@@ -37,7 +38,7 @@ class Leaderboard:
         canvas, whole = space.canvas, frame(space.canvas)
         shows = (views[0].time // INTERVAL, order, followed, canvas.unit, whole)
         if shows != self._shows:
-            room = whole.height - HEADING - panels.MAP_HEIGHT - 2 * PADDING
+            room = whole.height - HEADING - MAP_HEIGHT - 2 * PADDING
             self._rows = _rows_to_show(order, followed, int(room / ROW))
             height = HEADING + 6 + ROW * len(self._rows)
             self._box.height, layer = height, canvas.layer(COLUMN, height)

@@ -8,21 +8,25 @@ from racesim.track.geometry import from_xy
 from racesim.track.model import Track
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot, whole_track
-from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
+from racesim.ui.hud.space import Space
 from racesim.ui.world.figures import Figure
 
+MAP_HEIGHT = 150  # units
 OVERSAMPLING = 3
 FILL = (0.88, 0.84)
 ROAD_RADIUS = 1 / 90  # of the map's height
 
 
-def draw_minimap(canvas: Canvas, box: Box, figures: list[Figure], stars: list[Figure]) -> None:
+def draw_minimap(space: Space, figures: list[Figure], stars: list[Figure]) -> None:
+    """Between the halves of a split screen, and otherwise on the left."""
+
     def mark(car: Figure, radius: float, color: Color) -> None:
         pixel = (shot.to_screen(car.pose[0]) + complex(*rect.topleft)) / canvas.unit
         canvas.dot((pixel.real, pixel.imag), radius, color)
 
-    rect = canvas.pixels(box)
+    box = space.corner("midbottom" if len(stars) > 1 else "bottomleft", MAP_HEIGHT)
+    canvas, rect = space.canvas, space.canvas.pixels(box)
     picture, shot = _picture(stars[0].view.track, rect.size)
     canvas.panel(box)
     canvas.surface.blit(picture, rect)

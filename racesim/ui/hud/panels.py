@@ -1,4 +1,4 @@
-"""The panels round the edge of a race: times and map."""
+"""The panels round the edge of a race: its heading and times."""
 
 from collections.abc import Sequence
 
@@ -9,11 +9,9 @@ from racesim.support.text import clock
 from racesim.ui.draw import palette
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.palette import Color
-from racesim.ui.hud.minimap import draw_minimap
 from racesim.ui.hud.space import Space
-from racesim.ui.world.figures import Figure
 
-PADDING, ROW, MAP_HEIGHT = 12, 22, 150
+PADDING, ROW = 12, 22
 TIME_WIDTH, GAP_WIDTH = 70, 40  # of a reading
 
 Line = tuple[str, str, Color]  # a label, a reading, and its color
@@ -40,12 +38,6 @@ def draw_badge(
     canvas.bar(box, paint)
     ink = palette.BLACK if palette.is_pale(paint) else palette.TEXT
     canvas.text(str(livery.number), 14 * size, ink, center=center)
-
-
-def draw_map(space: Space, figures: list[Figure], stars: list[Figure]) -> None:
-    """Between the halves of a split screen, and otherwise on the left."""
-    box = space.corner("midbottom" if len(stars) > 1 else "bottomleft", MAP_HEIGHT)
-    draw_minimap(space.canvas, box, figures, stars)
 
 
 def draw_times(space: Space, view: View, cars: int, corner: str, more: Sequence[Line]) -> None:

@@ -71,13 +71,9 @@ class Stack:
         places = [box for lane in self.lanes for box in self._places_in(lane, width, height)]
         # In a window that is too full, it is better to hide the car than a message.
         box = next((box for box in places if box.collidelist(self._cars) < 0), None)
-        box = box or next(iter(places), self.canvas.place(width, height, center=self._middle))
-        self._taken.append(box)
+        middle = self.canvas.place(width, height, center=self.lanes[0].box.center)
+        self._taken.append(box := box or next(iter(places), middle))
         return box
-
-    @property
-    def _middle(self) -> tuple[float, float]:
-        return self.lanes[0].box.center
 
     def _places_in(self, lane: Lane, width: float, height: float) -> list[Box]:
         """At its start, and after each panel that is in it."""

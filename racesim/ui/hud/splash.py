@@ -8,9 +8,9 @@ import pygame
 
 from racesim.jit import workshop
 from racesim.track.generate.stage import Stage
-from racesim.track.geometry import Points
 from racesim.track.options import TrackOptions
 from racesim.ui.draw import palette
+from racesim.ui.draw.camera import framing
 from racesim.ui.draw.canvas import Box, Canvas
 
 STAGE_TIME, DRAWING_TIME = 1.8, 1.2  # s for each stage, and for its outline to be drawn
@@ -39,9 +39,7 @@ class Splash:
         )
         if jobs:
             bar = canvas.place(*PROGRESS_SIZE, midtop=(x, y + 76))
-            canvas.surface.fill(palette.GAUGE, canvas.pixels(bar))
-            bar.width *= sum(job.is_kept for job in jobs) / len(jobs)
-            canvas.surface.fill(palette.ACCENT, canvas.pixels(bar))
+            canvas.gauge(bar, sum(job.is_kept for job in jobs) / len(jobs), palette.ACCENT)
 
     @cached_property
     def _stages(self) -> list[Stage]:
@@ -52,15 +50,12 @@ class Splash:
         stage, share = self._stages[number], (seconds - number * STAGE_TIME) / DRAWING_TIME
         canvas.text(f"{number + 1}. {stage.title}", 30, bold=True, center=(canvas.box.centerx, 50))
         room = canvas.pixels(Box(60, 110, canvas.box.width - 120, canvas.box.height - 230))
-        pixels = _fitted(np.r_[stage.points, stage.outline, stage.outline[:1]], room)
-        points, outline = pixels[: len(stage.points)], pixels[len(stage.points) :]
+        shot = framing(np.r_[stage.points, stage.outline], room.size, 1)
+        points, outline = (
+            np.add(shot.pixels(each), room.topleft).tolist()
+            for each in (stage.points, np.r_[stage.outline, stage.outline[:1]])
+        )
         if len(drawn := outline[: round(share * len(outline))]) > 1:
             pygame.draw.aalines(canvas.surface, palette.TEXT, False, drawn)
         for point in points:
             pygame.draw.aacircle(canvas.surface, palette.ACCENT, point, room.height / 120)
-
-
-def _fitted(places: Points, room: pygame.Rect) -> list[list[float]]:
-    xy = np.column_stack([places.real, -places.imag])
-    middle = (xy.min(axis=0) + xy.max(axis=0)) / 2
-    return ((xy - middle) * (room.size / np.ptp(xy, axis=0)).min() + room.center).tolist()

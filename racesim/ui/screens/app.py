@@ -130,11 +130,9 @@ class App:
             return request.elsewhere(style, track) if style else None
 
         def race_ghosts(screen: RaceScreen) -> RaceRequest | None:
-            try:
+            with screen.flashing_errors():
                 return request.with_ghosts(screen.dropped)
-            except InputError as error:
-                screen.flash(str(error))
-                return None
+            return None
 
         detours = {Exit.EDIT: edit_track, Exit.MENU: open_menu, Exit.NEW_TRACK: choose_style}
         detours[Exit.GHOSTS] = race_ghosts

@@ -14,7 +14,6 @@ from racesim.game.ghosts import Ghost, ghost_name, load_ghosts, send
 from racesim.game.players import MOST_PLAYERS
 from racesim.race.replay.archive import SUFFIX
 from racesim.race.replay.recorder import Recorder
-from racesim.support.errors import InputError
 from racesim.support.home import data_folder
 from racesim.support.writing import new_file
 from racesim.ui.broadcast.live import LiveBroadcast
@@ -89,15 +88,14 @@ class RaceScreen(BroadcastScreen[Exit]):
 
     def take_ghosts(self, paths: list[Path]) -> None:
         if not self.offers(Exit.GHOSTS):
-            return super().take_ghosts(paths)
-        try:
-            self.dropped = load_ghosts(paths)
-        except InputError as error:
-            return self.flash(str(error))
-        return self.leave(Exit.GHOSTS)
+            super().take_ghosts(paths)
+        else:
+            with self.flashing_errors():
+                self.dropped = load_ghosts(paths)
+                self.leave(Exit.GHOSTS)
 
     def hold_for_person(self) -> None:
-        self.paused |= self._person_is_racing
+        self.paused |= bool(self.racing_people)
 
     def state(self) -> str:
         return self._waiting_notice() or super().state()
@@ -134,7 +132,7 @@ class RaceScreen(BroadcastScreen[Exit]):
     @property
     def may_slow(self) -> bool:
         """Not where a person's result counts for a season."""
-        return not (self._person_is_racing and Exit.GO_ON in self.exits)
+        return not (self.racing_people and Exit.GO_ON in self.exits)
 
     @property
     def is_trial(self) -> bool:
@@ -148,11 +146,7 @@ class RaceScreen(BroadcastScreen[Exit]):
     def is_at_stake(self) -> bool:
         """Whether leaving now would throw a person's race away. Practice is none."""
         is_practice = self.is_trial or self.offers(Exit.END_LESSON)
-        return self._person_is_racing and not is_practice and self._race.time > 0
-
-    @property
-    def _person_is_racing(self) -> bool:
-        return bool(self.racing_people)
+        return bool(self.racing_people) and not is_practice and self._race.time > 0
 
     def _is_a_players_key(self, press: pygame.Event) -> bool:
         """Does what it asks. Such a key may be one that types the letter of a command."""
@@ -160,11 +154,11 @@ class RaceScreen(BroadcastScreen[Exit]):
             action, driver = controls.action_of(press), self._race.drivers[car]
             if action == "camera":
                 self.next_camera(viewpoint)
-            elif action == "recover" and self._person_is_racing:
+            elif action == "recover" and self.racing_people:
                 self._race.rescue(car)
-            elif action == "tires" and self._person_is_racing and isinstance(driver, Person):
+            elif action == "tires" and self.racing_people and isinstance(driver, Person):
                 self._next_tires(car, driver)
-            elif not (self._person_is_racing and controls.drives_with(press)):
+            elif not (self.racing_people and controls.drives_with(press)):
                 continue
             return True
         return False
@@ -204,22 +198,17 @@ class RaceScreen(BroadcastScreen[Exit]):
             self.leave(Exit.END_LESSON)
         elif self._race.finished:
             self.leave(next((way for way in self.exits if way in (Exit.GO_ON, Exit.EDITOR)), None))
-        elif not self._person_is_racing:
+        elif not self.racing_people:
             self.pace, self.paused = PACES[-1], False
 
     def keep_replay(self) -> None:
-        try:
+        with self.flashing_errors():
             with new_file(data_folder("replays"), f"{datetime.now():%Y-%m-%d}", SUFFIX) as path:
                 self.recorder.save(path)
-        except InputError as error:
-            self.flash(str(error))
-        else:
             log.warning("The replay is saved as %s", path)
             self.flash(f"Saved as {path}")
 
     def save_ghost(self) -> None:
         assert isinstance(self._live, TrialBroadcast)
-        try:
+        with self.flashing_errors():
             self.flash(send(self._live.trial.record.ghost(ghost_name(self.window.profiles[0]))))
-        except InputError as error:
-            self.flash(str(error))

@@ -10,7 +10,6 @@ import pygame
 from racesim.race.replay.playback import Playback, open_replay
 from racesim.race.replay.recorder import Recorder
 from racesim.sim.state import STEP
-from racesim.support.errors import InputError
 from racesim.support.home import data_folder
 from racesim.support.text import clock
 from racesim.support.writing import new_file
@@ -78,14 +77,11 @@ class ReplayScreen(BroadcastScreen[None]):
 
     def _clip(self) -> None:
         playback, place, show = self._playback, self._playback.place, self.broadcast
-        try:
+        with self.flashing_errors():
             with new_file(data_folder("clips"), "clip", ".gif") as path:
                 self.window.wait_for(
                     lambda: save_clip(playback, path, playback.time, like=show), "Saving a GIF"
                 )
-        except InputError as error:
-            self.flash(str(error))
-        else:
             log.warning("The clip is saved as %s", path)
             self.flash(f"Saved as {path}")
         self._seek(place)
@@ -106,13 +102,10 @@ class ReplayScreen(BroadcastScreen[None]):
 
 def play_back(screen: Viewer[Any], recorder: Recorder) -> None:
     """The race so far. If that cannot be shown, the race's own screen says why."""
-    try:
-        file = io.BytesIO()
-        recorder.write(file)
+    with screen.flashing_errors():
+        recorder.write(file := io.BytesIO())
         with open_replay(file) as playback:
             ReplayScreen(screen.window, playback).run()
-    except InputError as error:
-        screen.flash(str(error))
 
 
 def play_file(window: Window, path: Path) -> None:

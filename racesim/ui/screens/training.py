@@ -11,7 +11,8 @@ from racesim.ui.broadcast.generation import ShownGeneration
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Camera, Mode, Subject
 from racesim.ui.draw.canvas import Box, Canvas
-from racesim.ui.hud import cards, panels
+from racesim.ui.hud import cards
+from racesim.ui.hud.minimap import draw_minimap
 from racesim.ui.hud.panels import PADDING
 from racesim.ui.hud.space import MARGIN, Space, between_columns
 from racesim.ui.hud.splash import Splash
@@ -97,7 +98,7 @@ class TrainingScreen(Viewer[Role]):
 
         space = Space(canvas, middle)
         space.cars.append(canvas.units(room_of(shot, star)))
-        panels.draw_map(space, figures, [star])
+        draw_minimap(space, figures, [star])
         self._draw_status(space, shown)
         self._draw_sidebar(canvas, sidebar, shown)
         cards.draw_banner(space.bottom, HINT)

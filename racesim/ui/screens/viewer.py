@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import pygame
 
 from racesim.sim.state import STEP
+from racesim.support.errors import InputError
 from racesim.ui.draw.camera import Camera
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.screen import NO_GHOSTS_HERE, Command, Result, Screen, on, toggle
@@ -51,6 +53,13 @@ class Viewer(Screen[Result]):
 
     def flash(self, message: str) -> None:
         self._flash, self._flash_ends = message, time.monotonic() + FLASH_TIME
+
+    @contextmanager
+    def flashing_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.flash(str(error))
 
     def state(self) -> str:
         """What the viewer should know about the showing itself."""

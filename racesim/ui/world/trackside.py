@@ -28,7 +28,6 @@ class Trackside:
 
     def __init__(self, site: Site, theme: Theme) -> None:
         self._site, self._theme, self._track, self._rng = site, theme, site.track, site.rng
-        self._center, self._normals = site.center, site.normals
         self._batches: list[tuple[Points, Floats]] = []
         has_stands = theme.has_spectators and (self._track.surfaces == "asphalt").all()
         for trap in site.layers.gravel():
@@ -50,11 +49,11 @@ class Trackside:
     def _fleck_the_road(self) -> None:
         """Plain asphalt would not seem to move."""
         counts = np.where(self._track.surfaces == "asphalt", FLECKS_PER_SAMPLE, PEBBLES_PER_SAMPLE)
-        samples = np.arange(len(self._center)).repeat(counts)
+        samples = np.arange(len(self._site.center)).repeat(counts)
         left, right = (self._track.widths[samples] - 1).T
         along = 1j * self._rng.uniform(-1, 1, len(samples))
         across = self._rng.uniform(-right, left)
-        places = self._center[samples] + self._normals[samples] * (across + along)
+        places = self._site.center[samples] + self._site.normals[samples] * (across + along)
         self._add_specks(places, PEBBLE, np.array([(255, 255, 255, 22), (0, 0, 0, 34)]))
 
     def _stands(self) -> Iterator[Shape]:
@@ -71,7 +70,7 @@ class Trackside:
         depths = np.array([0, TIERS * TIER + ROOF])
         built = 0
         for sample, side in sites:
-            outward = side * self._normals[sample]
+            outward = side * self._site.normals[sample]
             front = self._site.beside(sample, side, STAND_SETBACK)
             footprint = front + outward * np.add.outer(depths, 1j * along)
             if built < len(MAIN_STANDS) + wanted and self._site.room(footprint.ravel()).min() > 0:

@@ -18,7 +18,7 @@ from racesim.support.errors import InputError
 from racesim.track.geometry import Indices, Points, from_xy, runs
 from racesim.track.racing_line import racing_line
 from racesim.ui.draw import palette
-from racesim.ui.draw.camera import Shot
+from racesim.ui.draw.camera import Shot, framing
 from racesim.ui.draw.shapes import Painting, draw_strokes, strokes
 from racesim.ui.world.road_shapes import RoadShapes
 from racesim.ui.world.scenery import Scenery
@@ -28,7 +28,7 @@ from racesim.ui.world.themes import THEMES, Theme
 SCALES = (0.02, 30.0)  # pixels for each meter
 LARGEST_MAP = 4096  # pixels
 ROAD_OVER_MAP = 0.55  # its opacity
-ROOM_ROUND_TRACK, LEAST_ROOM = 1.15, 50.0  # times its size, and m more
+FILL, MARGIN = 0.87, 21.7  # of the picture that the whole track takes, with so many m round it
 OVERLAP = 3  # samples by which a redrawn stretch reaches over the rest
 
 
@@ -76,10 +76,7 @@ class DrawingBoard:
         self.center += whole.center - self.place_of(clear.center, size)
 
     def whole_track(self, size: tuple[int, int]) -> Shot:
-        loop = self._bench.design.line.loop
-        low, high = (complex(end(loop.real), end(loop.imag)) for end in (np.min, np.max))
-        extent = (high - low) * ROOM_ROUND_TRACK + LEAST_ROOM * (1 + 1j)
-        return Shot(size, (low + high) / 2, min(size[0] / extent.real, size[1] / extent.imag))
+        return framing(self._bench.design.line.loop, size, FILL, MARGIN)
 
     def trace(self, path: Path, size: tuple[int, int], clear: pygame.Rect) -> None:
         try:

@@ -78,13 +78,8 @@ def _draw_ladder(canvas: Canvas, box: Box, career: Career, player: Profile) -> N
         tile = Box(box.left + column * width, box.top + row * height, width, height).inflate(-8, -8)
         is_open, trophy, x = career.is_open(cup), career.trophies.get(cup.name), tile.centerx
         canvas.panel(tile, (*palette.GAUGE, 235) if is_open else palette.PANEL)
-        ink = (
-            palette.ACCENT
-            if cup is career.next_cup
-            else palette.TEXT
-            if is_open
-            else palette.FAINT_TEXT
-        )
+        plain = palette.TEXT if is_open else palette.FAINT_TEXT
+        ink = palette.ACCENT if cup is career.next_cup else plain
         canvas.text(
             cup.name.upper(), 20, ink, bold=True, room=tile.width - 8, center=(x, tile.top + 26)
         )
