@@ -1,6 +1,5 @@
 """From a design to a track, and what stands in the way of that."""
 
-import math
 import warnings
 from functools import cached_property
 from itertools import combinations
@@ -15,15 +14,7 @@ from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
 from racesim.track.geometry import SAMPLE_SPACING, Indices
 from racesim.track.model import SIDES, Track, build_track
-from racesim.track.repair.survey import (
-    FULL_SIZE_LAP,
-    LONGEST_LAP,
-    NARROWEST_ROAD,
-    SAME_POINT,
-    SHORTEST_LAP,
-    allowed_curvatures,
-    tidy,
-)
+from racesim.track.repair.survey import NARROWEST_ROAD, SAME_POINT, allowed_curvatures, tidy
 from racesim.track.room import BRIDGE_REACH, LEAST_RUN_OFF
 
 # Up to these, a flaw is put right without a word, as in any file. More is a fault.
@@ -53,9 +44,9 @@ class BuiltDesign:
 
     @cached_property
     def faults(self) -> list[Fault]:
-        road, size = self.road, self.design.size
-        shortest, longest = lap_limits(size)
-        if not shortest - size * SAMPLE_SPACING / 2 < size * road.length < longest:
+        road, true = self.road, self.design.true_outline
+        lap, (shortest, longest) = geometry.perimeter(true.points), self.design.lap_limits
+        if not shortest - lap / len(true.points) / 2 < lap < longest:
             limits = f"{shortest:.0f} m to {longest / 1000:.3g} km"
             return [Fault(f"At this size, a lap must be from {limits} long", np.arange(1))]
         with np.errstate(all="ignore"):
@@ -63,14 +54,12 @@ class BuiltDesign:
             is_tight = ~(abs(road.curvature) <= allowed)  # so that NaN counts as tight
             is_tight |= geometry.edge_lengths(self.design.line.loop) < SHORTEST_EDGE
             overlaps = (road.widths + LEAST_RUN_OFF - road.room > OVERLAP_SLACK).any(axis=1)
-        across = road.widths.sum(axis=1)
+        is_narrow = true.widths.sum(axis=1) < NARROWEST_ROAD - SAME_POINT
         near_tight = maximum_filter1d(is_tight, 2 * ONE_FAULT, mode="wrap")
         return [
             *_faults("Too tight for the road's width", is_tight),
             *_faults("The road overlaps itself", overlaps & ~near_tight),
-            *_faults(
-                f"Narrower than {NARROWEST_ROAD} m", size * across < NARROWEST_ROAD - SAME_POINT
-            ),
+            *_faults(f"Narrower than {NARROWEST_ROAD} m", is_narrow),
             *self._bridge_faults(),
         ]
 
@@ -81,7 +70,7 @@ class BuiltDesign:
             raise InputError(f"Mend what is marked in red first: {self.faults[0].reason.lower()}")
         design = self.design
         with warnings.catch_warnings(action="ignore", category=TrackWarning):
-            outline = tidy(design.outline.resized(design.size), is_exact=True)
+            outline = tidy(design.true_outline, is_exact=True)
         sides = SIDES if design.pit_side == "either" else [design.pit_side]
         recipe = {"theme": design.theme} if design.theme else {}
         return build_track(self.road.name, outline, recipe, sides)
@@ -99,13 +88,6 @@ class BuiltDesign:
             if min(abs(road.gap(one[0], other[1])), abs(road.gap(one[1], other[0]))) < BRIDGE_REACH:
                 faults.append(fault_at(one[0], "Two bridges are too close together"))
         return faults
-
-
-def lap_limits(size: float) -> tuple[float, float]:
-    """The shortest and the longest lap that a design of some size may have, in meters."""
-    return math.ceil(
-        max(SHORTEST_LAP, size * FULL_SIZE_LAP) + size * SAMPLE_SPACING
-    ), size * LONGEST_LAP
 
 
 def _faults(reason: str, is_faulty: NDArray[np.bool_]) -> list[Fault]:

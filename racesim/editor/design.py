@@ -1,5 +1,6 @@
 """A track as control points on its center line, joined by curves that are as round as can be."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
@@ -9,9 +10,10 @@ from msgspec import Meta
 
 from racesim.track import geometry
 from racesim.track.generate.smoothing import bezier
-from racesim.track.geometry import Floats, Indices, Points
+from racesim.track.geometry import SAMPLE_SPACING, Floats, Indices, Points
 from racesim.track.ground import Edge, Surface
 from racesim.track.outline import Outline
+from racesim.track.repair.survey import FULL_SIZE_LAP, LONGEST_LAP, NARROWEST_ROAD, SHORTEST_LAP
 from racesim.track.styles import StyleName
 from racesim.track.themes import ThemeName
 
@@ -116,6 +118,25 @@ class Design:
         surfaces, edges = np.array([(each.surface, each.edge) for each in self.points]).T
         owners = np.searchsorted(distances, middles) - 1
         return Outline(loop, widths, surfaces[owners], edges[owners], style=self.style)
+
+    @cached_property
+    def true_outline(self) -> Outline:
+        return self.outline.resized(self.size)
+
+    @property
+    def true_length(self) -> float:
+        return self.size * self.line.length
+
+    @property
+    def lap_limits(self) -> tuple[float, float]:
+        """The shortest and the longest true length that it may have."""
+        shortest = max(SHORTEST_LAP, self.size * FULL_SIZE_LAP) + self.size * SAMPLE_SPACING
+        return math.ceil(shortest), self.size * LONGEST_LAP
+
+    @property
+    def narrowest_road(self) -> float:
+        """At full size."""
+        return NARROWEST_ROAD / self.size
 
     def point_at(self, distance: float) -> ControlPoint:
         """One that would leave the road as it is."""

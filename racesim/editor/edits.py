@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from racesim.editor.building import lap_limits
 from racesim.editor.design import (
     LEAST_APART,
     LEAST_POINTS,
@@ -20,13 +19,7 @@ from racesim.support.errors import InputError, require_within
 from racesim.track import geometry
 from racesim.track.generate.traits import TRAITS
 from racesim.track.geometry import Indices, Points
-from racesim.track.repair.survey import (
-    FULL_SIZE_LAP,
-    FULL_SIZE_ROAD,
-    LONGEST_LAP,
-    NARROWEST_ROAD,
-    WIDEST_ROAD,
-)
+from racesim.track.repair.survey import FULL_SIZE_LAP, FULL_SIZE_ROAD, LONGEST_LAP, WIDEST_ROAD
 from racesim.track.styles import STYLES, StyleName
 from racesim.track.themes import LANDSCAPES
 
@@ -47,7 +40,7 @@ def with_points(design: Design, points: Iterable[ControlPoint]) -> Design:
     if lengths.min() < min(LEAST_APART, geometry.edge_lengths(design.places).min()):
         raise InputError("Two points would be in one place")
     if not FULL_SIZE_LAP / 2 < lengths.sum() < 2 * LONGEST_LAP:
-        shortest, longest = lap_limits(design.size)
+        shortest, longest = design.lap_limits
         raise InputError(
             f"At this size, a lap is from {shortest:.0f} m to {longest / 1000:.3g} km long"
         )
@@ -161,7 +154,7 @@ def _overrun(points: list[ControlPoint], end: int, way: int) -> set[int]:
 
 def widen(design: Design, indices: Collection[int], meters: float) -> Design:
     """The `meters` are at full size."""
-    least = max(FULL_SIZE_ROAD, NARROWEST_ROAD / design.size)
+    least = max(FULL_SIZE_ROAD, design.narrowest_road)
 
     def widened(point: ControlPoint) -> ControlPoint:
         across = point.left + point.right
@@ -211,7 +204,7 @@ def reverse(design: Design) -> Design:
 
 def set_length(design: Design, length: float) -> Design:
     """It grows or shrinks about the origin, and keeps its width."""
-    shortest, longest = lap_limits(design.size)
+    shortest, longest = design.lap_limits
     require_within("At this size, the lap", length, (round(shortest), round(longest)), " m")
-    factor = length / design.size / design.line.length
+    factor = length / design.true_length
     return replace(design, points=tuple(each.at(each.place * factor) for each in design.points))

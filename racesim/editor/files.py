@@ -34,7 +34,6 @@ from racesim.track.formats.loading import (
     check_proportions,
     find_track,
     read_survey,
-    sized,
 )
 from racesim.track.formats.network import NoLapError
 from racesim.track.geometry import Floats
@@ -127,7 +126,7 @@ def _open_broken(where: TrackOptions, error: InputError) -> Opened:
             raise
         survey = Survey(path.stem, broken.line)
     scale = where.scale or 1.0
-    outline = sized(survey, scale, where.width)
+    outline = survey.outline(scale, where.width)
     points, widths = outline.points, outline.widths
     if len(points) < 3 or not _has_usable_widths(widths):
         raise error

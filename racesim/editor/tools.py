@@ -13,7 +13,7 @@ from racesim.track.styles import STYLES
 from racesim.track.themes import THEME_NAMES
 
 Value = TypeVar("Value")
-SIZES = (1.0, 0.5, 0.25, 0.125, 0.1)
+SIZES = {1.0: "1:1", 0.5: "1:2", 0.25: "1:4", 0.125: "1:8", 0.1: "1:10"}
 
 
 def delete(bench: Workbench) -> None:
@@ -78,9 +78,9 @@ def next_style(bench: Workbench) -> str:
 
 def next_size(bench: Workbench) -> str:
     """All of it shrinks: the lap, the road and the run-off."""
-    size = next((each for each in SIZES if each < bench.design.size), SIZES[0])
+    size = next((each for each in SIZES if each < bench.design.size), 1.0)
     bench.commit(replace(bench.design, size=size))
-    return "Full size" if size == 1 else f"Size: 1:{1 / size:g}"
+    return "Full size" if size == 1 else f"Size: {SIZES[size]}"
 
 
 def _next_ground(bench: Workbench, name: str, choices: Sequence[str]) -> str:

@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
-import numpy as np
 from msgspec import Meta
 
 from racesim.game.circuit_names import circuit_name
 from racesim.game.players import Profile
-from racesim.game.venue import WIDTH_DETAIL, Venue
+from racesim.game.venue import Venue
 from racesim.options import Physics
 from racesim.sim.car import Car
 from racesim.sim.fit import require_fit
@@ -27,7 +26,6 @@ from racesim.support.text import tidy_name
 from racesim.support.writing import new_file, write_file
 from racesim.track.formats import native
 from racesim.track.formats.loading import from_survey
-from racesim.track.geometry import Floats
 from racesim.track.themes import theme_for
 
 FORMAT, VERSION = "racesim-ghost", 1
@@ -35,7 +33,6 @@ SUFFIX, FOLDER = ".ghost", "ghosts"
 MOST_GHOSTS, LONGEST_NAME = 5, 24
 NAMELESS = "A friend"  # is what others see on the ghost of a player without a name
 MOST_MARKS = 1500  # of a trace that is written
-GRID = 10_000  # parts of a meter at full size. A venue's key changes only on such a line.
 FARTHEST = 1e7  # no figure of a sound trace comes near it
 
 Figure = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
@@ -99,8 +96,7 @@ def together(ghosts: Sequence[Ghost]) -> tuple[Ghost, ...]:
 def encode_ghost(ghost: Ghost) -> bytes:
     track, every = ghost.venue.track, math.ceil(len(ghost.trace) / MOST_MARKS)
     document = msgspec.json.decode(native.encode(track)) | {
-        "centerline": _snapped(track.centerline, GRID / track.size),
-        "widths": _snapped(track.widths, WIDTH_DETAIL * GRID / track.size),
+        **ghost.venue.snapped_road(),
         "theme": theme_for(track.name, dict(track.recipe)),
     }
     trace = [*ghost.trace[:-1:every], ghost.trace[-1]]
@@ -128,9 +124,3 @@ def send(ghost: Ghost | None) -> str:
     path = save_to_send(ghost)
     log.warning("Your ghost is saved as %s", path)
     return f"Send this file: {path}"
-
-
-def _snapped(figures: Floats, parts: float) -> list[list[float]]:
-    """To the middle of a cell of the grid, with few digits."""
-    middles = (np.floor(figures * parts) + 0.5) / parts
-    return middles.round(math.ceil(math.log10(parts)) + 1).tolist()

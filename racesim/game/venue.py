@@ -1,6 +1,7 @@
 """Where a lap is driven: all that has to be the same for two laps to compare."""
 
 import hashlib
+import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,12 +15,14 @@ from racesim.options import Physics
 from racesim.sim.car import Car, is_shipped, load_car
 from racesim.support.errors import InputError
 from racesim.support.files import SHIPPED_TRACKS, shipped_files
+from racesim.track.geometry import Floats
 from racesim.track.model import Track
 from racesim.track.options import TrackOptions
 from racesim.track.styles import CIRCUIT, StyleName
 
 OFF_ROUND = 0.3777  # m, so that no typed figure lies where rounding could go either way
 WIDTH_DETAIL = 10  # times as fine as the center line
+GRID = 10_000  # parts of a meter at full size. A key changes only on such a line.
 # What tells cars apart in a key. A change to this list would orphan every stored record.
 CAR_FIGURES = (
     "mass", "length", "width", "wheelbase", "front_weight_share", "mass_height",
@@ -48,6 +51,20 @@ class Venue:
             named["ground"] = round(track.size, 4), track.surfaces.tolist(), track.edges.tolist()
         figures = msgspec.json.encode(named, order="sorted")
         return f"{hashlib.sha256(road.tobytes() + figures).hexdigest()[:16]}-{self.physics}"
+
+    def snapped_road(self) -> dict[str, list[list[float]]]:
+        """The center line and the widths with few digits, which still give the same key."""
+        track = self.track
+        return {
+            "centerline": _snapped(track.centerline, GRID / track.size),
+            "widths": _snapped(track.widths, WIDTH_DETAIL * GRID / track.size),
+        }
+
+
+def _snapped(figures: Floats, parts: float) -> list[list[float]]:
+    """To the middle of a cell of the grid."""
+    middles = (np.floor(figures * parts) + 0.5) / parts
+    return middles.round(math.ceil(math.log10(parts)) + 1).tolist()
 
 
 def find_venue(

@@ -23,13 +23,11 @@ class ConeRow(NamedTuple):
     places: Points
 
 
-def spaced_row(
-    border: Points, size: float, turns: Floats, has_cones: Mask, has_lane: Mask
-) -> ConeRow:
-    """On a border, with more of them in bends."""
+def spaced_samples(border: Points, turns: Floats, has_cones: Mask, has_lane: Mask) -> Indices:
+    """Those that have a cone on a full-size border, with more of them in bends."""
     samples, since = [], np.inf
     if has_cones.any():
-        steps = np.diff(distances_along(border / size))
+        steps = np.diff(distances_along(border))
         effort = np.maximum(steps / CONE_GAP, abs(turns) / CONE_TURN)
         has_cones = has_cones & ~maximum_filter1d(has_lane, 2 * LANE_CLEARANCE + 1, mode="wrap")
     for sample in np.flatnonzero(has_cones).tolist():
@@ -37,7 +35,7 @@ def spaced_row(
             samples.append(sample)
             since = 0.0
         since += effort[sample]
-    return ConeRow(frozen(np.array(samples, np.intp)), frozen(border[samples]))
+    return frozen(np.array(samples, np.intp))
 
 
 def rows_of_placed(cones: Points, loop: Points) -> tuple[ConeRow, ...]:

@@ -31,13 +31,13 @@ class Segment(msgspec.Struct, frozen=True):
 
 
 def fit_segments(
-    loop: Points, widths: Floats, spacing: float, size: float = 1.0
+    loop: Points, widths: Floats, spacing: float, straight_radius: float = STRAIGHT_RADIUS
 ) -> tuple[Segment, ...]:
     """Arcs are lines in a graph of heading against distance, so simplify that graph."""
     count = len(loop)
     tangents = edges(loop) + np.roll(edges(loop), 1)
     headings = np.unwrap(np.angle(np.append(tangents, tangents[0])))
-    straight = np.append(abs(np.diff(headings)) < spacing / size / STRAIGHT_RADIUS, False)
+    straight = np.append(abs(np.diff(headings)) < spacing / straight_radius, False)
 
     knots = {0, count}
     for run in runs(straight):

@@ -9,12 +9,12 @@ import numpy as np
 
 from racesim.support.arrays import frozen
 from racesim.track import geometry
-from racesim.track.cones import CONE_RADIUS, ConeRow, rows_of_placed, spaced_row
+from racesim.track.cones import CONE_RADIUS, ConeRow, rows_of_placed, spaced_samples
 from racesim.track.geometry import Floats, Points
 from racesim.track.ground import Words, for_each_sample
 from racesim.track.pit_lane import PitLane
 from racesim.track.room import find_crossovers, measure_room, place_barriers
-from racesim.track.segments import Segment, find_corners, fit_segments
+from racesim.track.segments import STRAIGHT_RADIUS, Segment, find_corners, fit_segments
 from racesim.track.styles import StyleName
 
 LEFT, RIGHT = 0, 1  # the columns of arrays that have one for each side of the road
@@ -109,10 +109,12 @@ class TrackShape:
             return rows_of_placed(geometry.from_xy(self.placed_cones), self._points)
         borders = map(geometry.from_xy, (self.left_border, self.right_border))
         turns, lane = self.curvature * self.spacing, self.pit_offsets[:, 1]
-        return tuple(
-            spaced_row(border, self.size, turns, self.edges == "cones", side * lane > 0)
-            for side, border in zip((1, -1), borders, strict=True)
-        )
+        rows = []
+        for side, border in zip((1, -1), borders, strict=True):
+            has_cones, has_lane = self.edges == "cones", side * lane > 0
+            samples = spaced_samples(border / self.size, turns, has_cones, has_lane)
+            rows.append(ConeRow(samples, frozen(border[samples])))
+        return tuple(rows)
 
     @cached_property
     def is_plain(self) -> bool:
@@ -153,7 +155,8 @@ class TrackShape:
 
     @cached_property
     def segments(self) -> tuple[Segment, ...]:
-        return fit_segments(self._points, self.widths.sum(axis=1), self.spacing, self.size)
+        across = self.widths.sum(axis=1)
+        return fit_segments(self._points, across, self.spacing, STRAIGHT_RADIUS * self.size)
 
     @property
     def corners(self) -> int:

@@ -131,26 +131,10 @@ def read_survey(path: Path) -> Survey:
     return replace(survey, name=survey.name or path.stem)
 
 
-def sized(survey: Survey, scale: float, width: float | None) -> Outline:
-    points = survey.points * scale
-    if width is None and survey.widths is not None:
-        widths = survey.widths * scale
-    else:
-        widths = np.full((len(points), 2), (width or CIRCUIT.width) / 2)
-    size = survey.size * scale if survey.size < 1 else 1.0
-    style = survey.style if scale == 1 else None  # its car would no longer suit it
-    start = survey.start and survey.start * scale
-    outline = Outline(points, widths, survey.surfaces, survey.edges, size, style, start=start)
-    if width is not None:  # the road no longer reaches to its own walls or cones
-        return outline
-    borders = tuple(each * scale for each in survey.borders)
-    return replace(outline, placed_cones=survey.placed_cones * scale, borders=borders)
-
-
 def from_survey(
     survey: Survey, scale: float = 1.0, width: float | None = None, source: str = ""
 ) -> Track:
-    outline = sized(survey, scale, width)
+    outline = survey.outline(scale, width)
     if survey.size == 1 or width:  # one that states its size has no doubt about its units
         check_proportions(outline)
     with naming_places(survey.describe, scale):

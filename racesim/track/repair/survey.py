@@ -101,6 +101,22 @@ class Survey:
     describe: Callable[[complex], str] = in_meters
     """A place, as the file would give it."""
 
+    def outline(self, scale: float, width: float | None) -> Outline:
+        """With its positions and widths times `scale`, and any `width` in place of its own."""
+        points = self.points * scale
+        if width is None and self.widths is not None:
+            widths = self.widths * scale
+        else:
+            widths = np.full((len(points), 2), (width or CIRCUIT.width) / 2)
+        size = self.size * scale if self.size < 1 else 1.0
+        style = self.style if scale == 1 else None  # its car would no longer suit it
+        start = self.start and self.start * scale
+        outline = Outline(points, widths, self.surfaces, self.edges, size, style, start=start)
+        if width is not None:  # the road no longer reaches to its own walls or cones
+            return outline
+        borders = tuple(each * scale for each in self.borders)
+        return replace(outline, placed_cones=self.placed_cones * scale, borders=borders)
+
 
 def check_point_count(count: int) -> None:
     if count > MOST_POINTS:
