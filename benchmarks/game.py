@@ -95,7 +95,7 @@ def career(_):
 
     with tempfile.TemporaryDirectory() as os.environ["RACESIM_HOME"]:
         _play_career(note, sum_up)
-        print("complete" if CareerFile().load().is_complete else "NOT complete")
+        print("NOT complete" if CareerFile().load().next_cup else "complete")
 
 
 def _races_kept():

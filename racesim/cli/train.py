@@ -103,8 +103,8 @@ def _of_tracks(where: TrackOptions) -> dict[str, Any]:
     """A length or a width takes the place of the range that training draws from."""
     where.settled()
     settings = where.given()
-    for name in ("length", "width") if where.track is None else ():
-        if name in settings:
+    for name in ("length", "width"):
+        if name in settings and where.track is None:
             settings[f"{name}s"] = [settings.pop(name)] * 2
     return settings
 

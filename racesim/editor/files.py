@@ -15,7 +15,7 @@ from racesim.editor.design import Design, PitSide
 from racesim.editor.edits import with_points
 from racesim.editor.fitting import fit
 from racesim.support.documents import load_document, save_document
-from racesim.support.errors import InputError
+from racesim.support.errors import InputError, refusing
 from racesim.support.files import (
     SHIPPED_TRACKS,
     digest_of,
@@ -169,10 +169,8 @@ def _new_file(name: str) -> AbstractContextManager[Path]:
 
 
 def delete_file(path: Path) -> None:
-    try:
+    with refusing(f"cannot delete {path}"):
         path.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot delete {path}: {error.strerror}") from error
 
 
 def save_draft(draft: Draft, path: Path | None) -> Path:

@@ -1,7 +1,6 @@
 """Evolving on other threads, while someone watches."""
 
-import threading
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Self
 
 from racesim.evolve.run import Evolution, Generation
@@ -16,29 +15,24 @@ class Background:
         self.evolution = evolution
         self.newest = None if evolution.generations_left else evolution.upcoming()
         self._milestones: list[Generation] = []
-        self._pool = pool
-        self._error: Exception | None = None
-        self._thread = threading.Thread(target=self._evolve)
+        self._pool, self._thread = pool, ThreadPoolExecutor(1)
 
     def __enter__(self) -> Self:
-        self._thread.start()
+        self._running = self._thread.submit(self._evolve)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
-        self._thread.join()
+        self._pool.shutdown(wait=False, cancel_futures=True)  # evolving then ends with an error
+        self._thread.shutdown()
 
     def after(self, number: int) -> Generation | None:
         """The generation to show after this one: the next milestone, or else the newest."""
-        if self._error:
-            raise self._error
+        if self._running.done():
+            self._running.result()  # raises what has stopped it
         return next((each for each in self._milestones if each.number > number), self.newest)
 
     def _evolve(self) -> None:
-        try:
-            for count, generation in enumerate(self.evolution.generations(self._pool), start=1):
-                if count == MILESTONE_RATIO ** len(self._milestones):
-                    self._milestones.append(generation)
-                self.newest = generation
-        except Exception as error:  # also how it ends when the pool is shut down under it
-            self._error = error
+        for count, generation in enumerate(self.evolution.generations(self._pool), start=1):
+            if count == MILESTONE_RATIO ** len(self._milestones):
+                self._milestones.append(generation)
+            self.newest = generation

@@ -85,10 +85,10 @@ def together(ghosts: Sequence[Ghost]) -> tuple[Ghost, ...]:
     different = tuple({(each.name, each.time): each for each in ghosts}.values())
     if len(different) > MOST_GHOSTS:
         raise InputError(f"up to {MOST_GHOSTS} ghosts can race at once")
-    for ghost in (each for each in ghosts if each.venue.key != ghosts[0].venue.key):
+    if strangers := [each for each in ghosts if each.venue.key != ghosts[0].venue.key]:
         raise InputError(
-            f"the ghosts of {ghosts[0].name} and {ghost.name} differ in their track, car or "
-            "handling, so race them one at a time"
+            f"the ghosts of {ghosts[0].name} and {strangers[0].name} differ in their track, car "
+            "or handling, so race them one at a time"
         )
     return different
 

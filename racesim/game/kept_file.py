@@ -30,10 +30,10 @@ class KeptFile(Generic[Content]):
             if self._is_writable and not self._is_unsaved and is_file(self.path):
                 self._content = load_document(self.path, *self._format, self._kind)
         except InputError as error:
-            may_be_sound = isinstance(error, NewerFormatError) or isinstance(
-                error.__cause__, OSError
-            )
-            (self._leave_alone if may_be_sound else self._set_aside)(error)
+            if isinstance(error, NewerFormatError) or isinstance(error.__cause__, OSError):
+                self._leave_alone(error)  # it may be sound
+            else:
+                self._set_aside(error)
         return self._content
 
     def save(self, content: Content) -> bool:

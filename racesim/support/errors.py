@@ -1,6 +1,7 @@
 """How racesim tells users about their input."""
 
 import traceback
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Integral, Real
@@ -24,6 +25,19 @@ class HostError(InputError):
 
 class TrackWarning(UserWarning):
     """A track is usable, but differs from what its file or its user asked for."""
+
+
+def warn_of_track(message: str, stacklevel: int = 2) -> None:
+    warnings.warn(message, TrackWarning, stacklevel=stacklevel + 1)
+
+
+@contextmanager
+def refusing(complaint: str) -> Iterator[None]:
+    """Turn what the operating system will not do into an `InputError`, with its reason."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{complaint}: {error.strerror or error}") from error
 
 
 def require_within(name: str, value: float, limits: tuple[float, float], unit: str = "") -> None:

@@ -12,7 +12,7 @@ from typing import BinaryIO, TextIO
 
 import msgspec
 
-from racesim.support.errors import InputError
+from racesim.support.errors import InputError, refusing
 
 MAX_FILE_SIZE, MAX_LOG_SIZE = 20_000_000, 1_000_000_000  # bytes
 MOST_LOG_ROWS = 2_000_000  # a whole day at 50 a second has fewer
@@ -65,12 +65,9 @@ def read_bytes(path: Path) -> bytes:
 
 @contextmanager
 def open_bytes(path: Path, limit: int) -> Iterator[BinaryIO]:
-    try:
-        with path.open("rb") as file:
-            check_size(os.fstat(file.fileno()).st_size, limit)
-            yield file
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror or error}") from error
+    with refusing("cannot be read"), path.open("rb") as file:
+        check_size(os.fstat(file.fileno()).st_size, limit)
+        yield file
 
 
 def check_size(size: int, limit: int) -> None:

@@ -43,7 +43,7 @@ class ThreadTeam:
             own()
         finally:
             errors = [done.get() for _ in others]
-        for error in filter(None, errors):
+        if error := next(filter(None, errors), None):
             raise error
 
     def _start(self) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from racesim.support import interrupts
-from racesim.support.errors import InputError
+from racesim.support.errors import InputError, refusing
 
 RENAME_TRIES = 10
 RENAME_PAUSE = 0.05  # s
@@ -52,7 +52,7 @@ def require_own_kind(
 @contextmanager
 def _temporary_beside(path: Path) -> Iterator[tuple[Path, Path]]:
     """A free name, and the file that `path` leads to through any links."""
-    try:
+    with refusing(f"cannot write {path}"):
         target = Path(os.path.realpath(path))
         if target.exists():
             if not target.is_file():
@@ -63,8 +63,6 @@ def _temporary_beside(path: Path) -> Iterator[tuple[Path, Path]]:
             yield temporary, target
         finally:
             temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from error
 
 
 def _rename(source: Path, target: Path) -> None:
@@ -113,13 +111,9 @@ def _claim(
     make_folder(folder)
     for number in count(0 if plain_first else 1):
         path = folder / (f"{stem}-{number}{suffix}" if number else stem + suffix)
-        try:
+        with refusing(f"cannot write {path}"), suppress(FileExistsError):
             make(path)
-        except FileExistsError:
-            continue
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from error
-        break
+            break
     return path
 
 
@@ -146,7 +140,5 @@ def sole_use(folder: Path) -> Iterator[None]:
 
 
 def make_folder(path: Path) -> None:
-    try:
+    with refusing(f"cannot make the folder {path}"):
         path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {path}: {error.strerror}") from error

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
-from scipy.spatial import KDTree
 
 from racesim.support.arrays import frozen
-from racesim.track.geometry import Floats, Indices, Points, distances_along, normals, to_xy
+from racesim.track.geometry import Floats, Indices, Points, distances_along, normals
 from racesim.track.ground import Mask
+from racesim.track.nearness import nearest_of
 
 CONE_RADIUS = 0.228  # m at full size; half of that is a Formula Student cone's
 CONE_GAP, CONE_TURN = 8.0, 0.45  # m at full size, and rad: the most from one cone to the next
@@ -40,7 +40,7 @@ def spaced_samples(border: Points, turns: Floats, has_cones: Mask, has_lane: Mas
 
 def rows_of_placed(cones: Points, loop: Points) -> tuple[ConeRow, ...]:
     """On the left and on the right. Where a side has more cones than samples, some are left out."""
-    nearest = np.asarray(KDTree(to_xy(loop)).query(to_xy(cones))[1])
+    _, nearest = nearest_of(loop, cones)
     seen = (cones - loop[nearest]) / normals(loop)[nearest]
     sides: tuple[dict[int, complex], ...] = {}, {}
     for cone in np.lexsort([-seen.imag, nearest]).tolist():

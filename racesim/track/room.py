@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, normals, shorter_way, to_xy
 from racesim.track.ground import Words
+from racesim.track.nearness import lines_between
 
 RUN_OFF = 11.0  # m of grass between the road and the barrier, where there is room
 LOOSE_RUN_OFF = 5.0  # m beside dirt and snow
@@ -21,10 +22,9 @@ BRIDGE_REACH = 70.0  # m either side of a crossover in which the two levels igno
 
 def find_crossovers(loop: Points) -> list[tuple[int, int]]:
     """The pairs of samples, the earlier first, after which the center line crosses itself."""
-    xy = to_xy(loop)
-    if shapely.LinearRing(xy).is_simple:
+    if shapely.LinearRing(to_xy(loop)).is_simple:
         return []
-    pieces = np.asarray(shapely.linestrings(np.stack([xy, np.roll(xy, -1, axis=0)], axis=1)))
+    pieces = lines_between(loop, np.roll(loop, -1))
     first, second = shapely.STRtree(pieces).query(pieces, predicate="intersects")
     apart = (first < second) & (abs(shorter_way(second - first, len(loop))) > 1)
     return sorted(zip(first[apart].tolist(), second[apart].tolist(), strict=True))

@@ -54,10 +54,6 @@ class Career(msgspec.Struct):
         return cup is CUPS[0] or CUPS[CUPS.index(cup) - 1].name in self.trophies
 
     @property
-    def is_complete(self) -> bool:
-        return all(cup.name in self.trophies for cup in CUPS)
-
-    @property
     def paints(self) -> list[PrizeName]:
         return [cup.prize for cup in CUPS if cup.name in self.trophies]
 

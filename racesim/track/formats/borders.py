@@ -7,6 +7,7 @@ from scipy.ndimage import median_filter, uniform_filter1d
 from racesim.support.errors import InputError
 from racesim.track import geometry
 from racesim.track.geometry import Points, from_xy, to_xy
+from racesim.track.nearness import lines_between
 from racesim.track.repair.survey import Survey
 
 LEAST_POINTS = 3  # on one side
@@ -38,8 +39,7 @@ def _are_paired(first: Points, second: Points) -> bool:
 
 
 def _nearest_on(border: Points, places: Points) -> Points:
-    closed = to_xy(np.append(border, border[0]))
-    pieces = np.asarray(shapely.linestrings(np.stack([closed[:-1], closed[1:]], axis=1)))
+    pieces = lines_between(border, np.roll(border, -1))
     points = shapely.points(to_xy(places))
     nearest = np.take(pieces, shapely.STRtree(pieces).nearest(points))
     return from_xy(shapely.get_coordinates(shapely.shortest_line(nearest, points))[::2])

@@ -1,9 +1,8 @@
 """Telling a list of cones from a line or a log, by the words in its rows."""
 
 import re
-import warnings
 
-from racesim.support.errors import TrackWarning
+from racesim.support.errors import warn_of_track
 from racesim.support.text import counted
 from racesim.track.formats.table_columns import CONE, CONE_TAG
 from racesim.track.formats.table_rows import Line, Row
@@ -39,16 +38,14 @@ def warn_of_colorless(table: list[Row]) -> None:
     texts = {number: " ".join(cells) for number, cells in table}
     unknown = [text for text in map(str.lower, texts.values()) if _is_unknown(text)]
     if unknown:
-        message = f"left out {counted(len(unknown), 'cone')} of unknown color"
-        warnings.warn(message, TrackWarning, stacklevel=2)
+        warn_of_track(f"left out {counted(len(unknown), 'cone')} of unknown color")
     garbled = [number for number, text in texts.items() if not CONE_TAG.search(text.lower())]
     if garbled:
         rows = "; ".join(f"row {each} has {texts[each][:40]!r}" for each in garbled[:MOST_NAMED])
-        message = (
+        warn_of_track(
             f"left out {counted(len(garbled), 'cone')} whose color is not blue, yellow or orange: "
             f"{rows}"
         )
-        warnings.warn(message, TrackWarning, stacklevel=2)
 
 
 def _is_unknown(text: str) -> bool:

@@ -1,16 +1,14 @@
 """A road between cones, which may come in any order."""
 
 import math
-import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import scipy  # its parts load when they are first used
-import shapely
 
-from racesim.support.errors import InputError, TrackWarning
+from racesim.support.errors import InputError, warn_of_track
 from racesim.track import geometry
 from racesim.track.formats.borders import between_borders
 from racesim.track.formats.cone_lists import COLORS, RIGHT_WORDS
@@ -19,6 +17,7 @@ from racesim.track.formats.skidpad import is_skidpad
 from racesim.track.formats.table_columns import CONE
 from racesim.track.geometry import Floats, Points, from_xy, to_xy
 from racesim.track.ground import Mask
+from racesim.track.nearness import distances_to
 from racesim.track.repair.survey import LONGEST_LAP, MOST_POINTS, PlacedError, Survey, in_meters
 from racesim.track.repair.walls import measure_widths
 from racesim.track.room import find_crossovers
@@ -76,11 +75,8 @@ def _recolored(left: Points, right: Points) -> tuple[Points, Points]:
     for cone in suspects:
         is_left[cone] ^= True
         if (changed := _length_of_rows(cones[is_left], cones[~is_left])) < length:
-            length, message = (
-                changed,
-                f"the cone at {in_meters(cones[cone])} has the other side's color",
-            )
-            warnings.warn(message, TrackWarning, stacklevel=2)
+            length = changed
+            warn_of_track(f"the cone at {in_meters(cones[cone])} has the other side's color")
         else:
             is_left[cone] ^= True
     return cones[is_left], cones[~is_left]
@@ -105,7 +101,9 @@ def _length_of_rows(left: Points, right: Points) -> float:
     """With the way to each cone that they pass by. Infinite, if they make no road."""
     with suppress(InputError):
         rows, _ = _rows(left, right)
-        missed = (_apart(side, row).sum() for side, row in zip((left, right), rows, strict=True))
+        missed = (
+            distances_to(row, side).sum() for side, row in zip((left, right), rows, strict=True)
+        )
         return sum(map(geometry.perimeter, rows)) + 2 * sum(missed)
     return math.inf
 
@@ -114,7 +112,7 @@ def _road_between(left: Points, right: Points, orange: Points) -> Survey:
     rows, width = _rows(left, right)
     # Orange cones take the place of others at the start line.
     left, right = (
-        np.append(side, orange[_apart(orange, row) < IN_ROW * width])
+        np.append(side, orange[distances_to(row, orange) < IN_ROW * width])
         for side, row in zip((left, right), rows, strict=True)
     )
     rows, _ = _rows(left, right)
@@ -129,7 +127,9 @@ def _rows(left: Points, right: Points) -> tuple[list[Points], float]:
     lefts, rights = gates_between(left, right)
     rows = [side[side != np.roll(side, 1)] for side in (left[lefts], right[rights])]
     cones = np.append(left, right)
-    width = float(np.median(_apart(left, rows[1]))) if min(map(len, rows)) >= CONES[0] else 0.0
+    width = (
+        float(np.median(distances_to(rows[1], left))) if min(map(len, rows)) >= CONES[0] else 0.0
+    )
     is_by = _are_by(cones, rows, width) if width else np.zeros(len(cones), bool)
     if is_by.mean() < 1 - MOST_STRAYS:
         message = (
@@ -152,13 +152,7 @@ def _is_in_order(cones: Points) -> bool:
 
 
 def _are_by(cones: Points, rows: list[Points], width: float) -> Mask:
-    return np.minimum(*(_apart(cones, row) for row in rows)) < ASTRAY * width
-
-
-def _apart(places: Points, row: Points) -> Floats:
-    return np.asarray(
-        shapely.distance(shapely.linearrings(to_xy(row)), shapely.points(to_xy(places)))
-    )
+    return np.minimum(*(distances_to(row, cones) for row in rows)) < ASTRAY * width
 
 
 def _curve_through(row: Points, step: float) -> Points:

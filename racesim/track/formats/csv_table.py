@@ -77,10 +77,9 @@ def _listed(lines: Iterable[Line], separator: str) -> list[Row]:
 
 
 def _center_line(values: dict[str, Floats]) -> Survey:
+    line = values["x"] + 1j * values["y"]
     if _are_unnamed_borders(values):
-        first = values["x"] + 1j * values["y"]
-        second = values["right"] + 1j * values["left"]
-        return between_borders(first, second)
+        return between_borders(line, values["right"] + 1j * values["left"])
 
     widths = None
     if "left" in values and "right" in values:
@@ -89,11 +88,7 @@ def _center_line(values: dict[str, Floats]) -> Survey:
         raise InputError("the header names a width for only one side of the road")
     elif "width" in values:
         widths = np.column_stack([values["width"] / 2] * 2)
-    return Survey("", from_xy(np.column_stack([values["x"], values["y"]])), widths)
-
-
-def _points(pairs: list[list[float]]) -> Points:
-    return from_xy(np.reshape(pairs, (-1, 2)))
+    return Survey("", line, widths)
 
 
 def _border(table: list[Row], columns: Columns, first: str) -> Points:
@@ -102,7 +97,7 @@ def _border(table: list[Row], columns: Columns, first: str) -> Points:
     filled = (
         row for row in table if any("".join(row[1][each : each + 1]) for each in own.values())
     )
-    return _points([numbers_of(row, own) for row in filled])
+    return from_xy(np.reshape([numbers_of(row, own) for row in filled], (-1, 2)))
 
 
 def _cones(table: list[Row], columns: Columns) -> Survey:

@@ -1,11 +1,10 @@
 """From longitudes and latitudes to meters."""
 
-import warnings
 from typing import NamedTuple
 
 import numpy as np
 
-from racesim.support.errors import InputError, TrackWarning
+from racesim.support.errors import InputError, warn_of_track
 from racesim.track.geometry import Floats, Points, from_xy, shorter_way, to_xy
 from racesim.track.ground import Mask
 from racesim.track.repair.survey import LONGEST_LAP, Survey
@@ -66,11 +65,10 @@ def warn_of_far_places(positions: Floats, projection: Projection) -> None:
     far = positions[is_place & ~projection.is_near(positions)]
     if len(np.unique(from_xy(far))) > MOST_FALSE_FIXES:
         longitude, latitude = far[len(far) // 2]
-        message = (
+        warn_of_track(
             f"left out the points that are over {LONGEST_LAP / 1000:.0f} km from the "
             f"track, such as longitude {longitude:.6f}, latitude {latitude:.6f}"
         )
-        warnings.warn(message, TrackWarning, stacklevel=2)
 
 
 def log_survey(positions: Floats, starts: Floats, name: str = "") -> Survey:

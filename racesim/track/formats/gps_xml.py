@@ -72,7 +72,8 @@ class _Reader:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         name = _local(tag)
         if name in GPX_POINTS:
-            attributes = attributes if "lat" in attributes else _lowered(attributes)
+            if "lat" not in attributes:
+                attributes = {key.lower(): value for key, value in attributes.items()}
             self._add(attributes.get("lon", ""), attributes.get("lat", ""))
         if name in NAMED:
             self._tags = {}
@@ -112,7 +113,3 @@ class _Reader:
 @lru_cache
 def _local(tag: str) -> str:
     return tag.rpartition(":")[2].lower()
-
-
-def _lowered(attributes: dict[str, str]) -> dict[str, str]:
-    return {name.lower(): value for name, value in attributes.items()}

@@ -1,13 +1,12 @@
 """From a file of any format to a track."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from racesim.support.errors import InputError, TrackWarning, require_within
+from racesim.support.errors import InputError, require_within, warn_of_track
 from racesim.support.files import (
     SHIPPED_TRACKS,
     find_file,
@@ -90,17 +89,14 @@ def load_track(
         track = from_survey(survey, scale, width, source=str(path_or_name))
     if track.length > LONGEST_REAL_LAP and not survey.is_exact and scale == 1:
         kilometers = track.length / 1000
-        message = f"the lap is {kilometers:.0f} km: if the file is not in meters, use --scale"
-        warnings.warn(message, TrackWarning, stacklevel=2)
+        warn_of_track(f"the lap is {kilometers:.0f} km: if the file is not in meters, use --scale")
     if track.length < SHORTEST_REAL_LAP and survey.widths is None and not width and scale == 1:
-        message = (
+        warn_of_track(
             f"the lap is only {track.length:.0f} m, and the file has no widths, so the road is "
             f"{CIRCUIT.width:.0f} m wide. Set that with --width, or enlarge a model with --scale"
         )
-        warnings.warn(message, TrackWarning, stacklevel=2)
     if track.pit_lane is None and may_have_pits(track):
-        message = f"{track.name} has no room for a pit lane, so races on it have no stops"
-        warnings.warn(message, TrackWarning, stacklevel=2)
+        warn_of_track(f"{track.name} has no room for a pit lane, so races on it have no stops")
     return track.reversed() if reverse else track
 
 
@@ -147,13 +143,15 @@ def from_survey(
         survey.pit_lane.check(track.length)
         return replace(track, pit_lane=survey.pit_lane)
     if survey.pit_lane and track.size < 1 == scale and width is None:
-        message = (
-            f"{track.name} loses its pit lane, since its road is under {FULL_SIZE_ROAD} m wide"
+        warn_of_track(
+            f"{track.name} loses its pit lane, since its road is under {FULL_SIZE_ROAD} m wide",
+            stacklevel=3,
         )
-        warnings.warn(message, TrackWarning, stacklevel=3)
     elif survey.pit_lane and may_have_pits(track):
-        message = f"{track.name} has its pit lane laid anew: only an unchanged saved track keeps it"
-        warnings.warn(message, TrackWarning, stacklevel=3)
+        warn_of_track(
+            f"{track.name} has its pit lane laid anew: only an unchanged saved track keeps it",
+            stacklevel=3,
+        )
     return track
 
 

@@ -1,12 +1,11 @@
 """The rows of a lap timer's table. Many hold no position: units, comments, or other sensors."""
 
-import warnings
 from array import array
 from collections.abc import Iterable
 
 import numpy as np
 
-from racesim.support.errors import InputError, TrackWarning
+from racesim.support.errors import InputError, warn_of_track
 from racesim.track.formats.table_rows import Columns, Line, cells_of, number_in
 from racesim.track.geometry import Floats
 
@@ -32,11 +31,9 @@ def read_fixes(lines: Iterable[Line], separator: str, columns: Columns) -> tuple
             lap = cells[lap_column]
         degrees.extend((longitude, latitude))
     if not degrees:
-        raise InputError(
-            f"no row has a latitude and a longitude in degrees{'; ' * bool(garbled)}{garbled or ''}"
-        )
+        example = f"; {garbled}" if garbled else ""
+        raise InputError(f"no row has a latitude and a longitude in degrees{example}")
     if garbled:
-        message = f"left out rows whose latitude and longitude are no numbers: {garbled}"
-        warnings.warn(message, TrackWarning, stacklevel=2)
+        warn_of_track(f"left out rows whose latitude and longitude are no numbers: {garbled}")
     positions = np.reshape(degrees, (-1, 2))
     return positions, positions[changes[1:]]

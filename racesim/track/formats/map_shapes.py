@@ -17,6 +17,7 @@ from racesim.track.formats.earth import check_degrees, is_fix, projection_for, w
 from racesim.track.formats.network import NoLapError, find_lap
 from racesim.track.formats.roads import RoadPiece
 from racesim.track.geometry import Floats, Points, distances_along, perimeter, to_xy
+from racesim.track.nearness import distances_to, probes_of
 from racesim.track.repair.retracing import SAME_LINE, share_retraced
 from racesim.track.repair.survey import (
     NARROWEST_ROAD,
@@ -33,7 +34,7 @@ PITS = re.compile(
 START = re.compile(r"start|finish", re.IGNORECASE)
 NEAR_START = 15.0  # m within which a point of the lap will do for the start line
 NEARLY_ALL = 0.8  # of a broken lap, that a loop through other roads must be as long as
-MOST_PROBES = 200
+MOST_MARKS = 200  # that are tried as the start line
 
 OPEN_SHARE = 0.1  # of its length, by which a border may fall short of closing
 CROSSED = 0.1  # share of a border's points that may come nearer to the other than a road is wide
@@ -111,8 +112,7 @@ def _are_borders(first: Points, second: Points) -> bool:
     for line, other in ((first, second), (second, first)):
         if min(len(line), len(other)) < 4 or abs(line[-1] - line[0]) > OPEN_SHARE * perimeter(line):
             return False
-        probes = shapely.points(to_xy(line[:: 1 + len(line) // MOST_PROBES]))
-        apart = shapely.distance(shapely.linearrings(to_xy(other)), probes)
+        apart = distances_to(other, probes_of(line))
         if np.max(apart) > WIDEST_ROAD or np.mean(apart < NARROWEST_ROAD) > CROSSED:
             return False
     return all(map(_is_single, (first, second)))
@@ -160,8 +160,10 @@ def _lap_among(
 
 def _starting_at(lap: Points, marks: Iterable[Points]) -> Points:
     """Level with the middle of the first mark that is by the road."""
-    ring = shapely.linearrings(to_xy(lap)) if len(lap) > 2 else None
-    for mark in islice(marks, MOST_PROBES) if ring else ():
+    if len(lap) < 3:
+        return lap
+    ring = shapely.linearrings(to_xy(lap))
+    for mark in islice(marks, MOST_MARKS):
         middle = shapely.Point(to_xy((mark[len(mark) // 2] + mark[(len(mark) - 1) // 2]) / 2))
         if shapely.distance(ring, middle) < WIDEST_ROAD:
             along, start = distances_along(lap), shapely.line_locate_point(ring, middle)

@@ -1,6 +1,5 @@
 """The lap among the pieces of a map, such as the ways of an OpenStreetMap export."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
@@ -8,7 +7,7 @@ from itertools import islice
 import numpy as np
 import shapely
 
-from racesim.support.errors import TrackWarning
+from racesim.support.errors import warn_of_track
 from racesim.track.formats.roads import (
     Road,
     RoadPiece,
@@ -110,8 +109,7 @@ def _choose(loops: list[Loop]) -> Loop:
         message = f"the pieces leave a choice of loops: {choice}. Keep only the pieces of one"
         raise NoLapError(message, points_of(lap), parting.start)
     if others:
-        message = f"took the longest loop, of {_length_of(lap):,.0f} m, and left: {others}"
-        warnings.warn(message, TrackWarning, stacklevel=2)
+        warn_of_track(f"took the longest loop, of {_length_of(lap):,.0f} m, and left: {others}")
     return lap
 
 

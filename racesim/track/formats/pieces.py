@@ -1,12 +1,11 @@
 """A center line from a list of straights and circular turns."""
 
 import math
-import warnings
 from typing import NamedTuple
 
 import numpy as np
 
-from racesim.support.errors import InputError, TrackWarning
+from racesim.support.errors import InputError, warn_of_track
 from racesim.track.geometry import Floats, Points, to_xy
 from racesim.track.repair.survey import BIG_CORRECTION, check_length, check_point_count
 
@@ -56,10 +55,8 @@ def _stretch_straights(lengths: Floats, turns: Floats, headings: Floats) -> Floa
         raise InputError(f"the line is not a loop: it ends {abs(gap):,.0f} m from where it starts")
     if abs(gap) > BIG_CORRECTION:
         most = abs(stretch).argmax()
-        warnings.warn(
+        warn_of_track(
             f"changed the straights to close a gap of {abs(gap):.0f} m, most of all segment "
-            f"{most + 1}, by {stretch[most]:+.0f} m",
-            TrackWarning,
-            stacklevel=2,
+            f"{most + 1}, by {stretch[most]:+.0f} m"
         )
     return stretched

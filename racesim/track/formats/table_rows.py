@@ -108,5 +108,6 @@ def all_numbers(lines: Iterable[Line], separator: str, columns: Columns) -> Floa
             values.extend(row)  # type: ignore[arg-type]
             continue
         for odd in split([line], separator):
-            values.extend(() if is_comment(odd[1]) else numbers_of(odd, columns))
+            if not is_comment(odd[1]):
+                values.extend(numbers_of(odd, columns))
     return np.reshape(values, (-1, len(wanted)))

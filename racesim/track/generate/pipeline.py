@@ -89,7 +89,7 @@ def generate_with_stages(
     if hull not in get_args(Hull):
         raise InputError(f"the hull must be concave or convex, not {hull!r}")
     traits, size = TRAITS[style], STYLES[style].size
-    boxes = round(_for_length(PIT_BOXES, length)) * STYLES[style].has_pits
+    boxes = round(_for_length(PIT_BOXES, length)) if STYLES[style].has_pits else 0
     brief = Brief(length / size, width / size + traits.squeeze / 2, hull, traits, boxes)
 
     # Python promises this generator's stream for good, which numpy does not for its own.

@@ -26,7 +26,9 @@ def follow_streets(rng: Random, polygon: Points, clearance: float) -> Points:
     for index in range(len(crossroads) - 1, 0, -1):
         start, step = crossroads[index], edges(crossroads)[index]
         ways = [start + step.real, start + 1j * step.imag][:: rng.choice((1, -1))]
-        for corner in ways if step.real and step.imag and rng.random() > AVENUES else ():
+        if not (step.real and step.imag) or rng.random() <= AVENUES:
+            continue
+        for corner in ways:
             squared = np.insert(crossroads, index + 1, corner)
             if corner not in crossroads and has_clearance(squared, clearance / BLOCK):
                 crossroads = squared

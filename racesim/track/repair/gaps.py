@@ -1,11 +1,9 @@
 """Where a log has no fixes: a receiver's dropout, or the way from one run's end to the next."""
 
-import warnings
-
 import numpy as np
 from scipy.ndimage import median_filter
 
-from racesim.support.errors import TrackWarning
+from racesim.support.errors import warn_of_track
 from racesim.track import geometry
 from racesim.track.geometry import Floats, Points
 from racesim.track.ground import Mask
@@ -85,8 +83,9 @@ def with_gaps_filled(loop: Points, log: Points, along: Floats) -> Points:
 
 def warn_of_guesses(loop: Points, is_guess: Mask) -> None:
     for length in geometry.edge_lengths(loop)[is_guess][:MOST_FILLED]:
-        message = f"no lap has a fix for {length:.0f} m of the way, so the road is a guess there"
-        warnings.warn(message, TrackWarning, stacklevel=2)
+        warn_of_track(
+            f"no lap has a fix for {length:.0f} m of the way, so the road is a guess there"
+        )
 
 
 def _gaps_in(steps: Floats) -> Mask:

@@ -1,16 +1,16 @@
 """The one lap in a log of many, with its standstills, pit visits and way from the paddock."""
 
-import warnings
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from racesim.support.errors import InputError, TrackWarning
+from racesim.support.errors import InputError, warn_of_track
 from racesim.track import geometry
 from racesim.track.geometry import Floats, Indices, Points, to_xy
 from racesim.track.ground import Mask
+from racesim.track.nearness import probes_of
 from racesim.track.repair import gaps, noise
 from racesim.track.repair.averaging import SAME_ROAD, average
 from racesim.track.repair.layouts import other_layouts
@@ -23,7 +23,7 @@ GATES = 60  # places along a log that are tried as the start of its laps
 FOLLOWING = 0.7  # share of the probes that must lie on a lap, for the line to repeat it
 REPEATED = 0.1  # share of a lap after its end that is probed for that
 DRIVEN_AGAIN = 1.2  # laps in a line, from which it is a log and no drawing that overshoots
-PROBES, MOST_VOTERS = 200, 20  # places on a lap, and laps
+MOST_VOTERS = 20  # laps
 STANDSTILL = 10  # times as many fixes at one point as are usual
 NEARLY_AS_GOOD = 0.01  # share of a lap
 CLOSING_SHARE = 0.25  # of the lap, over which a gap between its ends is spread
@@ -143,14 +143,12 @@ def _refused(line: Points, log: Log, is_open: bool) -> LoggedCourse:
 def _tell_of_laps(loop: Points, count: int, others: list[Points]) -> None:
     if others:
         left = "; ".join(f"one of {geometry.perimeter(each):,.0f} m" for each in others)
-        message = (
+        warn_of_track(
             f"the file holds more than one layout: took that of {geometry.perimeter(loop):,.0f} m, "
             f"and left: {left}. To race another, keep only its laps in the file"
         )
-        warnings.warn(message, TrackWarning, stacklevel=2)
     elif count > 1:
-        message = f"the file holds {count} laps, and their average is used"
-        warnings.warn(message, TrackWarning, stacklevel=2)
+        warn_of_track(f"the file holds {count} laps, and their average is used")
 
 
 def _require_order(line: Points) -> None:
@@ -199,7 +197,7 @@ def _repeats(line: Points, lap: LoggedLap) -> bool:
 
 def _share_apart(lap: Points, other: Points) -> float:
     """Of the other's points, those that are not on the same road."""
-    road, probes = shapely.linestrings(to_xy(lap)), other[:: 1 + len(other) // PROBES]
+    road, probes = shapely.linestrings(to_xy(lap)), probes_of(other)
     shapely.prepare(road)
     return 1 - float(np.mean(shapely.dwithin(road, shapely.points(to_xy(probes)), SAME_ROAD)))
 

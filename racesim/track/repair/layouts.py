@@ -7,8 +7,9 @@ import numpy as np
 import shapely
 
 from racesim.track import geometry
-from racesim.track.geometry import Floats, Points, from_xy, shorter_way, to_xy
+from racesim.track.geometry import Points, from_xy, shorter_way, to_xy
 from racesim.track.ground import Mask
+from racesim.track.nearness import distances_to, probes_of
 from racesim.track.repair import gaps, noise
 from racesim.track.repair.averaging import SAME_ROAD
 
@@ -17,7 +18,6 @@ SIDE_BY_SIDE = 50.0  # m, as a pit lane stays
 OTHER_LENGTH = 0.04  # share of a lap: more than a pit lane saves or adds
 MOST_LAYOUTS = 8
 DETAIL = 0.1  # m
-PROBES = 200  # places on a lap
 
 
 def other_layouts(
@@ -65,31 +65,22 @@ def _is_new_road(lap: Points, layouts: list[Points]) -> Mask:
     is_new = np.ones(len(lap), bool)
     for layout in layouts:
         if not _is_reversed(lap, layout):
-            is_new &= _distances(lap, layout) > SAME_ROAD
+            is_new &= distances_to(layout, lap) > SAME_ROAD
     return is_new
 
 
 def _farthest_apart(lap: Points, layout: Points) -> float:
     """What a lap leaves out does not count if it has lost its fix."""
-    farthest = _distances(_probes(lap), layout).max()
+    farthest = distances_to(layout, probes_of(lap)).max()
     if gaps.long_gaps(lap).any():
         return float(farthest)
-    return float(max(farthest, _distances(_probes(layout), lap).max()))
+    return float(max(farthest, distances_to(lap, probes_of(layout)).max()))
 
 
 def _is_reversed(lap: Points, layout: Points) -> bool:
     ring = shapely.LinearRing(to_xy(layout))
-    along = shapely.line_locate_point(ring, shapely.points(to_xy(_probes(lap))))
+    along = shapely.line_locate_point(ring, shapely.points(to_xy(probes_of(lap))))
     return bool(shorter_way(np.diff(along), ring.length).sum() < -ring.length / 2)
-
-
-def _distances(places: Points, loop: Points) -> Floats:
-    ring = shapely.LinearRing(to_xy(loop))
-    return np.asarray(shapely.distance(ring, shapely.points(to_xy(places))))
-
-
-def _probes(loop: Points) -> Points:
-    return loop[:: 1 + len(loop) // PROBES]
 
 
 def _smoothed(loop: Points) -> Points:

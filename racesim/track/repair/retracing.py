@@ -8,11 +8,12 @@ from scipy.spatial import KDTree
 
 from racesim.track import geometry
 from racesim.track.geometry import SAMPLE_SPACING, Points, to_xy
+from racesim.track.nearness import nearest_of, probes_of
 
 SAME_LINE = 5.0  # m: no two roads have their middles so close together
 ELSEWHERE = 30.0  # m along a line, from which it has come back to a place and not just stayed there
 MOST_RETRACED = 0.25  # share of a lap
-MOST_SAMPLES, PROBES = 200_000, 200
+MOST_SAMPLES = 200_000
 ALONGSIDE = 0.7  # share of a loop
 
 
@@ -24,8 +25,8 @@ def share_retraced(lines: Sequence[Points]) -> float:
         np.interp(np.arange(0, along[-1] + step / 2, step), along, line)
         for line, along in zip(lines, alongs, strict=True)
     ]
-    samples = to_xy(np.concatenate(parts))
-    probes = samples[:: 1 + len(samples) // PROBES]
+    joined = np.concatenate(parts)
+    samples, probes = to_xy(joined), to_xy(probes_of(joined))
     passes: Any = KDTree(samples, balanced_tree=False).query_ball_point(probes, SAME_LINE)
     return float(np.mean([(max(near) - min(near)) * step > ELSEWHERE for near in passes]))
 
@@ -39,6 +40,5 @@ def goes_round_twice(loop: Points, reach: float) -> bool:
     """Whether an evenly sampled loop turns two full circles, mostly within `reach` of itself."""
     if round(abs(geometry.turns(loop).sum()) / (2 * np.pi)) != 2:
         return False
-    first, second = np.array_split(loop, 2)
-    misses, _ = KDTree(to_xy(first)).query(to_xy(second))
+    misses, _ = nearest_of(*np.array_split(loop, 2))
     return bool(np.mean(misses < reach) >= ALONGSIDE)

@@ -4,7 +4,6 @@ Real data is untidy. Points repeat, lie 3 m or 800 m apart, and turn so sharply 
 border folds over itself. A small track is tidied at full size, for which the figures here are.
 """
 
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -13,12 +12,12 @@ import numpy as np
 import scipy  # its parts load when they are first used
 from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d, uniform_filter1d
-from scipy.spatial import KDTree
 
-from racesim.support.errors import InputError, TrackWarning
+from racesim.support.errors import InputError, warn_of_track
 from racesim.track import geometry
 from racesim.track.generate.smoothing import round_corners
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
+from racesim.track.nearness import nearest_of
 from racesim.track.outline import Outline
 from racesim.track.pit_lane import PitLane
 from racesim.track.repair.gaps import ends_apart
@@ -316,7 +315,7 @@ def _unfold(loop: Points, widths: Floats, size: float) -> tuple[Points, Floats]:
         )
 
     if loop is not original:
-        shifts = np.asarray(KDTree(geometry.to_xy(original)).query(geometry.to_xy(loop))[0])
+        shifts, _ = nearest_of(original, loop)
         _warn_of("moved the center line", "to ease corners too tight for the road", shifts, size)
     return loop, widths
 
@@ -356,5 +355,4 @@ def _warn_of(correction: str, reason: str, amounts: Floats, size: float) -> None
         worst = sorted(sorted(peaks, key=lambda peak: -amounts[peak])[:MOST_PLACES_NAMED])
         places = ", ".join(f"{peak * SAMPLE_SPACING * size:.0f} m" for peak in worst)
         most = size * amounts.max()
-        message = f"{correction} by up to {most:.1f} m {reason}, at {places} into the lap"
-        warnings.warn(message, TrackWarning, stacklevel=2)
+        warn_of_track(f"{correction} by up to {most:.1f} m {reason}, at {places} into the lap")

@@ -10,6 +10,7 @@ from scipy.ndimage import grey_erosion
 
 from racesim.track import geometry
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, to_xy
+from racesim.track.nearness import lines_between
 
 WIDEST_SIDE = 1.25  # times the road's usual width: any more is a room or a side road
 PARTS = 4  # of the way from one sample to the next, at each of which a wall is looked for
@@ -24,12 +25,12 @@ def measure_widths(loop: Points, borders: Sequence[Points]) -> Floats:
 def _measure(loop: Points, normals: Points, borders: Sequence[Points]) -> Floats:
     starts = np.concatenate(borders)
     pieces = np.concatenate([*map(geometry.edges, borders)])
-    tree = shapely.STRtree(_lines(starts, pieces))
+    tree = shapely.STRtree(lines_between(starts, starts + pieces))
     _, nearest = tree.query_nearest(shapely.points(to_xy(loop)), return_distance=True)
     reach = WIDEST_SIDE * 2 * float(np.median(nearest))
     widths = np.full((2, len(loop)), reach)
     for side, outward in zip(widths, (normals, -normals), strict=True):
-        point, piece = tree.query(_lines(loop, reach * outward), "intersects")
+        point, piece = tree.query(lines_between(loop, loop + reach * outward), "intersects")
         seen, along = (starts[piece] - loop[point]) / outward[point], pieces[piece] / outward[point]
         with np.errstate(all="ignore"):  # a piece may lie along the ray
             np.fmin.at(side, point, abs(seen.real - seen.imag * along.real / along.imag))
@@ -57,7 +58,3 @@ def without_steps(widths: Floats) -> Floats:
     reach = int(np.ptp(widths) / rise) + 1
     wedge = -rise * abs(np.arange(-reach, reach + 1.0))
     return grey_erosion(widths, structure=wedge[:, None], mode="wrap")
-
-
-def _lines(starts: Points, vectors: Points) -> np.ndarray:
-    return np.asarray(shapely.linestrings(to_xy(np.column_stack([starts, starts + vectors]))))
