@@ -23,7 +23,7 @@ LEAST_SAMPLES, MOST_SAMPLES = 2, 200  # between two points
 MOST_TURN = np.radians(100)  # between two points, so that a corner has some to hold it by
 
 BLANK_CORNERS = np.array([-500 - 250j, 500 - 250j, 500 + 250j, -500 + 250j])  # m
-SHAKE = 0.012  # share of a drawing's size, up to which a wobble is the hand's
+SHAKE = 0.012  # share of a drawing's extent, up to which a wobble is the hand's
 CLOSING_SHARE = 0.3  # of a stroke, in which it may come back to its start
 SMALL_LOOP = 0.15  # share of the lap: a loop that is smaller is a slip, and no figure of eight
 SHORTEST_DRAWING, DRAWN_RADIUS, WIDEST_RADIUS = 800.0, 13.0, 220.0  # m
@@ -101,13 +101,13 @@ def from_drawing(stroke: Points, width: float = CIRCUIT.width) -> tuple[ControlP
 
 def _outline_of(stroke: Points) -> Points:
     """Closed, and without the hand's wobbles."""
-    size = abs(stroke - stroke.mean()).max() * 2 if len(stroke) > 3 else 0.0
-    if size < SAMPLE_SPACING:
+    extent = abs(stroke - stroke.mean()).max() * 2 if len(stroke) > 3 else 0.0
+    if extent < SAMPLE_SPACING:
         raise InputError("Hold the button down, and draw all the way round")
     tail = int(len(stroke) * (1 - CLOSING_SHARE)) + 1
     closed = stroke[: tail + abs(stroke[tail:] - stroke[0]).argmin() + 1]
     line = shapely.linestrings(to_xy(np.append(closed, closed[0])))
-    steady = shapely.simplify(line, SHAKE * size, preserve_topology=False)
+    steady = shapely.simplify(line, SHAKE * extent, preserve_topology=False)
     polygon = from_xy(shapely.get_coordinates(steady))[:-1]
     if len(polygon) < 3:
         raise InputError("That is a line. Draw a loop")
