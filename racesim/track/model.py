@@ -35,8 +35,9 @@ def build_track(
     """A track on an evenly sampled outline, with a pit lane if there is room for one."""
     line, widths = geometry.to_xy(outline.points), outline.widths
     ground = np.asarray(outline.surfaces), np.asarray(outline.edges)
-    size, style, cones = outline.size, outline.style, geometry.to_xy(outline.placed_cones)
-    bare = Track(name, line, widths, None, tuple(recipe.items()), *ground, size, style, cones)
+    size, style = outline.size, outline.style
+    placed = geometry.to_xy(outline.placed_cones), outline.walls
+    bare = Track(name, line, widths, None, tuple(recipe.items()), *ground, size, style, *placed)
     if not (pit_sides and may_have_pits(bare)):
         return bare
     free_ground = (bare.room - widths) * [side in pit_sides for side in SIDES]
@@ -49,5 +50,6 @@ def build_track(
 
 
 def may_have_pits(track: Track) -> bool:
-    is_open = track.size == 1 and not len(track.placed_cones)  # a lane would have cones across it
+    # A lane would have the file's own cones or walls across it.
+    is_open = track.size == 1 and not len(track.placed_cones) and not track.walls
     return is_open and (track.style is None or STYLES[track.style].has_pits)

@@ -25,6 +25,7 @@ class Outline:
     """Loops that were measured, such as walls. The road reaches to them, however it is tidied."""
     start: complex | None = None
     """A place level with the start line, if the first point is not on it."""
+    walls: tuple[Floats, ...] = ()
 
     def resized(self, size: float) -> Self:
         """The same shape, larger or smaller."""
@@ -36,4 +37,5 @@ class Outline:
             placed_cones=self.placed_cones / self.size * size,
             borders=tuple(each / self.size * size for each in self.borders),
             start=self.start and self.start / self.size * size,
+            walls=tuple(ring / self.size * size for ring in self.walls),
         )

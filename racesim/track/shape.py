@@ -46,10 +46,16 @@ class TrackShape:
     style: StyleName | None = None
     placed_cones: Floats = field(default_factory=lambda: np.empty((0, 2)))
     """The x and y of a file's own cones. Without any, cones stand at even steps on the borders."""
+    walls: tuple[Floats, ...] = ()
+    """A map's own walls, pillars and boxes, which stand in place of the barriers. Each is a ring
+    of x and y, whose last point joins its first. Together they bound the floor that the road is on.
+    """
 
     def __post_init__(self) -> None:
         for name in MEASURES:
             object.__setattr__(self, name, frozen(np.asarray(getattr(self, name), float)))
+        walls = tuple(frozen(np.asarray(ring, float)) for ring in self.walls)
+        object.__setattr__(self, "walls", walls)
         for name in ("surfaces", "edges"):
             object.__setattr__(self, name, for_each_sample(getattr(self, name), len(self.widths)))
 
@@ -130,6 +136,7 @@ class TrackShape:
         """This track, grown until what has that size on it is full size."""
         if size != 1 and size not in self._enlargements:
             grown: dict[str, Any] = {name: getattr(self, name) / size for name in MEASURES}
+            grown["walls"] = tuple(ring / size for ring in self.walls)
             self._enlargements[size] = replace(self, size=self.size / size, **grown)
         return self._enlargements.get(size, self)
 
@@ -200,8 +207,8 @@ class TrackShape:
         recipe = (*self.recipe, ("reverse", not dict(self.recipe).get("reverse")))
         arrays = self.centerline[order], self.widths[order, ::-1]
         ground = self.surfaces[::-1], self.edges[::-1]  # each holds as far as the next sample
-        size, style, cones = self.size, self.style, self.placed_cones
-        return type(self)(name, *arrays, pit_lane, recipe, *ground, size, style, cones)
+        placed = self.placed_cones, self.walls
+        return type(self)(name, *arrays, pit_lane, recipe, *ground, self.size, self.style, *placed)
 
     @cached_property
     def _enlargements(self) -> dict[float, Self]:

@@ -99,6 +99,7 @@ class Survey:
     start: complex | None = None
     describe: Callable[[complex], str] = in_meters
     """A place, as the file would give it."""
+    walls: tuple[Floats, ...] = ()
 
     def outline(self, scale: float, width: float | None) -> Outline:
         """With its positions and widths times `scale`, and any `width` in place of its own."""
@@ -114,7 +115,10 @@ class Survey:
         if width is not None:  # the road no longer reaches to its own walls or cones
             return outline
         borders = tuple(each * scale for each in self.borders)
-        return replace(outline, placed_cones=self.placed_cones * scale, borders=borders)
+        walls = tuple(ring * scale for ring in self.walls)
+        return replace(
+            outline, placed_cones=self.placed_cones * scale, borders=borders, walls=walls
+        )
 
 
 def check_point_count(count: int) -> None:
