@@ -1,6 +1,7 @@
 """One lap from the grid for each of many brains: alone, or from behind some opponents."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,18 +10,18 @@ from racesim.drivers.built_in.brains.brain import Brain
 from racesim.drivers.built_in.brains.driver import BrainDriver
 from racesim.drivers.built_in.skills.recovery import ASKEW
 from racesim.drivers.field import AnyDriver
-from racesim.drivers.frame import RaceInfo
+from racesim.drivers.frame import RaceInfo, frame_of
 from racesim.drivers.view import View, views_of
-from racesim.jit.records import Array, changed
+from racesim.jit.records import Array, changed, rows_over
 from racesim.options import Physics, RaceOptions
 from racesim.race.advance import compiled_for
 from racesim.race.model import RaceModel, build_model
 from racesim.race.setup import Entry, RaceSetup, enter
-from racesim.race.state import RaceState, line_up, new_state, take_frame
-from racesim.rules.records import FINISHED, RUNNING
+from racesim.race.state import line_up, new_state, take_frame
+from racesim.rules.records import FINISHED, RUNNING, Timing
 from racesim.rules.retirement import BOT_LIMITS, NEVER
 from racesim.sim.car import Car
-from racesim.sim.state import STEP
+from racesim.sim.state import STEP, CarState
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
@@ -115,31 +116,30 @@ class Trial:
         return brain.neurons[: brain.neuron_count]
 
     def views(self) -> list[View]:
-        """Of the brains' cars."""
-        return [view for state in self._states for view in self._views(state)[self._opponents :]]
+        """Of the brains' cars. One frame for all is quicker than one for each race."""
+        first, states = self._opponents, self._states
+        cars = rows_over(CarState, b"".join(each.cars[0][first:].tobytes() for each in states))
+        timings = rows_over(Timing, b"".join(each.timings[0][first:].tobytes() for each in states))
+        time = STEP * max(each.clocks["step"].item(0) for each in states)
+        return views_of(frame_of(_info(self._trial_track, len(cars)), time, cars, timings))
 
     def opponents_of(self, index: int) -> list[View]:
-        return self._views(self._states[index])[:-1] if self._opponents else []
+        if not self._opponents:
+            return []
+        info = _info(self._trial_track, self._opponents + 1)
+        return views_of(take_frame(info, self._states[index]))[:-1]
 
     def _column(self, table: str, field: str) -> Array:
         by_race = [getattr(state, table)[field][0, self._opponents :] for state in self._states]
         return np.concatenate(by_race)
 
-    def _views(self, state: RaceState) -> list[View]:
-        setup, count = self._trial_track.setup, state.cars.size
-        cars, fans = (setup.field[0].car,) * count, (self._trial_track.ray_angles,) * count
-        info = RaceInfo(
-            self.track,
-            setup.options.physics,
-            1,
-            False,
-            count,
-            ("",) * count,
-            cars,
-            fans,
-            size=setup.size,
-        )
-        return views_of(take_frame(info, state))
+
+@lru_cache(maxsize=2)
+def _info(trial_track: TrialTrack, count: int) -> RaceInfo:
+    setup, names = trial_track.setup, ("",) * count
+    cars, fans = (setup.field[0].car,) * count, (trial_track.ray_angles,) * count
+    physics = setup.options.physics
+    return RaceInfo(setup.track, physics, 1, False, count, names, cars, fans, size=setup.size)
 
 
 def _with_copies(model: RaceModel, genes: Floats) -> RaceModel:
