@@ -124,10 +124,6 @@ class Design:
         return self.outline.resized(self.size)
 
     @property
-    def true_length(self) -> float:
-        return self.size * self.line.length
-
-    @property
     def lap_limits(self) -> tuple[float, float]:
         """The shortest and the longest true length that it may have."""
         shortest = max(SHORTEST_LAP, self.size * FULL_SIZE_LAP) + self.size * SAMPLE_SPACING
