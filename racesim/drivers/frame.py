@@ -11,13 +11,14 @@ from racesim.rules.laps import find_positions
 from racesim.rules.pits import is_box_free
 from racesim.rules.records import Timing
 from racesim.sim.car import Car
-from racesim.sim.scale import enlarged, shrunk, unit
+from racesim.sim.scale import enlarged, shrunk_bytes, unit
 from racesim.sim.sensors import SENSOR_RANGE
 from racesim.sim.state import CarState, Conditions
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
 _is_box_free = entry_point(is_box_free)
+_shrunk_timings = lru_cache(maxsize=1)(shrunk_bytes)  # they seldom change
 
 
 class Scan(NamedTuple):
@@ -98,8 +99,10 @@ class Frame:
 
 def frame_of(info: RaceInfo, time: float, bodies: Rows[CarState], timings: Rows[Timing]) -> Frame:
     """From the rows of a race, which are at full size."""
-    content, end = shrunk(bodies, info.size).tobytes(), len(timings) * CarState.dtype.itemsize
-    return Frame(info, time, content[:end], shrunk(timings, info.size).tobytes(), content[end:])
+    content = shrunk_bytes(bodies.tobytes(), CarState.dtype, info.size)
+    timing_bytes = _shrunk_timings(timings.tobytes(), Timing.dtype, info.size)
+    end = len(timings) * CarState.dtype.itemsize
+    return Frame(info, time, content[:end], timing_bytes, content[end:])
 
 
 @lru_cache(maxsize=4)

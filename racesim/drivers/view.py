@@ -215,13 +215,13 @@ class View(_Instruments, frozen=True, eq=False):
 
 
 def view_of(frame: Frame, index: int) -> View:
-    car = frame.cars.view(INSTRUMENTS).item(index)
+    car = np.frombuffer(frame.car_bytes, INSTRUMENTS).item(index)
     return View(*car, frame.time, frame.info.size, frame, index)  # type: ignore[call-arg]
 
 
 def views_of(frame: Frame) -> list[View]:
     """Of every car, traffic included."""
-    cars = enumerate(frame.cars.view(INSTRUMENTS).tolist())
+    cars = enumerate(np.frombuffer(frame.car_bytes, INSTRUMENTS).tolist())
     return [View(*car, frame.time, frame.info.size, frame, index) for index, car in cars]  # type: ignore[call-arg]
 
 

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from racesim.jit.compiled import entry_point
 from racesim.jit.records import Array
 from racesim.track.geometry import Floats
 
@@ -49,23 +50,37 @@ def enlarged(records: Records, size: float) -> Records:
 
 
 def shrunk(records: Records, size: float) -> Records:
-    """All fields at once, since this is done at every step that someone watches."""
     if size == 1:
         return records
-    units, follows = _units(records.dtype, size)
-    words = np.frombuffer(bytearray(records.tobytes())).reshape(-1, len(units))
-    np.multiply(words, units, out=words, where=follows)
-    converted: Any = np.ndarray(records.shape, records.dtype, words)
+    content = bytearray(shrunk_bytes(records.tobytes(), records.dtype, size))
+    converted: Any = np.ndarray(records.shape, records.dtype, content)
     return converted
 
 
+def shrunk_bytes(content: bytes, kind: np.dtype[Any], size: float) -> bytes:
+    """All fields at once, since this is done at every step that someone watches."""
+    if size == 1:
+        return content
+    words = np.frombuffer(content).copy()
+    _multiply(words, _units(kind, size))
+    return words.tobytes()
+
+
+@entry_point
+def _multiply(words: Floats, units: Floats) -> None:
+    """Those that keep their unit may be whole numbers, and are left alone."""
+    for first in range(0, len(words), len(units)):
+        for word in range(len(units)):
+            if units[word] != 1:
+                words[first + word] *= units[word]
+
+
 @lru_cache(maxsize=256)
-def _units(kind: np.dtype[Any], size: float) -> tuple[Floats, Array]:
-    """For each eight bytes of a record: its unit, and whether it has one."""
+def _units(kind: np.dtype[Any], size: float) -> Floats:
+    """For each eight bytes of a record."""
     record = np.zeros(1, kind)
     _fill_powers(record)
-    powers = record.view(float)
-    return size**powers, powers != 0
+    return size ** record.view(float)
 
 
 def _fill_powers(record: Array) -> None:
