@@ -3,7 +3,7 @@
 import math
 
 from racesim.drivers.built_in.skills.handling import grip_limit, rear_slide
-from racesim.drivers.view import View, at_full_size
+from racesim.drivers.view import View
 
 LEAST_SPEED = 3.0  # m/s
 # Where a skid begins, and where it is full.
@@ -14,7 +14,6 @@ DEMAND = (1.0, 1.9)  # shares of the grip, under physics in which nothing slips
 
 def skid(view: View) -> float:
     """From 0, rolling cleanly, to 1."""
-    view = at_full_size(view)
     speed, car = abs(view.speed), view.car
     if max(speed, abs(view.rear_wheel_speed)) < LEAST_SPEED:
         return 0.0
