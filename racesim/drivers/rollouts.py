@@ -11,9 +11,9 @@ from racesim.drivers.frame import Frame
 from racesim.jit.compiled import specialized
 from racesim.jit.records import Ints, Rows, rows, rows_over
 from racesim.sim.car import pack_car
-from racesim.sim.road import road_of
+from racesim.sim.road import road_of, walls_of
 from racesim.sim.rollout import roll_out, set_down
-from racesim.sim.state import CarState, Conditions, Sample, Spec
+from racesim.sim.state import CarState, Conditions, Rail, Sample, Spec
 from racesim.support.arrays import frozen
 from racesim.support.errors import InputError
 from racesim.support.text import nearest
@@ -50,7 +50,8 @@ def simulate(
         set_down(cars, spec, road)
     outcomes = np.empty((len(Rollouts._fields), *plans.shape[:2]))
     conditions = rows_over(Conditions, info.condition_bytes)[0]
-    _roll_out()(cars, spec, road, conditions, 0 if start else held_steps, plans, outcomes)
+    walls, held_steps = walls_of(info.track), 0 if start else held_steps
+    _roll_out()(cars, spec, road, walls, conditions, held_steps, plans, outcomes)
     tried = Rollouts(*outcomes)
     return tried._replace(wheels_off=tried.wheels_off.astype(np.int64))
 
@@ -75,9 +76,8 @@ def _override(cars: Rows[CarState], start: Start) -> None:
 @cache
 def _roll_out() -> Callable[..., None]:
     road, spec, plans = frozen(rows(Sample, 1)), rows(Spec, 1)[0], np.empty((0, 0, 0))
-    return specialized(
-        roll_out, rows(CarState, 1), spec, road, rows(Conditions, 1)[0], 0, plans, plans
-    )
+    walls, conditions = frozen(rows(Rail, 0)), rows(Conditions, 1)[0]
+    return specialized(roll_out, rows(CarState, 1), spec, road, walls, conditions, 0, plans, plans)
 
 
 def _checked_plans(controls: ArrayLike) -> Floats:

@@ -20,7 +20,7 @@ from racesim.rules.records import NO_BOX
 from racesim.rules.result import STATUSES, Status
 from racesim.sim.car import Car
 from racesim.sim.lidar import Lidar, Sight, make_lidar, scan
-from racesim.sim.road import road_of
+from racesim.sim.road import road_of, walls_of
 from racesim.sim.sensors import MOST_RAYS, SECTORS, SENSOR_RANGE, cast_rays, make_fan, sense_cars
 from racesim.sim.state import STEP, CarState, Instruments
 from racesim.sim.tires import Tires
@@ -103,7 +103,14 @@ class View(_Instruments, frozen=True, eq=False):
             raise InputError(f"a scan takes a list of angles: {error}") from error
         lidar, ranges = _lidar_of(beams.tobytes()), np.empty(len(beams))
         track = self.track
-        sight = Sight(road_of(track), track.cone_radius, frame.bodies, frame.info.contact, reach)
+        sight = Sight(
+            road_of(track),
+            walls_of(track),
+            track.cone_radius,
+            frame.bodies,
+            frame.info.contact,
+            reach,
+        )
         _scan(sight, self._index, lidar, ranges)
         frame.scans[self._index] = Scan(beams, reach)
         return ranges

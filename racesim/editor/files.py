@@ -66,6 +66,8 @@ class Opened(NamedTuple):
     trouble: str = ""
     """Why its file is no track as it stands."""
     trouble_place: complex | None = None
+    loses_walls: bool = False
+    """A design is only a road, so it is a copy, and the file keeps the walls."""
 
 
 class Draft(msgspec.Struct):
@@ -84,11 +86,16 @@ def open_track(where: TrackOptions) -> Opened:
             with suppress(InputError), np.errstate(all="ignore"):
                 return _open_broken(where, error)
         raise
-    if where.track and where.given().keys() <= {"track", "seed"}:  # no option changes the file
+    is_as_filed = where.given().keys() <= {"track", "seed"}
+    if where.track and is_as_filed and not track.walls:
         path = find_track(where.track)
         if design := _design_in(path):
             return Opened(design, path if is_own(path) else None)
-    return Opened(design_of(track))
+    return open_copy(track)
+
+
+def open_copy(track: Track) -> Opened:
+    return Opened(design_of(track), loses_walls=bool(track.walls))
 
 
 def design_of(track: Track) -> Design:
@@ -139,7 +146,7 @@ def _open_broken(where: TrackOptions, error: InputError) -> Opened:
     points, widths = evenly_sampled(points, widths, survey.is_exact)
     design = Design(fit(Outline(points, widths)), tidy_name(survey.name), size=size)
     trouble = str(error).removeprefix(f"{path}: ")
-    return Opened(with_points(design, design.points), None, trouble, place)
+    return Opened(with_points(design, design.points), None, trouble, place, bool(survey.walls))
 
 
 def _has_usable_widths(widths: Floats) -> bool:

@@ -9,6 +9,7 @@ from racesim.envs.options import Options
 from racesim.race.setup import make_car
 from racesim.sim.car import Car
 from racesim.sim.fit import own_car, require_fit, shipped_car
+from racesim.sim.road import walls_of
 from racesim.track.formats.loading import load_track
 from racesim.track.generate.pipeline import generate_track
 from racesim.track.geometry import sample_count
@@ -55,6 +56,10 @@ class Courses:
     def most_samples(self) -> int:
         longest = (lengths[-1] / STYLES[style].size for style, (lengths, _) in self._spans.items())
         return max([*(len(track.centerline) for track in self.tracks), *map(sample_count, longest)])
+
+    @property
+    def most_rails(self) -> int:
+        return max((len(walls_of(track)) for track in self.tracks), default=0)
 
     def count(self, most: int) -> int:
         """How many different ones there are, up to a limit."""

@@ -131,8 +131,8 @@ def scan_races(
     ranges = state.workspace[0].ranges[: len(lidar.fan)]
     for race in range(races[0], races[1]):
         scene = scene_of(model, state, race)
-        radius = scene.track.cone_radius
-        sight = Sight(scene.road, radius, scene.bodies, scene.rules.contact, SENSOR_RANGE)
+        radius, contact = scene.track.cone_radius, scene.rules.contact
+        sight = Sight(scene.road, scene.walls, radius, scene.bodies, contact, SENSOR_RANGE)
         for car in range(by_race.shape[1]):
             scan(sight, first + car, lidar, ranges)
             write_ranges(ranges, SENSOR_RANGE, by_race[race, car])

@@ -72,6 +72,8 @@ class TrackCache:
             shape = [self._capacity, *array.shape]
             if name in BY_SAMPLE and array.size:
                 shape[-1] = self._courses.most_samples
+            if name == "walls":
+                shape[-1] = self._courses.most_rails
             rows[name] = np.zeros(shape, array.dtype)
         for place, setup in enumerate(self.setups):
             _store(rows, place, setup)

@@ -49,6 +49,9 @@ class Venue:
         named |= {"drive": car.drive} if car.drive != "rear" else {}
         if track.size != 1 or not track.is_plain:
             named["ground"] = round(track.size, 4), track.surfaces.tolist(), track.edges.tolist()
+        if track.walls:
+            corners = np.concatenate(track.walls) / track.size
+            named["walls"] = np.floor(corners + OFF_ROUND).tolist()
         figures = msgspec.json.encode(named, order="sorted")
         return f"{hashlib.sha256(road.tobytes() + figures).hexdigest()[:16]}-{self.physics}"
 

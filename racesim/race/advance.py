@@ -49,7 +49,7 @@ def advance_race(model: RaceModel, state: RaceState, race: int, steps: int) -> i
         _decide(model, state, race, scene)
         _move(model, state, race, scene)
         if (rules.contact and len(scene.cars) > 1) or rules.obstacles:
-            part_cars(scene.bodies, scene.specs, scene.road, rules.contact)
+            part_cars(scene.bodies, scene.specs, scene.road, scene.walls, rules.contact)
         clock.step += 1
         judge(scene)
         _feel_air_and_road(scene, wetness_at(model.forecast, clock.step * STEP))
@@ -91,7 +91,7 @@ def _move(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None:
         if car.active:
             pass_on(scene, index, orders)
         if car.active:
-            move(car, scene.specs[index], scene.road, scene.rules.conditions)
+            move(car, scene.specs[index], scene.road, scene.walls, scene.rules.conditions)
 
 
 @kernel

@@ -18,10 +18,10 @@ from racesim.rules.grid import COUNTDOWN_STEPS, Slot, lay_out_slots
 from racesim.rules.pits import STRAYING_TIME
 from racesim.rules.records import Limits, Rules
 from racesim.sim.car import Car, pack_car
-from racesim.sim.road import TrackFacts, pack_facts, road_of
+from racesim.sim.road import TrackFacts, pack_facts, road_of, walls_of
 from racesim.sim.scale import enlarged
 from racesim.sim.sensors import make_fan
-from racesim.sim.state import Sample, Spec
+from racesim.sim.state import Rail, Sample, Spec
 from racesim.sim.weather import forecast
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats, Points
@@ -43,7 +43,7 @@ class Seat(Record):
 class RaceModel(NamedTuple):
     """Any number of races can run on one model: each has the same drivers, on any of its tracks.
 
-    Tracks with fewer samples than others leave the end of their rows unused.
+    Tracks with fewer samples or rails than others leave the end of their rows unused.
     """
 
     rules: Rows[Rules]  # one
@@ -59,6 +59,7 @@ class RaceModel(NamedTuple):
     memories: Table[Memory]  # that the drivers start with; none, if none is built in
     tracks: Rows[TrackFacts]
     roads: Table[Sample]
+    walls: Table[Rail]
     slots: Table[Slot]
     plans: Array  # of `Node`, by track, plan and sample
 
@@ -108,6 +109,7 @@ def track_arrays(setup: RaceSetup) -> dict[str, Any]:
         "memories": _memories(setup),
         "tracks": enlarged(np.array(pack_facts(track), TrackFacts.dtype), size),
         "roads": enlarged(road_of(track), size),
+        "walls": enlarged(walls_of(track), size),
         "slots": lay_out_slots(
             track.enlarged(size),
             len(setup.field),

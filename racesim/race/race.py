@@ -304,7 +304,7 @@ class Race:
         model = self._model
         arrays = model.rules, model.tracks, model.forecast, model.genes
         road = self.track.centerline, self.track.widths, self.track.surfaces, self.track.edges
-        figures = [array.tolist() for array in (*arrays, *road)]
+        figures = [array.tolist() for array in (*arrays, *road, model.walls)]
         drivers = [type(entry.built_in).__name__ for entry in self.setup.entries]
         return hashlib.sha256(repr((figures, drivers, self._info.cars)).encode()).digest()
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+import shapely
+
 from racesim.rules.scene import Scene
 from racesim.sim.barriers import meet_barriers
 from racesim.sim.contacts import meet
@@ -13,11 +15,13 @@ from racesim.sim.maths import cross
 from racesim.sim.progress import find_cell, place_car
 from racesim.sim.road import road_of
 from racesim.support.errors import InputError, require_within
+from racesim.track.floor_plan import floor_within
 from racesim.track.model import Track
 
 ON_TRACK, IN_WORLD = ("progress", "offset", "angle", "speed"), ("x", "y", "yaw", "speed")
 SPEEDS = (0, 120)  # m/s
 FARTHEST = 10**7  # m
+IN_WALL = "start {} is inside a wall, or beyond it"
 
 
 class Start(NamedTuple):
@@ -34,7 +38,12 @@ def read_starts(
 ) -> tuple[Start, ...]:
     if len(starts) != cars or not all(isinstance(each, Mapping) for each in starts):
         raise InputError(f"starts must hold a dict for each car, and there are {cars}")
-    return tuple(_read_start(each, track) for each in starts)
+    read = tuple(_read_start(each, track) for each in starts)
+    for number, start in enumerate(read, 1):
+        place = shapely.Point(track.point_at(start.progress, start.offset))
+        if track.walls and not floor_within(track.walls, track.centerline[0]).contains(place):
+            raise InputError(IN_WALL.format(number))
+    return read
 
 
 def _read_start(start: Mapping[str, float], track: Track) -> Start:
@@ -73,9 +82,9 @@ def place_at_starts(scene: Scene, starts: Sequence[Start]) -> None:
         place_car(car, spec, scene.road, start.progress, start.offset, start.speed, start.angle)
         notes.last_progress = notes.headway_mark = start.progress
         place = car.x, car.y
-        meet_barriers(car, spec, scene.road)
+        meet_barriers(car, spec, scene.road, scene.walls)
         if (car.x, car.y) != place:
-            raise InputError(f"start {index + 1} is inside a wall, or beyond it")
+            raise InputError(IN_WALL.format(index + 1))
     cars, specs = scene.cars, scene.specs
     for one, other in combinations(range(len(cars)), 2):
         if scene.rules.contact and meet(

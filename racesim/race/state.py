@@ -83,6 +83,7 @@ def scene_of(model: RaceModel, state: RaceState, race: int) -> Scene:
         model.rules[0],
         model.tracks[clock.track],
         model.roads[clock.track][: model.tracks[clock.track].samples],
+        model.walls[clock.track][: model.tracks[clock.track].rails],
         clock,
         model.specs[clock.track],
         model.limits,

@@ -49,7 +49,8 @@ def write_lap_report(path: Path, playback: Playback, wishes: Sequence[str] = ())
     count = min(MOST_MARKS, round(track.full_size.length / MARK_SPACING))
     marks = np.linspace(0, track.length, count + 1)
     sections = [_marked(each, marks) for each in sections_of(track)]
-    borders = (np.vstack([each, each[:1]]).T for each in (track.left_border, track.right_border))
+    rings = track.walls or (track.left_border, track.right_border)
+    borders = (np.vstack([ring, ring[:1]]).T for ring in rings)
     data = {
         "marks": rounded(marks, 2),
         "borders": [[rounded(x, 2), rounded(y, 2)] for x, y in borders],

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from racesim.jit.records import Rows, Table
 from racesim.rules.records import Clock, LapEnd, Limits, Notes, Orders, Rules, Timing
 from racesim.sim.road import TrackFacts
-from racesim.sim.state import CarState, Sample, Spec
+from racesim.sim.state import CarState, Rail, Sample, Spec
 
 
 class Scene(NamedTuple):
@@ -14,6 +14,7 @@ class Scene(NamedTuple):
     rules: Rules
     track: TrackFacts
     road: Rows[Sample]  # a row for each sample
+    walls: Rows[Rail]
     clock: Clock
     specs: Rows[Spec]
     limits: Rows[Limits]  # for the competitors alone: the cars after them are slow traffic

@@ -8,16 +8,19 @@ from numpy.typing import ArrayLike
 
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Ints, Rows
-from racesim.sim.maths import cross, dot
+from racesim.sim.maths import cross, dot, norm
 from racesim.sim.progress import neighbor
 from racesim.sim.sensors import can_touch, is_out_of_range, make_fan, seen_from
-from racesim.sim.state import CarState, Sample
+from racesim.sim.state import CarState, Rail, Sample
+from racesim.sim.walls import is_beyond
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats, Points
 
 HALF_TURN = 2.0  # as a bearing
 SLOTS = 1024  # for each unit of bearing, in the table that finds a beam
 OVERHANG = 8  # samples beyond sight, whose cones and cars may still reach into it
+NEAR = 1.5  # widths of the road
+LEAST_GROUP = 8  # rails that are worth a look at whether they are hidden
 
 
 class Lidar(NamedTuple):
@@ -42,6 +45,7 @@ class Sight(NamedTuple):
     """What a lidar is to see, and how far."""
 
     road: Rows[Sample]
+    walls: Rows[Rail]
     cone_radius: float
     cars: Rows[CarState]  # with the obstacles
     contact: bool
@@ -53,13 +57,51 @@ def scan(sight: Sight, index: int, lidar: Lidar, ranges: Floats) -> None:
     """From one of the cars. It sees only what is on its own level of a bridge."""
     car, samples = sight.cars[index], len(sight.road)
     ranges.fill(sight.reach)
-    ahead = _look_along(sight, car, 1, lidar, ranges)
-    behind = _look_along(sight, car, -1, lidar, ranges)
+    if len(sight.walls):  # such a track has one level, and neither barriers nor cones
+        ahead, behind = samples, 0
+        _see_walls(sight, car, lidar, ranges)
+    else:
+        ahead = _look_along(sight, car, 1, lidar, ranges)
+        behind = _look_along(sight, car, -1, lidar, ranges)
     for other_index in range(len(sight.cars)):
         other = sight.cars[other_index]
         is_in_sight = (other.cell - car.cell + behind) % samples <= ahead + behind
         if other_index != index and is_in_sight and can_touch(other, sight.contact):
             _see_box(car, other, lidar, ranges)
+
+
+@kernel
+def _see_walls(sight: Sight, car: CarState, lidar: Lidar, ranges: Floats) -> None:
+    """The near ones first, since they hide most of the rest."""
+    walls, eye = sight.walls, complex(car.x, car.y)
+    near = min(sight.reach, NEAR * sight.road[car.cell].apron)
+    for reach, wants_near in ((near, True), (sight.reach, False)):
+        index = 0
+        while index < len(walls):
+            rail = walls[index]
+            may_hide = rail.group_count >= LEAST_GROUP and not wants_near
+            if is_beyond(rail, eye, reach) or (may_hide and _is_behind(car, rail, lidar, ranges)):
+                index += rail.group_count
+                continue
+            index, away = index + 1, eye - rail.post
+            if dot(away, rail.inward) > 0 and (dot(away, away) < near * near) == wants_near:
+                _see_line(seen_from(car, rail.post), seen_from(car, rail.next_post), lidar, ranges)
+
+
+@kernel
+def _is_behind(car: CarState, head: Rail, lidar: Lidar, ranges: Floats) -> bool:
+    """Whether every beam toward a group of rails ends short of it."""
+    middle = seen_from(car, head.group_center)
+    if dot(middle, middle) <= head.group_radius**2:
+        return False
+    nearest = norm(middle) - head.group_radius
+    first, count = _beams_on_circle(middle, head.group_radius, lidar)
+    for beam in range(first, first + count):
+        if beam >= len(ranges):
+            beam -= len(ranges)
+        if ranges[lidar.order[beam]] > nearest:
+            return False
+    return True
 
 
 @kernel
@@ -137,13 +179,18 @@ def _see_circle(middle: complex, radius: float, lidar: Lidar, ranges: Floats) ->
     squared_tangent = dot(middle, middle) - radius * radius
     if squared_tangent <= 0:
         return
-    aside = 1j * middle * (radius / math.sqrt(squared_tangent))
-    first, count = _beams_between(middle - aside, middle + aside, lidar)
+    first, count = _beams_on_circle(middle, radius, lidar)
     for beam in range(first, first + count):
         if beam >= len(ranges):
             beam -= len(ranges)
         along, at = dot(lidar.fan[beam], middle), lidar.order[beam]
         ranges[at] = min(ranges[at], along - math.sqrt(max(0.0, along * along - squared_tangent)))
+
+
+@kernel
+def _beams_on_circle(middle: complex, radius: float, lidar: Lidar) -> tuple[int, int]:
+    aside = 1j * middle * (radius / math.sqrt(dot(middle, middle) - radius * radius))
+    return _beams_between(middle - aside, middle + aside, lidar)
 
 
 @kernel

@@ -5,7 +5,8 @@ import math
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Rows
 from racesim.sim.maths import blend, cross, dot, wrapped
-from racesim.sim.state import GRAVITY, CarState, Sample, Spec
+from racesim.sim.state import GRAVITY, CarState, Rail, Sample, Spec
+from racesim.sim.walls import is_hidden
 
 LONGEST_WALK = 32  # cells
 WHEEL_INSET = 0.85  # how far out the wheels are, as a share of the car's half width
@@ -40,8 +41,33 @@ def find_cell(road: Rows[Sample], cell: int, point: complex) -> tuple[int, float
 @kernel
 def locate(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
     """Bring all of a car's track coordinates up to date with its position."""
+    car.cell, share = find_cell(road, car.cell, complex(car.x, car.y))
+    _measure_from(car, spec, road, share)
+
+
+@kernel
+def follow(car: CarState, spec: Spec, road: Rows[Sample], walls: Rows[Rail]) -> None:
+    """The same for a car that has driven there. It gets past no sample that a wall hides from it.
+
+    So it gains nothing by a side room or a doorway: it has to go round the walls as the lap does.
+    """
     position = complex(car.x, car.y)
-    car.cell, share = find_cell(road, car.cell, position)
+    cell, share = find_cell(road, car.cell, position)
+    way = 1 if len(walls) == 0 or wrapped(cell - car.cell, len(road)) > 0 else -1
+    while len(walls) and car.cell != cell:
+        passed = neighbor(road, car.cell, max(0, way))
+        if is_hidden(walls, position, road[passed].center):
+            cell, share = car.cell, max(0.0, way)
+        else:
+            car.cell = neighbor(road, car.cell, way)
+    car.cell = cell
+    _measure_from(car, spec, road, share)
+
+
+@kernel
+def _measure_from(car: CarState, spec: Spec, road: Rows[Sample], share: float) -> None:
+    """From the place on the center line that is a share of the way through the car's cell."""
+    position = complex(car.x, car.y)
     here, there = road[car.cell], road[neighbor(road, car.cell, 1)]
 
     distance, lap = (car.cell + share) * car.spacing, car.lap_length
@@ -59,13 +85,22 @@ def locate(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
     left = blend(here.left_width, there.left_width, share)
     right = blend(here.right_width, there.right_width, share)
     car.width = left + right
-    car.on_road = (
-        cross(there.left - here.left, position - here.left) <= 0
-        and cross(there.right - here.right, position - here.right) >= 0
-    )
+    left, right = left + here.apron, right + here.apron
+    if here.apron:
+        car.on_road = -right <= car.offset <= left
+    else:
+        car.on_road = is_between_borders(here, there, position)
     car.surface_grip, car.looseness = here.grip, here.looseness
     car.in_pit_lane = not car.on_road and here.pit_low < car.offset < here.pit_high
     _place_wheels(car, spec, here, bearing, left, right)
+
+
+@kernel
+def is_between_borders(here: Sample, there: Sample, point: complex) -> bool:
+    return (
+        cross(there.left - here.left, point - here.left) <= 0
+        and cross(there.right - here.right, point - here.right) >= 0
+    )
 
 
 @kernel

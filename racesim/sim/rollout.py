@@ -7,7 +7,7 @@ from racesim.jit.records import Rows
 from racesim.sim.engine import suit_gear
 from racesim.sim.maths import norm, wrapped
 from racesim.sim.progress import find_cell, locate
-from racesim.sim.state import AUTOMATIC, CarState, Conditions, Sample, Spec
+from racesim.sim.state import AUTOMATIC, CarState, Conditions, Rail, Sample, Spec
 from racesim.sim.step import hold, move, set_controls
 from racesim.sim.tires import feel_road
 from racesim.track.geometry import Floats
@@ -20,6 +20,7 @@ def roll_out(
     cars: Rows[CarState],
     spec: Spec,
     road: Rows[Sample],
+    walls: Rows[Rail],
     conditions: Conditions,
     held_steps: int,
     plans: Floats,
@@ -38,7 +39,7 @@ def roll_out(
             set_controls(car, controls[0], controls[1], controls[2], handbrake, AUTOMATIC)
             if step < held_steps:
                 hold(car)
-            move(car, spec, road, conditions)
+            move(car, spec, road, walls, conditions)
             feel_road(car, spec, car.wetness)
             xs[at], ys[at], yaws[at], speeds[at] = car.x, car.y, car.yaw, car.speed
             progresses[at], offsets[at], wheels_off[at] = car.progress, car.offset, car.wheels_off

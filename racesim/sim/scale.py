@@ -26,7 +26,8 @@ FIGURES = {
     1: """x y distance progress end_progress origin offset travel off_road_gain lap_length spacing
         length width car_length car_width wheelbase front_arm rear_arm mass_height wheel_radius
         corner_rounding center left right left_width right_width left_gravel right_gravel bulge
-        clearance post left_cone right_cone cone_radius""",
+        clearance apron post next_post group_center group_radius left_cone right_cone
+        cone_radius""",
     0.5: """speed side_speed front_wheel_speed rear_wheel_speed velocity impact wall_impact
         wall_push hit_speed least_turning_speed least_slipping_speed nudging_speed
         step shifting shift_time scrape_memory""",

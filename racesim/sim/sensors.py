@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Ints, Rows
 from racesim.sim.maths import cross, dot, norm
-from racesim.sim.progress import lap_gap, neighbor
+from racesim.sim.progress import is_between_borders, lap_gap, neighbor
 from racesim.sim.state import CarState, Sample
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats, Points
@@ -26,10 +26,11 @@ def cast_rays(car: CarState, road: Rows[Sample], fan: Points, ranges: Floats, qu
 
     `queue` is scratch space, of integers, at least as long as the fan.
     """
-    if not car.on_road:
+    here, there = road[car.cell], road[neighbor(road, car.cell, 1)]
+    is_on_apron = here.apron and not is_between_borders(here, there, complex(car.x, car.y))
+    if is_on_apron or not car.on_road:
         ranges.fill(0.0)
         return
-    here, there = road[car.cell], road[neighbor(road, car.cell, 1)]
     near_left, near_right = seen_from(car, here.left), seen_from(car, here.right)
     far_left, far_right = seen_from(car, there.left), seen_from(car, there.right)
 

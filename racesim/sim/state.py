@@ -120,6 +120,18 @@ class Barrier(Record):
     inward: complex  # the unit normal of the rail from this post to the next
 
 
+class Rail(Barrier):
+    """A straight piece of a track's own walls, with the floor on its left.
+
+    It heads a group of the rails that follow it, so that a search can skip them all at once.
+    """
+
+    next_post: complex
+    group_center: complex  # of a circle that holds the group
+    group_radius: float
+    group_count: int
+
+
 class Sample(Record):
     """One cross-section of a track. A cell is the ground between a sample and the next."""
 
@@ -130,6 +142,7 @@ class Sample(Record):
     tangent: complex
     left_width: float
     right_width: float
+    apron: float  # m beyond the borders that count as road: between a track's own walls, or 0
     clearance: float  # m from the center line to the nearest barrier hereabouts
     pit_low: float  # offsets between which the pit lane is paved
     pit_high: float

@@ -2,14 +2,13 @@
 
 from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Rows
-from racesim.sim.barriers import meet_barriers, shake_off_walls
+from racesim.sim.barriers import settle, shake_off_walls
 from racesim.sim.contacts import may_meet, meet, meet_obstacles
 from racesim.sim.dynamic import move_dynamic
 from racesim.sim.engine import run_engine
 from racesim.sim.kinematic import move_kinematic
 from racesim.sim.maths import approach, between, clamp
-from racesim.sim.progress import locate
-from racesim.sim.state import NO_CAR, STEP, CarState, Conditions, Sample, Spec
+from racesim.sim.state import NO_CAR, STEP, CarState, Conditions, Rail, Sample, Spec
 from racesim.sim.tires import wear_tires
 
 
@@ -30,19 +29,22 @@ def hold(car: CarState) -> None:
 
 
 @part
-def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) -> None:
+def move(
+    car: CarState, spec: Spec, road: Rows[Sample], walls: Rows[Rail], conditions: Conditions
+) -> None:
     """All of a car's step that does not involve another."""
     car.travel, car.impact, car.hit_car, car.hit_speed = 0j, 0.0, NO_CAR, 0.0
     car.wall_impact = car.wall_push = 0.0
     most_turn = spec.steering_rate * car.step
     car.steer_angle = approach(car.steer_angle, car.steer * spec.steer_lock, most_turn)
     push = run_engine(car, spec) * shake_off_walls(car, spec)
+    origin = complex(car.x, car.y)
     if conditions.dynamic:
         move_dynamic(car, spec, push)
     else:
         move_kinematic(car, spec, push)
     before = car.progress
-    _settle(car, spec, road)
+    settle(car, spec, road, walls, origin)
     if not car.on_road:
         car.off_road_gain += max(0.0, car.progress - before)
     if not (car.on_road or car.in_pit_lane):
@@ -52,7 +54,9 @@ def move(car: CarState, spec: Spec, road: Rows[Sample], conditions: Conditions) 
 
 
 @part
-def part_cars(cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample], contact: bool) -> None:
+def part_cars(
+    cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample], walls: Rows[Rail], contact: bool
+) -> None:
     """Those of the `cars` that have no `specs` are obstacles."""
     obstacles = cars[len(specs) :]
     for index in range(len(specs)):
@@ -60,14 +64,12 @@ def part_cars(cars: Rows[CarState], specs: Rows[Spec], road: Rows[Sample], conta
         if contact:
             for second in range(index + 1, len(specs)):
                 other, other_spec = cars[second], specs[second]
-                if may_meet(car, other) and meet(car, spec, index, other, other_spec, second):
-                    _settle(car, spec, road)
-                    _settle(other, other_spec, road)
+                if not may_meet(car, other):
+                    continue
+                origin, other_origin = complex(car.x, car.y), complex(other.x, other.y)
+                if meet(car, spec, index, other, other_spec, second):
+                    settle(car, spec, road, walls, origin)
+                    settle(other, other_spec, road, walls, other_origin)
+        origin = complex(car.x, car.y)
         if len(obstacles) and car.active and car.solid and meet_obstacles(car, spec, obstacles):
-            _settle(car, spec, road)
-
-
-@kernel
-def _settle(car: CarState, spec: Spec, road: Rows[Sample]) -> None:
-    locate(car, spec, road)
-    meet_barriers(car, spec, road)
+            settle(car, spec, road, walls, origin)

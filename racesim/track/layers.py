@@ -1,11 +1,13 @@
 """What a track looks like from above. The window, the page and the map only give it colors."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+import shapely
 from scipy.ndimage import maximum_filter1d
 
+from racesim.track.floor_plan import floor_within, tiles
 from racesim.track.geometry import Floats, Indices, Points, from_xy, normals, runs, unit
 from racesim.track.gravel import gravel_edges
 from racesim.track.ground import Mask
@@ -14,6 +16,7 @@ from racesim.track.shape import TrackShape
 
 # In m at full size
 LINE_WIDTH, CURB_WIDTH, WALL_WIDTH, BANK_WIDTH = 0.2, 1.0, 1.0, 1.6
+FACE_WIDTH = 0.25  # of the bright line along a barrier
 CURB_RADIUS = 170.0  # of the widest corner that has curbs
 CHECK = 0.75  # a square of the start line
 DECK_REACH = 44.0  # either side of a crossover
@@ -22,7 +25,7 @@ LONGEST_MITER = 2.0  # times an offset, at a sharp corner
 
 Ground = Literal["verge", "deep snow", "gravel", "pit lane", "pit boxes", "asphalt", "dirt", "snow"]
 Paint = Literal["pit line", "pit limit", "edge line", "curb", "curb stripe", "start", "check"]
-Barrier = Literal["rail", "bank", "snow bank", "wall", "fence"]
+Barrier = Literal["rail", "bank", "snow bank", "wall", "wall face", "fence"]
 Kind = Literal[Ground, Paint, Barrier]
 SURFACES: tuple[Ground, ...] = ("asphalt", "dirt", "snow")
 
@@ -38,6 +41,13 @@ class Strip(NamedTuple):
     @property
     def outline(self) -> Points:
         return np.concatenate([self.left, self.right[::-1]])
+
+
+class Patch(NamedTuple):
+    """Ground or a barrier that does not follow the lap."""
+
+    kind: Kind
+    outline: Points
 
 
 class Line(NamedTuple):
@@ -77,8 +87,14 @@ class Layers:
         widths = np.maximum(self._track.widths, least_width / self._size / 2)
         self.borders = (widths * [1, -1]).T
         self.barriers = (np.maximum(self._track.barriers, widths) * [1, -1]).T
+        self.floor = floor_within(track.walls, track.centerline[0]) if track.walls else None
+        """What its own walls leave free, if it has any."""
 
-    def from_the_bottom_up(self) -> Iterator[Strip | Line]:
+    def from_the_bottom_up(self) -> Iterator[Strip | Line | Patch]:
+        if self.floor:
+            yield from self.floor_plan()
+            yield from self.start_line()
+            return
         lap = np.arange(len(self.center) + 1)
         yield from self.verges(lap)
         yield from self.walls(lap)
@@ -92,6 +108,16 @@ class Layers:
             yield from self.walls(deck[1:-1])
             yield from self.road(deck)
             yield from self.edges(deck)
+
+    def floor_plan(self) -> Iterator[Patch]:
+        """The floor lies on top of the walls, so that none looks thicker than it is."""
+        grounds: dict[Kind, Any] = {
+            "wall": shapely.buffer(self.floor, self._size * WALL_WIDTH, quad_segs=2),
+            "wall face": shapely.buffer(self.floor, self._size * FACE_WIDTH, quad_segs=1),
+            self._track.surfaces[0].item(): self.floor,
+        }
+        for kind, ground in grounds.items():
+            yield from (Patch(kind, outline) for outline in tiles(ground))
 
     def bridges(self) -> list[Indices]:
         """The samples of each stretch that passes over another."""

@@ -90,7 +90,8 @@ def test_a_program_gets_the_start_then_the_usual_readings_at_each_step(tmp_path,
         "delay": 0.04, "seed": 0, "track": 0, "car": 0,
     }  # fmt: skip
     of_track = "name style size length spacing centerline widths barriers curvature surfaces edges"
-    assert {*start["track"]} == {*of_track.split(), "cones", "segments", "pit_lane", "pit_offsets"}
+    of_track += " cones segments pit_lane pit_offsets walls"
+    assert {*start["track"]} == {*of_track.split()}
     assert start["car"]["steer_lock"] == view.car.steer_lock
     usual = "time x y yaw speed distance offset angle width grip size"
     assert drives[0] == {"type": "drive"} | {name: getattr(view, name) for name in usual.split()}

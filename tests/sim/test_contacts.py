@@ -65,7 +65,7 @@ def test_barriers_are_met_just_when_shapely_says_and_give_no_energy():
         scatter(world, rng, 0, sample * track.spacing, offset)
         row, before = world.cars[0], energy(world.cars)
         touches = not grounds.contains(oracles.outline(row, GT))
-        meet_barriers(row, world.specs[0], world.road)
+        meet_barriers(row, world.specs[0], world.road, world.walls)
         assert row.contacts == touches
         assert energy(world.cars) <= before + 1e-6
         assert (oracles.outline(row, GT) - grounds).area < 0.01

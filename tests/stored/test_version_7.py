@@ -4,6 +4,10 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
+import pytest
+
+import racesim
 from racesim.tournament.folder import load_qualifyings
 from racesim.tournament.league import load_league
 from tests.stored.test_version_1 import assert_whole
@@ -26,3 +30,13 @@ def test_a_tournament_keeps_its_qualifying_and_goes_on(tmp_path, capsys):
     first, _ = as_json(capsys, "tournament", "--out", folder, "--resume", "--races", 2)["races"]
     assert first == json.loads((STORED / "tournament/race-0001.json").read_bytes())
     assert_whole(load_qualifyings(folder, 1)[0], STORED / "tournament/qualifying/0001.json")
+
+
+def test_a_track_keeps_its_walls():
+    stored = json.loads((STORED / "hall.json").read_bytes())
+    track = racesim.load_track(STORED / "hall.json")
+    rings = zip(track.walls, stored["walls"], strict=True)
+    for array, figures in (*rings, (track.centerline, stored["centerline"])):
+        assert array == pytest.approx(np.array(figures))
+    race = racesim.Race(track, ["ace"], starts=[{"x": 5.3, "y": 0, "yaw": 0}])
+    assert race.views[0].scan([0]) == pytest.approx([7.5 - 5.3])  # to the box in the recess

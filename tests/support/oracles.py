@@ -159,8 +159,7 @@ def scan(race, index, angles, max_range=200):
     square = SimpleNamespace(length=view.car.width, width=view.car.width)
     things += [outline(each, square) for each in race.frame.obstacles]
     things += [*shapely.buffer(shapely.points(track.cones), 0.228 * track.size, quad_segs=256)]
-    for side, offsets in zip((1, -1), track.barriers.T, strict=True):
-        posts = track.offset_line(side * offsets)
+    for posts in track.walls or map(track.offset_line, (track.barriers * [1, -1]).T):
         things += [*shapely.linestrings(np.stack([posts, np.roll(posts, 1, axis=0)], axis=1))]
     ends = complex(view.x, view.y) + max_range * np.exp(1j * (view.yaw + np.asarray(angles)))
     beams = shapely.linestrings([[(view.x, view.y), (end.real, end.imag)] for end in ends])

@@ -27,6 +27,7 @@ class World:
         self._model, self._state, self._advance = race._model, race._state, race._kernel
         self._state.clocks[0].step = 0
         self.cars, self.specs, self.road = self._state.cars[0], race._model.specs[0], road_of(track)
+        self.walls = race._model.walls[0]
         self._new_car = self.cars[0].copy()
         for row in range(rows):
             self.place(row, 0)

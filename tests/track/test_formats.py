@@ -184,7 +184,7 @@ def test_typed_straights_stretch_to_close_and_turns_stay(load):
     [
         (typed(last_turn=90), "add up to 270"),
         (typed() | {"widht": 9}, "widht"),
-        (typed() | {"version": 4}, "newer racesim"),
+        (typed() | {"version": 5}, "newer racesim"),
         ({"format": "racesim-brain"}, "not a racesim track"),
         ({}, "segments"),
         ("[1, 2", "truncated"),

@@ -95,6 +95,8 @@ def load_track(
             f"the lap is only {track.length:.0f} m, and the file has no widths, so the road is "
             f"{CIRCUIT.width:.0f} m wide. Set that with --width, or enlarge a model with --scale"
         )
+    if survey.walls and width:
+        warn_of_track(f"--width replaces the walls of {track.name} with a road of one width")
     if track.pit_lane is None and may_have_pits(track):
         warn_of_track(f"{track.name} has no room for a pit lane, so races on it have no stops")
     return track.reversed() if reverse else track

@@ -8,13 +8,15 @@ from typing import Annotated, Any
 
 import msgspec
 import numpy as np
+import shapely
 
 from racesim.support.documents import check_format
 from racesim.support.errors import InputError
 from racesim.support.validation import checked, spelling
+from racesim.track.floor_plan import floor_within
 from racesim.track.formats import geojson
 from racesim.track.formats.pieces import Piece, trace
-from racesim.track.geometry import from_xy, perimeter
+from racesim.track.geometry import Floats, Points, from_xy, perimeter, to_xy
 from racesim.track.ground import Edge, Surface, from_stretches, to_stretches
 from racesim.track.pit_lane import PitLane
 from racesim.track.repair.survey import Survey, check_point_count
@@ -22,7 +24,8 @@ from racesim.track.shape import TrackShape
 from racesim.track.styles import CIRCUIT, StyleName
 from racesim.track.themes import ThemeName
 
-FORMAT, VERSION = "racesim-track", 3
+FORMAT, VERSION = "racesim-track", 4
+WITHOUT_WALLS = 3  # the version of a track that has none, which an older racesim opens too
 GEOJSON_TYPES = ("FeatureCollection", "Feature", "GeometryCollection", *geojson.DEPTHS)
 TELLING_KEYS = ("format", "segments", "centerline")  # a file with none of them is not ours
 LEAST_LIKENESS = 0.8  # of a misspelled key to one of those
@@ -32,6 +35,7 @@ FOREIGN = (
 )
 
 Positive = Annotated[float, msgspec.Meta(gt=0, le=1e9)]
+Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 NOT_EMPTY = msgspec.Meta(min_length=1)
 
 
@@ -72,6 +76,7 @@ class TrackFile(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     edges: Edge | Annotated[list[tuple[float, Edge]], NOT_EMPTY] = "run-off"
     cones: list[tuple[float, float]] = []
     """Where they stand, if not at even steps along the borders."""
+    walls: list[Annotated[list[tuple[Coordinate, Coordinate]], msgspec.Meta(min_length=3)]] = []
     design: dict[str, Any] | None = None
     """The editor's control points. A race does not need them."""
 
@@ -94,6 +99,7 @@ def read(text: str) -> Survey:
         raise InputError('a track needs either "segments" or "centerline"')
 
     check_point_count(len(file.centerline) + len(file.cones))
+    check_point_count(sum(map(len, file.walls)))
     if file.segments:
         points = trace([segment.piece() for segment in file.segments])
     else:
@@ -106,10 +112,26 @@ def read(text: str) -> Survey:
     survey = replace(survey, placed_cones=from_xy(np.reshape(file.cones, (-1, 2))))
     if file.cones and abs(survey.placed_cones - points[0]).max() > perimeter(points):
         raise InputError('one of the "cones" is nowhere near the road')
+    if file.walls:
+        survey = replace(survey, walls=_checked_walls(file, points))
     lap = perimeter(points), len(points)
     surfaces = from_stretches(file.surfaces, *lap, "surfaces")
     edges = from_stretches(file.edges, *lap, "edges")
     return replace(survey, surfaces=surfaces, edges=edges, size=file.size, style=file.style)
+
+
+def _checked_walls(file: TrackFile, line: Points) -> tuple[Floats, ...]:
+    if file.edges != "wall" or file.cones or not isinstance(file.surfaces, str):
+        raise InputError('a track with "walls" needs "edges": "wall", one surface, and no "cones"')
+    walls = tuple(map(np.array, file.walls))
+    for number, wall in enumerate(walls, 1):
+        if not shapely.LinearRing(wall).is_valid:
+            raise InputError(f'ring {number} of the "walls" crosses itself, or encloses nothing')
+    if len(line) > 2:
+        floor, lap = floor_within(walls, to_xy(line[0])), shapely.LinearRing(to_xy(line))
+        if not floor.contains(lap):
+            raise InputError('the "walls" must enclose the center line, and none may cross it')
+    return walls
 
 
 def was_written_here(content: bytes) -> bool:
@@ -129,13 +151,14 @@ def encode(track: TrackShape, design: dict[str, Any] | None = None) -> bytes:
     theme, (surfaces, edges) = dict(track.recipe).get("theme"), _ground_of(track)
     file = TrackFile(
         format=FORMAT,
-        version=VERSION,
+        version=VERSION if track.walls else WITHOUT_WALLS,
         theme=theme,
         style=track.style,
         size=track.size,
         surfaces=surfaces,
         edges=edges,
         cones=track.placed_cones.tolist(),
+        walls=[ring.tolist() for ring in track.walls],
         design=design,
         name=track.name,
         pit_lane=track.pit_lane,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from racesim.support.errors import InputError
+from racesim.support.errors import InputError, warn_of_track
 from racesim.support.files import is_file, read_bytes
 from racesim.support.picture_files import require_picture_of_kind, write_picture
 from racesim.support.writing import require_own_kind, write_file
@@ -36,6 +36,8 @@ def save_track(track: TrackShape, path: Path, overwrite: bool = False) -> None:
                 "Choose another name, or add --overwrite"
             )
     write_file(path, content)
+    if module is csv_table and track.walls:
+        warn_of_track(f"{path.name} has the road without the walls: a .json file keeps them", 3)
 
 
 def save_picture(panels: Sequence[pictures.Panel], path: Path, overwrite: bool) -> None:

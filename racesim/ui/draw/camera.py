@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from racesim.drivers.view import View
 from racesim.sim.maths import between, clamp
 from racesim.track.geometry import Points, from_xy, to_xy
+from racesim.track.layers import WALL_WIDTH
 from racesim.track.model import Track
 from racesim.ui.draw.raster import Lens
 
@@ -108,6 +109,8 @@ def framing(places: Points, size: tuple[int, int], fill: ArrayLike, margin: floa
 
 
 def whole_track(track: Track, size: tuple[int, int], fill: tuple[float, float]) -> Shot:
+    if track.walls:
+        return framing(from_xy(np.concatenate(track.walls)), size, fill, track.size * WALL_WIDTH)
     return framing(from_xy(track.centerline), size, fill, float(track.barriers.max()))
 
 

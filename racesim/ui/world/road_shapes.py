@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from racesim.rules.grid import grid_places
 from racesim.track.geometry import Indices, Points
-from racesim.track.layers import CURB_RADIUS, LINE_WIDTH, WALL_WIDTH, Line, Strip
+from racesim.track.layers import CURB_RADIUS, FACE_WIDTH, LINE_WIDTH, WALL_WIDTH, Line, Patch, Strip
 from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH
 from racesim.ui.draw import palette
 from racesim.ui.draw.palette import Color
@@ -16,7 +16,7 @@ from racesim.ui.draw.shapes import DETAIL, Shape, band, line, pieces
 from racesim.ui.world.corners import tight_corners
 from racesim.ui.world.site import Site
 from racesim.ui.world.themes import Theme
-from racesim.ui.world.wall_shapes import RAIL_WIDTH, wall_shapes
+from racesim.ui.world.wall_shapes import wall_shapes
 
 MOWING, HOARDING = 6, 3  # samples in one stripe of the verge, and in one board on a wall
 RUT, RUT_GAUGE = 0.45, 1.6  # m wide, and apart
@@ -40,6 +40,12 @@ class RoadShapes:
     def ground(self, paints: Sequence[Color], trackside: list[Shape]) -> list[Shape]:
         """`paints` are the cars', in grid order."""
         layers = self._layers
+        if layers.floor:
+            return [
+                *trackside,
+                *self._colored(layers.from_the_bottom_up()),
+                *self._grid(len(paints)),
+            ]
         lap = np.arange(len(layers.center) + 2)
         return [
             *self._verges(lap),
@@ -67,12 +73,14 @@ class RoadShapes:
         floor = self._floor(samples[1:-1], 0, palette.CONCRETE)
         return [*shadow, *floor, *self._road(samples), *self._walls(samples)]
 
-    def _colored(self, parts: Iterable[Strip | Line]) -> Iterator[Shape]:
+    def _colored(self, parts: Iterable[Strip | Line | Patch]) -> Iterator[Shape]:
         for part in parts:
             if not (color := self._colors.get(part.kind)):
                 continue
             if isinstance(part, Strip):
                 yield from band(part.left, part.right, color)
+            elif isinstance(part, Patch):
+                yield Shape(part.outline, color)
             elif part.kind in ("curb stripe", "check"):
                 yield Shape(part.points, color, part.width, DETAIL)
             else:
@@ -128,11 +136,11 @@ class RoadShapes:
             has_rail |= track.edges == "wall"
         for barrier, side in zip(self._layers.barriers, (1, -1), strict=True):
             has_board = has_rail & (side * track.curvature < -1 / CURB_RADIUS)
-            offsets = barrier + side * (RAIL_WIDTH + WALL_WIDTH) / 2
+            offsets = barrier + side * (FACE_WIDTH + WALL_WIDTH) / 2
             for first in samples[has_board.take(samples, mode="wrap") & (samples % HOARDING == 0)]:
                 board = self._layers.along(first + np.arange(HOARDING + 1), offsets)
                 color = colors[first // HOARDING % len(colors)]
-                yield Shape(board, color, WALL_WIDTH - RAIL_WIDTH, DETAIL)
+                yield Shape(board, color, WALL_WIDTH - FACE_WIDTH, DETAIL)
 
     def _street_markings(self, samples: Indices) -> Iterator[Shape]:
         """A broken line down the middle, and a crosswalk before each corner."""

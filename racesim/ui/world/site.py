@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 import numpy as np
+import shapely
 from scipy.spatial import KDTree
 
 from racesim.track.geometry import Floats, Points, from_xy, to_xy
@@ -43,6 +44,9 @@ class Site:
         self._nearest = KDTree(track.centerline)
         has_garages = np.outer(track.pit_offsets[:, 1], [1, -1]) > 0
         self._bounds = track.barriers + GARAGE_ROOM * has_garages
+        if self.layers.floor:
+            outline = shapely.segmentize(self.layers.floor, track.spacing)
+            self._wall_points = KDTree(shapely.get_coordinates(outline))
         self._taken: list[tuple[float, float, float]] = []
 
     def from_race(self, length: Length) -> Length:
@@ -87,6 +91,10 @@ class Site:
         distances, samples = self._nearest.query(to_xy(places))
         on_right = ((places - self.center[samples]) / self.normals[samples]).real < 0
         room = distances - self._bounds[samples, on_right.astype(int)]
+        if self.layers.floor:
+            to_wall, _ = self._wall_points.query(to_xy(places))
+            is_on_floor = shapely.contains_xy(self.layers.floor, to_xy(places))
+            room = np.minimum(room, np.where(is_on_floor, -to_wall, to_wall))
         if not self._taken or not len(places):
             return room
         taken = np.array(self._taken)

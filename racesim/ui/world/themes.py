@@ -21,6 +21,7 @@ EVERYWHERE: dict[Kind, Color] = {
     "start": palette.PAINT,
     "check": palette.BLACK,
     "rail": palette.RAIL,
+    "wall face": palette.RAIL,
     "fence": palette.CONCRETE,
 }
 

@@ -6,13 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from racesim.track.geometry import Points
-from racesim.track.layers import Line
+from racesim.track.layers import FACE_WIDTH, Line
 from racesim.ui.draw import palette
 from racesim.ui.draw.palette import Color
 from racesim.ui.draw.shapes import CIRCLE, DETAIL, Shape, band, line
 from racesim.ui.world.themes import Theme
 
-RAIL_WIDTH = 0.25  # m: a barrier's bright face
 TIRE, TIRES_ALIKE = 1.3, 4  # m across; and how many in a row have one color
 DUCT, RIB_PITCH, DUCT_METAL = 1.5, 1.1, (188, 194, 202)  # m
 BLOCK = 3.0  # m of a fence in one color
@@ -37,15 +36,15 @@ def _behind(wall: Line, depth: float) -> Points:
 
 def _rail(wall: Line, color: Color) -> Iterator[Shape]:
     if wall.kind == "wall":
-        yield from line(_behind(wall, -RAIL_WIDTH), palette.SHADOW, 2 * RAIL_WIDTH)
-    face = _behind(wall, RAIL_WIDTH / 2)
+        yield from line(_behind(wall, -FACE_WIDTH), palette.SHADOW, 2 * FACE_WIDTH)
+    face = _behind(wall, FACE_WIDTH / 2)
     yield from band(face, _behind(wall, wall.width), color)
-    yield from line(face, palette.RAIL, RAIL_WIDTH)
+    yield from line(face, palette.RAIL, FACE_WIDTH)
 
 
 def _bank(wall: Line, color: Color) -> Iterator[Shape]:
     yield from band(wall.points, _behind(wall, wall.width), color)
-    yield from line(wall.points, palette.shade(color, 0.74), 2 * RAIL_WIDTH)
+    yield from line(wall.points, palette.shade(color, 0.74), 2 * FACE_WIDTH)
 
 
 def _fence(wall: Line) -> Iterator[Shape]:
@@ -74,7 +73,7 @@ def _duct(wall: Line, color: Color) -> Iterator[Shape]:
     places = _spaced(middle, RIB_PITCH)
     for place, step in zip(places, np.diff(places), strict=False):
         rib = place + 0.5j * DUCT * step / abs(step) * np.array([-1, 1])
-        yield Shape(rib, palette.SHADOW, RAIL_WIDTH / 2, 2 * DETAIL)
+        yield Shape(rib, palette.SHADOW, FACE_WIDTH / 2, 2 * DETAIL)
 
 
 def _spaced(points: Points, pitch: float) -> Points:

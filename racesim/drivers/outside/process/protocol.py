@@ -26,7 +26,7 @@ USUAL_READINGS = (
 )
 OF_TRACK = (
     *("name", "style", "size", "length", "spacing", "centerline", "widths", "barriers"),
-    *("curvature", "surfaces", "edges", "cones", "segments", "pit_lane", "pit_offsets"),
+    *("curvature", "surfaces", "edges", "cones", "segments", "pit_lane", "pit_offsets", "walls"),
 )
 # A text; or what Python, Java, C and C++ print for a number that JSON lacks
 TEXT_OR_ODD_NUMBER = re.compile(

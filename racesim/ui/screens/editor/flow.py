@@ -13,7 +13,7 @@ import pygame
 from racesim.editor import edits
 from racesim.editor.building import UNNAMED
 from racesim.editor.design import Design
-from racesim.editor.files import Draft, Opened, design_of, drafts, open_draft, open_track
+from racesim.editor.files import Draft, Opened, drafts, open_copy, open_draft, open_track
 from racesim.editor.fitting import blank_design
 from racesim.editor.workbench import Workbench
 from racesim.game.championship.saves import follow_track, seasons_on
@@ -38,6 +38,7 @@ from racesim.ui.screens.run_race import run_race
 from racesim.ui.screens.screen import Result
 
 TRACING_HINT = "Draw along the road in the picture, and then set the lap's length with M"
+WITHOUT_WALLS = "This copy has the road without the map's own walls and boxes. Its file keeps them"
 LONGEST_NAME, MOST_DRAFTS = 24, 6
 LENGTHS, SMALL_LENGTHS = range(500, 50_001, 100), range(20, 25_001, 10)  # m
 
@@ -90,6 +91,8 @@ class EditorFlow:
 
     def _screen_for(self, opened: Opened, draft: Path | None = None) -> EditorScreen:
         screen = EditorScreen(self._window, Workbench(opened, draft))
+        if opened.loses_walls:
+            screen.note = WITHOUT_WALLS, palette.BAD
         if opened.trouble:
             screen.note = f"This is no lap yet: {opened.trouble}", palette.BAD
         if opened.trouble_place is not None:
@@ -295,6 +298,6 @@ def edit_track(screen: RaceScreen) -> None:
         with suppress(InputError):
             if is_as_filed:
                 return open_track(TrackOptions(track=recipe["track"]))
-        return Opened(design_of(track))
+        return open_copy(track)
 
     EditorFlow(window, window.wait_for(open_it, "Opening"), is_raced_on=True).run()
