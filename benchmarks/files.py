@@ -1,17 +1,19 @@
 """People's own tracks: lap timers' logs, occupancy maps, cones and traced borders."""
 
+import os
 import subprocess
 import sys
 import tempfile
 import warnings
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 import racesim
 from benchmarks.sweep import main, sweep
-from tests.support import logs, surveys
+from tests.support import halls, logs, surveys
 
 NOISES, RATES = (0.1, 0.5, 1.0, 2.0), (1, 5, 10, 25, 25)  # m, and fixes a second
 LOG_ROWS = 500_000
@@ -69,6 +71,39 @@ def made_up(seed):
         )
 
 
+def _judge_hall(seed):
+    with tempfile.TemporaryDirectory() as folder:
+        hall = halls.made_up_hall(seed, Path(folder))
+        try:
+            track = racesim.load_track(hall.path)
+        except racesim.InputError:
+            return 0, ["loading"]
+        true_beams, broken = halls.judged(track, hall.path, Path(folder), tries=10)
+    return true_beams, broken if halls.follows_its_lanes(track, hall) else [*broken, "a whole lap"]
+
+
+def made_up_halls(seed):
+    """100 maps with S-bends, folded hairpins, boxes, doorways, speckle and tight crops"""
+    seeds = np.arange(seed, seed + 100)
+    shares, broken = zip(*sweep(_judge_hall, seeds), strict=True)
+    print(
+        f"{np.mean(shares):.1%} of beams are within two pixels; 95 % or more in "
+        f"{sum(share >= 0.95 for share in shares)} halls, and {min(shares):.1%} in the worst"
+    )
+    print(f"{broken.count([])} keep every other promise")
+    for promise in sorted(set(chain(*broken))):
+        print(f"without {promise}:", *seeds[[promise in each for each in broken]])
+
+
+def real_halls(_):
+    """the maps in the folder halls/ of RACESIM_CIRCUITS"""
+    for path in sorted(Path(os.environ["RACESIM_CIRCUITS"], "halls").glob("*.yaml")):
+        track = racesim.load_track(path)
+        with tempfile.TemporaryDirectory() as folder:
+            true_beams, broken = halls.judged(track, path, Path(folder), tries=20)
+        print(f"{path.stem}: {track.length:.1f} m, {true_beams:.1%} of beams; broken: {broken}")
+
+
 def largest(seed):
     """a log of 500,000 rows in a new process, imports included; and one past the limit"""
     track, rng = racesim.generate_track(seed), np.random.default_rng(seed)
@@ -85,4 +120,4 @@ def largest(seed):
 
 
 if __name__ == "__main__":
-    main(made_up, largest)
+    main(made_up, made_up_halls, real_halls, largest)

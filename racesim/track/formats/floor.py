@@ -1,6 +1,8 @@
 """The lap on a floor with walls: the way round its largest island."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -10,7 +12,7 @@ from shapely import LinearRing, Polygon
 
 from racesim.support.errors import InputError
 from racesim.track import geometry
-from racesim.track.formats.midline import line_between
+from racesim.track.formats.centering import centered_line
 from racesim.track.geometry import Points, from_xy, to_xy
 from racesim.track.repair.survey import (
     FULL_SIZE_ROAD,
@@ -33,60 +35,98 @@ WALL_STEP = 0.1  # m between the points of a wall
 ORIGIN = shapely.Point(0, 0)
 
 
+class Room(NamedTuple):
+    """A part of a floor that is left when its narrow gaps are shut."""
+
+    floor: Polygon
+    core: Polygon  # the ground that is half a gap or more from the walls
+    gap: float
+
+
 def road_on(floors: list[Polygon], frame: Polygon) -> Survey:
-    """The car starts at the origin, if that is on a road. `frame` is the edge of what is known."""
+    """The car starts at the origin, if that is on a road. Open ground reaches over the `frame`."""
     for gap in GAPS:
-        rooms = _wider_than(floors, gap)
-        loops = [room for room in rooms if _islands(room) and not _is_open_land(room, frame, gap)]
-        if loops:
-            at_origin = [room for room in loops if room.dwithin(ORIGIN, gap)]
-            return _road_round(max(at_origin or loops, key=lambda room: _islands(room)[0].length))
-    raise _fault(_wider_than(floors, GAPS[0]), frame)
+        for has_boxes in (True, False):  # a way past a box may be narrower than a doorway
+            rooms = _rooms(floors, gap, has_boxes)
+            if loops := [room for room in rooms if _is_loop(room, frame)]:
+                return _road_round(_chosen(loops))
+    raise _fault(_rooms(floors, GAPS[0]), frame)
 
 
-def _wider_than(floors: Iterable[Polygon], gap: float) -> list[Polygon]:
-    """The parts of them that are left, when every narrower gap is shut."""
-    cores = shapely.get_parts([floor.buffer(-gap / 2, quad_segs=4) for floor in floors])
-    return [core.buffer(gap / 2, quad_segs=4) for core in cores if not core.is_empty]
+def _rooms(floors: list[Polygon], gap: float, has_boxes: bool = True) -> list[Room]:
+    rooms = []
+    for floor in floors:
+        ground = floor if has_boxes else Polygon(floor.exterior, _islands(floor))
+        cores = shapely.get_parts(ground.buffer(-gap / 2, quad_segs=4))
+        rooms += [Room(floor, core, gap) for core in cores if not core.is_empty]
+    return rooms
 
 
-def _islands(room: Polygon) -> list[LinearRing]:
-    """The largest first."""
-    large = (ring for ring in room.interiors if ring.convex_hull.length > LEAST_ISLAND)
+def _islands(ground: Polygon, margin: float = 0.0) -> list[LinearRing]:
+    """The largest first. They may have been grown by a margin."""
+    least = LEAST_ISLAND + 2 * np.pi * margin
+    large = (ring for ring in ground.interiors if ring.convex_hull.length > least)
     return sorted(large, key=lambda ring: -ring.convex_hull.length)
 
 
-def _is_open_land(room: Polygon, frame: Polygon, gap: float) -> bool:
-    edge = frame.exterior.intersection(room.buffer(gap / 2, quad_segs=1))
+def _is_loop(room: Room, frame: Polygon) -> bool:
+    return bool(_islands(room.core, room.gap / 2)) and not _is_open_land(room, frame)
+
+
+def _is_open_land(room: Room, frame: Polygon) -> bool:
+    edge = frame.exterior.intersection(room.floor).intersection(room.core.buffer(room.gap, 1))
     return bool(edge.length > OPEN_LAND * frame.length)
 
 
-def _road_round(room: Polygon) -> Survey:
-    inner, outer = _sides(room)
-    if (width := 2 * room.area / room.length) > WIDEST_ROAD:
+def _chosen(loops: list[Room]) -> Room:
+    nearest = min(loops, key=lambda room: room.core.distance(ORIGIN))
+    if _is_at_origin(nearest):
+        return nearest
+    return max(loops, key=lambda room: _islands(room.core)[0].length)
+
+
+def _is_at_origin(room: Room) -> bool:
+    return bool(room.core.dwithin(ORIGIN, room.gap / 2 + GAPS[0]))
+
+
+def _road_round(room: Room) -> Survey:
+    if (width := 2 * room.core.area / room.core.length + room.gap) > WIDEST_ROAD:
         raise InputError(f"the road is {width:,.0f} m wide: see to the map's resolution")
-    step = max(WALL_STEP, width / 20, room.length / MOST_POINTS)
-    line = line_between(*(_points_of(shapely.segmentize(side, step)) for side in (inner, outer)))
-    borders = tuple(_points_of([ring]) for ring in (*inner, *outer))
+    step = max(WALL_STEP, width / 20, room.floor.length / MOST_POINTS)
+    sides = _sides(room)
+    tightest = shapely.shortest_line(*map(shapely.MultiLineString, sides))
+    if tightest.length < GAPS[0]:
+        raise PlacedError(
+            f"the walls leave no way round: the road narrows to {tightest.length:.2f} m at "
+            f"{{place}}, and needs {GAPS[0]} m",
+            complex(*tightest.centroid.coords[0]),
+        )
+    line = centered_line(*(_points_of(shapely.segmentize(side, step)) for side in sides))
     # A mapper's x axis is the way that the car faced at first. Failing that, anticlockwise.
     heading = geometry.unit(geometry.edges(line))[abs(line).argmin()]
-    if room.dwithin(ORIGIN, GAPS[0]) and heading.real < -ALONG_X:
+    if _is_at_origin(room) and heading.real < -ALONG_X:
         line = line[::-1]
+    borders = tuple(_points_of([ring]) for ring in shapely.get_rings(room.floor))
     widths = measure_widths(line, borders)
     across = widths.sum(axis=1)
     size = min(1.0, np.median(across) / CIRCUIT.width, SLIVER * across.min() / FULL_SIZE_ROAD)
     size = 1.0 if across.min() >= FULL_SIZE_ROAD / SLIVER else float(size)
-    return Survey(
-        "", line, widths, is_exact=True, edges="wall", size=size, borders=borders, start=0j
-    )
+    road = Survey("", line, widths, is_exact=True, edges="wall", size=size, start=0j)
+    return replace(road, borders=borders, walls=tuple(map(to_xy, borders)))
 
 
-def _sides(room: Polygon) -> tuple[list[LinearRing], list[LinearRing]]:
-    """A box or a pillar joins the wall that it is nearest to, so the road takes the wider way."""
-    islands = _islands(room)
-    inner = [each for each in islands if each.length >= INFIELD * islands[0].length]
-    outer = [room.exterior]
-    rest = np.array([ring for ring in room.interiors if ring not in inner], object)
+def _sides(room: Room) -> tuple[list[LinearRing], list[LinearRing]]:
+    """The walls that the lap goes round, and those that go round it.
+
+    A box or a pillar counts with the side that it is nearest to, so the lap takes the wider way.
+    """
+    islands = _islands(room.core, room.gap / 2)
+    infield = [Polygon(each) for each in islands if each.length >= INFIELD * islands[0].length]
+    rings = shapely.get_rings(room.floor)
+    corners = shapely.get_point(rings, 0)
+    is_inner = shapely.contains(shapely.MultiPolygon(infield), corners)
+    is_outer = ~shapely.contains(Polygon(room.core.exterior), corners)
+    inner, outer, rest = [*rings[is_inner]], [*rings[is_outer]], rings[~is_inner & ~is_outer]
     gaps = np.array(
         [shapely.distance(shapely.MultiLineString(each), rest) for each in (inner, outer)]
     )
@@ -102,18 +142,19 @@ def _points_of(rings: Iterable[LinearRing]) -> Points:
     return np.concatenate([from_xy(shapely.get_coordinates(ring)[:-1]) for ring in rings])
 
 
-def _fault(rooms: list[Polygon], frame: Polygon) -> InputError:
+def _fault(rooms: list[Room], frame: Polygon) -> InputError:
     if not rooms:
         return InputError(f"the map has no free ground {GAPS[0]} m wide: see to its resolution")
-    room = min(rooms, key=ORIGIN.distance)
-    if _is_open_land(room, frame, GAPS[0]):
+    room = min(rooms, key=lambda room: room.core.distance(ORIGIN))
+    ground = room.core.buffer(room.gap / 2, quad_segs=4)
+    if _is_open_land(room, frame):
         return PlacedError(
             "the walls close no loop: the ground at {place} is open to the picture's edge",
-            complex(*shapely.shortest_line(room, ORIGIN).coords[0]),
+            complex(*shapely.shortest_line(ground, ORIGIN).coords[0]),
         )
     return PlacedError(
         f"the walls leave no way round: the road ends at {{place}}, or narrows to {GAPS[0]} m",
-        _far_end(room),
+        _far_end(ground),
     )
 
 

@@ -57,7 +57,8 @@ def read(path: Path) -> Survey:
         return to_xy(complex(x, y) + pixel * from_xy(pixels))
 
     floors = _outlines(is_free, description.resolution)
-    frame = shapely.transform(shapely.box(0, 0, *is_free.shape[::-1]), in_meters)
+    edge = shapely.box(0, 0, *is_free.shape[::-1]).buffer(-0.5)  # through the outermost pixels
+    frame = shapely.transform(edge, in_meters)
     return road_on([shapely.transform(floor, in_meters) for floor in floors], frame)
 
 
@@ -109,7 +110,7 @@ def _free_pixels(path: Path, description: MapFile) -> Mask:
         with warnings.catch_warnings(action="ignore"), Image.open(path) as picture:
             if picture.width * picture.height > MOST_PIXELS:
                 raise InputError(f"it has over {MOST_PIXELS:,} pixels, which is the limit")
-            gray = _grays(picture)[::-1]
+            gray = _grays(picture, description.mode)[::-1]
     except Exception as error:  # a damaged picture can raise anything
         raise InputError(f"cannot read its picture {path.name!r}: {error}") from error
     levels = np.arange(256)
@@ -120,13 +121,17 @@ def _free_pixels(path: Path, description: MapFile) -> Mask:
     return is_free[gray]
 
 
-def _grays(picture: Image.Image) -> NDArray[np.uint8]:
+def _grays(picture: Image.Image, mode: str) -> NDArray[np.uint8]:
     if picture.mode.startswith("I"):  # 16 bits
         return (np.asarray(picture) >> 8).astype(np.uint8)
-    if picture.has_transparency_data:
-        paper = Image.new("RGBA", picture.size, "white")
-        picture = Image.alpha_composite(paper, picture.convert("RGBA"))
-    return np.asarray(picture.convert("L"))
+    if not picture.has_transparency_data:
+        return np.asarray(picture.convert("L"))
+    picture = picture.convert("RGBA")
+    if mode == "scale":  # in which ROS marks unknown ground by any transparency
+        is_opaque = np.asarray(picture.getchannel("A")) == 255
+        return np.where(is_opaque, np.asarray(picture.convert("L")), np.uint8(UNSEEN))
+    paper = Image.new("RGBA", picture.size, "white")
+    return np.asarray(Image.alpha_composite(paper, picture).convert("L"))
 
 
 def _outlines(is_free: Mask, resolution: float) -> list[shapely.Polygon]:

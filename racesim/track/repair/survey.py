@@ -24,7 +24,7 @@ from racesim.track.repair.gaps import ends_apart
 from racesim.track.repair.laps import LoggedCourse, one_lap
 from racesim.track.repair.noise import is_spoiled, without_noise
 from racesim.track.repair.retracing import goes_round_twice, retraces_itself
-from racesim.track.repair.walls import widths_inside, without_steps
+from racesim.track.repair.walls import corridor_within, widths_inside, without_steps
 from racesim.track.room import LEAST_RUN_OFF, find_crossovers, measure_room
 from racesim.track.shape import LEFT, RIGHT
 from racesim.track.styles import CIRCUIT, StyleName
@@ -33,6 +33,7 @@ from racesim.track.themes import ThemeName
 MOST_POINTS = 200_000
 SHORTEST_LAP, LONGEST_LAP = 15.0, 50_000.0  # m
 NARROWEST_ROAD, WIDEST_ROAD = 0.8, 60  # m
+NARROWEST_CORRIDOR = 0.4  # m: between a map's walls, the floor is wider than the road
 FULL_SIZE_LAP, FULL_SIZE_ROAD = 150.0, 5  # m: a track with less of either has a smaller size
 ROUND_SCALES = (0.001, 0.01, 0.1, 0.3048, 0.5, 2, 3, 4, 5, 10, 20, 50, 100, 1000)
 SAME_POINT = 1e-3  # m
@@ -148,7 +149,8 @@ def tidy(outline: Outline, is_exact: bool = False, scale: float = 1.0) -> Outlin
 
     `scale` has been applied already, and is only for advice.
     """
-    _check_numbers(outline.points, outline.widths, scale)
+    narrowest = NARROWEST_CORRIDOR if outline.walls else NARROWEST_ROAD
+    _check_numbers(outline.points, outline.widths, narrowest, scale)
     check_length(min(geometry.perimeter(outline.points), LONGEST_LAP))  # a log has many laps
     size = size_of(outline)
     full = replace(outline, size=size).resized(1.0)
@@ -160,6 +162,9 @@ def tidy(outline: Outline, is_exact: bool = False, scale: float = 1.0) -> Outlin
         points, widths, full.points[0] if full.start is None else full.start
     )
     points, widths = evenly_sampled(points, widths, is_exact)
+    if full.walls:  # the line was fitted to them, and any repair might move it into one
+        widths = corridor_within(points, full.borders) if full.borders else widths
+        return replace(full, points=points, widths=widths).resized(size)
     points, widths = (
         _within(full.borders, points, size) if full.borders else _unfold(points, widths, size)
     )
@@ -211,18 +216,18 @@ def allowed_curvatures(curvature: Floats, widths: Floats) -> Floats:
     return 1 / np.maximum(LEAST_RADIUS, inside + LEAST_INNER_RADIUS)
 
 
-def _check_numbers(points: Points, widths: Floats, scale: float) -> None:
+def _check_numbers(points: Points, widths: Floats, narrowest: float, scale: float) -> None:
     if len(points) < 3:
         raise InputError(f"a loop needs at least 3 points, and there are {len(points)}")
     if not (np.isfinite(points).all() and np.isfinite(widths).all()):
         raise InputError("a position or a width is not a finite number")
     across = widths.sum(axis=1)
     for point in (across.argmin(), across.argmax()):
-        if not NARROWEST_ROAD - SAME_POINT <= across[point] <= WIDEST_ROAD:
+        if not narrowest - SAME_POINT <= across[point] <= WIDEST_ROAD:
             advice = _advice_on_width(across, scale)
             raise PlacedError(
                 f"the road is {across[point]:.3g} m wide at point {point + 1} ({{place}}), and "
-                f"must be from {NARROWEST_ROAD} to {WIDEST_ROAD} m: {advice}",
+                f"must be from {narrowest} to {WIDEST_ROAD} m: {advice}",
                 points[point],
             )
     if widths.min() <= 0:

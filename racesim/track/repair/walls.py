@@ -11,6 +11,7 @@ from scipy.ndimage import grey_erosion
 from racesim.track import geometry
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, to_xy
 from racesim.track.nearness import lines_between
+from racesim.track.room import LEAST_RUN_OFF, measure_room
 
 WIDEST_SIDE = 1.25  # times the road's usual width: any more is a room or a side road
 PARTS = 4  # of the way from one sample to the next, at each of which a wall is looked for
@@ -50,6 +51,33 @@ def _blended(values: NDArray[Any]) -> NDArray[Any]:
     shares = np.arange(PARTS) / PARTS
     steps = np.multiply.outer(shares, np.roll(values, -1, axis=0) - values)
     return (values + steps).swapaxes(0, 1).reshape(-1, *values.shape[1:])
+
+
+def corridor_within(loop: Points, walls: Sequence[Points]) -> Floats:
+    """The widths of a road that holds no wall and shares no ground, for evenly spaced samples."""
+    normals, corners = geometry.normals(loop), np.concatenate(walls)
+    widths = measure_widths(loop, walls)
+    room = measure_room(loop, widths, ())
+    widths = np.minimum(widths, np.maximum(room - LEAST_RUN_OFF, room / 2))
+    sides = [
+        _short_of(corners, loop, outward, side)
+        for side, outward in zip(widths.T, (normals, -normals), strict=True)
+    ]
+    return without_steps(np.column_stack(sides))
+
+
+def _short_of(corners: Points, loop: Points, outward: Points, side: Floats) -> Floats:
+    """A corner that juts in between two samples narrows the road at both."""
+    border = loop + side * outward
+    cells = np.column_stack([loop, np.roll(loop, -1), np.roll(border, -1), border])
+    tree = shapely.STRtree(np.asarray(shapely.points(to_xy(corners))))
+    cell, corner = tree.query(shapely.polygons(to_xy(cells)), "contains")
+    ahead = geometry.unit(geometry.edges(loop))
+    offsets = abs(((corners[corner] - loop[cell]) / ahead[cell]).imag)
+    side = side.copy()
+    for end in (cell, (cell + 1) % len(loop)):
+        np.minimum.at(side, end, offsets)
+    return side
 
 
 def without_steps(widths: Floats) -> Floats:
