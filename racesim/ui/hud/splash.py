@@ -52,7 +52,7 @@ class Splash:
         room = canvas.pixels(Box(60, 110, canvas.box.width - 120, canvas.box.height - 230))
         shot = framing(np.r_[stage.points, stage.outline], room.size, 1)
         points, outline = (
-            np.add(shot.pixels(each), room.topleft).tolist()
+            (np.reshape(shot.pixels(each), (-1, 2)) + room.topleft).tolist()
             for each in (stage.points, np.r_[stage.outline, stage.outline[:1]])
         )
         if len(drawn := outline[: round(share * len(outline))]) > 1:
