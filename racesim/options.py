@@ -20,7 +20,7 @@ Difficulty = Literal["easy", "medium", "hard", "expert"]
 LAPS = (1, 10_000)
 TANKS = (0.5, 1000)  # l
 MOST_TRAFFIC, MOST_OBSTACLES = 20, 40
-CAR = "gt, touring, formula, rally, kart, student, tenth, or a TOML file"
+CAR = "gt, touring, formula, rally, kart, student, tenth, f1tenth, trb1, or a TOML file"
 
 
 def about(
@@ -55,7 +55,10 @@ class RaceOptions(Struct, frozen=True, kw_only=True):
     ] = 3
     car: Annotated[
         list[str] | None,
-        about(f"{CAR}. Several cycle through the field. If not given, the track's own"),
+        about(
+            f"{CAR}. Several cycle through the field. If not given, the track's own, "
+            "or trb1 in a race with an scr driver"
+        ),
     ] = None
     weather: Annotated[Weather, about("In changing weather, rain comes and goes by the seed")] = (
         "dry"

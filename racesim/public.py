@@ -1,6 +1,7 @@
 """What `import racesim` offers."""
 
-from racesim.drivers.interface import Controls, Driver, PitService, Sketch
+from racesim.drivers.controls import Controls
+from racesim.drivers.interface import Driver, PitService, Sketch
 from racesim.drivers.view import Rival, View
 from racesim.race.best_lap import BestLap, best_lap
 from racesim.race.race import Race

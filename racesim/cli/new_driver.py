@@ -9,7 +9,7 @@ from racesim.support.errors import InputError
 from racesim.support.files import ASSETS
 from racesim.support.writing import make_folder, write_file
 
-Language = Literal["python", "javascript", "java", "cpp"]
+Language = Literal["python", "javascript", "java", "cpp", "ros2"]
 STARTERS = ASSETS / "starters"
 STARTER_NAME = b'name = "my bot"'
 
@@ -22,7 +22,8 @@ def new_driver(file: Path, /, *, language: Language = "python", overwrite: bool 
     file
         A Python file to make, such as my_bot.py; or a folder, for a bot in any language.
     language
-        Of a bot in a folder. It needs node, a JDK or g++ to race.
+        Of a bot in a folder. It needs node, a JDK or g++ to race. With ros2, the bot is
+        a bridge to your own nodes.
     overwrite
         Replace files that exist.
     """
@@ -50,4 +51,8 @@ def new_driver(file: Path, /, *, language: Language = "python", overwrite: bool 
         make_folder(path.parent)
         write_file(path, content)
     quoted = f'"{file}"' if " " in str(file) else file
-    terminal.print_line(f"Wrote {file}. Race it with: racesim --drivers {quoted} torcs")
+    advice = f"Race it with: racesim --drivers {quoted} torcs"
+    if language == "ros2":
+        flags = f"--track sportshall --car f1tenth --physics dynamic --drivers {quoted}"
+        advice = f"Start your nodes, and then, where ROS is sourced: racesim {flags}"
+    terminal.print_line(f"Wrote {file}. {advice}")

@@ -17,6 +17,7 @@ from racesim.drivers.field import is_bot, require_known
 from racesim.options import RaceOptions
 from racesim.report.page import require_replaceable
 from racesim.report.tournament import add_page, write_tournament_report
+from racesim.sim.fit import SCR_CLASS
 from racesim.support import interrupts
 from racesim.support.documents import save_table
 from racesim.support.errors import InputError
@@ -83,6 +84,9 @@ def tournament(
             require_known(driver)
         tournament_flags.note_changed_files(progress)
         plan = plan_heats(progress, own, out, link)
+        if not resume and plan.wants_scr_class:
+            progress.flags["car"] = [SCR_CLASS]
+            plan = replace(plan, options=plan.options.changed(car=[SCR_CLASS]))
         if out and not resume:
             stack.enter_context(sole_use(out))
             require_replaceable(out / folder.REPORT, "tournament report", overwrite)

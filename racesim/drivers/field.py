@@ -95,6 +95,10 @@ def name_of(driver: AnyDriver) -> str:
     return str(driver.name or type(driver).__name__)
 
 
+def is_scr(choice: object) -> bool:
+    return isinstance(choice, Scr) or (isinstance(choice, str) and choice.lower() == Scr.name)
+
+
 def is_bot(choice: str) -> bool:
     """Whether it names what may fail or hang: a Python or ONNX file, or a bot's folder or zip."""
     is_folder = choice.lower() not in NAMES and os.path.isdir(choice)  # noqa: PTH112
@@ -148,5 +152,4 @@ def _label_parts(choice: DriverChoice) -> tuple[str, ...]:
 
 def links(choices: Sequence[DriverChoice], first: Link) -> list[Link]:
     """Each `scr` takes the next port."""
-    is_scr = [isinstance(choice, str) and choice.lower() == Scr.name for choice in choices]
-    return [first.later(sum(is_scr[:index])) for index in range(len(choices))]
+    return [first.later(sum(map(is_scr, choices[:index]))) for index in range(len(choices))]

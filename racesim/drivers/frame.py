@@ -24,6 +24,7 @@ _shrunk_timings = lru_cache(maxsize=1)(shrunk_bytes)  # they seldom change
 class Scan(NamedTuple):
     angles: Floats
     max_range: float
+    mount: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)

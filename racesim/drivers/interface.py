@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
+from racesim.drivers.controls import Controls
 from racesim.drivers.view import View
 from racesim.rules.result import CarResult
 from racesim.sim.car import Car
@@ -16,21 +17,6 @@ from racesim.sim.sensors import DEFAULT_RAY_ANGLES
 from racesim.sim.tires import Tires, wants_wet_tires
 from racesim.support.working_folder import WorkingFolder
 from racesim.track.model import Track
-
-
-class Controls(msgspec.Struct):
-    """A driver's hands and feet for one step. Values out of range are clamped."""
-
-    steer: float = 0.0
-    """From −1, full right, to 1, full left."""
-    throttle: float = 0.0
-    brake: float = 0.0
-    gear: int | None = None
-    """−1 is reverse and 0 neutral; `None` shifts automatically."""
-    pit: bool = False
-    """Asks for service, which begins once the car stands in its box."""
-    handbrake: float = 0.0
-    """From 0 to 1. It holds the rear wheels: under dynamic physics, the tail slides."""
 
 
 class PitService(msgspec.Struct, frozen=True):

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from racesim.drivers.aids import AID_GRIP_USE, SAFE_ROAD_SHARE, Aids, Guide, Unwedger, forgiven
 from racesim.drivers.built_in.skills.handling import grip_limit, split_pedal, steer_for
-from racesim.drivers.interface import Controls, Driver, PitService
+from racesim.drivers.controls import Controls
+from racesim.drivers.interface import Driver, PitService
 from racesim.drivers.view import View, at_full_size
 from racesim.sim.state import STEP
 

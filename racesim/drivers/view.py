@@ -9,21 +9,24 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
+from racesim.drivers.controls import Controls, controls_for
 from racesim.drivers.frame import Frame, Scan
 from racesim.drivers.readings import MOST_RIVALS, RivalReading, find_rivals, service_time_left
 from racesim.drivers.rollouts import Rollouts, Start, simulate
 from racesim.jit.compiled import entry_point
-from racesim.jit.records import field_names, rows, struct_of
+from racesim.jit.records import Rows, field_names, rows, rows_over, struct_of
 from racesim.options import Physics
 from racesim.rules.clean_laps import FAULTS
 from racesim.rules.records import NO_BOX
 from racesim.rules.result import STATUSES, Status
 from racesim.sim.car import Car
 from racesim.sim.lidar import Lidar, Sight, make_lidar, scan
+from racesim.sim.progress import find_cell
 from racesim.sim.road import road_of, walls_of
 from racesim.sim.sensors import MOST_RAYS, SECTORS, SENSOR_RANGE, cast_rays, make_fan, sense_cars
 from racesim.sim.state import STEP, CarState, Instruments
 from racesim.sim.tires import Tires
+from racesim.support.arrays import frozen
 from racesim.support.errors import InputError, require_within
 from racesim.track.geometry import Floats, Points
 from racesim.track.ground import Surface
@@ -32,6 +35,7 @@ from racesim.track.segments import Segment
 
 INSTRUMENTS = CarState.dtype[list(field_names(Instruments))]
 LONGEST_SCAN = 100_000  # m
+FARTHEST_MOUNT = 5  # m from the car's center, each way
 
 _cast_rays, _scan = entry_point(cast_rays), entry_point(scan)
 _sense_cars, _find_rivals = entry_point(sense_cars), entry_point(find_rivals)
@@ -94,25 +98,25 @@ class View(_Instruments, frozen=True, eq=False):
         """The same along any other directions."""
         return self._cast(make_fan(np.asarray_chkfinite(angles, float).ravel()))
 
-    def scan(self, angles: ArrayLike, max_range: float = SENSOR_RANGE) -> Floats:
-        """A lidar at the car's center: to the first barrier, wall, cone, obstacle or solid car."""
+    def scan(
+        self, angles: ArrayLike, max_range: float = SENSOR_RANGE, mount: ArrayLike = (0, 0)
+    ) -> Floats:
+        """A lidar: to the first barrier, wall, cone, obstacle or solid car.
+
+        Its `mount` is so many meters ahead of the car's center, and to its left.
+        """
         require_within("max_range", max_range, (0, LONGEST_SCAN), " m")
         try:
             frame, beams, reach = self._frame, np.array(angles, float).ravel(), float(max_range)
         except (TypeError, ValueError) as error:
             raise InputError(f"a scan takes a list of angles: {error}") from error
         lidar, ranges = _lidar_of(beams.tobytes()), np.empty(len(beams))
-        track = self.track
-        sight = Sight(
-            road_of(track),
-            walls_of(track),
-            track.cone_radius,
-            frame.bodies,
-            frame.info.contact,
-            reach,
-        )
+        track, place = self.track, _checked_mount(mount)
+        bodies = self._seen_from(complex(*place)) if any(place) else frame.bodies
+        road, walls = road_of(track), walls_of(track)
+        sight = Sight(road, walls, track.cone_radius, bodies, frame.info.contact, reach)
         _scan(sight, self._index, lidar, ranges)
-        frame.scans[self._index] = Scan(beams, reach)
+        frame.scans[self._index] = Scan(beams, reach, place)
         return ranges
 
     @property
@@ -128,6 +132,10 @@ class View(_Instruments, frozen=True, eq=False):
         info, found = self._frame.info, rows(RivalReading, MOST_RIVALS)
         count = _find_rivals(self._frame.bodies, self._index, info.contact, info.reach, found)
         return [Rival(*fields) for fields in found[:count].tolist()]
+
+    def controls_for(self, speed: float, steering_angle: float) -> Controls:
+        """Those that reach and hold a speed and an angle of the front wheels. Ask at every step."""
+        return controls_for(self._frame, self._index, speed, steering_angle)
 
     def simulate(self, controls: ArrayLike, start: Start | None = None) -> Rollouts:
         """Try N plans of T steps on this car, alone and in this weather, from this moment.
@@ -217,6 +225,15 @@ class View(_Instruments, frozen=True, eq=False):
         _cast_rays(self._frame.cars[self._index], road_of(self.track), fan, ranges, queue)
         return ranges
 
+    def _seen_from(self, mount: complex) -> Rows[CarState]:
+        """The race's bodies, with this car moved to where its lidar is."""
+        bodies = rows_over(CarState, bytearray(self._frame.bodies.tobytes()))
+        car = bodies[self._index]
+        place = complex(car.x, car.y) + mount * car.heading
+        car.x, car.y = place.real, place.imag
+        car.cell, _ = find_cell(road_of(self.track), car.cell, place)
+        return frozen(bodies)
+
     def _timing(self, field: str) -> Any:
         return self._frame.timings[field].item(self._index)
 
@@ -251,6 +268,16 @@ def warm_up(view: View) -> None:
     _ = view.rays, view.proximity, view.rivals, view.position, view.pit_box_free
     view.simulate(np.zeros((1, 1, 3)), start={})
     view_of(replace(view._frame, scans={}), view._index).scan([0.0])
+
+
+def _checked_mount(mount: Any) -> tuple[float, float]:
+    try:
+        ahead, left = mount
+    except (TypeError, ValueError):
+        raise InputError(f"a mount is meters ahead and to the left, not {mount!r}") from None
+    for meters in (ahead, left):
+        require_within("a mount", meters, (-FARTHEST_MOUNT, FARTHEST_MOUNT), " m")
+    return float(ahead), float(left)
 
 
 _fan_of = lru_cache(maxsize=64)(make_fan)

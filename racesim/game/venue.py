@@ -30,6 +30,11 @@ CAR_FIGURES = (
     "drag", "downforce", "idle_rpm", "redline_rpm", "torque", "gears", "reverse_gear",
     "final_drive", "fuel_per_joule",
 )  # fmt: skip
+# These count only where they are not the default, so that they leave other cars' keys alone.
+OPTIONAL_FIGURES = (
+    "drive", "yaw_inertia", "steering_rate_degrees", "front_stiffness", "rear_stiffness",
+    "linear_grip", "gradual_steering",
+)  # fmt: skip
 PHYSICS_NAMES: dict[Physics, str] = {"kinematic": "Grip", "dynamic": "Drift"}  # to a player
 
 
@@ -46,7 +51,9 @@ class Venue:
         shape = np.hstack([track.centerline, WIDTH_DETAIL * track.widths]) / track.size
         road = np.floor(shape + OFF_ROUND).astype("<i8")
         named = {name: getattr(car, name) for name in CAR_FIGURES} | {"name": "", "tank": 1.0}
-        named |= {"drive": car.drive} if car.drive != "rear" else {}
+        for figure in msgspec.structs.fields(car):
+            if figure.name in OPTIONAL_FIGURES and getattr(car, figure.name) != figure.default:
+                named[figure.name] = getattr(car, figure.name)
         if track.size != 1 or not track.is_plain:
             named["ground"] = round(track.size, 4), track.surfaces.tolist(), track.edges.tolist()
         if track.walls:

@@ -10,16 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from racesim.drivers.controls import Controls
 from racesim.drivers.frame import Scan
-from racesim.drivers.interface import (
-    NO_FAULTS,
-    Controls,
-    Driver,
-    PitService,
-    Sketch,
-    Withdrawal,
-    endow,
-)
+from racesim.drivers.interface import NO_FAULTS, Driver, PitService, Sketch, Withdrawal, endow
 from racesim.drivers.outside.bot_file import place_in_bot, portable
 from racesim.drivers.view import View
 from racesim.rules.records import SAME_TIRES, SLICKS, WETS

@@ -66,7 +66,7 @@ class Host(event.Listener):  # type: ignore[misc]
         *pedals, gear, pit = self._guard.orders(self._view(cutting))[:6]
         steer, throttle, brake, handbrake = map(_finite, pedals)
         return HostAnswer(
-            steer, throttle, brake, handbrake, None if gear == AUTOMATIC else gear, pit
+            steer, throttle, brake, handbrake, gear=None if gear == AUTOMATIC else gear, pit=pit
         )
 
     def pit(self, cutting: tuple[Any, ...]) -> HostAnswer | None:

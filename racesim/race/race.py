@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from racesim.drivers.built_in.catalog import DEFAULT_FIELD
-from racesim.drivers.field import AnyDriver, DriverChoice, make_field
+from racesim.drivers.field import AnyDriver, DriverChoice, is_scr, make_field
 from racesim.drivers.frame import Frame, Scan
 from racesim.drivers.interface import Restart, Sketch
 from racesim.drivers.view import View, at_full_size, views_of
@@ -73,11 +73,12 @@ class Race:
 
     `drivers` are built-in names, bot files, brain files or `Driver` objects, pole position first;
     `names` are what to call their cars. `car` is a class's name or a TOML file, or a list of them
-    to cycle through the field; without one, the track's own. `seed` feeds the drivers' `rng`. With
-    a `flying_start`, cars have a run-up to the line, and their first lap is timed from there. With
-    `starts`, there is no grid and no countdown: each car has a dict of `progress`, `offset`,
-    `angle` and `speed`, or of `x`, `y`, `yaw` and `speed`. The other keywords, such as `laps`,
-    `physics` and `weather`, are the flags of `racesim --help`, and the fields of `RaceOptions`.
+    to cycle through the field; without one, the track's own, or `trb1` with an `scr` driver. `seed`
+    feeds the drivers' `rng`. With a `flying_start`, cars have a run-up to the line, and their first
+    lap is timed from there. With `starts`, there is no grid and no countdown: each car has a dict
+    of `progress`, `offset`, `angle` and `speed`, or of `x`, `y`, `yaw` and `speed`. The other
+    keywords, such as `laps`, `physics` and `weather`, are the flags of `racesim --help`, and the
+    fields of `RaceOptions`.
     """
 
     def __init__(
@@ -94,14 +95,14 @@ class Race:
         **keywords: Any,
     ) -> None:
         track = track if isinstance(track, Track) else load_track(track)
-        car = own_car(track) if car is None else car
+        entered = DEFAULT_FIELD if drivers is None else drivers
+        choices = [entered] if isinstance(entered, DriverChoice) else list(entered)
+        car = own_car(track, any(map(is_scr, choices))) if car is None else car
         classes: list[Any] = list(car) if isinstance(car, list | tuple) and car else [car]
         labels = [each.name if isinstance(each, Car) else str(each) for each in classes]
         options = RaceOptions().changed(car=labels, **keywords)
         if options.balance is None:
             options = options.changed(balance=drivers is None)
-        drivers = DEFAULT_FIELD if drivers is None else drivers
-        choices = [drivers] if isinstance(drivers, DriverChoice) else list(drivers)
         cars, made = [make_car(each, options.fuel) for each in classes], make_field(choices)
         field, seed = enter(made, cars, names), whole_within("the seed", seed, SEEDS)
         places = () if starts is None else read_starts(starts, track, len(field))

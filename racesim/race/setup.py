@@ -52,7 +52,8 @@ class Entry:
             return self.car
         torque = tuple(self.handicap.power * each for each in self.car.torque)
         mass = self.car.mass + self.handicap.ballast_kg
-        return msgspec.structs.replace(self.car, mass=mass, torque=torque)
+        inertia = self.car.yaw_inertia and self.car.yaw_inertia * mass / self.car.mass
+        return msgspec.structs.replace(self.car, mass=mass, torque=torque, yaw_inertia=inertia)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
 import numpy as np
@@ -30,6 +30,9 @@ LEAST_FULL_SIZE = 1.5  # m: a shorter car is a model
 SUBSTEPS = 5  # of the dynamic model in each step, for a full-size car
 STEERING_RATE = 5.0  # rad/s at the front wheels
 INERTIA_INDEX = 1.1  # yaw inertia over that of two masses at the axles
+FRONT_STIFFNESS, REAR_STIFFNESS = 2 / 0.11, 2.2 / 0.08  # a stiffer rear is stable
+LEAST_GYRATION = 0.1  # wheelbases from the center, at which a car's mass may seem to lie
+PITCH_RESPONSE = 0.06  # share of a change in acceleration that the springs pass on each sub-step
 # The figures that all real cars share. A model's follow from its scale.
 REFLEXES = {
     "shift_time": 0.07,  # s without drive
@@ -55,6 +58,7 @@ LAYOUTS: dict[Drive, tuple[float, float]] = {
 Ratio = Annotated[float, Meta(ge=0.1, le=30)]
 Share = Annotated[float, Meta(ge=0.2, le=0.85)]
 Torque = Annotated[float, Meta(ge=0, le=5000)]
+Stiffness = Annotated[float, Meta(ge=1, le=100)]
 
 
 class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -83,9 +87,12 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     final_drive: Ratio = 1.0
     tank: Annotated[float, Meta(ge=0, le=TANKS[1])] = 0.0
     fuel_per_joule: Annotated[float, Meta(ge=0, le=1e-5)] = 1e-7
-    # Side force for each radian of slip, over friction times load. A stiffer rear is stable.
-    front_stiffness: ClassVar[float] = 2 / 0.11
-    rear_stiffness: ClassVar[float] = 2.2 / 0.08
+    yaw_inertia: Annotated[float, Meta(ge=1e-4, le=100_000)] | None = None
+    steering_rate_degrees: Annotated[float, Meta(ge=10, le=5000)] | None = None
+    gradual_steering: bool = False
+    front_stiffness: Stiffness = FRONT_STIFFNESS
+    rear_stiffness: Stiffness = REAR_STIFFNESS
+    linear_grip: Annotated[float, Meta(ge=0, le=0.9)] = 0.0
 
     def __post_init__(self) -> None:
         for name in ("torque", "gears"):  # a list would make the car unhashable
@@ -121,17 +128,16 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
         return self.wheelbase - self.rear_arm
 
     @property
-    def yaw_inertia(self) -> float:
-        """In kg·m², without fuel."""
-        return INERTIA_INDEX * self.mass * self.front_arm * self.rear_arm
-
-    @property
     def steering_rate(self) -> float:
+        """In rad/s."""
+        if self.steering_rate_degrees:
+            return math.radians(self.steering_rate_degrees)
         return STEERING_RATE * unit("steering_rate", self.scale)
 
     def enlarged(self, size: float) -> Self:
         """The car that behaves alike in a world where what has this size is full size."""
         figures = {name: getattr(self, name) for name in self.__struct_fields__ if name in POWERS}
+        figures = {name: value for name, value in figures.items() if value is not None}
         torque = tuple(each / unit("torque", size) for each in figures.pop("torque"))
         grown = enlarged_figures(figures, size)
         return self if size == 1 else msgspec.structs.replace(self, torque=torque, **grown)
@@ -165,6 +171,9 @@ def _conflicts(figures: Mapping[str, Any]) -> Iterator[str]:
         yield "the wheelbase cannot be more than the length"
     if figures.get("idle_rpm", 0) >= figures.get("redline_rpm", math.inf):
         yield "idle_rpm must be under redline_rpm"
+    least_inertia = figures.get("mass", 0) * (LEAST_GYRATION * figures.get("wheelbase", 0)) ** 2
+    if (figures.get("yaw_inertia") or math.inf) < least_inertia:
+        yield f"yaw_inertia must be at least {least_inertia:.3g} kg·m² for this mass and wheelbase"
     torque = figures.get("torque", [1])
     if not (torque[0] or (figures.get("idle_rpm") and any(torque))):
         yield "the torque cannot be 0 at rest, or the car could not move off"
@@ -187,10 +196,17 @@ def pack_car(car: Car, size: float = 1.0) -> Rows[Spec]:
     """The car as kernels read it, enlarged for a race of some size: an array of one `Spec`."""
     ratios = np.array([-(car.reverse_gear or car.gears[0]), 0, *car.gears])
     gearing = ratios * car.final_drive / car.wheel_radius
+    usual_inertia = INERTIA_INDEX * car.mass * car.front_arm * car.rear_arm
+    inertia = car.yaw_inertia or usual_inertia
+    # Stiffer tires, or a body that turns more easily, need shorter sub-steps to stay stable.
+    stiffness = max(car.front_stiffness / FRONT_STIFFNESS, car.rear_stiffness / REAR_STIFFNESS)
+    fineness = max(1, round(stiffness * max(1.0, usual_inertia / inertia)))
     derived = {
         **{name: value * unit(name, car.scale) for name, value in REFLEXES.items()},
         "top_gear": len(car.gears),
-        "substeps": round(SUBSTEPS / math.sqrt(car.scale)),
+        "yaw_inertia": inertia,
+        "substeps": fineness * round(SUBSTEPS / math.sqrt(car.scale)),
+        "pitch_response": PITCH_RESPONSE / fineness,
         "gearing": np.pad(gearing, (0, MOST_GEARS - len(car.gears))),
         "torque": car._torque_at(np.linspace(0, car.redline_rpm, TORQUE_SAMPLES + 1)),
     }

@@ -15,13 +15,17 @@ HANDBRAKE = 1.5  # times the car's weight, at the rear wheels: it locks them
 AXLE_MASS = 0.025  # an axle's turning inertia as a mass at the tread, in car masses
 REARWARD_DOWNFORCE = 0.04  # how much less of the downforce than of the weight is at the front
 MOST_TRANSFER = 0.8  # of the lighter axle's weight
-PITCH_RESPONSE = 0.06  # share of a change in acceleration that the springs pass on each sub-step
 
 
 @kernel
-def move_dynamic(car: CarState, spec: Spec, push: float) -> None:
+def move_dynamic(car: CarState, spec: Spec, push: float, last_angle: float) -> None:
+    """`last_angle` is that of the front wheels before this step."""
     steering = complex(math.cos(car.steer_angle), math.sin(car.steer_angle))
-    for _ in range(spec.substeps):
+    for substep in range(spec.substeps):
+        if spec.gradual_steering:
+            turn = spec.steering_rate * car.step * (substep + 0.5) / spec.substeps
+            angle = approach(last_angle, car.steer_angle, turn)
+            steering = complex(math.cos(angle), math.sin(angle))
         front, rear = _axle_forces(car, spec, push, steering)
         _accelerate(car, spec, front, rear, resistance(car, spec))
 
@@ -34,9 +38,10 @@ def slip_breadth(looseness: float) -> float:
 
 @kernel
 def peak_slips(spec: Spec | Car, looseness: float) -> tuple[float, float]:
-    """Where the front tires' grip peaks, and the rear's. Up to there, force is a parabola."""
-    breadth = slip_breadth(looseness)
-    return 2 / spec.front_stiffness * breadth, 2 * REAR_GRIP / spec.rear_stiffness * breadth
+    """Where the front tires' grip peaks, and the rear's."""
+    slope, breadth = 2 - spec.linear_grip, slip_breadth(looseness)
+    front, rear = slope / spec.front_stiffness, slope * REAR_GRIP / spec.rear_stiffness
+    return front * breadth, rear * breadth
 
 
 @kernel
@@ -95,9 +100,20 @@ def _tire_hold(
     """Newtons for each m/s at which the tread slides. Along and across share the one limit."""
     peak_sliding = peak_slip * max(norm(ground), spec.least_slipping_speed)
     slip = norm(wheel_speed - ground) / peak_sliding
-    sliding_grip = blend(SLIDING_GRIP, LOOSE_SLIDING_GRIP, car.looseness)
-    force_over_slip = 2 - slip if slip < 1 else blend(sliding_grip, 1.0, 1 / slip) / slip
-    return most_force * force_over_slip / peak_sliding
+    return most_force * _force_over_slip(slip, spec.linear_grip, car.looseness) / peak_sliding
+
+
+@kernel
+def _force_over_slip(slip: float, linear_grip: float, looseness: float) -> float:
+    """Both as shares of their peak. Force is a line, then a parabola up to the peak, then fades."""
+    if slip >= 1:
+        return blend(blend(SLIDING_GRIP, LOOSE_SLIDING_GRIP, looseness), 1.0, 1 / slip) / slip
+    slope = 2 - linear_grip
+    on_line = slope * slip
+    if on_line <= linear_grip:
+        return slope
+    beyond = 1 - linear_grip / on_line
+    return slope - slope * on_line * beyond * beyond / (4 * (1 - linear_grip))
 
 
 @kernel
@@ -121,7 +137,7 @@ def _accelerate(car: CarState, spec: Spec, front: complex, rear: complex, slowin
     before, substep = complex(car.speed, car.side_speed), car.step / spec.substeps
     velocity = before + (front + rear) * (substep / total_mass(car, spec))
     forward = approach(velocity.real, 0.0, slowing * substep)
-    car.surge = blend(car.surge, (forward - before.real) / substep, PITCH_RESPONSE)
+    car.surge = blend(car.surge, (forward - before.real) / substep, spec.pitch_response)
     moment = front.imag * spec.front_arm - rear.imag * spec.rear_arm
     car.yaw_rate += moment / yaw_inertia(car, spec) * substep
 

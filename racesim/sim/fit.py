@@ -11,6 +11,7 @@ from racesim.track.repair.survey import FULL_SIZE_ROAD
 from racesim.track.styles import CIRCUIT, STYLES
 
 SMALL_CLASSES = ("student", "kart", "tenth")  # the largest first
+SCR_CLASS = "trb1"
 LEAST_ROAD = 2  # car widths
 SLACK = 1e-3  # m
 
@@ -25,9 +26,11 @@ def race_size(track: Track, cars: Iterable[Car]) -> float:
     return min(1.0, max(largest, track.size / 2))
 
 
-def own_car(track: Track) -> str:
-    """The class of its style; or else the largest that suits it."""
-    usual = [STYLES[track.style].car] if track.style else []
+def own_car(track: Track, has_scr_client: bool = False) -> str:
+    """The class that SCR clients are tuned for, or its style's; or else the largest that fits."""
+    usual = [SCR_CLASS] if has_scr_client else []
+    if track.style:
+        usual.append(STYLES[track.style].car)
     if _narrowest(track) >= FULL_SIZE_ROAD:
         usual.append(CIRCUIT.car)
     fitting = (name for name in (*usual, *SMALL_CLASSES) if fits(shipped_car(name), track))

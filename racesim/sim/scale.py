@@ -31,7 +31,8 @@ FIGURES = {
     0.5: """speed side_speed front_wheel_speed rear_wheel_speed velocity impact wall_impact
         wall_push hit_speed least_turning_speed least_slipping_speed nudging_speed
         step shifting shift_time scrape_memory""",
-    -0.5: "yaw_rate rpm idle_rpm redline_rpm steering_rate grass_damping gravel_damping",
+    -0.5: """yaw_rate rpm idle_rpm redline_rpm steering_rate steering_rate_degrees
+        grass_damping gravel_damping""",
     -1: "gearing fuel_per_joule yaw_agility fragility tire_softness",
 }
 POWERS = {name: power for power, names in FIGURES.items() for name in names.split()}

@@ -186,6 +186,9 @@ class Spec(Record):
     steering_rate: float
     front_stiffness: float
     rear_stiffness: float
+    gradual_steering: bool
+    linear_grip: float
+    pitch_response: float
     shift_time: float
     yaw_agility: float
     least_turning_speed: float

@@ -35,12 +35,12 @@ def move(
     """All of a car's step that does not involve another."""
     car.travel, car.impact, car.hit_car, car.hit_speed = 0j, 0.0, NO_CAR, 0.0
     car.wall_impact = car.wall_push = 0.0
-    most_turn = spec.steering_rate * car.step
+    last_angle, most_turn = car.steer_angle, spec.steering_rate * car.step
     car.steer_angle = approach(car.steer_angle, car.steer * spec.steer_lock, most_turn)
     push = run_engine(car, spec) * shake_off_walls(car, spec)
     origin = complex(car.x, car.y)
     if conditions.dynamic:
-        move_dynamic(car, spec, push)
+        move_dynamic(car, spec, push, last_angle)
     else:
         move_kinematic(car, spec, push)
     before = car.progress

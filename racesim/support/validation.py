@@ -94,6 +94,8 @@ def _in_words(expected: Type) -> str:
             return f"from {least:,g} to {most:,g}"
         case VarTupleType(item_type=item, min_length=least, max_length=most):
             return f"a list of {least} to {most} numbers, each {_in_words(item)}"
+        case BoolType():
+            return "true or false"
         case LiteralType(values=words):
             return " or ".join(map(str, words))
     return "text"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from racesim.drivers.built_in.pace_car import PaceCar
-from racesim.drivers.field import AnyDriver, labels, links, make_driver
+from racesim.drivers.field import AnyDriver, is_scr, labels, links, make_driver
 from racesim.drivers.outside.process.drivers import HostedBot, Patience, PipedBot, piped
 from racesim.drivers.outside.process.excerpt import cut_out
 from racesim.drivers.outside.process.program import Program
@@ -23,6 +23,7 @@ from racesim.race.race import Race
 from racesim.race.replay.recorder import Recorder
 from racesim.race.results import Billing, Results
 from racesim.race.setup import numbered
+from racesim.sim.fit import SCR_CLASS, fits, own_car, shipped_car
 from racesim.support.errors import InputError
 from racesim.tournament.chase import Chase, Trace
 from racesim.tournament.entrants import require_confinement
@@ -67,7 +68,7 @@ class Tournament:
 
     @property
     def has_clients(self) -> bool:
-        return Scr.name in map(str.lower, self.drivers)
+        return any(map(is_scr, self.drivers))
 
     @property
     def heats_on_track(self) -> int:
@@ -78,6 +79,14 @@ class Tournament:
 
     def track_of(self, track: int) -> Track:
         return _built(replace(self.where, seed=self.seed_of(track)))
+
+    @property
+    def wants_scr_class(self) -> bool:
+        """Whether all are to race the car that SCR clients are tuned for. It has to fit."""
+        if self.options.car or not self.has_clients:
+            return False
+        tracks = range(1 if self.track_of(0).size == 1 else self.tracks)
+        return all(fits(shipped_car(SCR_CLASS), self.track_of(each)) for each in tracks)
 
     def try_out(self) -> None:
         """A race that is never run. It refuses bad options, and compiles what bots may use."""
@@ -133,6 +142,8 @@ class Tournament:
 
     def _line_up(self, heat: Heat, drivers: list[AnyDriver], chase: Chase | None) -> Race:
         options, pace_cars = self.options, chase.pace_cars if chase else []
+        if not options.car:  # a race would choose by who is in this heat
+            options = options.changed(car=[own_car(self.track_of(heat.track))])
         if len(drivers) == 1:
             options = options.changed(balance=False, car=options.car and options.car[:1])
         if chase:

@@ -253,6 +253,15 @@ def test_ports_count_up_and_a_taken_one_is_named():
             make_field(["scr", "torcs", "scr"], Link(port=port - 1))
 
 
+@pytest.mark.parametrize(
+    ("track", "car", "expected"),
+    [("oval", None, "trb1"), ("oval", "gt", "gt"), ("sportshall", None, "tenth")],
+)
+def test_a_client_gets_the_competitions_car_where_that_fits(track, car, expected):
+    with racesim.Race(track, ["torcs", Scr(Link(port=free_port()))], car=car) as race:
+        assert [view.car.name for view in race.views] == [expected] * 2
+
+
 def test_the_example_client_laps_from_its_own_process(capsys):
     port = str(free_port())
     example = Path(__file__).parents[2] / "examples" / "scr_client.py"
@@ -274,11 +283,12 @@ def test_one_client_drives_a_whole_tournament_whatever_its_rival_does(capsys, tm
     example = Path(__file__).parents[2] / "examples" / "scr_client.py"
     with subprocess.Popen([sys.executable, str(example), port]) as client:
         try:
-            table = as_json(capsys, *TOURNAMENT.replace("torcs", bot).split(), port)["standings"]
+            printed = as_json(capsys, *TOURNAMENT.replace("torcs", bot).split(), port)
             assert client.wait(10) == 0
         finally:
             client.kill()
-    assert [row["finishes"] for row in table if row["driver"] == "scr"] == [3]
+    assert [row["finishes"] for row in printed["standings"] if row["driver"] == "scr"] == [3]
+    assert {race["options"]["car"] for race in printed["races"]} == {"trb1"}
 
 
 def test_a_tournament_goes_on_without_a_client_that_never_comes(capsys):

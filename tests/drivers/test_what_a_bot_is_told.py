@@ -88,6 +88,7 @@ def test_a_program_gets_the_start_then_the_usual_readings_at_each_step(tmp_path,
     assert start | {"seed": 0, "track": 0, "car": 0} == {
         "type": "start", "protocol": 1, "name": "Ada 1", "laps": 2, "physics": "kinematic",
         "delay": 0.04, "seed": 0, "track": 0, "car": 0,
+        "scan": {"count": 19, "field_of_view": 180, "max_range": 200, "mount": [0, 0]},
     }  # fmt: skip
     of_track = "name style size length spacing centerline widths barriers curvature surfaces edges"
     of_track += " cones segments pit_lane pit_offsets walls"

@@ -45,7 +45,7 @@ def test_the_comments_give_each_figures_true_range():
         kind = getattr(field.type, "types", [field.type])[0]
         kind = getattr(kind, "item_type", kind)
         if isinstance(kind, msgspec.inspect.FloatType):
-            lines = re.search(rf"^(#.*\n)?{field.name} =.*", GT, re.M)[0]
+            lines = re.search(rf"^(#.*\n|# )?{field.name} =.*", GT, re.M)[0]
             least, most = re.findall(r"([\d.,]+) to ([\d.,e-]+)$", lines, re.M)[-1]
             assert (float(least), float(most.replace(",", ""))) == (kind.ge, kind.le)
 

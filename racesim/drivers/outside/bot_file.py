@@ -16,7 +16,8 @@ from typing import Any
 
 import cloudpickle
 
-from racesim.drivers.interface import Controls, Driver, Withdrawal, endow
+from racesim.drivers.controls import Controls
+from racesim.drivers.interface import Driver, Withdrawal, endow
 from racesim.drivers.view import View
 from racesim.support.errors import InputError, describe_error
 from racesim.support.files import PACKAGE, naming_file, read_bytes

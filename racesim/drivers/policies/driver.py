@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from numpy.typing import ArrayLike
 
-from racesim.drivers.interface import Controls, Driver
+from racesim.drivers.controls import Controls
+from racesim.drivers.interface import Driver
 from racesim.drivers.policies.actions import aided_controls, read_actions
 from racesim.drivers.policies.senses import Observation, Senses
 from racesim.drivers.view import View, at_full_size

@@ -39,9 +39,10 @@ def draw_scan(surface: pygame.Surface, shot: Shot, pose: Pose, view: View, scan:
     """Faint beams, and a dot where each meets something."""
     ranges, pen = view.scan(*scan), _pen(surface) / shot.scale
     beams = make_fan(scan.angles + view.yaw)
-    ends = complex(view.x, view.y) + beams * ranges
+    mount = complex(*scan.mount) * cmath.rect(1, view.yaw)
+    ends = complex(view.x, view.y) + mount + beams * ranges
     shown = ends[:: 1 + len(ends) // MOST_BEAMS_SHOWN]
-    draw_strokes(surface, shot.lens, strokes(pose[0], shown, pen / 2, (*palette.RAY, 70)))
+    draw_strokes(surface, shot.lens, strokes(pose[0] + mount, shown, pen / 2, (*palette.RAY, 70)))
     is_hit = ranges < scan.max_range
     hits, dot = ends[is_hit], pen * beams[is_hit]
     draw_strokes(surface, shot.lens, strokes(hits - dot, hits + dot, 2 * pen, palette.BAD))

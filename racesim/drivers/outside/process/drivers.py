@@ -15,8 +15,9 @@ from typing import Any, NoReturn, Self
 import msgspec
 from msgspec import UNSET
 
+from racesim.drivers.controls import Controls
 from racesim.drivers.frame import Scan
-from racesim.drivers.interface import Controls, Driver, PitService, Sketch, Withdrawal
+from racesim.drivers.interface import Driver, PitService, Sketch, Withdrawal
 from racesim.drivers.outside.process import protocol
 from racesim.drivers.outside.process.child import Child, ChildError, Wait
 from racesim.drivers.outside.process.excerpt import cut_out, info_for, nameless
@@ -32,7 +33,7 @@ from racesim.track.model import Track
 LOADING_TIME = 30.0  # s, beyond the limit for a call
 WARM_UP_STEPS = 500  # in which a bot may overdraw its budget by the limit for a call
 HICCUP = 0.25  # s by which it may do so later
-CONTROLS = ("steer", "throttle", "brake", "handbrake")
+CONTROLS = ("steer", "throttle", "brake", "handbrake", "speed", "steering_angle")
 QUOTED = 60  # characters of a line that is no answer
 
 
@@ -95,11 +96,9 @@ class PipedBot(Driver):
         if self._patience.budget:
             self._hold_to(self._patience.budget)
         for name in CONTROLS:
-            if math.isnan(getattr(answer, name)):
+            if math.isnan(getattr(answer, name) or 0):
                 self._fail(f"its {name} is NaN, as from 0 / 0 or the root of a negative number")
-        return Controls(
-            answer.steer, answer.throttle, answer.brake, answer.gear, answer.pit, answer.handbrake
-        )
+        return self._controls_in(answer, view)
 
     def pit_command(self, view: View) -> PitService:
         answer, usual = self._ask(self._request("pit", view)), super().pit_command(view)
@@ -111,6 +110,20 @@ class PipedBot(Driver):
     def shutdown(self) -> None:
         if self._child:
             self._child.stop()
+
+    def _controls_in(self, answer: Answer, view: View) -> Controls:
+        steer = answer.steer
+        if answer.steering_angle is not None:
+            if steer:
+                self._fail("its answer has both steer and steering_angle")
+            steer = answer.steering_angle / view.car.steer_lock
+        throttle, brake, gear = answer.throttle, answer.brake, answer.gear
+        if answer.speed is not None:
+            if throttle or brake or gear is not None:
+                self._fail("its answer has a speed, and also a throttle, a brake or a gear")
+            motor = view.controls_for(answer.speed, 0.0)
+            throttle, brake, gear = motor.throttle, motor.brake, motor.gear
+        return Controls(steer, throttle, brake, gear, answer.pit, answer.handbrake)
 
     def _hold_to(self, budget: float) -> None:
         overdraft = self.seconds - self.steps * budget
@@ -177,9 +190,8 @@ class JsonBot(PipedBot):
         super().__init__(program, patience, echoes)
         manifest = program.manifest
         self.ray_angles = ray_angles(manifest.rays.count, manifest.rays.field_of_view).tolist()
-        scan = Scan(
-            ray_angles(manifest.scan.count, manifest.scan.field_of_view), manifest.scan.max_range
-        )
+        lidar = manifest.scan
+        scan = Scan(ray_angles(lidar.count, lidar.field_of_view), lidar.max_range, lidar.mount)
         self._readers: dict[str, Callable[[View], Any]] = {
             name: attrgetter(name) for name in manifest.readings
         }
@@ -194,7 +206,7 @@ class JsonBot(PipedBot):
             self._child, self._failure = None, self._program.failure
         self._has_raced = True
         start = protocol.start_message(view, nameless(view.track), int(self.rng.integers(2**31)))
-        self._ask(protocol.encode(start), is_first=True)
+        self._ask(protocol.encode(start | {"scan": self._program.manifest.scan}), is_first=True)
 
     def sketch(self, view: View) -> Sketch:
         if view.status != "running":

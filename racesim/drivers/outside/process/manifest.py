@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from racesim.drivers.outside.process.bot_folder import IGNORED, is_zip, unzipped
 from racesim.drivers.outside.process.protocol import READINGS, USUAL_READINGS, VERSION
+from racesim.drivers.view import FARTHEST_MOUNT
 from racesim.sim.sensors import DEFAULT_RAY_ANGLES, MOST_RAYS, SENSOR_RANGE
 from racesim.support.errors import InputError
 from racesim.support.files import is_file, naming_file, read_bytes
@@ -24,12 +25,17 @@ DRIVER_CLASS = re.compile(rb"^class \w+\(.*\bDriver\b", re.MULTILINE)
 PLAIN_BACKSLASH = re.compile(r"""\\(?![ "'])""")  # as in a path on Windows
 
 Command = str | list[str]
+Meters = Annotated[float, Meta(ge=-FARTHEST_MOUNT, le=FARTHEST_MOUNT)]
 
 
 class Fan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     count: Annotated[int, Meta(ge=1, le=MOST_RAYS)] = len(DEFAULT_RAY_ANGLES)
     field_of_view: Annotated[float, Meta(ge=1, le=360)] = 180
     max_range: Annotated[float, Meta(gt=0, le=SENSOR_RANGE)] = SENSOR_RANGE
+
+
+class MountedFan(Fan, frozen=True, forbid_unknown_fields=True):
+    mount: tuple[Meters, Meters] = (0.0, 0.0)
 
 
 class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -42,7 +48,7 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     run: Command = ""
     readings: list[str] = msgspec.field(default_factory=lambda: list(USUAL_READINGS))
     rays: Fan = Fan()
-    scan: Fan = Fan()
+    scan: MountedFan = MountedFan()
 
 
 def words_of(command: Command) -> list[str]:

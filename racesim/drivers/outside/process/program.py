@@ -49,8 +49,10 @@ class Program:
             launch = confinement.confined(words, self.files, self.private, is_build)
             return launch._replace(variables=launch.variables | STEADY)
         words[0] = _find(words[0], self.files) or words[0]
-        python_path = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-        return Launch(words, self.files, STEADY | dict(os.environ) | python_path)
+        variables = STEADY | dict(os.environ)
+        if first in PYTHONS:  # any other Python would break on this one's libraries
+            variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
+        return Launch(words, self.files, variables)
 
 
 _programs: dict[tuple[str, tuple[Path, ...] | None], Program] = {}

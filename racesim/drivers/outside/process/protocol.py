@@ -43,6 +43,8 @@ class Answer(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     throttle: float = 0.0
     brake: float = 0.0
     handbrake: float = 0.0
+    speed: float | None = None
+    steering_angle: float | None = None
     gear: int | None = None
     pit: bool = False
     fuel: float | UnsetType = UNSET

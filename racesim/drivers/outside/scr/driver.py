@@ -3,7 +3,8 @@
 import logging
 import math
 
-from racesim.drivers.interface import Controls, Driver, Restart, Withdrawal
+from racesim.drivers.controls import Controls
+from racesim.drivers.interface import Driver, Restart, Withdrawal
 from racesim.drivers.outside.scr import wire
 from racesim.drivers.outside.scr.port import Link, Port
 from racesim.drivers.outside.scr.readings import readings
