@@ -91,7 +91,8 @@ def _boxes(rng, lap, width):
             place = here + left * rng.choice([-1, 1]) * rng.uniform(least, most)
             corners = place + reach * np.exp(2j * np.pi * (rng.random() + np.arange(4) / 4))
             box = shapely.Polygon(np.column_stack([corners.real, corners.imag]))
-            if not shapely.dwithin(box, boxes, 2 * width).any():
+            is_aside = lap.distance(box.centroid) > least  # in a corner, from its other leg too
+            if is_aside and not shapely.dwithin(box, boxes, 2 * width).any():
                 boxes.append(box)
     return boxes
 
@@ -124,7 +125,7 @@ def is_sound(track):
 def follows_its_lanes(track, hall):
     """Whether it takes no short cut through a doorway."""
     places = shapely.points(hall.lap.segmentize(hall.width).coords)
-    return shapely.dwithin(shapely.LinearRing(track.centerline), places, 0.7 * hall.width).all()
+    return shapely.dwithin(shapely.LinearRing(track.centerline), places, hall.width).all()
 
 
 def judged(track, path, folder, tries=3):

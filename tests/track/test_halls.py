@@ -65,12 +65,14 @@ def test_a_box_stands_free_and_the_road_takes_its_wider_side(draw, bottom, way):
 
 
 def test_a_road_too_narrow_beside_a_box_is_told_where(draw):
-    with pytest.raises(racesim.InputError, match=r"narrows to 0\.(49|50) m at x [67]\.\d, y 0\.\d"):
+    with pytest.raises(
+        racesim.InputError, match=r"no way round: the road ends at x [67]\.\d, y [012]\.\d"
+    ):
         draw(*HALLWAY, ((6.9, 0.6, 7.1, 1.7), halls.WALL))
 
 
 def test_a_doorway_to_open_land_may_be_wider_than_the_way_past_a_box(draw):
-    door, box = ((4, 0, 5.2, 0.1), FREE), ((9, 0.9, 9.4, 1.35), halls.WALL)
+    door, box = ((4, 0, 5.2, 0.1), FREE), ((9, 0.9, 9.4, 2.1), halls.WALL)
     track = draw(*HALLWAY, door, box, margin=3, land=FREE)
     assert shapely.box(0, 0, 14, 8).contains(shapely.LinearRing(track.centerline))
 

@@ -75,6 +75,7 @@ def test_a_map_written_another_way_gives_the_same_track(load, hall, rng, tmp_pat
     for old, new in (
         ("image: hall.png", "Image: /home/team/maps/Hall.PNG"),
         ("0.05", "5e-2"),
+        (": ", ":\N{NO-BREAK SPACE}"),
         (", 0.0]", ", -nan]"),
         ("\n", " # a note\r\n\r\n"),
     ):

@@ -13,7 +13,8 @@ ROUNDS = 40
 STEP_SHARE = 0.4  # of the way to the nearest wall that a point may go in one round
 DAMPING = 8.0  # the price of a step, for each squared width of the road
 STIFFNESS = 0.15  # squared widths of the road: the price of a change of curvature
-TIGHTEST_TURN, TURN_IN_WIDTHS = 0.85, 0.4  # the radius to stay above: in m, and in road widths
+TIGHTEST_TURN = 0.85  # m: the radius to stay above, which a 1:10 car can follow
+TURNS_IN_WIDTHS = (0.4, 0.55)  # the bounds on that radius: a larger one would graze the walls
 TIGHTNESS_PRICE = 8.0  # of a curvature that is twice what that allows
 STENCIL = np.arange(-1, 3)[:, None]  # a point's terms involve the one before it, and two after
 
@@ -71,7 +72,7 @@ def _bending(line: Points, normals: Points, width: float) -> list[tuple[Floats, 
     next_slopes = np.roll(slopes, (1, -1), axis=(0, 1))
 
     stiffness = STIFFNESS * width**2 / spacing
-    radius = max(TIGHTEST_TURN, TURN_IN_WIDTHS * width)
+    radius = np.clip(TIGHTEST_TURN, *np.multiply(TURNS_IN_WIDTHS, width))
     excess = curvature - curvature.clip(-1 / radius, 1 / radius)
     price = np.where(excess == 0, 0, TIGHTNESS_PRICE * radius)
     return [

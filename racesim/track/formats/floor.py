@@ -1,7 +1,8 @@
 """The lap on a floor with walls: the way round its largest island."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import shapely
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 from shapely import LinearRing, Polygon
+from shapely.geometry.base import BaseGeometry
 
 from racesim.support.errors import InputError
 from racesim.track import geometry
@@ -25,7 +27,15 @@ from racesim.track.repair.survey import (
 from racesim.track.repair.walls import measure_widths
 from racesim.track.styles import CIRCUIT
 
-GAPS = (0.6, 1.0, 1.6, 2.6, 4.0)  # m: gaps in the walls, closed in turn until there is a lap
+GAPS = (
+    0.6,
+    0.8,
+    1.0,
+    1.3,
+    1.6,
+    2.6,
+    4.0,
+)  # m: gaps in the walls, closed in turn until there is a lap
 LEAST_ISLAND = SHORTEST_LAP / 3  # m round it
 INFIELD = 0.3  # share of the largest island's outline, from which the lap goes round another too
 OPEN_LAND = 0.3  # share of the picture's frame that ground touches, if it is beyond the walls
@@ -46,43 +56,49 @@ class Room(NamedTuple):
 def road_on(floors: list[Polygon], frame: Polygon) -> Survey:
     """The car starts at the origin, if that is on a road. Open ground reaches over the `frame`."""
     for gap in GAPS:
-        for has_boxes in (True, False):  # a way past a box may be narrower than a doorway
-            rooms = _rooms(floors, gap, has_boxes)
-            if loops := [room for room in rooms if _is_loop(room, frame)]:
-                return _road_round(_chosen(loops))
-    raise _fault(_rooms(floors, GAPS[0]), frame)
+        rooms = [room for floor in floors for room in _rooms(floor, floor, gap)]
+        # The doorway to open land may be wider than the way past a box, so shut only the first.
+        loops = _loops(rooms, frame) or _loops(_indoors(rooms, frame), frame)
+        if loops:
+            return _road_round(_chosen(loops))
+    raise _fault([room for floor in floors for room in _rooms(floor, floor, GAPS[0])], frame)
 
 
-def _rooms(floors: list[Polygon], gap: float, has_boxes: bool = True) -> list[Room]:
-    rooms = []
-    for floor in floors:
-        ground = floor if has_boxes else Polygon(floor.exterior, _islands(floor))
-        cores = shapely.get_parts(ground.buffer(-gap / 2, quad_segs=4))
-        rooms += [Room(floor, core, gap) for core in cores if not core.is_empty]
-    return rooms
+def _rooms(floor: Polygon, ground: BaseGeometry, gap: float) -> list[Room]:
+    cores = shapely.get_parts(ground.buffer(-gap / 2, quad_segs=4))
+    return [Room(floor, core, gap) for core in cores if not core.is_empty]
 
 
-def _islands(ground: Polygon, margin: float = 0.0) -> list[LinearRing]:
-    """The largest first. They may have been grown by a margin."""
-    least = LEAST_ISLAND + 2 * np.pi * margin
-    large = (ring for ring in ground.interiors if ring.convex_hull.length > least)
+def _indoors(rooms: list[Room], frame: Polygon) -> Iterator[Room]:
+    """What is left of their floors without those that reach the frame, with small gaps shut."""
+    outdoors = (room for room in rooms if _on_frame(room, frame))
+    for floor, group in groupby(outdoors, lambda room: room.floor):
+        land = shapely.union_all([room.core.buffer(room.gap / 2, quad_segs=4) for room in group])
+        yield from _rooms(floor, floor - land, GAPS[0])
+
+
+def _islands(room: Room) -> list[LinearRing]:
+    """The largest first. Each is half a gap larger all round than its walls are."""
+    least = LEAST_ISLAND + np.pi * room.gap
+    large = (ring for ring in room.core.interiors if ring.convex_hull.length > least)
     return sorted(large, key=lambda ring: -ring.convex_hull.length)
 
 
-def _is_loop(room: Room, frame: Polygon) -> bool:
-    return bool(_islands(room.core, room.gap / 2)) and not _is_open_land(room, frame)
+def _loops(rooms: Iterable[Room], frame: Polygon) -> list[Room]:
+    return [room for room in rooms if _islands(room) and _on_frame(room, frame) <= OPEN_LAND]
 
 
-def _is_open_land(room: Room, frame: Polygon) -> bool:
+def _on_frame(room: Room, frame: Polygon) -> float:
+    """The share of the frame that it reaches, with no wall in between."""
     edge = frame.exterior.intersection(room.floor).intersection(room.core.buffer(room.gap, 1))
-    return bool(edge.length > OPEN_LAND * frame.length)
+    return float(edge.length / frame.length)
 
 
 def _chosen(loops: list[Room]) -> Room:
     nearest = min(loops, key=lambda room: room.core.distance(ORIGIN))
     if _is_at_origin(nearest):
         return nearest
-    return max(loops, key=lambda room: _islands(room.core)[0].length)
+    return max(loops, key=lambda room: _islands(room)[0].length)
 
 
 def _is_at_origin(room: Room) -> bool:
@@ -94,13 +110,6 @@ def _road_round(room: Room) -> Survey:
         raise InputError(f"the road is {width:,.0f} m wide: see to the map's resolution")
     step = max(WALL_STEP, width / 20, room.floor.length / MOST_POINTS)
     sides = _sides(room)
-    tightest = shapely.shortest_line(*map(shapely.MultiLineString, sides))
-    if tightest.length < GAPS[0]:
-        raise PlacedError(
-            f"the walls leave no way round: the road narrows to {tightest.length:.2f} m at "
-            f"{{place}}, and needs {GAPS[0]} m",
-            complex(*tightest.centroid.coords[0]),
-        )
     line = centered_line(*(_points_of(shapely.segmentize(side, step)) for side in sides))
     # A mapper's x axis is the way that the car faced at first. Failing that, anticlockwise.
     heading = geometry.unit(geometry.edges(line))[abs(line).argmin()]
@@ -120,7 +129,7 @@ def _sides(room: Room) -> tuple[list[LinearRing], list[LinearRing]]:
 
     A box or a pillar counts with the side that it is nearest to, so the lap takes the wider way.
     """
-    islands = _islands(room.core, room.gap / 2)
+    islands = _islands(room)
     infield = [Polygon(each) for each in islands if each.length >= INFIELD * islands[0].length]
     rings = shapely.get_rings(room.floor)
     corners = shapely.get_point(rings, 0)
@@ -146,24 +155,24 @@ def _fault(rooms: list[Room], frame: Polygon) -> InputError:
     if not rooms:
         return InputError(f"the map has no free ground {GAPS[0]} m wide: see to its resolution")
     room = min(rooms, key=lambda room: room.core.distance(ORIGIN))
-    ground = room.core.buffer(room.gap / 2, quad_segs=4)
-    if _is_open_land(room, frame):
+    if _on_frame(room, frame) > OPEN_LAND:
         return PlacedError(
             "the walls close no loop: the ground at {place} is open to the picture's edge",
-            complex(*shapely.shortest_line(ground, ORIGIN).coords[0]),
+            complex(*shapely.shortest_line(room.core, ORIGIN).coords[0]),
         )
     return PlacedError(
         f"the walls leave no way round: the road ends at {{place}}, or narrows to {GAPS[0]} m",
-        _far_end(ground),
+        _far_end(room.core),
     )
 
 
-def _far_end(room: Polygon) -> complex:
-    """The place on its floor that is the longest drive from the origin."""
-    step = max(GAPS[0] / 3, (room.envelope.area / MOST_POINTS / 5) ** 0.5)
-    left, bottom, right, top = room.bounds
+def _far_end(core: Polygon) -> complex:
+    """The place on it that is the longest drive from the origin."""
+    step = max(GAPS[0] / 3, (core.envelope.area / MOST_POINTS / 5) ** 0.5)
+    left, bottom, right, top = core.bounds
     grid = (np.arange(left, right, step) + 1j * np.arange(bottom, top, step)[:, None]).ravel()
-    places = grid[shapely.contains_xy(room, grid.real, grid.imag)]
+    rim = _points_of([core.exterior.segmentize(step)])  # since it may be thinner than a step
+    places = np.append(grid[shapely.contains_xy(core, grid.real, grid.imag)], rim)
     tree = KDTree(to_xy(places))
     steps = tree.sparse_distance_matrix(tree, 1.5 * step, output_type="coo_matrix")
     drives = dijkstra(steps, indices=[int(abs(places).argmin())])

@@ -65,8 +65,11 @@ def read(path: Path) -> Survey:
 def _describe(text: str) -> MapFile:
     if len(text) > LONGEST_DESCRIPTION:
         raise InputError(f"a map's YAML file may have {LONGEST_DESCRIPTION:,} characters")
+    text = text.replace("\t", " ").replace(
+        "\N{NO-BREAK SPACE}", " "
+    )  # YAML takes neither as a space
     try:
-        document = yaml.load(text.replace("\t", " "), yaml.BaseLoader)  # all is text, and no object
+        document = yaml.load(text, yaml.BaseLoader)  # all is text, and no object
     except yaml.YAMLError as error:
         raise InputError(f"this is not YAML: {' '.join(str(error).split())}") from error
     keys = (

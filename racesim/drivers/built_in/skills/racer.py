@@ -134,6 +134,8 @@ def use_skills(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost:
     stop = racer.stop
     if not racer.has_lane:
         racer.has_lane, racer.lane = True, lanes.nearer_side(view, lines)
+        if view.track.rails and not view.rival_count:  # a hall's first hairpin needs all the road
+            racer.lane = float(racer.home_lane)
     pace.look_ahead(view, lines, racer.pace, stop.trends.fading)
     if racer.steps_to_glance == 0:
         _glance(view, lines, racer)
