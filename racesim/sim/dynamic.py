@@ -4,7 +4,7 @@ import math
 
 from racesim.jit.compiled import kernel
 from racesim.sim.body import downforce, friction, move_body, resistance, total_mass, yaw_inertia
-from racesim.sim.car import Car
+from racesim.sim.car import REAR_STIFFNESS, Car
 from racesim.sim.maths import approach, blend, clamp, norm
 from racesim.sim.state import GRAVITY, CarState, Spec
 
@@ -34,6 +34,12 @@ def move_dynamic(car: CarState, spec: Spec, push: float, last_angle: float) -> N
 def slip_breadth(looseness: float) -> float:
     """How many times as far as on asphalt a tire slips before its grip peaks."""
     return blend(1.0, LOOSE_BREADTH, looseness)
+
+
+@kernel
+def softness(spec: Spec | Car) -> float:
+    """How many times as far as racing tires the rear ones slip before their grip peaks, or 1."""
+    return max(1.0, (1 - spec.linear_grip / 2) * REAR_STIFFNESS / spec.rear_stiffness)
 
 
 @kernel

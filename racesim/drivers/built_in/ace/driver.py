@@ -26,7 +26,7 @@ from racesim.jit.records import make_record
 from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.dynamic import slip_breadth
+from racesim.sim.dynamic import slip_breadth, softness
 from racesim.sim.maths import clamp
 from racesim.sim.progress import WHEEL_INSET
 from racesim.sim.state import STEP
@@ -126,7 +126,9 @@ class Ace(BuiltIn):
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
         approach = APPROACHES[physics]
-        bounds = road_bounds(track, WHEEL_INSET * car.width / 2 + approach.wheel_room)
+        # On soft tires, the tail swings out farther.
+        room = approach.wheel_room * (softness(car) if physics == "dynamic" else 1.0)
+        bounds = road_bounds(track, WHEEL_INSET * car.width / 2 + room)
         start = racing_offsets(track, car.width, 1.0)
         own = quickest_offsets(track, car, bounds, start, approach.smoothness)
         lines = lines_round(track, car, own)

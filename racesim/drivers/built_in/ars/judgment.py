@@ -24,7 +24,7 @@ from racesim.jit.compiled import kernel, part
 from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
-from racesim.sim.dynamic import slip_breadth
+from racesim.sim.dynamic import slip_breadth, softness
 from racesim.sim.maths import clamp
 from racesim.track.model import Track
 
@@ -139,7 +139,7 @@ def _slide_cap(view: Readings, memory: Memory) -> float:
 @kernel
 def _excess_slide(view: Readings, ars: ArsMemory) -> float:
     slide = rear_slide(view, view.car) if ars.slide_control else 0.0
-    return slide - clamp(slide, ALLOWED_SLIDE * slip_breadth(view.looseness))
+    return slide - clamp(slide, ALLOWED_SLIDE * slip_breadth(view.looseness) * softness(view.car))
 
 
 @kernel

@@ -9,7 +9,7 @@ import math
 from racesim.jit.compiled import kernel
 from racesim.sim.body import load_per_mass
 from racesim.sim.car import Car
-from racesim.sim.dynamic import peak_slips, slip_breadth
+from racesim.sim.dynamic import peak_slips, slip_breadth, softness
 from racesim.sim.maths import between, clamp
 from racesim.sim.state import Instruments, Spec
 
@@ -44,7 +44,7 @@ def steer_for(view: Instruments, car: AnyCar, curvature: float, dynamic: bool) -
     speed = view.speed
     if not dynamic or speed < ROLLING:
         return clamp(math.atan(car.wheelbase * curvature) / car.steer_lock, 1.0)
-    grip, breadth = grip_limit(view, car), slip_breadth(view.looseness)
+    grip, breadth = grip_limit(view, car), slip_breadth(view.looseness) * softness(car)
     effort = clamp(curvature * speed * speed / grip, 1.0)
     yaw_rate = effort * grip / speed
     angle = math.atan(car.wheelbase * yaw_rate / speed)
