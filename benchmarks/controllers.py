@@ -11,6 +11,7 @@ import racesim
 import racesim.envs
 from benchmarks.sweep import main, sweep
 from racesim.drivers.built_in.catalog import RACERS
+from tests.sim import test_own_figures as own_figures
 from tests.support import oracles
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -115,5 +116,31 @@ def obstacle_styles(seed):
             )
 
 
+def steering_step(seed):
+    """`f1tenth` against the linear single-track model: 1 to 7 m/s, up to half of the grip"""
+    yaw_errors, slip_errors, settled_errors = [], [], []
+    for speed in np.arange(1, 7.01, 0.25):
+        for share_of_grip in (0.1, 0.3, 0.5):
+            ours, model = own_figures.both_responses(speed, share_of_grip)
+            errors = abs(ours - model)
+            yaw_errors.append((errors / model)[:, 0].max())
+            slip_errors.append(errors[:, 1].max() / abs(model[:, 1]).max())
+            settled_errors.append(errors[-1, 1] / abs(model[-1, 1]))
+    print(f"yaw rate, at the worst step: {max(yaw_errors):.1%}")
+    print(f"side slip, at the worst step: {max(slip_errors):.1%} of its peak")
+    print(f"side slip, once settled: {max(settled_errors):.1%}")
+
+
+def f1tenth(seed):
+    """`ace` in `f1tenth`, for two laps of 20 indoor tracks"""
+    tracks = [racesim.generate_track(seed + each, style="indoor") for each in range(20)]
+    for physics in PHYSICS:
+        cars = [oracles.solo(each, "ace", 2, car="f1tenth", physics=physics) for each in tracks]
+        finished = [car for car in cars if car.status == "finished"]
+        print(
+            f"{physics}: {len(finished)} finish, {sum(not car.contacts for car in finished)} cleanly"
+        )
+
+
 if __name__ == "__main__":
-    main(lidar, gap, mpc, obstacles, obstacle_styles)
+    main(lidar, gap, mpc, obstacles, obstacle_styles, steering_step, f1tenth)

@@ -49,12 +49,16 @@ def step_response(car, speed, angle):
     return np.array([(each.yaw_rate, math.atan2(each.side_speed, each.speed)) for each in views])
 
 
+def both_responses(speed, share_of_grip):
+    sideways = speed * single_track(speed, 0.01)[-1, 0] / 0.01
+    angle = min(0.4189, share_of_grip * 1.0489 * 9.81 / sideways)
+    return step_response("f1tenth", speed, angle), single_track(speed, angle)
+
+
 @pytest.mark.parametrize("speed", [1, 2, 3, 4, 5, 7])
 @pytest.mark.parametrize("share_of_grip", [0.2, 0.49])
 def test_f1tenth_answers_a_step_of_steering_as_the_single_track_model_does(speed, share_of_grip):
-    sideways = speed * single_track(speed, 0.01)[-1, 0] / 0.01
-    angle = min(0.4189, share_of_grip * 1.0489 * 9.81 / sideways)
-    ours, model = step_response("f1tenth", speed, angle), single_track(speed, angle)
+    ours, model = both_responses(speed, share_of_grip)
     assert ours[:, 0] == pytest.approx(model[:, 0], rel=0.1)
     assert ours[-1, 1] == pytest.approx(model[-1, 1], rel=0.25)
     assert ours[:, 1] == pytest.approx(model[:, 1], abs=0.25 * abs(model[:, 1]).max())
@@ -86,6 +90,11 @@ def test_a_small_race_keeps_the_figures_of_its_car():
         return [each.yaw_rate for each in watch(race, 0.4)]
 
     assert yaw_rates("sportshall") == pytest.approx(yaw_rates(SKIDPAD), abs=1e-6)
+
+
+def test_ace_laps_cleanly_on_soft_tires():
+    [car] = racesim.Race("sportshall", ["ace"], car="f1tenth", physics="dynamic", laps=2).run().cars
+    assert (car.status, car.contacts) == ("finished", 0)
 
 
 def test_an_inertia_that_no_body_has_is_refused():

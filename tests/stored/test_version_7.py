@@ -2,12 +2,14 @@
 
 import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import racesim
+from racesim.game.venue import Venue
 from racesim.tournament.folder import load_qualifyings
 from racesim.tournament.league import load_league
 from tests.stored.test_version_1 import assert_whole
@@ -40,3 +42,11 @@ def test_a_track_keeps_its_walls():
         assert array == pytest.approx(np.array(figures))
     race = racesim.Race(track, ["ace"], starts=[{"x": 5.3, "y": 0, "yaw": 0}])
     assert race.views[0].scan([0]) == pytest.approx([7.5 - 5.3])  # to the box in the recess
+
+
+def test_a_car_keeps_its_own_figures_and_the_key_of_its_records():
+    race = racesim.Race(STORED / "hall.json", ["ace"], car=STORED / "car.toml")
+    figures = race.results().options["car_figures"]
+    typed = tomllib.loads((STORED / "car.toml").read_text("utf-8"))
+    assert figures | typed == figures | {"torque": list(figures["torque"])}
+    assert Venue(race.track, race.car).key == "810a8e661f8c9635-kinematic"
