@@ -137,9 +137,8 @@ def f1tenth(seed):
     for physics in PHYSICS:
         cars = [oracles.solo(each, "ace", 2, car="f1tenth", physics=physics) for each in tracks]
         finished = [car for car in cars if car.status == "finished"]
-        print(
-            f"{physics}: {len(finished)} finish, {sum(not car.contacts for car in finished)} cleanly"
-        )
+        clean = sum(not car.contacts for car in finished)
+        print(f"{physics}: {len(finished)} finish, {clean} without a contact")
 
 
 if __name__ == "__main__":

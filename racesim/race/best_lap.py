@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from racesim.drivers.built_in.ace.driver import APPROACHES, Ace
+from racesim.drivers.built_in.ace.driver import Ace, approach_for
 from racesim.drivers.built_in.skills.lanes import Lines
 from racesim.drivers.built_in.skills.pace import lap_speeds, nerve_on
 from racesim.options import Physics, RaceOptions
@@ -72,7 +72,7 @@ def best_lap(
     full_track, full_car = track.enlarged(size), car.enlarged(size)
     lines = Ace.plan(full_track, full_car, physics)
     nerve = nerve_on(track.is_plain, physics == "dynamic")
-    limits = lap_speeds(lines, full_car, APPROACHES[physics].grip_use.less(1 - nerve))
+    limits = lap_speeds(lines, full_car, approach_for(full_car, physics).grip_use.less(1 - nerve))
     speeds = math.sqrt(size) * _reachable(lines, full_car, limits)
     line = track.offset_line(size * lines["own"]["offset"])
     steps = geometry.edge_lengths(geometry.from_xy(line))

@@ -48,6 +48,7 @@ APPROACHES = {
     "kinematic": Approach(0.17, 0.05, GripUse(0.995, 1.0), GripUse(0.985, 0.98)),
     "dynamic": Approach(0.4, 0.5, GripUse(0.97, 0.89), GripUse(0.94, 0.86), 0.08),
 }
+SOFT_BRAKING = 0.25  # the power of the tires' softness by which its braking is divided
 REFLEXES = {
     "kinematic": make_record(
         AceMemory,
@@ -119,16 +120,25 @@ def _speed(view: Readings, own: racer.Racer, ace: AceMemory, curvature: float) -
     return max(0.0, view.speed + SPEED_RESPONSE * (slope + error / ace.pedal_time))
 
 
+def approach_for(car: Car, physics: Physics) -> Approach:
+    """On soft tires the tail swings out farther, and most of all under braking."""
+    usual = APPROACHES[physics]
+    soft = softness(car) if physics == "dynamic" else 1.0
+    own, beside = (
+        GripUse(each.cornering, each.braking / soft**SOFT_BRAKING)
+        for each in (usual.grip_use, usual.side_grip_use)
+    )
+    return usual._replace(wheel_room=usual.wheel_room * soft, grip_use=own, side_grip_use=beside)
+
+
 class Ace(BuiltIn):
     name, manner = "ace", "on the perfect line"
     drive = drive
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:
-        approach = APPROACHES[physics]
-        # On soft tires, the tail swings out farther.
-        room = approach.wheel_room * (softness(car) if physics == "dynamic" else 1.0)
-        bounds = road_bounds(track, WHEEL_INSET * car.width / 2 + room)
+        approach = approach_for(car, physics)
+        bounds = road_bounds(track, WHEEL_INSET * car.width / 2 + approach.wheel_room)
         start = racing_offsets(track, car.width, 1.0)
         own = quickest_offsets(track, car, bounds, start, approach.smoothness)
         lines = lines_round(track, car, own)
@@ -136,7 +146,7 @@ class Ace(BuiltIn):
         return lines
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
-        approach = APPROACHES[physics]
+        approach = approach_for(car, physics)
         memory.ace = REFLEXES[physics]
         own, beside = approach.grip_use.less(self.margin), approach.side_grip_use.less(self.margin)
         racer.prepare(memory.racer, car, own, beside)
