@@ -84,6 +84,11 @@ def test_a_doorway_between_two_lanes_is_no_part_of_either(draw):
     assert track.length > 25
 
 
+def test_a_hall_with_room_for_a_kart_is_still_for_models(draw):
+    track = draw(((0, 0, 14, 8), FREE), ((3.9, 3.9, 10.1, 4.1), halls.WALL), margin=1)
+    assert racesim.Race(track, ["ace"]).car.name == "tenth"
+
+
 def test_walls_may_lie_along_the_pictures_edge(draw):
     assert draw(*HALLWAY).length == pytest.approx(draw(*HALLWAY, margin=2).length, rel=1e-3)
 
