@@ -26,6 +26,7 @@ POST_REACH = 8  # samples either side of a car; they crowd together inside a tig
 TOLERANCE = 1e-6  # m of overlap that count as none
 PASSES = 3  # a car in a nook can be in two places at once
 STRIDE = 0.2  # of a car's width. Twice this must leave its center on the near side of a wall.
+MOST_SPIN = 0.3  # rad in a step: any faster, and a car that rattles between walls gains energy
 
 # How deep a car is in a barrier (negative when clear), the point of contact, and the way out.
 Overlap = tuple[float, complex, complex]
@@ -42,6 +43,8 @@ def settle(
         car.touching &= ~BARRIER_BIT
     else:
         meet_barriers(car, spec, road, walls)
+    if len(walls):
+        car.yaw_rate = clamp(car.yaw_rate, MOST_SPIN / car.step)
 
 
 @kernel
@@ -120,9 +123,9 @@ def _stop_at_walls(car: CarState, spec: Spec, walls: Rows[Rail], origin: complex
     distance = norm(end - origin)
     if next_facing(walls, 0, origin, distance + _reach(spec)) == len(walls):
         return True
-    strides = math.ceil(distance / stride)
-    for taken in range(1, strides):
-        place = origin + (end - origin) * (taken / strides)
+    gone = stride
+    while gone < distance:
+        place, gone = origin + (end - origin) * (gone / distance), gone + stride
         car.x, car.y = place.real, place.imag
         if _deepest_in_walls(car, spec, walls)[0] > stride:
             return False

@@ -11,7 +11,7 @@ import racesim
 from racesim.sim.barriers import meet_barriers
 from racesim.sim.car import load_car
 from tests.support import oracles
-from tests.support.rigs import World, parked, ring
+from tests.support.rigs import World, parked, ring, watch
 
 GT, CENTER = load_car("gt"), shapely.Point(0, 0)
 FLOOR = shapely.union_all(
@@ -96,6 +96,16 @@ def test_a_car_backs_out_of_a_wedge_or_a_slot(physics, place, speed):
         assert car.contacts
         assert (oracles.outline(car, GT) - FLOOR).area < 0.1
     assert is_free()
+
+
+@pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
+def test_a_small_car_that_rattles_between_walls_gains_no_speed(physics):
+    model, rng = HALL.enlarged(10), np.random.default_rng(4)
+    for yaw in rng.uniform(-0.5, 0.5, 30):
+        start = {"x": 7.4, "y": 0, "yaw": yaw, "speed": 25}
+        race = racesim.Race(model, [parked()], car="tenth", physics=physics, starts=[start])
+        for view in watch(race, 0.4):
+            assert math.hypot(view.speed, view.side_speed) < 25
 
 
 def carry(world, path):

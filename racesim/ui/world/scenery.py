@@ -38,7 +38,7 @@ class Scenery:
         # Each takes its ground from what those before it have left.
         landmarks = Landmarks(site, theme)
         trackside = Trackside(site, theme)
-        self.marshals = Marshals(site, on_duty=theme.has_spectators)
+        self.marshals = Marshals(site, on_duty=theme.has_spectators and not track.walls)
         self._landscape = Landscape(site, theme)
         ground = road_shapes.ground(paints, landmarks.shapes + trackside.shapes)
         self._ground, self._specks = Painting(ground + self.marshals.shapes), trackside.specks
