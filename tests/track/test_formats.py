@@ -113,16 +113,17 @@ def test_a_broken_table_names_the_cause(load, cause):
         load(BROKEN[cause])
 
 
-def test_a_folded_corner_is_eased_with_a_warning_that_says_where(load):
+def test_a_folded_corner_is_narrowed_with_a_warning_that_says_where(load):
     corners = [(0, 0), (200, 0), (400, 0), (400, 300), (0, 300), (0, 0)]
     line = shapely.get_coordinates(shapely.LineString(corners).segmentize(4))
-    with pytest.warns(TrackWarning, match=r"moved the center line .* at .*39\d m"):
+    with pytest.warns(TrackWarning, match=r"narrowed the road .* at .*(39|40)\d m"):
         track = load(rows(table=np.roll(line[:-1], 0, axis=0)), width=20)
     assert shapely.MultiLineString(
         [shapely.LinearRing(track.left_border), shapely.LinearRing(track.right_border)]
     ).is_simple
-    assert track.widths == pytest.approx(10)
-    assert track.length == pytest.approx(1400, rel=0.02)
+    assert track.widths[:, 1] == pytest.approx(10)
+    assert np.median(track.widths[:, 0]) == pytest.approx(10)
+    assert track.length == pytest.approx(1400, rel=0.003)
 
 
 def test_geojson_is_projected_to_meters(load):

@@ -5,7 +5,7 @@ border folds over itself. A small track is tidied at full size, for which the fi
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from racesim.support.errors import InputError, warn_of_track
 from racesim.track import geometry
 from racesim.track.generate.smoothing import round_corners
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
-from racesim.track.nearness import nearest_of
+from racesim.track.nearness import distances_to, nearest_of
 from racesim.track.outline import Outline
 from racesim.track.pit_lane import PitLane
 from racesim.track.repair.gaps import ends_apart
@@ -44,11 +44,13 @@ CORNER_CUT = 1.5  # m by which a rounded corner may miss its vertex
 
 LEAST_RADIUS = 6.5  # m at the center line: a car can just steer round it
 LEAST_INNER_RADIUS = 1.5  # m at the inside border
+SAME_LENGTH = 0.005  # share of the lap by which a nudge may change it
 UNFOLDING_ROUNDS = 1500
 UNFOLDING_RATE = 1.2  # m²: how far a point moves in a round, per unit of excess curvature
 UNFOLDING_AIM = 0.9  # share of the allowed curvature to aim for, so that it gets there
 UNFOLDING_SPREAD = 4.0  # samples
 LEAST_SIDE = 1.0  # m of road on either side of the center line
+INSIDE_TAPER = 0.4  # m that a side narrows in each m: any more leaves a spike inside the corner
 NARROWING_EASING = 7  # samples
 BIG_CORRECTION = 2.0  # m
 MOST_PLACES_NAMED = 5
@@ -212,8 +214,11 @@ def _resampled(points: Points, widths: Floats) -> tuple[Points, Floats]:
 
 def allowed_curvatures(curvature: Floats, widths: Floats) -> Floats:
     """The most at which the inside border does not fold, and a car can steer round."""
-    inside = np.where(curvature > 0, widths[:, LEFT], widths[:, RIGHT])
-    return 1 / np.maximum(LEAST_RADIUS, inside + LEAST_INNER_RADIUS)
+    return 1 / np.maximum(LEAST_RADIUS, _inside(curvature, widths) + LEAST_INNER_RADIUS)
+
+
+def _inside(curvature: Floats, widths: Floats) -> Floats:
+    return np.where(curvature > 0, widths[:, LEFT], widths[:, RIGHT])
 
 
 def _check_numbers(points: Points, widths: Floats, narrowest: float, scale: float) -> None:
@@ -303,13 +308,52 @@ def _carry_widths(points: Points, widths: Floats, count: int) -> Floats:
 
 
 def _unfold(loop: Points, widths: Floats, size: float) -> tuple[Points, Floats]:
-    """Ease corners that are too tight for their road, by spreading their curvature."""
-    original = loop
+    """Where the inside border would fold, nudge the line if that is enough, or else narrow it."""
+    if (widths <= _widest_unfolded(loop)).all():
+        return loop, widths
+    with suppress(InputError):
+        nudged = _eased(loop, widths, size, allowed_curvatures)
+        if _is_nudge(loop, nudged[0]):
+            return nudged
+
+    def steepest(curvature: Floats, widths: Floats) -> Floats:
+        return 1 / (_inside(curvature, _least_widths(widths, size)) + LEAST_INNER_RADIUS)
+
+    line, widths = _eased(loop, widths, size, steepest)
+    shifts = distances_to(loop, line)
+    _warn_of("moved the center line", "to round corners that leave no road inside", shifts, size)
+    widest = np.minimum(_widest_unfolded(line) - SAME_POINT, widths.max())
+    narrowed = np.minimum(widths, without_steps(widest, INSIDE_TAPER))
+    lost = (widths - narrowed).sum(axis=1)
+    _warn_of("narrowed the road", "inside corners that are tighter than it is wide", lost, size)
+    return line, narrowed
+
+
+def _is_nudge(loop: Points, moved: Points) -> bool:
+    stretch = geometry.perimeter(moved) / geometry.perimeter(loop) - 1
+    return bool(abs(stretch) <= SAME_LENGTH and nearest_of(loop, moved)[0].max() <= BIG_CORRECTION)
+
+
+def _widest_unfolded(loop: Points) -> Floats:
+    inward = np.maximum(geometry.curvatures(loop)[:, None] * [1, -1], 1 / LONGEST_LAP)
+    return 1 / inward - LEAST_INNER_RADIUS
+
+
+def _least_widths(widths: Floats, size: float) -> Floats:
+    """To which either side may be narrowed, so that a saved track opens again at the same size."""
+    road = max(FULL_SIZE_ROAD, NARROWEST_ROAD / size) + SAME_POINT
+    return np.minimum(widths, np.maximum(LEAST_SIDE, road - widths[:, ::-1]) + SAME_POINT)
+
+
+def _eased(
+    loop: Points, widths: Floats, size: float, limit: Callable[[Floats, Floats], Floats]
+) -> tuple[Points, Floats]:
+    """Spread the curvature of corners that have more than the `limit` for it and their widths."""
     for _ in range(UNFOLDING_ROUNDS):
         curvature = geometry.curvatures(loop)
-        allowed = allowed_curvatures(curvature, widths)
+        allowed = limit(curvature, widths)
         if (abs(curvature) <= allowed).all():
-            break
+            return loop, widths
         aim = UNFOLDING_AIM * allowed
         excess = curvature - np.clip(curvature, -aim, aim)
         # The sharpest points move in and their neighbors out, so a hairpin swells, not shortens.
@@ -318,22 +362,14 @@ def _unfold(loop: Points, widths: Floats, size: float) -> tuple[Points, Floats]:
         loop = geometry.resample(moved)
         check_length(len(loop) * SAMPLE_SPACING * size)
         widths = _carry_widths(moved, widths, len(loop))
-    else:
-        raise _fault(
-            "the line doubles back on itself", loop, (abs(curvature) / allowed).argmax(), size
-        )
-
-    if loop is not original:
-        shifts, _ = nearest_of(original, loop)
-        _warn_of("moved the center line", "to ease corners too tight for the road", shifts, size)
-    return loop, widths
+    sharpest = abs(geometry.curvatures(loop)).argmax()
+    raise _fault("the line doubles back on itself", loop, sharpest, size)
 
 
 def _within(borders: tuple[Points, ...], loop: Points, size: float) -> tuple[Points, Floats]:
     """A line that a car can follow, and the widths to the borders, as far as they do not fold."""
-    loop, _ = _unfold(loop, np.zeros((len(loop), 2)), size)
-    inward = np.maximum(geometry.curvatures(loop)[:, None] * [1, -1], 1 / LONGEST_LAP)
-    widths = np.minimum(widths_inside(loop, borders), 1 / inward - LEAST_INNER_RADIUS - SAME_POINT)
+    loop, _ = _eased(loop, np.zeros((len(loop), 2)), size, allowed_curvatures)
+    widths = np.minimum(widths_inside(loop, borders), _widest_unfolded(loop) - SAME_POINT)
     if (sides := widths.min(axis=1)).min() < LEAST_SIDE / 2:
         raise _fault("the borders leave no way through", loop, sides.argmin(), size)
     return loop, without_steps(widths)

@@ -80,9 +80,9 @@ def _short_of(corners: Points, loop: Points, outward: Points, side: Floats) -> F
     return side
 
 
-def without_steps(widths: Floats) -> Floats:
+def without_steps(widths: Floats, steepest: float = STEEPEST) -> Floats:
     """Of evenly spaced samples. A doorway or a gap in a wall becomes a shallow recess."""
-    rise = STEEPEST * SAMPLE_SPACING
+    rise = steepest * SAMPLE_SPACING
     reach = int(np.ptp(widths) / rise) + 1
     wedge = -rise * abs(np.arange(-reach, reach + 1.0))
     return grey_erosion(widths, structure=wedge[:, None], mode="wrap")
