@@ -10,13 +10,14 @@ from racesim.drivers.built_in.ace.driver import Ace, approach_for
 from racesim.drivers.built_in.skills.lanes import Lines
 from racesim.drivers.built_in.skills.pace import lap_speeds, nerve_on
 from racesim.options import Physics, RaceOptions
-from racesim.race.setup import CarChoice, make_car
+from racesim.race.alone import drive_alone
+from racesim.race.setup import CarChoice, RaceSetup, enter, make_car
 from racesim.sim.body import ROLLING_RESISTANCE
 from racesim.sim.car import Car
-from racesim.sim.fit import own_car, race_size, require_fit
+from racesim.sim.fit import own_car, race_size
 from racesim.sim.state import GRAVITY
 from racesim.support.arrays import frozen
-from racesim.support.errors import InputError
+from racesim.support.errors import InputError, warn_of_track
 from racesim.support.files import MAX_FILE_SIZE, open_bytes
 from racesim.support.writing import require_own_kind, write_file
 from racesim.track import geometry
@@ -61,13 +62,16 @@ class BestLap(NamedTuple):
 def best_lap(
     track: Track | str | Path, car: CarChoice | None = None, *, physics: Physics = "kinematic"
 ) -> BestLap:
-    """The plan that `ace` drives alone in the dry: in the track's own car, if none is given."""
+    """The plan that `ace` drives alone in the dry: in the track's own car, if none is given.
+
+    It is tried on the track, and slowed to the time that it took if that was longer.
+    """
     track = track if isinstance(track, Track) else load_track(track)
     car, physics = (
         make_car(own_car(track) if car is None else car),
         RaceOptions(physics=physics).physics,
     )
-    require_fit(car, track)
+    driven = _test_lap(track, car, physics)
     size = race_size(track, [car])
     full_track, full_car = track.enlarged(size), car.enlarged(size)
     lines = Ace.plan(full_track, full_car, physics)
@@ -76,9 +80,20 @@ def best_lap(
     speeds = math.sqrt(size) * _reachable(lines, full_car, limits)
     line = track.offset_line(size * lines["own"]["offset"])
     steps = geometry.edge_lengths(geometry.from_xy(line))
-    return BestLap(
-        frozen(line), frozen(speeds), float(sum(2 * steps / (speeds + np.roll(speeds, -1))))
-    )
+    planned = float(sum(2 * steps / (speeds + np.roll(speeds, -1))))
+    time = max(planned, driven)
+    return BestLap(frozen(line), frozen(speeds * planned / time), time)
+
+
+def _test_lap(track: Track, car: Car, physics: Physics) -> float:
+    """The time of the second of two, which is a flying one."""
+    ace, options = Ace(), RaceOptions(laps=2, physics=physics)
+    timing = drive_alone(RaceSetup(track, enter([ace], [car]), options), ace)
+    if timing is None:
+        raise InputError(f"ace cannot lap {track.name} in the car {car.name}, so it has no time")
+    if timing.last_lap_fault:
+        warn_of_track(f"ace does not lap {track.name} cleanly in the car {car.name}")
+    return float(timing.last_lap)
 
 
 def _reachable(lines: Lines, car: Car, limits: Floats) -> Floats:

@@ -25,6 +25,7 @@ class AceMemory(Record):
     pedal_preview: float  # s that the car takes to answer the pedals
     pedal_time: float  # s in which to close an error in speed
     caution: float  # m/s given up, for each time the grip by which the curve is too tight
+    body_curve: float  # 1/m: its line's curvature, as far as the car's body has taken it up
 
 
 class ArsMemory(Record):

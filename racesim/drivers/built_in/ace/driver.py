@@ -9,7 +9,7 @@ from racesim.drivers.built_in.ace.quickest_line import quickest_offsets
 from racesim.drivers.built_in.base import BuiltIn, Plan
 from racesim.drivers.built_in.memory import AceMemory, Memory
 from racesim.drivers.built_in.skills import racer
-from racesim.drivers.built_in.skills.handling import grip_limit
+from racesim.drivers.built_in.skills.handling import ROLLING, grip_limit
 from racesim.drivers.built_in.skills.lanes import (
     Lines,
     line_at,
@@ -27,7 +27,7 @@ from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
 from racesim.sim.dynamic import slip_breadth, softness
-from racesim.sim.maths import clamp
+from racesim.sim.maths import between, blend, clamp
 from racesim.sim.progress import WHEEL_INSET
 from racesim.sim.state import STEP
 from racesim.track.ground import footing_of
@@ -74,6 +74,8 @@ REFLEXES = {
     ),
 }
 SETTLING = 4.0  # m in which to return to the line, besides the time
+SETTLING_SPEED = 12.0  # m/s, below which it takes fewer: a slow corner leaves it little room
+IN_LANE = 0.4  # m from its line
 STEEPEST_RETURN = 0.5  # rad to the line
 SLOPE_SPAN = 2.0  # m over which the planned speed's fall is measured
 
@@ -83,15 +85,25 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     own, lines = memory.racer, plan.lines
     if not racer.use_skills(view, lines, own, orders, racer.is_lost(view, own)):
         curvature = _curvature(view, lines, own, memory.ace)
+        if not view.track.is_plain:
+            _trust_lane(view, lines, own, curvature)
         racer.control(view, own, orders, curvature, _speed(view, own, memory.ace, curvature))
         racer.hold_gear(view, orders)
+
+
+@kernel
+def _trust_lane(view: Readings, lines: Lines, own: racer.Racer, curvature: float) -> None:
+    """A lane clears the borders even in an S-bend, where no single curve does."""
+    if abs(line_at(lines, view.track, own.lane, view.distance).offset - view.offset) < IN_LANE:
+        own.open_curves[0] = min(own.open_curves[0], curvature)
+        own.open_curves[1] = max(own.open_curves[1], curvature)
 
 
 @kernel
 def _curvature(view: Readings, lines: Lines, own: racer.Racer, ace: AceMemory) -> float:
     """The line's own, and a correction for what is left of the error."""
     track, place, speed = view.track, view.distance, abs(view.speed)
-    settling = SETTLING + ace.settling_time * speed
+    settling = SETTLING * between(speed / SETTLING_SPEED, 0.5, 1.0) + ace.settling_time * speed
     here = line_at(lines, track, own.lane, place)
     preview = ace.preview * slip_breadth(view.looseness)  # on snow, the car answers later
     soon = line_at(lines, track, own.lane, place + preview * speed)
@@ -101,10 +113,13 @@ def _curvature(view: Readings, lines: Lines, own: racer.Racer, ace: AceMemory) -
     astray = (here.offset - view.offset) * math.cos(here.slant)
     return_angle = clamp(astray / settling / ace.damping, STEEPEST_RETURN)
     misdirection = view.angle + here.slant + return_angle - course(view)
-    curvature = ace.eagerness * soon.curvature + ace.damping * math.sin(misdirection) / settling
+    # The car's center swings in as soon as it steers, so its body takes up a curve only gradually.
+    uptake = min(1.0, speed * view.step / view.car.rear_arm)
+    ace.body_curve = blend(ace.body_curve, soon.curvature, uptake)
+    curvature = ace.eagerness * ace.body_curve + ace.damping * math.sin(misdirection) / settling
     # In a model its decisions come farther apart, and at full strength this would overshoot.
     yaw_damping = ace.yaw_damping * (STEP / view.step) ** 2
-    return curvature + yaw_damping * (curvature - view.yaw_rate / max(speed, SETTLING))
+    return curvature + yaw_damping * (curvature - view.yaw_rate / max(speed, ROLLING))
 
 
 @kernel

@@ -16,6 +16,7 @@ from racesim.jit.records import Record, Rows, rows
 from racesim.sim.car import Car
 from racesim.sim.maths import approach, blend, clamp
 from racesim.sim.road import TrackFacts
+from racesim.sim.swept_path import SweptPath
 from racesim.track import geometry
 from racesim.track.geometry import Floats
 from racesim.track.ground import footing_of
@@ -31,6 +32,8 @@ CORNER_RADIUS, CORNER_BLUR = 130.0, 2  # m, and samples: of a line that counts a
 NOSE_SWING = 5.0  # m by which a car's nose stands out, for each 1/m of a bend
 HAIRPIN_RADIUS = 12.0  # m, under which that is more than the usual room allows for
 TIGHT_RADIUS, TIGHT_CARE, MOST_CARE = 6.5, 10.0, 0.4  # m; times the excess bend; and 1/m
+BODY_ROOM, SLIGHT_MISS = 0.4, 0.1  # m from its body to what is solid; and a lack that is let pass
+LOCK_USE = 0.9  # share of the tightest turn that a line may call for
 PASSING_ROOM = 0.7  # m between two cars in the side lanes
 DEEPEST_CUT = 0.55  # share of a corner's radius by which a line may go inside the center line
 NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
@@ -85,7 +88,12 @@ def plan_lines(track: Track, car: Car, road_share: float) -> Lines:
 
 def lines_round(track: Track, car: Car, own: Floats) -> Lines:
     """From the offsets of the driver's own line."""
-    return _lay_lines(track, own, *_side_offsets(track, car.width))
+    return _lay_lines(track, _for_whole_car(track, car, own), *_side_offsets(track, car))
+
+
+def _for_whole_car(track: Track, car: Car, offsets: Floats) -> Floats:
+    path = SweptPath(track, car, BODY_ROOM, LOCK_USE)
+    return path.cleared(offsets) if path.misses(offsets).max() > SLIGHT_MISS else offsets
 
 
 def plain_lines(track: Track, car: Car) -> Lines:
@@ -185,11 +193,12 @@ def racing_offsets(track: Track, car_width: float, road_share: float) -> Floats:
 
 
 @lru_cache(maxsize=2)
-def _side_offsets(track: Track, car_width: float) -> tuple[Floats, Floats]:
-    lowest, highest = road_bounds(track, car_width / 2 + EDGE_ROOM)
-    breadth = np.maximum((highest - lowest - car_width - PASSING_ROOM) / 2, NARROWEST_LANE)
+def _side_offsets(track: Track, car: Car) -> tuple[Floats, Floats]:
+    lowest, highest = road_bounds(track, car.width / 2 + EDGE_ROOM)
+    breadth = np.maximum((highest - lowest - car.width - PASSING_ROOM) / 2, NARROWEST_LANE)
     left = fastest_offsets(track, highest - breadth, highest, SIDE_ROUNDS)
-    return left, fastest_offsets(track, lowest, lowest + breadth, SIDE_ROUNDS)
+    right = fastest_offsets(track, lowest, lowest + breadth, SIDE_ROUNDS)
+    return _for_whole_car(track, car, left), _for_whole_car(track, car, right)
 
 
 @kernel

@@ -1,0 +1,136 @@
+"""Bending a line until a whole car can take it: within its steering lock, and touching nothing.
+
+Lines are planned for a point. In a tight corner a car's nose swings wide of its center's path, and
+its flank cuts inside it. Everything here is at full size.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from racesim.sim.car import Car
+from racesim.sim.progress import WHEEL_INSET
+from racesim.track import geometry
+from racesim.track.geometry import Floats, Points
+from racesim.track.model import Track
+from racesim.track.ring import Ring
+
+STENCIL = np.arange(-2, 2)  # the samples whose offsets set the car's pose at sample 0
+OWN = 2  # that sample's place among them
+SIDES = np.array([[1], [-1]])  # left and right
+NEARBY = np.arange(-6, 7)  # samples whose piece of border may be the nearest to the car
+# Misses are in meters. These are the meters that count as much as 1/m of curvature does.
+PAST_LOCK, OTHER_CURVE = 30.0, 3.0
+OTHER_PLACE = 0.02  # likewise, for each meter from the first line
+ROUNDS, HALVINGS = 30, 5
+LONGEST_STEP, SETTLED, PROBE = 0.5, 5e-3, 1e-5  # m
+
+
+class Pose(NamedTuple):
+    """The car at each sample."""
+
+    center: Points
+    heading: Points
+    bend: Floats  # the curvature of its center's path
+    steered: Floats  # and that which its body has taken up
+
+
+class Pinches(NamedTuple):
+    """Where the car comes nearest to what is solid: at its nose, tail and flank, on each side."""
+
+    on_body: Points  # ahead of its center, and to its left
+    solid: Points
+    away: Points  # the unit vector from that toward the road
+
+
+def least_radius(car: Car) -> float:
+    """That of its center's path at full lock."""
+    return math.hypot(car.wheelbase / math.tan(car.steer_lock), car.rear_arm)
+
+
+class SweptPath:
+    def __init__(self, track: Track, car: Car, room: float = 0.0, lock_use: float = 1.0) -> None:
+        """The car is to keep `room` meters from barriers and cones, with a share of its lock."""
+        self._car, self._room, self._most_bend = car, room, lock_use / least_radius(car)
+        center = geometry.from_xy(track.centerline)
+        normals, samples = geometry.normals(center), np.arange(len(center))
+        self._members = (samples + STENCIL[:, None]) % len(center)
+        self._centers, self._normals = center[self._members], normals[self._members]
+        self._road = track.widths.T - WHEEL_INSET * car.width / 2
+        has_cones = track.edges == "cones"
+        reach = np.where(has_cones, track.widths.T - track.cone_radius, track.barriers.T)
+        posts = center + SIDES * reach * normals
+        pieces = np.roll(posts, -1, axis=1) - posts
+        faces = -1j * SIDES * geometry.unit(pieces)
+        facing = faces + np.roll(faces, 1, axis=1)  # at each post, toward the road
+        nearby = (samples + NEARBY[:, None]) % len(center)
+        self._posts, self._pieces = posts[:, nearby], pieces[:, nearby]
+        self._facing = facing[:, nearby], np.roll(facing, -1, axis=1)[:, nearby]
+
+    def misses(self, offsets: Floats) -> Floats:
+        """The worst at each sample, in meters: into something, off the road or past the lock."""
+        near = offsets[self._members]
+        pose = self._pose(near)
+        return np.asarray(self._misses(near, pose, self._pinches(pose)).max(axis=0))
+
+    def cleared(self, first: Floats) -> Floats:
+        """The line most like the first that misses least, by Gauss-Newton."""
+        first_bends = self._pose(first[self._members]).bend
+
+        def errors(near: Floats, pinches: Pinches) -> Floats:
+            pose = self._pose(near)
+            changes = OTHER_CURVE * (pose.bend - first_bends), OTHER_PLACE * (near[OWN] - first)
+            return np.vstack([self._misses(near, pose, pinches), *changes])
+
+        ring, near = Ring(self._members), first[self._members]
+        pinches = self._pinches(self._pose(near))
+        for _ in range(ROUNDS):
+            now = errors(near, pinches)
+            probes = near + PROBE * np.eye(len(STENCIL))[:, :, None]
+            slopes = np.stack([errors(probe, pinches) - now for probe in probes], axis=1) / PROBE
+            gradient = ring.total(np.einsum("mkn,mn->kn", slopes, now))
+            step = -ring.solve(slopes, np.zeros_like(first), gradient)[self._members]
+            step *= LONGEST_STEP / max(LONGEST_STEP, abs(step).max())
+            for _ in range(HALVINGS):
+                if (errors(near + step, pinches) ** 2).sum() < (now**2).sum():
+                    break
+                step /= 2
+            near = near + step
+            if abs(step).max() < SETTLED:
+                break
+            pinches = self._pinches(self._pose(near))
+        return np.asarray(near[OWN])
+
+    def _pose(self, near: Floats) -> Pose:
+        line = self._centers + near * self._normals
+        edges = np.diff(line, axis=0)
+        before, bend = 2 * np.angle(edges[1:] / edges[:-1]) / (abs(edges[1:]) + abs(edges[:-1]))
+        steered = (before + bend) / 2
+        course = geometry.unit(geometry.unit(edges[1:]).sum(axis=0))
+        return Pose(line[OWN], course * np.exp(-1j * self._car.rear_arm * steered), bend, steered)
+
+    def _pinches(self, pose: Pose) -> Pinches:
+        nose, side = self._car.length / 2, 0.5j * self._car.width * SIDES
+        posts = (self._posts - pose.center) / pose.heading
+        abreast = posts.real.clip(-nose, nose)
+        nearest = abs(posts - abreast).argmin(axis=1, keepdims=True)
+        flank = np.take_along_axis(abreast, nearest, axis=1)[:, 0]
+        on_body = np.array(np.broadcast_arrays(nose, -nose, flank)) + side
+        points = pose.center + pose.heading * on_body
+
+        seen = (points[:, :, None] - self._posts) / self._pieces
+        shares = seen.real.clip(0, 1)
+        gaps = (seen - shares) * self._pieces
+        facings = (1 - shares) * self._facing[0] + shares * self._facing[1]
+        nearest = abs(gaps).argmin(axis=2, keepdims=True)
+        gap, facing = (np.take_along_axis(each, nearest, 2)[:, :, 0] for each in (gaps, facings))
+        away = np.exp(1j * np.angle(gap))
+        return Pinches(on_body, points - gap, np.where((away / facing).real < 0, -away, away))
+
+    def _misses(self, near: Floats, pose: Pose, pinches: Pinches) -> Floats:
+        points = pose.center + pose.heading * pinches.on_body
+        clearances = ((points - pinches.solid) / pinches.away).real
+        off_road = SIDES * near[OWN] - self._road
+        past_lock = PAST_LOCK * (abs(pose.steered) - self._most_bend)
+        return np.vstack([*(self._room - clearances), off_road, past_lock]).clip(0)
