@@ -179,6 +179,8 @@ def print_results(results: "Results") -> None:
         ),
     )
     for car in results.cars:
+        if car.wrong_way:
+            print_line(f"{car.name}: {results.about_direction(car)}")
         cones = [each for each in car.penalties if each.reason == REASONS["cone"]]
         if cones:
             print_line(f"{car.name}: {sum(each.seconds for each in cones):g} s for hitting cones")

@@ -1,6 +1,6 @@
 """How a race ended."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -40,6 +40,8 @@ class Results(msgspec.Struct, frozen=True):
     def outcome(self, car: CarResult) -> str:
         """The winner's time, another finisher's gap, or why a car did not finish."""
         winner = self.cars[0]
+        if car.wrong_way and car.status == "timed_out":
+            return "wrong way"
         if car.status != "finished":
             return car.status.replace("_", " ")
         if car.laps < winner.laps:
@@ -49,9 +51,19 @@ class Results(msgspec.Struct, frozen=True):
             return f"+{times[car.name] - times[winner.name]:.3f}"
         return clock(car.time_s) if car is winner else f"+{car.time_s - winner.time_s:.3f}"
 
+    def about_direction(self, car: CarResult) -> str:
+        """Empty, unless the car went the wrong way."""
+        return f"went the wrong way round; {how_to_reverse(self.options)}" if car.wrong_way else ""
+
     def to_dict(self) -> dict[str, Any]:
         """The results as plain lists and dictionaries, ready for JSON."""
         return msgspec.to_builtins(self)
+
+
+def how_to_reverse(options: Mapping[str, Any]) -> str:
+    """`options` are a race's, or its track's recipe."""
+    change = "leave out" if options.get("reverse") else "add"
+    return f"if the lap should run that way, {change} --reverse"
 
 
 def lap_chart(cars: Sequence[CarResult], grid: Sequence[str]) -> list[list[int]]:

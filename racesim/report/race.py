@@ -133,7 +133,7 @@ def _entries(playback: Playback, looks: Looks, names: Mapping[str, str]) -> list
             "color": css(paint := palette.paint(livery.color)),
             "ink": "#000" if palette.is_pale(paint) else "#fff",
             "outcome": results.outcome(by_name[view.name]),
-            "error": by_name[view.name].error,
+            "error": by_name[view.name].error or results.about_direction(by_name[view.name]),
         }
         for view, livery in zip(playback.views, looks.liveries, strict=True)
     ]

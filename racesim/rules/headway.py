@@ -17,6 +17,7 @@ CRAWL = 5.0  # m in each second on the race's clock
 SPARE_TIME = 600.0  # s that a lap may take beyond one at a crawl
 WAITING_LAPS = 2  # enough to outwait a full grid of cars that stand, or two that creep
 SHUFFLE_TIME = 3.0  # s for which it still counts as blocked, as it backs off to try another way
+WRONG_WAY_GROUND = 20.0  # m lost: more than it takes to back out of trouble, or to turn round
 PASSING_WIDTH, QUEUE_REACH = 4.0, 5.0  # car widths; and car lengths to the one in front
 
 
@@ -36,6 +37,11 @@ def note_headway(scene: Scene, index: int, awaits_crew: bool) -> None:
         # would take a whole one to go.
         if awaits_crew or clock.step - notes.headway_step > limits.headway_steps // 2:
             notes.headway_step += 1
+
+
+@kernel
+def note_direction(car: CarState, notes: Notes) -> None:
+    notes.lost_ground = max(0.0, notes.lost_ground + notes.last_progress - car.progress)
 
 
 @kernel

@@ -128,6 +128,7 @@ class Notes(Record):
     contacts: int  # that have been reported
     headway_mark: float  # the progress when it last gained enough
     headway_step: int  # and the step, put off by any for which it has since been held up
+    lost_ground: float  # m by which it is behind the farthest that it has been
     lap_step: int  # at which it last completed a lap
     waited_steps: int  # for which it has been held up since
     blocked_until: float  # the race time up to which it counts as stuck behind another car

@@ -74,6 +74,7 @@ def _judge_car(scene: Scene, index: int) -> None:
     if car.contacts > notes.contacts:
         notes.contacts = car.contacts
         report(notes, CONTACT, car.impact)
+    headway.note_direction(car, notes)
     if time_lap(car, timing, notes, scene.rules, time):
         headway.note_lap(notes, clock)
         scene.lap_ends[index, timing.laps - 1].time = timing.lap_start

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from racesim.rules.classification import Finish, full_distance_times
+from racesim.rules.headway import WRONG_WAY_GROUND
 from racesim.rules.records import RUNNING
 from racesim.rules.scene import Scene
 from racesim.sim.state import STEP
@@ -55,6 +56,8 @@ class CarResult(msgspec.Struct, frozen=True, omit_defaults=True):
     error: str | None = None
     penalties: tuple[Penalty, ...] = ()
     handicap: Handicap | None = None
+    wrong_way: bool = False
+    """Whether its race ended after it had gone back along the lap."""
 
 
 def finishing_times(cars: Sequence[CarResult]) -> dict[str, float]:
@@ -91,5 +94,6 @@ def car_result(
         fuel_l=round(fuel, 2),
         pit_stops=int(timing.pit_stops),
         penalty_s=float(timing.penalty),
+        wrong_way=bool(notes.lost_ground > WRONG_WAY_GROUND),
         **more,
     )

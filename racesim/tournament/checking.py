@@ -14,6 +14,8 @@ def find_problem(plan: Tournament, driver: int) -> str:
     steps, seconds = account.step_times.get(driver, (0, 0.0))
     if car.error:
         return car.error
+    if car.wrong_way:
+        return "it drives the wrong way round"
     if car.status not in ("running", "finished"):
         return f"its race ends after {car.time_s:.0f} s: {car.status.replace('_', ' ')}"
     if trace and trace.progress[-1] - trace.progress[0] < LEAST_HEADWAY * plan.track_of(0).length:

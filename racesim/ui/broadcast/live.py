@@ -14,7 +14,14 @@ from racesim.ui.draw.camera import Camera, Mode, Shot
 from racesim.ui.draw.canvas import Canvas
 from racesim.ui.draw.palette import Color
 from racesim.ui.hud import cards
-from racesim.ui.hud.advice import KeyNames, about_tires, advice, headline, is_being_lapped
+from racesim.ui.hud.advice import (
+    KeyNames,
+    about_direction,
+    about_tires,
+    advice,
+    headline,
+    is_being_lapped,
+)
 from racesim.ui.hud.corner_sign import draw_corner_sign
 from racesim.ui.hud.space import Stack
 from racesim.ui.world import overlays
@@ -92,6 +99,8 @@ class LiveBroadcast(Broadcast):
             lines = [advice(*helpers), tires]
             if race.time < 0 and len(self.views) > 1 and not race.setup.options.contact:
                 lines.append("Here cars pass through each other")
+        elif race.setup.entries[car].built_in is None:
+            lines = [about_direction(view)]
         if not any(lines) and self._shows_sketch(view):
             lines = [overlays.describe(race.sketch(car))]
         if not (any(lines) or race.people) and race.time < INVITATION_TIME:

@@ -8,6 +8,7 @@ from racesim.drivers.built_in.skills.recovery import ASKEW
 from racesim.drivers.person import Person, TireChoice
 from racesim.drivers.view import View
 from racesim.game.engineer import Engineer
+from racesim.race.results import how_to_reverse
 from racesim.sim.state import KMH
 from racesim.ui.draw import palette
 from racesim.ui.draw.palette import Color
@@ -44,6 +45,14 @@ def headline(view: View, keys: KeyNames, rivals: int) -> tuple[str, str, Color] 
         return "YOU WIN", note, palette.ACCENT
     note = f"{view.penalty:g} s of penalties may cost places" if view.penalty else note
     return f"FINISHED P{view.position}", note, palette.TEXT
+
+
+def about_direction(view: View) -> str | None:
+    """For those who watch a bot. One that only spins, or backs off a wall, is not told."""
+    is_going_back = abs(view.angle) > WRONG_WAY and view.speed > abs(view.side_speed)
+    if view.status == "running" and is_going_back:
+        return f"Wrong way · {how_to_reverse(dict(view.track.recipe))}"
+    return None
 
 
 def advice(view: View, engineer: Engineer, keys: KeyNames) -> str | None:

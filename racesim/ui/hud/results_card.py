@@ -8,7 +8,7 @@ from typing import NamedTuple
 from racesim.game.championship.points import PODIUM, points_for
 from racesim.game.circuit_names import circuit_name
 from racesim.game.looks import Livery
-from racesim.race.results import Results, lap_chart
+from racesim.race.results import Results, how_to_reverse, lap_chart
 from racesim.rules.result import CarResult
 from racesim.support.text import clock
 from racesim.ui.draw import palette
@@ -48,6 +48,8 @@ def draw_results(
     rows, pages = min(page_rows, wanted), math.ceil(len(cars) / page_rows)
     first = page % pages * page_rows
     title = f"RESULTS · {circuit_name(str(results.track['name'])).upper()}"
+    if any(car.wrong_way and not grid[car.name].is_player for car in cars):
+        footer = f"Wrong way: {how_to_reverse(results.options)} · {footer}"
     if pages > 1:
         footer = f"Page {page % pages + 1} of {pages}: Up and Down turn it · {footer}"
     shown = {"HANDICAP": any(car.handicap for car in cars), "POINTS": scores_points}
