@@ -14,6 +14,7 @@ POLE_SETBACK, RUN_UP = 6.0, 400.0  # m behind the line: on the grid, and for a f
 SLOT_SPACING = 8.0  # m from one car to the next, on alternate sides
 WIDEST_STAGGER = 3.0  # m either side of the road's middle
 STAGGER_SHARE, CAUTIOUS_SHARE = 1 / 4.5, 1 / 5.5  # of a road too narrow for that; between walls
+HAIRPIN_RADIUS, CAR_REACH = 8.0, 2.0  # m; and m before and after a slot in which one counts
 TRAFFIC_GAP = 30.0  # m at the least between two slow cars, and between them and the grid
 COUNTDOWN_STEPS = 150
 
@@ -55,8 +56,17 @@ def grid_places(track: Track, cars: int, setback: float | None = None) -> list[P
         progress = -setback - slot * spacing
         left, right = track.widths[round(progress / track.spacing)].tolist()
         stagger = min(WIDEST_STAGGER, share * (left + right))
+        if len(track.placed_cones) and _is_in_hairpin(track, progress):
+            stagger = 0.0  # or its nose would stand among the cones
         places.append((progress, (left - right) / 2 + stagger * (-1) ** slot))
     return places
+
+
+def _is_in_hairpin(track: Track, progress: float) -> bool:
+    bends = (
+        track.curvature[track.sample_at(progress + each)] for each in (-CAR_REACH, 0, CAR_REACH)
+    )
+    return bool(max(map(abs, bends)) > 1 / HAIRPIN_RADIUS)
 
 
 def _traffic_places(track: Track, tail: float, cars: int) -> list[Place]:

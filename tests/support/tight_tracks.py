@@ -37,6 +37,16 @@ def write_line(path, points, width):
     return path
 
 
+def write_cones(path, shape, width, gap):
+    rows = [
+        f"{color},{x:.2f},{y:.2f}\n"
+        for color, side in (("blue", -1), ("yellow", 1))
+        for x, y in along(shape.buffer(side * width / 2), gap)
+    ]
+    path.write_text("color,x,y\n" + "".join(rows))
+    return path
+
+
 def model_line(folder, seed):
     """At 1:10, with corners tighter than the road is wide."""
     rng = np.random.default_rng(seed)
@@ -57,13 +67,7 @@ def cone_course(folder, seed):
     rng = np.random.default_rng(seed)
     width, pitch = rng.uniform(3, 3.5), rng.uniform(6, 7.5)
     shape, gap = winding_loop(rng, pitch, 0.499 * pitch), rng.uniform(2, 3.5)
-    rows = [
-        f"{color},{x:.2f},{y:.2f}\n"
-        for color, side in (("blue", -1), ("yellow", 1))
-        for x, y in along(shape.buffer(side * width / 2), gap)
-    ]
-    (path := folder / "cones.csv").write_text("color,x,y\n" + "".join(rows))
-    return path
+    return write_cones(folder / "cones.csv", shape, width, gap)
 
 
 def narrow_hall(folder, seed):

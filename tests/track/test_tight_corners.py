@@ -37,6 +37,25 @@ def test_the_line_stays_and_the_road_is_within_the_files_own(tmp_path, make, see
     assert again.widths == pytest.approx(track.widths, abs=2e-3)
 
 
+@pytest.mark.parametrize(("pitch", "width"), [(6, 3), (6, 5), (4.5, 3)])
+def test_the_road_stays_between_the_cones_of_tight_hairpins(tmp_path, pitch, width):
+    shape = tight.winding_loop(np.random.default_rng(2), pitch, 0.499 * pitch)
+    track = racesim.load_track(tight.write_cones(tmp_path / "cones.csv", shape, width, gap=1.5))
+    borders = shapely.MultiPoint(np.vstack([track.left_border, track.right_border]))
+    inner, outer = (
+        shapely.Polygon(tight.along(shape.buffer(side * width / 2), 1.5)) for side in (-1, 1)
+    )
+    assert (outer - inner).buffer(0.25).contains(borders)
+    road = shapely.Polygon(track.left_border) ^ shapely.Polygon(track.right_border)
+    assert road.area > 0.9 * (outer - inner).area
+
+
+def test_a_grid_in_a_hairpin_stands_clear_of_its_cones(tmp_path):
+    shape = tight.winding_loop(np.random.default_rng(1), 6, 2.99)
+    track = racesim.load_track(tight.write_cones(tmp_path / "cones.csv", shape, 3, gap=1.5))
+    assert oracles.solo(track, "ace", laps=1).contacts == 0
+
+
 @pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
 @pytest.mark.parametrize("make", tight.KINDS)
 def test_ace_laps_cleanly_in_the_time_that_best_lap_promises(tmp_path, make, physics):

@@ -311,15 +311,9 @@ def _unfold(loop: Points, widths: Floats, size: float) -> tuple[Points, Floats]:
     """Where the inside border would fold, nudge the line if that is enough, or else narrow it."""
     if (widths <= _widest_unfolded(loop)).all():
         return loop, widths
-    with suppress(InputError):
-        nudged = _eased(loop, widths, size, allowed_curvatures)
-        if _is_nudge(loop, nudged[0]):
-            return nudged
-
-    def steepest(curvature: Floats, widths: Floats) -> Floats:
-        return 1 / (_inside(curvature, _least_widths(widths, size)) + LEAST_INNER_RADIUS)
-
-    line, widths = _eased(loop, widths, size, steepest)
+    if nudged := _nudged(loop, widths, size):
+        return nudged
+    line, widths = _without_kinks(loop, widths, size)
     shifts = distances_to(loop, line)
     _warn_of("moved the center line", "to round corners that leave no road inside", shifts, size)
     widest = np.minimum(_widest_unfolded(line) - SAME_POINT, widths.max())
@@ -329,9 +323,23 @@ def _unfold(loop: Points, widths: Floats, size: float) -> tuple[Points, Floats]:
     return line, narrowed
 
 
-def _is_nudge(loop: Points, moved: Points) -> bool:
-    stretch = geometry.perimeter(moved) / geometry.perimeter(loop) - 1
-    return bool(abs(stretch) <= SAME_LENGTH and nearest_of(loop, moved)[0].max() <= BIG_CORRECTION)
+def _nudged(loop: Points, widths: Floats, size: float) -> tuple[Points, Floats] | None:
+    """With the `allowed_curvatures`, unless that would change its shape."""
+    with suppress(InputError):
+        line, widths = _eased(loop, widths, size, allowed_curvatures)
+        stretch = geometry.perimeter(line) / geometry.perimeter(loop) - 1
+        if abs(stretch) <= SAME_LENGTH and nearest_of(loop, line)[0].max() <= BIG_CORRECTION:
+            return line, widths
+    return None
+
+
+def _without_kinks(loop: Points, widths: Floats, size: float) -> tuple[Points, Floats]:
+    """With just enough of a curve to leave some road inside each corner."""
+
+    def sharpest(curvature: Floats, widths: Floats) -> Floats:
+        return 1 / (_inside(curvature, _least_widths(widths, size)) + LEAST_INNER_RADIUS)
+
+    return _eased(loop, widths, size, sharpest)
 
 
 def _widest_unfolded(loop: Points) -> Floats:
@@ -367,8 +375,10 @@ def _eased(
 
 
 def _within(borders: tuple[Points, ...], loop: Points, size: float) -> tuple[Points, Floats]:
-    """A line that a car can follow, and the widths to the borders, as far as they do not fold."""
-    loop, _ = _eased(loop, np.zeros((len(loop), 2)), size, allowed_curvatures)
+    """The line, and the widths to the borders, as far as they do not fold."""
+    loop, _ = _nudged(loop, np.zeros((len(loop), 2)), size) or _without_kinks(
+        loop, widths_inside(loop, borders), size
+    )
     widths = np.minimum(widths_inside(loop, borders), _widest_unfolded(loop) - SAME_POINT)
     if (sides := widths.min(axis=1)).min() < LEAST_SIDE / 2:
         raise _fault("the borders leave no way through", loop, sides.argmin(), size)
