@@ -17,6 +17,7 @@ from racesim.drivers.built_in.skills.lanes import (
     point_at,
     racing_offsets,
     road_bounds,
+    sample_at,
 )
 from racesim.drivers.built_in.skills.pace import SPEED_RESPONSE, GripUse
 from racesim.drivers.built_in.skills.steering import course
@@ -27,7 +28,7 @@ from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
 from racesim.sim.dynamic import slip_breadth, softness
-from racesim.sim.maths import between, blend, clamp
+from racesim.sim.maths import blend, clamp
 from racesim.sim.progress import WHEEL_INSET
 from racesim.sim.state import STEP
 from racesim.track.ground import footing_of
@@ -73,8 +74,7 @@ REFLEXES = {
         caution=4.0,
     ),
 }
-SETTLING = 4.0  # m in which to return to the line, besides the time
-SETTLING_SPEED = 12.0  # m/s, below which it takes fewer: a slow corner leaves it little room
+SETTLING, TIGHT_SETTLING = 4.0, 2.2  # m in which to return to the line, besides the time
 IN_LANE = 0.4  # m from its line
 STEEPEST_RETURN = 0.5  # rad to the line
 SLOPE_SPAN = 2.0  # m over which the planned speed's fall is measured
@@ -103,7 +103,8 @@ def _trust_lane(view: Readings, lines: Lines, own: racer.Racer, curvature: float
 def _curvature(view: Readings, lines: Lines, own: racer.Racer, ace: AceMemory) -> float:
     """The line's own, and a correction for what is left of the error."""
     track, place, speed = view.track, view.distance, abs(view.speed)
-    settling = SETTLING * between(speed / SETTLING_SPEED, 0.5, 1.0) + ace.settling_time * speed
+    is_tight = lines[sample_at(track, place)[0]].is_tight
+    settling = (TIGHT_SETTLING if is_tight else SETTLING) + ace.settling_time * speed
     here = line_at(lines, track, own.lane, place)
     preview = ace.preview * slip_breadth(view.looseness)  # on snow, the car answers later
     soon = line_at(lines, track, own.lane, place + preview * speed)
@@ -113,9 +114,9 @@ def _curvature(view: Readings, lines: Lines, own: racer.Racer, ace: AceMemory) -
     astray = (here.offset - view.offset) * math.cos(here.slant)
     return_angle = clamp(astray / settling / ace.damping, STEEPEST_RETURN)
     misdirection = view.angle + here.slant + return_angle - course(view)
-    # The car's center swings in as soon as it steers, so its body takes up a curve only gradually.
+    # The car's center swings in as soon as it steers. In a hairpin, that would clip the inside.
     uptake = min(1.0, speed * view.step / view.car.rear_arm)
-    ace.body_curve = blend(ace.body_curve, soon.curvature, uptake)
+    ace.body_curve = blend(ace.body_curve, soon.curvature, uptake) if is_tight else soon.curvature
     curvature = ace.eagerness * ace.body_curve + ace.damping * math.sin(misdirection) / settling
     # In a model its decisions come farther apart, and at full strength this would overshoot.
     yaw_damping = ace.yaw_damping * (STEP / view.step) ** 2

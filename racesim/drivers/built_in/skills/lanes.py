@@ -34,6 +34,7 @@ HAIRPIN_RADIUS = 12.0  # m, under which that is more than the usual room allows 
 TIGHT_RADIUS, TIGHT_CARE, MOST_CARE = 6.5, 10.0, 0.4  # m; times the excess bend; and 1/m
 BODY_ROOM, SLIGHT_MISS = 0.4, 0.1  # m from its body to what is solid; and a lack that is let pass
 LOCK_USE = 0.9  # share of the tightest turn that a line may call for
+SLOW_RADIUS, SLOW_REACH = 8.5, 12  # m, of a corner that is short beside a car; samples round it
 PASSING_ROOM = 0.7  # m between two cars in the side lanes
 DEEPEST_CUT = 0.55  # share of a corner's radius by which a line may go inside the center line
 NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
@@ -65,6 +66,7 @@ class Node(Record):
     inside: int  # this and `to_corner` are as in an `Outlook`
     to_corner: float
     corner: int  # the number of the next corner, for a driver that tells them apart
+    is_tight: bool  # whether a corner under `SLOW_RADIUS` is near
     own: LinePoint
     left: LinePoint
     right: LinePoint
@@ -132,6 +134,8 @@ def _lay_lines(track: Track, own: Floats, left: Floats, right: Floats) -> Lines:
         if "cones" in track.edges:
             line["bend"] = np.maximum(line["bend"], _hairpin_bends(track))
     _mark_corners(lines, track.spacing)
+    bends = np.maximum(abs(track.curvature), abs(lines["own"]["curvature"]))
+    lines["is_tight"] = maximum_filter1d(bends, 2 * SLOW_REACH + 1, mode="wrap") > 1 / SLOW_RADIUS
     return lines
 
 
