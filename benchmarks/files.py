@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
+import timeit
 import warnings
 from functools import partial
 from itertools import chain
@@ -14,6 +16,7 @@ import numpy as np
 import racesim
 from benchmarks.sweep import main, sweep
 from tests.support import halls, logs, surveys
+from tests.support.map_picture import BEAMS
 
 NOISES, RATES = (0.1, 0.5, 1.0, 2.0), (1, 5, 10, 25, 25)  # m, and fixes a second
 LOG_ROWS = 500_000
@@ -104,6 +107,17 @@ def real_halls(_):
         print(f"{path.stem}: {track.length:.1f} m, {true_beams:.1%} of beams; broken: {broken}")
 
 
+def hall_scans(_):
+    """the time of 1,080 beams out to 200 m, from eight places on each of those maps"""
+    for path in sorted(Path(os.environ["RACESIM_CIRCUITS"], "halls").glob("*.yaml")):
+        track, times = racesim.load_track(path), []
+        for progress in np.linspace(0, track.length, 8, endpoint=False):
+            view = racesim.Race(track, ["torcs"], starts=[{"progress": progress}]).views[0]
+            scans = timeit.Timer(partial(view.scan, BEAMS), timer=time.process_time)
+            times.append(min(scans.repeat(5, 40)) / 40)
+        print(f"{path.stem}: {1e6 * np.mean(times):.0f} µs")
+
+
 def largest(seed):
     """a log of 500,000 rows in a new process, imports included; and one past the limit"""
     track, rng = racesim.generate_track(seed), np.random.default_rng(seed)
@@ -120,4 +134,4 @@ def largest(seed):
 
 
 if __name__ == "__main__":
-    main(made_up, made_up_halls, real_halls, largest)
+    main(made_up, made_up_halls, real_halls, hall_scans, largest)

@@ -1,8 +1,9 @@
 """What a driver sees."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -13,7 +14,7 @@ from racesim.drivers.controls import Controls, controls_for
 from racesim.drivers.frame import Frame, Scan
 from racesim.drivers.readings import MOST_RIVALS, RivalReading, find_rivals, service_time_left
 from racesim.drivers.rollouts import Rollouts, Start, simulate
-from racesim.jit.compiled import entry_point
+from racesim.jit.compiled import entry_point, specialized
 from racesim.jit.records import Rows, field_names, rows, rows_over, struct_of
 from racesim.options import Physics
 from racesim.rules.clean_laps import FAULTS
@@ -24,7 +25,7 @@ from racesim.sim.lidar import Lidar, Sight, make_lidar, scan
 from racesim.sim.progress import find_cell
 from racesim.sim.road import road_of, walls_of
 from racesim.sim.sensors import MOST_RAYS, SECTORS, SENSOR_RANGE, cast_rays, make_fan, sense_cars
-from racesim.sim.state import STEP, CarState, Instruments
+from racesim.sim.state import STEP, CarState, Instruments, Rail, Sample
 from racesim.sim.tires import Tires
 from racesim.support.arrays import frozen
 from racesim.support.errors import InputError, require_within
@@ -115,7 +116,7 @@ class View(_Instruments, frozen=True, eq=False):
         bodies = self._seen_from(complex(*place)) if any(place) else frame.bodies
         road, walls = road_of(track), walls_of(track)
         sight = Sight(road, walls, track.cone_radius, bodies, frame.info.contact, reach)
-        _scan(sight, self._index, lidar, ranges)
+        _compiled_scan()(sight, self._index, lidar, ranges)
         frame.scans[self._index] = Scan(beams, reach, place)
         return ranges
 
@@ -289,3 +290,11 @@ def _lidar_of(angles: bytes) -> Lidar:
     if len(beams) > MOST_RAYS or not np.isfinite(beams).all():
         raise InputError(f"a scan takes up to {MOST_RAYS:,} angles, in radians")
     return make_lidar(beams)
+
+
+@cache
+def _compiled_scan() -> Callable[..., None]:
+    """It does not check its arguments' types, which would take a quarter of a scan's time."""
+    road, walls = frozen(rows(Sample, 0)), frozen(rows(Rail, 0))
+    sight = Sight(road, walls, 0.0, frozen(rows(CarState, 0)), True, 0.0)
+    return specialized(_scan, sight, 0, make_lidar([]), np.empty(0))

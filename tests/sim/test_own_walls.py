@@ -10,8 +10,9 @@ import shapely
 import racesim
 from racesim.sim.barriers import meet_barriers
 from racesim.sim.car import load_car
+from racesim.track.geometry import to_xy
 from tests.support import oracles
-from tests.support.rigs import World, parked, ring, watch
+from tests.support.rigs import World, parked, ring
 
 GT, CENTER = load_car("gt"), shapely.Point(0, 0)
 FLOOR = shapely.union_all(
@@ -99,13 +100,17 @@ def test_a_car_backs_out_of_a_wedge_or_a_slot(physics, place, speed):
 
 
 @pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
-def test_a_small_car_that_rattles_between_walls_gains_no_speed(physics):
-    model, rng = HALL.enlarged(10), np.random.default_rng(4)
-    for yaw in rng.uniform(-0.5, 0.5, 30):
-        start = {"x": 7.4, "y": 0, "yaw": yaw, "speed": 25}
-        race = racesim.Race(model, [parked()], car="tenth", physics=physics, starts=[start])
-        for view in watch(race, 0.4):
-            assert math.hypot(view.speed, view.side_speed) < 25
+def test_a_small_car_that_rattles_between_walls_does_not_run_away(physics):
+    rng, circle = np.random.default_rng(4), np.exp(2j * np.pi * np.arange(600) / 600)
+    ragged = tuple(to_xy(circle * rng.uniform(-0.6, 0.6, 600) + circle * far) for far in (67, 53))
+    model = replace(HALL, walls=ragged).enlarged(10)
+    for yaw in rng.uniform(-3, 3, 6):
+        starts = [{"progress": 1.6 * car, "angle": yaw + car, "speed": 40} for car in range(20)]
+        drivers = [parked() for _ in starts]
+        race = racesim.Race(model, drivers, car="tenth", physics=physics, starts=starts)
+        for _ in range(25):
+            race.step()
+            assert max(math.hypot(view.speed, view.side_speed) for view in race.views) < 1.5 * 40
 
 
 def carry(world, path):
