@@ -1,4 +1,4 @@
-// The address holds the followed car and the moment, as in race.html#alice&t=62.5. The moment may be missing.
+// The address holds the followed car and the moment, as in race.html#name&t=62.5. The moment may be missing.
 const ADDRESS_PAUSE = 400; // ms from one change to the next: Safari refuses over 100 in 30 s
 
 class Address {

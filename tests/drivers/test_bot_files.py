@@ -7,6 +7,7 @@ import racesim
 from racesim.cli import main
 from tests.support import oracles
 from tests.support.bots import write_bot
+from tests.support.commands import TINY
 
 TUTORIAL = Path(__file__).parents[2] / "examples" / "tutorial"
 SHORT = ["--seed", "7", "--length", "1000", "--laps", "1", "--json"]
@@ -91,7 +92,7 @@ def test_a_bot_that_changes_folder_changes_only_its_own(
     monkeypatch.chdir(tmp_path)
     write_bot(tmp_path / "far" / "mover.py", "open('mover.py').close()", "os.chdir('far')")
     write_bot(tmp_path / "stayer.py", "open('stayer.py').close(); os.chdir('far')")
-    assert main([*command.split(), *SHORT, "--drivers", "far/mover.py", "stayer.py"]) == 0
+    assert main([*command.split(), *TINY, "--drivers", "far/mover.py", "stayer.py"]) == 0
     capfd.readouterr()
     assert main(["replay", str(tmp_path / replay), "--json"]) == 0
     assert [car["status"] for car in json.loads(capfd.readouterr().out)["cars"]] == ["finished"] * 2

@@ -274,7 +274,7 @@ def test_the_example_client_laps_from_its_own_process(capsys):
     assert f"Waiting for an SCR client on UDP 127.0.0.1:{port}" in printed.err
 
 
-TOURNAMENT = "tournament --seed 7 --length 1000 --laps 1 --races 3 --drivers scr torcs --scr-port"
+TOURNAMENT = "tournament --seed 7 --length 1000 --laps 1 --races 2 --drivers scr torcs --scr-port"
 
 
 @pytest.mark.parametrize("habit", ["pass", "os._exit(1)"])
@@ -287,13 +287,13 @@ def test_one_client_drives_a_whole_tournament_whatever_its_rival_does(capsys, tm
             assert client.wait(10) == 0
         finally:
             client.kill()
-    assert [row["finishes"] for row in printed["standings"] if row["driver"] == "scr"] == [3]
+    assert [row["finishes"] for row in printed["standings"] if row["driver"] == "scr"] == [2]
     assert {race["options"]["car"] for race in printed["races"]} == {"trb1"}
 
 
 def test_a_tournament_goes_on_without_a_client_that_never_comes(capsys):
     flags = [
-        *TOURNAMENT.replace("--races 3", "--races 1").split(),
+        *TOURNAMENT.replace("--races 2", "--races 1").split(),
         free_port(),
         "--scr-timeout",
         0.1,

@@ -14,7 +14,7 @@ class Bot(racesim.Driver):
         if 1 <= view.time < 1.01:
             {habit}
         steer = (view.angle - view.offset / view.width) / view.car.steer_lock
-        return racesim.Controls(steer, throttle=(11 - view.speed) / 4)
+        return racesim.Controls(steer, throttle=(min(11, 20 * view.size) - view.speed) / 4)
 """
 
 
@@ -34,7 +34,7 @@ for line in sys.stdin:
         start = view
     if view["type"] == "drive":
         steer = (view["angle"] - view["offset"] / view["width"]) / start["car"]["steer_lock"]
-        answer = {{"steer": steer, "throttle": (11 - view["speed"]) / 4}}
+        answer = {{"steer": steer, "throttle": (min(11, 20 * view["size"]) - view["speed"]) / 4}}
     {habit}
     print(json.dumps(answer), flush=True)
 """

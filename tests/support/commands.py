@@ -16,6 +16,7 @@ from racesim.drivers.outside.process.confinement import find_hindrance
 
 ROOT = Path(__file__).parents[2]
 SHORT = ["--seed", "7", "--length", "1000", "--laps", "1"]
+TINY = ["--seed", "7", "--style", "indoor", "--length", "60", "--laps", "1"]  # for many races
 NO_DISPLAY = {"SDL_VIDEODRIVER": "", "DISPLAY": "", "WAYLAND_DISPLAY": ""}
 PATIENCE = 120  # s
 HINDRANCE = find_hindrance()

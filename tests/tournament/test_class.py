@@ -11,7 +11,7 @@ from racesim.cli import main
 from racesim.report.tournament import lap_chart_of
 from racesim.tournament.standings import likely_ranks
 from tests.support.bots import write_bot, write_program
-from tests.support.commands import SHORT, TRUST, as_json, finish, start_interruptible, wait_for
+from tests.support.commands import TINY, TRUST, as_json, finish, start_interruptible, wait_for
 from tests.support.pages import browse, needs_browser, read_page
 
 
@@ -19,7 +19,7 @@ from tests.support.pages import browse, needs_browser, read_page
 def test_ctrl_c_leaves_standings_and_resuming_ends_as_an_unbroken_run(tmp_path, capsys):
     flags = [
         "tournament",
-        *SHORT,
+        *TINY,
         *TRUST,
         "--drivers",
         write_program(tmp_path / "bot"),
@@ -45,7 +45,7 @@ def test_ctrl_c_leaves_standings_and_resuming_ends_as_an_unbroken_run(tmp_path, 
 def test_resuming_names_a_bot_that_has_changed(tmp_path, capsys):
     bots = [write_bot(tmp_path / name) for name in ("same.py", "mended.py")]
     flags = ["tournament", "--out", str(tmp_path / "out"), "--workers", "1"]
-    assert main([*flags, *SHORT, "--drivers", *bots, "--races", "1", "--solo"]) == 0
+    assert main([*flags, *TINY, "--drivers", *bots, "--races", "1", "--solo"]) == 0
     write_bot(tmp_path / "mended.py", head="import time")
     assert main([*flags, "--resume"]) == 0
     said = capsys.readouterr().err
@@ -69,7 +69,7 @@ def class_folder(tmp_path_factory):
     }
     bots = [write_bot(folder / f"{name}.py", **each) for name, each in habits.items()]
     flags = ["--races", "1", "--budget", "1", "--workers", "1", "--out", str(folder)]
-    assert main(["tournament", *SHORT, "--drivers", *bots, "ace", *flags]) == 0
+    assert main(["tournament", *TINY, "--drivers", *bots, "ace", *flags]) == 0
     return folder
 
 

@@ -15,10 +15,10 @@ import racesim
 from racesim.cli import main
 from racesim.drivers.outside.process.confinement import Hindrance
 from tests.support.bots import write_bot, write_program
-from tests.support.commands import SHORT, TRUST, as_json, needs_bubblewrap, start
+from tests.support.commands import TINY, TRUST, as_json, needs_bubblewrap, start
 from tests.support.pages import read_page
 
-ONE_RACE = ["tournament", *SHORT, "--races", 1, "--workers", 1]
+ONE_RACE = ["tournament", *TINY, "--races", 1, "--workers", 1]
 ALONE = [*ONE_RACE, "--solo"]
 
 # It tries each thing once, and prints what came of it.
@@ -125,7 +125,7 @@ def test_a_bot_can_change_nothing_and_learns_only_its_view(tmp_path, capsys):
     *_, found = found_in(tmp_path / "out")
     assert (found["names"], found["track"], found["fuel"], found["timings"]) == (
         ["bot 1"],
-        ["circuit", []],
+        ["indoor", []],
         [0, 0],
         1,
     )
@@ -146,7 +146,7 @@ class Bot(racesim.Driver):
             seen = [each for each in plain if not callable(each)], view.scan([-3, 0, 0.1, 2])
             self.total += sum(repr((seen, view.simulate(np.ones((1, 3, 3))))).encode()) / 7
         steer = (view.angle - view.offset / view.width) / view.car.steer_lock
-        return racesim.Controls(steer, throttle=(12 + self.total % 2 - view.speed) / 4)
+        return racesim.Controls(steer, throttle=(2 + self.total % 0.4 - view.speed) / 4)
 """
 
 
@@ -167,7 +167,7 @@ def test_a_bot_has_its_whole_view_and_one_result_wherever_it_runs(tmp_path, caps
     ]
     [apart], [trusted] = (as_json(capsys, *flags, *more)["races"] for more in ([], ["--trust"]))
     drivers = apart["options"]["drivers"]
-    track = racesim.generate_track(7, length=1000)
+    track = racesim.generate_track(7, style="indoor", length=60)
     within = racesim.Race(track, drivers, seed=7, laps=1, traffic=2, obstacles=3).run()
     assert apart["cars"] == trusted["cars"] == json.loads(json.dumps(within.to_dict()["cars"]))
     assert all("error" not in car for car in apart["cars"])
@@ -219,7 +219,7 @@ def test_no_child_outlives_the_command(tmp_path, command, ending):
         if "--trust" in command
         else write_program(tmp_path, head=head)
     )
-    with start("main.py", *command, *SHORT, "--drivers", bot) as process:
+    with start("main.py", *command, *TINY, "--drivers", bot) as process:
         while not marked(mark):
             assert process.poll() is None
             time.sleep(0.1)

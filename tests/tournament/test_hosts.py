@@ -18,10 +18,10 @@ from racesim.drivers.outside.process.drivers import JsonBot
 from racesim.drivers.outside.process.program import prepare
 from racesim.support.errors import HostError
 from tests.support.bots import write_bot, write_program
-from tests.support.commands import ROOT, SHORT, as_json, needs_bubblewrap
+from tests.support.commands import ROOT, TINY, as_json, needs_bubblewrap
 
 pytestmark = needs_bubblewrap
-ONE_RACE = ["tournament", *SHORT, "--races", "1", "--workers", "1", "--solo", "--drivers"]
+ONE_RACE = ["tournament", *TINY, "--races", "1", "--workers", "1", "--solo", "--drivers"]
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from racesim.cli import main
 from tests.support.bots import write_bot
-from tests.support.commands import SHORT, TRUST, launch
+from tests.support.commands import TINY, TRUST, launch
 
 FAULTS = {
     "hangs": {"habit": "while True: pass"},
@@ -22,8 +22,8 @@ def test_bots_of_one_name_get_a_row_each_and_their_faults_cost_no_one_else(
     entrants = FAULTS | {"=sound": {}, "loud": {"habit": "print('hello')"}}
     entrants["frozen"] = {"head": "from dataclasses import dataclass\n@dataclass(frozen=True)"}
     bots = [write_bot(tmp_path / name / "my_bot.py", **habits) for name, habits in entrants.items()]
-    flags = "tournament --seed 7 --length 1000 --laps 1 --races 1 --timeout 1.5 --json --out"
-    assert main([*flags.split(), str(tmp_path), "--drivers", *bots]) == 0
+    flags = "tournament --races 1 --timeout 1.5 --json --out"
+    assert main([*flags.split(), str(tmp_path), *TINY, "--drivers", *bots]) == 0
     printed = capfd.readouterr()
     rows = {row["driver"].split("/")[0]: row for row in json.loads(printed.out)["standings"]}
     assert {name: row["finishes"] for name, row in rows.items()} == {
@@ -44,6 +44,6 @@ def test_a_property_that_hangs_is_timed_too(tmp_path):
     with Path(bot).open("a", encoding="utf-8") as file:
         file.write("\n    @property\n    def ray_angles(self):\n        while True: pass\n")
     flags = ["--races", 1, "--timeout", 0.5, "--json", "--drivers", bot, "ace"]
-    table = json.loads(launch("main.py", "tournament", *SHORT, *TRUST, *flags).stdout)["standings"]
+    table = json.loads(launch("main.py", "tournament", *TINY, *TRUST, *flags).stdout)["standings"]
     assert [row["finishes"] for row in table] == [1, 0]
     assert "while True" in table[1]["error"]

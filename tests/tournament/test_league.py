@@ -16,12 +16,13 @@ from racesim.support.files import SHIPPED_CARS, SHIPPED_TRACKS
 from racesim.support.text import short_names
 from racesim.tournament.league import load_league
 from tests.support.bots import write_bot, write_program
-from tests.support.commands import TRUST, as_json, start, wait_for
+from tests.support.commands import TINY, TRUST, as_json, start, wait_for
 from tests.support.pages import needs_browser, opened, read_page
 
-QUICK = ["--length", 1000, "--laps", 1, "--races", 1, "--drivers", "ace"]
+ONE_RACE = ["--laps", 1, "--races", 1, "--drivers", "ace"]
+QUICK = [*TINY[2:6], *ONE_RACE]
 NASTY = "&lt;img src=x" if sys.platform == "win32" else "<img src=x>"
-SLOWER = "answer['throttle'] = min(answer.get('throttle', 0), (10 - view.get('speed', 0)) / 4)"
+SLOWER = "answer['throttle'] = min(answer.get('throttle', 0), (2 - view.get('speed', 0)) / 4)"
 
 
 def moodle(name, number):
@@ -165,10 +166,10 @@ def test_a_check_names_each_problem_and_writes_nothing(tmp_path, capsys):
 def test_a_student_repeats_a_score_at_home(tmp_path, capsys, monkeypatch):
     """On the teacher's own track and car, which the site has to hand over."""
     bot = write_bot(tmp_path / "class/bots/alice.py")
-    track = shutil.copy(SHIPPED_TRACKS / "paperclip.json", tmp_path / "secret track.json")
-    car = shutil.copy(SHIPPED_CARS / "touring.toml", tmp_path / "secret.toml")
-    flags = "--track", track, "--car", car, "--reverse", "--weather", "rain", "--scale", 0.8
-    told = as_json(capsys, "league", tmp_path / "class", *QUICK[2:], *flags)
+    track = shutil.copy(SHIPPED_TRACKS / "sportshall.json", tmp_path / "secret track.json")
+    car = shutil.copy(SHIPPED_CARS / "tenth.toml", tmp_path / "secret.toml")
+    flags = "--track", track, "--car", car, "--reverse", "--weather", "rain", "--scale", 1.1
+    told = as_json(capsys, "league", tmp_path / "class", *ONE_RACE, *flags)
     monkeypatch.chdir(tmp_path / "class/site/rounds/001")
     shutil.copy(bot, "my_bot.py")
     lines = read_page(tmp_path / "class/site/rounds/001/track-1.html").text.splitlines()
@@ -214,7 +215,7 @@ def test_the_site_follows_dark_mode(two_rounds):
 
 def test_a_league_that_is_killed_goes_on(tmp_path, capsys):
     write_program(tmp_path / "bots/alice")
-    command = ["league", tmp_path, *TRUST, *QUICK[:4], "--races", 3, "--workers", 1]
+    command = ["league", tmp_path, *TRUST, *TINY[2:], "--races", 3, "--workers", 1]
     with start("main.py", *command) as process:
         wait_for(tmp_path / "site/rounds/001/race-0001.html", process)
         process.kill()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import racesim
 from racesim.cli import main
 from racesim.support.files import SHIPPED_CARS
 from racesim.support.writing import sole_use
@@ -18,11 +19,11 @@ RESUME = ["tournament", "--resume", "--workers", "1", "--out"]
 
 
 @pytest.fixture(scope="module")
-def _begun(tmp_path_factory, oval):
+def _begun(tmp_path_factory):
     project = tmp_path_factory.mktemp("begun")
     write_bot(project / "bot.py")
-    oval.save(project / "ring.json")
-    shutil.copy(SHIPPED_CARS / "gt.toml", project / "mine.toml")
+    racesim.generate_track(7, style="indoor", length=60).save(project / "ring.json")
+    shutil.copy(SHIPPED_CARS / "tenth.toml", project / "mine.toml")
     flags = "--drivers bot.py ace --track ring.json --car mine.toml --laps 1 --races 2 --workers 1"
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(project)
