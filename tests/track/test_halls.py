@@ -9,7 +9,7 @@ import shapely
 from PIL import Image, ImageDraw
 
 import racesim
-from tests.support import halls
+from tests.support import halls, oracles
 from tests.support.surveys import FREE, RESOLUTION, UNSEEN
 
 HALLWAY = ((0, 0, 14, 8), halls.WALL), ((0.1, 0.1, 13.9, 7.9), FREE), ((2.1, 2.1, 11.9, 5.9), 0)
@@ -98,3 +98,10 @@ def test_transparent_ground_is_unknown_in_the_scale_mode(draw, alpha):
     floor, infield = ((0, 0, 14, 8), (FREE, 255)), ((2, 2, 12, 6), (FREE, alpha))
     track = draw(floor, infield, margin=1, bands="LA", keys="mode: scale")
     assert np.median(track.widths.sum(axis=1)) == pytest.approx(2, abs=RESOLUTION)
+
+
+def test_ace_laps_folded_hairpins_in_lanes_one_meter_wide(draw):
+    infield = (1, 1, 6, 1.2), (1, 1, 1.2, 3.6), (1, 3.4, 6, 3.6)
+    walls = [(box, halls.WALL) for box in (*infield, (2.2, 2.2, 7, 2.4))]
+    car = oracles.solo(draw(((0, 0, 7, 4.6), FREE), *walls, margin=1), "ace", laps=3)
+    assert (car.status, car.contacts, car.off_track_s) == ("finished", 0, 0)
