@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -59,3 +60,9 @@ def test_links_lead_to_files_and_headings(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_no_class_name_has_two_meanings():
+    sources = "".join(path.read_text("utf-8") for path in (ROOT / "racesim").rglob("*.py"))
+    uses = Counter(re.findall(r"^class ([A-Z]\w*)", sources, re.M))
+    assert [name for name, count in uses.items() if count > 1] == []

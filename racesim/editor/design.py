@@ -51,7 +51,7 @@ class ControlPoint(NamedTuple):
         return self._replace(x=float(place.real), y=float(place.imag), direction=direction)
 
 
-class Line(NamedTuple):
+class SampledRoad(NamedTuple):
     """A design's road, sampled as a track is."""
 
     loop: Points
@@ -94,7 +94,7 @@ class Design:
         return np.exp(1j * np.array([point.direction for point in self.points]))
 
     @cached_property
-    def line(self) -> Line:
+    def line(self) -> SampledRoad:
         ends = np.roll(self.places, -1), np.roll(self.headings, -1)
         fine, firsts = curves(self.places, self.headings, *ends)
         along = geometry.distances_along(fine)
@@ -104,7 +104,7 @@ class Design:
             [(point.left, point.right) for point in (*self.points, self.points[0])]
         )
         widths = np.column_stack([np.interp(wanted, distances, side) for side in sides])
-        return Line(loop, widths, distances)
+        return SampledRoad(loop, widths, distances)
 
     @property
     def true_length(self) -> float:

@@ -27,7 +27,7 @@ ROUNDS, HALVINGS = 30, 5
 LONGEST_STEP, SETTLED, PROBE = 0.5, 5e-3, 1e-5  # m
 
 
-class Pose(NamedTuple):
+class SweptPose(NamedTuple):
     """The car at each sample."""
 
     center: Points
@@ -102,15 +102,17 @@ class SweptPath:
             pinches = self._pinches(self._pose(near))
         return np.asarray(near[OWN])
 
-    def _pose(self, near: Floats) -> Pose:
+    def _pose(self, near: Floats) -> SweptPose:
         line = self._centers + near * self._normals
         edges = np.diff(line, axis=0)
         before, bend = 2 * np.angle(edges[1:] / edges[:-1]) / (abs(edges[1:]) + abs(edges[:-1]))
         steered = (before + bend) / 2
         course = geometry.unit(geometry.unit(edges[1:]).sum(axis=0))
-        return Pose(line[OWN], course * np.exp(-1j * self._car.rear_arm * steered), bend, steered)
+        return SweptPose(
+            line[OWN], course * np.exp(-1j * self._car.rear_arm * steered), bend, steered
+        )
 
-    def _pinches(self, pose: Pose) -> Pinches:
+    def _pinches(self, pose: SweptPose) -> Pinches:
         nose, side = self._car.length / 2, 0.5j * self._car.width * SIDES
         posts = (self._posts - pose.center) / pose.heading
         abreast = posts.real.clip(-nose, nose)
@@ -128,7 +130,7 @@ class SweptPath:
         away = np.exp(1j * np.angle(gap))
         return Pinches(on_body, points - gap, np.where((away / facing).real < 0, -away, away))
 
-    def _misses(self, near: Floats, pose: Pose, pinches: Pinches) -> Floats:
+    def _misses(self, near: Floats, pose: SweptPose, pinches: Pinches) -> Floats:
         points = pose.center + pose.heading * pinches.on_body
         clearances = ((points - pinches.solid) / pinches.away).real
         off_road = SIDES * near[OWN] - self._road
