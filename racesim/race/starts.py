@@ -13,7 +13,8 @@ from racesim.sim.barriers import meet_barriers
 from racesim.sim.contacts import meet
 from racesim.sim.maths import cross
 from racesim.sim.progress import find_cell, place_car
-from racesim.sim.road import road_of
+from racesim.sim.road import road_of, walls_of
+from racesim.sim.walls import is_hidden
 from racesim.support.errors import InputError, require_within
 from racesim.track.floor_plan import floor_within
 from racesim.track.model import Track
@@ -63,7 +64,10 @@ def _start_at(
 ) -> Start:
     """In the lap's second half, a car has yet to begin its first lap, as on the grid."""
     road, place = road_of(track), complex(x, y)
-    cell, share = find_cell(road, int(abs(road["center"] - place).argmin()), place)
+    by_distance = abs(road["center"] - place).argsort().tolist()
+    walls = walls_of(track)  # the nearest sample may lie beyond a thin one
+    in_sight = (each for each in by_distance if not is_hidden(walls, place, road[each].center))
+    cell, share = find_cell(road, next(in_sight, by_distance[0]), place)
     here, there = road[cell], road[(cell + 1) % len(road)]
     tangent = here.tangent + share * (there.tangent - here.tangent)
     aside = place - here.center - share * (there.center - here.center)

@@ -60,8 +60,26 @@ def follow(car: CarState, spec: Spec, road: Rows[Sample], walls: Rows[Rail]) -> 
             cell, share = car.cell, max(0.0, way)
         else:
             car.cell = neighbor(road, car.cell, way)
+    rejoined = _rejoined_cell(road, walls, cell, position) if len(walls) else cell
+    if rejoined != cell:
+        cell, share = find_cell(road, rejoined, position)
     car.cell = cell
     _measure_from(car, spec, road, share)
+
+
+@kernel
+def _rejoined_cell(road: Rows[Sample], walls: Rows[Rail], cell: int, position: complex) -> int:
+    """A car that cuts inside a box at a hairpin is back on the road a little way along the lap."""
+    for steps in range(min(LONGEST_WALK, len(road) // 3)):
+        for way in (1, -1):
+            other = neighbor(road, cell, way * steps)
+            here, there = road[other], road[neighbor(road, other, 1)]
+            is_level = dot(position - here.center, here.tangent) >= 0
+            is_level &= dot(there.center - position, there.tangent) > 0
+            is_on_road = is_level and is_between_borders(here, there, position)
+            if is_on_road and (steps == 0 or not is_hidden(walls, position, here.center)):
+                return other
+    return cell
 
 
 @kernel

@@ -21,7 +21,8 @@ COLORS: dict[Kind, str] = {  # of the layers that a map shows
 }
 WALL_SHARE, CONE_SHARE = 0.3, 0.14  # of the road's width: a wall's thickness, and a cone's radius
 THINNEST_ROAD = 1 / 170  # share of the map's size, so that long laps still show as a road
-ARROW_AHEAD, ARROW_SIZE = 5.0, 1.5  # in road widths
+ARROW_AHEAD, ARROW_LENGTH, ARROW_HALF_WIDTH = 1.5, 2.5, 0.7  # in road widths
+LARGEST_MARK = 1 / 30  # share of the map's size that counts as a road's width for those, at most
 
 
 class PlanShape(NamedTuple):
@@ -49,13 +50,14 @@ def plan_shapes(track: TrackShape) -> list[PlanShape]:
     shapes += [
         PlanShape(cone + dot, CONES[index >= lefts]) for index, cone in enumerate(track.cones)
     ]
-    return shapes + _start_marks(track, width)
+    return shapes + _start_marks(track, min(width, least * LARGEST_MARK / THINNEST_ROAD))
 
 
 def _start_marks(track: TrackShape, width: float) -> list[PlanShape]:
     """A bar across the start line, and an arrow after it."""
     bar = [(-0.25, -1.0), (0.25, -1.0), (0.25, 1.0), (-0.25, 1.0)]
-    arrow = [(ARROW_AHEAD, -1.0), (ARROW_AHEAD + ARROW_SIZE, 0.0), (ARROW_AHEAD, 1.0)]
+    tip = ARROW_AHEAD + ARROW_LENGTH
+    arrow = [(ARROW_AHEAD, -ARROW_HALF_WIDTH), (tip, 0.0), (ARROW_AHEAD, ARROW_HALF_WIDTH)]
     return [
         PlanShape(np.array([track.point_at(x * width, y * width) for x, y in mark]), ACCENT)
         for mark in (bar, arrow)

@@ -121,10 +121,9 @@ def _road_round(room: Room) -> Survey:
     size = min(1.0, np.median(across) / CIRCUIT.width, SLIVER * across.min() / FULL_SIZE_ROAD)
     size = 1.0 if across.min() >= FULL_SIZE_ROAD / SLIVER else float(size)
     road = Survey("", line, widths, is_exact=True, edges="wall", size=size, start=0j)
-    is_hall = np.median(across) < FULL_SIZE_ROAD  # a kart might fit, but it is for 1:10 cars
-    return replace(
-        road, style="indoor" if is_hall else None, borders=borders, walls=tuple(map(to_xy, borders))
-    )
+    if np.median(across) < FULL_SIZE_ROAD:  # a kart might fit, but it is for 1:10 cars
+        road = replace(road, style="indoor", theme="hall")
+    return replace(road, borders=borders, walls=tuple(map(to_xy, borders)))
 
 
 def _sides(room: Room) -> tuple[list[LinearRing], list[LinearRing]]:

@@ -34,6 +34,8 @@ class Landmarks:
         self.shapes: list[Shape] = []
         self.overhead: list[Shape] = []
         for name in site.rng.permutation(theme.landmarks).tolist():
+            if name == "footbridge" and site.track.walls:
+                continue  # a pier could stand on the next lane, and look like an obstacle
             if name == "footbridge":
                 self.overhead = shapes = list(_footbridge(site, theme))
             elif name == "crowd":
