@@ -34,7 +34,7 @@ for line in sys.stdin:
         start = view
     if view["type"] == "drive":
         steer = (view["angle"] - view["offset"] / view["width"]) / start["car"]["steer_lock"]
-        answer = {{"steer": steer, "throttle": (min(11, 20 * view["size"]) - view["speed"]) / 4}}
+        answer = {{"steer": steer, "throttle": (min(11, 20 * view.get("size", 1)) - view["speed"]) / 4}}
     {habit}
     print(json.dumps(answer), flush=True)
 """
