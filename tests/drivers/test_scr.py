@@ -17,7 +17,7 @@ from racesim.drivers.field import make_field
 from racesim.drivers.outside.scr import wire
 from racesim.drivers.outside.scr.driver import FIRST_STATE, Scr
 from racesim.drivers.outside.scr.port import Link
-from tests.support.bots import write_bot
+from tests.support.bots import write_program
 from tests.support.commands import as_json
 from tests.support.rigs import parked, set_down
 
@@ -279,7 +279,7 @@ TOURNAMENT = "tournament --seed 7 --length 1000 --laps 1 --races 2 --drivers scr
 
 @pytest.mark.parametrize("habit", ["pass", "os._exit(1)"])
 def test_one_client_drives_a_whole_tournament_whatever_its_rival_does(capsys, tmp_path, habit):
-    port, bot = str(free_port()), write_bot(tmp_path / "bot.py", habit)
+    port, bot = str(free_port()), write_program(tmp_path, habit, "import os")
     example = Path(__file__).parents[2] / "examples" / "scr_client.py"
     with subprocess.Popen([sys.executable, str(example), port]) as client:
         try:

@@ -10,6 +10,7 @@ from scipy.signal import lsim
 import racesim
 from racesim.game.venue import Venue
 from racesim.sim.car import load_car
+from racesim.support.files import SHIPPED_CARS
 from tests.support.rigs import Scripted, ring, watch
 
 SKIDPAD = ring(300, 40)
@@ -97,6 +98,8 @@ def test_ace_laps_cleanly_on_soft_tires():
     assert (car.status, car.contacts) == ("finished", 0)
 
 
-def test_an_inertia_that_no_body_has_is_refused():
+def test_an_inertia_that_no_body_has_is_refused(tmp_path):
+    figures = "yaw_inertia = 0.047\n" + (SHIPPED_CARS / "gt.toml").read_text("utf-8")
+    (tmp_path / "ours.toml").write_text(figures, "utf-8")
     with pytest.raises(ValueError, match=r"yaw_inertia must be at least 84\.3"):
-        msgspec.structs.replace(load_car("gt"), yaw_inertia=0.047)
+        load_car(tmp_path / "ours.toml")

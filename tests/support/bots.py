@@ -34,7 +34,8 @@ for line in sys.stdin:
         start = view
     if view["type"] == "drive":
         steer = (view["angle"] - view["offset"] / view["width"]) / start["car"]["steer_lock"]
-        answer = {{"steer": steer, "throttle": (min(11, 20 * view.get("size", 1)) - view["speed"]) / 4}}
+        speed = min(11, 20 * view.get("size", 1))
+        answer = {{"steer": steer, "throttle": (speed - view["speed"]) / 4}}
     {habit}
     print(json.dumps(answer), flush=True)
 """

@@ -4,21 +4,17 @@ from pathlib import Path
 
 from racesim.cli import main
 from tests.support.bots import write_bot
-from tests.support.commands import TINY, TRUST, launch
+from tests.support.commands import TINY, TRUST, as_json, launch
 
 FAULTS = {
     "hangs": {"habit": "while True: pass"},
-    "hangs_on_loading": {"head": "import time; time.sleep(999)"},
     "crashes": {"habit": "os._exit(1)"},
     "raises": {"habit": "raise KeyboardInterrupt"},
     "unloadable": {"head": "def broken(:"},
 }
 
 
-def test_bots_of_one_name_get_a_row_each_and_their_faults_cost_no_one_else(
-    tmp_path, capfd, monkeypatch
-):
-    monkeypatch.setattr("racesim.cli.heats.LOADING_TIME", 16.5)
+def test_bots_of_one_name_get_a_row_each_and_their_faults_cost_no_one_else(tmp_path, capfd):
     entrants = FAULTS | {"=sound": {}, "loud": {"habit": "print('hello')"}}
     entrants["frozen"] = {"head": "from dataclasses import dataclass\n@dataclass(frozen=True)"}
     bots = [write_bot(tmp_path / name / "my_bot.py", **habits) for name, habits in entrants.items()]
@@ -30,13 +26,21 @@ def test_bots_of_one_name_get_a_row_each_and_their_faults_cost_no_one_else(
         name: int(name not in FAULTS) for name in entrants
     }
     assert rows["hangs"]["error"].endswith("1.5 s; it was in my_bot.py, line 13: while True: pass")
-    assert "load within 18 s; it was in my_bot.py, line 6" in rows["hangs_on_loading"]["error"]
     assert "ended the process" in rows["crashes"]["error"]
     assert "SyntaxError" in rows["unloadable"]["error"]
     table = csv.DictReader((tmp_path / "standings.csv").read_text("utf-8").splitlines())
     assert "'=sound/my_bot 1" in [row["name"] for row in table]
     assert main(["replay", str(tmp_path / "race-0001.replay"), "--json"]) == 0
     assert json.loads(capfd.readouterr().out) == json.loads(printed.out)["races"][0]
+
+
+def test_a_bot_that_hangs_on_loading_is_told_its_line(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("racesim.cli.heats.LOADING_TIME", 6.5)
+    bot = write_bot(tmp_path / "my_bot.py", head="import time; time.sleep(999)")
+    flags = "--races", 1, "--timeout", 1.5, "--solo", "--drivers", bot, "ace"
+    ace, stuck = as_json(capsys, "tournament", *TINY, *flags)["standings"]
+    assert "load within 8 s; it was in my_bot.py, line 6" in stuck["error"]
+    assert ace["finishes"] == 1
 
 
 def test_a_property_that_hangs_is_timed_too(tmp_path):
