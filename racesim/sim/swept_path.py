@@ -12,7 +12,7 @@ import numpy as np
 from racesim.sim.car import Car
 from racesim.sim.progress import WHEEL_INSET
 from racesim.track import geometry
-from racesim.track.geometry import Floats, Points
+from racesim.track.geometry import Floats, Indices, Points
 from racesim.track.model import Track
 from racesim.track.ring import Ring
 
@@ -72,7 +72,16 @@ class SweptPath:
         """The worst at each sample, in meters: into something, off the road or past the lock."""
         near = offsets[self._members]
         pose = self._pose(near)
-        return np.asarray(self._misses(near, pose, self._pinches(pose)).max(axis=0))
+        misses = self._misses_of_line(near, pose).max(axis=0)
+        # Pinches take long to find, and most roads have nothing solid within the car's reach.
+        reach = math.hypot(self._car.length, self._car.width) / 2 + self._room
+        gaps = abs(self._posts - pose.center) - abs(self._pieces)
+        close = np.flatnonzero((gaps.min(axis=(0, 1)) < reach) | (misses > 0))
+        pose = SweptPose._make(each[close] for each in pose)
+        misses[close] = (
+            self._misses_of_body(pose, self._pinches(pose, close)).max(axis=0).clip(misses[close])
+        )
+        return np.asarray(misses)
 
     def cleared(self, first: Floats) -> Floats:
         """The line most like the first that misses least, by Gauss-Newton."""
@@ -81,7 +90,8 @@ class SweptPath:
         def errors(near: Floats, pinches: Pinches) -> Floats:
             pose = self._pose(near)
             changes = OTHER_CURVE * (pose.bend - first_bends), OTHER_PLACE * (near[OWN] - first)
-            return np.vstack([self._misses(near, pose, pinches), *changes])
+            misses = self._misses_of_body(pose, pinches), self._misses_of_line(near, pose)
+            return np.vstack([*misses, *changes])
 
         ring, near = Ring(self._members), first[self._members]
         pinches = self._pinches(self._pose(near))
@@ -112,27 +122,34 @@ class SweptPath:
             line[OWN], course * np.exp(-1j * self._car.rear_arm * steered), bend, steered
         )
 
-    def _pinches(self, pose: SweptPose) -> Pinches:
+    def _pinches(self, pose: SweptPose, samples: Indices | slice = slice(None)) -> Pinches:
+        """`pose` is that at the `samples`."""
+        starts, pieces, *facing = (
+            each[..., samples] for each in (self._posts, self._pieces, *self._facing)
+        )
         nose, side = self._car.length / 2, 0.5j * self._car.width * SIDES
-        posts = (self._posts - pose.center) / pose.heading
+        posts = (starts - pose.center) / pose.heading
         abreast = posts.real.clip(-nose, nose)
         nearest = abs(posts - abreast).argmin(axis=1, keepdims=True)
         flank = np.take_along_axis(abreast, nearest, axis=1)[:, 0]
         on_body = np.array(np.broadcast_arrays(nose, -nose, flank)) + side
         points = pose.center + pose.heading * on_body
 
-        seen = (points[:, :, None] - self._posts) / self._pieces
+        seen = (points[:, :, None] - starts) / pieces
         shares = seen.real.clip(0, 1)
-        gaps = (seen - shares) * self._pieces
-        facings = (1 - shares) * self._facing[0] + shares * self._facing[1]
+        gaps = (seen - shares) * pieces
+        facings = (1 - shares) * facing[0] + shares * facing[1]
         nearest = abs(gaps).argmin(axis=2, keepdims=True)
-        gap, facing = (np.take_along_axis(each, nearest, 2)[:, :, 0] for each in (gaps, facings))
+        gap, inward = (np.take_along_axis(each, nearest, 2)[:, :, 0] for each in (gaps, facings))
         away = np.exp(1j * np.angle(gap))
-        return Pinches(on_body, points - gap, np.where((away / facing).real < 0, -away, away))
+        return Pinches(on_body, points - gap, np.where((away / inward).real < 0, -away, away))
 
-    def _misses(self, near: Floats, pose: SweptPose, pinches: Pinches) -> Floats:
+    def _misses_of_body(self, pose: SweptPose, pinches: Pinches) -> Floats:
         points = pose.center + pose.heading * pinches.on_body
         clearances = ((points - pinches.solid) / pinches.away).real
+        return np.vstack(list(self._room - clearances)).clip(0)
+
+    def _misses_of_line(self, near: Floats, pose: SweptPose) -> Floats:
         off_road = SIDES * near[OWN] - self._road
         past_lock = PAST_LOCK * (abs(pose.steered) - self._most_bend)
-        return np.vstack([*(self._room - clearances), off_road, past_lock]).clip(0)
+        return np.vstack([off_road, past_lock]).clip(0)
