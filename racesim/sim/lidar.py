@@ -74,7 +74,7 @@ def scan(sight: Sight, index: int, lidar: Lidar, ranges: Floats) -> None:
 def _see_walls(sight: Sight, car: CarState, lidar: Lidar, ranges: Floats) -> None:
     """The near ones first, since they hide most of the rest."""
     walls, eye = sight.walls, complex(car.x, car.y)
-    near = min(sight.reach, NEAR * float(sight.road[car.cell].apron))
+    near = min(sight.reach, NEAR * sight.road[car.cell].apron)
     for reach, wants_near in ((near, True), (sight.reach, False)):
         index = 0
         while index < len(walls):

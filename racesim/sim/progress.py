@@ -103,7 +103,7 @@ def _measure_from(car: CarState, spec: Spec, road: Rows[Sample], share: float) -
     left = blend(here.left_width, there.left_width, share)
     right = blend(here.right_width, there.right_width, share)
     car.width = left + right
-    left, right = left + float(here.apron), right + float(here.apron)
+    left, right = left + here.apron, right + here.apron
     if here.apron:
         car.on_road = -right <= car.offset <= left
     else:

@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-import numpy as np
-
 from racesim.jit.records import Record
 from racesim.track.geometry import Floats
 
@@ -144,6 +142,7 @@ class Sample(Record):
     tangent: complex
     left_width: float
     right_width: float
+    apron: float  # m beyond the borders that count as road: between a track's own walls, or 0
     clearance: float  # m from the center line to the nearest barrier hereabouts
     pit_low: float  # offsets between which the pit lane is paved
     pit_high: float
@@ -157,9 +156,6 @@ class Sample(Record):
     has_cones: bool  # for its edge
     has_left_cone: bool
     has_right_cone: bool
-    # m beyond the borders that count as road: between a track's own walls, or 0. It is short, so
-    # that a sample fills just four lines of the cache.
-    apron: np.float32
     left_cone: complex  # on the border, or near it
     right_cone: complex
 
