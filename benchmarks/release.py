@@ -1,55 +1,65 @@
-"""This checkout against another, in turns. RACESIM_PEER names the other's folder."""
+"""This checkout's speed against a commit's, in turns on the same machine. Needs psutil."""
 
+import argparse
+import io
 import os
 import re
-import shutil
 import subprocess
 import sys
-import tempfile
+import tarfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import NamedTuple
 
 import numpy as np
+import psutil
 
 from benchmarks import peers
-from benchmarks.sweep import main
-from tests.support.commands import ROOT
 
-CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
-# These use the public interface alone, so that any release can run them.
-RACE = """
-import sys, time, racesim
-
-class Bot(racesim.Driver):
-    def drive(self, view):
-        steer = (view.angle - view.offset / view.width) / view.car.steer_lock
-        return racesim.Controls(steer, throttle=(12 - view.speed) / 4)
-
-def make(track, physics, bots):
-    field = ["sensor", "ars", "torcs", "neural", "ace"] * 2
-    return racesim.Race(track, field[bots:] + [Bot() for _ in range(bots)], physics=physics)
-
-seed, physics, bots = int(sys.argv[1]), sys.argv[2], int(sys.argv[3])
-warm = make("oval", physics, bots)
-for _ in range(200):
-    warm.step()
-warm.results()
-track, began = racesim.generate_track(seed), time.perf_counter()
-race = make(track, physics, bots)
-race.run()
-print(race.time / (time.perf_counter() - began))
+ROOT, RELEASE = Path(__file__).parents[1], "9165113"
+# The programs use the public interface alone, so that any commit can run them.
+# This one and the next answer each line that they are sent with a speed.
+VECTOR = """
+import itertools, sys, time, gymnasium, numpy, racesim.envs
+task, (seed, cars, threads) = sys.argv[1], map(int, sys.argv[2:])
+envs = gymnasium.make_vec(f"racesim/{task}", cars, threads=threads)
+envs.reset(seed=seed)
+actions = itertools.cycle(numpy.random.default_rng(seed).uniform(-1, 1, (101, cars, 2)))
+for _ in range(500 if task == "Race-v1" else 50):  # until episodes end at their usual rate
+    envs.step(next(actions))
+for _ in sys.stdin:
+    began, steps = time.perf_counter(), 0
+    while time.perf_counter() < began + 0.4:
+        envs.step(next(actions))
+        steps += cars
+    print(steps / (time.perf_counter() - began), flush=True)
 """
-FIRST_FRAMES = """
+RACES = """
+import sys, time, racesim
+first, cars = map(int, sys.argv[1:])
+field = ["sensor", "ars", "torcs", "neural", "ace"] * (cars // 5)
+for seed, _ in enumerate(sys.stdin, first):
+    track, began = racesim.generate_track(seed), time.perf_counter()
+    race = racesim.Race(track, field, seed=seed)
+    race.run()
+    print(race.time / (time.perf_counter() - began), flush=True)
+"""
+ACE_LAPS = """
+import sys, racesim
+tracks = [racesim.generate_track(int(sys.argv[1]) + each) for each in range(10)]
+races = [racesim.Race(track, ["ace"], laps=1, physics=sys.argv[2]) for track in tracks]
+print(sum(race.run().cars[0].time_s for race in races) / len(races))
+"""
+FIRST_FRAME = """
 import os, sys, pygame
 from racesim.cli import main
 
 class Clock:
     def tick(self, rate, real=pygame.Clock()):
-        in_race = sys._getframe(2).f_code.co_name == "run"
-        if in_race or sys.argv[1] == "splash":
+        if sys._getframe(2).f_code.co_name == "run":  # a race, and not the wait for one
             os._exit(0)
         return real.tick(rate)
 
@@ -62,23 +72,7 @@ env = gymnasium.make("racesim/Race-v1")
 env.reset(seed=0)
 env.step([0, 1])
 """
-COMMAND = "import sys; from racesim.cli import main; main(sys.argv[1:])"
-# For each line that it is sent, it answers with steps a second.
-VECTOR = """
-import sys, time, gymnasium, numpy, racesim.envs
-cars, threads, aces = map(int, sys.argv[1:])
-envs = gymnasium.make_vec("racesim/Race-v1", cars, threads=threads, opponents=["ace"] * aces)
-envs.reset(seed=0)
-actions = numpy.tile([0, 0.3], (cars, 1))
-for _ in range(max(1000, 2_000_000 // cars // (1 + aces))):
-    envs.step(actions)
-for _ in sys.stdin:
-    began, steps = time.perf_counter(), 0
-    while time.perf_counter() < began + 0.5:
-        envs.step(actions)
-        steps += cars
-    print(steps / (time.perf_counter() - began), flush=True)
-"""
+COMMAND = "import sys; from racesim.cli import main; sys.exit(main(sys.argv[1:]))"
 EVOLUTION = """
 import sys, tempfile, time, numpy, racesim, racesim.evolve
 def lap(driver, seed):
@@ -91,7 +85,7 @@ with tempfile.TemporaryDirectory() as folder:
 print(f"{seconds:.0f} s;", sum(not each.off_track_s for each in laps), "clean;", end=" ")
 print(f"the median lap takes {numpy.median([each.time_s for each in laps]):.2f} s")
 """
-# The peer's `speed frames` is what this is held against.
+# The commit's `speed frames` is what this is held against.
 HEAVIEST_FRAME = """
 import sys, time, numpy, pygame, racesim
 from racesim.game.looks import Looks
@@ -118,124 +112,196 @@ print("median {:.1f} and {:.1f} ms".format(*numpy.median(marks, axis=0)))
 USUAL_FRAMES = "import sys, benchmarks.speed; benchmarks.speed.frames(int(sys.argv[1]))"
 
 
-def _run(folder, program, *arguments, **environment):
-    variables = os.environ | {"PYTHONPATH": str(folder), "SDL_VIDEODRIVER": "dummy"} | environment
-    command = [sys.executable, "-c", program, *map(str, arguments)]
-    return subprocess.run(
-        command, cwd=folder, env=variables, check=True, capture_output=True
-    ).stdout
+class Checkout(NamedTuple):
+    source: Path
+    home: Path  # for its kernels, settings and bots
 
-
-def _checkouts(cores=1):
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, CORES[:cores])
-    return ROOT, os.environ["RACESIM_PEER"]
-
-
-def _race_rate(folder, seeds, physics, bots):
-    return float(_run(folder, RACE, next(seeds), physics, bots))
-
-
-def races(seed):
-    """ten cars on a new track, planning included: times real time, at the median of five seeds"""
-    for physics, bots in (("kinematic", 0), ("dynamic", 0), ("kinematic", 1)):
-        measures = (partial(_race_rate, each, count(seed), physics, bots) for each in _checkouts())
-        ours, theirs = peers.take_turns(*measures)
-        print(f"{physics}, {bots} bots: {ours:.0f} against {theirs:.0f}, {ours / theirs:.1f} times")
-
-
-def _seconds_for(program, folder, cache):
-    with tempfile.TemporaryDirectory() as empty:
-        began = time.perf_counter()
-        _run(folder, *program, NUMBA_CACHE_DIR=cache or empty, RACESIM_HOME=empty)
-        return time.perf_counter() - began
-
-
-def _seconds_after_edit(program, folder, cache):
-    with (Path(folder) / "racesim/drivers/torcs.py").open("a", encoding="utf-8") as driver:
-        driver.write("LOOK_AHEAD += 0.001\n")
-    return _seconds_for(program, folder, cache)
-
-
-def start(_):
-    """seconds from launch, on two cores"""
-    race = FIRST_FRAMES, "race"
-    with tempfile.TemporaryDirectory() as kept:
-        copies = [
-            shutil.copytree(each, Path(kept, name), ignore=shutil.ignore_patterns(".*", "runs"))
-            for name, each in zip(("ours", "theirs"), _checkouts(2), strict=True)
-        ]
-        for label, measure, program, cache, rounds in (
-            ("the first race in the window", _seconds_for, race, None, 2),
-            ("the first step of an environment", _seconds_for, (FIRST_STEP,), None, 2),
-            ("a later race in the window", _seconds_for, race, kept, 7),
-            ("one after an edit to a driver", _seconds_after_edit, race, kept, 1),
-            ("--help", _seconds_for, (COMMAND, "--help"), kept, 9),
-            # Last, since the compiler's helpers outlive a process that is cut short like this.
-            ("something to watch, the first time", _seconds_for, (FIRST_FRAMES, "splash"), None, 3),
-        ):
-            measures = (partial(measure, program, each, cache) for each in copies)
-            ours, theirs = peers.take_turns(*measures, rounds=rounds)
-            print(f"{label}: {ours:.2f} against {theirs:.2f}, {ours / theirs:.2f} times")
-
-
-def _vector_rates(*runs):
-    """Each run is a checkout, and its cars, threads and aces."""
-
-    def ask(child):
-        print(file=child.stdin, flush=True)
-        return float(child.stdout.readline())
-
-    with ExitStack() as stack:
-        children = [
-            subprocess.Popen(
-                [sys.executable, "-c", VECTOR, *map(str, numbers)],
-                cwd=folder,
-                env=os.environ | {"PYTHONPATH": str(folder)},
+    def launch(self, program, *arguments):
+        variables = {"PYTHONPATH": self.source, "SDL_VIDEODRIVER": "dummy"}
+        variables |= {"NUMBA_CACHE_DIR": self.home / "kernels", "RACESIM_HOME": self.home}
+        with (self.home / "errors.log").open("wb") as errors:
+            return psutil.Popen(
+                [sys.executable, "-c", program, *map(str, arguments)],
+                cwd=self.home,
+                env=os.environ | variables | {"PYTHONDONTWRITEBYTECODE": ""},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
+                stderr=errors,
                 text=True,
             )
-            for folder, *numbers in runs
-        ]
-        for child in children:
-            ask(stack.enter_context(child))
-        return peers.take_turns(*(partial(ask, each) for each in children), rounds=11)
+
+    def run(self, program, *arguments):
+        """What it prints."""
+        child = self.launch(program, *arguments)
+        printed = child.communicate()[0]
+        if child.returncode:
+            raise self.failure()
+        return printed
+
+    def seconds_for(self, program, *arguments):
+        began = time.perf_counter()
+        self.run(program, *arguments)
+        return time.perf_counter() - began
+
+    @contextmanager
+    def serving(self, program, *arguments):
+        """Gives a function that asks the program for its next figure."""
+
+        def ask():
+            print(file=child.stdin, flush=True)
+            if answer := child.stdout.readline():
+                return float(answer)
+            raise self.failure()
+
+        with self.launch(program, *arguments) as child:
+            yield ask
+
+    def failure(self):
+        return SystemExit(f"{self.source} failed:\n{(self.home / 'errors.log').read_text('utf-8')}")
 
 
-def vector(_):
-    """steps a second of Race-v1, with all cars given [0, 0.3]"""
-    here, there = _checkouts(2)
-    for cars, aces in ((1024, 0), (64, 0), (1024, 3)):
-        ours, theirs = _vector_rates((here, cars, 1, aces), (there, cars, 1, aces))
-        print(f"{cars} cars, {aces} aces: {ours:,.0f} and {theirs:,.0f}, {ours / theirs:.2f} times")
-    two, one = _vector_rates((here, 4096, 2, 0), (here, 4096, 1, 0))
-    print(f"4096 cars, two threads and one: {two:,.0f} and {one:,.0f}, {two / one:.2f} times")
+def _report(label, ours, theirs, low=0.0, high=np.inf):
+    ratio = ours / theirs
+    if low and high < np.inf:
+        target = f"{low} to {high}"
+    else:
+        target = f"at least {low}" if low else f"at most {high}"
+    figures = (f"{each:,.{2 if each < 1000 else 0}f}" for each in (ours, theirs))
+    verdict = "met" if low <= ratio <= high else "MISSED"
+    print("{:<38}{:>11} /{:>10}".format(label, *figures), f"= {ratio:.3f}  ({target}: {verdict})")
 
 
-def evolution(seed):
-    """the default run on two cores, and its champion on 100 unseen tracks"""
-    for folder in _checkouts(2):
-        print(folder, _run(folder, EVOLUTION, seed).decode(), end="", flush=True)
+def _speeds(*runs, rounds):
+    """Each run is a checkout, a program and its arguments. Its first answer only warms it up."""
+    with ExitStack() as stack:
+        measures = [stack.enter_context(checkout.serving(*rest)) for checkout, *rest in runs]
+        peers.take_turns(*measures, rounds=1)
+        return peers.take_turns(*measures, rounds=rounds)
 
 
-def _frame_times(folder, program, seed):
+def start(pair, _):
+    """seconds from launch"""
+    apart = [each._replace(home=Path(mkdtemp(dir=each.home))) for each in pair]
+    _report("the first environment", *(each.seconds_for(FIRST_STEP) for each in apart), high=1.0)
+    _report("the first window", *(each.seconds_for(FIRST_FRAME) for each in pair), high=1.0)
+    headless = COMMAND, "race", "--headless", "--seed", 7, "--laps", 1
+    for label, program in (("window", [FIRST_FRAME]), ("headless lap", headless)):
+        seconds = peers.take_turns(
+            *(partial(each.seconds_for, *program) for each in pair), rounds=3
+        )
+        _report(f"a later {label}", *seconds, high=0.8)
+
+
+def vector(pair, seed):
+    """steps a second, with random actions and resets"""
+    for task, target in (("Race-v1", 1.25), ("TimeTrial-v0", 1.4), ("Overtake-v0", 2.0)):
+        speeds = _speeds(*((each, VECTOR, task, seed, 1024, 1) for each in pair), rounds=7)
+        _report(f"{task}, 1,024 cars, one thread", *speeds, low=target)
+    speeds = _speeds(*((pair[0], VECTOR, "Race-v1", seed, 4096, each) for each in (2, 1)), rounds=7)
+    _report("4,096 cars here, two threads / one", *speeds, low=1.7)
+
+
+def races(pair, seed):
+    """times real time, for whole races on new tracks, planning included"""
+    for cars, target, rounds in ((10, 1.8, 9), (40, 2.5, 5)):
+        speeds = _speeds(*((each, RACES, seed, cars) for each in pair), rounds=rounds)
+        _report(f"{cars} built-in drivers", *speeds, low=target)
+
+
+def ace(pair, seed):
+    """seconds for its lap alone, the mean of ten tracks"""
+    for physics in ("kinematic", "dynamic"):
+        laps = (float(each.run(ACE_LAPS, seed, physics)) for each in pair)
+        _report(physics, *laps, low=0.998, high=1.002)
+
+
+def _tournament_cost(checkout, seed, bots, races):
+    """Seconds, and the most GB that the command and all its children held at once."""
+    folder = Path(mkdtemp(dir=checkout.home))
+    checkout.run(COMMAND, "new-driver", starter := folder / "starter.py")
+    files = [folder / f"bot{number}.py" for number in range(bots)]
+    for file in files:
+        file.write_bytes(starter.read_bytes())
+    flags = COMMAND, "tournament", "--seed", seed, "--laps", 1, "--races"
+    checkout.run(*flags, 1, "--drivers", *files[:2])  # to compile
+    began, peak = time.perf_counter(), 0
+    with checkout.launch(*flags, races, "--drivers", *files, "--out", folder / "cup") as command:
+        while command.poll() is None:
+            with suppress(psutil.Error):
+                family = [command, *command.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            time.sleep(0.2)
+    if command.returncode:
+        raise checkout.failure()
+    return time.perf_counter() - began, peak / 1e9
+
+
+def tournament(pair, seed, bots=10, races=2):
+    """Python starters in races of one lap"""
+    seconds, sizes = zip(*(_tournament_cost(each, seed, bots, races) for each in pair), strict=True)
+    _report(f"{bots} bots, {races} races: seconds", *seconds, high=0.5)
+    _report(f"{bots} bots, {races} races: GB", *sizes, high=0.5)
+
+
+def full_tournament(pair, seed):
+    """the same for a whole class, which takes over ten minutes"""
+    tournament(pair, seed, bots=30, races=10)
+
+
+def evolution(pair, seed):
+    """the default run, and its champion on 100 unseen tracks"""
+    for label, checkout in zip(("here", "there"), pair, strict=True):
+        print(f"{label}:", checkout.run(EVOLUTION, seed), end="")
+
+
+def _frame_times(checkout, program, seed):
     """Of the slowest camera: for drawing, and with the step."""
-    medians = re.findall(rb"median (\S+) and (\S+)", _run(folder, program, seed))
+    medians = re.findall(r"median (\S+) and (\S+)", checkout.run(program, seed))
     return np.array(medians, float).max(axis=0)
 
 
-def frames(seed):
-    """a split screen of 20 cars on a wet night at 1080p, against the peer's slowest camera"""
-    here, there = _checkouts()
+def frames(pair, seed):
+    """ms for a split screen of 20 cars on a wet night, against the commit's slowest camera"""
     ours, theirs = peers.take_turns(
-        partial(_frame_times, here, HEAVIEST_FRAME, seed),
-        partial(_frame_times, there, USUAL_FRAMES, seed),
+        partial(_frame_times, pair[0], HEAVIEST_FRAME, seed),
+        partial(_frame_times, pair[1], USUAL_FRAMES, seed),
         rounds=3,
     )
     for label, our, their in zip(("drawing", "with the step"), ours, theirs, strict=True):
         print(f"{label}: {our} against {their} ms, {our / their:.2f} times")
 
 
+USUAL = start, vector, races, ace, tournament  # `start` comes first, while nothing is compiled
+MEASURES = {each.__name__: each for each in (*USUAL, full_tournament, evolution, frames)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("commit", nargs="?", default=RELEASE, help=f"{RELEASE} if not given")
+    usual = [each.__name__ for each in USUAL]
+    parser.add_argument(
+        "--only", nargs="+", choices=MEASURES, default=usual, help=f"in place of {', '.join(usual)}"
+    )
+    parser.add_argument("--seed", type=int, default=10_000, help="the first one")
+    arguments, began = parser.parse_args(), time.perf_counter()
+    archive = subprocess.run(["git", "archive", arguments.commit], cwd=ROOT, stdout=subprocess.PIPE)
+    if archive.returncode:
+        sys.exit(archive.returncode)  # git has said why
+    sys.stdout.reconfigure(line_buffering=True)
+    print(f"Each ratio is this checkout's figure divided by that of {arguments.commit}.")
+    with (
+        TemporaryDirectory() as source,
+        TemporaryDirectory() as here,
+        TemporaryDirectory() as there,
+    ):
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+            files.extractall(source, filter="data")
+        pair = Checkout(ROOT, Path(here)), Checkout(Path(source), Path(there))
+        for name in filter(arguments.only.__contains__, MEASURES):
+            print(f"# {name}: {MEASURES[name].__doc__}")
+            MEASURES[name](pair, arguments.seed)
+    print(f"This took {time.perf_counter() - began:.0f} s.")
+
+
 if __name__ == "__main__":
-    main(races, start, vector, evolution, frames)
+    main()
