@@ -1,28 +1,40 @@
-"""The three kinds of compiled function. None allocates, so arrays pass between them at no cost."""
+"""The three kinds of compiled function. None allocates, so arrays pass between them at no cost.
 
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+Marking a function only notes it. Numba, which is slow to import, is left until one is to run.
+"""
 
-import numba
-import numpy as np
-from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, register_jitable, type_callable
-
-from racesim.jit import fingerprint
-from racesim.jit.linking import OPTIONS, FragmentCompiler
-from racesim.jit.programs import ENTRY_POINTS, PARTS, CompiledUnit, Part
-from racesim.jit.workshop import Job, compile_expected, expected
+import ctypes
+from collections.abc import Callable
+from functools import cache, cached_property, update_wrapper
+from importlib import import_module
+from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_types: dict[Hashable, Any] = {}
+KERNELS: dict[Callable[..., Any], str] = {}
+"""Each with numba's option `inline`."""
+PARTS: dict[Callable[..., Any], ctypes.c_void_p] = {}
+"""Each with the slot that holds its address, once it is loaded."""
+SLOT_CALLERS: set[Callable[..., Any]] = set()
+
+
+class EntryPoint:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        update_wrapper(self, function)
+        self.py_func = function
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._dispatcher(*arguments)
+
+    @cached_property
+    def _dispatcher(self) -> Any:
+        return _workshop().unit_of(self).dispatcher
 
 
 def kernel(function: Function, inline: str = "never") -> Function:
     """A function that is compiled into its callers. Called from Python, it is plain Python."""
-    fingerprint.KERNELS.add(function)
-    return register_jitable(inline=inline, pipeline_class=FragmentCompiler, **OPTIONS)(function)
+    KERNELS[function] = inline
+    return function
 
 
 def pasted(function: Function) -> Function:
@@ -32,38 +44,33 @@ def pasted(function: Function) -> Function:
 
 def part(function: Function) -> Function:
     """A kernel that is compiled and kept by itself, for the types that it is annotated with."""
-    PARTS[function] = Part(function)
+    PARTS[function] = ctypes.c_void_p()
     return function
 
 
 def entry_point(function: Function) -> Function:
     """A way into compiled code from Python. It lets other threads run, and is kept on disk."""
-    program = CompiledUnit(function, nogil=True)
-    ENTRY_POINTS[program.dispatcher] = program
-    return program.dispatcher
+    return cast(Function, EntryPoint(function))
 
 
-def expect(function: Callable[..., Any], *arguments: object) -> Job:
+def through_slot(function: Function) -> Function:
+    """Compiled, this function calls the part whose slot is its first argument, with the rest."""
+    SLOT_CALLERS.add(function)
+    return function
+
+
+def slot_of(function: Callable[..., Any]) -> int:
+    """For a function marked `through_slot` to call that part."""
+    return ctypes.addressof(PARTS[function])
+
+
+def part_in(slot: int) -> Callable[..., Any]:
+    return next(function for function in PARTS if slot_of(function) == slot)
+
+
+def expect(function: Callable[..., Any], *arguments: object) -> None:
     """Have a part, or an entry point for arguments like these, compiled with the next batch."""
-    if function in PARTS:
-        job = Job(PARTS[function], PARTS[function].signature.args)
-    else:
-        job = Job(ENTRY_POINTS[function], tuple(map(_type_of, arguments)))
-    expected[job] = None
-    return job
-
-
-def _type_of(value: Any) -> Any:
-    """Numba works a record's type out anew each time, which takes milliseconds."""
-    if (key := _likeness(value)) not in _types:
-        _types[key] = numba.typeof(value)
-    return _types[key]
-
-
-def _likeness(value: Any) -> tuple[Any, ...]:
-    if isinstance(value, np.ndarray | np.void):
-        return type(value), value.dtype, value.ndim, value.flags.writeable, value.flags.c_contiguous
-    return type(value), *map(_likeness, value if isinstance(value, tuple) else ())
+    _workshop().expect(function, arguments)
 
 
 def specialized(function: Function, *arguments: object) -> Function:
@@ -71,11 +78,7 @@ def specialized(function: Function, *arguments: object) -> Function:
 
     Checking those of a race's many arrays takes as long as a step of several cars.
     """
-    if numba.config.DISABLE_JIT:
-        return function
-    job = expect(function, *arguments)
-    compile_expected()
-    return job.load()
+    return _workshop().specialize(function, arguments)
 
 
 def copy_fields(into: Any, source: Any) -> None:
@@ -84,17 +87,6 @@ def copy_fields(into: Any, source: Any) -> None:
         into[name] = source[name]
 
 
-type_callable(copy_fields)(lambda _: lambda into, source: types.none)
-
-
-@lower_builtin(copy_fields, types.Record, types.Record)  # type: ignore[untyped-decorator]
-def _copy_compiled(context: Any, builder: Any, signature: Any, records: Any) -> Any:
-    into, source = signature.args
-    for name in filter(source.fields.__contains__, into.fields):
-        kind = context.get_data_type(into.typeof(name))
-        target, origin = (
-            cgutils.get_record_member(builder, record, its.offset(name), kind)
-            for record, its in zip(records, signature.args, strict=True)
-        )
-        builder.store(builder.load(origin), target)
-    return context.get_dummy_value()
+@cache
+def _workshop() -> Any:
+    return import_module("racesim.jit.workshop")

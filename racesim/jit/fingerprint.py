@@ -4,16 +4,16 @@ Numba itself would notice an edit to the function's own file, but not to a calle
 """
 
 import hashlib
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-KERNELS: set[Callable[..., Any]] = set()
+from racesim.jit.compiled import KERNELS, PARTS
 
 
-def trace(root: Any, parts: Container[Any]) -> tuple[bytes, list[Any]]:
+def trace(root: Any) -> tuple[bytes, list[Any]]:
     """The digest, and the parts that the function calls. What is inside those does not count."""
     digest, seen, waiting = hashlib.sha256(), {root: None}, [root]
     while waiting:
@@ -25,7 +25,7 @@ def trace(root: Any, parts: Container[Any]) -> tuple[bytes, list[Any]]:
                 seen[value] = None
                 if value in KERNELS:
                     waiting.append(value)
-    return digest.digest(), [each for each in seen if each in parts and each is not root]
+    return digest.digest(), [each for each in seen if each in PARTS and each is not root]
 
 
 def _globals_of(function: FunctionType) -> Iterator[tuple[str, Any]]:

@@ -13,15 +13,17 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numba
+import numpy as np
 
 from racesim.jit import kernel_cache
-from racesim.jit.programs import ENTRY_POINTS, PARTS, CompiledUnit
+from racesim.jit.programs import CompiledUnit, Part, unit_of
 from racesim.support.threads import usable_cores
 
 NOTICE = "Compiling the simulation. This takes a little while, the first time only."
@@ -53,6 +55,22 @@ batch: list[Job] = []
 """Those that are being compiled now, for a window to show."""
 _ready: set[Job] = set()
 _one_batch = threading.Lock()
+_types: dict[Hashable, Any] = {}
+
+
+def expect(marked: Callable[..., Any], examples: tuple[object, ...]) -> Job:
+    unit = unit_of(marked)
+    types = unit.signature.args if isinstance(unit, Part) else tuple(map(_type_of, examples))
+    expected[job := Job(unit, types)] = None
+    return job
+
+
+def specialize(entry_point: Any, examples: tuple[object, ...]) -> Any:
+    if numba.config.DISABLE_JIT:
+        return entry_point.py_func
+    job = expect(entry_point, examples)
+    compile_expected()
+    return job.load()
 
 
 def compile_expected() -> None:
@@ -63,7 +81,7 @@ def compile_expected() -> None:
         try:
             batch[:] = [job for job in jobs if not job.is_kept]
             if len(batch) >= LEAST_BATCH:
-                log.warning(NOTICE)
+                _announce()
                 with _helpers(batch):
                     _work_through(batch, patience=0)
                     _work_through(batch, PATIENCE)
@@ -76,11 +94,30 @@ def compile_expected() -> None:
             expected.pop(job, None)
 
 
+def _type_of(value: Any) -> Any:
+    """Numba works a record's type out anew each time, which takes milliseconds."""
+    if (key := _likeness(value)) not in _types:
+        _types[key] = numba.typeof(value)
+    return _types[key]
+
+
+def _likeness(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, np.ndarray | np.void):
+        return type(value), value.dtype, value.ndim, value.flags.writeable, value.flags.c_contiguous
+    return type(value), *map(_likeness, value if isinstance(value, tuple) else ())
+
+
 def _with_parts(jobs: Iterable[Job]) -> Iterator[Job]:
     for job in jobs:
         if job not in _ready:
             yield job
             yield from _with_parts(Job(part, part.signature.args) for part in job.program.parts)
+
+
+@cache
+def _announce() -> None:
+    """Once, though a start may compile several batches."""
+    log.warning(NOTICE)
 
 
 def _work_through(jobs: list[Job], patience: float) -> None:
@@ -124,7 +161,7 @@ def _helpers(jobs: list[Job]) -> Iterator[None]:
 def _help() -> None:
     for module, name, arguments in pickle.load(sys.stdin.buffer):
         function = getattr(importlib.import_module(module), name)
-        _work_through([Job((PARTS | ENTRY_POINTS)[function], arguments)], patience=0)
+        _work_through([Job(unit_of(function), arguments)], patience=0)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,7 @@ import numpy as np
 from racesim.drivers.built_in.base import BuiltIn
 from racesim.drivers.built_in.memory import Memory
 from racesim.drivers.built_in.skills.lanes import Lines, Node
-from racesim.jit.compiled import expect
-from racesim.jit.programs import slot_of
+from racesim.jit.compiled import expect, slot_of
 from racesim.jit.records import Array, Record, Rows, Table, make_record, rows, table
 from racesim.options import Physics
 from racesim.race.setup import Entry, RaceSetup

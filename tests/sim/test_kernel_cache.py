@@ -7,7 +7,7 @@ import pytest
 
 from racesim.drivers.built_in.ace import driver as ace
 from racesim.jit import fingerprint
-from racesim.jit.programs import PARTS
+from racesim.jit.compiled import PARTS
 from racesim.race.advance import advance
 from tests.support.commands import full_disk, launch
 
@@ -73,7 +73,7 @@ def test_a_hook_or_a_pass_that_numba_has_renamed_is_named(tmp_path, renaming, na
 
 def test_an_edit_to_one_driver_outdates_only_its_own_code(monkeypatch):
     def digests():
-        return {each: fingerprint.trace(each, PARTS)[0] for each in (*PARTS, advance.py_func)}
+        return {each: fingerprint.trace(each)[0] for each in (*PARTS, advance.py_func)}
 
     before = digests()
     monkeypatch.setattr(ace, "STEEPEST_RETURN", 0.123)
@@ -88,11 +88,11 @@ def test_an_edit_to_one_driver_outdates_only_its_own_code(monkeypatch):
     ],
 )
 def test_only_the_drivers_that_race_are_compiled(program, drivers):
-    listing = "print([name for name, each in BUILT_IN.items() if PARTS[each.drive].slot.value])"
+    listing = "print([name for name, each in BUILT_IN.items() if PARTS[each.drive].value])"
     imports = (
         "import gymnasium, racesim.envs; from racesim.drivers.built_in.catalog import BUILT_IN"
     )
-    done = launch("-c", f"{imports}; from racesim.jit.programs import PARTS; {program}; {listing}")
+    done = launch("-c", f"{imports}; from racesim.jit.compiled import PARTS; {program}; {listing}")
     assert done.stdout == f"{drivers}\n"
 
 

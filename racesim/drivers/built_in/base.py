@@ -15,8 +15,7 @@ from racesim.drivers.built_in.skills.tactics import TACTICS
 from racesim.drivers.interface import Sketch
 from racesim.drivers.readings import Readings
 from racesim.drivers.view import View
-from racesim.jit.compiled import kernel
-from racesim.jit.programs import part_in, through_slot
+from racesim.jit.compiled import kernel, part_in, through_slot
 from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
