@@ -10,8 +10,10 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """The simulation is imported when a name is first used, so that `--help` need not wait."""
-        public = import_module("racesim.public")
+        """No more is imported than a name needs, so that `--help` and a bot need not wait."""
+        public = import_module("racesim.drivers.public")
+        if name not in public.__all__:
+            public = import_module("racesim.public")
         if name not in (*public.__all__, "__all__"):
             raise AttributeError(f"module 'racesim' has no attribute {name!r}")
         return globals().setdefault(name, getattr(public, name))

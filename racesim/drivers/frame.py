@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from racesim.drivers.readings import MOST_RIVALS, RivalReading, find_rivals
 from racesim.jit.compiled import entry_point
-from racesim.jit.records import Rows, rows_over
+from racesim.jit.records import Rows, rows, rows_over
 from racesim.options import Physics
 from racesim.rules.laps import find_positions
 from racesim.rules.pits import is_box_free
@@ -17,7 +18,7 @@ from racesim.sim.state import CarState, Conditions
 from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
-_is_box_free = entry_point(is_box_free)
+_is_box_free, _find_rivals = entry_point(is_box_free), entry_point(find_rivals)
 _shrunk_timings = lru_cache(maxsize=1)(shrunk_bytes)  # they seldom change
 
 
@@ -88,6 +89,11 @@ class Frame:
 
     def is_box_free(self, index: int) -> bool:
         return _is_box_free(self.cars, self.timings, index)
+
+    def rivals_of(self, index: int) -> list[tuple[Any, ...]]:
+        """The fields of a `RivalReading` for each."""
+        info, found = self.info, rows(RivalReading, MOST_RIVALS)
+        return found[: _find_rivals(self.bodies, index, info.contact, info.reach, found)].tolist()
 
     @cached_property
     def full_size(self) -> "Frame":

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from racesim.drivers.controls import Controls, controls_for
 from racesim.drivers.frame import Frame, Scan
-from racesim.drivers.readings import MOST_RIVALS, RivalReading, find_rivals, service_time_left
+from racesim.drivers.readings import RivalReading, service_time_left
 from racesim.drivers.rollouts import Rollouts, Start, simulate
 from racesim.jit.compiled import entry_point, specialized
 from racesim.jit.records import Rows, field_names, rows, rows_over, struct_of
@@ -39,7 +40,7 @@ LONGEST_SCAN = 100_000  # m
 FARTHEST_MOUNT = 5  # m from the car's center, each way
 
 _cast_rays, _scan = entry_point(cast_rays), entry_point(scan)
-_sense_cars, _find_rivals = entry_point(sense_cars), entry_point(find_rivals)
+_sense_cars = entry_point(sense_cars)
 
 if TYPE_CHECKING:  # mypy cannot follow `struct_of`
     Rival = RivalReading
@@ -130,9 +131,7 @@ class View(_Instruments, frozen=True, eq=False):
     @property
     def rivals(self) -> list[Rival]:
         """Cars and obstacles that it could touch, from 70 m behind to 200 m ahead, times `size`."""
-        info, found = self._frame.info, rows(RivalReading, MOST_RIVALS)
-        count = _find_rivals(self._frame.bodies, self._index, info.contact, info.reach, found)
-        return [Rival(*fields) for fields in found[:count].tolist()]
+        return list(starmap(Rival, self._frame.rivals_of(self._index)))
 
     def controls_for(self, speed: float, steering_angle: float) -> Controls:
         """Those that reach and hold a speed and an angle of the front wheels. Ask at every step."""

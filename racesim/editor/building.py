@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter1d
 
 from racesim.editor.design import Design
 from racesim.support.errors import InputError, TrackWarning
 from racesim.track import geometry
+from racesim.track.filters import running_max
 from racesim.track.geometry import SAMPLE_SPACING, Indices
 from racesim.track.model import SIDES, Track, build_track
 from racesim.track.repair.survey import NARROWEST_ROAD, SAME_POINT, allowed_curvatures, tidy
@@ -55,7 +55,7 @@ class BuiltDesign:
             is_tight |= geometry.edge_lengths(self.design.line.loop) < SHORTEST_EDGE
             overlaps = (road.widths + LEAST_RUN_OFF - road.room > OVERLAP_SLACK).any(axis=1)
         is_narrow = true.widths.sum(axis=1) < NARROWEST_ROAD - SAME_POINT
-        near_tight = maximum_filter1d(is_tight, 2 * ONE_FAULT, mode="wrap")
+        near_tight = running_max(is_tight, 2 * ONE_FAULT)
         return [
             *_faults("Too tight for the road's width", is_tight),
             *_faults("The road overlaps itself", overlaps & ~near_tight),
@@ -91,5 +91,5 @@ class BuiltDesign:
 
 
 def _faults(reason: str, is_faulty: NDArray[np.bool_]) -> list[Fault]:
-    runs = geometry.runs(maximum_filter1d(is_faulty, ONE_FAULT, mode="wrap"))
+    runs = geometry.runs(running_max(is_faulty, ONE_FAULT))
     return [Fault(reason, run) for run in runs]

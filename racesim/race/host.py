@@ -11,15 +11,13 @@ from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
-from numba.core import event
 
 from racesim.drivers.frame import RaceInfo
-from racesim.drivers.interface import NO_FAULTS
+from racesim.drivers.interface import NO_FAULTS, Driver
 from racesim.drivers.outside.bot_file import load_bot, place_in_running_bot
-from racesim.drivers.outside.process.confinement import HOME
 from racesim.drivers.outside.process.excerpt import paste
-from racesim.drivers.outside.process.protocol import HostAnswer
-from racesim.drivers.policies.onnx_file import is_policy, load_policy
+from racesim.drivers.outside.process.loading_time import LoadingWatch
+from racesim.drivers.outside.process.protocol import HOME, HostAnswer
 from racesim.drivers.view import View, view_of
 from racesim.race.guard import Guard
 from racesim.rules.result import CarResult
@@ -35,17 +33,16 @@ MISSING = ("ModuleNotFoundError", "FileNotFoundError")
 ADVICE = ". A confined bot sees only its own file or folder: enter its folder, or add --trust"
 
 
-class Host(event.Listener):  # type: ignore[misc]
+class Host:
     """Each public method answers the request of its name."""
 
     def __init__(self, file: Path, answers: BinaryIO) -> None:
         self._file, self._answers, self._writing = file, answers, threading.Lock()
-        self._calls = self._loads = 0
+        self._calls = 0
 
     def load(self) -> HostAnswer:
         try:
-            load = load_policy if is_policy(self._file) else load_bot
-            self._guard = Guard(load(self._file), self._file.name)
+            self._guard = Guard(_driver_in(self._file), self._file.name)
         except InputError as error:
             return HostAnswer(error=str(error).replace(f"{self._file.parent}{os.sep}", "", 1))
         return HostAnswer(name=str(self._guard.driver.name))
@@ -116,16 +113,8 @@ class Host(event.Listener):  # type: ignore[misc]
                 told = calls, place
                 self._send(HostAnswer(note=place))
 
-    def on_start(self, _: object) -> None:
-        """Numba begins to load or compile something."""
-        self._loads += 1
-        if self._loads == 1:
-            self._send(HostAnswer(note="", is_loading=True))
-
-    def on_end(self, _: object) -> None:
-        self._loads -= 1
-        if not self._loads:
-            self._send(HostAnswer(note="", is_loading=False))
+    def tell_of_loading(self, is_loading: bool) -> None:
+        self._send(HostAnswer(note="", is_loading=is_loading))
 
     def _view(self, cutting: tuple[Any, ...]) -> View:
         return view_of(paste(self._info, cutting), 0)
@@ -134,6 +123,14 @@ class Host(event.Listener):  # type: ignore[misc]
         with self._writing:
             self._answers.write(msgspec.json.encode(answer) + b"\n")
             self._answers.flush()
+
+
+def _driver_in(file: Path) -> Driver:
+    if file.suffix == ".py":
+        return load_bot(file)
+    from racesim.drivers.policies.onnx_file import is_policy, load_policy  # a bot needs none of it
+
+    return load_policy(file) if is_policy(file) else load_bot(file)
 
 
 def _finite(number: float) -> float:
@@ -148,7 +145,7 @@ def main() -> None:
     sys.stdout = sys.stderr = open(STDERR, "w", 1, "utf-8", "replace", closefd=False)  # noqa: SIM115
     logging.getLogger("racesim").setLevel(logging.CRITICAL)  # faults go into the answers
     host = Host(Path(sys.argv.pop()), answers)
-    event.register("numba:compiler_lock", host)
+    sys.meta_path.insert(0, LoadingWatch(host.tell_of_loading))
     threading.Thread(target=host.tell_where_stuck, daemon=True).start()
     while requests.peek(1):
         host.serve(*pickle.load(requests))

@@ -4,13 +4,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.ndimage import minimum_filter1d
 
 from racesim.jit.records import Array, Record, Rows, rows
 from racesim.sim.barriers import POST_REACH
 from racesim.sim.sensors import LEAP
 from racesim.sim.state import STEP, Rail, Sample
 from racesim.support.arrays import frozen
+from racesim.track.filters import running_min
 from racesim.track.floor_plan import with_floor_on_left
 from racesim.track.geometry import Floats, Points, edges, from_xy, normals, to_xy, unit
 from racesim.track.gravel import gravel_edges
@@ -98,7 +98,7 @@ def pack_road(track: Track) -> Rows[Sample]:
     road["left_width"], road["right_width"] = track.widths.T
     road["apron"] = np.median(track.widths.sum(axis=1)) if track.walls else 0.0
     nearest = track.barriers.min(axis=1)
-    road["clearance"] = minimum_filter1d(nearest, 2 * POST_REACH + 1, mode="wrap")
+    road["clearance"] = running_min(nearest, 2 * POST_REACH + 1)
     road["pit_low"], road["pit_high"] = np.sort(track.pit_offsets, axis=1).T
     road["left_gravel"], road["right_gravel"] = gravel_edges(track).T
     _place_barrier(road, road["left_barrier"], track.barriers[:, LEFT], side=1.0)

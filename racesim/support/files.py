@@ -54,6 +54,8 @@ def anchored(path_or_name: str, shipped: Path) -> str:
 
 def read_text(path: Path) -> str:
     """A text file as editors and spreadsheets save one."""
+    if path.is_relative_to(ASSETS):  # racesim's own, whose encoding is known
+        return read_bytes(path).decode()
     return _decoded(read_bytes(path))[0]
 
 

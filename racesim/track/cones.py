@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
 
 from racesim.support.arrays import frozen
+from racesim.track.filters import running_max
 from racesim.track.geometry import Floats, Indices, Points, distances_along, normals
 from racesim.track.ground import Mask
 from racesim.track.nearness import nearest_of
@@ -29,7 +29,7 @@ def spaced_samples(border: Points, turns: Floats, has_cones: Mask, has_lane: Mas
     if has_cones.any():
         steps = np.diff(distances_along(border))
         effort = np.maximum(steps / CONE_GAP, abs(turns) / CONE_TURN)
-        has_cones = has_cones & ~maximum_filter1d(has_lane, 2 * LANE_CLEARANCE + 1, mode="wrap")
+        has_cones = has_cones & ~running_max(has_lane, 2 * LANE_CLEARANCE + 1)
     for sample in np.flatnonzero(has_cones).tolist():
         if since + effort[sample] > 1 or not has_cones[sample - 1]:
             samples.append(sample)

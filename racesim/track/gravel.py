@@ -1,8 +1,8 @@
 """Gravel traps, which lie outside the tighter corners and reach to the barrier."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
+from racesim.track.filters import blurred, running_max
 from racesim.track.geometry import Floats
 from racesim.track.shape import LEFT, RIGHT, TrackShape
 
@@ -24,8 +24,8 @@ def gravel_edges(track: TrackShape) -> Floats:
 
 def _edge(track: TrackShape, column: int, side: int) -> Floats:
     is_tight = side * track.curvature < -1 / TRAP_RADIUS
-    outside = np.roll(maximum_filter1d(is_tight, 2 * TRAP_REACH, mode="wrap"), TRAP_LAG)
-    depth = gaussian_filter1d(outside.astype(float), TRAP_TAPER, mode="wrap")
+    outside = np.roll(running_max(is_tight, 2 * TRAP_REACH), TRAP_LAG)
+    depth = blurred(outside.astype(float), TRAP_TAPER)
     barrier = track.barriers[:, column]
     room = barrier - track.widths[:, column] - TRAP_SETBACK
     is_free = (room > NARROWEST_TRAP) & (side * track.pit_offsets[:, 1] <= 0)

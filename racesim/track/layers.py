@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import shapely
-from scipy.ndimage import maximum_filter1d
 
+from racesim.track.filters import running_max
 from racesim.track.floor_plan import floor_within, tiles
 from racesim.track.geometry import Floats, Indices, Points, from_xy, normals, runs, unit
 from racesim.track.gravel import gravel_edges
@@ -164,8 +164,8 @@ class Layers:
         is_painted = (track.surfaces == "asphalt") & (track.edges != "cones")
         for border, side in zip(self.borders, (1, -1), strict=True):
             bend = side * track.curvature * CURB_RADIUS
-            inside = maximum_filter1d(bend > 1, reach, mode="wrap")
-            outside = np.roll(maximum_filter1d(bend < -2, reach, mode="wrap"), CURB_OVERRUN)
+            inside = running_max(bend > 1, reach)
+            outside = np.roll(running_max(bend < -2, reach), CURB_OVERRUN)
             has_curb = inside | outside & ~has_wall
             offsets = np.where(has_wall, border - side * CURB_WIDTH / 2, border)
             for stretch in _stretches(samples, is_painted & ~has_curb):

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from racesim.track import geometry
-from racesim.track.formats.saving import save_track
 from racesim.track.outline import Outline
 from racesim.track.pit_lane import find_pit_lane
 from racesim.track.room import BRIDGE_REACH
@@ -26,6 +25,8 @@ class Track(TrackShape):
 
         Without `overwrite`, it replaces only a file that was written in the same way.
         """
+        from racesim.track.formats.saving import save_track  # only now: it brings every format
+
         save_track(self, Path(path), overwrite)
 
 

@@ -1,10 +1,10 @@
 """The racing line: the path between the borders that bends least, weighed against its length."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from racesim.support.errors import require_within
 from racesim.track import geometry
+from racesim.track.filters import blurred
 from racesim.track.geometry import Floats, Points
 from racesim.track.model import Track
 from racesim.track.ring import Ring, step_share
@@ -102,7 +102,7 @@ def _linearize(line: Points, normals: Points) -> tuple[Floats, Floats]:
 
     spans = (lengths + np.roll(lengths, 1)) / 2
     span_slopes = (leaving.real * lengths + arriving.real * np.roll(lengths, 1)) / 2
-    slowness = gaussian_filter1d(abs(turns / spans), SLOWNESS_SPREAD, mode="wrap") / SLOW_CURVATURE
+    slowness = blurred(abs(turns / spans), SLOWNESS_SPREAD) / SLOW_CURVATURE
     weights = (slowness + LEAST_SLOWNESS) ** 0.25 / np.sqrt(spans)
     slopes = weights * ((leaving - arriving).imag - turns * span_slopes / (2 * spans))
     prices = LENGTH_PRICE * np.minimum(slowness, MOST_SLOWNESS) ** 3

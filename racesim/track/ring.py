@@ -1,7 +1,7 @@
 """Solving for unknowns that stand round a loop, each tied only to its near neighbors."""
 
 import numpy as np
-from scipy.linalg import solveh_banded
+import scipy  # its parts load when they are first used
 
 from racesim.track.geometry import Floats, Indices
 
@@ -35,7 +35,9 @@ class Ring:
         cells = np.bincount(self._cells, np.concatenate(products), self._breadth * self._count)
         band = cells.reshape(self._count, self._breadth).T
         band[0] += diagonal[self._order]
-        folded = solveh_banded(band, right_side[self._order], True, lower=True, check_finite=False)
+        folded = scipy.linalg.solveh_banded(
+            band, right_side[self._order], True, lower=True, check_finite=False
+        )
         return folded[self._place]
 
 

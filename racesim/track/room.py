@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
-from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
-from scipy.spatial import KDTree
 
+from racesim.track.filters import running_max, running_mean, running_min
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, normals, shorter_way, to_xy
 from racesim.track.ground import Words
-from racesim.track.nearness import lines_between
+from racesim.track.nearness import lines_between, pairs_within
 
 RUN_OFF = 11.0  # m of grass between the road and the barrier, where there is room
 LOOSE_RUN_OFF = 5.0  # m beside dirt and snow
@@ -37,7 +36,7 @@ def measure_room(loop: Points, widths: Floats, crossovers: Sequence[tuple[int, i
     other part of it. It ends at the middle of a corner, or halfway to another stretch.
     """
     farthest = widths.max() + FARTHEST_LOOK
-    first, second = KDTree(to_xy(loop)).query_pairs(2 * farthest, output_type="ndarray").T
+    first, second = pairs_within(loop, 2 * farthest)
     for lower, upper in crossovers:
         reach = min(BRIDGE_REACH / SAMPLE_SPACING, (upper - lower) / 3)
         below, above = (
@@ -65,12 +64,12 @@ def place_barriers(
     run_off = np.where(surfaces == "asphalt", RUN_OFF, LOOSE_RUN_OFF)[:, None] * ~has_wall
     limits = np.minimum(widths + run_off, room - BARRIER_SETBACK)
     # An average of minima over the same window never exceeds the limit at its middle.
-    lowest = minimum_filter1d(limits, BARRIER_EASING, axis=0, mode="wrap")
-    eased = uniform_filter1d(lowest, BARRIER_EASING, axis=0, mode="wrap")
+    lowest = running_min(limits, BARRIER_EASING)
+    eased = running_mean(lowest, BARRIER_EASING)
     barriers = np.maximum(eased, paved + LEAST_RUN_OFF)
     if not has_wall.any():
         return barriers
     # A wall opens a little before the pit lane does, so that no car clips it on the way in.
     lane = np.where(paved > widths, paved - widths + LEAST_RUN_OFF, 0)
-    opening = maximum_filter1d(lane, BARRIER_EASING, axis=0, mode="wrap")
+    opening = running_max(lane, BARRIER_EASING)
     return np.where(has_wall, widths + opening, barriers)

@@ -1,8 +1,8 @@
 """A road that is given by its two edges."""
 
 import numpy as np
+import scipy  # its parts load when they are first used
 import shapely
-from scipy.ndimage import median_filter, uniform_filter1d
 
 from racesim.support.errors import InputError
 from racesim.track import geometry
@@ -25,8 +25,8 @@ def between_borders(first: Points, second: Points) -> Survey:
         second = _nearest_on(second, first)
     widths = abs(first - second)
     if len(widths) > 8 * WIDTH_EASING:
-        without_spikes = median_filter(widths, WIDTH_EASING, mode="wrap")
-        widths = uniform_filter1d(without_spikes, WIDTH_EASING, mode="wrap")
+        without_spikes = scipy.ndimage.median_filter(widths, WIDTH_EASING, mode="wrap")
+        widths = scipy.ndimage.uniform_filter1d(without_spikes, WIDTH_EASING, mode="wrap")
     return Survey("", (first + second) / 2, np.column_stack([widths / 2] * 2))
 
 

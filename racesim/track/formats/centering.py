@@ -1,7 +1,7 @@
 """A center line between walls: near the middle, smooth, and no tighter than a car can steer."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy  # its parts load when they are first used
 
 from racesim.track import geometry
 from racesim.track.formats.midline import FINE, gates_between
@@ -27,7 +27,7 @@ def centered_line(left: Points, right: Points) -> Points:
     """
     lefts, rights = gates_between(left, right)
     line = (left[lefts] + right[rights]) / 2
-    sides = KDTree(to_xy(left)), KDTree(to_xy(right))
+    sides = scipy.spatial.KDTree(to_xy(left)), scipy.spatial.KDTree(to_xy(right))
     across = abs(_to_nearest(sides, line)).sum(axis=0)
     width = float(np.median(across))
     spacing = max(min(width, 2 * across.min()) / FINE, geometry.perimeter(line) / MOST_POINTS)
@@ -37,7 +37,7 @@ def centered_line(left: Points, right: Points) -> Points:
     return line
 
 
-def _to_nearest(sides: tuple[KDTree, KDTree], line: Points) -> Points:
+def _to_nearest(sides: tuple[scipy.spatial.KDTree, scipy.spatial.KDTree], line: Points) -> Points:
     """From each point to the left wall, and to the right one."""
     return np.array([from_xy(side.data[side.query(to_xy(line))[1]]) - line for side in sides])
 

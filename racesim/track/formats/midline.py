@@ -1,8 +1,7 @@
 """The way between two sets of points that come in no order, such as cones or walls."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.spatial import Delaunay, QhullError
+import scipy  # its parts load when they are first used
 
 from racesim.support.errors import InputError
 from racesim.track import geometry
@@ -21,8 +20,8 @@ def gates_between(left: Points, right: Points) -> tuple[Indices, Indices]:
     """
     points = np.append(left, right)
     try:
-        paving = Delaunay(to_xy(points - points.mean()))
-    except QhullError:
+        paving = scipy.spatial.Delaunay(to_xy(points - points.mean()))
+    except scipy.spatial.QhullError:
         raise InputError("both sides of the road lie in one line") from None
     is_left = paving.simplices < len(left)
     is_exit = np.roll(is_left, 1, axis=1) & ~np.roll(is_left, -1, axis=1)  # facing each corner
@@ -57,6 +56,6 @@ def line_between(left: Points, right: Points) -> Points:
     middles, width = (left[lefts] + right[rights]) / 2, np.median(abs(left[lefts] - right[rights]))
     count = min(geometry.perimeter(middles) * FINE / float(width), MOST_POINTS)
     fine = geometry.resample(middles, float(count * geometry.SAMPLE_SPACING))
-    blurred = gaussian_filter1d(fine, EASING * FINE, mode="wrap")
+    blurred = scipy.ndimage.gaussian_filter1d(fine, EASING * FINE, mode="wrap")
     # A blur shrinks every bend. Adding the blur of what it took away restores them.
-    return blurred + gaussian_filter1d(fine - blurred, EASING * FINE, mode="wrap")
+    return blurred + scipy.ndimage.gaussian_filter1d(fine - blurred, EASING * FINE, mode="wrap")

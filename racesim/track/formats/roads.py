@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy  # its parts load when they are first used
 
 from racesim.track.geometry import Points, to_xy
 
@@ -60,7 +60,7 @@ def _snapped(pieces: Sequence[RoadPiece]) -> list[RoadPiece]:
     loose = ends[counts[kinds[ends]] == 1]
     if len(loose):
         unjoined = set(loose.tolist())
-        _, near = KDTree(to_xy(points)).query(
+        _, near = scipy.spatial.KDTree(to_xy(points)).query(
             to_xy(points[loose]), list(range(2, 2 + NEIGHBORS)), distance_upper_bound=SNAP
         )
         for end, others in zip(loose.tolist(), np.asarray(near).tolist(), strict=True):

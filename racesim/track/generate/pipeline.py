@@ -11,7 +11,6 @@ from random import Random
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from racesim.support.errors import InputError, whole_within
 from racesim.track import geometry
@@ -23,6 +22,7 @@ from racesim.track.generate.stage import Stage
 from racesim.track.generate.traits import TRAITS, TrackTraits
 from racesim.track.geometry import Points
 from racesim.track.model import Track, build_track
+from racesim.track.nearness import pairs_within
 from racesim.track.outline import Outline
 from racesim.track.pit_lane import lane_length
 from racesim.track.styles import SEEDS, STYLES, Hull, StyleName, measures_of
@@ -225,6 +225,6 @@ def _crowds_itself(loop: Points, gap: float) -> bool:
     """Whether two stretches come within `gap`, other than as the legs of one hairpin."""
     stride = 4
     coarse = loop[::stride]
-    first, second = KDTree(geometry.to_xy(coarse)).query_pairs(gap, output_type="ndarray").T
-    apart = abs(geometry.shorter_way(second - first, len(coarse))) * stride
+    first, second = pairs_within(coarse, gap)
+    apart = abs(geometry.shorter_way((second - first).astype(float), len(coarse))) * stride
     return bool((apart * geometry.SAMPLE_SPACING > HAIRPIN_REACH * gap).any())

@@ -1,8 +1,7 @@
 """One line from all the laps of a log that follow the same road."""
 
 import numpy as np
-from scipy.ndimage import binary_opening, gaussian_filter1d, percentile_filter
-from scipy.spatial import KDTree
+import scipy  # its parts load when they are first used
 
 from racesim.track import geometry
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Indices, Points, to_xy
@@ -34,9 +33,9 @@ def average(loop: Points, line: Points, widths: Floats, own: slice) -> tuple[Poi
     order = np.argsort(nearest * SAMPLE_SPACING + seen.real)
     order = order[_are_usual(seen.imag[order], laps)]
     # Each lap is first moved onto the common line. What is left is noise, which averages out.
-    shifts = gaussian_filter1d(seen.imag[order], laps, mode="wrap") - seen.imag[order]
+    shifts = scipy.ndimage.gaussian_filter1d(seen.imag[order], laps, mode="wrap") - seen.imag[order]
     in_time = order.argsort()
-    shifts[in_time] = gaussian_filter1d(shifts[in_time], OWN_LINE)
+    shifts[in_time] = scipy.ndimage.gaussian_filter1d(shifts[in_time], OWN_LINE)
     pooled = line[points[order]] + 1j * tangents[nearest[order]] * shifts
 
     each = max(2, round(len(order) * AVERAGED_STEP / geometry.perimeter(loop)))
@@ -54,12 +53,12 @@ def _followers(
     def poses(points: Points, headings: Points) -> Floats:
         return np.hstack([to_xy(points), HEADING_WEIGHT * to_xy(np.exp(1j * np.angle(headings)))])
 
-    misses, nearest = KDTree(poses(samples, tangents)).query(
+    misses, nearest = scipy.spatial.KDTree(poses(samples, tangents)).query(
         poses(line, np.gradient(line)), distance_upper_bound=SAME_ROAD
     )
     # The way to and from the pits begins before it leaves the road.
     along = geometry.distances_along(line)[:-1]
-    away = np.r_[-np.inf, along[binary_opening(np.isinf(misses))], np.inf]
+    away = np.r_[-np.inf, along[scipy.ndimage.binary_opening(np.isinf(misses))], np.inf]
     after = np.searchsorted(away, along)
     is_clear = np.minimum(away[after] - along, along - away[after - 1]) > MERGING
     is_clear[own] = True
@@ -70,5 +69,7 @@ def _followers(
 def _are_usual(offsets: Floats, laps: float) -> Mask:
     """Of points in their order round the lap: whether each lies about where its neighbors do."""
     window = 5 + 2 * int(laps)
-    low, high = (percentile_filter(offsets, each, window, mode="wrap") for each in (25, 75))
+    low, high = (
+        scipy.ndimage.percentile_filter(offsets, each, window, mode="wrap") for each in (25, 75)
+    )
     return abs(offsets - np.clip(offsets, low, high)) <= STRAY + high - low

@@ -1,7 +1,7 @@
 """Where a log has no fixes: a receiver's dropout, or the way from one run's end to the next."""
 
 import numpy as np
-from scipy.ndimage import median_filter
+import scipy  # its parts load when they are first used
 
 from racesim.support.errors import warn_of_track
 from racesim.track import geometry
@@ -90,4 +90,6 @@ def warn_of_guesses(loop: Points, is_guess: Mask) -> None:
 
 def _gaps_in(steps: Floats) -> Mask:
     """The steps over which a receiver seems to have had no fix."""
-    return steps > np.maximum(SAME_ROAD, DROPOUT * median_filter(steps, 9, mode="wrap"))
+    return steps > np.maximum(
+        SAME_ROAD, DROPOUT * scipy.ndimage.median_filter(steps, 9, mode="wrap")
+    )

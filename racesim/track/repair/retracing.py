@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy  # its parts load when they are first used
 
 from racesim.track import geometry
 from racesim.track.geometry import SAMPLE_SPACING, Points, to_xy
@@ -27,7 +27,9 @@ def share_retraced(lines: Sequence[Points]) -> float:
     ]
     joined = np.concatenate(parts)
     samples, probes = to_xy(joined), to_xy(probes_of(joined))
-    passes: Any = KDTree(samples, balanced_tree=False).query_ball_point(probes, SAME_LINE)
+    passes: Any = scipy.spatial.KDTree(samples, balanced_tree=False).query_ball_point(
+        probes, SAME_LINE
+    )
     return float(np.mean([(max(near) - min(near)) * step > ELSEWHERE for near in passes]))
 
 

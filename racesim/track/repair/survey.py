@@ -11,10 +11,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import scipy  # its parts load when they are first used
 from numpy.typing import ArrayLike
-from scipy.ndimage import gaussian_filter1d, minimum_filter1d, uniform_filter1d
 
 from racesim.support.errors import InputError, warn_of_track
 from racesim.track import geometry
+from racesim.track.filters import running_mean, running_min
 from racesim.track.generate.smoothing import round_corners
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points
 from racesim.track.nearness import distances_to, nearest_of
@@ -365,7 +365,7 @@ def _eased(
         aim = UNFOLDING_AIM * allowed
         excess = curvature - np.clip(curvature, -aim, aim)
         # The sharpest points move in and their neighbors out, so a hairpin swells, not shortens.
-        push = excess - gaussian_filter1d(excess, UNFOLDING_SPREAD, mode="wrap")
+        push = excess - scipy.ndimage.gaussian_filter1d(excess, UNFOLDING_SPREAD, mode="wrap")
         moved = loop + UNFOLDING_RATE * push * geometry.normals(loop)
         loop = geometry.resample(moved)
         check_length(len(loop) * SAMPLE_SPACING * size)
@@ -392,8 +392,8 @@ def _narrow_overlaps(loop: Points, widths: Floats, size: float) -> Floats:
         return widths
     if limits.min() < LEAST_SIDE:
         raise _fault("the road runs over itself", loop, limits.min(axis=1).argmin(), size)
-    lowest = minimum_filter1d(limits - SAME_POINT, NARROWING_EASING, axis=0, mode="wrap")
-    narrowed = np.minimum(widths, uniform_filter1d(lowest, NARROWING_EASING, axis=0, mode="wrap"))
+    lowest = running_min(limits - SAME_POINT, NARROWING_EASING)
+    narrowed = np.minimum(widths, running_mean(lowest, NARROWING_EASING))
     lost = (widths - narrowed).sum(axis=1)
     _warn_of("narrowed the road", "where it overlapped itself", lost, size)
     return narrowed

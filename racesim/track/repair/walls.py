@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import scipy  # its parts load when they are first used
 import shapely
 from numpy.typing import NDArray
-from scipy.ndimage import grey_erosion
 
 from racesim.track import geometry
 from racesim.track.geometry import SAMPLE_SPACING, Floats, Points, to_xy
@@ -85,4 +85,4 @@ def without_steps(widths: Floats, steepest: float = STEEPEST) -> Floats:
     rise = steepest * SAMPLE_SPACING
     reach = int(np.ptp(widths) / rise) + 1
     wedge = -rise * abs(np.arange(-reach, reach + 1.0))
-    return grey_erosion(widths, structure=wedge[:, None], mode="wrap")
+    return scipy.ndimage.grey_erosion(widths, structure=wedge[:, None], mode="wrap")

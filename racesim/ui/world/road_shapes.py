@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from racesim.rules.grid import grid_places
+from racesim.track.filters import blurred
 from racesim.track.geometry import Indices, Points
 from racesim.track.layers import CURB_RADIUS, FACE_WIDTH, LINE_WIDTH, WALL_WIDTH, Line, Patch, Strip
 from racesim.track.pit_lane import BOX_LENGTH, BOX_WIDTH
@@ -105,7 +105,7 @@ class RoadShapes:
     def _road(self, samples: Indices) -> Iterator[Shape]:
         (left, right), along = self._layers.borders, self._layers.along
         # Tires darken the road toward the inside of each corner.
-        bend = gaussian_filter1d(self._track.curvature, RUBBER_SPREAD, mode="wrap") * CURB_RADIUS
+        bend = blurred(self._track.curvature, RUBBER_SPREAD) * CURB_RADIUS
         middle = (left + right) / 2 + RUBBER_LEAN * np.tanh(bend / 2) * (left - right)
         half = RUBBER_WIDTH * (left - right) / 2
         for surface in self._layers.road(samples):

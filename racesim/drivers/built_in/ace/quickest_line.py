@@ -8,13 +8,13 @@ Gauss-Newton steps in which each edge of the line involves only the samples roun
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from racesim.drivers.built_in.ace.dual import Dual
 from racesim.sim.body import ROLLING_RESISTANCE
 from racesim.sim.car import Car
 from racesim.sim.state import GRAVITY
 from racesim.track import geometry
+from racesim.track.filters import blurred
 from racesim.track.geometry import Floats, Points
 from racesim.track.ground import footing_of
 from racesim.track.model import Track
@@ -61,7 +61,7 @@ class Problem:
         traction = car.traction * usual_grip
         pull = np.minimum(car.drive_forces(ENGINE_SPEEDS) / mass, traction)
         self._first_top_speed = FIRST_GRIP_USE * car.redline_speed(len(car.gears))
-        self._pull = gaussian_filter1d(pull, GEAR_BLUR, mode="nearest")
+        self._pull = blurred(pull, GEAR_BLUR, "clip")
 
     def line(self, offsets: Floats) -> Points:
         return self._center + offsets * self._normals

@@ -4,7 +4,6 @@ The driver is never told what its brakes can do. Each corner has a deceleration 
 """
 
 import numpy as np
-from scipy.ndimage import minimum_filter1d, uniform_filter1d
 
 from racesim.drivers.built_in.memory import ArsMemory
 from racesim.drivers.built_in.skills.lanes import Lines, sample_at
@@ -14,6 +13,7 @@ from racesim.jit.compiled import kernel
 from racesim.jit.records import Ints
 from racesim.sim.car import Car
 from racesim.sim.maths import between
+from racesim.track.filters import running_mean, running_min
 
 APEX_REACH = 30  # samples either way in which a corner's apex is the slowest
 FIRST_BRAKING = 0.55  # how hard it dares to slow at first, as a share of its cornering grip
@@ -32,8 +32,8 @@ def number_corners(lines: Lines, car: Car, confidence: float) -> Ints:
     speeds = np.sqrt(
         [squared_corner_speed(*each, pressing) for each in zip(bends, frictions, strict=True)]
     )
-    smooth = uniform_filter1d(speeds, 3, mode="wrap")
-    is_apex = smooth == minimum_filter1d(smooth, 2 * APEX_REACH, mode="wrap")
+    smooth = running_mean(speeds, 3)
+    is_apex = smooth == running_min(smooth, 2 * APEX_REACH)
     is_apex &= speeds < FLAT_OUT / 2
     is_apex[smooth.argmin()] = True
     apexes = np.flatnonzero(is_apex)

@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from racesim.drivers.readings import Readings
 from racesim.jit.compiled import kernel
@@ -18,6 +17,7 @@ from racesim.sim.maths import approach, blend, clamp
 from racesim.sim.road import TrackFacts
 from racesim.sim.swept_path import SweptPath
 from racesim.track import geometry
+from racesim.track.filters import blurred, running_max
 from racesim.track.geometry import Floats
 from racesim.track.ground import footing_of
 from racesim.track.model import Track
@@ -113,8 +113,8 @@ def _usable_widths(track: Track) -> Floats:
         return track.widths
     room = WALL_ROOM * (track.edges == "wall") + CONE_ROOM * (track.edges == "cones")
     room += LOOSE_ROOM * footing_of(track.surfaces)[1]
-    room = maximum_filter1d(room, 2 * EDGE_BLUR + 1, mode="wrap")
-    return track.widths - gaussian_filter1d(room, EDGE_BLUR / 2, mode="wrap")[:, None]
+    room = running_max(room, 2 * EDGE_BLUR + 1)
+    return track.widths - blurred(room, EDGE_BLUR / 2)[:, None]
 
 
 def _lay_lines(track: Track, own: Floats, left: Floats, right: Floats) -> Lines:
@@ -135,19 +135,19 @@ def _lay_lines(track: Track, own: Floats, left: Floats, right: Floats) -> Lines:
             line["bend"] = np.maximum(line["bend"], _hairpin_bends(track))
     _mark_corners(lines, track.spacing)
     bends = np.maximum(abs(track.curvature), abs(lines["own"]["curvature"]))
-    lines["is_tight"] = maximum_filter1d(bends, 2 * SLOW_REACH + 1, mode="wrap") > 1 / SLOW_RADIUS
+    lines["is_tight"] = running_max(bends, 2 * SLOW_REACH + 1) > 1 / SLOW_RADIUS
     return lines
 
 
 def _hairpin_bends(track: Track) -> Floats:
     """What the tightest hairpins count as, so that a car is slow enough to miss their cones."""
-    bends = gaussian_filter1d(abs(track.curvature), 1, mode="wrap")
-    excess = maximum_filter1d(bends - 1 / TIGHT_RADIUS, 2 * EDGE_BLUR + 1, mode="wrap")
+    bends = blurred(abs(track.curvature), 1)
+    excess = running_max(bends - 1 / TIGHT_RADIUS, 2 * EDGE_BLUR + 1)
     return np.minimum(TIGHT_CARE * excess, MOST_CARE)
 
 
 def _mark_corners(lines: Lines, spacing: float) -> None:
-    bends = gaussian_filter1d(lines["own"]["curvature"], CORNER_BLUR, mode="wrap")
+    bends = blurred(lines["own"]["curvature"], CORNER_BLUR)
     corners = np.flatnonzero(abs(bends) >= min(1 / CORNER_RADIUS, abs(bends).max()))
     samples = np.arange(len(lines))
     coming = corners[np.searchsorted(corners, samples) % len(corners)]
@@ -164,7 +164,7 @@ def road_bounds(track: Track, margin: float) -> tuple[Floats, Floats]:
     )
     lowest, highest = lowest + room.clip(0), highest - room.clip(0)
     # Near the middle of a corner's circle, samples crowd together and a line is hard to follow.
-    left, right = (maximum_filter1d(side * track.curvature, 5, mode="wrap") for side in (1, -1))
+    left, right = (running_max(side * track.curvature, 5) for side in (1, -1))
     if not track.is_plain:
         lowest, highest = _inside_hairpins(track, lowest, highest, room.clip(0))
     deepest_left, deepest_right = DEEPEST_CUT / np.maximum([left, right], 1e-3)
@@ -176,12 +176,7 @@ def _inside_hairpins(
 ) -> tuple[Floats, Floats]:
     """There the car's nose swings out so far that its center has to keep to the inside."""
     swings = (
-        gaussian_filter1d(
-            maximum_filter1d(side * track.curvature, 2 * EDGE_BLUR + 1, mode="wrap"),
-            1.5,
-            mode="wrap",
-        )
-        for side in (1, -1)
+        blurred(running_max(side * track.curvature, 2 * EDGE_BLUR + 1), 1.5) for side in (1, -1)
     )
     left, right = (NOSE_SWING * (each - 1 / HAIRPIN_RADIUS).clip(0) for each in swings)
     lowest, highest = lowest - np.minimum(right, room / 2), highest + np.minimum(left, room / 2)

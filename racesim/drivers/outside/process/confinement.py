@@ -16,11 +16,11 @@ from typing import NamedTuple
 
 from racesim.drivers.outside.process.child import Launch
 from racesim.drivers.outside.process.memory import uses_more_than
+from racesim.drivers.outside.process.protocol import HOME
 from racesim.jit import kernel_cache
 from racesim.support.errors import HostError
 from racesim.support.files import ASSETS, PACKAGE, SHIPPED_TRACKS
 
-HOME = Path("/bot")  # where a confined bot finds its own files
 SCRATCH, SHARED_MEMORY = "/tmp", "/dev/shm"  # where it may write
 MOST_MEMORY = 1 << 30  # bytes, for all of its processes
 MOST_SCRATCH = 100 << 20  # bytes, in each of those two folders

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
+import numpy as np
+
 from racesim.drivers.frame import Frame, RaceInfo
 from racesim.drivers.readings import MOST_RIVALS, RivalReading, gap_in_view
 from racesim.drivers.view import View
@@ -24,7 +26,7 @@ CAR_SIZE, TIMING_SIZE = CarState.dtype.itemsize, Timing.dtype.itemsize
 
 
 class Sighting(RivalReading):
-    """A car or an obstacle. Of one that is no rival, only what a lidar could tell."""
+    """A car or an obstacle. Of one that is no rival, only what a lidar could tell, and no gap."""
 
     heading: complex
     distance: float
@@ -54,7 +56,14 @@ class Excerpt(Frame):
     def is_box_free(self, index: int) -> bool:
         return self.has_free_box
 
+    def rivals_of(self, index: int) -> list[tuple[Any, ...]]:
+        """Without a kernel, so that most bots need none."""
+        seen = np.frombuffer(self.obstacle_bytes, AS_RIVAL).tolist()
+        return [fields for fields in seen if not math.isnan(fields[GAP])]
 
+
+AS_RIVAL = Sighting.dtype[list(field_names(RivalReading))]
+GAP = field_names(RivalReading).index("gap")
 SHARED_FIELDS = tuple(set(field_names(Sighting)) & set(field_names(CarState)))
 
 
@@ -118,7 +127,8 @@ def _look_round(
         ):
             each = seen[count]
             copy_fields(each, other)
-            if math.isnan(gap_in_view(own, other, reach)):
+            each.gap = gap_in_view(own, other, reach)
+            if math.isnan(each.gap):
                 each.speed = each.progress = each.offset = each.angle = 0.0
                 each.in_pit_lane = False
             count += 1

@@ -20,6 +20,7 @@ from racesim.drivers.outside.process.bot_folder import (
 )
 from racesim.drivers.outside.process.child import Child, ChildError, Launch, Wait
 from racesim.drivers.outside.process.manifest import Manifest, load_manifest, words_of
+from racesim.drivers.outside.process.protocol import HOME
 from racesim.support.errors import HostError
 
 HOST = "racesim.race.host"
@@ -90,9 +91,7 @@ def _hosting(file: Path) -> tuple[str, ...]:
 
 def _built(path: Path, manifest: Manifest, private: tuple[Path, ...] | None) -> Program:
     """Nothing is left on the disk of one that fails."""
-    command = (
-        _hosting(confinement.HOME / manifest.python) if manifest.python else words_of(manifest.run)
-    )
+    command = _hosting(HOME / manifest.python) if manifest.python else words_of(manifest.run)
     try:
         yard = Path(tempfile.mkdtemp(dir=workshop()))
         copy_bot(path, files := yard / "bot")

@@ -1,6 +1,7 @@
 """What a bot in any language is told, and what it may answer. `docs/protocol.md` has it all."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -14,6 +15,7 @@ from racesim.sim.tires import Tires
 from racesim.track.model import Track
 
 VERSION = 1
+HOME = Path("/bot")  # where a confined bot finds its own files
 READINGS = (
     *(name for name in field_names(Instruments) if name != "has_wet_tires"),  # "tires" says it
     *("time", "rays", "scan", "proximity", "rivals", "segment", "surface", "tires", "status"),
