@@ -1,5 +1,6 @@
 """`racesim race`."""
 
+import gc
 from pathlib import Path
 
 from msgspec.structs import asdict
@@ -82,6 +83,8 @@ def race(
     from racesim.game.settings import Settings, load_settings
     from racesim.race.files import RaceFiles
 
+    if not gc.get_freeze_count():
+        gc.freeze()  # looking through all that has been imported would slow the exit
     time_trial = time_trial or bool(ghost)
     role: Role = "time trial" if time_trial else "race" if drive or players else "watch"
     require_within("the number of players", 1 if players is None else players, (1, MOST_PLAYERS))
@@ -97,7 +100,11 @@ def race(
         raise InputError("a time trial is driven alone, so not with --drivers, --cars or --players")
     ghosts = racing.checked_ghosts(ghost or [], where, given(race_flags))
     at = DEFAULT_SCREENSHOT_TIME if at is None else at
-    shot = racing.Screenshot(screenshot, at, overwrite) if screenshot else None
+    shot = None
+    if screenshot:
+        from racesim.cli.screenshot import Screenshot  # only now, as it loads pygame
+
+        shot = Screenshot(screenshot, at, overwrite)
     has_named_drivers = bool(drivers)
     from_file = load_settings(settings) if settings else None
     if from_file:

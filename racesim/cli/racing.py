@@ -1,7 +1,6 @@
 """Running the race that `racesim race` asks for, in the window or without one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,38 +10,12 @@ from racesim.game.preferences import Preferences
 from racesim.race.files import RaceFiles
 from racesim.race.race import Race
 from racesim.race.results import Results
-from racesim.sim.state import STEP
-from racesim.support.errors import Failures, InputError, require_within
-from racesim.support.picture_files import require_picture_of_kind
-from racesim.support.writing import require_suffix
+from racesim.support.errors import Failures, InputError
 from racesim.track.options import TrackOptions
 
 if TYPE_CHECKING:
+    from racesim.cli.screenshot import Screenshot
     from racesim.ui.screens.app import Event
-
-SCREENSHOT_TIMES = (-3, 100_000)  # s
-
-
-@dataclass(frozen=True)
-class Screenshot:
-    path: Path
-    time: float
-    overwrite: bool
-
-    def __post_init__(self) -> None:
-        require_within("--at", self.time, SCREENSHOT_TIMES, " s")
-        require_suffix(self.path, ".png")
-        require_picture_of_kind(self.path, "screenshot", self.overwrite)
-
-    def take(self, race: Race) -> None:
-        from racesim.ui.broadcast.clips import save_screenshot
-        from racesim.ui.broadcast.live import LiveBroadcast
-
-        broadcast = LiveBroadcast(race)
-        while race.time < self.time - STEP / 2 and not race.finished:
-            race.step()
-            broadcast.observe()
-        save_screenshot(broadcast, self.path)
 
 
 def checked_ghosts(
@@ -64,7 +37,7 @@ def race_headless(
     race: Race,
     report: Callable[[Results], None],
     files: RaceFiles,
-    shot: Screenshot | None,
+    shot: "Screenshot | None",
     runs_to_end: bool,
 ) -> None:
     failures = Failures()

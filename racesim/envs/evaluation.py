@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 
 import msgspec
 import numpy as np
-from scipy.special import stdtrit
+import scipy  # its parts load when they are first used
 
 from racesim.drivers.built_in.base import BuiltIn
 from racesim.drivers.built_in.brains.driver import BrainDriver
@@ -83,7 +83,9 @@ class TaskTest:
         score, count = statistics.fmean(scores), len(scores)
         # Student's interval for the mean over all such tracks
         margin = (
-            stdtrit(count - 1, (1 + CONFIDENCE) / 2) * statistics.stdev(scores) / math.sqrt(count)
+            scipy.special.stdtrit(count - 1, (1 + CONFIDENCE) / 2)
+            * statistics.stdev(scores)
+            / math.sqrt(count)
         )
         return {
             "task": id_of(self._task),

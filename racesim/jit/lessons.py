@@ -80,6 +80,7 @@ def signature_of(function: Any) -> Any:
     return result(*arguments)
 
 
+@cache
 def _numba_type(hint: Any) -> Any:
     origin = get_origin(hint)
     if origin in (Rows, Table):

@@ -12,7 +12,7 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 import numba
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, parse_assembly
 from numba import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
@@ -27,7 +27,7 @@ UNUSED_PASSES = {
 # What the classes below override or set. A name that they only read fails by itself.
 LIBRARY_HOOKS = {
     "codegen", "finalize", "_finalized", "get_pointer_to_function", "_optimize_functions",
-    "_optimize_final_module",
+    "_optimize_final_module", "_get_module_for_linking",
 }  # fmt: skip
 COMPILER_HOOKS = {"define_pipelines", "compile_extra"}
 RARE_COLLECTIONS = 500_000  # new objects between two collections: compiling keeps most of them
@@ -81,6 +81,16 @@ class _Program(JITCodeLibrary):  # type: ignore[misc]
                 waiting += callees[library]
         self._linking_libraries = [*TopologicalSorter(callees).static_order()][::-1]
         super().finalize()
+
+    def _get_module_for_linking(self) -> Any:
+        """Only its functions' names. Numba keeps this beside the code, and parses it on loading."""
+        return parse_assembly(
+            "\n".join(
+                f'define void @"{function.name}"() {{ ret void }}'
+                for function in self._final_module.functions
+                if not function.is_declaration and function.linkage == Linkage.external
+            )
+        )
 
     def _optimize_final_module(self) -> None:
         """With kernels made private, LLVM inlines those of one caller and drops unused arguments.

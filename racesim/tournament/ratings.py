@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean, pvariance
 
 import msgspec
-from scipy.special import stdtrit
+import scipy  # its parts load when they are first used
 
 from racesim.tournament.league import BUILT_IN, Drive, LeagueRace, LeagueRound
 from racesim.tournament.scores import FULL_POINTS, YARDSTICK
@@ -85,7 +85,9 @@ def _uncertainty(points: list[int], tracks: int) -> int:
     """From all that a bot has scored as it is now. Both this round and the next have their luck."""
     squares = len(points) * pvariance(points) + USUAL_WEIGHT * (USUAL_SPREAD * fmean(points)) ** 2
     freedom = len(points) - 1 + USUAL_WEIGHT
-    return math.ceil(math.sqrt(2 * squares / freedom / tracks) * stdtrit(freedom, COVERED) / 2)
+    return math.ceil(
+        math.sqrt(2 * squares / freedom / tracks) * scipy.special.stdtrit(freedom, COVERED) / 2
+    )
 
 
 def _row(

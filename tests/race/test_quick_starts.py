@@ -32,7 +32,7 @@ def test_a_plain_race_imports_nothing_that_it_does_not_use():
         "-c", f"import sys; from racesim.cli import main; main({arguments}); print(*sys.modules)"
     )
     assert "torcs 1" in done.stdout
-    assert not {*done.stdout.split()} & {"scipy.ndimage", "scipy.spatial", "bs4", "pygame"}
+    assert not {*done.stdout.split()} & {"scipy.ndimage", "scipy.spatial", "bs4", "PIL", "pygame"}
 
 
 @pytest.mark.parametrize("late", ["view.rays", "import scipy.signal"])

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 import pygame
-from scipy.ndimage import gaussian_filter
 
+from racesim.track.filters import blurred
 from racesim.track.geometry import Points, from_xy, to_xy
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
@@ -121,7 +121,8 @@ def _lakes(site: Site, theme: Theme) -> Iterator[Shape]:
 def _plant_trees(site: Site, theme: Theme) -> Points:
     places = site.scatter(TREE_PITCH, REACH)
     cells = ((to_xy(places) - to_xy(places).min(axis=0)) / site.pitch_for(TREE_PITCH)).astype(int)
-    fertility = gaussian_filter(site.rng.normal(size=cells.max(axis=0) + 1), WOOD_SIZE)[*cells.T]
+    noise = site.rng.normal(size=cells.max(axis=0) + 1)
+    fertility = blurred(blurred(noise, WOOD_SIZE).T, WOOD_SIZE).T[*cells.T]
     places = places[fertility > np.quantile(fertility, 1 - theme.woods_share)]
     return places[site.room(places) > TREE_CLEARANCE]
 
