@@ -60,27 +60,31 @@ class SweptPath:
         self._road = track.widths.T - WHEEL_INSET * car.width / 2
         has_cones = track.edges == "cones"
         reach = np.where(has_cones, track.widths.T - track.cone_radius, track.barriers.T)
-        posts = center + SIDES * reach * normals
-        pieces = np.roll(posts, -1, axis=1) - posts
-        faces = -1j * SIDES * geometry.unit(pieces)
+        self._posts = center + SIDES * reach * normals
+        ends = np.roll(self._posts, -1, axis=1)
+        self._pieces = ends - self._posts
+        faces = -1j * SIDES * geometry.unit(self._pieces)
         facing = faces + np.roll(faces, 1, axis=1)  # at each post, toward the road
-        nearby = (samples + NEARBY[:, None]) % len(center)
-        self._posts, self._pieces = posts[:, nearby], pieces[:, nearby]
-        self._facing = facing[:, nearby], np.roll(facing, -1, axis=1)[:, nearby]
+        self._facing = facing, np.roll(facing, -1, axis=1)
+        self._nearby = (samples + NEARBY[:, None]) % len(center)
+        self._open_road = np.minimum(  # m from the center line to what is solid
+            *(
+                geometry.clearance(center, starts[self._nearby], ends[self._nearby])
+                for starts, ends in zip(self._posts, ends, strict=True)
+            )
+        )
 
     def misses(self, offsets: Floats) -> Floats:
         """The worst at each sample, in meters: into something, off the road or past the lock."""
-        near = offsets[self._members]
-        pose = self._pose(near)
-        misses = self._misses_of_line(near, pose).max(axis=0)
+        bends = geometry.curvatures(self._centers[OWN] + offsets * self._normals[OWN])
+        misses = self._misses_of_line(offsets, (np.roll(bends, 1) + bends) / 2).max(axis=0)
         # Pinches take long to find, and most roads have nothing solid within the car's reach.
         reach = math.hypot(self._car.length, self._car.width) / 2 + self._room
-        gaps = abs(self._posts - pose.center) - abs(self._pieces)
-        close = np.flatnonzero((gaps.min(axis=(0, 1)) < reach) | (misses > 0))
-        pose = SweptPose._make(each[close] for each in pose)
-        misses[close] = (
-            self._misses_of_body(pose, self._pinches(pose, close)).max(axis=0).clip(misses[close])
-        )
+        close = np.flatnonzero((self._open_road - abs(offsets) < reach) | (misses > 0))
+        if close.size:
+            pose = SweptPose._make(each[close] for each in self._pose(offsets[self._members]))
+            of_body = self._misses_of_body(pose, self._pinches(pose, close))
+            misses[close] = of_body.max(axis=0).clip(misses[close])
         return np.asarray(misses)
 
     def cleared(self, first: Floats) -> Floats:
@@ -90,7 +94,10 @@ class SweptPath:
         def errors(near: Floats, pinches: Pinches) -> Floats:
             pose = self._pose(near)
             changes = OTHER_CURVE * (pose.bend - first_bends), OTHER_PLACE * (near[OWN] - first)
-            misses = self._misses_of_body(pose, pinches), self._misses_of_line(near, pose)
+            misses = (
+                self._misses_of_body(pose, pinches),
+                self._misses_of_line(near[OWN], pose.steered),
+            )
             return np.vstack([*misses, *changes])
 
         ring, near = Ring(self._members), first[self._members]
@@ -125,7 +132,8 @@ class SweptPath:
     def _pinches(self, pose: SweptPose, samples: Indices | slice = slice(None)) -> Pinches:
         """`pose` is that at the `samples`."""
         starts, pieces, *facing = (
-            each[..., samples] for each in (self._posts, self._pieces, *self._facing)
+            each.take(self._nearby[:, samples], axis=1)
+            for each in (self._posts, self._pieces, *self._facing)
         )
         nose, side = self._car.length / 2, 0.5j * self._car.width * SIDES
         posts = (starts - pose.center) / pose.heading
@@ -149,7 +157,7 @@ class SweptPath:
         clearances = ((points - pinches.solid) / pinches.away).real
         return np.vstack(list(self._room - clearances)).clip(0)
 
-    def _misses_of_line(self, near: Floats, pose: SweptPose) -> Floats:
-        off_road = SIDES * near[OWN] - self._road
-        past_lock = PAST_LOCK * (abs(pose.steered) - self._most_bend)
+    def _misses_of_line(self, offsets: Floats, steered: Floats) -> Floats:
+        off_road = SIDES * offsets - self._road
+        past_lock = PAST_LOCK * (abs(steered) - self._most_bend)
         return np.vstack([off_road, past_lock]).clip(0)

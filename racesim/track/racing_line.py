@@ -4,19 +4,21 @@ import numpy as np
 
 from racesim.support.errors import require_within
 from racesim.track import geometry
-from racesim.track.filters import blurred
-from racesim.track.geometry import Floats, Points
+from racesim.track.geometry import Floats
+from racesim.track.knots import Knots, every_sample
 from racesim.track.model import Track
-from racesim.track.ring import Ring, step_share
+from racesim.track.ring import step_share
 from racesim.track.shape import LEFT, RIGHT
 
-ROUNDS = 30
-FIRST_BARRIER, LAST_BARRIER = 1e-4, 1e-9  # the weight that keeps the line off its bounds
+MOST_ROUNDS = 40
+FIRST_BARRIER, LAST_BARRIER = 3e-4, 1e-8  # the weight that keeps the line off its bounds
+QUICK_FALL, THOROUGH_FALL = 0.15, 0.6  # what a whole step multiplies it by
 STEP_SHARE = 0.9  # of the way to a bound that a point may go in one round
 LONGEST_STEP = 1.5  # m: beyond that the linear model of the curvature fails
 SLOW_CURVATURE = 0.02  # 1/m: a corner that counts as slow
 LEAST_SLOWNESS, MOST_SLOWNESS = 0.1, 3.0  # curvature over that one, as far as it is priced
 SLOWNESS_SPREAD = 4  # samples
+SLOWNESS_REACH = np.arange(-3 * SLOWNESS_SPREAD, 3 * SLOWNESS_SPREAD + 1)
 LENGTH_PRICE = 5e-4  # of a meter in a slow corner, against the squared bends
 BORDER_REACH = 4  # samples either way in which the border may come nearest to the line
 CLEARING_ROUNDS = 3
@@ -29,7 +31,8 @@ def racing_line(track: Track, margin: float | None = None) -> Floats:
     Unless it is given, the margin is 1 m times the track's size.
     """
     bounds = np.divide(corridor(track, track.size if margin is None else margin), track.size)
-    return track.offset_line(track.size * fastest_offsets(track.full_size, bounds[0], bounds[1]))
+    offsets = fastest_offsets(every_sample(track.full_size), bounds[0], bounds[1], THOROUGH_FALL)
+    return track.offset_line(track.size * offsets)
 
 
 def corridor(track: Track, margin: float) -> tuple[Floats, Floats]:
@@ -50,60 +53,52 @@ def _keep_clear(track: Track, border: Floats, margin: float, inward: int) -> Flo
     offsets = border + inward * margin
     for _ in range(CLEARING_ROUNDS):
         line = geometry.from_xy(track.offset_line(offsets))
-        from_points = _clearance(line, stretches[:-1], stretches[1:])
-        from_edges = _clearance(stretches, line, np.roll(line, -1))
+        from_points = geometry.clearance(line, stretches[:-1], stretches[1:])
+        from_edges = geometry.clearance(stretches, line, np.roll(line, -1))
         nearest = np.min([from_points, np.roll(from_points, -1), from_edges], axis=0)
         shortfall = np.maximum(0, margin - nearest)
         offsets = offsets + inward * np.maximum(shortfall, np.roll(shortfall, 1))
+        if shortfall.max() < SPARE_MARGIN * track.size:
+            break
     return offsets
 
 
-def _clearance(points: Points, starts: Points, ends: Points) -> Floats:
-    """The least distance from a point to a segment in each column. Shapely takes far longer."""
-    along = ends - starts
-    place = (points - starts) / along
-    return abs((place - place.real.clip(0, 1)) * along).min(axis=0)
+def fastest_offsets(
+    knots: Knots, lowest: Floats, highest: Floats, fall: float = QUICK_FALL
+) -> Floats:
+    """Gauss-Newton on the true curvature, kept between the bounds by a primal-dual barrier.
 
-
-def fastest_offsets(track: Track, lowest: Floats, highest: Floats, rounds: int = ROUNDS) -> Floats:
-    """Gauss-Newton on the true curvature, kept between the bounds by a primal-dual barrier."""
-    center = geometry.from_xy(track.centerline)
-    normals = geometry.normals(center)
-    offsets = (lowest + highest) / 2
-    ring = Ring((np.arange(len(center)) + np.arange(-1, 2)[:, None]) % len(center))
-    sides = np.array([[1.0], [-1.0]])
-    pushes = FIRST_BARRIER / np.array([offsets - lowest, highest - offsets])
-    for barrier in np.geomspace(FIRST_BARRIER, LAST_BARRIER, rounds):
-        slacks = np.array([offsets - lowest, highest - offsets])
-        slopes, cost_slopes = _linearize(center + offsets * normals, normals)
-        gradient = ring.total(cost_slopes) - (sides * barrier / slacks).sum(axis=0)
-        step = -ring.solve(slopes[None], (pushes / slacks).sum(axis=0), gradient)
-        push_step = (barrier - pushes * sides * step) / slacks - pushes
-        longest_share = LONGEST_STEP / max(abs(step).max(), 1e-9)
-        share = min(step_share(slacks, sides * step, STEP_SHARE), longest_share)
-        offsets = offsets + share * step
-        pushes += step_share(pushes, push_step, STEP_SHARE) * push_step
-    return offsets
-
-
-def _linearize(line: Points, normals: Points) -> tuple[Floats, Floats]:
-    """The cost is half the sum of squared bends, turn / √length, plus a price on length.
-
-    Lap time is lost where the car is slow, so both count for more in tight corners. Returns each
-    bend's slopes against the offsets before, at and after it; and the same for its cost.
+    The cost is half the sum of squared bends, turn / √length, plus a price on length. Lap time is
+    lost where the car is slow, so both count for more in tight corners.
     """
-    edges = geometry.edges(line)
-    lengths, turns = abs(edges), geometry.turns(line)
-    # Moving an end of an edge changes its logarithm: real for stretching, imaginary for turning.
-    by_start, by_end = -normals / edges, np.roll(normals, -1) / edges
-    zero = np.zeros_like(edges)
-    leaving = np.array([zero, by_start, by_end])
-    arriving = np.roll([by_start, by_end, zero], 1, axis=1)
+    bounds, sides = np.array([lowest, highest])[:, knots.samples], np.array([[1.0], [-1.0]])
+    ring, nearby = knots.ring, knots.nearest(SLOWNESS_REACH)
+    bell = np.exp(-0.5 * (SLOWNESS_REACH / SLOWNESS_SPREAD) ** 2)
+    bell /= bell.sum()
+    offsets = bounds.mean(axis=0)
+    pushes = FIRST_BARRIER / abs(offsets - bounds)
+    barrier = FIRST_BARRIER
+    for _ in range(MOST_ROUNDS):
+        turns, spans, turning, stretching = knots.shape(offsets)
+        bends = turns / spans
+        slowness = np.einsum("r,rn->n", bell, abs(bends).take(nearby)) / SLOW_CURVATURE
+        weights = np.sqrt(np.sqrt(slowness + LEAST_SLOWNESS) / spans)
+        slopes = weights * (turning - bends / 2 * stretching)
+        prices = LENGTH_PRICE * np.minimum(slowness * slowness * slowness, MOST_SLOWNESS**3)
+        gradient = ring.total(slopes * (weights * turns) + prices * stretching)
 
-    spans = (lengths + np.roll(lengths, 1)) / 2
-    span_slopes = (leaving.real * lengths + arriving.real * np.roll(lengths, 1)) / 2
-    slowness = blurred(abs(turns / spans), SLOWNESS_SPREAD) / SLOW_CURVATURE
-    weights = (slowness + LEAST_SLOWNESS) ** 0.25 / np.sqrt(spans)
-    slopes = weights * ((leaving - arriving).imag - turns * span_slopes / (2 * spans))
-    prices = LENGTH_PRICE * np.minimum(slowness, MOST_SLOWNESS) ** 3
-    return slopes, slopes * weights * turns + prices * span_slopes
+        slacks = sides * (offsets - bounds)
+        forces, stiffness = barrier / slacks, pushes / slacks
+        step = ring.solve(
+            slopes[None], stiffness[0] + stiffness[1], forces[0] - forces[1] - gradient
+        )
+        slack_step = sides * step
+        push_step = forces - stiffness * slack_step - pushes
+        longest_share = LONGEST_STEP / max(abs(step).max(), 1e-9)
+        share = min(step_share(slacks, slack_step, STEP_SHARE), longest_share)
+        offsets += share * step
+        pushes += step_share(pushes, push_step, STEP_SHARE) * push_step
+        barrier *= fall**share
+        if barrier < LAST_BARRIER:
+            break
+    return knots.filled_in(offsets)

@@ -28,17 +28,17 @@ class Ring:
 
     def solve(self, slopes: Floats, diagonal: Floats, right_side: Floats) -> Floats:
         """Solve (JᵀJ + diagonal) x = right side. `slopes`, M × K × N, has M rows of J a term."""
-        products = [
-            np.einsum("mn,mn->n", slopes[:, first], slopes[:, second])
-            for first, second in zip(*self._pairs, strict=True)
-        ]
-        cells = np.bincount(self._cells, np.concatenate(products), self._breadth * self._count)
+        products = np.einsum("min,mjn->ijn", slopes, slopes)[self._pairs]
+        cells = np.bincount(self._cells, products.ravel(), self._breadth * self._count)
         band = cells.reshape(self._count, self._breadth).T
         band[0] += diagonal[self._order]
-        folded = scipy.linalg.solveh_banded(
-            band, right_side[self._order], True, lower=True, check_finite=False
+        # As `solveh_banded`, whose checks take longer than a small ring's solving.
+        _, folded, fault = scipy.linalg.lapack.dpbsv(
+            band, right_side[self._order], lower=True, overwrite_ab=True
         )
-        return folded[self._place]
+        if fault:
+            raise np.linalg.LinAlgError("the ring's equations have no single solution")
+        return np.asarray(folded[self._place])
 
 
 def step_share(positive: Floats, step: Floats, most: float) -> float:

@@ -33,32 +33,34 @@ class Segment(msgspec.Struct, frozen=True):
 def fit_segments(
     loop: Points, widths: Floats, spacing: float, straight_radius: float = STRAIGHT_RADIUS
 ) -> tuple[Segment, ...]:
-    """Arcs are lines in a graph of heading against distance, so simplify that graph."""
-    count = len(loop)
+    knots, turns = fit_turns(loop, spacing, straight_radius)
+    return tuple(
+        _segment(first * spacing, (last - first) * spacing, float(widths[first:last].mean()), turn)
+        for (first, last), turn in zip(pairwise(knots.tolist()), turns.tolist(), strict=True)
+    )
+
+
+def fit_turns(
+    loop: Points, spacing: float, straight_radius: float = STRAIGHT_RADIUS
+) -> tuple[Indices, Floats]:
+    """The samples at which segments start and end, and the angle that each turns to the left.
+
+    Arcs are lines in a graph of heading against distance, so simplify that graph.
+    """
     tangents = edges(loop) + np.roll(edges(loop), 1)
     headings = np.unwrap(np.angle(np.append(tangents, tangents[0])))
     straight = np.append(abs(np.diff(headings)) < spacing / straight_radius, False)
 
-    knots = {0, count}
+    ends = {0, len(loop)}
     for run in runs(straight):
         first, last = int(run[0]), int(run[-1]) + 1
         headings[first : last + 1] = headings[first : last + 1].mean()
-        knots |= {first, last}
-    for first, last in pairwise(sorted(knots)):
-        samples = np.arange(first, last + 1)
-        graph = shapely.linestrings(samples, headings[samples])
-        kept = shapely.simplify(graph, HEADING_TOLERANCE, preserve_topology=False)
-        knots.update(shapely.get_coordinates(kept)[:, 0].astype(int).tolist())
-
-    return tuple(
-        _segment(
-            start=first * spacing,
-            length=(last - first) * spacing,
-            width=float(widths[first:last].mean()),
-            turn=float(headings[last] - headings[first]),
-        )
-        for first, last in pairwise(sorted(knots))
-    )
+        ends |= {first, last}
+    graph = np.column_stack([np.arange(len(headings)), headings])
+    pieces = [shapely.LineString(graph[first : last + 1]) for first, last in pairwise(sorted(ends))]
+    kept = shapely.simplify(pieces, HEADING_TOLERANCE, preserve_topology=False)
+    knots = np.unique(shapely.get_coordinates(kept)[:, 0].astype(int))
+    return knots, np.diff(headings[knots])
 
 
 def _segment(start: float, length: float, width: float, turn: float) -> Segment:

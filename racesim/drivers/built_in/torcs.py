@@ -16,7 +16,7 @@ from racesim.sim.car import RPM, Car
 from racesim.sim.state import Spec
 from racesim.track.geometry import Floats, from_xy
 from racesim.track.model import Track
-from racesim.track.segments import fit_segments
+from racesim.track.segments import fit_turns
 
 GRIP_USE = {"kinematic": GripUse(0.89, 0.85), "dynamic": GripUse(0.82, 0.74)}
 LOOK_AHEAD, LOOK_AHEAD_TIME = 4.0, 0.25  # m, and s of travel
@@ -76,8 +76,5 @@ class Torcs(BuiltIn):
 def _segment_curvature(track: Track, line: Array) -> Floats:
     """One over the radius of the segment that each sample of a line lies in."""
     points = from_xy(track.offset_line(line["offset"]))
-    segments = fit_segments(points, track.widths.sum(axis=1), spacing=track.spacing)
-    firsts = [round(segment.start / track.spacing) for segment in segments]
-    lengths = np.add.reduceat(line["step"], firsts)
-    arcs = np.array([segment.arc for segment in segments])
-    return np.repeat(arcs / lengths, np.diff([*firsts, len(line)]))
+    knots, turns = fit_turns(points, track.spacing)
+    return np.repeat(abs(turns) / np.add.reduceat(line["step"], knots[:-1]), np.diff(knots))

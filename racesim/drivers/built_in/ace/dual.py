@@ -36,7 +36,7 @@ class Dual:
         root = np.sqrt(self.value)
         return Dual(root, self.slopes * (0.5 / root))
 
-    def through(self, places: Floats, curve: Floats) -> "Dual":
-        """A smooth curve, from its values at many close places."""
-        slope = np.interp(self.value, places, np.gradient(curve, places))
+    def through(self, places: Floats, curve: Floats, curve_slopes: Floats) -> "Dual":
+        """A smooth curve, from its values and slopes at many close places."""
+        slope = np.interp(self.value, places, curve_slopes)
         return Dual(np.interp(self.value, places, curve), self.slopes * slope)

@@ -1,8 +1,8 @@
 """The line of least lap time for a car, by optimal control.
 
-The unknowns are the offset and the squared speed at each sample. The car is a point with the real
+The unknowns are the offset and the squared speed at each knot. The car is a point with the real
 one's grip, downforce, drag and engine. A primal-dual interior-point method finds them, taking
-Gauss-Newton steps in which each edge of the line involves only the samples round it.
+Gauss-Newton steps in which each edge of the line involves only the knots round it.
 """
 
 from typing import NamedTuple
@@ -15,8 +15,9 @@ from racesim.sim.car import Car
 from racesim.sim.state import GRAVITY
 from racesim.track import geometry
 from racesim.track.filters import blurred
-from racesim.track.geometry import Floats, Points
+from racesim.track.geometry import Floats
 from racesim.track.ground import footing_of
+from racesim.track.knots import Knots, eased, knots_between
 from racesim.track.model import Track
 from racesim.track.ring import Ring, step_share
 
@@ -30,16 +31,17 @@ FIRST_GRIP_USE, WIDEST_FIRST_TURN = 0.6, 120.0  # and m: for the speeds that it 
 FIRST_PUSH = 2.0  # m/s² at which those speeds rise and fall
 FIRST_ROOM = 0.1  # share of the way from the first line to the middle, to start clear of the bounds
 LEAST_SLACK = 0.2  # that a limit starts with, even if it is broken
+STRIDE_SMOOTHNESS = 0.04  # s for each sample left out, or the filled-in curvature would overshoot
 ENGINE_SPEEDS = np.arange(0.0, 240.0, 0.25)  # m/s
 GEAR_BLUR = 12  # of those speeds, over which the steps between gears are smoothed
 
-# An edge's unknowns, where the offset of its first sample is number 0 and that sample's speed 1.
+# An edge's unknowns, where the offset of its first knot is number 0 and that knot's speed 1.
 STENCIL = np.array([-2, 0, 2, 4, 1, 3])
 OFFSETS, SQUARED_SPEEDS = slice(0, None, 2), slice(1, None, 2)
 
 
 class Edges(NamedTuple):
-    """The lap, from each sample to the next."""
+    """The lap, from each knot to the next."""
 
     time: Dual
     limits: list[Dual]  # each must be negative
@@ -49,38 +51,33 @@ class Edges(NamedTuple):
 
 
 class Problem:
-    def __init__(self, track: Track, car: Car, smoothness: float) -> None:
-        self._center = geometry.from_xy(track.centerline)
-        self._normals = geometry.normals(self._center)
-        self._smoothness = smoothness
+    def __init__(self, track: Track, knots: Knots, car: Car, smoothness: float) -> None:
+        self._knots = knots
+        self._smoothness = np.hypot(smoothness, STRIDE_SMOOTHNESS * (knots.strides - 1))
+        self._after = knots.neighbors[2]
         mass = car.laden_mass(car.tank)
         self._drag, self.grip = car.drag / mass, car.grip * GRAVITY
-        self._air_grip, self._spacing = car.grip * car.downforce / mass, track.spacing
-        self._surface = footing_of(track.surfaces)[0]
-        usual_grip = np.median(self._surface) * (self.grip + self._air_grip * ENGINE_SPEEDS**2)
+        self._air_grip = car.grip * car.downforce / mass
+        surface = footing_of(track.surfaces)[0]
+        self._surface = np.minimum.reduceat(surface, knots.samples)
+        usual_grip = np.median(surface) * (self.grip + self._air_grip * ENGINE_SPEEDS**2)
         traction = car.traction * usual_grip
         pull = np.minimum(car.drive_forces(ENGINE_SPEEDS) / mass, traction)
         self._first_top_speed = FIRST_GRIP_USE * car.redline_speed(len(car.gears))
         self._pull = blurred(pull, GEAR_BLUR, "clip")
-
-    def line(self, offsets: Floats) -> Points:
-        return self._center + offsets * self._normals
+        self._pull_slope = np.gradient(self._pull, ENGINE_SPEEDS)
 
     def gentle_squared_speeds(self, offsets: Floats) -> Floats:
         """To start from: well within the car's limits."""
-        bends = np.maximum(abs(geometry.curvatures(self.line(offsets))), 1 / WIDEST_FIRST_TURN)
-        most = np.tile(
-            FIRST_GRIP_USE * self.grip * self._surface / bends, 3
-        )  # the lap, and one either side
-        gain = 2 * FIRST_PUSH * self._spacing * np.arange(len(most))
-        after = np.minimum.accumulate(most - gain) + gain
-        before = np.minimum.accumulate((most + gain)[::-1])[::-1] - gain
-        return np.minimum(np.split(np.minimum(before, after), 3)[1], self._first_top_speed**2)
+        turns, spans = self._knots.shape(offsets)[:2]
+        bends = np.maximum(abs(turns / spans), 1 / WIDEST_FIRST_TURN)
+        most = FIRST_GRIP_USE * self.grip * self._surface / bends
+        return np.minimum(eased(most, 2 * FIRST_PUSH * spans), self._first_top_speed**2)
 
     def edges(self, unknowns: Floats) -> Edges:
         length, bend, next_bend, swing = self._shape(unknowns[OFFSETS])
         entry = _unknown(unknowns[SQUARED_SPEEDS], 4)
-        leaving = _unknown(np.roll(unknowns[SQUARED_SPEEDS], -1), 5)
+        leaving = _unknown(unknowns[SQUARED_SPEEDS][self._after], 5)
         squared = (entry + leaving) * 0.5
         speed, grip = squared.sqrt(), (squared * self._air_grip + self.grip) * self._surface
         time = length / speed
@@ -91,7 +88,7 @@ class Problem:
         uses = [push / grip, bend * sideways, next_bend * sideways]
         limits = [
             uses[0] * uses[0] + uses[1] * uses[1] + uses[2] * uses[2] + -1.0,
-            (push - speed.through(ENGINE_SPEEDS, self._pull)) * (1 / self.grip),
+            (push - speed.through(ENGINE_SPEEDS, self._pull, self._pull_slope)) * (1 / self.grip),
         ]
         roughness = (uses[2] - uses[1]) / time.sqrt() * self._smoothness
         root = np.sqrt(time.value)
@@ -100,28 +97,25 @@ class Problem:
 
     def _shape(self, offsets: Floats) -> tuple[Dual, Dual, Dual, Floats]:
         """Each edge's length, the curvature at its two ends, and the slopes of its direction."""
-        line = self.line(offsets)
-        edges, turns = geometry.edges(line), geometry.turns(line)
+        turns, spans, turning, stretching = self._knots.shape(offsets)
+        bend = Dual(turns, turning) / Dual(spans, stretching)
+        edges, normals = geometry.edges(self._knots.line(offsets)), self._knots.normals
         # Moving an edge's end changes its logarithm: real to stretch it, imaginary to turn it.
-        moves = np.array([-self._normals, np.roll(self._normals, -1)]) / edges
-        size = abs(edges)
-        stretches, swings = np.zeros((2, 3, len(STENCIL), len(line)))
-        for edge in range(3):  # the one before, this one, and the next
-            shifted = np.roll(moves, 1 - edge, axis=1)
-            stretches[edge, edge : edge + 2] = shifted.real * np.roll(size, 1 - edge)
-            swings[edge, edge : edge + 2] = shifted.imag
-        before, length, after = (Dual(np.roll(size, 1 - i), stretches[i]) for i in range(3))
-        bend = Dual(turns, swings[1] - swings[0]) / (before + length) * 2.0
-        next_bend = Dual(np.roll(turns, -1), swings[2] - swings[1]) / (length + after) * 2.0
-        return length, bend, next_bend, swings[1]
+        moves, length = np.array([-normals, normals[self._after]]) / edges, abs(edges)
+        stretches, swings, here, there = np.zeros((4, len(STENCIL), len(offsets)))
+        stretches[1:3], swings[1:3] = moves.real * length, moves.imag
+        here[:3], there[1:4] = bend.slopes, bend.slopes.take(self._after, axis=1)
+        next_bend = Dual(bend.value[self._after], there)
+        return Dual(length, stretches), Dual(bend.value, here), next_bend, swings
 
 
 def quickest_offsets(
     track: Track, car: Car, bounds: tuple[Floats, Floats], start: Floats, smoothness: float
 ) -> Floats:
     """`start` is a good line to improve on. `smoothness`, in s, prices quick steering."""
-    problem = Problem(track, car, smoothness)
-    lowest, highest = bounds
+    knots = knots_between(track, *bounds)
+    problem = Problem(track, knots, car, smoothness)
+    lowest, highest, start = (each[knots.samples] for each in (*bounds, start))
     unknowns = np.empty(2 * len(start))
     offsets, squared_speeds = unknowns[OFFSETS], unknowns[SQUARED_SPEEDS]
     offsets[:] = start + FIRST_ROOM * ((lowest + highest) / 2 - start)
@@ -155,7 +149,7 @@ def quickest_offsets(
         last_lap, lap = lap, edges.time.value.sum()
         if barrier == LAST_BARRIER and abs(last_lap - lap) < SETTLED * lap:
             break
-    return offsets.copy()
+    return knots.filled_in(offsets.copy())
 
 
 def _newton_step(

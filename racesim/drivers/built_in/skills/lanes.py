@@ -20,6 +20,7 @@ from racesim.track import geometry
 from racesim.track.filters import blurred, running_max
 from racesim.track.geometry import Floats
 from racesim.track.ground import footing_of
+from racesim.track.knots import Knots, knots_between
 from racesim.track.model import Track
 from racesim.track.racing_line import corridor, fastest_offsets
 
@@ -38,7 +39,6 @@ SLOW_RADIUS, SLOW_REACH = 8.5, 12  # m, of a corner that is short beside a car; 
 PASSING_ROOM = 0.7  # m between two cars in the side lanes
 DEEPEST_CUT = 0.55  # share of a corner's radius by which a line may go inside the center line
 NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
-SIDE_ROUNDS = 20  # of optimizing, which bring a side line within 0.1 m of its best
 PLAIN_ROAD_SHARE = 0.6  # of the road's width, between the side lines of `plain_lines`
 SLOWEST_DRIFT, FASTEST_DRIFT = 1.5, 2.0  # m/s at which a car changes lanes: at rest, and at most
 DRIFT_SLOPE = 0.12  # and for each m/s of speed between
@@ -85,26 +85,41 @@ class Place(NamedTuple):
 
 def plan_lines(track: Track, car: Car, road_share: float) -> Lines:
     """Round a racing line that keeps to the middle `road_share` of the road."""
+    return _racing_lines(track, car, road_share).copy()
+
+
+@lru_cache(maxsize=2)
+def _racing_lines(track: Track, car: Car, road_share: float) -> Lines:
     return lines_round(track, car, racing_offsets(track, car.width, road_share))
 
 
 def lines_round(track: Track, car: Car, own: Floats) -> Lines:
     """From the offsets of the driver's own line."""
-    return _lay_lines(track, _for_whole_car(track, car, own), *_side_offsets(track, car))
+    return _with_own_line(track, _side_lines(track, car).copy(), _for_whole_car(track, car, own))
 
 
 def _for_whole_car(track: Track, car: Car, offsets: Floats) -> Floats:
-    path = SweptPath(track, car, BODY_ROOM, LOCK_USE)
+    path = _swept_path(track, car)
     return path.cleared(offsets) if path.misses(offsets).max() > SLIGHT_MISS else offsets
 
 
+@lru_cache(maxsize=1)
+def _swept_path(track: Track, car: Car) -> SweptPath:
+    return SweptPath(track, car, BODY_ROOM, LOCK_USE)
+
+
+@lru_cache(maxsize=1)
 def plain_lines(track: Track, car: Car) -> Lines:
-    """The middle of the road and a line either side of it, which take no time to plan."""
+    """The middle of the road and a line either side of it, which take no time to plan.
+
+    Drivers share them, so none may change them.
+    """
     left, right = track.widths.T
     sides = np.minimum(PLAIN_ROAD_SHARE * track.widths, _usable_widths(track) - car.width / 2)
     middle = (left - right) / 2
     leftmost = np.maximum(sides[:, 0], middle + NARROWEST_LANE)
-    return _lay_lines(track, middle, leftmost, np.minimum(-sides[:, 1], middle - NARROWEST_LANE))
+    rightmost = np.minimum(-sides[:, 1], middle - NARROWEST_LANE)
+    return _with_own_line(track, _lay_sides(track, leftmost, rightmost), middle)
 
 
 @lru_cache(maxsize=4)
@@ -117,7 +132,8 @@ def _usable_widths(track: Track) -> Floats:
     return track.widths - blurred(room, EDGE_BLUR / 2)[:, None]
 
 
-def _lay_lines(track: Track, own: Floats, left: Floats, right: Floats) -> Lines:
+def _lay_sides(track: Track, left: Floats, right: Floats) -> Lines:
+    """The map and the side lines, which drivers share."""
     lines = rows(Node, len(track.centerline))
     lines["center"] = geometry.from_xy(track.centerline)
     lines["normal"] = geometry.normals(lines["center"])
@@ -125,18 +141,27 @@ def _lay_lines(track: Track, own: Floats, left: Floats, right: Floats) -> Lines:
     lines["left_width"], lines["right_width"] = _usable_widths(track).T
     lines["grip"] = footing_of(track.surfaces)[0]
     lines["left_barrier"], lines["right_barrier"] = track.barriers.T
-    for lane, offsets in zip(LANES, (own, left, right), strict=True):
-        line, points = lines[lane], geometry.from_xy(track.offset_line(offsets))
-        line["offset"], line["step"] = offsets, geometry.edge_lengths(points)
-        line["curvature"] = geometry.curvatures(points)
-        line["bend"] = abs(line["curvature"])
-        line["slant"] = np.angle(lines["normal"].conj() * geometry.normals(points))
-        if "cones" in track.edges:
-            line["bend"] = np.maximum(line["bend"], _hairpin_bends(track))
+    _lay_line(track, lines, "left", left)
+    _lay_line(track, lines, "right", right)
+    return lines
+
+
+def _with_own_line(track: Track, lines: Lines, own: Floats) -> Lines:
+    _lay_line(track, lines, "own", own)
     _mark_corners(lines, track.spacing)
     bends = np.maximum(abs(track.curvature), abs(lines["own"]["curvature"]))
     lines["is_tight"] = running_max(bends, 2 * SLOW_REACH + 1) > 1 / SLOW_RADIUS
     return lines
+
+
+def _lay_line(track: Track, lines: Lines, lane: str, offsets: Floats) -> None:
+    line, points = lines[lane], geometry.from_xy(track.offset_line(offsets))
+    line["offset"], line["step"] = offsets, geometry.edge_lengths(points)
+    line["curvature"] = geometry.curvatures(points)
+    line["bend"] = abs(line["curvature"])
+    line["slant"] = np.angle(lines["normal"].conj() * geometry.normals(points))
+    if not track.is_plain and "cones" in track.edges:
+        line["bend"] = np.maximum(line["bend"], _hairpin_bends(track))
 
 
 def _hairpin_bends(track: Track) -> Floats:
@@ -188,16 +213,21 @@ def _inside_hairpins(
 def racing_offsets(track: Track, car_width: float, road_share: float) -> Floats:
     lowest, highest = road_bounds(track, car_width / 2 + EDGE_ROOM)
     unused = (highest - lowest) * (1 - road_share) / 2
-    return fastest_offsets(track, lowest + unused, highest - unused)
+    return fastest_offsets(_knots(track, car_width), lowest + unused, highest - unused)
 
 
 @lru_cache(maxsize=2)
-def _side_offsets(track: Track, car: Car) -> tuple[Floats, Floats]:
+def _side_lines(track: Track, car: Car) -> Lines:
     lowest, highest = road_bounds(track, car.width / 2 + EDGE_ROOM)
     breadth = np.maximum((highest - lowest - car.width - PASSING_ROOM) / 2, NARROWEST_LANE)
-    left = fastest_offsets(track, highest - breadth, highest, SIDE_ROUNDS)
-    right = fastest_offsets(track, lowest, lowest + breadth, SIDE_ROUNDS)
-    return _for_whole_car(track, car, left), _for_whole_car(track, car, right)
+    left = fastest_offsets(_knots(track, car.width), highest - breadth, highest)
+    right = fastest_offsets(_knots(track, car.width), lowest, lowest + breadth)
+    return _lay_sides(track, _for_whole_car(track, car, left), _for_whole_car(track, car, right))
+
+
+@lru_cache(maxsize=1)
+def _knots(track: Track, car_width: float) -> Knots:
+    return knots_between(track, *road_bounds(track, car_width / 2 + EDGE_ROOM))
 
 
 @kernel
