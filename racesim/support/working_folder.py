@@ -26,6 +26,13 @@ class WorkingFolder:
                 _enter(original)
 
 
+class SharedFolder(WorkingFolder):
+    """For a driver that runs no one's code in this process, and so need not be watched."""
+
+    def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
+        return function(*arguments)
+
+
 def _current() -> str | None:
     try:
         return os.getcwd()  # noqa: PTH109

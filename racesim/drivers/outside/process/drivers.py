@@ -28,6 +28,7 @@ from racesim.drivers.view import View
 from racesim.rules.result import CarResult
 from racesim.sim.car import Car
 from racesim.support.text import printable
+from racesim.support.working_folder import SharedFolder
 from racesim.track.model import Track
 
 LOADING_TIME = 30.0  # s, beyond the limit for a call
@@ -51,6 +52,7 @@ class PipedBot(Driver):
     """Whatever goes wrong with its process retires its car, and no other."""
 
     decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(Answer, strict=False)
+    _working_folder = SharedFolder()
 
     def __init__(
         self, program: Program, patience: Patience = Patience(), echoes: bool = True
