@@ -71,6 +71,18 @@ def test_a_hook_or_a_pass_that_numba_has_renamed_is_named(tmp_path, renaming, na
     assert f"which has no {name}." in done.stderr
 
 
+def test_a_start_that_compiles_two_batches_says_so_once(tmp_path):
+    program = """
+from racesim.jit import compiled, workshop
+from racesim.sim.maths import norm
+workshop.LEAST_BATCH, workshop.MOST_HELPERS = 1, 0
+for example in (1j, 1.0):
+    compiled.specialized(compiled.entry_point(norm), example)
+"""
+    done = launch("-c", program, environment={"NUMBA_CACHE_DIR": str(tmp_path)})
+    assert (done.stderr.count("Compiling"), len(list(tmp_path.iterdir()))) == (1, 2)
+
+
 def test_an_edit_to_one_driver_outdates_only_its_own_code(monkeypatch):
     def digests():
         return {each: fingerprint.trace(each)[0] for each in (*PARTS, advance.py_func)}

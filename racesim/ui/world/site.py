@@ -7,17 +7,16 @@ from typing import TypeVar
 
 import numpy as np
 import shapely
-from scipy.spatial import KDTree
 
 from racesim.track.geometry import Floats, Points, from_xy, to_xy
 from racesim.track.layers import Layers
 from racesim.track.model import Track
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.shapes import Shape
+from racesim.ui.world.discs import Discs
 
 MOST_SITES = 250_000
 GARAGE_ROOM = 10.0  # m behind the pit lane's barrier
-NEAREST_TAKEN = 4  # plots that are looked at
 PLOTS_TRIED = 100
 LARGEST_PLOT = 44.0  # m of radius: beside a model track, a harbor is a model too
 
@@ -41,12 +40,12 @@ class Site:
         # The same track always gets the same woods and stands.
         seed = zlib.crc32(track.centerline.round().astype("<i8").tobytes())
         self.rng = np.random.default_rng(seed)
-        self._nearest = KDTree(track.centerline)
+        self._samples = Discs(from_xy(track.centerline))
         has_garages = np.outer(track.pit_offsets[:, 1], [1, -1]) > 0
         self._bounds = track.barriers + GARAGE_ROOM * has_garages
         if self.layers.floor:
             outline = shapely.segmentize(self.layers.floor, track.spacing)
-            self._wall_points = KDTree(shapely.get_coordinates(outline))
+            self._wall_points = Discs(from_xy(shapely.get_coordinates(outline)))
         self._taken: list[tuple[float, float, float]] = []
 
     def from_race(self, length: Length) -> Length:
@@ -88,19 +87,18 @@ class Site:
 
     def room(self, places: Points) -> Floats:
         """From each to the nearest barrier, garage or taken plot; negative inside one."""
-        distances, samples = self._nearest.query(to_xy(places))
+        distances, samples = self._samples.nearest(places)
         on_right = ((places - self.center[samples]) / self.normals[samples]).real < 0
         room = distances - self._bounds[samples, on_right.astype(int)]
         if self.layers.floor:
-            to_wall, _ = self._wall_points.query(to_xy(places))
+            to_wall, _ = self._wall_points.nearest(places)
             is_on_floor = shapely.contains_xy(self.layers.floor, to_xy(places))
             room = np.minimum(room, np.where(is_on_floor, -to_wall, to_wall))
         if not self._taken or not len(places):
             return room
         taken = np.array(self._taken)
-        nearest = range(1, min(NEAREST_TAKEN, len(taken)) + 1)
-        distances, plots = KDTree(taken[:, :2]).query(to_xy(places), list(nearest))
-        return np.minimum(room, (distances - taken[plots, 2]).min(axis=1))
+        to_plot, _ = Discs(from_xy(taken), taken[:, 2]).nearest(places)
+        return np.minimum(room, to_plot)
 
     def pitch_for(self, wanted: float) -> float:
         """A very long track gets fewer things to a hectare."""
@@ -113,8 +111,8 @@ class Site:
         cells = np.argwhere(np.ones((extent / pitch).astype(int) + 1))
         shifts = self.rng.uniform(-jitter, jitter, cells.shape)
         places = turn * from_xy(low + (cells + shifts) * pitch)
-        distances, _ = self._nearest.query(to_xy(places), distance_upper_bound=reach)
-        return places[np.isfinite(distances)]
+        distances, _ = self._samples.nearest(places, reach)
+        return places[distances < reach]
 
 
 def _placed(shapes: Iterable[Shape], middle: complex, zoom: complex) -> Iterator[Shape]:
