@@ -182,6 +182,16 @@ def _conflicts(figures: Mapping[str, Any]) -> Iterator[str]:
 def load_car(path_or_name: str | Path = CIRCUIT.car) -> Car:
     """A shipped class, such as `gt` or `kart`, or a TOML file like theirs."""
     path = find_file(path_or_name, SHIPPED_CARS, "car")
+    return _read_shipped_car(path) if path.parent == SHIPPED_CARS else _read_car(path)
+
+
+@lru_cache
+def _read_shipped_car(path: Path) -> Car:
+    """These files never change, unlike a user's."""
+    return _read_car(path)
+
+
+def _read_car(path: Path) -> Car:
     with naming_file(path):
         car = checked_whole(read_toml(path), Car, _conflicts)
     return msgspec.structs.replace(car, name=tidy_name(car.name or path.stem))

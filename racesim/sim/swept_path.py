@@ -61,18 +61,13 @@ class SweptPath:
         has_cones = track.edges == "cones"
         reach = np.where(has_cones, track.widths.T - track.cone_radius, track.barriers.T)
         self._posts = center + SIDES * reach * normals
-        ends = np.roll(self._posts, -1, axis=1)
-        self._pieces = ends - self._posts
+        self._pieces = np.roll(self._posts, -1, axis=1) - self._posts
         faces = -1j * SIDES * geometry.unit(self._pieces)
         facing = faces + np.roll(faces, 1, axis=1)  # at each post, toward the road
         self._facing = facing, np.roll(facing, -1, axis=1)
         self._nearby = (samples + NEARBY[:, None]) % len(center)
-        self._open_road = np.minimum(  # m from the center line to what is solid
-            *(
-                geometry.clearance(center, starts[self._nearby], ends[self._nearby])
-                for starts, ends in zip(self._posts, ends, strict=True)
-            )
-        )
+        squared = geometry.squared_distances(center, *self._borders_near(slice(None)))
+        self._open_road = np.sqrt(squared.min(axis=(0, 1)))  # m from the center line to a solid
 
     def misses(self, offsets: Floats) -> Floats:
         """The worst at each sample, in meters: into something, off the road or past the lock."""
@@ -129,26 +124,29 @@ class SweptPath:
             line[OWN], course * np.exp(-1j * self._car.rear_arm * steered), bend, steered
         )
 
+    def _borders_near(self, samples: Indices | slice) -> tuple[Points, Points]:
+        """The posts and the pieces, by side, place in `NEARBY` and sample."""
+        nearby = self._nearby[:, samples]
+        return self._posts.take(nearby, axis=1), self._pieces.take(nearby, axis=1)
+
     def _pinches(self, pose: SweptPose, samples: Indices | slice = slice(None)) -> Pinches:
         """`pose` is that at the `samples`."""
-        starts, pieces, *facing = (
-            each.take(self._nearby[:, samples], axis=1)
-            for each in (self._posts, self._pieces, *self._facing)
-        )
+        starts, pieces = self._borders_near(samples)
         nose, side = self._car.length / 2, 0.5j * self._car.width * SIDES
-        posts = (starts - pose.center) / pose.heading
+        posts = (starts - pose.center) * pose.heading.conj()
         abreast = posts.real.clip(-nose, nose)
-        nearest = abs(posts - abreast).argmin(axis=1, keepdims=True)
+        nearest = ((posts.real - abreast) ** 2 + posts.imag**2).argmin(axis=1, keepdims=True)
         flank = np.take_along_axis(abreast, nearest, axis=1)[:, 0]
         on_body = np.array(np.broadcast_arrays(nose, -nose, flank)) + side
         points = pose.center + pose.heading * on_body
 
-        seen = (points[:, :, None] - starts) / pieces
-        shares = seen.real.clip(0, 1)
-        gaps = (seen - shares) * pieces
-        facings = (1 - shares) * facing[0] + shares * facing[1]
-        nearest = abs(gaps).argmin(axis=2, keepdims=True)
-        gap, inward = (np.take_along_axis(each, nearest, 2)[:, :, 0] for each in (gaps, facings))
+        squared = geometry.squared_distances(points[:, :, None], starts, pieces)
+        numbers = np.take_along_axis(self._nearby[None, :, samples], squared.argmin(axis=2), axis=1)
+        piece = np.arange(len(SIDES))[:, None], numbers
+        seen = (points - self._posts[piece]) / self._pieces[piece]
+        share = seen.real.clip(0, 1)
+        gap = (seen - share) * self._pieces[piece]
+        inward = (1 - share) * self._facing[0][piece] + share * self._facing[1][piece]
         away = np.exp(1j * np.angle(gap))
         return Pinches(on_body, points - gap, np.where((away / inward).real < 0, -away, away))
 

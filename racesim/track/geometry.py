@@ -70,12 +70,11 @@ def normals(loop: Points) -> Points:
     return 1j * unit(np.roll(loop, -1) - np.roll(loop, 1))
 
 
-def clearance(points: Points, starts: Points, ends: Points) -> Floats:
-    """The least distance from a point to a segment in each column. Shapely takes far longer."""
-    along = ends - starts
+def squared_distances(points: Points, starts: Points, along: Points) -> Floats:
+    """From points to segments, each a start and a vector from it. Shapely takes far longer."""
     seen, squared = (points - starts) * along.conj(), along.real**2 + along.imag**2
     beyond = seen.real - np.minimum(np.maximum(seen.real, 0), squared)
-    return np.sqrt(((beyond**2 + seen.imag**2) / squared).min(axis=0))
+    return (beyond**2 + seen.imag**2) / squared
 
 
 def sample_count(length: float) -> int:

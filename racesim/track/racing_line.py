@@ -50,15 +50,15 @@ def _keep_clear(track: Track, border: Floats, margin: float, inward: int) -> Flo
     """Where a border slants or bends, it is nearer than it is straight across the road."""
     nearby = np.arange(-BORDER_REACH, BORDER_REACH + 2)[:, None] + np.arange(len(border))
     stretches = geometry.from_xy(track.offset_line(border)).take(nearby, mode="wrap")
-    offsets = border + inward * margin
+    offsets, pieces = border + inward * margin, np.diff(stretches, axis=0)
     for _ in range(CLEARING_ROUNDS):
         line = geometry.from_xy(track.offset_line(offsets))
-        from_points = geometry.clearance(line, stretches[:-1], stretches[1:])
-        from_edges = geometry.clearance(stretches, line, np.roll(line, -1))
-        nearest = np.min([from_points, np.roll(from_points, -1), from_edges], axis=0)
+        from_points = geometry.squared_distances(line, stretches[:-1], pieces).min(axis=0)
+        from_edges = geometry.squared_distances(stretches, line, geometry.edges(line)).min(axis=0)
+        nearest = np.sqrt(np.min([from_points, np.roll(from_points, -1), from_edges], axis=0))
         shortfall = np.maximum(0, margin - nearest)
         offsets = offsets + inward * np.maximum(shortfall, np.roll(shortfall, 1))
-        if shortfall.max() < SPARE_MARGIN * track.size:
+        if shortfall.max() ** 2 / margin < SPARE_MARGIN * track.size / 2:  # about what is left
             break
     return offsets
 
@@ -93,11 +93,10 @@ def fastest_offsets(
             slopes[None], stiffness[0] + stiffness[1], forces[0] - forces[1] - gradient
         )
         slack_step = sides * step
-        push_step = forces - stiffness * slack_step - pushes
         longest_share = LONGEST_STEP / max(abs(step).max(), 1e-9)
         share = min(step_share(slacks, slack_step, STEP_SHARE), longest_share)
         offsets += share * step
-        pushes += step_share(pushes, push_step, STEP_SHARE) * push_step
+        pushes = np.maximum(forces - stiffness * slack_step, (1 - STEP_SHARE) * pushes)
         barrier *= fall**share
         if barrier < LAST_BARRIER:
             break

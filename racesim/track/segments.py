@@ -56,9 +56,10 @@ def fit_turns(
         first, last = int(run[0]), int(run[-1]) + 1
         headings[first : last + 1] = headings[first : last + 1].mean()
         ends |= {first, last}
-    graph = np.column_stack([np.arange(len(headings)), headings])
-    pieces = [shapely.LineString(graph[first : last + 1]) for first, last in pairwise(sorted(ends))]
-    kept = shapely.simplify(pieces, HEADING_TOLERANCE, preserve_topology=False)
+    samples = np.array(sorted([*range(1, len(loop)), *ends]))
+    pieces = np.cumsum(np.diff(samples, prepend=-1) == 0)  # a shared end starts the next piece
+    graphs = shapely.linestrings(samples, headings[samples], indices=pieces)
+    kept = shapely.simplify(graphs, HEADING_TOLERANCE, preserve_topology=False)
     knots = np.unique(shapely.get_coordinates(kept)[:, 0].astype(int))
     return knots, np.diff(headings[knots])
 

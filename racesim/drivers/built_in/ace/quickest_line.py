@@ -23,12 +23,13 @@ from racesim.track.ring import Ring, step_share
 
 MOST_ROUNDS = 50
 FIRST_BARRIER, LAST_BARRIER = 1e-2, 2e-5  # s that keeping off each limit is worth
-BARRIER_FALL = 0.4  # what a whole step multiplies it by
+BARRIER_FALL = 0.25  # what a whole step multiplies it by
 SETTLED = 1e-3  # share of the lap time: a round that changes it less is the last
 STEP_SHARE = 0.9  # of the way to a limit that one round may go
+LEAST_KEPT = 0.3  # share of a slack that is left after a round, however far that went
 LONGEST_STEP = 1.5  # m: beyond that the linear model of the curvature fails
-FIRST_GRIP_USE, WIDEST_FIRST_TURN = 0.6, 120.0  # and m: for the speeds that it starts from
-FIRST_PUSH = 2.0  # m/s² at which those speeds rise and fall
+FIRST_GRIP_USE, WIDEST_FIRST_TURN = 0.6, 300.0  # and m: for the speeds that it starts from
+FIRST_PUSH = 3.0  # m/s² at which those speeds rise and fall
 FIRST_ROOM = 0.1  # share of the way from the first line to the middle, to start clear of the bounds
 LEAST_SLACK = 0.2  # that a limit starts with, even if it is broken
 STRIDE_SMOOTHNESS = 0.04  # s for each sample left out, or the filled-in curvature would overshoot
@@ -38,6 +39,7 @@ GEAR_BLUR = 12  # of those speeds, over which the steps between gears are smooth
 # An edge's unknowns, where the offset of its first knot is number 0 and that knot's speed 1.
 STENCIL = np.array([-2, 0, 2, 4, 1, 3])
 OFFSETS, SQUARED_SPEEDS = slice(0, None, 2), slice(1, None, 2)
+BOUNDS = slice(-2, None)  # among the limits; the others are the car's
 
 
 class Edges(NamedTuple):
@@ -138,13 +140,13 @@ def quickest_offsets(
         slack_step = -excess - slacks - np.einsum("lkn,kn->ln", slopes, step[members])
         multiplier_step = (barrier - multipliers * slack_step) / slacks - multipliers
         share = min(
-            step_share(slacks, slack_step, STEP_SHARE),
+            step_share(slacks[BOUNDS], slack_step[BOUNDS], STEP_SHARE),
             step_share(squared_speeds, step[SQUARED_SPEEDS], STEP_SHARE),
             LONGEST_STEP / max(abs(step[OFFSETS]).max(), 1e-9),
         )
         unknowns += share * step
-        slacks += share * slack_step
-        multipliers += step_share(multipliers, multiplier_step, STEP_SHARE) * multiplier_step
+        slacks = np.maximum(slacks + share * slack_step, LEAST_KEPT * slacks)
+        multipliers = np.maximum(multipliers + multiplier_step, (1 - STEP_SHARE) * multipliers)
         barrier = max(LAST_BARRIER, barrier * BARRIER_FALL**share)
         last_lap, lap = lap, edges.time.value.sum()
         if barrier == LAST_BARRIER and abs(last_lap - lap) < SETTLED * lap:
