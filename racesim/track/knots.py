@@ -79,10 +79,11 @@ def every_sample(track: Track) -> Knots:
 
 
 def knots_between(track: Track, lowest: Floats, highest: Floats) -> Knots:
-    """As many as it takes to follow two bounds."""
+    """As many as it takes to follow two bounds, and the changes of surface."""
     bounds = (geometry.from_xy(track.offset_line(each)) for each in (lowest, highest))
     bends = np.max([abs(geometry.curvatures(bound)) for bound in bounds], axis=0)
     longest = np.sqrt(8 * SAG / (bends + 1e-9)) / track.spacing
+    longest[track.surfaces != np.roll(track.surfaces, -1)] = 1
     strides = eased(longest.clip(1, LONGEST_STRIDE), EASING).round().astype(int).tolist()
     samples, sample = [], 0
     while sample < len(strides):

@@ -36,5 +36,12 @@ def test_a_shapes_slopes_are_those_that_a_small_move_shows(track):
     assert changes == pytest.approx((slopes * direction[knots.neighbors]).sum(axis=1), abs=1e-4)
 
 
+def test_the_surface_never_changes_between_two_knots():
+    track = racesim.generate_track(3, style="rally")
+    knots = knots_between(track, *corridor(track, MARGIN))
+    assert len(set(track.surfaces)) > 1
+    assert (np.repeat(track.surfaces[knots.samples], knots.strides) == track.surfaces).all()
+
+
 def test_easing_reaches_round_the_end_of_the_loop():
     assert eased(np.array([1.0, 9, 9, 2, 9, 9, 9]), 2.0).tolist() == [1, 3, 4, 2, 4, 5, 3]

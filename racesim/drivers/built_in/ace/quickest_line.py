@@ -61,7 +61,7 @@ class Problem:
         self._drag, self.grip = car.drag / mass, car.grip * GRAVITY
         self._air_grip = car.grip * car.downforce / mass
         surface = footing_of(track.surfaces)[0]
-        self._surface = np.minimum.reduceat(surface, knots.samples)
+        self._surface = surface[knots.samples]
         usual_grip = np.median(surface) * (self.grip + self._air_grip * ENGINE_SPEEDS**2)
         traction = car.traction * usual_grip
         pull = np.minimum(car.drive_forces(ENGINE_SPEEDS) / mass, traction)
