@@ -11,8 +11,8 @@ from racesim.track.ring import step_share
 from racesim.track.shape import LEFT, RIGHT
 
 MOST_ROUNDS = 40
-FIRST_BARRIER, LAST_BARRIER = 3e-4, 1e-8  # the weight that keeps the line off its bounds
-QUICK_FALL, THOROUGH_FALL = 0.15, 0.6  # what a whole step multiplies it by
+FIRST_BARRIER, LAST_BARRIER = 3e-4, 1e-9  # the weight that keeps the line off its bounds
+QUICK_FALL, THOROUGH_FALL = 0.2, 0.5  # what a whole step multiplies it by
 STEP_SHARE = 0.9  # of the way to a bound that a point may go in one round
 LONGEST_STEP = 1.5  # m: beyond that the linear model of the curvature fails
 SLOW_CURVATURE = 0.02  # 1/m: a corner that counts as slow
