@@ -181,9 +181,8 @@ def _speeds(*runs, rounds):
 
 def start(pair, _):
     """seconds from launch"""
-    apart = [each._replace(home=Path(mkdtemp(dir=each.home))) for each in pair]
-    _report("the first environment", *(each.seconds_for(FIRST_STEP) for each in apart), high=1.0)
-    _report("the first window", *(each.seconds_for(FIRST_FRAME) for each in pair), high=1.0)
+    for label, program in (("window", FIRST_FRAME), ("environment after it", FIRST_STEP)):
+        _report(f"the first {label}", *(each.seconds_for(program) for each in pair), high=1.0)
     headless = COMMAND, "race", "--headless", "--seed", 7, "--laps", 1
     for label, program in (("window", [FIRST_FRAME]), ("headless lap", headless)):
         seconds = peers.take_turns(
@@ -223,7 +222,7 @@ def _tournament_cost(checkout, seed, bots, races):
     for file in files:
         file.write_bytes(starter.read_bytes())
     flags = COMMAND, "tournament", "--seed", seed, "--laps", 1, "--races"
-    checkout.run(*flags, 1, "--drivers", *files[:2])  # to compile
+    checkout.run(*flags, 1, "--drivers", starter, "ace")  # to compile
     began, peak = time.perf_counter(), 0
     with checkout.launch(*flags, races, "--drivers", *files, "--out", folder / "cup") as command:
         while command.poll() is None:
@@ -236,15 +235,15 @@ def _tournament_cost(checkout, seed, bots, races):
     return time.perf_counter() - began, peak / 1e9
 
 
-def tournament(pair, seed, bots=10, races=2):
-    """Python starters in races of one lap"""
+def tournament(pair, seed, bots=6, races=1):
+    """so many Python starters × so many races of one lap, with their qualifying"""
     seconds, sizes = zip(*(_tournament_cost(each, seed, bots, races) for each in pair), strict=True)
-    _report(f"{bots} bots, {races} races: seconds", *seconds, high=0.5)
-    _report(f"{bots} bots, {races} races: GB", *sizes, high=0.5)
+    _report(f"{bots} bots × {races}: seconds", *seconds, high=0.5)
+    _report(f"{bots} bots × {races}: GB", *sizes, high=0.5)
 
 
 def full_tournament(pair, seed):
-    """the same for a whole class, which takes over ten minutes"""
+    """the same for a whole class, which can take an hour"""
     tournament(pair, seed, bots=30, races=10)
 
 

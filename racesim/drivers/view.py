@@ -221,8 +221,8 @@ class View(_Instruments, frozen=True, eq=False):
         return self._timing("penalty")
 
     def _cast(self, fan: Points) -> Floats:
-        ranges, queue = np.empty(len(fan)), np.empty(len(fan), np.int64)
-        _cast_rays(self._frame.cars[self._index], road_of(self.track), fan, ranges, queue)
+        ranges = np.empty(len(fan))
+        _cast_rays(self._frame.cars[self._index], road_of(self.track), fan, ranges)
         return ranges
 
     def _seen_from(self, mount: complex) -> Rows[CarState]:

@@ -1,8 +1,7 @@
 """What the environments share: some races, each with its opponents and then its agents."""
 
-import math
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,18 +14,19 @@ from racesim.drivers.field import AnyDriver
 from racesim.drivers.frame import Frame, RaceInfo
 from racesim.drivers.policies.actions import read_actions, write_actions
 from racesim.drivers.view import views_of
+from racesim.envs.columns import REPORTED, Columns
 from racesim.envs.courses import NO_SEED, Course, Courses, draw_between
 from racesim.envs.episodes import NO_ACTIONS
 from racesim.envs.noise import WORD
 from racesim.envs.options import Options
 from racesim.envs.rewards import pay_by
 from racesim.envs.runner import Runner
-from racesim.envs.scoring import INFO_KEYS, Episode
+from racesim.envs.scoring import Episode
 from racesim.envs.seating import PolicyOpponent, Seating
-from racesim.envs.starts import PLACEMENT_KEYS, Placement, draw_placement, place_cars
+from racesim.envs.starts import PLACEMENT, PLACEMENT_KEYS, draw_placement, place_cars
 from racesim.envs.track_cache import TrackCache
 from racesim.jit.compiled import specialized
-from racesim.jit.records import Array, table
+from racesim.jit.records import Array, Ints, table
 from racesim.race.setup import RaceSetup
 from racesim.race.state import (
     RaceState,
@@ -50,8 +50,7 @@ SLOWEST_LAP = 10.0  # m/s on average, with the track at full size, which sets th
 RACES = (1, 65_536)
 LEAST_SHARE = 256  # car-steps in a call: a thread that has fewer to do costs more than it saves
 PIXELS_WORK = 64  # car-steps that take as long as one picture
-WRITTEN = ("_state", "_episode_table", "_actions")  # the attributes that kernels change
-REPORTED = ["reward", "terminated", "truncated", *INFO_KEYS]
+WRITTEN = ("_state", "_episode_table", "_actions", "_races")  # those that kernels take as writable
 
 
 class BatchState(NamedTuple):
@@ -73,10 +72,12 @@ class RaceBatch:
         agents: int = 1,
         threads: int | None = None,
         stand_in: AnyDriver | None = None,
+        has_columns: bool = False,
     ) -> None:
         """A `stand_in` drives in place of the one agent, whose actions then count for nothing."""
         self.options, self.senses = options, options.senses(agents := checked_agents(agents))
-        self._races = whole_within("the number of environments", races, RACES)
+        self._races = np.arange(whole_within("the number of environments", races, RACES))
+        self._has_columns = has_columns
         self._seating, self._courses = Seating(options, agents, stand_in), Courses(options)
         setup = self._seating.first_setup(self._courses)
         self._tracks = TrackCache(self._courses, setup, races)
@@ -113,45 +114,32 @@ class RaceBatch:
         return self.episodes.view(Episode.dtype[REPORTED])
 
     @cached_property
-    def columns(self) -> list[Array]:
-        return [self.episodes[name] for name in REPORTED]
+    def columns(self) -> Columns:
+        """Kept up to date only in a batch that `has_columns`."""
+        return Columns(self._episode_table)
 
     def setup_of(self, race: int) -> RaceSetup:
-        return self._tracks.setups[self._state.clocks["track"].item(race)]
+        return self._tracks.setups[self._tracks.place_of[race]]
 
     def reset(
         self,
-        race: int,
-        rng: np.random.Generator,
+        rngs: Mapping[int, np.random.Generator],
         wishes: Mapping[str, Any] = {},
-        is_seeded: bool = False,
+        seeded: Container[int] = (),
     ) -> None:
-        """`wishes` are the options of `reset`."""
-        options = self.options
-        course = self._next_course(race, rng, wishes, is_seeded)
-        place = self._tracks.take(race, course)
-        order = self._seating.draw_grid(rng)
-        setup = self._tracks.setups[place]
-        distance = options.race.laps * setup.track.full_size.length
-        seconds = options.time_limit or distance / SLOWEST_LAP
-        last_step = round(seconds / STEP)
-        self._line_up(self._tracks.model, self._state, race, place, order, last_step)
-        episodes = self._episode_table[race]
-        episodes.view(np.uint8).fill(0)  # much quicker than field by field
-        episodes["track_seed"] = course.seed
+        """The races that have `rngs`. `wishes` are the options of `reset`."""
+        options, opponents = self.options, self._seating.first_agent
+        grids = [self._start_race(race, rng, wishes, race in seeded) for race, rng in rngs.items()]
         self._is_started = True
         if options.start == "random" or options.grip != 1 or wishes.keys() & PLACEMENT_KEYS:
-            grip = float(draw_between(rng, options.values("grip")))
-            is_random, ahead = options.start == "random", min(order[self._seating.first_agent :])
-            placement = draw_placement(rng, setup, grip, is_random, wishes, int(ahead))
-            self._place_cars(self._tracks.model, self._state, race, len(episodes), placement)
-            episodes["origin"] = 0 if math.isnan(placement.origin) else placement.origin
-        if options.race.obstacles:
-            scatter_obstacles(scene_of(self._tracks.model, self._state, race), rng)
-        if options.noise:
-            episodes["noise_seed"] = rng.integers(WORD, size=len(episodes))
-        seeds = [rng.integers(2**63) for _ in range(self._seating.first_agent)]
-        self._start_opponents(race, seeds)
+            self._place(rngs, wishes, grids)
+        for race, rng in rngs.items():
+            if options.race.obstacles:
+                scatter_obstacles(scene_of(self._tracks.model, self._state, race), rng)
+            if options.noise:
+                episodes = self._episode_table[race]
+                episodes["noise_seed"] = rng.integers(WORD, size=len(episodes))
+            self._start_opponents(race, rng.integers(2**63, size=opponents) if opponents else ())
 
     def get_state(self) -> BatchState:
         self._require_started("get_state")
@@ -181,10 +169,10 @@ class RaceBatch:
                 self._start_opponents(race, [])
             self._outside[race].resume(state.errors[race], is_over=False)
 
-    def observe(self, race: int | None = None, into: Array | None = None) -> Array:
-        """A row for each agent. Only one `race` may be written, `into` an earlier answer."""
+    def observe(self, races: Ints | None = None, into: Array | None = None) -> Array:
+        """A row for each agent. Only some `races` may be written, `into` an earlier answer."""
         observations = np.empty(self._shape, self.senses.dtype) if into is None else into
-        self._runner.observe((0, self._races) if race is None else (race, race + 1), observations)
+        self._runner.observe(self._races if races is None else races, observations)
         return observations
 
     def step(self, actions: ArrayLike) -> Array:
@@ -200,6 +188,8 @@ class RaceBatch:
             pairs = NO_ACTIONS
         if callable(self.options.reward):
             pay_by(self.options.reward, self.episodes)
+            if self._has_columns:
+                self.columns.update(self._races)
         return observations
 
     def advice(self) -> dict[str, Array]:
@@ -233,7 +223,8 @@ class RaceBatch:
     @cached_property
     def _runner(self) -> Runner:
         tables = self._episode_table, self._actions
-        return Runner(self._tracks.model, self._state, *tables, self.options, self._threads)
+        model, columns = self._tracks.model, self.columns if self._has_columns else None
+        return Runner(model, self._state, *tables, self.options, self._threads, columns)
 
     @cached_property
     def _policy_opponents(self) -> list[PolicyOpponent]:
@@ -247,11 +238,46 @@ class RaceBatch:
 
     @cached_property
     def _place_cars(self) -> Callable[..., None]:
-        return specialized(place_cars, self._tracks.model, self._state, 0, 0, Placement(1.0))
+        tables = self._tracks.model, self._state, self._episode_table
+        return specialized(place_cars, *tables, self._races, np.zeros(0, PLACEMENT))
 
     def _require_started(self, method: str) -> None:
         if not self._is_started:
             raise ResetNeeded(f"call reset() before {method}()")
+
+    def _start_race(
+        self, race: int, rng: np.random.Generator, wishes: Mapping[str, Any], is_seeded: bool
+    ) -> Ints:
+        """On its next course. Returns each car's slot."""
+        options, tracks = self.options, self._tracks
+        course = self._next_course(race, rng, wishes, is_seeded)
+        place, order = tracks.take(race, course), self._seating.draw_grid(rng)
+        distance = options.race.laps * tracks.setups[place].track.full_size.length
+        seconds = options.time_limit or distance / SLOWEST_LAP
+        self._line_up(tracks.model, self._state, race, place, order, round(seconds / STEP))
+        self._episode_bytes[race] = 0  # much quicker than field by field
+        self._track_seeds[race] = course.seed
+        return order
+
+    def _place(
+        self, rngs: Mapping[int, np.random.Generator], wishes: Mapping[str, Any], grids: list[Ints]
+    ) -> None:
+        """Move the cars of races that have just been lined up."""
+        grips, is_random = self.options.values("grip"), self.options.start == "random"
+        tracks, first_agent, drawn = self._tracks, self._seating.first_agent, []
+        for (race, rng), grid in zip(rngs.items(), grids, strict=True):
+            setup, grip = self.setup_of(race), draw_between(rng, grips)
+            drawn.append(draw_placement(rng, setup, grip, is_random, wishes, grid[first_agent:]))
+        races, placements = np.fromiter(rngs, np.int64), np.array(drawn, PLACEMENT)
+        self._place_cars(tracks.model, self._state, self._episode_table, races, placements)
+
+    @cached_property
+    def _episode_bytes(self) -> Array:
+        return self._episode_table.view(np.uint8)
+
+    @cached_property
+    def _track_seeds(self) -> Array:
+        return self._episode_table["track_seed"]
 
     def _next_course(
         self, race: int, rng: np.random.Generator, wishes: Mapping[str, Any], is_seeded: bool
@@ -267,7 +293,7 @@ class RaceBatch:
             warnings.warn("track_seed is ignored, since track is given", stacklevel=2)
         return course
 
-    def _start_opponents(self, race: int, seeds: Sequence[Any]) -> None:
+    def _start_opponents(self, race: int, seeds: Iterable[Any]) -> None:
         """Python drivers that have none of the `seeds` get 0."""
         self._infos.pop(race, None)
         if (outside := self._outside[race]).guards:

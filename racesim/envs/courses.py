@@ -34,7 +34,9 @@ class Course(NamedTuple):
 
 class Courses:
     def __init__(self, options: Options) -> None:
-        self._options = options
+        self._options, seeds = options, options.seeds
+        # An index. `len` overflows on the widest range.
+        self._last_seed = seeds.index(seeds[-1]) if isinstance(seeds, range) else len(seeds) - 1
         self.cars = [make_car(each) for each in options.values("car")]
         self.tracks = [
             each if isinstance(each, Track) else load_track(each)
@@ -70,17 +72,16 @@ class Courses:
 
     def draw(self, rng: np.random.Generator) -> Course:
         """What cannot vary takes no number from `rng`. The seed always does."""
-        seeds = self._options.seeds
-        # `len` overflows on the widest range.
-        last = seeds.index(seeds[-1]) if isinstance(seeds, range) else len(seeds) - 1
-        seed = seeds[int(rng.integers(last, endpoint=True))]
+        seed = self._options.seeds[int(rng.integers(self._last_seed, endpoint=True))]
         track = _draw_index(rng, len(self.tracks))
         car = _draw_index(rng, len(self.cars))
         if self.tracks:
             return self.first._replace(track=track, car=car)
         style = self._styles[_draw_index(rng, len(self._styles))]
-        length, width = (draw_between(rng, span) for span in self._spans[style])
-        return Course(seed, length, width, track, car, style)
+        lengths, widths = self._spans[style]
+        return Course(
+            seed, draw_between(rng, lengths), draw_between(rng, widths), track, car, style
+        )
 
     def build(self, course: Course) -> Track:
         if self.tracks:

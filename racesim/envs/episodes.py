@@ -8,7 +8,7 @@ from racesim.drivers.policies.actions import aided_controls
 from racesim.envs.observer import Sensing, observe_car
 from racesim.envs.scoring import Episode, Weights, clear_rewards, score
 from racesim.jit.compiled import entry_point, kernel
-from racesim.jit.records import Array, Record, Rows, Table, changed
+from racesim.jit.records import Array, Ints, Record, Rows, Table, changed
 from racesim.race.advance import advance_race
 from racesim.race.model import RaceModel
 from racesim.race.state import RaceState, scene_of
@@ -49,15 +49,15 @@ def run_episodes(
     model: RaceModel,
     state: RaceState,
     agents: Agents,
-    races: tuple[int, int],
+    races: Ints,
     chosen: Floats,
     steps: int,
     observations: Array,
 ) -> None:
-    """For a range of the races. Rewards add up until the next call with any `chosen` actions."""
+    """For some of the races. Rewards add up until the next call with any `chosen` actions."""
     count, first_agent = agents.episodes.shape[1], agents.sensing.first_car
     calls, stride = (steps, 1) if agents.has_aids else (min(steps, 1), steps)
-    for race in range(races[0], races[1]):
+    for race in races:
         scene = scene_of(model, state, race)
         if len(chosen):
             for agent in range(count):

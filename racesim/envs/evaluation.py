@@ -112,7 +112,7 @@ class TaskTest:
         return [name for name in ADVANTAGES if has[name]]
 
     def _drive(self, batch: RaceBatch, seed: int) -> Outcome:
-        batch.reset(0, np.random.default_rng(seed), {"track_seed": seed}, is_seeded=True)
+        batch.reset({0: np.random.default_rng(seed)}, {"track_seed": seed}, seeded=[0])
         actions = action_space(batch.senses)
         actions.seed(seed)
         observation, episode = batch.observe()[0], batch.episodes[0]

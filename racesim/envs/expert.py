@@ -13,8 +13,9 @@ from racesim.drivers.built_in.catalog import BUILT_IN
 from racesim.drivers.field import is_bot, make_field
 from racesim.drivers.policies.actions import aided_steering_for
 from racesim.envs.episodes import Agents
-from racesim.envs.observer import RaceRange
+from racesim.envs.observer import NO_RACES
 from racesim.jit.compiled import entry_point, kernel, specialized
+from racesim.jit.records import Ints
 from racesim.race.advance import advance_race
 from racesim.race.model import RaceModel
 from racesim.race.state import RaceState, new_state, scene_of
@@ -42,7 +43,7 @@ class Expert:
         """The same model, for the agents to drive in."""
         self._copy = new_state(model, races)
 
-    def advise(self, state: RaceState, races: RaceRange) -> None:
+    def advise(self, state: RaceState, races: Ints) -> None:
         """Write its advice into the episodes that have none."""
         copy = self._copy._replace(workspace=state.workspace)
         self._rehearse(self.watching, self._driving, state, copy, self._agents, races, self._steps)
@@ -50,7 +51,7 @@ class Expert:
     @cached_property
     def _rehearse(self) -> Callable[..., None]:
         models, states = (self.watching, self._driving), (self._copy, self._copy)
-        return specialized(rehearse, *models, *states, self._agents, (0, 0), 0)
+        return specialized(rehearse, *models, *states, self._agents, NO_RACES, 0)
 
 
 @entry_point
@@ -60,11 +61,11 @@ def rehearse(
     state: RaceState,
     copy: RaceState,
     agents: Agents,
-    races: RaceRange,
+    races: Ints,
     steps: int,
 ) -> None:
     first, delay = agents.sensing.first_car, watching.rules[0].delay_steps
-    for race in range(races[0], races[1]):
+    for race in races:
         episodes = agents.episodes[race]
         if episodes[0].has_advice:
             continue

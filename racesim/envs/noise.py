@@ -4,7 +4,7 @@ import math
 
 from racesim.envs.scoring import Episode
 from racesim.jit.compiled import entry_point, kernel
-from racesim.jit.records import Array, Rows
+from racesim.jit.records import Array, Ints, Table
 from racesim.sim.maths import between
 
 WORD = 2**32
@@ -12,19 +12,22 @@ WORD = 2**32
 
 @entry_point
 def add_noise(
-    episodes: Rows[Episode],
+    episodes: Table[Episode],
+    races: Ints,
     observations: Array,
     deviation: float,
     bounds: tuple[float, float],
     rounding: float,
 ) -> None:
     """A row for each episode. `rounding` is 0.5 for whole numbers, which storing cuts off."""
-    for row in range(len(episodes)):
-        key = _scrambled(episodes[row].noise_seed ^ _scrambled(episodes[row].steps))
-        for index in range(observations.shape[1]):
-            word = _scrambled(key ^ _scrambled(index))
-            noisy = observations[row, index] + deviation * _normal(word)
-            observations[row, index] = between(noisy + rounding, bounds[0], bounds[1])
+    agents = episodes.shape[1]
+    for race in races:
+        for agent in range(agents):
+            episode, figures = episodes[race, agent], observations[race * agents + agent]
+            key = _scrambled(episode.noise_seed ^ _scrambled(episode.steps))
+            for index in range(len(figures)):
+                noisy = figures[index] + deviation * _normal(_scrambled(key ^ _scrambled(index)))
+                figures[index] = between(noisy + rounding, bounds[0], bounds[1])
 
 
 @kernel

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from racesim.drivers.policies.observation import (
+    expect_lookahead,
     write_accelerations,
     write_lookahead,
     write_observation,
@@ -18,7 +19,7 @@ from racesim.drivers.policies.pixels import paint
 from racesim.drivers.policies.senses import Senses
 from racesim.drivers.readings import find_rivals
 from racesim.jit.compiled import entry_point, kernel, specialized
-from racesim.jit.records import Array
+from racesim.jit.records import Array, Ints
 from racesim.race.model import RaceModel
 from racesim.race.state import RaceState, Workspace, scene_of
 from racesim.rules.scene import Scene
@@ -27,8 +28,7 @@ from racesim.sim.sensors import SECTORS, SENSOR_RANGE, cast_rays, make_fan, sens
 from racesim.track.geometry import Points
 
 NO_FIGURES = np.empty((0, 0), np.float32)
-
-RaceRange = tuple[int, int]  # the first race, and the one after the last
+NO_RACES = np.arange(0)
 
 
 class Sensing(NamedTuple):
@@ -58,7 +58,7 @@ class Observer:
 
     def observe(self, into: Array) -> None:
         """Of one car in each race."""
-        races = 0, len(into)
+        races = np.arange(len(into))
         if not self._has_pixels:
             self._observe_races(self._model, self._state, self.sensing, into)
         self.complete(self._state, races, into)
@@ -67,7 +67,7 @@ class Observer:
         """What there is for `observe_car` to write."""
         return NO_FIGURES if self._has_pixels else observations
 
-    def complete(self, state: RaceState, races: RaceRange, into: Array) -> None:
+    def complete(self, state: RaceState, races: Ints, into: Array) -> None:
         """Add what `observe_car` leaves out, so that it is compiled only for those who use it."""
         if self._has_pixels or self._lidar:
             by_race, first = into.reshape(-1, self._count, *into.shape[1:]), self.sensing.first_car
@@ -83,12 +83,12 @@ class Observer:
     @cached_property
     def _scan_races(self) -> Callable[..., None]:
         none = np.empty((0,) * 3, np.float32)
-        return specialized(scan_races, self._model, self._state, (0, 0), 0, self._lidar, none)
+        return specialized(scan_races, self._model, self._state, NO_RACES, 0, self._lidar, none)
 
     @cached_property
     def _paint_races(self) -> Callable[..., None]:
         none = np.empty((0,) * 5, np.uint8)
-        return specialized(paint_races, self._model, self._state, (0, 0), 0, none)
+        return specialized(paint_races, self._model, self._state, NO_RACES, 0, none)
 
 
 @kernel
@@ -97,11 +97,12 @@ def observe_car(
 ) -> None:
     car, rays = scene.cars[index], workspace.ranges[: len(sensing.fan)]
     sectors = workspace.sectors[: sensing.sectors]
-    cast_rays(car, scene.road, sensing.fan, rays, workspace.ray_queue)
+    points, others, accelerations, traction, end = sensing.bounds
+    expect_lookahead(car, scene.road, car.spacing, (others - points) // 2)
+    cast_rays(car, scene.road, sensing.fan, rays)
     if sensing.sectors:
         sense_cars(scene.bodies, index, scene.rules.contact, SENSOR_RANGE, sectors)
     write_observation(car, rays, sectors, observation[sensing.beams :])
-    points, others, accelerations, traction, end = sensing.bounds
     if points < others:
         write_lookahead(car, scene.road, car.spacing, observation[points:others])
     if others < accelerations:
@@ -125,11 +126,11 @@ def observe_races(
 
 @entry_point
 def scan_races(
-    model: RaceModel, state: RaceState, races: RaceRange, first: int, lidar: Lidar, by_race: Array
+    model: RaceModel, state: RaceState, races: Ints, first: int, lidar: Lidar, by_race: Array
 ) -> None:
     """Begin the observations of the cars from the `first` on with what their lidars see."""
     ranges = state.workspace[0].ranges[: len(lidar.fan)]
-    for race in range(races[0], races[1]):
+    for race in races:
         scene = scene_of(model, state, race)
         radius, contact = scene.track.cone_radius, scene.rules.contact
         sight = Sight(scene.road, scene.walls, radius, scene.bodies, contact, SENSOR_RANGE)
@@ -140,9 +141,9 @@ def scan_races(
 
 @entry_point
 def paint_races(
-    model: RaceModel, state: RaceState, races: RaceRange, first: int, by_race: Array
+    model: RaceModel, state: RaceState, races: Ints, first: int, by_race: Array
 ) -> None:
-    for race in range(races[0], races[1]):
+    for race in races:
         scene = scene_of(model, state, race)
         for car in range(by_race.shape[1]):
             paint(by_race[race, car], scene.bodies, first + car, scene.road)

@@ -65,7 +65,7 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
         # PettingZoo's own test passes a key "options", which every environment must put up with.
         given = {key: value for key, value in (options or {}).items() if key != "options"}
         wishes = reset_wishes(given)
-        self._batch.reset(0, self._rng, wishes, seed is not None)
+        self._batch.reset({0: self._rng}, wishes, [] if seed is None else [0])
         self.agents = list(self.possible_agents)
         observations, *_, infos = self._report(self._batch.observe())
         return observations, infos

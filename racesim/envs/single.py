@@ -32,7 +32,7 @@ class RaceEnvV1(PlainSpec, gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed if seed is None else checked_seed(seed))
-        self._batch.reset(0, self.np_random, reset_wishes(options), seed is not None)
+        self._batch.reset({0: self.np_random}, reset_wishes(options), [] if seed is None else [0])
         observation, *_, info = self._report(self._batch.observe())
         return observation, info
 

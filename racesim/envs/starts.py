@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from racesim.jit.compiled import entry_point
+from racesim.envs.scoring import Episode
+from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.records import Array, Ints, Table
 from racesim.race.model import RaceModel
 from racesim.race.setup import RaceSetup
 from racesim.race.state import RaceState, scene_of
 from racesim.rules.grid import POLE_SETBACK, SLOT_SPACING
+from racesim.rules.scene import Scene
 from racesim.sim.progress import place_car, safe_speed
-from racesim.sim.scale import enlarged_figures
 from racesim.sim.tires import feel_road
 from racesim.support.errors import require_within
 
@@ -27,7 +29,7 @@ NOT_GIVEN = math.nan
 
 
 class Placement(NamedTuple):
-    """What is `NOT_GIVEN` is left as on the grid."""
+    """In true units. What is `NOT_GIVEN` is left as on the grid."""
 
     grip: float
     origin: float = NOT_GIVEN
@@ -44,24 +46,29 @@ class Placement(NamedTuple):
     """The track's direction minus the agents' yaw."""
 
 
+PLACEMENT = np.dtype([(name, float) for name in Placement._fields], align=True)
+
+
 def draw_placement(
     rng: np.random.Generator,
     setup: RaceSetup,
     grip: float,
     is_random: bool,
     wishes: Mapping[str, Any],
-    cars_ahead: int,
+    slots: Ints,
 ) -> Placement:
-    """`wishes` are the options of `reset`. So many cars start ahead of the leading agent."""
-    track, placement = setup.track, Placement(grip)
+    """`wishes` are the options of `reset`. `slots` are the agents' on the grid."""
+    track = setup.track
     if is_random:
         along, across, pace = rng.random(3).tolist()
         pace = PACES[0] + pace * (PACES[1] - PACES[0])
         placement = Placement(grip, along * track.length, 2 * across - 1, pace)
+    else:
+        placement = Placement(grip)
     if "progress" in wishes:
         lap = round(track.length)
         require_within("progress", wishes["progress"], (-lap, lap), " m")
-        lead = cars_ahead * SPREAD * SLOT_SPACING * setup.size
+        lead = int(slots.min()) * SPREAD * SLOT_SPACING * setup.size
         placement = placement._replace(origin=float(wishes["progress"]) + lead)
     if "offset" in wishes:
         place = wishes.get("progress", np.nan_to_num(placement.origin))
@@ -75,16 +82,26 @@ def draw_placement(
     if "angle" in wishes:
         require_within("angle", wishes["angle"], (-math.pi, math.pi), " rad")
         placement = placement._replace(angle=float(wishes["angle"]))
-    return Placement(**enlarged_figures(placement._asdict(), setup.size))
+    return placement
 
 
 @entry_point
 def place_cars(
-    model: RaceModel, state: RaceState, race: int, agents: int, placement: Placement
+    model: RaceModel, state: RaceState, episodes: Table[Episode], races: Ints, placements: Array
 ) -> None:
-    """Move a race that has just been lined up. Its cars' progress then counts from the origin."""
-    scene, is_moved = scene_of(model, state, race), not math.isnan(placement.origin)
-    origin, safe = placement.origin if is_moved else 0.0, FASTEST
+    """Move races that have just been lined up. Their cars' progress then counts from the origin."""
+    for row in range(len(races)):
+        scene, own = scene_of(model, state, races[row]), episodes[races[row]]
+        origin = _place_field(scene, len(own), placements[row], model.sizes[scene.clock.track])
+        for agent in range(len(own)):
+            own[agent].origin = origin
+
+
+@kernel
+def _place_field(scene: Scene, agents: int, placement: Placement, size: float) -> float:
+    """Returns the origin, at full size."""
+    is_moved = not math.isnan(placement.origin)
+    origin, safe = placement.origin / size if is_moved else 0.0, FASTEST
     for index in range(len(scene.cars)):
         car, spec = scene.cars[index], scene.specs[index]
         car.road_grip = placement.grip
@@ -100,9 +117,10 @@ def place_cars(
             width = here.left_width if placement.across > 0 else here.right_width
             offset = placement.across * (width - EDGE_ROOM)
         if index >= len(scene.cars) - agents:
-            offset = offset if math.isnan(placement.offset) else placement.offset
-            speed = speed if math.isnan(placement.speed) else placement.speed
+            offset = offset if math.isnan(placement.offset) else placement.offset / size
+            speed = speed if math.isnan(placement.speed) else placement.speed / math.sqrt(size)
             angle = placement.angle
         place_car(car, scene.specs[index], scene.road, car.progress, offset, speed, angle)
         car.progress -= origin
         scene.notes[index].last_progress = scene.notes[index].headway_mark = car.progress
+    return origin

@@ -1,6 +1,7 @@
 """A model with room for many tracks, in which new ones take the place of old."""
 
-from collections import Counter, OrderedDict
+import math
+from collections import OrderedDict
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from racesim.envs.courses import Course, Courses
+from racesim.jit.compiled import CACHE_LINE
 from racesim.jit.records import Array
 from racesim.race.model import RaceModel, build_model, track_arrays
 from racesim.race.setup import RaceSetup
@@ -28,7 +30,8 @@ class TrackCache:
             self._capacity = max(races, self._capacity) + 1
         self._places = OrderedDict({courses.first: 0})
         self.in_use: list[Course | None] = [None] * races
-        self._users: Counter[Course | None] = Counter(self.in_use)
+        self.place_of = [0] * races
+        """Where each race's course is in the model."""
         _ = self.model  # so that a field which the track cannot hold is refused now
 
     def __getstate__(self) -> dict[str, Any]:
@@ -47,13 +50,8 @@ class TrackCache:
         if course not in self._places:
             self._add(course)
         self._places.move_to_end(course)
-        last = self.in_use[race]
-        self._users[last] -= 1
-        if not self._users[last]:
-            del self._users[last]
-        self.in_use[race] = course
-        self._users[course] += 1
-        return self._places[course]
+        self.in_use[race], self.place_of[race] = course, self._places[course]
+        return self.place_of[race]
 
     def _add(self, course: Course) -> None:
         first, track = self.setups[0], self._courses.build(course)
@@ -74,7 +72,7 @@ class TrackCache:
                 shape[-1] = self._courses.most_samples
             if name == "walls":
                 shape[-1] = self._courses.most_rails
-            rows[name] = np.zeros(shape, array.dtype)
+            rows[name] = _aligned_zeros(shape, array.dtype)
         for place, setup in enumerate(self.setups):
             _store(rows, place, setup)
         return rows
@@ -83,8 +81,15 @@ class TrackCache:
         """A new one, or else that of the track which has been unused longest."""
         if len(self._places) < self._capacity:
             return len(self._places)
-        oldest = next(course for course in self._places if course not in self._users)
+        in_use = set(self.in_use)
+        oldest = next(course for course in self._places if course not in in_use)
         return self._places.pop(oldest)
+
+
+def _aligned_zeros(shape: list[int], kind: np.dtype[Any]) -> Array:
+    """They begin with a line of the cache, so that a road's samples do too."""
+    memory = np.zeros(math.prod(shape) * kind.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(shape, kind, memory, -memory.ctypes.data % CACHE_LINE)
 
 
 def _store(rows: dict[str, Array], place: int, setup: RaceSetup) -> None:

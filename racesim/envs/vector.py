@@ -57,7 +57,7 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         races, spare = divmod(num_envs, checked_agents(agents))
         if spare:
             raise InputError(f"{num_envs} rows do not make whole races of {agents} agents")
-        self._batch = RaceBatch(options, races, agents, threads)
+        self._batch = RaceBatch(options, races, agents, threads, has_columns=True)
         self._most_actions, self._agents = max_episode_steps, agents
         self._tally = _Tally(races, agents)
         self.num_envs = num_envs
@@ -84,30 +84,31 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         if seeds[0] is not None:
             super().reset(seed=seeds[0])
         races = mask.reshape(-1, self._agents).any(axis=1)
-        for race in np.flatnonzero(races).tolist():
-            if seeds[race] is not None:
-                tally.rngs[race] = seeding.np_random(seeds[race])[0]
-            self._batch.reset(race, tally.rngs[race], wishes, seeds[race] is not None)
+        chosen = np.flatnonzero(races).tolist()
+        seeded = {race for race in chosen if seeds[race] is not None}
+        for race in seeded:
+            tally.rngs[race] = seeding.np_random(seeds[race])[0]
+        if chosen:
+            self._batch.reset({race: tally.rngs[race] for race in chosen}, wishes, seeded)
         tally.actions[races] = tally.have_ended[races] = tally.waiting[races] = False
         observations = self._batch.observe()
         observations[tally.waiting.ravel()] = 0
         mask = races.repeat(self._agents)
-        return observations, self._report([each * mask for each in self._batch.columns[3:]], mask)
+        columns = self._batch.columns.copies()[3:]
+        return observations, self._report([each * mask for each in columns], mask)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         tally, batch = self._tally, self._batch
         observations = batch.step(actions)
-        ended = tally.have_ended.nonzero()[0].tolist()
-        for race in ended:
-            batch.reset(race, tally.rngs[race])
-            batch.observe(race, into=observations)
+        ended = tally.have_ended.nonzero()[0]
+        if len(ended):
+            batch.reset({race: tally.rngs[race] for race in ended.tolist()})
+            batch.observe(ended, into=observations)
+        rewards, terminated, truncated, *columns = batch.columns.copies()
         if self._most_actions:  # as `TimeLimit` would
             tally.actions += 1
             tally.actions[ended] = 0
-            batch.episodes["truncated"] |= (tally.actions >= self._most_actions).repeat(
-                self._agents
-            )
-        rewards, terminated, truncated, *columns = map(np.ndarray.copy, batch.columns)
+            truncated |= (tally.actions >= self._most_actions).repeat(self._agents)
         tally.have_ended = terminated | truncated
         if self._agents > 1:
             self._wait_for_others(ended, observations, terminated, truncated)
@@ -139,7 +140,7 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
             self._batch.close()
 
     def _wait_for_others(
-        self, renewed: list[int], observations: Array, terminated: Array, truncated: Array
+        self, renewed: Array, observations: Array, terminated: Array, truncated: Array
     ) -> None:
         """An agent whose own race is over sees zeros, and is not yet told that it has ended."""
         tally = self._tally

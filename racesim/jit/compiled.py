@@ -9,10 +9,12 @@ from functools import cache, cached_property, update_wrapper
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
+CACHE_LINE = 64  # bytes
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-KERNELS: dict[Callable[..., Any], str] = {}
-"""Each with numba's option `inline`."""
+KERNELS: dict[Callable[..., Any], dict[str, object]] = {}
+"""Each with its own options for numba."""
 PARTS: dict[Callable[..., Any], ctypes.c_void_p] = {}
 """Each with the slot that holds its address, once it is loaded."""
 SLOT_CALLERS: set[Callable[..., Any]] = set()
@@ -31,15 +33,20 @@ class EntryPoint:
         return _workshop().unit_of(self).dispatcher
 
 
-def kernel(function: Function, inline: str = "never") -> Function:
+def kernel(function: Function, **options: object) -> Function:
     """A function that is compiled into its callers. Called from Python, it is plain Python."""
-    KERNELS[function] = inline
+    KERNELS[function] = options
     return function
+
+
+def inlined(function: Function) -> Function:
+    """A kernel of a hot loop that LLVM would think too long to copy into each of its callers."""
+    return kernel(function, forceinline=True)
 
 
 def pasted(function: Function) -> Function:
     """A kernel that returns a tuple of records or a slice, and so has to be inlined by numba."""
-    return kernel(function, "always")
+    return kernel(function, inline="always")
 
 
 def part(function: Function) -> Function:
@@ -85,6 +92,10 @@ def copy_fields(into: Any, source: Any) -> None:
     """Those that two records have in common. Kernels can call this."""
     for name in into.dtype.fields.keys() & source.dtype.fields.keys():
         into[name] = source[name]
+
+
+def prefetch(record: Any, length: int) -> None:
+    """In a kernel, have the processor begin to fetch the first so many bytes of a record."""
 
 
 @cache

@@ -12,7 +12,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, register_jitable, type_callable
 
-from racesim.jit.compiled import KERNELS, PARTS, SLOT_CALLERS, copy_fields
+from racesim.jit.compiled import CACHE_LINE, KERNELS, PARTS, SLOT_CALLERS, copy_fields, prefetch
 from racesim.jit.linking import OPTIONS, FragmentCompiler
 from racesim.jit.records import Record, Rows, Table
 
@@ -26,8 +26,8 @@ def teach_numba() -> None:
             continue
         _taught.add(function)
         if function in KERNELS:
-            inline = KERNELS[function]
-            register_jitable(inline=inline, pipeline_class=FragmentCompiler, **OPTIONS)(function)
+            options = OPTIONS | KERNELS[function]
+            register_jitable(pipeline_class=FragmentCompiler, **options)(function)
         elif function in PARTS:
             _teach_call(function, partial(_named_slot, symbol_of(function)))
         else:
@@ -96,6 +96,18 @@ def _numba_type(hint: Any) -> Any:
 
 
 type_callable(copy_fields)(lambda _: lambda into, source: types.none)
+type_callable(prefetch)(lambda _: lambda record, length: types.void(record, types.intp))
+
+
+@lower_builtin(prefetch, types.Record, types.intp)  # type: ignore[untyped-decorator]
+def _prefetch_compiled(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    start, length = builder.bitcast(values[0], cgutils.voidptr_t), values[1]
+    hints = [ir.IntType(32)(each) for each in (0, 3, 1)]  # to be read, into every cache, as data
+    kind = ir.FunctionType(ir.VoidType(), [each.type for each in (start, *hints)])
+    fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    with cgutils.for_range_slice(builder, length.type(0), length, length.type(CACHE_LINE)) as loop:
+        builder.call(fetch, [builder.gep(start, [loop[0]]), *hints])
+    return context.get_dummy_value()
 
 
 @lower_builtin(copy_fields, types.Record, types.Record)  # type: ignore[untyped-decorator]

@@ -79,7 +79,7 @@ def _sense(scene: Scene, index: int, fan: Points, workspace: Workspace) -> None:
     view = workspace.readings
     read_race(view, scene, index)
     if len(fan):
-        cast_rays(scene.cars[index], scene.road, fan, view.rays[: len(fan)], workspace.ray_queue)
+        cast_rays(scene.cars[index], scene.road, fan, view.rays[: len(fan)])
 
 
 @kernel

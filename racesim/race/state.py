@@ -27,7 +27,6 @@ class Workspace(Record):
     """Room for one thread to work in. Nothing in it outlasts a car's turn."""
 
     readings: Readings
-    ray_queue: Annotated[Ints, MOST_RAYS]
     ranges: Annotated[Floats, MOST_RAYS]
     sectors: Annotated[Floats, SECTORS]
 

@@ -59,7 +59,7 @@ def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample], walls: Rows[Rai
             impacts.track_contact(car, BARRIER_BIT, -depth)
         if depth <= TOLERANCE:
             return
-        arm, wall = point - complex(car.x, car.y), road[car.cell].wall
+        arm, wall = point - complex(car.x, car.y), 1.0 if road[car.cell].wall else 0.0
         rebound(car, spec, arm, normal, wall)
         if len(walls):
             _jam_between(car, normal, last_normal)

@@ -6,6 +6,7 @@ from racesim.jit.compiled import kernel
 from racesim.sim.car import FUEL_DENSITY, Car
 from racesim.sim.maths import blend
 from racesim.sim.state import GRAVITY, CarState, Instruments, Spec
+from racesim.sim.trigonometry import direction
 
 WRECKED = 10_000  # points of damage; they also double the drag
 ROLLING_RESISTANCE = 0.015  # g
@@ -60,6 +61,7 @@ def move_body(car: CarState, shift: complex, turn: float) -> None:
     car.y += travel.imag
     car.travel += travel
     car.yaw += turn
+    car.heading *= direction(turn)
     if abs(car.yaw) > math.pi:
         car.yaw -= math.copysign(math.tau, car.yaw)
-    car.heading = complex(math.cos(car.yaw), math.sin(car.yaw))
+        car.heading = complex(math.cos(car.yaw), math.sin(car.yaw))  # rid of the turns' rounding

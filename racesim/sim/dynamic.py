@@ -1,12 +1,11 @@
 """A single-track model with slipping tires and weight transfer. It slides, and it spins."""
 
-import math
-
 from racesim.jit.compiled import kernel
 from racesim.sim.body import downforce, friction, move_body, resistance, total_mass, yaw_inertia
 from racesim.sim.car import REAR_STIFFNESS, Car
 from racesim.sim.maths import approach, blend, clamp, norm
 from racesim.sim.state import GRAVITY, CarState, Spec
+from racesim.sim.trigonometry import direction
 
 REAR_GRIP = 1.10  # times the front's, from wider tires
 SLIDING_GRIP, LOOSE_SLIDING_GRIP = 0.85, 1.0  # of the peak: on asphalt, and at a looseness of 1
@@ -20,12 +19,12 @@ MOST_TRANSFER = 0.8  # of the lighter axle's weight
 @kernel
 def move_dynamic(car: CarState, spec: Spec, push: float, last_angle: float) -> None:
     """`last_angle` is that of the front wheels before this step."""
-    steering = complex(math.cos(car.steer_angle), math.sin(car.steer_angle))
+    steering = direction(car.steer_angle)
     for substep in range(spec.substeps):
         if spec.gradual_steering:
             turn = spec.steering_rate * car.step * (substep + 0.5) / spec.substeps
             angle = approach(last_angle, car.steer_angle, turn)
-            steering = complex(math.cos(angle), math.sin(angle))
+            steering = direction(angle)
         front, rear = _axle_forces(car, spec, push, steering)
         _accelerate(car, spec, front, rear, resistance(car, spec))
 

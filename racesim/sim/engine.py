@@ -14,14 +14,14 @@ def run_engine(car: CarState, spec: Spec) -> float:
     _change_gear(car, spec)
     gearing = spec.gearing[car.gear + 1]
     wheel_speed = blend(car.rear_wheel_speed, car.front_wheel_speed, spec.front_drive)
-    rpm = max(spec.idle_rpm, abs(wheel_speed * gearing) / RPM)
+    rpm = max(spec.idle_rpm, abs(wheel_speed * gearing) * (1 / RPM))
     car.rpm = min(rpm, spec.redline_rpm)
     if car.gear == 0:
         car.rpm = blend(spec.idle_rpm, spec.redline_rpm, car.throttle)
     if car.shifting > 0 or is_dry(car, spec) or rpm >= spec.redline_rpm:
         return 0.0
-    place = rpm / spec.redline_rpm * TORQUE_SAMPLES
-    below = int(place)
+    place = rpm * (TORQUE_SAMPLES / spec.redline_rpm)
+    below = min(int(place), TORQUE_SAMPLES - 1)
     torque = car.throttle * blend(spec.torque[below], spec.torque[below + 1], place - below)
     if car.gear != 0:
         car.fuel = max(0.0, car.fuel - torque * rpm * RPM * car.step * spec.fuel_per_joule)

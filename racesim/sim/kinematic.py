@@ -4,24 +4,25 @@ import math
 
 from racesim.jit.compiled import kernel
 from racesim.sim.body import friction, load_per_mass, move_body, resistance, total_mass
-from racesim.sim.maths import approach, clamp, norm
+from racesim.sim.maths import approach, clamp, dot, norm
 from racesim.sim.state import CarState, Spec
+from racesim.sim.trigonometry import tan
 
 HANDBRAKE = 0.4  # the share of the grip that it brakes with
 
 
 @kernel
 def move_kinematic(car: CarState, spec: Spec, push: float) -> None:
-    mass = total_mass(car, spec)
+    per_mass = 1 / total_mass(car, spec)
     speed = car.speed
     grip = friction(car) * load_per_mass(car, spec)
 
-    drive = clamp(push * (1 - car.handbrake) / mass, spec.traction * grip)
-    braking = min(car.brake * spec.brake_force / mass + car.handbrake * HANDBRAKE * grip, grip)
-    most_yaw_rate = grip / max(abs(speed), spec.least_turning_speed)
-    yaw_rate = clamp(speed * math.tan(car.steer_angle) / spec.wheelbase, most_yaw_rate)
-    demand = norm(complex(drive - math.copysign(braking, speed), yaw_rate * speed))
-    granted = grip / max(demand, grip)
+    drive = clamp(push * (1 - car.handbrake) * per_mass, spec.traction * grip)
+    braking = min(car.brake * spec.brake_force * per_mass + car.handbrake * HANDBRAKE * grip, grip)
+    most_yaw_rate = grip * (1 / max(abs(speed), spec.least_turning_speed))
+    yaw_rate = clamp(speed / spec.wheelbase * tan(car.steer_angle), most_yaw_rate)
+    demand = complex(drive - math.copysign(braking, speed), yaw_rate * speed)
+    granted = grip / norm(demand) if dot(demand, demand) > grip * grip else 1.0
 
     slowing = granted * braking + resistance(car, spec)
     car.speed = approach(speed + granted * drive * car.step, 0.0, slowing * car.step)

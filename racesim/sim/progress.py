@@ -6,9 +6,11 @@ from racesim.jit.compiled import kernel
 from racesim.jit.records import Rows
 from racesim.sim.maths import blend, cross, dot, wrapped
 from racesim.sim.state import GRAVITY, CarState, Rail, Sample, Spec
+from racesim.sim.trigonometry import atan2
 from racesim.sim.walls import is_hidden
 
 LONGEST_WALK = 32  # cells
+NO_SIGN = 2**31 - 1  # a mask: it spares an index the test for counting from the end
 WHEEL_INSET = 0.85  # how far out the wheels are, as a share of the car's half width
 
 
@@ -17,8 +19,8 @@ def neighbor(road: Rows[Sample], cell: int, steps: int) -> int:
     """The index a few steps on from another, round the lap."""
     cell += steps
     if cell >= len(road):
-        return cell - len(road)
-    return cell + len(road) if cell < 0 else cell
+        cell -= len(road)
+    return (cell + len(road) if cell < 0 else cell) & NO_SIGN
 
 
 @kernel
@@ -98,7 +100,7 @@ def _measure_from(car: CarState, spec: Spec, road: Rows[Sample], share: float) -
     tangent = here.tangent + share * (there.tangent - here.tangent)
     bearing = tangent * car.heading.conjugate()
     car.offset = cross(tangent, position - here.center - share * (there.center - here.center))
-    car.angle = math.atan2(bearing.imag, bearing.real)
+    car.angle = atan2(bearing.imag, bearing.real)
 
     left = blend(here.left_width, there.left_width, share)
     right = blend(here.right_width, there.right_width, share)

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.jit.compiled import kernel
-from racesim.jit.records import Ints, Rows
+from racesim.jit.compiled import inlined, kernel
+from racesim.jit.records import Rows
 from racesim.sim.maths import cross, dot, norm
-from racesim.sim.progress import is_between_borders, lap_gap, neighbor
+from racesim.sim.progress import NO_SIGN, is_between_borders, lap_gap, neighbor
 from racesim.sim.state import CarState, Sample
 from racesim.support.arrays import frozen
 from racesim.track.geometry import Floats, Points
@@ -18,15 +18,17 @@ SECTORS = 36
 MOST_RAYS = 2160
 DEFAULT_RAY_ANGLES = tuple(np.radians(np.linspace(-90, 90, 19)).tolist())
 LEAP = 8  # cells that rays skip at once where no border comes near them
+LEAST_TURN = 1e-9  # the sine between two rays, under which rounding may have decided their order
 
 
 @kernel
-def cast_rays(car: CarState, road: Rows[Sample], fan: Points, ranges: Floats, queue: Ints) -> None:
-    """Fill `ranges` for the unit vectors in `fan`, given in the car's frame and in any order.
+def cast_rays(car: CarState, road: Rows[Sample], fan: Points, ranges: Floats) -> None:
+    """Fill `ranges` for the unit vectors in `fan`, given in the car's frame.
 
-    `queue` is scratch space, of integers, at least as long as the fan.
+    They may be in any order, but it is quickest from right to left.
     """
-    here, there = road[car.cell], road[neighbor(road, car.cell, 1)]
+    following = neighbor(road, car.cell, 1)
+    here, there = road[car.cell], road[following]
     is_on_apron = here.apron and not is_between_borders(here, there, complex(car.x, car.y))
     if is_on_apron or not car.on_road:
         ranges.fill(0.0)
@@ -34,22 +36,21 @@ def cast_rays(car: CarState, road: Rows[Sample], fan: Points, ranges: Floats, qu
     near_left, near_right = seen_from(car, here.left), seen_from(car, here.right)
     far_left, far_right = seen_from(car, there.left), seen_from(car, there.right)
 
-    # A ray leaves the car's own cell by its far end, its near end, or one of its sides.
-    ahead, behind = 0, len(fan)
-    for ray in range(len(fan)):
-        direction = fan[ray]
+    # A ray leaves the car's own cell by its far end, one of its sides, or its near end.
+    ray = 0
+    while ray < len(fan):
+        direction, last = fan[ray], ray
         if cross(direction, far_left) >= 0 > cross(direction, far_right):
-            queue[ahead] = ray
-            ahead += 1
+            last = _last_in_order(fan, ray, far_left)
+            _sweep(car, road, following, 1, fan, ranges, ray, last)
         elif cross(direction, near_left) >= 0 > cross(direction, far_left):
             ranges[ray] = _range_to(direction, near_left, far_left)
         elif cross(direction, far_right) >= 0 > cross(direction, near_right):
             ranges[ray] = _range_to(direction, near_right, far_right)
         else:
-            behind -= 1
-            queue[behind] = ray
-    _sweep(car, road, neighbor(road, car.cell, 1), 1, fan, ranges, queue[:ahead])
-    _sweep(car, road, car.cell, -1, fan, ranges, queue[behind : len(fan)])
+            last = _last_in_order(fan, ray, near_right)
+            _sweep(car, road, car.cell, -1, fan, ranges, ray, last)
+        ray = last + 1
 
 
 @kernel
@@ -64,80 +65,77 @@ def _range_to(direction: complex, start: complex, end: complex) -> float:
 
 
 @kernel
-def _sort_right_to_left(fan: Points, rays: Ints) -> None:
-    """Rays through one end of a cell span under 180°, so a cross product orders them."""
-    for last in range(1, len(rays)):
-        ray, slot = rays[last], last
-        while slot > 0 and cross(fan[rays[slot - 1]], fan[ray]) < 0:
-            rays[slot] = rays[slot - 1]
-            slot -= 1
-        rays[slot] = ray
+def _is_right_of(point: complex, ray: complex) -> bool:
+    return ray.real * point.imag < ray.imag * point.real
 
 
 @kernel
+def _last_in_order(fan: Points, first: int, post: complex) -> int:
+    """Of the rays that follow one, each farther to the left, but none to the left of a post."""
+    for ray in range(first & NO_SIGN, len(fan) - 1):
+        if cross(fan[ray], fan[ray + 1]) < LEAST_TURN or _is_right_of(post, fan[ray + 1]):
+            return ray
+    return len(fan) - 1
+
+
+@inlined
 def _sweep(
-    car: CarState, road: Rows[Sample], gate: int, way: int, fan: Points, ranges: Floats, rays: Ints
+    car: CarState,
+    road: Rows[Sample],
+    gate: int,
+    way: int,
+    fan: Points,
+    ranges: Floats,
+    rightmost: int,
+    leftmost: int,
 ) -> None:
     """Follow rays down the road from a sample that they all cross, forward (1) or back (-1).
 
     Cells are convex, so a border can only cut the outermost rays still open on its side. The fan
     closes from both sides, and the road is walked once however many rays there are.
     """
-    if len(rays) == 0:
-        return
-    _sort_right_to_left(fan, rays)
-    origin = complex(car.x, car.y)
-    rightmost, leftmost = 0, len(rays) - 1
-    right_ray, left_ray = fan[rays[rightmost]] * car.heading, fan[rays[leftmost]] * car.heading
-    left, right = _sides(road, gate, way, origin)
+    origin, heading = complex(car.x, car.y), car.heading
+    right_ray, left_ray = fan[rightmost] * heading, fan[leftmost] * heading
+    left, right = _sides(road[gate], way, origin)
     while not is_out_of_range(left, right, SENSOR_RANGE):
-        if _can_leap(road, gate, way, origin, left_ray, right_ray):
-            gate = neighbor(road, gate, way * LEAP)
-            left, right = _sides(road, gate, way, origin)
-            continue
-        for _ in range(LEAP):
+        far = neighbor(road, gate, way * LEAP)
+        far_left, far_right = _sides(road[far], way, origin)
+        left_room = min(cross(left_ray, left), cross(left_ray, far_left))
+        right_room = min(cross(right, right_ray), cross(far_right, right_ray))
+        if min(left_room, right_room) > road[gate].bulge:
+            gate, left, right = far, far_left, far_right
+        while gate != far:
             gate = neighbor(road, gate, way)
-            next_left, next_right = _sides(road, gate, way, origin)
-            while cross(left_ray, next_left) < 0:
-                ranges[rays[leftmost]] = _range_to(left_ray, left, next_left)
+            next_left, next_right = _sides(road[gate], way, origin)
+            while _is_right_of(next_left, left_ray):
+                ranges[leftmost & NO_SIGN] = _range_to(left_ray, left, next_left)
+                if leftmost == rightmost:
+                    return
                 leftmost -= 1
-                if leftmost < rightmost:
+                left_ray = fan[leftmost & NO_SIGN] * heading
+            while not _is_right_of(next_right, right_ray):
+                ranges[rightmost & NO_SIGN] = _range_to(right_ray, right, next_right)
+                if leftmost == rightmost:
                     return
-                left_ray = fan[rays[leftmost]] * car.heading
-            while cross(right_ray, next_right) >= 0:
-                ranges[rays[rightmost]] = _range_to(right_ray, right, next_right)
                 rightmost += 1
-                if leftmost < rightmost:
-                    return
-                right_ray = fan[rays[rightmost]] * car.heading
+                right_ray = fan[rightmost & NO_SIGN] * heading
             left, right = next_left, next_right
-    for ray in rays[rightmost : leftmost + 1]:
+    for ray in range(rightmost, leftmost + 1):
         ranges[ray] = SENSOR_RANGE
 
 
 @kernel
-def _can_leap(
-    road: Rows[Sample], gate: int, way: int, origin: complex, left_ray: complex, right_ray: complex
-) -> bool:
-    """Whether the outermost rays clear the borders of the next `LEAP` cells, bulge and all."""
-    left, right = _sides(road, gate, way, origin)
-    far_left, far_right = _sides(road, neighbor(road, gate, way * LEAP), way, origin)
-    left_room = min(cross(left_ray, left), cross(left_ray, far_left))
-    right_room = min(cross(right, right_ray), cross(far_right, right_ray))
-    return min(left_room, right_room) > road[gate].bulge
-
-
-@kernel
-def _sides(road: Rows[Sample], gate: int, way: int, origin: complex) -> tuple[complex, complex]:
+def _sides(gate: Sample, way: int, origin: complex) -> tuple[complex, complex]:
     """A sample's border points on the left and the right of someone looking that way."""
-    left, right = road[gate].left - origin, road[gate].right - origin
+    left, right = gate.left - origin, gate.right - origin
     return (left, right) if way > 0 else (right, left)
 
 
 @kernel
 def is_out_of_range(left: complex, right: complex, reach: float) -> bool:
     """Whether all of the line between two points is too far from the origin to be seen."""
-    return not min(dot(left, right), dot(left, left), dot(right, right)) <= reach * reach
+    limit = reach * reach
+    return not (dot(left, left) <= limit or dot(right, right) <= limit or dot(left, right) <= limit)
 
 
 def make_fan(angles: ArrayLike) -> Points:

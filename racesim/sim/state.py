@@ -133,12 +133,16 @@ class Rail(Barrier):
 
 
 class Sample(Record):
-    """One cross-section of a track. A cell is the ground between a sample and the next."""
+    """One cross-section of a track. A cell is the ground between a sample and the next.
 
-    left: complex  # points on the borders; these come first, to share a line of the cache
+    It fills four lines of the cache. The first has all that a car reads of the road ahead.
+    """
+
+    left: complex  # points on the borders
     right: complex
     bulge: float  # m that the borders stray from straight, over a ray's leap either way
     center: complex
+    grip: float  # this and `looseness` are its surface's `Footing`
     tangent: complex
     left_width: float
     right_width: float
@@ -146,16 +150,15 @@ class Sample(Record):
     clearance: float  # m from the center line to the nearest barrier hereabouts
     pit_low: float  # offsets between which the pit lane is paved
     pit_high: float
+    looseness: float
     left_gravel: float  # m from the center line at which gravel begins; infinite without any
     right_gravel: float
-    left_barrier: Barrier
-    right_barrier: Barrier
-    grip: float  # this and `looseness` are its surface's `Footing`
-    looseness: float
-    wall: float  # 1 where the barriers are walls, and otherwise 0
+    wall: bool  # whether the barriers are walls
     has_cones: bool  # for its edge
     has_left_cone: bool
     has_right_cone: bool
+    left_barrier: Barrier
+    right_barrier: Barrier
     left_cone: complex  # on the border, or near it
     right_cone: complex
 

@@ -17,6 +17,9 @@ def test_rays_agree_with_shapely_from_any_pose_in_any_order(seed):
         angle = rng.choice([0, math.pi, rng.uniform(-3, 3)])
         set_down(race, 0, rng.uniform(0, track.length), offset, 0, angle)
         angles = np.r_[rng.uniform(-math.pi, math.pi, 12), rng.normal(0, 0.03, 4), 0, 0, math.pi]
+        angles = np.r_[
+            angles, np.linspace(-math.pi, math.pi, 25)
+        ]  # these go down the road together
         (view,) = race.views
         expected = oracles.ray_ranges(track, view.x, view.y, view.yaw + angles)
         assert view.rays_at(angles) == pytest.approx(expected, abs=1e-6)

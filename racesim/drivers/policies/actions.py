@@ -16,6 +16,7 @@ from racesim.jit.compiled import kernel
 from racesim.jit.records import Array
 from racesim.sim.maths import clamp
 from racesim.sim.state import Instruments
+from racesim.sim.trigonometry import tan
 from racesim.support.errors import InputError
 from racesim.track.geometry import Floats
 
@@ -59,8 +60,8 @@ def aided_controls(
 @kernel
 def tightest_curve(view: Instruments, car: AnyCar, grip_use: float) -> float:
     """That the lock allows, and at speed a share of the grip."""
-    at_lock = car.wheelbase / math.tan(car.steer_lock)
-    return 1 / max(at_lock, view.speed**2 / (grip_use * grip_limit(view, car)))
+    at_lock, squared = tan(car.steer_lock) / car.wheelbase, view.speed**2
+    return min(at_lock, grip_use * grip_limit(view, car) / squared) if squared else at_lock
 
 
 @kernel

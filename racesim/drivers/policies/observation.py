@@ -7,11 +7,13 @@ import numpy as np
 from racesim.drivers.built_in.skills.handling import AnyCar, grip_limit
 from racesim.drivers.built_in.skills.lanes import Lines
 from racesim.drivers.readings import RivalReading
-from racesim.jit.compiled import kernel
+from racesim.jit.compiled import CACHE_LINE, kernel, prefetch
 from racesim.jit.records import Array, Rows
 from racesim.sim.maths import clamp
+from racesim.sim.progress import neighbor
 from racesim.sim.sensors import SENSOR_RANGE
 from racesim.sim.state import Instruments, Sample
+from racesim.sim.trigonometry import direction
 from racesim.track.geometry import Floats
 
 MOTIONS = 6  # entries between the rays and the sectors
@@ -50,7 +52,7 @@ def write_observation(view: Instruments, rays: Floats, sectors: Floats, observat
 def write_ranges(ranges: Floats, reach: float, figures: Array) -> None:
     """Roots give near things more of the scale."""
     for index in range(len(ranges)):
-        figures[index] = math.sqrt(min(1.0, ranges[index] / reach))
+        figures[index] = math.sqrt(min(1.0, ranges[index] * (1 / reach)))
 
 
 @kernel
@@ -67,11 +69,30 @@ def write_lookahead(
     here, turn = complex(view.x, view.y), complex(math.cos(view.yaw), -math.sin(view.yaw))
     for point in range(len(points) // 2):
         ahead = _reach_of(point)
-        sample, share = divmod((view.distance + ahead) / spacing, 1.0)
-        before = road[int(sample) % len(road)].center
-        after = road[int(sample + 1) % len(road)].center
+        sample, share = _point_at(view, len(road), spacing, point)
+        before, after = (
+            road[sample].center,
+            road[sample + 1 if sample + 1 < len(road) else 0].center,
+        )
         place = (before + share * (after - before) - here) * turn * (1 / (ahead + POINT_ROOM))
         points[2 * point], points[2 * point + 1] = clamp(place.real, 1.0), clamp(place.imag, 1.0)
+
+
+@kernel
+def expect_lookahead(view: Instruments, road: Rows[Sample], spacing: float, points: int) -> None:
+    """With many tracks, memory is slow to bring those places. It can do so during other work."""
+    for point in range(points):
+        sample = _point_at(view, len(road), spacing, point)[0]
+        prefetch(road[sample], CACHE_LINE)
+        prefetch(road[neighbor(road, sample, 1)], CACHE_LINE)
+
+
+@kernel
+def _point_at(view: Instruments, samples: int, spacing: float, point: int) -> tuple[int, float]:
+    """Its cell, and the share of that which lies behind it."""
+    place = (view.distance + _reach_of(point)) / spacing
+    cell = int(place)
+    return (cell if cell < samples else cell % samples), place - cell
 
 
 @kernel
@@ -89,8 +110,7 @@ def write_traction(
     figures[1] = min(1.0, grip / FULL_ACCELERATION)
     figures[2] = min(1.0, view.grip / FULL_FRICTION)
     for point in range(len(figures) - TRACTIONS):
-        sample = int((view.distance + _reach_of(point)) / spacing)
-        figures[TRACTIONS + point] = road[sample % len(road)].grip
+        figures[TRACTIONS + point] = road[_point_at(view, len(road), spacing, point)[0]].grip
 
 
 @kernel
@@ -112,8 +132,9 @@ def write_rivals(view: Instruments, rivals: Rows[RivalReading], figures: Array) 
 @kernel
 def _write_rival(view: Instruments, rival: RivalReading, figures: Array) -> None:
     gap, aside = rival.gap, rival.offset - view.offset
-    gaining = rival.speed * math.cos(rival.angle) - view.speed * math.cos(view.angle)
-    drifting = view.speed * math.sin(view.angle) - rival.speed * math.sin(rival.angle)
+    own, theirs = direction(view.angle), direction(rival.angle)
+    gaining = rival.speed * theirs.real - view.speed * own.real
+    drifting = view.speed * own.imag - rival.speed * theirs.imag
     figures[0] = 1 - abs(gap) / RIVAL_REACH
     figures[1] = gap / (abs(gap) + HALF_GAP)
     figures[2] = aside / (abs(aside) + HALF_ASIDE)

@@ -12,6 +12,7 @@ from racesim.sim.car import Car
 from racesim.sim.dynamic import peak_slips, slip_breadth, softness
 from racesim.sim.maths import between, clamp
 from racesim.sim.state import Instruments, Spec
+from racesim.sim.trigonometry import atan2
 
 AnyCar = Car | Spec
 
@@ -43,11 +44,11 @@ def steer_for(view: Instruments, car: AnyCar, curvature: float, dynamic: bool) -
     """The steering control that drives a curve, and catches the tail if it steps out."""
     speed = view.speed
     if not dynamic or speed < ROLLING:
-        return clamp(math.atan(car.wheelbase * curvature) / car.steer_lock, 1.0)
+        return clamp(atan2(car.wheelbase * curvature, 1.0) / car.steer_lock, 1.0)
     grip, breadth = grip_limit(view, car), slip_breadth(view.looseness) * softness(car)
     effort = clamp(curvature * speed * speed / grip, 1.0)
     yaw_rate = effort * grip / speed
-    angle = math.atan(car.wheelbase * yaw_rate / speed)
+    angle = atan2(car.wheelbase * yaw_rate, speed)
     angle += UNDERSTEER * breadth * effort * abs(effort)
     angle += YAW_CORRECTION / grip * (yaw_rate - view.yaw_rate)
     slide = rear_slide(view, car)
@@ -59,7 +60,7 @@ def steer_for(view: Instruments, car: AnyCar, curvature: float, dynamic: bool) -
 def within_front_grip(view: Instruments, car: AnyCar, angle: float) -> float:
     """The control for a steering angle, cut back to where the front tires still gain by it."""
     sideways = view.side_speed + view.yaw_rate * (car.wheelbase - car.rear_arm)
-    course = math.atan2(sideways, view.speed)
+    course = atan2(sideways, view.speed)
     peak = peak_slips(car, view.looseness)[0]
     angle = between(angle, course - peak, course + peak)
     return clamp(angle / car.steer_lock, 1.0)
