@@ -12,6 +12,8 @@ from benchmarks.sweep import main, resident
 from racesim.sim.state import STEP
 
 ID, ENVS, TRACKS = "racesim/Race-v1", 1024, 64
+TASKS = "Race-v1", "TimeTrial-v0", "Overtake-v0"
+SETTLING = 10.0  # s of driving, after which episodes end at their usual rate
 SECONDS = 2.0  # for one measure: several episodes of random actions
 
 
@@ -27,32 +29,40 @@ def _single_rate(env):
     return lambda: peers.rate(step, SECONDS)
 
 
+def _vector_pace(task, seeds):
+    """A function that measures car-seconds a second for the agents, and the seconds in a step."""
+    envs = gymnasium.make_vec(f"racesim/{task}", ENVS, track_seeds=seeds, threads=1)
+    envs.reset(seed=0)
+    actions = cycle(np.random.default_rng(0).uniform(-1, 1, (101, ENVS, 2)))
+    seconds = STEP * envs.unwrapped.senses.action_repeat
+    for _ in range(round(SETTLING / seconds)):
+        envs.step(next(actions))
+    return lambda: peers.rate(lambda: envs.step(next(actions)), SECONDS) * ENVS * seconds, seconds
+
+
 def speed(seed):
-    """random actions on one core, resets included, on 64 tracks that are already built"""
+    """1,024 environments on one core and 64 tracks, with random actions and resets"""
+    tasks = {task: _vector_pace(task, range(seed, seed + TRACKS)) for task in TASKS}
+    theirs, *paces = peers.take_turns(peers.racetrack(), *(pace for pace, _ in tasks.values()))
+    steps = theirs / peers.RACETRACK_STEP
+    print(f"envpool's Racetrack-v0: {steps:,.0f} steps and {theirs:,.0f} car-seconds a second")
+    for (task, (_, seconds)), pace in zip(tasks.items(), paces, strict=True):
+        print(
+            f"{task}: {pace / seconds:,.0f} steps and {pace:,.0f} car-seconds a second,",
+            f"{pace / seconds / steps:.1f} and {pace / theirs:.1f} times",
+        )
+
+
+def single(seed):
+    """one environment on 64 tracks that are already built, with random actions and resets"""
     seeds = range(seed, seed + TRACKS)
-    vector = gymnasium.make_vec(ID, ENVS, track_seeds=seeds, threads=1)
-    single = gymnasium.make(ID, track_seeds=seeds)
+    env = gymnasium.make(ID, track_seeds=seeds)
     for each in seeds:
-        single.reset(options={"track_seed": each})
-    vector.reset(seed=0)
-    rng = np.random.default_rng(0)
-
-    def step():
-        vector.step(rng.uniform(-1, 1, (ENVS, 2)))
-
+        env.reset(options={"track_seed": each})
     with warnings.catch_warnings(action="ignore"):
         car_racing = gymnasium.make("CarRacing-v3")
-    many, racetrack, one, pixels = peers.take_turns(
-        lambda: peers.rate(step, SECONDS) * ENVS,
-        peers.racetrack(),
-        _single_rate(single),
-        _single_rate(car_racing),
-    )
-    print(
-        f"vector: {many:,.0f} steps a second, {many * STEP:,.0f} car-seconds against",
-        f"Racetrack-v0's {racetrack:,.0f}: {many * STEP / racetrack:.1f} times",
-    )
-    print(f"single: {one:,.0f} against CarRacing-v3's {pixels:,.0f}: {one / pixels:.0f} times")
+    one, pixels = peers.take_turns(_single_rate(env), _single_rate(car_racing))
+    print(f"{one:,.0f} steps against CarRacing-v3's {pixels:,.0f}: {one / pixels:.0f} times")
 
 
 def _held_throttle(**options):
@@ -115,4 +125,4 @@ def memory(seed):
 
 
 if __name__ == "__main__":
-    main(speed, vector, version_1, memory)
+    main(speed, single, vector, version_1, memory)
