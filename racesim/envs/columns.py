@@ -39,5 +39,6 @@ def _transpose(by_race: Array, races: Ints, by_word: Array) -> None:
     agents = by_race.shape[1]
     for race in races:
         for agent in range(agents):
-            for word in range(len(by_word)):
-                by_word[word, race * agents + agent] = by_race[race, agent, word]
+            words, column = by_race[race, agent], by_word[:, race * agents + agent]
+            for word in range(len(column)):
+                column[word] = words[word]

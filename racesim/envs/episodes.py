@@ -14,6 +14,7 @@ from racesim.race.model import RaceModel
 from racesim.race.state import RaceState, scene_of
 from racesim.rules.retirement import BOT_LIMITS
 from racesim.rules.scene import Scene
+from racesim.sim.progress import NO_SIGN
 from racesim.sim.state import AUTOMATIC
 from racesim.track.geometry import Floats
 
@@ -55,18 +56,21 @@ def run_episodes(
     observations: Array,
 ) -> None:
     """For some of the races. Rewards add up until the next call with any `chosen` actions."""
-    count, first_agent = agents.episodes.shape[1], agents.sensing.first_car
+    count, first_agent = agents.episodes.shape[1], agents.sensing.first_car & NO_SIGN
     calls, stride = (steps, 1) if agents.has_aids else (min(steps, 1), steps)
-    for race in races:
+    for number in races:
+        race = number & NO_SIGN
         scene = scene_of(model, state, race)
         if len(chosen):
             for agent in range(count):
                 action, row = agents.actions[race, first_agent + agent], race * count + agent
                 action.steer, action.pedal = chosen[row, 0], chosen[row, 1]
                 clear_rewards(agents.episodes[race, agent])
+        actions = agents.actions[race]
         for _ in range(calls):
-            _give_orders(scene, agents.actions[race])
-            advance_race(model, state, race, stride)
+            _give_orders(scene, actions)
+            if advance_race(model, state, race, stride) < stride:
+                break
         for agent in range(count):
             index, episode = first_agent + agent, agents.episodes[race, agent]
             if not (episode.terminated or episode.truncated):

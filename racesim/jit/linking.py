@@ -27,9 +27,10 @@ UNUSED_PASSES = {
 # What the classes below override or set. A name that they only read fails by itself.
 LIBRARY_HOOKS = {
     "codegen", "finalize", "_finalized", "get_pointer_to_function", "_optimize_functions",
-    "_optimize_final_module", "_get_module_for_linking",
+    "_optimize_final_module", "add_ir_module", "_get_module_for_linking",
 }  # fmt: skip
 COMPILER_HOOKS = {"define_pipelines", "compile_extra"}
+C_WRAPPER = "cfunc."  # before a function's name, gives that of its wrapper
 RARE_COLLECTIONS = 500_000  # new objects between two collections: compiling keeps most of them
 
 _resolved: dict[Any, Any] = {}
@@ -70,6 +71,15 @@ class _Fragment(JITCodeLibrary):  # type: ignore[misc]
 class _Program(JITCodeLibrary):  # type: ignore[misc]
     _linking_libraries: list[Any]
 
+    def add_ir_module(self, module: Any) -> None:
+        """Numba would keep a part out of its C wrapper, which then copies its many arguments."""
+        wrappers = [each for each in module.functions if each.name.startswith(C_WRAPPER)]
+        for block in (block for wrapper in wrappers for block in wrapper.blocks):
+            for instruction in block.instructions:
+                if instruction.opname == "call":
+                    instruction.attributes.discard("noinline")
+        super().add_ir_module(module)
+
     def finalize(self) -> None:
         """Callers come before callees, since LLVM links in only what is already called."""
         callees: dict[Any, list[Any]] = {}
@@ -96,9 +106,11 @@ class _Program(JITCodeLibrary):  # type: ignore[misc]
         """With kernels made private, LLVM inlines those of one caller and drops unused arguments.
 
         Numba's first round of passes is left out: it serves reference counts, and there are none.
+        A part is private too, as it is only reached through its C wrapper.
         """
-        for function in self._final_module.functions:
-            if function.linkage == Linkage.linkonce_odr:
+        functions = {function.name: function for function in self._final_module.functions}
+        for name, function in functions.items():
+            if function.linkage == Linkage.linkonce_odr or C_WRAPPER + name in functions:
                 function.linkage = Linkage.internal
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)

@@ -5,7 +5,7 @@ All that lies beyond a barrier is solid. A wall may be thin, so it is sought all
 
 import math
 
-from racesim.jit.compiled import kernel
+from racesim.jit.compiled import inlined, kernel
 from racesim.jit.records import Rows
 from racesim.sim import impacts
 from racesim.sim.body import move_body, total_mass
@@ -32,7 +32,7 @@ MOST_SPIN = 0.3  # rad in a step: any faster, and a car that rattles between wal
 Overlap = tuple[float, complex, complex]
 
 
-@kernel
+@inlined
 def settle(
     car: CarState, spec: Spec, road: Rows[Sample], walls: Rows[Rail], origin: complex
 ) -> None:

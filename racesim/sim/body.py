@@ -29,7 +29,7 @@ def downforce(car: Instruments, spec: Spec | Car) -> float:
 @kernel
 def load_per_mass(car: Instruments, spec: Spec | Car) -> float:
     """What presses the car onto the ground, in m/s²: gravity and downforce."""
-    return GRAVITY + downforce(car, spec) * car.speed * car.speed / total_mass(car, spec)
+    return GRAVITY + downforce(car, spec) * car.speed * car.speed * (1 / total_mass(car, spec))
 
 
 @kernel
@@ -46,7 +46,7 @@ def friction(car: CarState) -> float:
 @kernel
 def resistance(car: CarState, spec: Spec) -> float:
     """How hard air and ground slow the car, in m/s²."""
-    air = spec.drag * (1 + car.damage / WRECKED) * car.speed**2 / total_mass(car, spec)
+    air = spec.drag * (1 + car.damage * (1 / WRECKED)) * car.speed**2 * (1 / total_mass(car, spec))
     grass = GRASS_RESISTANCE * GRAVITY + spec.grass_damping * abs(car.speed)
     ground = blend(ROLLING_RESISTANCE * GRAVITY, grass, car.wheels_off / 4)
     gravel = (spec.gravel_damping - spec.grass_damping) * abs(car.speed) * car.wheels_in_gravel / 4

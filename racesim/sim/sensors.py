@@ -105,7 +105,7 @@ def _sweep(
         if min(left_room, right_room) > road[gate].bulge:
             gate, left, right = far, far_left, far_right
         while gate != far:
-            gate = neighbor(road, gate, way)
+            gate = _next_gate(road, gate, way)
             next_left, next_right = _sides(road[gate], way, origin)
             while _is_right_of(next_left, left_ray):
                 ranges[leftmost & NO_SIGN] = _range_to(left_ray, left, next_left)
@@ -122,6 +122,12 @@ def _sweep(
             left, right = next_left, next_right
     for ray in range(rightmost, leftmost + 1):
         ranges[ray] = SENSOR_RANGE
+
+
+@kernel
+def _next_gate(road: Rows[Sample], gate: int, way: int) -> int:
+    """As `neighbor`, but the processor can guess that it is not at the start line, and go on."""
+    return (gate + way) & NO_SIGN if 0 <= gate + way < len(road) else neighbor(road, gate, way)
 
 
 @kernel
