@@ -23,7 +23,13 @@ from racesim.envs.rewards import pay_by
 from racesim.envs.runner import Runner
 from racesim.envs.scoring import Episode
 from racesim.envs.seating import PolicyOpponent, Seating
-from racesim.envs.starts import PLACEMENT, PLACEMENT_KEYS, draw_placement, place_cars
+from racesim.envs.starts import (
+    PLACEMENT,
+    PLACEMENT_KEYS,
+    draw_placement,
+    place_as_given,
+    place_cars,
+)
 from racesim.envs.track_cache import TrackCache
 from racesim.jit.compiled import specialized
 from racesim.jit.records import Array, Ints, table
@@ -134,6 +140,9 @@ class RaceBatch:
         if options.start == "random" or options.grip != 1 or wishes.keys() & PLACEMENT_KEYS:
             self._place(rngs, wishes, grids)
         for race, rng in rngs.items():
+            if "starts" in wishes:
+                scene, setup = scene_of(self._tracks.model, self._state, race), self.setup_of(race)
+                place_as_given(scene, self._episode_table[race], setup, wishes["starts"])
             if options.race.obstacles:
                 scatter_obstacles(scene_of(self._tracks.model, self._state, race), rng)
             if options.noise:

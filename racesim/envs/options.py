@@ -161,7 +161,10 @@ def make_options(keywords: Mapping[str, Any]) -> Options:
 
 def reset_wishes(options: Mapping[str, Any] | None, *others: str) -> dict[str, Any]:
     """The options of `reset`."""
-    known, given = ["track_seed", *PLACEMENT_KEYS, *others], options or {}
+    known, given = ["track_seed", "starts", *PLACEMENT_KEYS, *others], options or {}
     if unknown := [name for name in given if name not in known]:
         raise InputError(f"reset has no option {unknown[0]!r}{nearest(unknown[0], known)}")
-    return {name: value for name, value in given.items() if value is not None}
+    wishes = {name: value for name, value in given.items() if value is not None}
+    if "starts" in wishes and (clashes := sorted(wishes.keys() & PLACEMENT_KEYS)):
+        raise InputError(f"starts places every car, so give {clashes[0]} there, and not beside it")
+    return wishes

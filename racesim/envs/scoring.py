@@ -154,6 +154,8 @@ def _pay_for_racing(
 def _place(scene: Scene, index: int) -> int:
     """A finisher's episode ends now, so those who are about to beat it on penalties count too."""
     own = scene.timings[index]
+    if own.status == OUT_OF_TIME:
+        return _place_at_time_limit(scene, index)
     position = position_of(scene.cars, scene.timings, len(scene.cars), index)
     if own.status != FINISHED:
         return position
@@ -162,6 +164,23 @@ def _place(scene: Scene, index: int) -> int:
         to_go = (own.end_progress - car.progress) / (max(car.speed, 1.0) * car.step) * STEP
         position += theirs.status == RUNNING and 0 < to_go < own.penalty - theirs.penalty
     return position
+
+
+@kernel
+def _place_at_time_limit(scene: Scene, index: int) -> int:
+    """Behind the finishers and ahead of the retired. Among the rest, penalties count."""
+    own, position = _progress_after_penalty(scene, index), 1
+    for other in range(len(scene.cars)):
+        status, theirs = scene.timings[other].status, _progress_after_penalty(scene, other)
+        is_ahead = theirs > own or (theirs == own and other < index)
+        position += status == FINISHED or (status == OUT_OF_TIME and is_ahead)
+    return position
+
+
+@kernel
+def _progress_after_penalty(scene: Scene, index: int) -> float:
+    car = scene.cars[index]
+    return car.progress - scene.timings[index].penalty / STEP * max(car.speed, 1.0) * car.step
 
 
 @kernel

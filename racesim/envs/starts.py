@@ -1,25 +1,26 @@
 """Starting an episode away from the grid."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from racesim.envs.scoring import Episode
 from racesim.jit.compiled import entry_point, kernel
-from racesim.jit.records import Array, Ints, Table
+from racesim.jit.records import Array, Ints, Rows, Table
 from racesim.race.model import RaceModel
 from racesim.race.setup import RaceSetup
+from racesim.race.starts import SPEEDS, Start, place_at_starts, read_starts
 from racesim.race.state import RaceState, scene_of
 from racesim.rules.grid import POLE_SETBACK, SLOT_SPACING
 from racesim.rules.scene import Scene
 from racesim.sim.progress import place_car, safe_speed
+from racesim.sim.scale import enlarged_figures
 from racesim.sim.tires import feel_road
 from racesim.support.errors import require_within
 
 PLACEMENT_KEYS = ("progress", "offset", "speed", "angle")
-SPEEDS = (0, 120)  # m/s that may be asked for
 PACES = (0.3, 1.0)  # shares of a safe speed that a random start draws between
 FASTEST = 45.0  # m/s: the most that counts as safe
 GRIP_USE = 0.5  # share of the grip that a safe speed needs
@@ -85,6 +86,19 @@ def draw_placement(
     return placement
 
 
+def place_as_given(
+    scene: Scene, episodes: Rows[Episode], setup: RaceSetup, starts: Sequence[Mapping[str, float]]
+) -> None:
+    """Move the cars to the `starts` of a `Race`. Their progress then counts from the first car."""
+    read = read_starts(starts, setup.track, len(setup.field))
+    places = [Start(**enlarged_figures(each._asdict(), setup.size)) for each in read]
+    place_at_starts(scene, places)
+    episodes["origin"] = origin = max(each.progress for each in places)
+    for index in range(len(places)):
+        feel_road(scene.cars[index], scene.specs[index], scene.cars[index].wetness)
+        _count_from(scene, index, origin)
+
+
 @entry_point
 def place_cars(
     model: RaceModel, state: RaceState, episodes: Table[Episode], races: Ints, placements: Array
@@ -121,6 +135,12 @@ def _place_field(scene: Scene, agents: int, placement: Placement, size: float) -
             speed = speed if math.isnan(placement.speed) else placement.speed / math.sqrt(size)
             angle = placement.angle
         place_car(car, scene.specs[index], scene.road, car.progress, offset, speed, angle)
-        car.progress -= origin
-        scene.notes[index].last_progress = scene.notes[index].headway_mark = car.progress
+        _count_from(scene, index, origin)
     return origin
+
+
+@kernel
+def _count_from(scene: Scene, index: int, origin: float) -> None:
+    car, notes = scene.cars[index], scene.notes[index]
+    car.progress -= origin
+    notes.last_progress = notes.headway_mark = car.progress

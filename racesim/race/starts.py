@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -37,7 +37,8 @@ class Start(NamedTuple):
 def read_starts(
     starts: Sequence[Mapping[str, float]], track: Track, cars: int
 ) -> tuple[Start, ...]:
-    if len(starts) != cars or not all(isinstance(each, Mapping) for each in starts):
+    is_list = isinstance(starts, Collection) and all(isinstance(each, Mapping) for each in starts)
+    if not is_list or len(starts) != cars:
         raise InputError(f"starts must hold a dict for each car, and there are {cars}")
     read = tuple(_read_start(each, track) for each in starts)
     for number, start in enumerate(read, 1):
