@@ -56,7 +56,7 @@ SLOWEST_LAP = 10.0  # m/s on average, with the track at full size, which sets th
 RACES = (1, 65_536)
 LEAST_SHARE = 256  # car-steps in a call: a thread that has fewer to do costs more than it saves
 PIXELS_WORK = 64  # car-steps that take as long as one picture
-WRITTEN = ("_state", "_episode_table", "_actions", "_races")  # those that kernels take as writable
+WRITTEN = ("_state", "_episode_table", "_actions", "_races", "_memories")  # must stay writable
 
 
 class BatchState(NamedTuple):
@@ -65,6 +65,7 @@ class BatchState(NamedTuple):
     arrays: RaceState
     episodes: Array
     actions: Array
+    memories: list[Array]
     courses: list[Course | None]
     episodes_left: list[int]
     errors: list[dict[int, str | None]]
@@ -97,6 +98,7 @@ class RaceBatch:
 
         self._episode_table = table(Episode, races, agents)
         self._actions = self._seating.new_actions(races)
+        self._memories = self._seating.new_memories(races)
         if threads is None:
             threads = _useful_threads(options, races * len(setup.field))
         self._threads = 1 if self._outside[0].guards else max(1, min(threads, races))
@@ -156,6 +158,7 @@ class RaceBatch:
             arrays=copy_state(self._state),
             episodes=self._episode_table.copy(),
             actions=self._actions.copy(),
+            memories=[each.copy() for each in self._memories.values()],
             courses=[*self._tracks.in_use],
             episodes_left=[*self._episodes_left],
             errors=[outside.errors for outside in self._outside],
@@ -165,7 +168,10 @@ class RaceBatch:
         """Of this batch, or of one that was made with the same options."""
         own: tuple[Array, ...] = (*self._state, self._episode_table, self._actions)
         theirs: tuple[Array, ...] = (*state.arrays, state.episodes, state.actions)
-        if any(one.shape != other.shape for one, other in zip(own, theirs, strict=True)):
+        own, theirs = (*own, *self._memories.values()), (*theirs, *state.memories)
+        if [(each.shape, each.dtype) for each in own] != [
+            (each.shape, each.dtype) for each in theirs
+        ]:
             raise InputError("that is the state of an environment with other options")
         earlier = [*self._tracks.in_use]
         for one, other in zip(own, theirs, strict=True):
@@ -238,7 +244,10 @@ class RaceBatch:
     @cached_property
     def _policy_opponents(self) -> list[PolicyOpponent]:
         policies, model = self._seating.policies.items(), self._tracks.model
-        return [PolicyOpponent(policy, car, model, self._state) for car, policy in policies]
+        return [
+            PolicyOpponent(policy, car, model, self._state, self._memories.get(car))
+            for car, policy in policies
+        ]
 
     @cached_property
     def _line_up(self) -> Callable[..., None]:

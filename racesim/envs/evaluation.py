@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import asdict
 from typing import Any, NamedTuple, cast
@@ -60,13 +60,14 @@ class TaskTest:
         self._driver: AnyDriver | None = None
         self._policy = policy if callable(policy) and not isinstance(policy, type) else None
         options: dict[str, Any] = TASKS[self._task] | {"start": "grid", "track_seeds": TEST_SEEDS}
+        self._forget: Callable[[], None] = lambda: None
         self._own_senses: dict[str, Any] = {}
         if self._policy is None and str(policy).lower() != RANDOM:
             driver = make_field([cast(DriverChoice, policy)])[0]
             if isinstance(driver, SensingDriver):  # as an agent, it gets the task's noise
                 usual = asdict(make_options(options).senses(agents=1))
                 self._own_senses = dict(sorted(asdict(driver.senses).items() - usual.items()))
-                self._policy = driver.policy
+                self._policy, self._forget = driver.act, driver.forget
             else:
                 self._driver = driver
         self.options = make_options(options | self._own_senses)
@@ -113,6 +114,7 @@ class TaskTest:
 
     def _drive(self, batch: RaceBatch, seed: int) -> Outcome:
         batch.reset({0: np.random.default_rng(seed)}, {"track_seed": seed}, seeded=[0])
+        self._forget()
         actions = action_space(batch.senses)
         actions.seed(seed)
         observation, episode = batch.observe()[0], batch.episodes[0]

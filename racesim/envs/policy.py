@@ -10,7 +10,7 @@ from racesim.drivers.policies.tagging import write_tag
 from racesim.drivers.view import View
 from racesim.envs.batch import checked_agents
 from racesim.envs.options import make_options
-from racesim.envs.wrappers import normalization_of
+from racesim.envs.wrappers import work_of_wrappers
 from racesim.support.errors import InputError
 
 # Those of the environments that change nothing about what one agent sees or does
@@ -35,12 +35,12 @@ class PolicyDriver(SensingDriver):
 def tag_policy(path: str | Path, env: Any, ignore: Collection[str] = ()) -> None:
     """Write what `env` shows and takes into an ONNX file, which is then a driver anywhere.
 
-    The statistics of a wrapper that normalizes observations go in too. Any other wrapper that
-    changes observations or actions is refused, unless `ignore` has the name of its class.
+    The file also does the work of wrappers that normalize observations or stack them. Any other
+    that changes observations or actions is refused, unless `ignore` has the name of its class.
     """
     ignored = {ignore} if isinstance(ignore, str) else set(ignore)
     senses = senses_of(env)
-    write_tag(Path(path), senses, normalization_of(env, senses, ignored))
+    write_tag(Path(path), senses, *work_of_wrappers(env, senses, ignored))
 
 
 def senses_of(env: Any) -> Senses:

@@ -16,7 +16,7 @@ from racesim.envs.episodes import AGENT_LIMITS, Action
 from racesim.envs.expert import make_expert
 from racesim.envs.observer import Observer
 from racesim.envs.options import Options
-from racesim.jit.records import Ints, Table, changed, table
+from racesim.jit.records import Array, Ints, Table, changed, table
 from racesim.race.model import RaceModel
 from racesim.race.outside import OutsideDrivers
 from racesim.race.setup import Entry, RaceSetup, enter
@@ -76,6 +76,11 @@ class Seating:
             actions["is_used"][:, car], actions["has_aids"][:, car] = True, has_aids
         return actions
 
+    def new_memories(self, races: int) -> dict[int, Array]:
+        """By their cars, for the policies that carry something from step to step."""
+        policies = self.policies.items()
+        return {car: policy.new_memory(races) for car, policy in policies if policy.has_memory}
+
     def draw_grid(self, rng: np.random.Generator) -> Ints:
         """Each car's slot."""
         if self._options.grid == "back":
@@ -93,7 +98,10 @@ class Seating:
 class PolicyOpponent:
     """Drives the same car in every race."""
 
-    def __init__(self, policy: OnnxPolicy, car: int, model: RaceModel, state: RaceState) -> None:
+    def __init__(
+        self, policy: OnnxPolicy, car: int, model: RaceModel, state: RaceState, memory: Array | None
+    ) -> None:
+        self._memory = memory
         self._policy, self._car, self._steps = policy, car, state.clocks["step"]
         self._observer = Observer(policy.senses, model, state, range(car, car + 1))
         self._seen = np.empty((len(state.clocks), *policy.senses.shape), policy.senses.dtype)
@@ -103,5 +111,13 @@ class PolicyOpponent:
         senses, due = self._policy.senses, self._steps % self._policy.senses.action_repeat == 0
         if due.any():
             self._observer.observe(self._seen)
-            pairs = read_actions(self._policy(self._seen[due]), due.sum(), senses.discrete)
+            pairs = read_actions(self._act(due), due.sum(), senses.discrete)
             actions["steer"][due, self._car], actions["pedal"][due, self._car] = pairs.T
+
+    def _act(self, due: Array) -> Array:
+        if self._memory is None:
+            return self._policy(self._seen[due])
+        self._memory[self._steps == 0] = 0
+        actions = self._policy(self._seen[due], memory := self._memory[due])
+        self._memory[due] = memory
+        return actions

@@ -6,11 +6,13 @@ Stable-Baselines3's are known by their names, since racesim does not depend on i
 import re
 from collections.abc import Iterator, Set
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
 
+from racesim.drivers.policies.frames import FrameStack, Layout, layouts_of
 from racesim.drivers.policies.normalization import Normalization
 from racesim.drivers.policies.senses import Senses
 from racesim.envs.single import RaceEnvV1
@@ -19,6 +21,7 @@ from racesim.jit.records import Array
 from racesim.support.errors import InputError
 
 NORMALIZERS = {"NormalizeObservation", "VecNormalize"}
+STACKERS = {"FrameStackObservation", "VecFrameStack"}
 HARMLESS = {
     *("Autoreset", "OrderEnforcing", "PassiveEnvChecker", "TimeLimit", "VecCheckNan"),
     *("DictInfoToList", "Monitor", "RecordEpisodeStatistics", "VecMonitor"),
@@ -49,21 +52,27 @@ class Layer(NamedTuple):
         return list(self.vector.get_attr(attribute))
 
 
-def normalization_of(env: Any, senses: Senses, ignored: Set[str]) -> Normalization | None:
-    """It is all that a policy file can do in a wrapper's place, so any other change is refused."""
-    normalization = None
+def work_of_wrappers(
+    env: Any, senses: Senses, ignored: Set[str]
+) -> tuple[Normalization | None, FrameStack | None]:
+    """It is all that a policy file can do in their place, so any other change is refused."""
+    normalization, stack = None, None
     for layer in reversed(list(_layers(env))):
         if layer.name in ignored or _is_known_to_be_harmless(layer, senses):
             continue
         if layer.name in NORMALIZERS and normalization is None:
-            normalization = _statistics(layer)
-        elif fault := _fault_of(layer, is_normalized=normalization is not None):
+            normalization = _statistics(layer, layouts_of(senses.shape, stack))
+        elif layer.name in STACKERS and stack is None:
+            stack = _stack(layer, senses)
+            if normalization:
+                stack = _with_plain_padding(stack, normalization)
+        elif fault := _fault_of(layer, sees_changes=bool(normalization or stack)):
             raise InputError(
                 f"the wrapper {layer.name} {fault}, and a race has no wrappers. Train without it. "
                 "Or, if the network does its work or drives as well without it, give tag_policy "
                 f'ignore=["{layer.name}"]'
             )
-    return normalization
+    return normalization, stack
 
 
 def _layers(env: Any, vector: Any = None) -> Iterator[Layer]:
@@ -91,7 +100,40 @@ def _is_known_to_be_harmless(layer: Layer, senses: Senses) -> bool:
     return layer.name in HARMLESS or isinstance(layer.wrapper, OF_REWARDS)
 
 
-def _statistics(layer: Layer) -> Normalization:
+def _stack(layer: Layer, senses: Senses) -> FrameStack:
+    if layer.name == "VecFrameStack":
+        stacker = layer.wrapper.stacked_obs
+        stack = FrameStack(int(stacker.n_stack), "zeros")
+        _layout_of(layer, stacker.stacked_shape, layouts_of(senses.shape, stack))
+        return stack
+    frames = int(layer.values("stack_size")[0])
+    if layer.values("padding_type")[0] == "reset":
+        return FrameStack(frames, "first")
+    padding = _channels_last(np.asarray(layer.values("padding_value")[0], float))
+    return FrameStack(frames, padding.ravel().tolist() if padding.any() else "zeros")
+
+
+def _with_plain_padding(stack: FrameStack, normalization: Normalization) -> FrameStack:
+    """A file stacks first and then normalizes, so it pads with what normalizes to the padding."""
+    if stack.padding == "first":
+        return stack
+    padding = np.array(0.0 if stack.padding == "zeros" else stack.padding)
+    plain = normalization.mean + padding * normalization.deviation
+    return replace(stack, padding=plain.tolist())
+
+
+def _layout_of(layer: Layer, shape: tuple[int, ...], layouts: list[Layout]) -> Layout:
+    for layout in layouts:
+        if layout.shape == shape:
+            return layout
+    due = " or ".join(str(list(each.shape)) for each in layouts)
+    raise InputError(
+        f"the wrapper {layer.name} gives observations of the shape {list(shape)}, and a policy "
+        f"file can take only {due}"
+    )
+
+
+def _statistics(layer: Layer, layouts: list[Layout]) -> Normalization:
     """Where each environment has its own, they are pooled."""
     copies = layer.values("obs_rms")
     counts = [each.count for each in copies]
@@ -106,16 +148,17 @@ def _statistics(layer: Layer) -> Normalization:
     if not np.isfinite(deviation).all():
         raise InputError(f"the statistics of the wrapper {layer.name} are not all finite")
     clip = float(layer.wrapper.clip_obs) if layer.name == "VecNormalize" else np.inf
+    layout = _layout_of(layer, mean.shape, layouts)
     return Normalization(
-        _channels_last(mean).ravel().tolist(),
-        _channels_last(deviation).ravel().tolist(),
+        layout.as_stack(mean).ravel().tolist(),
+        layout.as_stack(deviation).ravel().tolist(),
         clip if clip < np.inf else None,
     )
 
 
-def _fault_of(layer: Layer, is_normalized: bool) -> str | None:
+def _fault_of(layer: Layer, sees_changes: bool) -> str | None:
     changes, may_change = "changes observations or actions", "may change observations or actions"
-    if is_normalized and isinstance(layer.wrapper, OF_OBSERVATIONS):
+    if sees_changes and isinstance(layer.wrapper, OF_OBSERVATIONS):
         return changes  # as by clipping, which the plain observations of a trial would not show
     if not isinstance(getattr(layer.wrapper, "unwrapped", None), RaceEnvV1 | VectorRaceEnvV1):
         return may_change

@@ -29,7 +29,7 @@ class VecNormalize:
         self.epsilon, self.clip_obs = 0.03, 0.6
 
 
-class VecFrameStack:
+class VecExtractDictObs:
     def __init__(self, venv):
         self.venv, self.unwrapped = venv, venv.unwrapped
 
@@ -137,6 +137,10 @@ def test_a_normalizer_without_statistics_is_refused(path):
         tag_policy(path, single(wrappers.NormalizeObservation))
 
 
+def stacked(env):
+    return wrappers.FrameStackObservation(env, 2)
+
+
 def clipped(env):
     return wrappers.TransformObservation(env, lambda seen: seen.clip(-10, 10), None)
 
@@ -147,7 +151,8 @@ def clipped(env):
         ("Doubled", lambda: single(Doubled, wrappers.RecordEpisodeStatistics)),
         ("Doubled", lambda: vector("sync", Doubled)),
         ("FrameSkip", lambda: single(FrameSkip)),
-        ("FrameStackObservation", lambda: wrappers.FrameStackObservation(single(), 2)),
+        ("FrameStackObservation", lambda: single(stacked, stacked)),
+        ("TransformObservation", lambda: single(stacked, clipped)),
         ("DelayObservation", lambda: wrappers.DelayObservation(single(), 1)),
         (
             "GrayscaleObservation",
@@ -159,7 +164,7 @@ def clipped(env):
         ("StickyAction", lambda: wrappers.StickyAction(single(), 0.25)),
         ("TransformAction", lambda: wrappers.TransformAction(single(), np.negative, None)),
         ("TransformAction", lambda: wrappers.vector.TransformAction(vector(), np.negative)),
-        ("VecFrameStack", lambda: VecNormalize(VecFrameStack(vector("sync")))),
+        ("VecExtractDictObs", lambda: VecNormalize(VecExtractDictObs(vector("sync")))),
     ],
 )
 def test_any_other_wrapper_that_changes_observations_or_actions_is_refused(path, name, make):

@@ -48,3 +48,23 @@ def write_network(path, inputs, gains=FOLLOWER, hidden=(), batch="n", outputs=2,
 def write_policy(path, env, gains=FOLLOWER, **more):
     tag_policy(write_network(path, env.unwrapped.senses.shape[0], gains, **more), env)
     return path
+
+
+def write_graph(path, nodes, inputs, outputs, **constants):
+    """`nodes` are in ONNX's own text, and `inputs` and `outputs` are shapes by name."""
+
+    def declared(shapes):
+        return ", ".join(
+            f"float[{','.join(map(str, each))}] {name}" for name, each in shapes.items()
+        )
+
+    header = '<ir_version: 8, opset_import: ["" : 17]>'
+    model = onnx.parser.parse_model(
+        f"{header} policy ({declared(inputs)}) => ({declared(outputs)}) {{ {nodes} }}"
+    )
+    for name, each in constants.items():
+        values = np.asarray(each)
+        values = np.float32(values) if values.dtype.kind == "f" else values
+        model.graph.initializer.append(numpy_helper.from_array(values, name))
+    onnx.save(model, path)
+    return path

@@ -22,12 +22,21 @@ class SensingDriver(Driver):
         self.ray_angles = senses.ray_angles.tolist()
         self._steer = self._pedal = 0.0
 
+    def act(self, observation: Observation) -> ArrayLike:
+        return self.policy(observation)
+
+    def forget(self) -> None:
+        """Clear what `act` has kept from earlier steps, if anything."""
+
+    def new_race(self, view: View) -> None:
+        self.forget()
+
     def drive(self, view: View) -> Controls:
         senses = self.senses
         if view.time < 0:
             return Controls()  # an episode has no countdown
         if round(view.time / STEP) % senses.action_repeat == 0:
-            action = self.policy(senses.observe(view))
+            action = self.act(senses.observe(view))
             self._steer, self._pedal = read_actions(action, 1, senses.discrete)[0].tolist()
         if senses.aids:
             view, is_dynamic = at_full_size(view), view.physics == "dynamic"

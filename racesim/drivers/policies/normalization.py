@@ -11,7 +11,7 @@ from racesim.support.errors import InputError
 
 @dataclass(frozen=True)
 class Normalization:
-    """A mean and a standard deviation for each number of an observation, row by row."""
+    """A mean and a standard deviation for each number of an observation, or of a stack of them."""
 
     mean: list[float]
     deviation: list[float]
@@ -26,7 +26,7 @@ class Normalization:
 
     def apply(self, rows: Array) -> Array:
         mean, deviation = self._arrays
-        scaled = ((rows.reshape(len(rows), -1) - mean) / deviation).reshape(rows.shape)
+        scaled = ((rows.reshape(-1, len(mean)) - mean) / deviation).reshape(rows.shape)
         return scaled if self.clip is None else scaled.clip(-self.clip, self.clip)
 
     @cached_property

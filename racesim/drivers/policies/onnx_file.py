@@ -7,13 +7,15 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from racesim.drivers.policies.actions import MOVES
 from racesim.drivers.policies.driver import SensingDriver
+from racesim.drivers.policies.frames import FrameStack, layouts_of
+from racesim.drivers.policies.inputs import checked_inputs, paired_outputs
 from racesim.drivers.policies.normalization import Normalization
 from racesim.drivers.policies.senses import Observation, Senses
 from racesim.jit.records import Array
@@ -24,18 +26,12 @@ from racesim.support.pickling import state_of
 from racesim.support.text import printable
 
 SUFFIX = ".onnx"
-FORMAT, VERSION = "racesim-policy", 2  # the format's name is the key of the tag too
+FORMAT, VERSION = "racesim-policy", 3  # the format's name is the key of the tag too
 LARGEST = 200_000_000  # bytes
-INPUT_TYPES = {
-    "tensor(float)": np.float32,
-    "tensor(double)": np.float64,
-    "tensor(float16)": np.float16,
-    "tensor(uint8)": np.uint8,
-}
 SILENT = 4  # as onnxruntime's level of logging: its errors are raised too
 WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
 TRIAL_ROWS = 3
-MOST_INPUTS = 100_000_000  # numbers, in a network that takes only so many rows at once
+ROUNDING = 1e-3  # by which an action may differ with the number of rows
 UNTAGGED = (
     "it does not say which observations it takes. Add that with "
     "racesim.envs.tag_policy(path, env), giving the environment that it was trained in"
@@ -45,25 +41,22 @@ UNTAGGED = (
 class Tag(msgspec.Struct, frozen=True):
     senses: Senses
     normalization: Normalization | None = None
+    stack: FrameStack | None = None
 
     def __post_init__(self) -> None:
-        size = math.prod(self.senses.shape)
-        if self.normalization and len(self.normalization.mean) != size:
+        size, stack = math.prod(self.senses.shape), self.stack
+        stacked = size * stack.frames if stack else size
+        if self.normalization and len(self.normalization.mean) not in (size, stacked):
             raise InputError(f"its normalization is not for observations of {size} numbers")
-
-
-class Input(NamedTuple):
-    """How a network takes observations."""
-
-    name: str
-    dtype: Any
-    has_rows: bool
-    rows: int | None  # None for any number
-    has_channels_first: bool
+        if stack and isinstance(stack.padding, list) and len(stack.padding) != size:
+            raise InputError(f"its padding is not an observation of {size} numbers")
 
 
 class OnnxPolicy:
-    """Its network has one input, for observations, and gives the actions as its first output."""
+    """Its network takes observations and any state, and gives actions and the next state.
+
+    The policy itself never changes, so races can share it. Each car has a row of *memory*.
+    """
 
     def __init__(self, content: bytes) -> None:
         self._content = content
@@ -71,10 +64,15 @@ class OnnxPolicy:
         if text is None:
             raise InputError(UNTAGGED)
         tag = decode_document(text, FORMAT, VERSION, Tag)
-        self.senses, self._normalization = tag.senses, tag.normalization
-        self._input = _checked_input(self._session.get_inputs(), self.senses.shape)
-        self.rows_at_once = self._input.rows
+        self.senses, self._normalization, self._stack = tag.senses, tag.normalization, tag.stack
+        layouts = layouts_of(self.senses.shape, tag.stack)
+        self.input, self.states = checked_inputs(self._session.get_inputs(), layouts)
+        self.has_memory = bool(self.states or self._stack)
+        self.rows_at_once = self.input.rows
         """`None` if the network takes any number."""
+        if any(each.rows_axis is None for each in self.states):
+            self.rows_at_once = self.input.rows or 1
+        self._state_outputs = self._find_state_outputs()
         self(np.zeros(self.senses.shape))
         try:
             self(np.zeros((TRIAL_ROWS, *self.senses.shape)))
@@ -84,18 +82,43 @@ class OnnxPolicy:
     def __getstate__(self) -> dict[str, Any]:
         return state_of(self, without=("_session",))
 
-    def __call__(self, observations: Observation) -> Array:
-        """A row of actions for each row of observations, or for just one observation."""
+    def new_memory(self, cars: int) -> Array:
+        """A record for each car. It is all zeros at the start of an episode."""
+        return np.zeros(cars, self._memory_type)
+
+    def __call__(self, observations: Observation, memory: Array | None = None) -> Array:
+        """A row of actions for each row of observations, or for just one observation.
+
+        Their `memory` moves on by a step. Without any, it is an episode's first step.
+        """
         rows = observations.reshape(-1, *self.senses.shape)
+        memory = self.new_memory(len(rows)) if memory is None else memory
+        if self._stack:
+            self._stack.push(memory["stack"], rows, ~memory["has_started"])
+            rows, memory["has_started"] = memory["stack"], True
         if self._normalization:
             rows = self._normalization.apply(rows)
-        if self._input.has_channels_first:
-            rows = np.moveaxis(rows, -1, 1)
+        rows = self.input.layout.arrange(rows)
         if self.rows_at_once is None:
-            return self._run(rows)
+            return self._run(rows, memory)
+        if self.states:  # nothing tells which part of a state is whose, so a car takes a whole run
+            copies = rows[:, None].repeat(self.rows_at_once, axis=1)
+            return np.array(
+                [self._run(each, memory[i : i + 1])[0] for i, each in enumerate(copies)]
+            )
         runs = math.ceil(len(rows) / self.rows_at_once)
         filled = np.resize(rows, (runs, self.rows_at_once, *rows.shape[1:]))
-        return np.concatenate([self._run(each) for each in filled])[: len(rows)]
+        return np.concatenate([self._run(each, memory) for each in filled])[: len(rows)]
+
+    @cached_property
+    def _memory_type(self) -> np.dtype[Any]:
+        fields: list[tuple[Any, ...]] = [("has_started", bool)]
+        fields += [(f"state{i}", each.dtype, each.shape) for i, each in enumerate(self.states)]
+        if self._stack:
+            # Normalizing would magnify the rounding of a padding of its own.
+            dtype = float if isinstance(self._stack.padding, list) else self.senses.dtype
+            fields.append(("stack", dtype, self.input.layout.stack_shape))
+        return np.dtype(fields, align=True)
 
     @cached_property
     def _session(self) -> Any:
@@ -108,19 +131,51 @@ class OnnxPolicy:
             settings.add_session_config_entry(WEIGHTS_FOLDER, empty)
             return runtime.InferenceSession(self._content, settings, ["CPUExecutionProvider"])
 
-    def _run(self, rows: Array) -> Array:
-        given = np.ascontiguousarray(rows if self._input.has_rows else rows[0], self._input.dtype)
+    def _find_state_outputs(self) -> list[int]:
+        if not self.states:
+            return []
+        copies = np.ones((self.rows_at_once or 1, *self.input.layout.shape))
+        outputs = self._outputs(copies, self.new_memory(1))
+        actions = self._actions_in(np.asarray(outputs[0]), len(copies))
+        if not np.allclose(actions, actions[0], rtol=ROUNDING, atol=ROUNDING):
+            raise InputError(
+                f"it takes {len(copies)} steps at once, or acts at random. Export it with one "
+                "step as the example"
+            )
+        return paired_outputs(self.states, outputs)
+
+    def _run(self, rows: Array, memory: Array) -> Array:
+        outputs = self._outputs(rows, memory)
+        for index, output in enumerate(self._state_outputs):
+            state = self._state_in(memory, index)
+            if outputs[output].shape != state.shape:
+                raise InputError("the shape of its state changes from step to step")
+            state[...] = outputs[output]
+        return self._actions_in(np.asarray(outputs[0]), len(rows))
+
+    def _outputs(self, rows: Array, memory: Array) -> list[Any]:
+        shaped = rows.reshape(*self.input.leading, *rows.shape[1:])
+        given = {self.input.name: np.ascontiguousarray(shaped, self.input.dtype)}
+        for index, each in enumerate(self.states):
+            given[each.name] = self._state_in(memory, index).copy()
         with explained("it fails on an observation"):
-            answer = np.asarray(self._session.run(None, {self._input.name: given})[0])
+            return self._session.run(None, given)
+
+    def _state_in(self, memory: Array, index: int) -> Array:
+        """A view of one state, with the cars along the axis where the network has its rows."""
+        by_car, axis = memory[f"state{index}"], self.states[index].rows_axis
+        return (by_car if axis is None else by_car.swapaxes(0, 1 + axis))[0, ...]
+
+    def _actions_in(self, answer: Array, rows: int) -> Array:
         if answer.dtype.kind == "f" and np.isnan(answer).any():
             raise InputError("the ONNX network answers NaN, so its training may have diverged")
-        width, discrete = answer.size / len(rows), self.senses.discrete
+        width, discrete = answer.size / rows, self.senses.discrete
         if discrete and width == len(MOVES):
-            return answer.reshape(len(rows), -1).argmax(axis=1)
+            return answer.reshape(rows, -1).argmax(axis=1)
         if discrete and width == 1 and answer.dtype.kind in "iu":
             return answer.ravel()
         if not discrete and width == 2 and answer.dtype.kind == "f":
-            return answer.reshape(len(rows), 2)
+            return answer.reshape(rows, 2)
         due = f"a whole number, or {len(MOVES)} scores" if discrete else "[steer, pedal]"
         raise InputError(
             f"its first output has the shape {list(answer.shape)}, and must be {due} for each "
@@ -128,39 +183,27 @@ class OnnxPolicy:
         )
 
 
+class OnnxDriver(SensingDriver):
+    policy: OnnxPolicy
+
+    def __init__(self, policy: OnnxPolicy) -> None:
+        super().__init__(policy, policy.senses)
+        self.forget()
+
+    def act(self, observation: Observation) -> Array:
+        return self.policy(observation, self._memory)
+
+    def forget(self) -> None:
+        self._memory = self.policy.new_memory(1)
+
+
 def is_policy(path: str | Path) -> bool:
     return Path(path).suffix.lower() == SUFFIX
 
 
-def load_policy(path: Path) -> SensingDriver:
+def load_policy(path: Path) -> OnnxDriver:
     with naming_file(path), open_bytes(path, LARGEST) as file:
-        policy = OnnxPolicy(file.read(LARGEST))
-    return SensingDriver(policy, policy.senses)
-
-
-def _checked_input(inputs: list[Any], due: tuple[int, ...]) -> Input:
-    """`due` is the shape of an observation."""
-    if len(inputs) != 1 or inputs[0].type not in INPUT_TYPES:
-        found = printable(", ".join(f"{each.name}: {each.type}" for each in inputs))
-        raise InputError(
-            f"it must have one input, of floats for the observation, and has {found or 'none'}"
-        )
-    shape = inputs[0].shape
-    has_channels_first = len(due) == 3 and shape[-3:-2] == [due[-1]]
-    axes = (due[-1], *due[:-1]) if has_channels_first else due
-    pairs = zip(reversed(shape), reversed(axes), strict=False)
-    if any(isinstance(size, int) and size != wanted for size, wanted in pairs):
-        raise InputError(
-            f"it takes {printable(str(shape))}, but an observation with its options has the "
-            f"shape {list(due)}. Tag it with the environment that it was trained in"
-        )
-    has_rows = len(shape) != len(due)
-    rows = shape[0] if has_rows and shape else 1
-    if not isinstance(rows, int):
-        rows = None
-    elif not 0 < rows * math.prod(due) <= MOST_INPUTS:
-        raise InputError(f"it takes {rows} rows at once. Export it with one row as the example")
-    return Input(inputs[0].name, INPUT_TYPES[inputs[0].type], has_rows, rows, has_channels_first)
+        return OnnxDriver(OnnxPolicy(file.read(LARGEST)))
 
 
 @contextmanager
