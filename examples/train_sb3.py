@@ -5,9 +5,10 @@ Needs `pip install stable-baselines3 onnxscript tqdm`. `--help` lists the option
 
 import argparse
 
+import gymnasium
 import torch
 from stable_baselines3 import PPO
-from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import VecMonitor
 
 import racesim.envs
 
@@ -19,7 +20,7 @@ parser.add_argument("--out", default="sb3.onnx")
 args = parser.parse_args()
 
 torch.set_num_threads(1)  # more only slow so small a network down
-envs = make_vec_env(f"racesim/{args.task}-v0", n_envs=16, seed=args.seed)
+envs = VecMonitor(racesim.envs.for_sb3(gymnasium.make_vec(f"racesim/{args.task}-v0", 16)))
 model = PPO(
     "MlpPolicy", envs, n_steps=256, batch_size=512, n_epochs=5, seed=args.seed, device="cpu"
 )

@@ -17,6 +17,7 @@ __all__ = [
     "TASKS",
     "PolicyDriver",
     "evaluate",
+    "for_sb3",
     "from_replay",
     "observe",
     "parallel_env",
@@ -35,6 +36,13 @@ for _id, _options in {
         vector_entry_point="racesim.envs.vector:VectorRaceEnvV1",
         kwargs=_options,
     )
+
+
+def for_sb3(envs: Any) -> Any:
+    """What `gymnasium.make_vec` or `self_play` gave, as Stable-Baselines3's `VecEnv`."""
+    from racesim.envs.sb3 import RaceVecEnv
+
+    return RaceVecEnv(envs)
 
 
 def parallel_env(agents: int = 4, **options: Any) -> Any:

@@ -58,7 +58,7 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         if spare:
             raise InputError(f"{num_envs} rows do not make whole races of {agents} agents")
         self._batch = RaceBatch(options, races, agents, threads, has_columns=True)
-        self._most_actions, self._agents = max_episode_steps, agents
+        self._most_actions, self.agents = max_episode_steps, agents
         self._tally = _Tally(races, agents)
         self.num_envs = num_envs
         self.metadata, self.render_mode = options.metadata | AUTORESET, options.render_mode
@@ -83,7 +83,7 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
             raise InputError(f"reset_mask must have {self.num_envs} entries, not {mask.size}")
         if seeds[0] is not None:
             super().reset(seed=seeds[0])
-        races = mask.reshape(-1, self._agents).any(axis=1)
+        races = mask.reshape(-1, self.agents).any(axis=1)
         chosen = np.flatnonzero(races).tolist()
         seeded = {race for race in chosen if seeds[race] is not None}
         for race in seeded:
@@ -93,7 +93,7 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         tally.actions[races] = tally.have_ended[races] = tally.waiting[races] = False
         observations = self._batch.observe()
         observations[tally.waiting.ravel()] = 0
-        mask = races.repeat(self._agents)
+        mask = races.repeat(self.agents)
         columns = self._batch.columns.copies()[3:]
         return observations, self._report([each * mask for each in columns], mask)
 
@@ -108,9 +108,9 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         if self._most_actions:  # as `TimeLimit` would
             tally.actions += 1
             tally.actions[ended] = 0
-            truncated |= (tally.actions >= self._most_actions).repeat(self._agents)
+            truncated |= (tally.actions >= self._most_actions).repeat(self.agents)
         tally.have_ended = terminated | truncated
-        if self._agents > 1:
+        if self.agents > 1:
             self._wait_for_others(ended, observations, terminated, truncated)
         return (
             observations,
@@ -146,9 +146,9 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         tally = self._tally
         tally.waiting[renewed] = False
         observations[tally.waiting.ravel()] = 0
-        tally.waiting = tally.have_ended.reshape(-1, self._agents)
-        tally.have_ended = tally.waiting.sum(axis=1) == self._agents
-        are_told = tally.have_ended.repeat(self._agents)
+        tally.waiting = tally.have_ended.reshape(-1, self.agents)
+        tally.have_ended = tally.waiting.sum(axis=1) == self.agents
+        are_told = tally.have_ended.repeat(self.agents)
         terminated &= are_told
         truncated &= are_told
 
@@ -173,7 +173,7 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         for name, column in self._batch.advice().items():
             column[~mask] = 0
             info |= {name: column, f"_{name}": mask}
-        if self._agents > 1:
+        if self.agents > 1:
             info |= {"racing": ~self._tally.waiting.ravel(), "_racing": mask}
         return info
 
