@@ -1,6 +1,5 @@
 """A file with a state must act as its policy did, step after step, in its environment."""
 
-import json
 import pickle
 from itertools import islice
 from pathlib import Path
@@ -17,7 +16,7 @@ import racesim
 from racesim.drivers.policies.onnx_file import load_policy
 from racesim.envs import PolicyDriver, tag_policy
 from racesim.envs.evaluation import TaskTest
-from tests.support.policies import write_graph
+from tests.support.policies import write_damaged, write_graph
 
 ID = "racesim/Race-v1"
 STORED = Path(__file__).parents[1] / "stored/v7/stacked_with_state.onnx"
@@ -318,13 +317,13 @@ def test_the_stored_policy_with_a_stack_and_a_state_laps_as_it_did():
 
 @pytest.mark.parametrize(
     ("damage", "cause"),
-    [({"frames": 0}, "stacked frames"), ({"padding": [1]}, "25 numbers"), ({"padding": "?"}, "")],
+    [
+        ({"frames": 0}, "stacked frames"),
+        ({"padding": [1]}, "25 numbers"),
+        ({"padding": "?"}, "padding"),
+    ],
 )
 def test_a_damaged_stack_is_refused(path, damage, cause):
-    model = onnx.load(STORED)
-    tag = json.loads(model.metadata_props[0].value)
-    tag["stack"] |= damage
-    model.metadata_props[0].value = json.dumps(tag)
-    onnx.save(model, path)
+    write_damaged(path, STORED, "stack", damage)
     with pytest.raises(ValueError, match=rf"mine\.onnx: .*{cause}"):
         load_policy(path)

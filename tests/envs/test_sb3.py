@@ -47,8 +47,9 @@ def test_an_episodes_last_step_shows_the_next_ones_start():
     assert endings == {False, True}
 
 
-def test_in_self_play_a_row_that_is_out_waits_and_is_not_taken_for_timed_out():
-    envs = SameStepEnvs(racesim.envs.self_play(1, 2, **SHORT))
+@pytest.mark.parametrize("limit", [{}, {"time_limit": 60, "max_episode_steps": 10}])
+def test_in_self_play_a_row_that_is_out_waits_and_is_not_taken_for_timed_out(limit):
+    envs = SameStepEnvs(racesim.envs.self_play(1, 2, **SHORT | limit))
     envs.reset([0, 1], [{"speed": 10, "offset": 0, "angle": 0}] * 2)
     *earlier, (observations, _, are_done, infos) = (envs.step(ACTIONS[:2]) for _ in range(10))
     assert not any(step[2].any() for step in earlier)

@@ -1,6 +1,5 @@
 """A tagged file must act as its network did inside the wrappers that it was trained in."""
 
-import json
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,7 +13,7 @@ from onnx import numpy_helper
 import racesim
 from racesim.drivers.policies.onnx_file import load_policy
 from racesim.envs import tag_policy
-from tests.support.policies import follower, write_network
+from tests.support.policies import follower, write_damaged, write_network
 
 ID, OVAL = "racesim/Race-v1", {"track": "oval", "start": "random"}
 STORED = Path(__file__).parents[1] / "stored/v7/normalized.onnx"
@@ -208,10 +207,6 @@ def test_the_stored_policy_with_statistics_laps_as_the_one_without():
     ],
 )
 def test_damaged_statistics_are_refused(path, damage, cause):
-    model = onnx.load(STORED)
-    tag = json.loads(model.metadata_props[0].value)
-    tag["normalization"] |= damage
-    model.metadata_props[0].value = json.dumps(tag)
-    onnx.save(model, path)
+    write_damaged(path, STORED, "normalization", damage)
     with pytest.raises(ValueError, match=rf"mine\.onnx: .*{cause}"):
         load_policy(path)

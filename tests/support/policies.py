@@ -1,5 +1,7 @@
 """Small ONNX networks, written without a learning library."""
 
+import json
+
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
@@ -48,6 +50,15 @@ def write_network(path, inputs, gains=FOLLOWER, hidden=(), batch="n", outputs=2,
 def write_policy(path, env, gains=FOLLOWER, **more):
     tag_policy(write_network(path, env.unwrapped.senses.shape[0], gains, **more), env)
     return path
+
+
+def write_damaged(path, whole, part, damage):
+    """A copy of the `whole` file, with some keys changed in one part of its tag."""
+    model = onnx.load(whole)
+    tag = json.loads(model.metadata_props[0].value)
+    tag[part] |= damage
+    model.metadata_props[0].value = json.dumps(tag)
+    onnx.save(model, path)
 
 
 def write_graph(path, nodes, inputs, outputs, **constants):

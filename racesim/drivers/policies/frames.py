@@ -43,7 +43,7 @@ class Layout(NamedTuple):
     def arrange(self, stacks: Array) -> Array:
         if len(self.order) > 2:  # only pictures are ever turned
             stacks = stacks.reshape(-1, *self.stack_shape).transpose(0, *np.add(self.order, 1))
-        return stacks.reshape(-1, *self.shape)
+        return stacks.reshape((-1, *self.shape))
 
     def as_stack(self, arranged: Array) -> Array:
         turned = arranged.reshape([self.stack_shape[axis] for axis in self.order])

@@ -32,6 +32,7 @@ SILENT = 4  # as onnxruntime's level of logging: its errors are raised too
 WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
 TRIAL_ROWS = 3
 ROUNDING = 1e-3  # by which an action may differ with the number of rows
+NO_MEMORY: Array = np.zeros(0)
 UNTAGGED = (
     "it does not say which observations it takes. Add that with "
     "racesim.envs.tag_policy(path, env), giving the environment that it was trained in"
@@ -92,7 +93,8 @@ class OnnxPolicy:
         Their `memory` moves on by a step. Without any, it is an episode's first step.
         """
         rows = observations.reshape(-1, *self.senses.shape)
-        memory = self.new_memory(len(rows)) if memory is None else memory
+        if memory is None:
+            memory = self.new_memory(len(rows)) if self.has_memory else NO_MEMORY
         if self._stack:
             self._stack.push(memory["stack"], rows, ~memory["has_started"])
             rows, memory["has_started"] = memory["stack"], True
@@ -154,8 +156,8 @@ class OnnxPolicy:
         return self._actions_in(np.asarray(outputs[0]), len(rows))
 
     def _outputs(self, rows: Array, memory: Array) -> list[Any]:
-        shaped = rows.reshape(*self.input.leading, *rows.shape[1:])
-        given = {self.input.name: np.ascontiguousarray(shaped, self.input.dtype)}
+        name, dtype, layout, leading, _ = self.input
+        given = {name: np.ascontiguousarray(rows.reshape(leading + layout.shape), dtype)}
         for index, each in enumerate(self.states):
             given[each.name] = self._state_in(memory, index).copy()
         with explained("it fails on an observation"):
@@ -167,7 +169,7 @@ class OnnxPolicy:
         return (by_car if axis is None else by_car.swapaxes(0, 1 + axis))[0, ...]
 
     def _actions_in(self, answer: Array, rows: int) -> Array:
-        if answer.dtype.kind == "f" and np.isnan(answer).any():
+        if answer.dtype.kind == "f" and math.isnan(np.vdot(answer, answer)):  # quicker than `any`
             raise InputError("the ONNX network answers NaN, so its training may have diverged")
         width, discrete = answer.size / rows, self.senses.discrete
         if discrete and width == len(MOVES):
