@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import gymnasium
 import numpy as np
 
-from racesim.drivers.policies.frames import FrameStack, Layout, layouts_of
+from racesim.drivers.policies.frames import FrameStack, StackLayout, layouts_of
 from racesim.drivers.policies.normalization import Normalization
 from racesim.drivers.policies.senses import Senses
 from racesim.envs.single import RaceEnvV1
@@ -122,7 +122,7 @@ def _with_plain_padding(stack: FrameStack, normalization: Normalization) -> Fram
     return replace(stack, padding=plain.tolist())
 
 
-def _layout_of(layer: Layer, shape: tuple[int, ...], layouts: list[Layout]) -> Layout:
+def _layout_of(layer: Layer, shape: tuple[int, ...], layouts: list[StackLayout]) -> StackLayout:
     for layout in layouts:
         if layout.shape == shape:
             return layout
@@ -133,7 +133,7 @@ def _layout_of(layer: Layer, shape: tuple[int, ...], layouts: list[Layout]) -> L
     )
 
 
-def _statistics(layer: Layer, layouts: list[Layout]) -> Normalization:
+def _statistics(layer: Layer, layouts: list[StackLayout]) -> Normalization:
     """Where each environment has its own, they are pooled."""
     copies = layer.values("obs_rms")
     counts = [each.count for each in copies]

@@ -33,7 +33,7 @@ class FrameStack:
         stacks[:, -1] = observations
 
 
-class Layout(NamedTuple):
+class StackLayout(NamedTuple):
     """One way to arrange a stack. A lone observation is a stack of one."""
 
     stack_shape: tuple[int, ...]
@@ -50,20 +50,23 @@ class Layout(NamedTuple):
         return turned.transpose(np.argsort(self.order))
 
 
-def layouts_of(shape: tuple[int, ...], stack: FrameStack | None) -> list[Layout]:
+def layouts_of(shape: tuple[int, ...], stack: FrameStack | None) -> list[StackLayout]:
     """Stable-Baselines3 joins frames along the channels, and Gymnasium gives them an axis."""
     frames = stack.frames if stack else 1
     whole = frames, *shape
     if len(shape) == 1:
-        joined, apart = [Layout(whole, (0, 1), (math.prod(whole),))], [Layout(whole, (0, 1), whole)]
+        joined, apart = (
+            [StackLayout(whole, (0, 1), (math.prod(whole),))],
+            [StackLayout(whole, (0, 1), whole)],
+        )
     else:
         height, width, channels = shape
         joined = [
-            Layout(whole, (1, 2, 0, 3), (height, width, frames * channels)),
-            Layout(whole, (0, 3, 1, 2), (frames * channels, height, width)),
+            StackLayout(whole, (1, 2, 0, 3), (height, width, frames * channels)),
+            StackLayout(whole, (0, 3, 1, 2), (frames * channels, height, width)),
         ]
         apart = [
-            Layout(whole, (0, 1, 2, 3), whole),
-            Layout(whole, (0, 3, 1, 2), (frames, channels, height, width)),
+            StackLayout(whole, (0, 1, 2, 3), whole),
+            StackLayout(whole, (0, 3, 1, 2), (frames, channels, height, width)),
         ]
     return joined + apart if stack else joined

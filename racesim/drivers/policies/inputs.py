@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from racesim.drivers.policies.frames import Layout
+from racesim.drivers.policies.frames import StackLayout
 from racesim.support.errors import InputError
 from racesim.support.text import printable
 
@@ -27,7 +27,7 @@ MOST_NUMBERS = 100_000_000  # in the observations of one run, and in one car's s
 class ObservationInput(NamedTuple):
     name: str
     dtype: Any
-    layout: Layout
+    layout: StackLayout
     leading: tuple[int, ...]  # the axes before the layout's: -1 for the rows, and 1 for time
     rows: int | None  # None for any number
 
@@ -40,7 +40,7 @@ class StateInput(NamedTuple):
 
 
 def checked_inputs(
-    inputs: Sequence[Any], layouts: list[Layout]
+    inputs: Sequence[Any], layouts: list[StackLayout]
 ) -> tuple[ObservationInput, list[StateInput]]:
     """Of onnxruntime's, whose shapes have a name or `None` for each size that is left open."""
     types = [each.type for each in inputs]
@@ -76,7 +76,7 @@ def paired_outputs(states: list[StateInput], outputs: Sequence[Any]) -> list[int
 
 
 def _observation_input(
-    given: Any, layouts: list[Layout], states: Sequence[Any]
+    given: Any, layouts: list[StackLayout], states: Sequence[Any]
 ) -> ObservationInput:
     shape = given.shape or [1, *layouts[0].shape]
     most_leading = 2 if states else 1  # recurrent layers have an axis for time
