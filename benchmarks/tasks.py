@@ -2,8 +2,6 @@
 
 import json
 import tempfile
-import time
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,26 +11,46 @@ import numpy as np
 from benchmarks import peers
 from benchmarks.sweep import main, sweep
 from racesim.envs import TASKS, evaluate
-from racesim.envs.evaluation import TEST_SEEDS, TaskTest
+from racesim.envs.examinee import Examinee
+from racesim.envs.exams import TEST_SEEDS
 from racesim.envs.tasks import id_of
+from tests.support import scripts
 from tests.support.policies import FOLLOWER, write_policy
 
 ENVS = 256
+DRIVERS = "sensor", "torcs", "ace", "learned"
+LAP_TASKS = [task for task in TASKS if task != "Duel"]
 
 
-def _score(driver, task):
-    began = time.perf_counter()
+def _cell(driver, task):
+    """As in the tables of docs/tasks.md."""
+    if callable(driver) and not scripts.applies(driver, task):
+        return ""
     result = evaluate(driver, task)
-    shares = f"{100 * result['finished']:.0f} %, {100 * result['clean']:.0f} % clean"
-    margin = result["interval"][1] - result["score"]
-    seconds = time.perf_counter() - began
-    return f"{task} {result['score']:.3f} ± {margin:.3f} ({shares}; {seconds:.0f} s)"
+    finished = round(result["finished"] * result["episodes"])
+    return f"{result['score']:.2f}" + (f" ({finished})" if finished < result["episodes"] else "")
+
+
+def _print_rows(drivers, tasks=TASKS):
+    print("| Driver |", " | ".join(tasks), "|")
+    for driver in drivers:
+        cells = " | ".join(sweep(partial(_cell, driver), tasks))
+        print(f"| `{getattr(driver, '__name__', driver)}` | {cells} |", flush=True)
 
 
 def baselines(_):
-    """each built-in driver's score on each task"""
-    for driver in ("random", "sensor", "torcs", "ace", "learned"):
-        print(f"{driver}:", "; ".join(sweep(partial(_score, driver), TASKS)), flush=True)
+    """each built-in driver's score on each task, and how many episodes it finished if not all"""
+    _print_rows(DRIVERS)
+
+
+def racing(_):
+    """the same, on the tasks with opponents alone"""
+    _print_rows(DRIVERS, ("Overtake", "Duel"))
+
+
+def laws(_):
+    """the same for policies without racecraft, on the tasks to which each applies"""
+    _print_rows(("random", *scripts.ALL))
 
 
 def _follow_expert(task):
@@ -48,7 +66,7 @@ def _follow_expert(task):
 
 def experts(_):
     """how many of each test's episodes are finished by following expert_action"""
-    print("; ".join(sweep(_follow_expert, TASKS)))
+    print("; ".join(sweep(_follow_expert, LAP_TASKS)))
 
 
 def _rate(**options):
@@ -77,12 +95,12 @@ def costs(_):
 def references(_):
     """what assets/tasks.json would hold for a new task: ace's times, even if it leaves the road"""
     times = {}
-    for task in TASKS:
-        test = TaskTest("ace", task)
-        test.options = replace(test.options, off_road="continue")
-        times[id_of(task)] = [each.time_s for each in test.outcomes()]
+    for task in LAP_TASKS:
+        ace = Examinee("ace", TASKS[task] | {"start": "grid", "off_road": "continue"})
+        laps = [ace.drive(seed).episode for seed in TEST_SEEDS]
+        times[id_of(task)] = [round(float(lap.lap_time + lap.penalty), 3) for lap in laps]
     print(json.dumps(times))
 
 
 if __name__ == "__main__":
-    main(baselines, experts, costs, references)
+    main(baselines, racing, laws, experts, costs, references)

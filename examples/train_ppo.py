@@ -205,12 +205,13 @@ def export(agent: Agent, envs, path: Path) -> None:
 
 def examine(path: Path, task: str) -> None:
     result = racesim.envs.evaluate(path, task)
-    ratios = [(each["time_s"] or np.inf) / each["reference_s"] for each in result["results"]]
-    print(
-        f"{path} scores {result['score']:.3f} on {task}. It finishes {result['finished']:.0%},",
-        f"{np.median(ratios) - 1:+.1%} on the reference time at the median.",
-        f"\nWatch it: racesim --drivers {path} ace",
-    )
+    print(f"{path} scores {result['score']:.3f} on {task}, and finishes {result['finished']:.0%}.")
+    if result["opponents"]:
+        print(f"It wins {result['wins']:.0%}, and has a penalty in {result['penalized']:.0%}.")
+    else:
+        ratios = [(each["time_s"] or np.inf) / each["reference_s"] for each in result["results"]]
+        print(f"At the median, it is {np.median(ratios) - 1:+.1%} on the reference time.")
+    print(f"Watch it: racesim --drivers {path} ace")
 
 
 def main() -> None:

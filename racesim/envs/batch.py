@@ -44,6 +44,7 @@ from racesim.race.state import (
 )
 from racesim.rules.grid import MOST_CARS
 from racesim.rules.obstacles import scatter_obstacles
+from racesim.rules.scene import Scene
 from racesim.sim.state import STEP
 from racesim.support.errors import InputError, whole_within
 from racesim.support.pickling import Writable, state_of
@@ -129,6 +130,10 @@ class RaceBatch:
     def setup_of(self, race: int) -> RaceSetup:
         return self._tracks.setups[self._tracks.place_of[race]]
 
+    def scene(self, race: int) -> Scene:
+        """It follows the race until the next reset."""
+        return scene_of(self._tracks.model, self._state, race)
+
     def reset(
         self,
         rngs: Mapping[int, np.random.Generator],
@@ -139,14 +144,14 @@ class RaceBatch:
         options, opponents = self.options, self._seating.first_agent
         grids = [self._start_race(race, rng, wishes, race in seeded) for race, rng in rngs.items()]
         self._is_started = True
-        if options.start == "random" or options.grip != 1 or wishes.keys() & PLACEMENT_KEYS:
+        if options.start != "grid" or options.grip != 1 or wishes.keys() & PLACEMENT_KEYS:
             self._place(rngs, wishes, grids)
         for race, rng in rngs.items():
             if "starts" in wishes:
-                scene, setup = scene_of(self._tracks.model, self._state, race), self.setup_of(race)
+                scene, setup = self.scene(race), self.setup_of(race)
                 place_as_given(scene, self._episode_table[race], setup, wishes["starts"])
             if options.race.obstacles:
-                scatter_obstacles(scene_of(self._tracks.model, self._state, race), rng)
+                scatter_obstacles(self.scene(race), rng)
             if options.noise:
                 episodes = self._episode_table[race]
                 episodes["noise_seed"] = rng.integers(WORD, size=len(episodes))
@@ -281,11 +286,11 @@ class RaceBatch:
         self, rngs: Mapping[int, np.random.Generator], wishes: Mapping[str, Any], grids: list[Ints]
     ) -> None:
         """Move the cars of races that have just been lined up."""
-        grips, is_random = self.options.values("grip"), self.options.start == "random"
+        grips, start = self.options.values("grip"), self.options.start
         tracks, first_agent, drawn = self._tracks, self._seating.first_agent, []
         for (race, rng), grid in zip(rngs.items(), grids, strict=True):
             setup, grip = self.setup_of(race), draw_between(rng, grips)
-            drawn.append(draw_placement(rng, setup, grip, is_random, wishes, grid[first_agent:]))
+            drawn.append(draw_placement(rng, setup, grip, start, wishes, grid[first_agent:]))
         races, placements = np.fromiter(rngs, np.int64), np.array(drawn, PLACEMENT)
         self._place_cars(tracks.model, self._state, self._episode_table, races, placements)
 

@@ -34,7 +34,7 @@ RACE_KEYWORDS = [name for name in RACE_V1.keywords if name not in NOT_FOR_EPISOD
 
 TrackChoice = Track | str | Path
 Span = float | Sequence[float]  # one value, or the least and the most to draw from
-Start = Literal["grid", "random"]
+Start = Literal["grid", "random", "duel"]
 Grid = Literal["shuffled", "back"]
 OffRoad = Literal["continue", "terminate", "four_wheels"]
 

@@ -28,6 +28,15 @@ SPREAD = 1.5  # times as far apart as on the grid, for cars that are moving
 EDGE_ROOM = 1.2  # m from a car's center to the border
 NOT_GIVEN = math.nan
 
+DUEL_STRAIGHTS = 3  # the longest of the lap, on one of which a duel starts
+DUEL_DRAWS = (
+    (0.0, 0.1),  # share of that straight which lies behind the second car
+    (-0.5, 0.5),  # times the cars' offsets on the grid
+    (0.55, 0.65),  # share of a safe speed, for the first car
+    (40.0, 55.0),  # m from one car to the next, at full size
+    (0.85, 1.05),  # share of the first car's speed that the others have more
+)
+
 
 class Placement(NamedTuple):
     """In true units. What is `NOT_GIVEN` is left as on the grid."""
@@ -45,6 +54,11 @@ class Placement(NamedTuple):
     """The agents' speed in m/s, in place of `pace`."""
     angle: float = 0.0
     """The track's direction minus the agents' yaw."""
+    spread: float = SPREAD
+    run: float = 0.0
+    """How much faster the cars behind the first are, as a share of its speed."""
+    stagger: float = 1.0
+    """Times the cars' offsets on the grid."""
 
 
 PLACEMENT = np.dtype([(name, float) for name in Placement._fields], align=True)
@@ -54,22 +68,24 @@ def draw_placement(
     rng: np.random.Generator,
     setup: RaceSetup,
     grip: float,
-    is_random: bool,
+    start: str,
     wishes: Mapping[str, Any],
     slots: Ints,
 ) -> Placement:
     """`wishes` are the options of `reset`. `slots` are the agents' on the grid."""
     track = setup.track
-    if is_random:
+    if start == "random":
         along, across, pace = rng.random(3).tolist()
         pace = PACES[0] + pace * (PACES[1] - PACES[0])
         placement = Placement(grip, along * track.length, 2 * across - 1, pace)
+    elif start == "duel":
+        placement = _draw_duel(rng, setup, grip)
     else:
         placement = Placement(grip)
     if "progress" in wishes:
         lap = round(track.length)
         require_within("progress", wishes["progress"], (-lap, lap), " m")
-        lead = int(slots.min()) * SPREAD * SLOT_SPACING * setup.size
+        lead = int(slots.min()) * placement.spread * SLOT_SPACING * setup.size
         placement = placement._replace(origin=float(wishes["progress"]) + lead)
     if "offset" in wishes:
         place = wishes.get("progress", np.nan_to_num(placement.origin))
@@ -84,6 +100,19 @@ def draw_placement(
         require_within("angle", wishes["angle"], (-math.pi, math.pi), " rad")
         placement = placement._replace(angle=float(wishes["angle"]))
     return placement
+
+
+def _draw_duel(rng: np.random.Generator, setup: RaceSetup, grip: float) -> Placement:
+    """The first car is slow onto a long straight, and the next bears down on it from behind.
+
+    Side by side, a car that is blind to the other would get past as often as one that is not.
+    """
+    track = setup.track
+    longest = sorted(track.segments, key=lambda each: (each.kind == "straight", each.length))
+    straight = longest[-1 - rng.integers(min(DUEL_STRAIGHTS, len(longest)))]
+    along, stagger, pace, gap, run = rng.uniform(*np.transpose(DUEL_DRAWS)).tolist()
+    origin = (straight.start + along * straight.length + gap * setup.size) % track.length
+    return Placement(grip, origin, pace=pace, spread=gap / SLOT_SPACING, stagger=stagger, run=run)
 
 
 def place_as_given(
@@ -119,14 +148,17 @@ def _place_field(scene: Scene, agents: int, placement: Placement, size: float) -
     for index in range(len(scene.cars)):
         car, spec = scene.cars[index], scene.specs[index]
         car.road_grip = placement.grip
-        progress = SPREAD * (car.progress + POLE_SETBACK) if is_moved else car.progress
-        place_car(car, spec, scene.road, origin + progress, car.offset, 0.0, 0.0)
+        progress = placement.spread * (car.progress + POLE_SETBACK) if is_moved else car.progress
+        offset = placement.stagger * car.offset
+        place_car(car, spec, scene.road, origin + progress, offset, 0.0, 0.0)
         feel_road(car, spec, car.wetness)
         car.speed = FASTEST
         safe = min(safe, safe_speed(car, scene.road, GRIP_USE))
     for index in range(len(scene.cars)):
         car, here = scene.cars[index], scene.road[scene.cars[index].cell]
         offset, speed, angle = car.offset, placement.pace * safe, 0.0
+        if car.progress < origin - car.car_length / 2:
+            speed *= 1 + placement.run
         if len(scene.cars) == 1 and not math.isnan(placement.across):
             width = here.left_width if placement.across > 0 else here.right_width
             offset = placement.across * (width - EDGE_ROOM)

@@ -1,4 +1,4 @@
-"""The named tasks. Each is the one environment, with options under which a stock learner gets on.
+"""The named tasks. Each is the one environment with options that suit a learner, and a test.
 
 Scores rely on every figure here: a change makes a new version of the task.
 """
@@ -6,6 +6,7 @@ Scores rely on every figure here: a change makes a new version of the task.
 from types import MappingProxyType
 from typing import Any
 
+from racesim.envs.exams import AgainstTheClock, Duels, Exam, ThroughTheField
 from racesim.support.errors import InputError
 from racesim.support.text import nearest
 
@@ -24,7 +25,12 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "Overtake": BY_MAP
     | {"opponents": ("sensor", "sensor", "ars", "torcs"), "grid": "back"}
     | {"rivals": 3, "proximity": False},
+    "Duel": BY_MAP
+    | {"opponents": ("ace",), "start": "duel", "time_limit": 20}
+    | {"action_repeat": 5, "rivals": 2, "proximity": False},
 }
+EXAMS: dict[str, type[Exam]] = dict.fromkeys(_OPTIONS, AgainstTheClock)
+EXAMS |= {"Overtake": ThroughTheField, "Duel": Duels}
 # Read-only, since a change would change the test too. `|` gives a copy to change.
 TASKS = MappingProxyType({task: MappingProxyType(each) for task, each in _OPTIONS.items()})
 

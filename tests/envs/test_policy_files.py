@@ -141,7 +141,7 @@ def test_tagging_takes_in_weights_from_other_files_and_racing_reads_none(path, m
 
 def test_it_is_tested_with_its_own_senses(path):
     write_policy(path, oval_env(rays=19, lookahead=2), FOLLOWER)
-    test = TaskTest(path, "Indoor")
+    test = TaskTest(path, "Indoor").exam.examinee
     assert (test.options.observation, test.options.lookahead, test.options.race.delay) == (
         "rays",
         2,

@@ -204,7 +204,7 @@ def test_each_episode_of_a_test_starts_afresh(path):
     driver, counts = load_policy(path), []
     act = driver.act
     driver.act = lambda seen: counts.append(action := act(seen)) or action
-    list(islice(TaskTest(driver, "TimeTrial").outcomes(), 2))
+    list(islice(TaskTest(driver, "TimeTrial").exam.outcomes(), 2))
     assert sum(each[0, 1] > 0.94 for each in counts) == 2
 
 

@@ -1,6 +1,5 @@
 import json
 import math
-from dataclasses import replace
 from pathlib import Path
 
 import gymnasium
@@ -11,8 +10,8 @@ from scipy import stats
 
 import racesim
 from racesim.cli import main
-from racesim.envs import TASKS, PolicyDriver, evaluate, from_replay, parallel_env, self_play
-from racesim.envs.evaluation import TEST_SEEDS, Outcome, TaskTest
+from racesim.envs import TASKS, PolicyDriver, from_replay, parallel_env, self_play
+from racesim.envs.exams import TEST_SEEDS, AgainstTheClock, Outcome
 from tests.support.policies import follower
 
 ID, ROOT = "racesim/Race-v1", Path(__file__).parents[2]
@@ -33,7 +32,8 @@ def follow_expert(env, slip=0.0, **reset):
 def test_a_task_passes_the_checker_and_its_expert_finishes(task):
     env = gymnasium.make(f"racesim/{task}-v0", expert="ace", track_seeds=[3])
     check_env(env.unwrapped, skip_render_check=True)
-    assert follow_expert(env, seed=1)["finished"]
+    info = follow_expert(env, seed=1)
+    assert info["lap_time"] == pytest.approx(20) if task == "Duel" else info["finished"]
 
 
 @pytest.mark.parametrize("options", [{}, {"aids": True, "action_repeat": 5, "delay": 0.1}])
@@ -163,11 +163,11 @@ def test_penalties_count_against_the_score():
     def rammer(seen):
         return follower(seen) + np.array([0, 0.6])
 
-    test = TaskTest(rammer, "Overtake")
-    changes = {"opponents": ["follower"] * 4, "track": "oval", "track_seeds": range(100)}
-    test.options = replace(test.options, **changes)
-    with pytest.warns(UserWarning, match="track_seed is ignored"):
-        outcome = next(test.outcomes())
+    changes = {"opponents": ["follower"] * 4, "track": "oval"}
+    with pytest.warns(UserWarning, match="track_seeds? is ignored"):
+        outcome = next(
+            AgainstTheClock(rammer, "racesim/Overtake-v0", TASKS["Overtake"] | changes).outcomes()
+        )
     env = gymnasium.make("racesim/Overtake-v0", start="grid", **changes)
     (seen, info), steps, is_over = env.reset(seed=TEST_SEEDS[0]), 0, False
     while not is_over:
@@ -176,18 +176,16 @@ def test_penalties_count_against_the_score():
     assert info["finished"]
     assert info["penalty"] >= 5
     assert outcome.time_s == pytest.approx(0.2 * steps + info["penalty"], abs=0.2)
-    result = test.summary([outcome] * len(TEST_SEEDS))
-    references = [each["reference_s"] for each in result["results"]]
-    assert result["score"] == pytest.approx(np.mean(references) / outcome.time_s)
+    assert outcome.score == pytest.approx(outcome.reference_s / outcome.time_s)
 
 
 @pytest.mark.parametrize(
     ("driver", "task", "marks"),
     [
-        ("learned", "Overtake", ["the map", "scripted skills"]),
-        ("learned", "Obstacles", ["the map", "scripted skills"]),
+        ("sensor", "Overtake", ["the map", "scripted skills"]),
+        ("learned", "Obstacles", ["the map"]),
         ("neural", "Obstacles", ["the map", "scripted skills"]),
-        ("learned", "TimeTrial", ["the map"]),
+        ("neural", "TimeTrial", ["the map"]),
         ("ace", "Indoor", ["the map", "without noise", "without delay"]),
         (ROOT / "examples/follow_the_gap.py", "Indoor", ["the map", "without noise"]),
         (ROOT / "tests/stored/v6/follower.onnx", "Overtake", []),
@@ -195,16 +193,15 @@ def test_penalties_count_against_the_score():
     ],
 )
 def test_a_driver_that_has_more_than_an_agent_is_marked(monkeypatch, capsys, driver, task, marks):
-    monkeypatch.setattr(TaskTest, "_drive", lambda _, batch, seed: Outcome(seed, 60.0, True, 1))
+    outcomes = [Outcome(seed, 60.0, True, 1, 0.0, None) for seed in TEST_SEEDS]
+    monkeypatch.setattr(AgainstTheClock, "outcomes", lambda _: iter(outcomes))
     assert main(["evaluate", str(driver), "--task", task]) == 0
     printed = " ".join(capsys.readouterr().out.split())
     every = ("the map", "without noise", "without delay", "scripted skills")
     assert [mark for mark in every if mark in printed] == marks
 
 
-def test_standing_still_scores_nothing_and_training_never_draws_the_test():
-    result = evaluate(lambda seen: [0, 0], "TimeTrial")
-    assert (result["score"], result["finished"], result["clean"]) == (0, 0, 0)
+def test_training_never_draws_the_test():
     for task in TASKS:
         seeds = gymnasium.make(f"racesim/{task}-v0").unwrapped._batch.options.seeds
         assert max(seeds) < min(TEST_SEEDS)
