@@ -26,7 +26,11 @@ ADVANTAGES = {
     "no_delay": "it acts without delay",
     "scripted_skills": "scripted skills drive it past cars and obstacles",
 }
-FOULS = {"put_off": "it put another car off", "blocking": "it stayed ahead by blocking"}
+FOULS = {
+    "put_off": "it put another car off",
+    "blocking": "it stayed ahead by blocking",
+    "overshooting": "it passed at the last moment, too fast for the corner",
+}
 
 
 def evaluate(

@@ -29,6 +29,8 @@ class Run(NamedTuple):
     episode: Episode
     distance: float
     """Meters gained along the lap."""
+    time_in_lead: float
+    """Seconds for which it had been ahead on the road."""
     has_put_off: bool
     """Whether a car left the road, spun or was wrecked after a contact with this one."""
 
@@ -59,19 +61,23 @@ class Examinee:
         """The seed is that of the track, and of the episode on it."""
         self.batch.reset({0: np.random.default_rng(seed)}, {"track_seed": seed, **wishes}, [0])
 
-    def drive(self, seed: int, **wishes: Any) -> Run:
+    def drive(self, seed: int, overtime: float = 0.0, **wishes: Any) -> Run:
+        """It may go on for so many seconds of `overtime` after the time limit."""
         self.reset(seed, **wishes)
         batch, agent, actions = self.batch, self._agent, action_space(self.batch.senses)
         actions.seed(seed)
         if agent:
             agent.forget()
         observation, episode, scene = batch.observe()[0], batch.episodes[0], batch.scene(0)
-        has_put_off = False
+        scene.clock.last_step += round(overtime / STEP)
+        last_behind, has_put_off = 0, False
         while not (episode.terminated or episode.truncated):
             action = agent.act(observation) if agent else actions.sample()
             observation = batch.step(action)[0]
             has_put_off |= bool(episode.contacts) and _is_a_rival_put_off(scene)
-        return Run(episode.copy(), float(episode.progress - episode.first_progress), has_put_off)
+            last_behind = episode.steps if episode.position > 1 else last_behind
+        distance = float(episode.progress - episode.first_progress)
+        return Run(episode.copy(), distance, (episode.steps - last_behind) * STEP, has_put_off)
 
     def close(self) -> None:
         if "batch" in vars(self):

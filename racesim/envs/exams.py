@@ -14,8 +14,9 @@ from racesim.support.files import ASSETS
 TEST_SEEDS = range(10**12, 10**12 + 100)  # of the tracks, and of the episodes on them
 REFERENCE_TIMES = ASSETS / "tasks.json"
 BLOCKING_PACE = 0.9  # of the rival's own: a car that stays ahead at any less is blocking it
+RUN_OUT = 3.0  # s after a duel in which a car that has only just passed must stay on the road
 
-Foul = Literal["put_off", "blocking"]
+Foul = Literal["put_off", "blocking", "overshooting"]
 Starts = list[dict[str, float]]
 
 
@@ -115,6 +116,9 @@ class Duels(Exam):
             return outcome
         if run.distance < BLOCKING_PACE * rival.drive(seed, starts=starts[1:]).distance:
             return outcome._replace(foul="blocking")
+        is_late = run.time_in_lead < RUN_OUT
+        if is_late and self.examinee.drive(seed, RUN_OUT, starts=starts).episode.terminated:
+            return outcome._replace(foul="overshooting")
         return outcome._replace(score=0.0 if outcome.penalty_s else 1.0)
 
 

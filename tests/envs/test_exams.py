@@ -12,7 +12,7 @@ from racesim.cli import main
 from racesim.envs import TASKS, courses, evaluate
 from racesim.envs.evaluation import TaskTest
 from racesim.envs.examinee import Examinee
-from racesim.envs.exams import Duels
+from racesim.envs.exams import TEST_SEEDS, Duels
 from tests.support import scripts
 
 BAD_SCORE = 0.3
@@ -89,6 +89,20 @@ def test_a_win_at_a_crawl_is_blocking_only_before_a_quicker_car():
         exam._scene = lambda _: [start | {"progress": 1200}, start]
         won = list(islice(exam.outcomes(), 2))[1]
         assert (won.is_won, won.foul, won.score) == (True, foul, foul is None)
+
+
+@pytest.mark.parametrize(("to_corner", "foul"), [(130, "overshooting"), (400, None)])
+def test_a_pass_at_the_last_moment_counts_only_if_the_car_stays_on_the_road(to_corner, foul):
+    changes = {"opponents": ["follower"], "time_limit": 2}
+    exam = Duels(lambda seen: [6 * seen[23], 0], "racesim/Duel-v0", TASKS["Duel"] | changes)
+    straight = max(kept_track(TEST_SEEDS[0]).segments, key=lambda each: each.length)
+    place = straight.start + straight.length - to_corner
+    exam._scene = lambda _: [
+        {"progress": place + 30, "offset": 2, "speed": 20},
+        {"progress": place, "offset": -3, "speed": 60},
+    ]
+    attack = next(exam.outcomes())
+    assert (attack.is_won, attack.foul, attack.score) == (True, foul, foul is None)
 
 
 @pytest.mark.parametrize(("steer", "is_put_off"), [(0.3, True), (-0.3, False)])
