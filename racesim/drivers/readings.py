@@ -4,13 +4,13 @@ import math
 from typing import Annotated
 
 from racesim.jit.compiled import copy_fields, kernel
-from racesim.jit.records import Record, Rows
+from racesim.jit.records import Ints, Record, Rows
 from racesim.options import MOST_OBSTACLES, MOST_TRAFFIC
 from racesim.rules.grid import MOST_CARS
-from racesim.rules.laps import position_of
 from racesim.rules.pits import is_box_free
 from racesim.rules.records import Timing
 from racesim.rules.scene import Scene
+from racesim.sim.lap_order import next_along
 from racesim.sim.road import TrackFacts
 from racesim.sim.sensors import SENSOR_RANGE, can_touch
 from racesim.sim.state import STEP, CarState, Instruments, Spec
@@ -44,7 +44,6 @@ class Readings(Instruments):
     time: float  # s of motion since the start
     step: float  # s until it next decides
     laps: int
-    position: int
     pit_box: float  # NO_BOX in place of None
     pit_box_free: bool
     service_time_left: float
@@ -52,22 +51,44 @@ class Readings(Instruments):
     car: Spec
     track: TrackFacts
     rival_count: int
+    ahead_count: int  # those come first, from the nearest on; and then those behind, likewise
     rivals: Annotated[Rows[RivalReading], MOST_RIVALS]
     # Only for a driver that has rays
     rays: Annotated[Floats, MOST_BRAIN_RAYS]
 
 
 @kernel
-def read_race(view: Readings, scene: Scene, index: int) -> None:
-    """All but its rays."""
+def read_race(view: Readings, scene: Scene, place: int) -> None:
+    """All but the rays, for the car at a place in the lap's order."""
+    index = scene.lap_order[place]
     car, timing, rules = scene.cars[index], scene.timings[index], scene.rules
     copy_fields(view, car)
     view.car, view.track, view.time = scene.specs[index], scene.track, scene.clock.step * car.step
     view.laps, view.dynamic = rules.laps, rules.conditions.dynamic
-    view.position = position_of(scene.cars, scene.timings, len(scene.limits), index)
     view.pit_box, view.pit_box_free = timing.pit_box, is_box_free(scene.cars, scene.timings, index)
     view.service_time_left = service_time_left(timing, scene.clock.step * STEP)
-    view.rival_count = find_rivals(scene.bodies, index, rules.contact, SENSOR_RANGE, view.rivals)
+    _read_neighbors(view, scene.bodies, scene.lap_order, place, rules.contact)
+
+
+@kernel
+def _read_neighbors(
+    view: Readings, cars: Rows[CarState], order: Ints, place: int, contact: bool
+) -> None:
+    """The same cars as `find_rivals` gives, without a look at any farther off."""
+    own, count, unseen = cars[order[place]], 0, len(order) - 1
+    for way in (1, -1):
+        view.ahead_count = count
+        for steps in range(1, unseen + 1):
+            other = cars[next_along(order, place, way * steps)]
+            gap = gap_in_view(own, other, SENSOR_RANGE)
+            if not way * gap >= 0:  # on the other side, or out of view
+                break
+            unseen -= 1
+            if can_touch(other, contact):
+                copy_fields(view.rivals[count], other)
+                view.rivals[count].gap = gap
+                count += 1
+    view.rival_count = count
 
 
 @kernel

@@ -36,9 +36,11 @@ def make_expert(choice: str | Path) -> BuiltIn:
 class Expert:
     def __init__(self, model: RaceModel, races: int, agents: Agents, steps: int) -> None:
         """In the `model`, it has the agents' seats."""
-        self._driving, self._agents, self._steps = model, agents, steps
+        self._agents, self._steps, first = agents, steps, agents.sensing.first_car
         seats = model.seats.copy()
-        seats["driver"][agents.sensing.first_car :] = NO_DRIVER
+        seats["skips_steps"][first:] = False  # or an agent's own orders would stand in between
+        self._driving = model._replace(seats=frozen(seats.copy()))
+        seats["driver"][first:] = NO_DRIVER
         self.watching = model._replace(seats=frozen(seats))
         """The same model, for the agents to drive in."""
         self._copy = new_state(model, races)

@@ -8,18 +8,18 @@ from racesim.drivers.built_in.base import Plan, take_orders
 from racesim.drivers.readings import read_race
 from racesim.jit.compiled import entry_point, expect, kernel, specialized
 from racesim.jit.records import Rows
-from racesim.race.model import NO_PLAN, RaceModel
-from racesim.race.state import RaceState, Workspace, line_up, scene_of
+from racesim.race.model import NO_PLAN, RaceModel, Seat
+from racesim.race.state import RaceState, line_up, scene_of
 from racesim.rules.records import RUNNING, Orders
 from racesim.rules.referee import judge, pass_on
 from racesim.rules.scene import Scene
+from racesim.sim.lap_order import sort_along_lap
 from racesim.sim.sensors import cast_rays, read_imu
 from racesim.sim.slipstream import find_slipstream
 from racesim.sim.state import STEP
 from racesim.sim.step import move, part_cars
 from racesim.sim.tires import feel_road
 from racesim.sim.weather import wetness_at
-from racesim.track.geometry import Points
 
 
 def compiled_for(model: RaceModel, state: RaceState) -> Callable[[RaceModel, RaceState, int], int]:
@@ -43,6 +43,7 @@ def advance_race(model: RaceModel, state: RaceState, race: int, steps: int) -> i
     scene = scene_of(model, state, race)
     rules, clock = scene.rules, scene.clock
     clock.has_events = False
+    sort_along_lap(scene.bodies, scene.lap_order)  # since Python may have moved a car
     for step in range(steps):
         if clock.has_events if rules.stops_for_events else clock.running == 0:
             return step
@@ -52,34 +53,49 @@ def advance_race(model: RaceModel, state: RaceState, race: int, steps: int) -> i
             part_cars(scene.bodies, scene.specs, scene.road, scene.walls, rules.contact)
         clock.step += 1
         judge(scene)
+        sort_along_lap(scene.bodies, scene.lap_order)
         _feel_air_and_road(scene, wetness_at(model.forecast, clock.step * STEP))
     return steps
 
 
 @kernel
 def _decide(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None:
-    """Each built-in driver gets its readings, its own plan and memory, and orders to fill in."""
-    workspace = state.workspace[0]
-    for index in range(model.memories.shape[1]):
-        seat = model.seats[index]
-        if seat.driver and scene.timings[index].status == RUNNING:
-            lines = model.plans[scene.clock.track, max(0, seat.plan)]
-            plan = Plan(
-                lines[: 0 if seat.plan == NO_PLAN else len(scene.road)],
-                model.genes[index][: seat.gene_count],
-                model.fans[index][: seat.ray_count],
-            )
-            memory = state.memories[race, index]
-            _sense(scene, index, plan.fan, workspace)
-            take_orders(seat.driver, workspace.readings, plan, memory, scene.orders[index])
+    """The built-in drivers whose turn it is. The others' orders stand."""
+    for place in range(len(scene.lap_order)):
+        index = scene.lap_order[place]
+        if index < model.memories.shape[1] and _has_turn(model.seats[index], scene, index):
+            _ask_driver(model, state, race, scene, place)
 
 
 @kernel
-def _sense(scene: Scene, index: int, fan: Points, workspace: Workspace) -> None:
-    view = workspace.readings
-    read_race(view, scene, index)
-    if len(fan):
-        cast_rays(scene.cars[index], scene.road, fan, view.rays[: len(fan)])
+def _has_turn(seat: Seat, scene: Scene, index: int) -> bool:
+    is_due = not _skips_steps(seat, scene) or (scene.clock.step + index) % 2 == 0
+    return is_due and seat.driver != 0 and scene.timings[index].status == RUNNING
+
+
+@kernel
+def _skips_steps(seat: Seat, scene: Scene) -> bool:
+    """Not where tires can slip, nor where cars are enlarged and so go farther in each step."""
+    return seat.skips_steps and not scene.rules.conditions.dynamic and scene.track.step == STEP
+
+
+@kernel
+def _ask_driver(model: RaceModel, state: RaceState, race: int, scene: Scene, place: int) -> None:
+    """It gets its readings, its own plan and memory, and orders to fill in."""
+    index, view = scene.lap_order[place], state.workspace[0].readings
+    seat = model.seats[index]
+    lines = model.plans[scene.clock.track, max(0, seat.plan)]
+    plan = Plan(
+        lines[: 0 if seat.plan == NO_PLAN else len(scene.road)],
+        model.genes[index][: seat.gene_count],
+        model.fans[index][: seat.ray_count],
+    )
+    read_race(view, scene, place)
+    if _skips_steps(seat, scene):
+        view.step *= 2
+    if seat.ray_count:
+        cast_rays(scene.cars[index], scene.road, plan.fan, view.rays[: seat.ray_count])
+    take_orders(seat.driver, view, plan, state.memories[race, index], scene.orders[index])
 
 
 @kernel
@@ -104,10 +120,12 @@ def _delayed(orders: Orders, sent: Rows[Orders], step: int) -> Orders:
 @kernel
 def _feel_air_and_road(scene: Scene, wetness: float) -> None:
     """What each car will meet in the next step, for its driver to read first."""
-    most_slipstream = scene.rules.conditions.most_slipstream
     for index in range(len(scene.cars)):
-        car = scene.cars[index]
-        read_imu(car)
-        feel_road(car, scene.specs[index], wetness)
-        if most_slipstream and len(scene.cars) > 1:
-            car.slipstream = find_slipstream(scene.cars, car, most_slipstream) if car.solid else 0.0
+        read_imu(scene.cars[index])
+        feel_road(scene.cars[index], scene.specs[index], wetness)
+    most, order = scene.rules.conditions.most_slipstream, scene.lap_order
+    if most and len(scene.cars) > 1:
+        for place in range(len(order)):
+            car = scene.bodies[order[place]]
+            is_towed = car.solid and not car.is_obstacle
+            car.slipstream = find_slipstream(scene.bodies, order, place, most) if is_towed else 0.0

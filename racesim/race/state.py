@@ -36,6 +36,7 @@ class RaceState(NamedTuple):
 
     clocks: Rows[Clock]
     cars: Table[CarState]  # with more columns, for the obstacles
+    lap_orders: Ints  # by race: as in `Scene`
     orders: Table[Orders]
     sent_orders: Array  # by race, car and step: those on their way to the car, in a ring
     timings: Table[Timing]
@@ -51,6 +52,7 @@ def new_state(model: RaceModel, races: int = 1) -> RaceState:
     return RaceState(
         rows(Clock, races),
         table(CarState, races, cars + rules.obstacles),
+        np.tile(np.arange(cars + rules.obstacles), (races, 1)),
         table(Orders, races, cars),
         table(Orders, races, cars, rules.delay_steps and rules.delay_steps + 1),
         table(Timing, races, cars),
@@ -88,6 +90,7 @@ def scene_of(model: RaceModel, state: RaceState, race: int) -> Scene:
         model.limits,
         state.cars[race][: len(model.seats)],
         state.cars[race],
+        state.lap_orders[race],
         state.orders[race],
         state.timings[race],
         state.notes[race],

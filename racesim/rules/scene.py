@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from racesim.jit.records import Rows, Table
+from racesim.jit.records import Ints, Rows, Table
 from racesim.rules.records import Clock, LapEnd, Limits, Notes, Orders, Rules, Timing
 from racesim.sim.road import TrackFacts
 from racesim.sim.state import CarState, Rail, Sample, Spec
@@ -20,6 +20,7 @@ class Scene(NamedTuple):
     limits: Rows[Limits]  # for the competitors alone: the cars after them are slow traffic
     cars: Rows[CarState]
     bodies: Rows[CarState]  # the same, and after them the obstacles
+    lap_order: Ints  # the indexes of those, by their distance from the start line
     orders: Rows[Orders]
     timings: Rows[Timing]
     notes: Rows[Notes]

@@ -1,7 +1,8 @@
 """The wake behind each car, which lies along the line that it drove."""
 
 from racesim.jit.compiled import kernel
-from racesim.jit.records import Rows
+from racesim.jit.records import Ints, Rows
+from racesim.sim.lap_order import next_along
 from racesim.sim.maths import between
 from racesim.sim.progress import lap_gap
 from racesim.sim.state import CarState
@@ -15,13 +16,15 @@ CREEP = 1.0  # m/s
 
 
 @kernel
-def find_slipstream(cars: Rows[CarState], car: CarState, most: float) -> float:
-    """The share of its drag that a car saves in the strongest wake that it is in."""
-    strongest = 0.0
-    for index in range(len(cars)):
-        leader = cars[index]
+def find_slipstream(cars: Rows[CarState], order: Ints, place: int, most: float) -> float:
+    """The share of its drag that the car at a place in the lap's order saves, in the best wake."""
+    car, strongest = cars[order[place]], 0.0
+    for steps in range(1, len(order)):
+        leader = cars[next_along(order, place, steps)]
         gap = lap_gap(car, leader)
-        if 0 < gap < WAKE_LENGTH and leader.solid:
+        if not 0 <= gap < WAKE_LENGTH:
+            break
+        if leader.solid and not leader.is_obstacle:
             along = min(gap / NEAREST, 1 - (gap / WAKE_LENGTH) ** 4)
             # On the same line, the two cars' angles to the road account for their offsets.
             aside = leader.offset - car.offset + gap * (leader.angle + car.angle) / 2

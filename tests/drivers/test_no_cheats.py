@@ -9,8 +9,9 @@ import pytest
 import racesim
 from racesim.drivers.built_in.base import Plan
 from racesim.drivers.built_in.catalog import BUILT_IN
-from racesim.drivers.readings import Readings, RivalReading
+from racesim.drivers.readings import Readings, RivalReading, read_race
 from racesim.jit.records import field_names, rows
+from racesim.race.state import scene_of
 from racesim.rules.records import Orders
 from tests.support.rigs import parked
 
@@ -53,27 +54,45 @@ def test_no_part_of_a_view_shares_writable_memory_with_the_race(short_track):
 
 def test_a_compiled_driver_is_handed_nothing_that_a_view_lacks():
     renamed = {"dynamic", "rival_count", "has_wet_tires"}  # `physics`, `len(rivals)` and `tires`
-    renamed |= {"step"}  # which follows from `size`
+    renamed |= {"step", "ahead_count"}  # which follow from `size`, and from `rivals`
     assert set(field_names(Readings)) - renamed <= set(READINGS)
     assert field_names(RivalReading) == racesim.Rival.__struct_fields__
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_its_readings_are_its_views_and_it_writes_only_its_orders_and_memory(short_track, name):
-    race = racesim.Race(short_track, ["torcs", name], physics="dynamic")
+    race = racesim.Race(short_track, [name, parked()], physics="dynamic")
     race.step(400)
-    view, memory, model = race.views[1], race.snapshot().state.memories[0, 1], race._model
+    view, memory, model = race.views[0], race.snapshot().state.memories[0, 0], race._model
     race.step()
     readings = race._state.workspace.copy()[0].readings
     for field in set(field_names(Readings)) & set(READINGS) - {"car", "track", "rivals"}:
-        is_sensed = field != "rays" or model.seats[1].ray_count
+        is_sensed = field != "rays" or model.seats[0].ray_count
         expected = np.ravel(getattr(view, field))
         assert not is_sensed or (np.ravel(readings[field])[: len(expected)] == expected).all()
 
     # As plain Python, a kernel that wrote to any of these would fail: all are read-only.
-    seat, orders = model.seats[1], rows(Orders, 1)[0]
-    genes, fan = model.genes[1, : seat.gene_count], model.fans[1, : seat.ray_count]
+    seat, orders = model.seats[0], rows(Orders, 1)[0]
+    genes, fan = model.genes[0, : seat.gene_count], model.fans[0, : seat.ray_count]
     handed = np.frombuffer(readings.tobytes(), Readings.dtype)[0]
     BUILT_IN[name].drive(handed, Plan(model.plans[0, seat.plan], genes, fan), memory, orders)
-    taken = race._state.orders[0, 1]
+    taken = race._state.orders[0, 0]
     assert orders.tolist()[:3] == pytest.approx(taken.tolist()[:3])
+
+
+@pytest.mark.parametrize("style", ["indoor", "circuit"])
+def test_its_neighbors_are_the_views_rivals_nearest_first_all_round_the_lap(style):
+    track = racesim.generate_track(4, style=style)
+    race = racesim.Race(track, ["sensor", "torcs", "ace"] * 3, laps=2, traffic=3, obstacles=2)
+    readings = rows(Readings, 1)[0]
+    while not race.finished:
+        race.step(251)
+        scene = scene_of(race._model, race._state, 0)
+        for index, view in enumerate(race.views):
+            read_race(readings, scene, scene.lap_order.tolist().index(index))
+            gaps = [rival.gap for rival in view.rivals]
+            ahead, behind = [gap for gap in gaps if gap >= 0], [gap for gap in gaps if gap < 0]
+            seen = readings.rivals["gap"][: readings.rival_count].tolist()
+            expected = np.divide(sorted(ahead) + sorted(behind, reverse=True), view.size)
+            assert seen == pytest.approx(expected)
+            assert readings.ahead_count == len(ahead)

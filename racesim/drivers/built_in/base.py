@@ -79,6 +79,8 @@ class BuiltIn(ABC):
     """How a spectator would tell it from the others."""
     drive: ClassVar[Drive]
     """A `@part`. It fills in the orders, and may write to nothing else but its memory."""
+    skips_steps: ClassVar[bool] = False
+    """If so, it decides only at every second step, wherever that costs no lap time."""
     drives_by_map: ClassVar[bool] = True
     """If not, it is asked for a plan only where it might have to pit, or to go round a car."""
 

@@ -40,9 +40,9 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
 def _free_speed(view: Readings) -> float:
     """The most that runs into no one."""
     limit = math.inf
-    for index in range(view.rival_count):
+    for index in range(view.ahead_count):
         rival = view.rivals[index]
-        if rival.gap > 0 and abs(rival.offset - view.offset) < rival.car_width + SIDE_GAP:
+        if abs(rival.offset - view.offset) < rival.car_width + SIDE_GAP:
             room = rival.gap - rival.car_length - FOLLOWING_GAP
             limit = min(limit, math.sqrt(max(0.0, rival.speed**2 + 2 * BRAKING * room)))
     return limit

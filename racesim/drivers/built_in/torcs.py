@@ -60,6 +60,7 @@ class Torcs(BuiltIn):
 
     name, manner = "torcs", "steady"
     drive = drive
+    skips_steps = True
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:

@@ -177,6 +177,7 @@ class Ars(BuiltIn):
 
     name, manner = "ars", "brakes later each lap"
     drive = drive
+    skips_steps = True
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:

@@ -68,9 +68,10 @@ def _race_the_others(view: Readings, plan: Plan, own: racer.Racer, brain: BrainM
         return
     own.left_room = view.rays[brain.narrowing.leftmost]
     own.right_room = view.rays[brain.narrowing.rightmost]
-    outlook = narrowing.outlook(view, plan.fan)
-    own.slowest = outlook.slowest
-    racecraft.choose_side(view, own.choice, outlook)
+    if own.is_glancing:
+        outlook = narrowing.outlook(view, plan.fan)
+        own.slowest = outlook.slowest
+        racecraft.choose_side(view, own.choice, outlook)
     following = racer.follow(view, plan.lines[:0], own, float(own.choice.side))
     own.limit = min(following, max(own.choice.most_speed, view.speed - BACKING_OUT_STEP))
     own.tactic = own.choice.tactic
@@ -166,6 +167,7 @@ def _shipped_network() -> Brain:
 @dataclass(frozen=True, eq=False)
 class Sensor(BrainDriver):
     name, manner = "sensor", "drives by sight"
+    skips_steps = True
     brain: Brain = field(
         default_factory=lambda: Brain("sensor", neural.ray_angles(SENSOR_RAYS), list(TUNED_GENES))
     )
@@ -179,4 +181,5 @@ class Sensor(BrainDriver):
 @dataclass(frozen=True, eq=False)
 class Neural(BrainDriver):
     name, manner = "neural", "all instinct"
+    skips_steps = True
     brain: Brain = field(default_factory=_shipped_network)

@@ -4,7 +4,7 @@ import math
 
 from racesim.drivers.built_in.skills.handling import ROLLING, grip_limit
 from racesim.drivers.built_in.skills.pace import FLAT_OUT
-from racesim.drivers.built_in.skills.steering import aside, course
+from racesim.drivers.built_in.skills.steering import aside, course, ground_between
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Record
@@ -14,7 +14,7 @@ FLANK_ROOM, EDGE_ROOM = 0.89, 0.9  # m from flank to flank, and from its center 
 OVERLAP_ROOM, OVERLAP_TIME = 0.5, 0.67  # m, and s of closing, before two cars overlap
 LEAST_APART = 0.6  # widths to the side, under which a car is in line
 SPRING, DAMPER = 5.25, 3.85  # m/s² toward a thing that it may take, for each m of room and m/s less
-BEND_RESPONSE = 0.3  # share of a change in the road's curve that it takes in at each step
+BEND_MEMORY = 0.067  # s in which it takes in a change in the road's curve
 GRIP_USE = 0.98
 SQUEEZED = 2.0  # m/s² that it is short of keeping clear, at which the car behind backs out
 BACKING_OUT = 2.0  # m/s under the other's speed
@@ -27,12 +27,12 @@ class Elbows(Record):
 
 @kernel
 def feel_bend(view: Readings, own: Elbows) -> None:
-    """From how the road's direction changes under the car. Call this at every step."""
+    """From how the road's direction changes under the car. Call this at every decision."""
     direction = view.yaw + view.angle
     turn = wrapped(direction - own.road_direction, math.tau)
     own.road_direction = direction
     bend = turn / (view.speed * view.step) if view.speed > ROLLING else 0.0
-    own.road_bend = blend(own.road_bend, bend, BEND_RESPONSE)
+    own.road_bend = blend(own.road_bend, bend, min(1.0, view.step / BEND_MEMORY))
 
 
 @kernel
@@ -41,7 +41,7 @@ def keep_clear(
 ) -> tuple[float, float]:
     """The nearest curve that touches no one, and the most speed for it. Rooms are to the edges."""
     speed = view.speed
-    if speed < ROLLING or not view.rival_count:
+    if speed < ROLLING or not _count_alongside(view):
         return curvature, FLAT_OUT
     drift = speed * math.sin(course(view) - view.angle)
     wanted = (curvature - own.road_bend) * speed * speed
@@ -70,9 +70,17 @@ def keep_clear(
 
 
 @kernel
+def _count_alongside(view: Readings) -> int:
+    count = 0
+    for index in range(view.rival_count):
+        count += _is_alongside(view, view.rivals[index])
+    return count
+
+
+@kernel
 def _is_alongside(view: Readings, rival: RivalReading) -> bool:
     closing = max(0.0, math.copysign(1.0, rival.gap) * (view.speed - rival.speed))
-    is_level = abs(rival.gap) < view.car.length + OVERLAP_ROOM + OVERLAP_TIME * closing
+    is_level = ground_between(view, rival) < view.car.length + OVERLAP_ROOM + OVERLAP_TIME * closing
     return is_level and abs(aside(view, rival)) > LEAST_APART * view.car.width
 
 

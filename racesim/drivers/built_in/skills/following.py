@@ -6,11 +6,11 @@ from racesim.drivers.built_in.skills.handling import grip_limit
 from racesim.drivers.built_in.skills.lanes import Lines
 from racesim.drivers.built_in.skills.pace import FLAT_OUT, SPEED_RESPONSE, Pace, speed_ahead
 from racesim.drivers.built_in.skills.pitting import Stop, path_offset
-from racesim.drivers.built_in.skills.steering import aside
+from racesim.drivers.built_in.skills.steering import aside, ground_between
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Record
-from racesim.sim.maths import between, blend, norm
+from racesim.sim.maths import between, blend
 from racesim.sim.state import GRAVITY
 
 SIDE_ROOM = 0.66  # m between flanks that counts as clear
@@ -35,15 +35,16 @@ APEX_ROOM = 1.03  # times the least speed ahead, up to which a place counts as t
 CLEAR_HEADWAY, CLEAR_TRUST, CLEAR_NERVE = 0.011, 0.78, 0.81  # as above; and times the room
 CLOSE_GAIN = 4.1  # m/s slower than the other, for each m too near
 ALONGSIDE = 0.85  # widths to the side, from which a car that overlaps is not ahead
-NEAR = 22.0  # m along the lap; round a tight corner, the direct way is shorter than that
 CREEP = 3.0  # m/s
 FORESIGHT = 6.0  # m/s over its speed from which a limit is of no interest yet
+NEAREST_HEEDED = 2  # cars ahead that it watches at every step, whoever it follows
 SAME_CAR = 0.5  # m from where it expected the car that it follows
 
 
 class Following(Record):
     progress: float  # of the car that set the limit in the last step
     speed: float  # of that car
+    heeded: int  # how many of the cars ahead it watches until its next glance
     is_on_the_pace: bool  # the car ahead, at the last apex
     has_seen_pace: bool  # the same for whichever car it last judged
 
@@ -52,9 +53,8 @@ class Following(Record):
 def judge_pace(view: Readings, own: Following, pace: Pace, slowest: float) -> None:
     """A driver without a map cannot, and so trusts no one that far."""
     gap, theirs = QUEUE, 0.0
-    for index in range(view.rival_count):
-        if 0 < view.rivals[index].gap < gap:
-            gap, theirs = view.rivals[index].gap, view.rivals[index].speed
+    if view.ahead_count and view.rivals[0].gap < QUEUE:
+        gap, theirs = view.rivals[0].gap, view.rivals[0].speed
     planned = speed_ahead(view, pace, 0.0, gap)
     if gap == QUEUE or gap < view.car.length:  # whoever is ahead next has yet to show its pace
         own.is_on_the_pace = False
@@ -71,12 +71,12 @@ def speed_limit(
     A driver without a map passes no `lines`.
     """
     limit, followed = view.speed + FORESIGHT, -1
-    for index in range(view.rival_count):
-        rival = view.rivals[index]
-        speed = _speed_behind(view, own, rival, slowest) if rival.gap > 0 else FLAT_OUT
+    for index in range(min(view.ahead_count, own.heeded)):
+        speed = _speed_behind(view, own, index, slowest)
         if speed < limit:
-            speed = _unless_clear(view, lines, lane, stop, rival, speed)
+            speed = _unless_clear(view, lines, lane, stop, view.rivals[index], speed)
             limit, followed = (speed, index) if speed < limit else (limit, followed)
+    own.heeded = max(NEAREST_HEEDED, followed + 1)
     if followed < 0:
         own.progress = math.inf
         return FLAT_OUT
@@ -85,16 +85,15 @@ def speed_limit(
 
 
 @kernel
-def _speed_behind(view: Readings, own: Following, rival: RivalReading, slowest: float) -> float:
+def _speed_behind(view: Readings, own: Following, index: int, slowest: float) -> float:
     """It answers the other's pedals at once, which is what lets it follow closely."""
-    gap = rival.gap
-    if gap < NEAR:
-        gap = min(gap, norm(complex(rival.x - view.x, rival.y - view.y)))
+    rival = view.rivals[index]
+    gap = ground_between(view, rival)
     theirs = max(0.0, rival.speed * math.cos(rival.angle))
-    is_trusted = own.is_on_the_pace and gap < QUEUE and _has_clear_road(view, rival)
+    is_trusted = own.is_on_the_pace and gap < QUEUE and _has_clear_road(view, index)
     headway = CLEAR_HEADWAY if is_trusted else HEADWAY
     standoff = STANDOFF + headway * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
-    queue = _cars_between(view, rival) * (view.car.length + QUEUE_GAP)
+    queue = _cars_between(view, index) * (view.car.length + QUEUE_GAP)
     spare, grip = gap - view.car.length - standoff, grip_limit(view, view.car)
     spare = max(spare - queue, min(spare, LEAST_QUEUE_ROOM))
     share = BRAKING - TURNING_COST * min(1.0, abs(view.speed * view.yaw_rate) / grip)
@@ -121,22 +120,20 @@ def _speed_behind(view: Readings, own: Following, rival: RivalReading, slowest: 
 
 
 @kernel
-def _cars_between(view: Readings, rival: RivalReading) -> int:
+def _cars_between(view: Readings, index: int) -> int:
     """Each needs room of its own to stop in, so a driver in a queue brakes for the head of it."""
-    count, length = 0, view.car.length
-    for index in range(view.rival_count):
-        other = view.rivals[index]
+    count, length, rival = 0, view.car.length, view.rivals[index]
+    for nearer in range(index):
+        other = view.rivals[nearer]
         is_in_line = abs(other.offset - (view.offset + rival.offset) / 2) < IN_LINE
         count += length < other.gap < rival.gap - length and is_in_line
     return count
 
 
 @kernel
-def _has_clear_road(view: Readings, rival: RivalReading) -> bool:
-    for index in range(view.rival_count):
-        if 0 < view.rivals[index].gap - rival.gap < QUEUE:
-            return False
-    return True
+def _has_clear_road(view: Readings, index: int) -> bool:
+    is_last = index + 1 == view.ahead_count
+    return is_last or view.rivals[index + 1].gap - view.rivals[index].gap >= QUEUE
 
 
 @kernel

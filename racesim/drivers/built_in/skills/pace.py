@@ -48,6 +48,14 @@ class GripUse(NamedTuple):
         return GripUse((1 - margin) * self.cornering, (1 - margin) * self.braking)
 
 
+class Body(NamedTuple):
+    """A car's forces, for each kg."""
+
+    pressing: float  # the downforce, for each (m/s)²; and so is the drag
+    drag: float
+    brakes: float
+
+
 class Speeds(Record):
     """The most at one sample, on each line."""
 
@@ -105,6 +113,8 @@ def plan_speeds(
     It looks for those as far as `horizon` samples beyond the last of the `speeds`.
     """
     own = left = right = FLAT_OUT**2
+    pressing = car.downforce * (1 - DIRTY_AIR * pace.slipstream) / pace.mass
+    body = Body(pressing, car.drag * (1 - pace.slipstream) / pace.mass, car.brake_force / pace.mass)
     sample = (first + len(speeds) + horizon) % len(lines)
     for ahead in range(len(speeds) + horizon - 1, -1, -1):
         there = lines[sample]
@@ -114,9 +124,9 @@ def plan_speeds(
         friction = pace.grip * min(here.grip, there.grip)
         main = pace.cornering, pace.braking, learned, friction
         side = pace.side_cornering, pace.side_braking, learned, friction
-        own = _squared_speed(car, pace, main, here.own, there.own, own)
-        left = _squared_speed(car, pace, side, here.left, there.left, left)
-        right = _squared_speed(car, pace, side, here.right, there.right, right)
+        own = _squared_speed(body, main, here.own, there.own, own)
+        left = _squared_speed(body, side, here.left, there.left, left)
+        right = _squared_speed(body, side, here.right, there.right, right)
         if ahead < len(speeds):
             limits = speeds[ahead]
             limits.own = math.sqrt(own)
@@ -126,8 +136,7 @@ def plan_speeds(
 
 @kernel
 def _squared_speed(
-    car: Spec,
-    pace: Pace,
+    body: Body,
     shares: tuple[float, float, float, float],
     here: LinePoint,
     there: LinePoint,
@@ -135,26 +144,25 @@ def _squared_speed(
 ) -> float:
     """The square of the most speed `here`, given that of the next point."""
     cornering_share, braking_share, learned, friction = shares
-    per_mass = 1 / pace.mass
-    pressing = car.downforce * (1 - DIRTY_AIR * pace.slipstream) * per_mass
-    grip = friction * (GRAVITY + pressing * ahead)
-    cornering = max(here.bend, there.bend) * ahead / (cornering_share * grip)
-    room = math.sqrt(max(0.0, 1 - cornering * cornering))
+    holdable = squared_corner_speed(here.bend, cornering_share * friction, body.pressing)
+    if holdable <= ahead:
+        return holdable
+    grip = friction * (GRAVITY + body.pressing * ahead)
+    cornering = max(here.bend, there.bend) / cornering_share * ahead
+    spare = math.sqrt(max(0.0, grip * grip - cornering * cornering))
     if learned:
-        slowing = learned * friction * GRAVITY * max(room, LEAST_BRAKING_ROOM)
+        slowing = learned * friction * GRAVITY * max(spare / grip, LEAST_BRAKING_ROOM)
     else:
-        slowing = braking_share * min(grip * room, car.brake_force * per_mass)
-        drag = car.drag * (1 - pace.slipstream) * per_mass * ahead
-        slowing += drag + ROLLING_RESISTANCE * GRAVITY
-    holdable = squared_corner_speed(here.bend, cornering_share * friction, pressing)
-    return min(holdable, ahead + 2 * slowing * here.step)
+        slowing = braking_share * min(spare, body.brakes)
+        slowing += body.drag * ahead + ROLLING_RESISTANCE * GRAVITY
+    return min(holdable, ahead + 2 * here.step * slowing)
 
 
 @kernel
 def squared_corner_speed(bend: float, friction: float, downforce_per_mass: float) -> float:
     """Where the grip, which downforce raises with speed, just holds the curve."""
     unaided = bend - friction * downforce_per_mass
-    return friction * GRAVITY / max(unaided, friction * GRAVITY / FLAT_OUT**2)
+    return friction * GRAVITY / max(unaided, friction * (GRAVITY / FLAT_OUT**2))
 
 
 @part

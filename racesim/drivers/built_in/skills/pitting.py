@@ -47,14 +47,16 @@ class Stop(Record):
     place: float
     box: float
     stood_for: float  # s, on its way in
+    time: float  # of the last update
     trends: strategy.Trends
 
 
 @kernel
 def update(view: Readings, stop: Stop) -> None:
-    """Move on through the phases of a stop."""
+    """Move on through the phases of a stop. Call this often, and during one at every step."""
     is_first_step = not stop.trends.grip
-    strategy.watch(view, stop.trends, view.step)
+    strategy.watch(view, stop.trends, max(view.step, view.time - stop.time))
+    stop.time = view.time
     if view.pit_box == NO_BOX:
         return
     track = view.track

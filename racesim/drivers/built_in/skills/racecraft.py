@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from racesim.drivers.built_in.skills import tactics
 from racesim.drivers.built_in.skills.pace import FLAT_OUT
-from racesim.drivers.built_in.skills.steering import aside
+from racesim.drivers.built_in.skills.steering import aside, ground_between
 from racesim.drivers.built_in.skills.tactics import RACING
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.jit.compiled import kernel, part
@@ -35,7 +35,7 @@ CRAWL = 5.0  # m/s under which a car is only an obstacle
 RUN = 2.9  # m/s of closing speed that is worth pulling out with
 LUNGE_TIME = 0.4  # s before a corner from which a car that is close tries the inside
 LUNGE_HEADWAY = 0.12  # s
-FRONT, LAST_STRETCH = 6, 1400.0  # the place, and m to the flag, from which it takes every chance
+CROWD, LAST_STRETCH = 6, 1400.0  # with fewer cars in sight ahead, or m to the flag, it is bold
 PATIENCE = 3.7  # s of being held up, lately, after which it takes every chance
 CLEARLY_SLOWER = 0.8  # times its speed
 QUICKER = 1.04  # times the other's speed that it must be able to go, to pass in a corner
@@ -101,7 +101,7 @@ def choose_side(view: Readings, choice: Maneuver, outlook: Outlook) -> None:
 def _wish(view: Readings, choice: Maneuver, outlook: Outlook, rival: RivalReading) -> Wish:
     if rival.in_pit_lane:
         return _leave_room_to_merge(view, rival)
-    between, apart = abs(rival.gap) - view.car.length, -aside(view, rival)
+    between, apart = ground_between(view, rival) - view.car.length, -aside(view, rival)
     closing = math.copysign(1.0, rival.gap) * (view.speed - rival.speed * math.cos(rival.angle))
     room = ROOM_AHEAD if rival.gap > 0 else ROOM_BEHIND + ROOM_HEADWAY * view.speed
     own_side = 1 if apart > 0 else -1
@@ -192,9 +192,9 @@ def _attack(
 
 @kernel
 def _is_worth_a_lunge(view: Readings) -> bool:
-    """A fight costs both cars the tow of those ahead: so only at the front, or near the flag."""
+    """A fight costs both cars the tow of those ahead: so only behind a few, or near the flag."""
     to_flag = view.laps * view.track.length - view.progress
-    return view.position <= FRONT or to_flag < LAST_STRETCH
+    return view.ahead_count < CROWD or to_flag < LAST_STRETCH
 
 
 @kernel

@@ -40,7 +40,7 @@ from racesim.sim.car import Car
 from racesim.sim.maths import between
 from racesim.track.geometry import Floats
 
-GLANCE_STEPS = 4  # between two looks at the other cars
+GLANCE_TIME = 0.075  # s at least between two glances: it steers often, but thinks only at those
 PACE_AHEAD = 15.0  # m: about where the car that it follows is
 FORESIGHT = 3.2  # s ahead in which it looks for what the car in front will brake for
 HELD_UP = 0.7  # m/s: a limit that leaves it no more than this to gain holds it up
@@ -60,7 +60,8 @@ class Racer(Record):
     has_lane: bool
     lane: float
     limit: float  # the most speed that the skills allow now
-    steps_to_glance: int
+    since_glance: float  # s
+    is_glancing: bool
     glanced_limit: float  # as of the last look at the other cars
     glanced_tactic: int  # likewise
     tactic: int  # for the overlay, as are the target and its speed
@@ -80,7 +81,7 @@ class Racer(Record):
 
 
 def prepare(racer: Racer, car: Car, own: GripUse, beside: GripUse) -> None:
-    racer.top_speed = FLAT_OUT
+    racer.top_speed, racer.since_glance = FLAT_OUT, GLANCE_TIME
     pace.prepare(racer.pace, car, own, beside)
 
 
@@ -105,19 +106,22 @@ def takes_wheel(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost
     One does while the car recovers, goes round an obstacle, or is in the pit lane.
     """
     stop, own = racer.stop, racer.detour
-    pitting.update(view, stop)
+    racer.since_glance = view.step + (0.0 if racer.is_glancing else racer.since_glance)
+    racer.is_glancing = racer.since_glance > GLANCE_TIME or racer.tactic == RECOVERING
+    if racer.is_glancing or stop.phase != RACING:
+        pitting.update(view, stop)
     elbow_room.feel_bend(view, racer.elbows)
-    detour.watch(view, lines, own, stop)
+    if racer.is_glancing or own.sight or own.has_wheel:
+        detour.watch(view, lines, own, stop)
     is_careful = (own.has_wheel or pitting.is_on_path(stop)) and abs(view.angle) <= ASKEW
     is_waiting = is_careful and racer.target_speed < STALLED and not own.is_boxed_in
     if recover(view, lines, racer.recovery, orders, lost, is_waiting):
-        racer.has_lane, racer.tactic, racer.steps_to_glance = False, RECOVERING, 0
-        racer.is_careful = False
+        racer.has_lane, racer.tactic, racer.is_careful = False, RECOVERING, False
         if len(lines):  # a brain alone in training has none
             detour.take_wheel(view, lines, own, stop)
         return True
     if is_careful != racer.is_careful:
-        racer.is_careful, racer.steps_to_glance = is_careful, 0
+        racer.is_careful, racer.is_glancing = is_careful, True
         racer.has_lane, racer.lane = True, lanes.lane_under(view, lines)
     if is_careful:
         _drive_carefully(view, lines, racer, orders)
@@ -136,10 +140,8 @@ def use_skills(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost:
         racer.has_lane, racer.lane = True, lanes.nearer_side(view, lines)
         if view.track.rails and not view.rival_count:  # a hall's first hairpin needs all the road
             racer.lane = float(racer.home_lane)
-    pace.look_ahead(view, lines, racer.pace, stop.trends.fading)
-    if racer.steps_to_glance == 0:
+    if racer.is_glancing:
         _glance(view, lines, racer)
-    racer.steps_to_glance -= 1
     racer.limit = min(racer.glanced_limit, follow(view, lines, racer, racer.lane))
     racer.tactic = racer.glanced_tactic
     if stop.phase != RACING:
@@ -158,12 +160,10 @@ def approach_speed(view: Readings, racer: Racer) -> float:
 @kernel
 def _drive_carefully(view: Readings, lines: Lines, racer: Racer, orders: Orders) -> None:
     stop, own = racer.stop, racer.detour
-    if racer.steps_to_glance == 0:
-        racer.steps_to_glance = GLANCE_STEPS
+    if racer.is_glancing:
         racer.lane = float(view.track.pit_sign) if pitting.is_on_path(stop) else racer.lane
         detour.find_way(view, lines, own, racer.lane, stop)
-    racer.steps_to_glance -= 1
-    pace.look_ahead(view, lines, racer.pace, stop.trends.fading)
+        pace.look_ahead(view, lines, racer.pace, stop.trends.fading)
     speed = min(own.limit, own.caution, racer.top_speed, planned_speed(view, racer, 0.0))
     racer.tactic = GOING_ROUND if own.goes_round else stop.phase
     if stop.phase != RACING:
@@ -186,6 +186,8 @@ def planned_speed(view: Readings, racer: Racer, ahead: float) -> float:
 @kernel
 def follow(view: Readings, lines: Lines, racer: Racer, lane: float) -> float:
     """The most speed that runs into no one, and leaves the time to go round an obstacle."""
+    if racer.is_glancing:
+        racer.following.heeded = view.ahead_count
     limit = following.speed_limit(view, racer.following, lines, lane, racer.stop, racer.slowest)
     choice = racer.choice
     choice.is_held_up = limit < view.speed + HELD_UP
@@ -232,9 +234,9 @@ def _work_controls(
 
 @kernel
 def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
-    """Look at the other cars, ease toward the lane that they call for, and limit the speed."""
+    """Look down the road and at the other cars, ease toward a lane, and limit the speed."""
     choice, stop = racer.choice, racer.stop
-    racer.steps_to_glance = GLANCE_STEPS
+    pace.look_ahead(view, lines, racer.pace, stop.trends.fading)
     node = lines[lanes.sample_at(view.track, view.distance)[0]]
     racer.left_room = node.left_width - view.offset
     racer.right_room = node.right_width + view.offset
@@ -250,7 +252,7 @@ def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
         lane, racer.glanced_tactic = view.track.pit_sign, stop.phase
     has_grip = view.speed < OVERSPEED * planned_speed(view, racer, 0.0)
     if has_grip and view.time > racecraft.HOLD_GRID_LANE:
-        racer.lane = lanes.move_toward(view, lines, racer.lane, lane, GLANCE_STEPS * view.step)
+        racer.lane = lanes.move_toward(view, lines, racer.lane, lane, racer.since_glance)
     racer.glanced_limit = min(choice.most_speed, racer.top_speed, _caution(view, racer))
 
 

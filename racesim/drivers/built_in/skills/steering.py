@@ -5,8 +5,10 @@ import math
 from racesim.drivers.built_in.skills.handling import ROLLING
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.jit.compiled import kernel
-from racesim.sim.maths import norm
+from racesim.sim.maths import cross, dot, norm
 from racesim.sim.state import Instruments
+
+NEAR = 22.0  # m along the lap, beyond which the way round a corner makes no odds
 
 
 @kernel
@@ -19,11 +21,23 @@ def course(view: Instruments) -> float:
 def pursue(view: Instruments, target: complex) -> float:
     """The curvature of the arc from the car's course to a point."""
     ahead = target - complex(view.x, view.y)
-    bearing = math.atan2(ahead.imag, ahead.real) - view.yaw - course(view)
-    return 2 * math.sin(bearing) / max(1.0, norm(ahead))
+    motion = complex(max(view.speed, ROLLING), view.side_speed)
+    motion *= complex(math.cos(view.yaw), math.sin(view.yaw))
+    reach = max(1.0, dot(ahead, ahead))
+    return 2 * cross(motion, ahead) / (norm(motion) * reach)
 
 
 @kernel
 def aside(view: Readings, rival: RivalReading) -> float:
     """How far to the left of the car's line another is. Two cars on one line differ in offset."""
     return rival.offset - view.offset + rival.gap * math.sin((rival.angle + view.angle) / 2)
+
+
+@kernel
+def ground_between(view: Readings, rival: RivalReading) -> float:
+    """From center to center along the road. Inside a tight corner, that is less than the gap."""
+    gap = abs(rival.gap)
+    if gap > NEAR:
+        return gap
+    apart, across = complex(rival.x - view.x, rival.y - view.y), rival.offset - view.offset
+    return min(gap, math.sqrt(max(0.0, dot(apart, apart) - across * across)))
