@@ -13,6 +13,7 @@ from racesim.sim.progress import lap_gap, safe_speed
 from racesim.sim.road import TrackFacts
 from racesim.sim.sensors import SENSOR_RANGE
 from racesim.sim.state import GRAVITY, NO_CAR, STEP, CarState, Sample
+from racesim.sim.trigonometry import cos
 
 NO_OFFENSE = -1
 RUB, CRASH = 3.0, 10.0  # m/s: any less is a rub, and any more a crash
@@ -107,7 +108,7 @@ def watch_driving(scene: Scene, index: int, time: float) -> None:
     car, own = scene.cars[index], scene.notes[index].conduct
     drift = (car.offset - own.offset) / car.step if car.solid and time > STEP else 0.0
     own.drift = blend(own.drift, drift, car.step / DRIFT_MEMORY)
-    own.offset, own.speed = car.offset, car.speed * math.cos(car.angle)
+    own.offset, own.speed = car.offset, car.speed * cos(car.angle)
     if not (car.on_road and car.solid):
         own.rejoining_until = time + AFTERMATH
     if car.surge < -HARD_BRAKING * car.grip * GRAVITY and car.brake > 0:

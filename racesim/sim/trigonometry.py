@@ -36,6 +36,16 @@ def direction(angle: float) -> complex:
     return complex(1 - rise * scale, run * scale)
 
 
+@kernel
+def sin(angle: float) -> float:
+    return direction(angle).imag
+
+
+@kernel
+def cos(angle: float) -> float:
+    return direction(angle).real
+
+
 @inlined
 def atan2(rise: float, run: float) -> float:
     """Gauss's fraction: x / (1 + x² / (3 + (2x)² / (5 + … / 25)))."""

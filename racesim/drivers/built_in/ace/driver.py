@@ -1,6 +1,5 @@
 """Tracking a line closely, at the speeds that the grip allows on it."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +30,7 @@ from racesim.sim.dynamic import slip_breadth, softness
 from racesim.sim.maths import blend, clamp
 from racesim.sim.progress import WHEEL_INSET
 from racesim.sim.state import STEP
+from racesim.sim.trigonometry import cos, sin
 from racesim.track.ground import footing_of
 from racesim.track.model import Track
 
@@ -111,13 +111,13 @@ def _curvature(view: Readings, lines: Lines, own: racer.Racer, ace: AceMemory) -
     settled = line_at(lines, track, own.lane, place + settling)
     own.target = point_at(lines, track, place + settling, settled.offset)
 
-    astray = (here.offset - view.offset) * math.cos(here.slant)
+    astray = (here.offset - view.offset) * cos(here.slant)
     return_angle = clamp(astray / settling / ace.damping, STEEPEST_RETURN)
     misdirection = view.angle + here.slant + return_angle - course(view)
     # The car's center swings in as soon as it steers. In a hairpin, that would clip the inside.
     uptake = min(1.0, speed * view.step / view.car.rear_arm)
     ace.body_curve = blend(ace.body_curve, soon.curvature, uptake) if is_tight else soon.curvature
-    curvature = ace.eagerness * ace.body_curve + ace.damping * math.sin(misdirection) / settling
+    curvature = ace.eagerness * ace.body_curve + ace.damping * sin(misdirection) / settling
     # In a model its decisions come farther apart, and at full strength this would overshoot.
     yaw_damping = ace.yaw_damping * (STEP / view.step) ** 2
     return curvature + yaw_damping * (curvature - view.yaw_rate / max(speed, ROLLING))

@@ -26,6 +26,7 @@ from racesim.rules.records import Orders
 from racesim.sim.car import Car
 from racesim.sim.dynamic import slip_breadth, softness
 from racesim.sim.maths import clamp
+from racesim.sim.trigonometry import atan2, sin
 from racesim.track.model import Track
 
 ROAD_SHARE = {"kinematic": 1.0, "dynamic": 0.75}
@@ -107,7 +108,7 @@ def _lifting_limit(view: Readings, lines: Lines, own: racer.Racer, curvature: fl
     line = line_at(lines, view.track, own.lane, view.distance)
     if abs(curvature) < CORNER or outside * (view.offset - line.offset) < WIDE:
         return FLAT_OUT
-    drift = outside * view.speed * math.sin(course(view) - view.angle - line.slant)
+    drift = outside * view.speed * sin(course(view) - view.angle - line.slant)
     if drift < OUTWARD_DRIFT:
         return FLAT_OUT
     own.tactic = tactics.LIFTING
@@ -146,9 +147,9 @@ def _excess_slide(view: Readings, ars: ArsMemory) -> float:
 def _steer(view: Readings, memory: Memory, curvature: float) -> float:
     car, grip = view.car, grip_limit(view, view.car)
     if not view.dynamic or view.speed < ROLLING:
-        return math.atan(car.wheelbase * curvature) / car.steer_lock
+        return atan2(car.wheelbase * curvature, 1.0) / car.steer_lock
     wanted_yaw = clamp(curvature * view.speed, grip / view.speed)
-    angle = math.atan(car.wheelbase * wanted_yaw / view.speed)
+    angle = atan2(car.wheelbase * wanted_yaw, view.speed)
     angle += LOOSE_STEER * view.looseness * wanted_yaw * view.speed / grip
     excess = view.yaw_rate - wanted_yaw
     if excess * view.yaw_rate <= 0:

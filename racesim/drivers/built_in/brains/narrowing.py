@@ -1,6 +1,5 @@
 """How a brain is made to keep to one side of the road: its rays on the other are cut short."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +9,7 @@ from racesim.drivers.readings import Readings
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Record
 from racesim.sim.maths import between
+from racesim.sim.trigonometry import sin
 from racesim.track.geometry import Floats, Points
 
 NARROWEST_VIEW = 0.25  # share of the room on the side that it leaves to another car
@@ -51,7 +51,7 @@ def outlook(view: Readings, fan: Points) -> Outlook:
 @kernel
 def keep_to(view: Readings, own: Narrowing, side: int) -> bool:
     """Ease the view of the road toward one side. Returns whether it is narrowed at all."""
-    drift = -view.speed * math.sin(view.angle)
+    drift = -view.speed * sin(view.angle)
     left = 1.0 if side >= 0 else _edge_near(view.rays[own.rightmost], -drift)
     right = 1.0 if side <= 0 else _edge_near(view.rays[own.leftmost], drift)
     most = NARROWING_RATE * view.step

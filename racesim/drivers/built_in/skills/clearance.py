@@ -12,6 +12,7 @@ from racesim.jit.compiled import kernel
 from racesim.sim.maths import between, clamp, cross, dot
 from racesim.sim.progress import find_cell
 from racesim.sim.state import GRAVITY
+from racesim.sim.trigonometry import cos
 
 CRAWL = 3.5  # m/s along the road, under which a car is an obstacle
 LOOK_AHEAD, LOOK_AHEAD_TIME = 1.8, 0.35  # m, and s of travel
@@ -52,7 +53,7 @@ class Prospect(NamedTuple):
 
 @kernel
 def speed_along(rival: RivalReading) -> float:
-    return rival.speed * math.cos(rival.angle)
+    return rival.speed * cos(rival.angle)
 
 
 @kernel

@@ -9,6 +9,7 @@ from racesim.drivers.readings import Readings, RivalReading
 from racesim.jit.compiled import kernel
 from racesim.jit.records import Record
 from racesim.sim.maths import between, blend, wrapped
+from racesim.sim.trigonometry import sin
 
 FLANK_ROOM, EDGE_ROOM = 0.89, 0.9  # m from flank to flank, and from its center to the border
 OVERLAP_ROOM, OVERLAP_TIME = 0.5, 0.67  # m, and s of closing, before two cars overlap
@@ -43,7 +44,7 @@ def keep_clear(
     speed = view.speed
     if speed < ROLLING or not _count_alongside(view):
         return curvature, FLAT_OUT
-    drift = speed * math.sin(course(view) - view.angle)
+    drift = speed * sin(course(view) - view.angle)
     wanted = (curvature - own.road_bend) * speed * speed
     leftmost = max(wanted, SPRING * (left_room - EDGE_ROOM) - DAMPER * drift)
     rightmost = min(wanted, -SPRING * (right_room - EDGE_ROOM) - DAMPER * drift)
@@ -87,7 +88,7 @@ def _is_alongside(view: Readings, rival: RivalReading) -> bool:
 @kernel
 def _most_push_toward(view: Readings, rival: RivalReading, side: float, drift: float) -> float:
     """In m/s² across the road."""
-    skew = abs(math.sin(rival.angle - view.angle)) * view.car.length / 2
+    skew = abs(sin(rival.angle - view.angle)) * view.car.length / 2
     room = abs(aside(view, rival)) - view.car.width - FLANK_ROOM - skew
-    closing = side * (drift + rival.speed * math.sin(rival.angle))
+    closing = side * (drift + rival.speed * sin(rival.angle))
     return SPRING * room - DAMPER * closing

@@ -12,6 +12,7 @@ from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Record
 from racesim.sim.maths import between, blend
 from racesim.sim.state import GRAVITY
+from racesim.sim.trigonometry import cos, sin
 
 SIDE_ROOM = 0.66  # m between flanks that counts as clear
 STEEPEST = 0.8  # the cosine of the widest angle to the road that it allows for
@@ -89,7 +90,7 @@ def _speed_behind(view: Readings, own: Following, index: int, slowest: float) ->
     """It answers the other's pedals at once, which is what lets it follow closely."""
     rival = view.rivals[index]
     gap = ground_between(view, rival)
-    theirs = max(0.0, rival.speed * math.cos(rival.angle))
+    theirs = max(0.0, rival.speed * cos(rival.angle))
     is_trusted = own.is_on_the_pace and gap < QUEUE and _has_clear_road(view, index)
     headway = CLEAR_HEADWAY if is_trusted else HEADWAY
     standoff = STANDOFF + headway * view.speed if theirs > CREEP else OBSTACLE_STANDOFF
@@ -140,9 +141,9 @@ def _has_clear_road(view: Readings, index: int) -> bool:
 def _unless_clear(
     view: Readings, lines: Lines, lane: float, stop: Stop, rival: RivalReading, following: float
 ) -> float:
-    car, slant = view.car, math.sin(rival.angle)
-    clear = car.width + SIDE_ROOM + abs(slant - math.sin(view.angle)) * (car.length - car.width) / 2
-    clear /= max(math.cos(rival.angle), STEEPEST)  # since offsets are measured across the road
+    car, slant = view.car, sin(rival.angle)
+    clear = car.width + SIDE_ROOM + abs(slant - sin(view.angle)) * (car.length - car.width) / 2
+    clear /= max(cos(rival.angle), STEEPEST)  # since offsets are measured across the road
     apart = view.offset - rival.offset
     if rival.gap < car.length and abs(aside(view, rival)) > ALONGSIDE * car.width:
         return FLAT_OUT
@@ -154,7 +155,7 @@ def _unless_clear(
         soon += later - view.offset
         astray = view.offset - path_offset(lines, view.track, lane, stop, view.distance)
     else:
-        soon -= view.speed * math.sin(view.angle) * DRIFT_TIME
+        soon -= view.speed * sin(view.angle) * DRIFT_TIME
         if lane * apart <= 0 and abs(apart) < view.width:  # it cannot tell where it will be
             may_creep = lane != 0 and rival.gap > car.length + STANDOFF
             return max(following, CREEP) if may_creep else following

@@ -14,6 +14,7 @@ from racesim.drivers.readings import Readings, RivalReading
 from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Record
 from racesim.sim.maths import wrapped
+from racesim.sim.trigonometry import cos
 
 HOLD_GRID_LANE = 2.5  # s after the start
 SIDE_MEMORY = 0.05  # s for which a choice of side outlasts its reason
@@ -102,7 +103,7 @@ def _wish(view: Readings, choice: Maneuver, outlook: Outlook, rival: RivalReadin
     if rival.in_pit_lane:
         return _leave_room_to_merge(view, rival)
     between, apart = ground_between(view, rival) - view.car.length, -aside(view, rival)
-    closing = math.copysign(1.0, rival.gap) * (view.speed - rival.speed * math.cos(rival.angle))
+    closing = math.copysign(1.0, rival.gap) * (view.speed - rival.speed * cos(rival.angle))
     room = ROOM_AHEAD if rival.gap > 0 else ROOM_BEHIND + ROOM_HEADWAY * view.speed
     own_side = 1 if apart > 0 else -1
     is_lapping = _is_lapping(view, rival)

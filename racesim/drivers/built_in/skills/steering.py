@@ -7,6 +7,7 @@ from racesim.drivers.readings import Readings, RivalReading
 from racesim.jit.compiled import kernel
 from racesim.sim.maths import cross, dot, norm
 from racesim.sim.state import Instruments
+from racesim.sim.trigonometry import atan2, sin
 
 NEAR = 22.0  # m along the lap, beyond which the way round a corner makes no odds
 
@@ -14,7 +15,7 @@ NEAR = 22.0  # m along the lap, beyond which the way round a corner makes no odd
 @kernel
 def course(view: Instruments) -> float:
     """The angle from the car's nose to the way that it is really going."""
-    return math.atan2(view.side_speed, max(view.speed, ROLLING))
+    return atan2(view.side_speed, max(view.speed, ROLLING))
 
 
 @kernel
@@ -30,7 +31,7 @@ def pursue(view: Instruments, target: complex) -> float:
 @kernel
 def aside(view: Readings, rival: RivalReading) -> float:
     """How far to the left of the car's line another is. Two cars on one line differ in offset."""
-    return rival.offset - view.offset + rival.gap * math.sin((rival.angle + view.angle) / 2)
+    return rival.offset - view.offset + rival.gap * sin((rival.angle + view.angle) / 2)
 
 
 @kernel
