@@ -13,6 +13,7 @@ from racesim.sim.trigonometry import sin
 
 FLANK_ROOM, EDGE_ROOM = 0.89, 0.9  # m from flank to flank, and from its center to the border
 OVERLAP_ROOM, OVERLAP_TIME = 0.5, 0.67  # m, and s of closing, before two cars overlap
+CLAIM_ROOM = -0.7  # in place of the first, for a car behind: it has to have its nose in
 LEAST_APART = 0.6  # widths to the side, under which a car is in line
 SPRING, DAMPER = 5.25, 3.85  # m/s² toward a thing that it may take, for each m of room and m/s less
 BEND_MEMORY = 0.067  # s in which it takes in a change in the road's curve
@@ -65,7 +66,7 @@ def keep_clear(
     push = between(wanted, least, most) if least < most else (least + most) / 2
     push = between(push, rightmost, leftmost)
     clear = own.road_bend + push / (speed * speed)
-    limit = math.sqrt(GRIP_USE * grip_limit(view, view.car) / max(abs(clear), abs(curvature), 1e-6))
+    limit = math.sqrt(GRIP_USE * grip_limit(view, view.car) / max(abs(clear), 1e-6))
     is_squeezed = max(push - most, least - push) > SQUEEZED
     return clear, (min(limit, yielding) if is_squeezed else limit)
 
@@ -81,7 +82,8 @@ def _count_alongside(view: Readings) -> int:
 @kernel
 def _is_alongside(view: Readings, rival: RivalReading) -> bool:
     closing = max(0.0, math.copysign(1.0, rival.gap) * (view.speed - rival.speed))
-    is_level = ground_between(view, rival) < view.car.length + OVERLAP_ROOM + OVERLAP_TIME * closing
+    room = OVERLAP_ROOM if rival.gap > 0 else CLAIM_ROOM
+    is_level = ground_between(view, rival) < view.car.length + room + OVERLAP_TIME * closing
     return is_level and abs(aside(view, rival)) > LEAST_APART * view.car.width
 
 

@@ -16,10 +16,10 @@ from racesim.sim.trigonometry import cos, sin
 
 SIDE_ROOM = 0.66  # m between flanks that counts as clear
 STEEPEST = 0.8  # the cosine of the widest angle to the road that it allows for
-DRIFT_TIME = 0.35  # s for which a sideways drift is taken to go on
+DRIFT_TIME = 0.5  # s for which a sideways drift is taken to go on
 STANDOFF, HEADWAY = 0.51, 0.04  # m from bumper to bumper, and s of travel more
 OBSTACLE_STANDOFF = 4.5  # m from a car that has stopped, to leave room to steer round it
-TURNING_COST = 0.36  # share of the grip that it cannot brake with, at the limit in a corner
+TURNING_COST = 0.5  # share of the grip that it cannot brake with, at the limit in a corner
 BRAKING = 1.18  # share of the grip with which it means to come down to the other's speed
 SLIPPING_BRAKING = 0.92  # of that, where tires can slip
 # Of it too, among cars that are off the pace and may brake anywhere
@@ -35,7 +35,10 @@ APEX_ROOM = 1.03  # times the least speed ahead, up to which a place counts as t
 # For a car that is on the pace and has a clear road, and so will brake only as the road asks
 CLEAR_HEADWAY, CLEAR_TRUST, CLEAR_NERVE = 0.011, 0.78, 0.81  # as above; and times the room
 CLOSE_GAIN = 4.1  # m/s slower than the other, for each m too near
-ALONGSIDE = 0.85  # widths to the side, from which a car that overlaps is not ahead
+ALONGSIDE, NOSE_IN = (
+    0.85,
+    1.5,
+)  # widths to the side, and m of overlap, from which it follows no more
 CREEP = 3.0  # m/s
 FORESIGHT = 6.0  # m/s over its speed from which a limit is of no interest yet
 NEAREST_HEEDED = 2  # cars ahead that it watches at every step, whoever it follows
@@ -145,7 +148,7 @@ def _unless_clear(
     clear = car.width + SIDE_ROOM + abs(slant - sin(view.angle)) * (car.length - car.width) / 2
     clear /= max(cos(rival.angle), STEEPEST)  # since offsets are measured across the road
     apart = view.offset - rival.offset
-    if rival.gap < car.length and abs(aside(view, rival)) > ALONGSIDE * car.width:
+    if rival.gap < car.length - NOSE_IN and abs(aside(view, rival)) > ALONGSIDE * car.width:
         return FLAT_OUT
     now, soon, astray = apart, apart + rival.speed * slant * DRIFT_TIME, 0.0
     if len(lines):

@@ -42,6 +42,7 @@ NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
 PLAIN_ROAD_SHARE = 0.6  # of the road's width, between the side lines of `plain_lines`
 SLOWEST_DRIFT, FASTEST_DRIFT = 1.5, 2.0  # m/s at which a car changes lanes: at rest, and at most
 DRIFT_SLOPE = 0.12  # and for each m/s of speed between
+LEASH = 1.0  # m from the car, at most, at which its lane may lie
 
 
 class LinePoint(Record):
@@ -285,8 +286,22 @@ def nearer_side(view: Readings, lines: Lines) -> float:
 @kernel
 def lane_under(view: Readings, lines: Lines) -> float:
     """The lane that passes nearest to the car."""
+    return _lane_through(view, lines, view.offset)
+
+
+@kernel
+def within_reach(view: Readings, lines: Lines, lane: float) -> float:
+    """A lane that ran away from the car would have it brake for a turn that it need not make."""
+    astray = line_at(lines, view.track, lane, view.distance).offset - view.offset
+    if abs(astray) < LEASH:
+        return lane
+    return _lane_through(view, lines, view.offset + math.copysign(LEASH, astray))
+
+
+@kernel
+def _lane_through(view: Readings, lines: Lines, offset: float) -> float:
     node = lines[sample_at(view.track, view.distance)[0]]
-    astray = view.offset - node.own.offset
+    astray = offset - node.own.offset
     side = node.left if astray > 0 else node.right
     return clamp(astray / abs(side.offset - node.own.offset), 1.0)
 

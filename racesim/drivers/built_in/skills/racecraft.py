@@ -17,17 +17,23 @@ from racesim.sim.maths import wrapped
 from racesim.sim.trigonometry import cos
 
 HOLD_GRID_LANE = 2.5  # s after the start
-SIDE_MEMORY = 0.05  # s for which a choice of side outlasts its reason
+SIDE_MEMORY, COMMITMENT = 0.05, 0.4  # s for which a side outlasts its reason; and one for a pass
 DISTINCT_SIDE = 0.72  # m of offset from which a car is to one side, not in line
 
 # How near, from bumper to bumper, counts as alongside: m, s of travel, and s of closing.
 ROOM_BEHIND, ROOM_HEADWAY, ROOM_TIME = 1.5, 0.02, 0.76
 ROOM_AHEAD = 1.0  # m, for the car that is behind
+# Its line is its own until a car behind has shown that it is the quicker, by staying on its tail.
+RESOLVE, RELIEF = 25.0, 0.3  # s of that; and s forgotten in each second without
+TAILING = 0.4  # s behind it
+FIRM_ROOM, FIRM_TIME, FIRM_DEFICIT = -3.0, 0.3, 1.0  # until then, in place of the figures nearby
 PARTING = 3.0  # m/s: the most that it counts on two cars drawing apart
 # Of two cars alongside, the one that is so many m behind at a corner backs out.
 INSIDE_DEFICIT, OUTSIDE_DEFICIT = 9.2, -3.5
 DECISION_TIME, GAINING_TIME = 0.79, 0.6  # s before the corner, and s of closing that count as done
-BACKING_OUT, SLOW_CAR = 7.0, 10.0  # m/s under the other's speed; a car that is not worth it
+BACKING_OUT, TAILED_BACKING_OUT = 4.0, 1.5  # m/s under the other's speed; with a car on its tail
+SLOW_CAR = 10.0  # m/s: a car that is not worth backing out for
+TUCKING_TIME = 0.2  # s of closing: with so much room, it drops in behind the other
 LEAST_BACKING_OUT, SLOWEST_BACKING_OUT = 1.0, 0.6  # m/s; share of the speed for the corner
 # How near, as above, it pulls out to pass
 PASS_REACH, PASS_HEADWAY, PASS_TIME = 3.7, 0.096, 0.32
@@ -37,13 +43,14 @@ RUN = 2.9  # m/s of closing speed that is worth pulling out with
 LUNGE_TIME = 0.4  # s before a corner from which a car that is close tries the inside
 LUNGE_HEADWAY = 0.12  # s
 CROWD, LAST_STRETCH = 6, 1400.0  # with fewer cars in sight ahead, or m to the flag, it is bold
-PATIENCE = 3.7  # s of being held up, lately, after which it takes every chance
+PATIENCE = 1.0  # s of being held up, lately, after which it takes every chance
 CLEARLY_SLOWER = 0.8  # times its speed
 QUICKER = 1.04  # times the other's speed that it must be able to go, to pass in a corner
 COVERED = 1.6  # m toward the inside at which a car has shut that door
 TOW = 0.1  # share of the drag saved, from which the overlay says so
 
 THREAT_HEADWAY, THREAT_CLOSING = 0.25, 0.79  # s and m/s: a car behind that is worth a move
+DOOR_ROOM, DOOR_TIME = 1.5, 1.0  # m and s of closing: any nearer, it is too late to move across
 LATEST_DEFENSE, EARLIEST_DEFENSE = 3.0, 5.0  # s before the corner, between which the move is made
 BLUE_FLAG_GAP = 40.0  # m behind at which a car on a later lap is let by
 WELL_PAST = 15.0  # m ahead, until which the lapped car stays off its pace
@@ -73,6 +80,7 @@ class Maneuver(Record):
     is_lapped: bool
     is_held_up: bool
     frustration: float  # s for which it has lately been held up
+    pressure: float  # s for which a car has lately been on its tail
     time: float  # of the last look
     speed: float  # at that time
     acceleration: float
@@ -82,7 +90,9 @@ class Maneuver(Record):
 @part
 def choose_side(view: Readings, choice: Maneuver, outlook: Outlook) -> None:
     best, choice.is_lapped, choice.most_speed = NO_WISH, False, FLAT_OUT
-    choice.acceleration = (view.speed - choice.speed) / max(view.time - choice.time, view.step)
+    seconds = max(view.time - choice.time, view.step)
+    choice.acceleration = (view.speed - choice.speed) / seconds
+    choice.pressure = max(0.0, choice.pressure + (1 if _is_tailed(view) else -RELIEF) * seconds)
     choice.time, choice.speed = view.time, view.speed
     choice.has_moved &= outlook.to_corner > 0
     if choice.has_moved and choice.tactic == tactics.DEFENDING:
@@ -92,7 +102,7 @@ def choose_side(view: Readings, choice: Maneuver, outlook: Outlook) -> None:
         best = wish if wish[0] < best[0] else best
     if best[1] or view.time > choice.until:
         _, choice.side, choice.tactic = best
-        choice.until = view.time + SIDE_MEMORY
+        choice.until = view.time + (COMMITMENT if choice.tactic == tactics.PASSING else SIDE_MEMORY)
         choice.has_moved |= choice.tactic == tactics.DEFENDING
     if choice.tactic == RACING and view.slipstream > TOW:
         choice.tactic = tactics.IN_THE_TOW
@@ -102,19 +112,19 @@ def choose_side(view: Readings, choice: Maneuver, outlook: Outlook) -> None:
 def _wish(view: Readings, choice: Maneuver, outlook: Outlook, rival: RivalReading) -> Wish:
     if rival.in_pit_lane:
         return _leave_room_to_merge(view, rival)
-    between, apart = ground_between(view, rival) - view.car.length, -aside(view, rival)
+    between = ground_between(view, rival) - view.car.length
     closing = math.copysign(1.0, rival.gap) * (view.speed - rival.speed * cos(rival.angle))
-    room = ROOM_AHEAD if rival.gap > 0 else ROOM_BEHIND + ROOM_HEADWAY * view.speed
-    own_side = 1 if apart > 0 else -1
     is_lapping = _is_lapping(view, rival)
+    is_firm = rival.gap <= 0 and choice.pressure < RESOLVE and not is_lapping
     choice.is_lapped |= has_blue_flag(view, rival)
-    if abs(apart) > DISTINCT_SIDE and between < room + ROOM_TIME * max(-PARTING, closing):
-        if _is_beaten(view, outlook, rival, own_side, closing):
-            # Any slower, and each car in a queue would have to brake harder than the last.
-            least = min(rival.speed - LEAST_BACKING_OUT, SLOWEST_BACKING_OUT * outlook.slowest)
-            choice.most_speed = min(choice.most_speed, max(least, rival.speed - BACKING_OUT))
-            return between, own_side, tactics.BACKING_OUT
-        return between, own_side, _name_the_fight(view, rival, between)
+    is_level = between < _level_from(view, rival, max(-PARTING, closing), is_firm)
+    if is_level and abs(aside(view, rival)) > DISTINCT_SIDE:
+        if not _is_beaten(view, outlook, rival, closing, is_firm):
+            return between, _own_side(view, rival), _name_the_fight(view, rival, between)
+        if rival.gap > 0 and between > TUCKING_TIME * closing:
+            return between, 0, tactics.CUTBACK
+        choice.most_speed = min(choice.most_speed, _speed_to_back_out(view, outlook, rival))
+        return between, _own_side(view, rival), tactics.BACKING_OUT
     if is_lapping and rival.gap > 0 and rival.speed > CLEARLY_SLOWER * view.speed:
         return NO_WISH
     if rival.gap > 0:
@@ -124,8 +134,37 @@ def _wish(view: Readings, choice: Maneuver, outlook: Outlook, rival: RivalReadin
     if not is_lapping:
         return _defend(view, choice, outlook, rival, between, closing)
     if has_blue_flag(view, rival):
-        return FLAG_RANK + between, choice.side if choice.side else own_side, tactics.LETTING_BY
+        side = choice.side if choice.side else _own_side(view, rival)
+        return FLAG_RANK + between, side, tactics.LETTING_BY
     return NO_WISH
+
+
+@kernel
+def _own_side(view: Readings, rival: RivalReading) -> int:
+    return 1 if aside(view, rival) < 0 else -1
+
+
+@kernel
+def _level_from(view: Readings, rival: RivalReading, closing: float, is_firm: bool) -> float:
+    """The meters from bumper to bumper under which it races the other side by side."""
+    if is_firm:
+        return FIRM_ROOM + FIRM_TIME * closing
+    room = ROOM_AHEAD if rival.gap > 0 else ROOM_BEHIND + ROOM_HEADWAY * view.speed
+    return room + ROOM_TIME * closing
+
+
+@kernel
+def _is_tailed(view: Readings) -> bool:
+    if view.rival_count == view.ahead_count:
+        return False
+    return -view.rivals[view.ahead_count].gap < view.car.length + TAILING * view.speed
+
+
+@kernel
+def _speed_to_back_out(view: Readings, outlook: Outlook, rival: RivalReading) -> float:
+    """Any slower, and each car in a queue would have to brake harder than the last."""
+    least = min(rival.speed - LEAST_BACKING_OUT, SLOWEST_BACKING_OUT * outlook.slowest)
+    return max(least, rival.speed - (TAILED_BACKING_OUT if _is_tailed(view) else BACKING_OUT))
 
 
 @kernel
@@ -141,11 +180,12 @@ def _is_lapping(view: Readings, rival: RivalReading) -> bool:
 
 @kernel
 def _is_beaten(
-    view: Readings, outlook: Outlook, rival: RivalReading, side: int, closing: float
+    view: Readings, outlook: Outlook, rival: RivalReading, closing: float, is_firm: bool
 ) -> bool:
     """Whether a corner is lost: running on side by side would only slow them both."""
     is_decided = outlook.to_corner <= DECISION_TIME * view.speed and rival.speed > SLOW_CAR
-    deficit = INSIDE_DEFICIT if side == outlook.inside else OUTSIDE_DEFICIT
+    outside_deficit = FIRM_DEFICIT if is_firm else OUTSIDE_DEFICIT
+    deficit = INSIDE_DEFICIT if _own_side(view, rival) == outlook.inside else outside_deficit
     return is_decided and rival.gap - GAINING_TIME * closing > deficit
 
 
@@ -218,7 +258,7 @@ def _defend(
     earliest, latest = EARLIEST_DEFENSE * view.speed, LATEST_DEFENSE * view.speed
     may_move = latest < outlook.to_corner < earliest and not (choice.has_moved or view.brake)
     is_threat = between < THREAT_HEADWAY * view.speed and closing > THREAT_CLOSING
-    is_door_open = aside(view, rival) * outlook.inside < DISTINCT_SIDE
+    is_door_open = between > DOOR_ROOM + DOOR_TIME * closing
     if may_move and is_threat and is_door_open and not choice.side and choice.temper >= 0:
         return DEFENSE_RANK, outlook.inside, tactics.DEFENDING
     return NO_WISH

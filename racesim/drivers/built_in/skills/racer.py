@@ -253,6 +253,8 @@ def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
     has_grip = view.speed < OVERSPEED * planned_speed(view, racer, 0.0)
     if has_grip and view.time > racecraft.HOLD_GRID_LANE:
         racer.lane = lanes.move_toward(view, lines, racer.lane, lane, racer.since_glance)
+    if view.rival_count:
+        racer.lane = lanes.within_reach(view, lines, racer.lane)
     racer.glanced_limit = min(choice.most_speed, racer.top_speed, _caution(view, racer))
 
 
