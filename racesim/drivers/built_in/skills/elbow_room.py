@@ -14,6 +14,7 @@ from racesim.sim.trigonometry import sin
 FLANK_ROOM, EDGE_ROOM = 0.89, 0.9  # m from flank to flank, and from its center to the border
 OVERLAP_ROOM, OVERLAP_TIME = 0.5, 0.67  # m, and s of closing, before two cars overlap
 CLAIM_ROOM = -0.7  # in place of the first, for a car behind: it has to have its nose in
+PASSING_ROOM = 3.0  # and for one that it means to pass, which may be too near its lane
 LEAST_APART = 0.6  # widths to the side, under which a car is in line
 SPRING, DAMPER = 5.25, 3.85  # m/s² toward a thing that it may take, for each m of room and m/s less
 BEND_MEMORY = 0.067  # s in which it takes in a change in the road's curve
@@ -23,6 +24,7 @@ BACKING_OUT = 2.0  # m/s under the other's speed
 
 
 class Elbows(Record):
+    side: int  # that it has chosen, as in a `Maneuver`
     road_direction: float
     road_bend: float  # the curvature that would keep its angle to the road
 
@@ -43,7 +45,7 @@ def keep_clear(
 ) -> tuple[float, float]:
     """The nearest curve that touches no one, and the most speed for it. Rooms are to the edges."""
     speed = view.speed
-    if speed < ROLLING or not _count_alongside(view):
+    if speed < ROLLING or not _count_alongside(view, own):
         return curvature, FLAT_OUT
     drift = speed * sin(course(view) - view.angle)
     wanted = (curvature - own.road_bend) * speed * speed
@@ -52,7 +54,7 @@ def keep_clear(
     most, least, yielding = math.inf, -math.inf, FLAT_OUT
     for index in range(view.rival_count):
         rival = view.rivals[index]
-        if _is_alongside(view, rival):
+        if _is_alongside(view, own, rival):
             side = math.copysign(1.0, aside(view, rival))
             bound = side * _most_push_toward(view, rival, side, drift)
             if side > 0:
@@ -72,17 +74,19 @@ def keep_clear(
 
 
 @kernel
-def _count_alongside(view: Readings) -> int:
+def _count_alongside(view: Readings, own: Elbows) -> int:
     count = 0
     for index in range(view.rival_count):
-        count += _is_alongside(view, view.rivals[index])
+        count += _is_alongside(view, own, view.rivals[index])
     return count
 
 
 @kernel
-def _is_alongside(view: Readings, rival: RivalReading) -> bool:
+def _is_alongside(view: Readings, own: Elbows, rival: RivalReading) -> bool:
     closing = max(0.0, math.copysign(1.0, rival.gap) * (view.speed - rival.speed))
-    room = OVERLAP_ROOM if rival.gap > 0 else CLAIM_ROOM
+    room = CLAIM_ROOM
+    if rival.gap > 0:
+        room = PASSING_ROOM if own.side * (view.offset - rival.offset) > 0 else OVERLAP_ROOM
     is_level = ground_between(view, rival) < view.car.length + room + OVERLAP_TIME * closing
     return is_level and abs(aside(view, rival)) > LEAST_APART * view.car.width
 

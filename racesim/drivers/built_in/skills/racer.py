@@ -198,7 +198,7 @@ def follow(view: Readings, lines: Lines, racer: Racer, lane: float) -> float:
 @part
 def keep_clear(view: Readings, racer: Racer, curvature: float) -> float:
     """The curve to drive in place of one that would touch a car or a wall. It may lower `limit`."""
-    rooms = racer.left_room, racer.right_room
+    rooms, racer.elbows.side = (racer.left_room, racer.right_room), racer.choice.side
     curvature, limit = elbow_room.keep_clear(view, racer.elbows, curvature, *rooms)
     racer.limit = min(racer.limit, limit)
     if view.track.is_plain:
