@@ -16,7 +16,7 @@ from racesim.jit.records import Record
 from racesim.sim.maths import wrapped
 from racesim.sim.trigonometry import cos
 
-HOLD_GRID_LANE = 2.5  # s after the start
+HOLD_GRID_LANE = 2.5  # s after a standing start
 SIDE_MEMORY, COMMITMENT = 0.05, 0.4  # s for which a side outlasts its reason; and one for a pass
 DISTINCT_SIDE = 0.72  # m of offset from which a car is to one side, not in line
 
@@ -24,7 +24,7 @@ DISTINCT_SIDE = 0.72  # m of offset from which a car is to one side, not in line
 ROOM_BEHIND, ROOM_HEADWAY, ROOM_TIME = 1.5, 0.02, 0.76
 ROOM_AHEAD = 1.0  # m, for the car that is behind
 # Its line is its own until a car behind has shown that it is the quicker, by staying on its tail.
-RESOLVE, RELIEF = 25.0, 0.3  # s of that; and s forgotten in each second without
+RESOLVE, RELIEF = 15.0, 0.3  # s of that; and s forgotten in each second without
 TAILING = 0.4  # s behind it
 FIRM_ROOM, FIRM_TIME, FIRM_DEFICIT = -3.0, 0.3, 1.0  # until then, in place of the figures nearby
 PARTING = 3.0  # m/s: the most that it counts on two cars drawing apart
@@ -95,8 +95,8 @@ def choose_side(view: Readings, choice: Maneuver, outlook: Outlook) -> None:
     choice.pressure = max(0.0, choice.pressure + (1 if _is_tailed(view) else -RELIEF) * seconds)
     choice.time, choice.speed = view.time, view.speed
     choice.has_moved &= outlook.to_corner > 0
-    if choice.has_moved and choice.tactic == tactics.DEFENDING:
-        best = DEFENSE_RANK, choice.side, tactics.DEFENDING
+    if choice.has_moved and choice.tactic in (tactics.DEFENDING, tactics.HOLDING):
+        best = DEFENSE_RANK, choice.side, tactics.HOLDING if view.brake else choice.tactic
     for index in range(view.rival_count):
         wish = _wish(view, choice, outlook, view.rivals[index])
         best = wish if wish[0] < best[0] else best
@@ -115,7 +115,7 @@ def _wish(view: Readings, choice: Maneuver, outlook: Outlook, rival: RivalReadin
     between = ground_between(view, rival) - view.car.length
     closing = math.copysign(1.0, rival.gap) * (view.speed - rival.speed * cos(rival.angle))
     is_lapping = _is_lapping(view, rival)
-    is_firm = rival.gap <= 0 and choice.pressure < RESOLVE and not is_lapping
+    is_firm = rival.gap <= 0 and choice.pressure < RESOLVE and not (choice.side or is_lapping)
     choice.is_lapped |= has_blue_flag(view, rival)
     is_level = between < _level_from(view, rival, max(-PARTING, closing), is_firm)
     if is_level and abs(aside(view, rival)) > DISTINCT_SIDE:

@@ -14,7 +14,7 @@ from racesim.drivers.built_in.skills import (
     racecraft,
 )
 from racesim.drivers.built_in.skills.clearance import Path
-from racesim.drivers.built_in.skills.handling import split_pedal, steer_for
+from racesim.drivers.built_in.skills.handling import ROLLING, split_pedal, steer_for
 from racesim.drivers.built_in.skills.lanes import Lines
 from racesim.drivers.built_in.skills.pace import FLAT_OUT, GripUse, Pace
 from racesim.drivers.built_in.skills.recovery import (
@@ -59,6 +59,7 @@ class Racer(Record):
     is_careful: bool  # in the pit lane, or near an obstacle
     has_lane: bool
     lane: float
+    keeps_lane_until: float  # the race time
     limit: float  # the most speed that the skills allow now
     since_glance: float  # s
     is_glancing: bool
@@ -138,6 +139,7 @@ def use_skills(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost:
     stop = racer.stop
     if not racer.has_lane:
         racer.has_lane, racer.lane = True, lanes.nearer_side(view, lines)
+        racer.keeps_lane_until = racecraft.HOLD_GRID_LANE if view.speed < ROLLING else 0.0
         if view.track.rails and not view.rival_count:  # a hall's first hairpin needs all the road
             racer.lane = float(racer.home_lane)
     if racer.is_glancing:
@@ -251,7 +253,7 @@ def _glance(view: Readings, lines: Lines, racer: Racer) -> None:
     if stop.phase != RACING and may_move_over:
         lane, racer.glanced_tactic = view.track.pit_sign, stop.phase
     has_grip = view.speed < OVERSPEED * planned_speed(view, racer, 0.0)
-    if has_grip and view.time > racecraft.HOLD_GRID_LANE:
+    if has_grip and view.time > racer.keeps_lane_until:
         racer.lane = lanes.move_toward(view, lines, racer.lane, lane, racer.since_glance)
     if view.rival_count:
         racer.lane = lanes.within_reach(view, lines, racer.lane)

@@ -2,7 +2,7 @@
 
 TACTICS = (
     "racing", "recovering", "going round", "in the tow", "passing", "outbraking", "side by side",
-    "cutback", "backing out", "defending", "giving room", "letting by",
+    "cutback", "backing out", "defending", "holding the inside", "giving room", "letting by",
     "pitting", "queuing", "in the box", "leaving the pits",
     "lifting", "understeer", "sliding", "countersteer", "turning round",
 )  # fmt: skip
@@ -17,6 +17,7 @@ SIDE_BY_SIDE = TACTICS.index("side by side")
 CUTBACK = TACTICS.index("cutback")
 BACKING_OUT = TACTICS.index("backing out")
 DEFENDING = TACTICS.index("defending")
+HOLDING = TACTICS.index("holding the inside")
 GIVING_ROOM = TACTICS.index("giving room")
 LETTING_BY = TACTICS.index("letting by")
 INBOUND = TACTICS.index("pitting")
