@@ -13,7 +13,7 @@ from racesim.sim.trigonometry import sin
 
 FLANK_ROOM, EDGE_ROOM = 0.89, 0.9  # m from flank to flank, and from its center to the border
 OVERLAP_ROOM, OVERLAP_TIME = 0.5, 0.67  # m, and s of closing, before two cars overlap
-CLAIM_ROOM = -0.7  # in place of the first, for a car behind: it has to have its nose in
+CLAIM_ROOM = -0.5  # in place of the first, for a car behind: it has to have its nose in
 PASSING_ROOM = 3.0  # and for one that it means to pass, which may be too near its lane
 LEAST_APART = 0.6  # widths to the side, under which a car is in line
 SPRING, DAMPER = 5.25, 3.85  # m/s² toward a thing that it may take, for each m of room and m/s less

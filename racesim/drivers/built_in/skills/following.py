@@ -16,14 +16,14 @@ from racesim.sim.trigonometry import cos, sin
 
 SIDE_ROOM = 0.66  # m between flanks that counts as clear
 STEEPEST = 0.8  # the cosine of the widest angle to the road that it allows for
-DRIFT_TIME = 0.5  # s for which a sideways drift is taken to go on
-STANDOFF, HEADWAY = 0.51, 0.02  # m from bumper to bumper, and s of travel more
+DRIFT_TIME = 0.35  # s for which a sideways drift is taken to go on
+STANDOFF, HEADWAY = 0.51, 0.028  # m from bumper to bumper, and s of travel more
 OBSTACLE_STANDOFF = 4.5  # m from a car that has stopped, to leave room to steer round it
-TURNING_COST = 0.5  # share of the grip that it cannot brake with, at the limit in a corner
+TURNING_COST = 0.56  # share of the grip that it cannot brake with, at the limit in a corner
 BRAKING = 1.18  # share of the grip with which it means to come down to the other's speed
 SLIPPING_BRAKING = 0.92  # of that, where tires can slip
 # Of it too, among cars that are off the pace and may brake anywhere
-WARY_BRAKING, WARY_SLIPPING_BRAKING = 0.75, 0.49
+WARY_BRAKING, WARY_SLIPPING_BRAKING = 0.78, 0.49
 DOWNFORCE_KEPT = 0.76  # share of its present downforce that it counts on while it slows
 NEAR_ROOM, FAR_ROOM_SHARE = 7.5, 0.73  # m of spare room that it uses fully; its share of the rest
 TRUST = 0.49  # share of the speed that the road calls for, which the other is trusted to keep

@@ -17,7 +17,7 @@ from racesim.sim.maths import wrapped
 from racesim.sim.trigonometry import cos
 
 HOLD_GRID_LANE = 2.5  # s after a standing start
-SIDE_MEMORY, COMMITMENT = 0.05, 0.4  # s for which a side outlasts its reason; and one for a pass
+SIDE_MEMORY = 0.05  # s for which a choice of side outlasts its reason
 DISTINCT_SIDE = 0.72  # m of offset from which a car is to one side, not in line
 
 # How near, from bumper to bumper, counts as alongside: m, s of travel, and s of closing.
@@ -31,26 +31,23 @@ PARTING = 3.0  # m/s: the most that it counts on two cars drawing apart
 # Of two cars alongside, the one that is so many m behind at a corner backs out.
 INSIDE_DEFICIT, OUTSIDE_DEFICIT = 9.2, -3.5
 DECISION_TIME, GAINING_TIME = 0.79, 0.6  # s before the corner, and s of closing that count as done
-BACKING_OUT, TAILED_BACKING_OUT = 4.0, 1.5  # m/s under the other's speed; with a car on its tail
-SLOW_CAR = 10.0  # m/s: a car that is not worth backing out for
-TUCKING_TIME = 0.2  # s of closing: with so much room, it drops in behind the other
+BACKING_OUT, SLOW_CAR = 7.0, 10.0  # m/s under the other's speed; a car that is not worth it
 LEAST_BACKING_OUT, SLOWEST_BACKING_OUT = 1.0, 0.6  # m/s; share of the speed for the corner
 # How near, as above, it pulls out to pass
 PASS_REACH, PASS_HEADWAY, PASS_TIME = 3.7, 0.096, 0.32
 GENTLE_BRAKING = 5.3  # m/s²: it pulls out before it would have to brake this hard
 CRAWL = 5.0  # m/s under which a car is only an obstacle
 RUN = 2.9  # m/s of closing speed that is worth pulling out with
-LUNGE_TIME = 0.8  # s before a corner from which a car that is close tries the inside
+LUNGE_TIME = 0.4  # s before a corner from which a car that is close tries the inside
 LUNGE_HEADWAY = 0.12  # s
 CROWD, LAST_STRETCH = 6, 1400.0  # with fewer cars in sight ahead, or m to the flag, it is bold
-PATIENCE = 1.0  # s of being held up, lately, after which it takes every chance
+PATIENCE = 3.7  # s of being held up, lately, after which it takes every chance
 CLEARLY_SLOWER = 0.8  # times its speed
 QUICKER = 1.04  # times the other's speed that it must be able to go, to pass in a corner
 COVERED = 1.6  # m toward the inside at which a car has shut that door
 TOW = 0.1  # share of the drag saved, from which the overlay says so
 
 THREAT_HEADWAY, THREAT_CLOSING = 0.25, 0.79  # s and m/s: a car behind that is worth a move
-DOOR_ROOM, DOOR_TIME = 1.5, 1.0  # m and s of closing: any nearer, it is too late to move across
 LATEST_DEFENSE, EARLIEST_DEFENSE = 3.0, 5.0  # s before the corner, between which the move is made
 BLUE_FLAG_GAP = 40.0  # m behind at which a car on a later lap is let by
 WELL_PAST = 15.0  # m ahead, until which the lapped car stays off its pace
@@ -102,7 +99,7 @@ def choose_side(view: Readings, choice: Maneuver, outlook: Outlook) -> None:
         best = wish if wish[0] < best[0] else best
     if best[1] or view.time > choice.until:
         _, choice.side, choice.tactic = best
-        choice.until = view.time + (COMMITMENT if choice.tactic == tactics.PASSING else SIDE_MEMORY)
+        choice.until = view.time + SIDE_MEMORY
         choice.has_moved |= choice.tactic == tactics.DEFENDING
     if choice.tactic == RACING and view.slipstream > TOW:
         choice.tactic = tactics.IN_THE_TOW
@@ -121,9 +118,7 @@ def _wish(view: Readings, choice: Maneuver, outlook: Outlook, rival: RivalReadin
     if is_level and abs(aside(view, rival)) > DISTINCT_SIDE:
         if not _is_beaten(view, outlook, rival, closing, is_firm):
             return between, _own_side(view, rival), _name_the_fight(view, rival, between)
-        if rival.gap > 0 and between > TUCKING_TIME * closing:
-            return between, 0, tactics.CUTBACK
-        choice.most_speed = min(choice.most_speed, _speed_to_back_out(view, outlook, rival))
+        choice.most_speed = min(choice.most_speed, _speed_to_back_out(outlook, rival))
         return between, _own_side(view, rival), tactics.BACKING_OUT
     if is_lapping and rival.gap > 0 and rival.speed > CLEARLY_SLOWER * view.speed:
         return NO_WISH
@@ -161,10 +156,10 @@ def _is_tailed(view: Readings) -> bool:
 
 
 @kernel
-def _speed_to_back_out(view: Readings, outlook: Outlook, rival: RivalReading) -> float:
+def _speed_to_back_out(outlook: Outlook, rival: RivalReading) -> float:
     """Any slower, and each car in a queue would have to brake harder than the last."""
     least = min(rival.speed - LEAST_BACKING_OUT, SLOWEST_BACKING_OUT * outlook.slowest)
-    return max(least, rival.speed - (TAILED_BACKING_OUT if _is_tailed(view) else BACKING_OUT))
+    return max(least, rival.speed - BACKING_OUT)
 
 
 @kernel
@@ -258,7 +253,7 @@ def _defend(
     earliest, latest = EARLIEST_DEFENSE * view.speed, LATEST_DEFENSE * view.speed
     may_move = latest < outlook.to_corner < earliest and not (choice.has_moved or view.brake)
     is_threat = between < THREAT_HEADWAY * view.speed and closing > THREAT_CLOSING
-    is_door_open = between > DOOR_ROOM + DOOR_TIME * closing
+    is_door_open = aside(view, rival) * outlook.inside < DISTINCT_SIDE
     if may_move and is_threat and is_door_open and not choice.side and choice.temper >= 0:
         return DEFENSE_RANK, outlook.inside, tactics.DEFENDING
     return NO_WISH
