@@ -1,7 +1,7 @@
 """The environments' speed and memory. Needs envpool, gymnasium[box2d] and psutil."""
 
 import warnings
-from itertools import cycle
+from itertools import cycle, product
 
 import gymnasium
 import numpy as np
@@ -9,11 +9,16 @@ import numpy as np
 import racesim.envs
 from benchmarks import peers
 from benchmarks.sweep import main, resident
+from racesim.drivers.built_in.catalog import RACERS
+from racesim.envs.batch import RaceBatch
+from racesim.envs.options import make_options
 from racesim.sim.state import STEP
+from racesim.track.styles import STYLES
 
 ID, ENVS, TRACKS = "racesim/Race-v1", 1024, 64
 TASKS = "Race-v1", "TimeTrial-v0", "Overtake-v0"
 SETTLING = 10.0  # s of driving, after which episodes end at their usual rate
+PACES, PACED_LAPS = (0.9, 0.7, 0.5), 5
 SECONDS = 2.0  # for one measure: several episodes of random actions
 
 
@@ -51,6 +56,30 @@ def speed(seed):
             f"{task}: {pace / seconds:,.0f} steps and {pace:,.0f} car-seconds a second,",
             f"{pace / seconds / steps:.1f} and {pace / theirs:.1f} times",
         )
+
+
+def _opponents_laps(driver, style, pace, seed):
+    """The agents stand behind it, and are out before it comes round."""
+    options = {"style": style, "track_seeds": range(seed, seed + 100), "grid": "back"}
+    options |= {"opponents": [driver], "pace": pace, "action_repeat": 250, "time_limit": 900}
+    batch = RaceBatch(make_options(options), races=PACED_LAPS, threads=1)
+    batch.reset({race: np.random.default_rng(race) for race in range(PACED_LAPS)})
+    while batch.get_state().arrays.clocks["running"].any():
+        batch.step(np.zeros((PACED_LAPS, 2)))
+    laps = batch.get_state().arrays.timings["last_lap"][:, 0]
+    return np.where(laps > 0, laps, np.nan)
+
+
+def paces(seed):
+    """an opponent's lap speed at a pace, over its usual one: the median, and the laps it failed"""
+    for style, driver in product(STYLES, [*RACERS, "learned"]):
+        usual = _opponents_laps(driver, style, 1, seed)
+        shares = {pace: usual / _opponents_laps(driver, style, pace, seed) for pace in PACES}
+        figures = (
+            f"{pace}: {np.nanmedian(each):.2f} ({np.isnan(each).sum()})"
+            for pace, each in shares.items()
+        )
+        print(f"{style:8} {driver:8}", *figures, sep="   ")
 
 
 def single(seed):
@@ -125,4 +154,4 @@ def memory(seed):
 
 
 if __name__ == "__main__":
-    main(speed, single, vector, version_1, memory)
+    main(speed, paces, single, vector, version_1, memory)

@@ -2,8 +2,10 @@
 
 import warnings
 from collections.abc import Callable, Container, Iterable, Mapping
+from copy import deepcopy
 from functools import cached_property
 from numbers import Integral
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -16,7 +18,9 @@ from racesim.drivers.policies.actions import read_actions, write_actions
 from racesim.drivers.view import views_of
 from racesim.envs.columns import REPORTED, Columns
 from racesim.envs.courses import NO_SEED, Course, Courses, draw_between
+from racesim.envs.draws import Drawn, Draws
 from racesim.envs.episodes import NO_ACTIONS
+from racesim.envs.logbook import Logbook, begin_logbook, note_turns
 from racesim.envs.noise import WORD
 from racesim.envs.options import Options
 from racesim.envs.rewards import pay_by
@@ -70,6 +74,9 @@ class BatchState(NamedTuple):
     courses: list[Course | None]
     episodes_left: list[int]
     errors: list[dict[int, str | None]]
+    logbooks: dict[int, Logbook]
+    drawn: Drawn
+    seats: list[list[int]]  # of the pools' members, to which its other parts refer
 
 
 class RaceBatch:
@@ -86,15 +93,17 @@ class RaceBatch:
         self.options, self.senses = options, options.senses(agents := checked_agents(agents))
         self._races = np.arange(whole_within("the number of environments", races, RACES))
         self._has_columns = has_columns
-        self._seating, self._courses = Seating(options, agents, stand_in), Courses(options)
-        setup = self._seating.first_setup(self._courses)
+        self._courses = Courses(options)
+        self._seating = Seating(options, agents, stand_in, self._courses)
+        self._draws, setup = Draws(options, self._seating, races), self._seating.first_setup
         self._tracks = TrackCache(self._courses, setup, races)
         self._state = new_state(self._tracks.model, races)
-        self._outside = self._seating.outside_drivers(setup, races)
-        self._stride = 1 if self._outside[0].guards else self._seating.stride
+        self._outside = self._seating.bots(races)
+        self._stride = 1 if self._outside[0].are_any else self._seating.stride
         self._episodes_left = [0] * races  # on the same course
         self._infos: dict[int, RaceInfo] = {}
         self._monitors: dict[int, Monitor] = {}
+        self._logbooks: dict[int, Logbook] = {}
         self._is_started = False
 
         self._episode_table = table(Episode, races, agents)
@@ -102,7 +111,7 @@ class RaceBatch:
         self._memories = self._seating.new_memories(races)
         if threads is None:
             threads = _useful_threads(options, races * len(setup.field))
-        self._threads = 1 if self._outside[0].guards else max(1, min(threads, races))
+        self._threads = 1 if self._outside[0].are_any else max(1, min(threads, races))
         self._shape = races * agents, *self.senses.shape
 
     def __getstate__(self) -> dict[str, Any]:
@@ -134,6 +143,9 @@ class RaceBatch:
         """It follows the race until the next reset."""
         return scene_of(self._tracks.model, self._state, race)
 
+    def drawn_setup(self, race: int) -> RaceSetup:
+        return self._draws.applied_to(self.setup_of(race), race, self._state)
+
     def reset(
         self,
         rngs: Mapping[int, np.random.Generator],
@@ -156,6 +168,8 @@ class RaceBatch:
                 episodes = self._episode_table[race]
                 episodes["noise_seed"] = rng.integers(WORD, size=len(episodes))
             self._start_opponents(race, rng.integers(2**63, size=opponents) if opponents else ())
+            if options.record:
+                self._logbooks[race] = begin_logbook(self._state, race)
 
     def get_state(self) -> BatchState:
         self._require_started("get_state")
@@ -167,25 +181,31 @@ class RaceBatch:
             courses=[*self._tracks.in_use],
             episodes_left=[*self._episodes_left],
             errors=[outside.errors for outside in self._outside],
+            logbooks={race: each.copy() for race, each in self._logbooks.items()},
+            drawn=deepcopy(self._draws.drawn),
+            seats=self._seating.seats,
         )
 
     def set_state(self, state: BatchState) -> None:
         """Of this batch, or of one that was made with the same options."""
-        own: tuple[Array, ...] = (*self._state, self._episode_table, self._actions)
-        theirs: tuple[Array, ...] = (*state.arrays, state.episodes, state.actions)
+        drawn = self._draws.drawn
+        own: tuple[Array, ...] = (*self._state, self._episode_table, self._actions, *drawn)
+        theirs: tuple[Array, ...] = (*state.arrays, state.episodes, state.actions, *state.drawn)
         own, theirs = (*own, *self._memories.values()), (*theirs, *state.memories)
-        if [(each.shape, each.dtype) for each in own] != [
-            (each.shape, each.dtype) for each in theirs
-        ]:
+        forms = [[(each.shape, each.dtype) for each in arrays] for arrays in (own, theirs)]
+        if forms[0] != forms[1] or state.seats != self._seating.seats:
             raise InputError("that is the state of an environment with other options")
-        earlier = [*self._tracks.in_use]
+        earlier, have_redrawn = [*self._tracks.in_use], self._have_redrawn(state)
         for one, other in zip(own, theirs, strict=True):
             one[:] = other
         self._episodes_left, self._is_started = [*state.episodes_left], True
+        kept = state.logbooks if self.options.record else {}
+        self._logbooks = {race: each.copy() for race, each in kept.items()}
         for race, course in enumerate(state.courses):
-            place = self._tracks.take(race, course or self._courses.first)
-            self._state.clocks["track"][race] = place
-            if course != earlier[race]:
+            clock = self._state.clocks[race]
+            clock.track = clock.specs = self._tracks.take(race, course or self._courses.first)
+            self._draws.weigh(race, self._tracks, self._state)
+            if course != earlier[race] or have_redrawn[race]:
                 self._start_opponents(race, [])
             self._outside[race].resume(state.errors[race], is_over=False)
 
@@ -206,18 +226,31 @@ class RaceBatch:
                 pairs, self._stride, observations if left == self._stride else None
             )
             pairs = NO_ACTIONS
+            if self._logbooks:
+                note_turns(self._logbooks, self._stride, self._actions, self._state, self._outside)
         if callable(self.options.reward):
             pay_by(self.options.reward, self.episodes)
             if self._has_columns:
                 self.columns.update(self._races)
         return observations
 
-    def advice(self) -> dict[str, Array]:
-        """What an expert adds to `info`, with a row for each agent."""
-        if self.options.expert is None:
-            return {}
-        pairs = np.stack([self.episodes["expert_steer"], self.episodes["expert_pedal"]], axis=1)
-        return {"expert_action": write_actions(pairs, self.senses.discrete)}
+    def more_info(self) -> dict[str, Array]:
+        """What draws and an expert add to `info`, with a row for each agent."""
+        info = self._draws.report(self._state) if self._draws.reported else {}
+        if self.options.expert is not None:
+            pairs = np.stack([self.episodes["expert_steer"], self.episodes["expert_pedal"]], axis=1)
+            info["expert_action"] = write_actions(pairs, self.senses.discrete)
+        return info
+
+    def save_replay(self, path: str | Path, race: int, overwrite: bool) -> None:
+        from racesim.envs.rerun import Rerun  # which loads all that a `Race` needs
+
+        self._require_started("save_replay")
+        if race not in self._logbooks:
+            raise InputError("save_replay needs an episode that began with the option record=True")
+        now = self._tracks.model, self._state.clocks[race], self._episode_table[race]
+        rerun = Rerun(self._logbooks[race], self.options, self.drawn_setup(race), *now)
+        rerun.run(record=Path(path), overwrite=overwrite)
 
     def render(self, race: int = 0) -> Array | None:
         """From behind the first agent that is still driving."""
@@ -244,15 +277,20 @@ class RaceBatch:
     def _runner(self) -> Runner:
         tables = self._episode_table, self._actions
         model, columns = self._tracks.model, self.columns if self._has_columns else None
-        return Runner(model, self._state, *tables, self.options, self._threads, columns)
+        noises, has_aids = self._draws.drawn.noises, self._seating.has_aids
+        return Runner(
+            model, self._state, *tables, self.options, self._threads, columns, noises, has_aids
+        )
 
     @cached_property
-    def _policy_opponents(self) -> list[PolicyOpponent]:
-        policies, model = self._seating.policies.items(), self._tracks.model
-        return [
-            PolicyOpponent(policy, car, model, self._state, self._memories.get(car))
-            for car, policy in policies
-        ]
+    def _policy_opponents(self) -> dict[tuple[int, int], PolicyOpponent]:
+        model, is_paced = self._tracks.model, self._draws.is_paced
+        return {
+            (car, member): PolicyOpponent(
+                policy, car, model, self._state, self._memories.get((car, member)), is_paced
+            )
+            for (car, member), policy in self._seating.policies.items()
+        }
 
     @cached_property
     def _line_up(self) -> Callable[..., None]:
@@ -280,6 +318,8 @@ class RaceBatch:
         self._line_up(tracks.model, self._state, race, place, order, round(seconds / STEP))
         self._episode_bytes[race] = 0  # much quicker than field by field
         self._track_seeds[race] = course.seed
+        if self._draws.are_needed:
+            self._draws.draw(race, rng, tracks, self._state, self._actions)
         return order
 
     def _place(
@@ -316,26 +356,35 @@ class RaceBatch:
             warnings.warn("track_seed is ignored, since track is given", stacklevel=2)
         return course
 
+    def _have_redrawn(self, state: BatchState) -> Array:
+        """For each race, whether its drivers were told of another race than that of the `state`."""
+        now, then = self._draws.drawn, state.drawn
+        differ = ((now.members != then.members) | (now.paces != then.paces)).any(axis=1)
+        delays = self._state.clocks["delay_steps"], state.arrays.clocks["delay_steps"]
+        return differ | (now.masses != then.masses) | (delays[0] != delays[1])
+
     def _start_opponents(self, race: int, seeds: Iterable[Any]) -> None:
         """Python drivers that have none of the `seeds` get 0."""
         self._infos.pop(race, None)
-        if (outside := self._outside[race]).guards:
+        if (outside := self._outside[race]).are_any:
+            outside.seat(self._draws.drawn.members[race], self._draws.drawn.paces[race])
             outside.resume(dict.fromkeys(outside.guards), is_over=False)
             by_car = dict(enumerate(seeds))
             self._infos[race] = outside.prepare(
-                self.setup_of(race), lambda car: np.random.default_rng(by_car.get(car, 0))
+                self.drawn_setup(race), lambda car: np.random.default_rng(by_car.get(car, 0))
             )
             outside.start(self.frame(race))
 
     def _let_opponents_decide(self) -> None:
-        for opponent in self._policy_opponents:
-            opponent.decide(self._actions)
-        for race, outside in enumerate(self._outside if self._outside[0].guards else ()):
+        for (car, member), opponent in self._policy_opponents.items():
+            drawn = self._draws.drawn
+            opponent.decide(self._actions, drawn.members[:, car] == member, drawn.paces[:, car])
+        for race, outside in enumerate(self._outside if self._outside[0].are_any else ()):
             outside.drive(self.frame(race), self._state.orders[race])
 
     def frame(self, race: int) -> Frame:
         if race not in self._infos:
-            setup = self.setup_of(race)
+            setup = self.drawn_setup(race)
             self._infos[race] = self._outside[race].prepare(setup, np.random.default_rng)
         return take_frame(self._infos[race], self._state, race)
 

@@ -36,11 +36,11 @@ def make_expert(choice: str | Path) -> BuiltIn:
 class Expert:
     def __init__(self, model: RaceModel, races: int, agents: Agents, steps: int) -> None:
         """In the `model`, it has the agents' seats."""
-        self._agents, self._steps, first = agents, steps, agents.sensing.first_car
-        seats = model.seats.copy()
-        seats["skips_steps"][first:] = False  # or an agent's own orders would stand in between
+        self._agents, self._steps = agents, steps
+        seats, own = model.seats.copy(), slice(agents.sensing.first_car, agents.actions.shape[1])
+        seats["skips_steps"][own] = False  # or an agent's own orders would stand in between
         self._driving = model._replace(seats=frozen(seats.copy()))
-        seats["driver"][first:] = NO_DRIVER
+        seats["driver"][own] = NO_DRIVER
         self.watching = model._replace(seats=frozen(seats))
         """The same model, for the agents to drive in."""
         self._copy = new_state(model, races)
@@ -66,7 +66,7 @@ def rehearse(
     races: Ints,
     steps: int,
 ) -> None:
-    first, delay = agents.sensing.first_car, watching.rules[0].delay_steps
+    first = agents.sensing.first_car
     for race in races:
         episodes = agents.episodes[race]
         if episodes[0].has_advice:
@@ -77,7 +77,7 @@ def rehearse(
             recovery = copy.memories[race, first + agent].racer.recovery
             recovery.reversing, recovery.stalled_for = False, 0.0  # no action can reverse
         # First, the orders that are on their way arrive.
-        for step in range(-delay, steps):
+        for step in range(-state.clocks[race].delay_steps, steps):
             advance_race(watching if step < 0 else driving, copy, race, 1)
             if step >= 0:
                 _note_controls(driving, copy, race, agents, 1 / steps)

@@ -6,6 +6,7 @@ from racesim.envs.scoring import Episode
 from racesim.jit.compiled import entry_point, kernel
 from racesim.jit.records import Array, Ints, Table
 from racesim.sim.maths import between
+from racesim.track.geometry import Floats
 
 WORD = 2**32
 
@@ -15,13 +16,18 @@ def add_noise(
     episodes: Table[Episode],
     races: Ints,
     observations: Array,
-    deviation: float,
+    deviations: Floats,
+    scale: float,
     bounds: tuple[float, float],
     rounding: float,
 ) -> None:
-    """A row for each episode. `rounding` is 0.5 for whole numbers, which storing cuts off."""
+    """`observations` has a row for each episode, and `deviations` one for each race.
+
+    `rounding` is 0.5 for whole numbers, which storing cuts off.
+    """
     agents = episodes.shape[1]
     for race in races:
+        deviation = scale * deviations[race]
         for agent in range(agents):
             episode, figures = episodes[race, agent], observations[race * agents + agent]
             key = _scrambled(episode.noise_seed ^ _scrambled(episode.steps))

@@ -56,11 +56,10 @@ class Observer:
             senses.bounds,
         )
 
-    def observe(self, into: Array) -> None:
-        """Of one car in each race."""
-        races = np.arange(len(into))
+    def observe(self, races: Ints, into: Array) -> None:
+        """Of one car in each of some races."""
         if not self._has_pixels:
-            self._observe_races(self._model, self._state, self.sensing, into)
+            self._observe_races(self._model, self._state, self.sensing, races, into)
         self.complete(self._state, races, into)
 
     def figures_of(self, observations: Array) -> Array:
@@ -78,7 +77,8 @@ class Observer:
 
     @cached_property
     def _observe_races(self) -> Callable[..., None]:
-        return specialized(observe_races, self._model, self._state, self.sensing, NO_FIGURES)
+        examples = self._model, self._state, self.sensing, NO_RACES, NO_FIGURES
+        return specialized(observe_races, *examples)
 
     @cached_property
     def _scan_races(self) -> Callable[..., None]:
@@ -117,9 +117,9 @@ def observe_car(
 
 @entry_point
 def observe_races(
-    model: RaceModel, state: RaceState, sensing: Sensing, observations: Array
+    model: RaceModel, state: RaceState, sensing: Sensing, races: Ints, observations: Array
 ) -> None:
-    for race in range(len(observations)):
+    for race in races:
         scene = scene_of(model, state, race)
         observe_car(scene, sensing.first_car, sensing, state.workspace[0], observations[race])
 

@@ -25,12 +25,14 @@ RENDER_MODES = ["rgb_array", "human"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": round(1 / STEP)}
 TIME_LIMITS = (STEP, 86_400)  # s
 LAPS, EPISODES_PER_TRACK = (1, 100), (1, 10**9)
-GRIPS = (0.2, 3.0)
-DRAWN = ("car", "track", "style", "length", "width", "grip")
+# The options that take a number or a pair, whatever the track; and the limits of each
+SPANS = {"grip": (0.2, 3.0), "mass": (0.5, 2), "delay": (0, 1), "noise": (0, 10), "pace": (0.5, 1)}
+MEANINGS = {"mass": "mass, which multiplies the car's,", "delay": "the delay, in seconds,"}
+DRAWN = ("car", "track", "style", "length", "width", *SPANS)
 # Episodes must never change, so an option that is not named here is off until it is asked for.
 RACE_V1 = RaceOptions.all_off().changed(laps=1, contact=True, stewards=True, slipstream=True)
 NOT_FOR_EPISODES = ("car", "weather", "tire_wear", "fuel", "traffic", "contact", "balance")
-RACE_KEYWORDS = [name for name in RACE_V1.keywords if name not in NOT_FOR_EPISODES]
+RACE_KEYWORDS = [name for name in RACE_V1.keywords if name not in (*NOT_FOR_EPISODES, *SPANS)]
 
 TrackChoice = Track | str | Path
 Span = float | Sequence[float]  # one value, or the least and the most to draw from
@@ -50,35 +52,40 @@ class Options(Senses):
     track_seeds: Collection[int] = range(100)
     length: Span | None = None
     width: Span | None = None
-    opponents: Sequence[str | Path] = ()
+    opponents: Sequence[str | Path | Sequence[str | Path]] = ()
+    pace: Span = 1.0
     time_limit: float | None = None
     render_mode: str | None = None
     start: Start = "grid"
     grid: Grid = "shuffled"
     off_road: OffRoad = "continue"
     grip: Span = 1.0
+    mass: Span = 1.0
+    delay: Span = 0.0
     episodes_per_track: int = 1
-    noise: float = 0.0
+    noise: Span = 0.0
     reward: Reward | None = None
     reward_scale: float = 1.0
     expert: str | Path | None = None
+    record: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
         whole_within("episodes_per_track", self.episodes_per_track, EPISODES_PER_TRACK)
         for name, words in (("start", Start), ("grid", Grid), ("off_road", OffRoad)):
             require_word(name, getattr(self, name), words)
-        require_within("noise", self.noise, (0, 10))
+        if self.record not in (True, False):
+            raise InputError("record must be True or False; save_replay() takes the file's name")
         if self.time_limit is not None:
             require_within("time_limit", self.time_limit, TIME_LIMITS, " s")
         if self.render_mode not in (None, *RENDER_MODES):
             raise InputError(f"render_mode must be one of {RENDER_MODES}, not {self.render_mode!r}")
-        if isinstance(self.opponents, str | int):
-            raise InputError('opponents must be a list of drivers, such as ["torcs", "ace"]')
         for end in (self.seeds[0], self.seeds[-1]):
             require_within("a track's seed", end, SEEDS)
         self._check_draws()
+        self._check_opponents()
         weights_of(self.reward, self.reward_scale)
+        object.__setattr__(self, "race", self.race.changed(delay=self.values("delay")[-1]))
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -108,10 +115,20 @@ class Options(Senses):
 
     def values(self, name: str) -> list[Any]:
         """Of an option that may be a pair or a list."""
-        value = getattr(self, name)
-        if isinstance(value, list | tuple):
-            return list(value)
-        return [] if value is None else [value]
+        return _listed(getattr(self, name))
+
+    @property
+    def pools(self) -> list[list[str | Path]]:
+        """For each opponent, the drivers that it is drawn from."""
+        return [_listed(each) for each in self.opponents]
+
+    @property
+    def drawn(self) -> list[str]:
+        """The options whose draws `info` reports."""
+        names = [name for name in SPANS if len(self.values(name)) > 1]
+        if "pace" in names or any(isinstance(each, list | tuple) for each in self.opponents):
+            return [*dict.fromkeys([*names, "opponents", "pace"])]
+        return names
 
     def senses(self, agents: int) -> Senses:
         """By default, it has `proximity` only if there is something that the rays do not show."""
@@ -130,16 +147,25 @@ class Options(Senses):
     def _check_draws(self) -> None:
         if any(getattr(self, name) is not None and not self.values(name) for name in DRAWN):
             raise InputError(f"a list to draw from, for any of {', '.join(DRAWN)}, cannot be empty")
-        for grip in self.values("grip") or [self.grip]:
-            require_within("grip", grip, GRIPS)
+        for name, limits in SPANS.items():
+            for end in self.values(name) or [getattr(self, name)]:
+                require_within(MEANINGS.get(name, name), end, limits)
         if self.track is None:
             for style in self.values("style"):
                 self.spans(style)
-        for name in ("grip", "length", "width") if self.track is None else ("grip",):
+        for name in (*SPANS, "length", "width") if self.track is None else SPANS:
             if (ends := self.values(name)) and (len(ends) > 2 or ends[0] > ends[-1]):
                 raise InputError(f"{name} must be a number, or a pair with the smaller one first")
         if self.track is not None:
             self._warn_of_ignored()
+
+    def _check_opponents(self) -> None:
+        if isinstance(self.opponents, str) or not isinstance(self.opponents, Collection):
+            raise InputError('opponents must be a list of drivers, such as ["torcs", "ace"]')
+        if not all(self.pools):
+            raise InputError("each of the opponents must be a driver, or a list to draw one from")
+        if self.values("pace") != [1] and not self.pools:
+            warnings.warn("pace is ignored, since there are no opponents", stacklevel=2)
 
     def _warn_of_ignored(self) -> None:
         for name in ("style", "length", "width", "track_seeds"):
@@ -147,6 +173,12 @@ class Options(Senses):
             if value != getattr(Options, name):
                 advice = "; racesim.load_track takes a width" if name == "width" else ""
                 warnings.warn(f"{name} is ignored, since track is given{advice}", stacklevel=2)
+
+
+def _listed(value: Any) -> list[Any]:
+    if isinstance(value, list | tuple):
+        return list(value)
+    return [] if value is None else [value]
 
 
 def make_options(keywords: Mapping[str, Any]) -> Options:

@@ -2,6 +2,7 @@
 
 import math
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -95,6 +96,10 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
         self._batch.set_state(batch)
         self._rng, self.agents = deepcopy(rng), list(agents)
 
+    def save_replay(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Of the episode so far. It needs the option `record`."""
+        self._batch.save_replay(path, 0, overwrite)
+
     def render(self) -> Any:
         return self._batch.render()
 
@@ -114,7 +119,7 @@ class ParallelRaceEnv(ParallelEnv[str, Any, Any]):
         )
         keys = INFO_KEYS
         infos = [dict(zip(keys, each, strict=True)) for each in episodes[list(keys)].tolist()]
-        for name, column in self._batch.advice().items():
+        for name, column in self._batch.more_info().items():
             infos = [info | {name: row} for info, row in zip(infos, column, strict=True)]
         self.agents = [agent for agent in live if not (terminated[agent] or truncated[agent])]
         return by_agent(observations), rewards, terminated, truncated, by_agent(infos)

@@ -32,14 +32,17 @@ class Runner:
         options: Options,
         threads: int,
         columns: Columns | None,
+        noises: Floats,
+        has_aids: bool,
     ) -> None:
+        """`noises` has each race's. `has_aids` is whether any car may ever have them."""
         (races, agents), cars = episodes.shape, actions.shape[1]
         self._races, self._columns = np.arange(races), columns
         self._model, self._state = model, state
-        self._noise, self._threads, self._crew = options.noise, threads, ThreadTeam(threads)
+        self._noises, self._has_noise = noises, bool(options.noise)
+        self._threads, self._crew = threads, ThreadTeam(threads)
         self._observer = Observer(options.senses(agents), model, state, range(cars - agents, cars))
         weights: Any = np.array([weights_of(options.reward, options.reward_scale)])
-        has_aids = bool(actions["has_aids"].any())
         self._agents = Agents(episodes, actions, weights, has_aids, self._observer.sensing)
         self._expert: Expert | None = None
         if options.expert is not None:
@@ -71,7 +74,7 @@ class Runner:
         self._run_episodes(self._model, state, self._agents, races, actions, steps, figures)
         if into is not None:
             self._observer.complete(state, races, into)
-            if self._noise:
+            if self._has_noise:
                 self._add_noise(races, into)
             if self._expert:
                 self._expert.advise(state, races)
@@ -81,9 +84,9 @@ class Runner:
     def _add_noise(self, races: Ints, observations: Array) -> None:
         episodes, values = self._agents.episodes, observations.reshape(len(observations), -1)
         if observations.dtype == np.uint8:
-            add_noise(episodes, races, values, 255.0 * self._noise, (0.0, 255.0), 0.5)
+            add_noise(episodes, races, values, self._noises, 255.0, (0.0, 255.0), 0.5)
         else:
-            add_noise(episodes, races, values, 1.0 * self._noise, (-1.0, 1.0), 0.0)
+            add_noise(episodes, races, values, self._noises, 1.0, (-1.0, 1.0), 0.0)
 
     @property
     def _examples(self) -> tuple[Any, ...]:

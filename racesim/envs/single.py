@@ -1,6 +1,7 @@
 """`racesim/Race-v1` from `gymnasium.make`."""
 
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -46,7 +47,7 @@ class RaceEnvV1(PlainSpec, gymnasium.Env[Observation, Any]):
 
     @property
     def car(self) -> Car:
-        return self._batch.setup_of(0).field[-1].car
+        return self._batch.drawn_setup(0).field[-1].car
 
     def get_state(self) -> object:
         """All that it takes to go on from here, any number of times. It can be pickled."""
@@ -56,6 +57,10 @@ class RaceEnvV1(PlainSpec, gymnasium.Env[Observation, Any]):
         batch, rng = unpack_state(state, 2)
         self._batch.set_state(batch)
         self.np_random = deepcopy(rng)
+
+    def save_replay(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Of the episode so far. It needs the option `record`."""
+        self._batch.save_replay(path, 0, overwrite)
 
     def render(self) -> Any:
         return self._batch.render()
@@ -69,6 +74,6 @@ class RaceEnvV1(PlainSpec, gymnasium.Env[Observation, Any]):
         outcome: Any = self._batch.outcomes.item()
         reward, terminated, truncated, *values = outcome
         info = dict(zip(INFO_KEYS, values, strict=True))
-        for name, column in self._batch.advice().items():
+        for name, column in self._batch.more_info().items():
             info[name] = column[0]
         return observations[0], reward, terminated, truncated, info

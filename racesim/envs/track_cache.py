@@ -32,6 +32,7 @@ class TrackCache:
         self.in_use: list[Course | None] = [None] * races
         self.place_of = [0] * races
         """Where each race's course is in the model."""
+        self._masses: dict[int, float] = {}  # of the races that have specs of their own
         _ = self.model  # so that a field which the track cannot hold is refused now
 
     def __getstate__(self) -> dict[str, Any]:
@@ -53,11 +54,24 @@ class TrackCache:
         self.in_use[race], self.place_of[race] = course, self._places[course]
         return self.place_of[race]
 
+    def weigh(self, race: int, mass: float) -> int:
+        """Give a race its course's cars, so many times as heavy. Returns their row of the specs."""
+        self._masses[race] = mass
+        self._store_specs(self._rows["specs"], race)
+        return self._capacity + race
+
+    def _store_specs(self, specs: Array, race: int) -> None:
+        own = specs[self._capacity + race]
+        own.view(np.uint8)[:] = specs[self.place_of[race]].view(np.uint8)
+        own["mass"] *= self._masses[race]
+        own["yaw_inertia"] *= self._masses[race]
+
     def _add(self, course: Course) -> None:
         first, track = self.setups[0], self._courses.build(course)
         car = self._courses.car_on(course, track)
         field = tuple(replace(entry, car=car) for entry in first.field)
-        setup = replace(first, track=track, field=field)
+        reserves = tuple(replace(entry, car=car) for entry in first.reserves)
+        setup = replace(first, track=track, field=field, reserves=reserves)
         place = self._free_place()
         _store(self._rows, place, setup)
         self.setups[place : place + 1] = [setup]  # replaces one, or appends
@@ -70,11 +84,15 @@ class TrackCache:
             shape = [self._capacity, *array.shape]
             if name in BY_SAMPLE and array.size:
                 shape[-1] = self._courses.most_samples
+            if name == "specs":
+                shape[0] += len(self.in_use)
             if name == "walls":
                 shape[-1] = self._courses.most_rails
             rows[name] = _aligned_zeros(shape, array.dtype)
         for place, setup in enumerate(self.setups):
             _store(rows, place, setup)
+        for race in self._masses:
+            self._store_specs(rows["specs"], race)
         return rows
 
     def _free_place(self) -> int:

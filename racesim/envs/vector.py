@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -128,6 +129,11 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         self._batch.set_state(batch)
         self._tally = deepcopy(tally)
 
+    def save_replay(self, path: str | Path, row: int = 0, *, overwrite: bool = False) -> None:
+        """Of one row's episode so far, with all the cars of its race. It needs `record`."""
+        race = whole_within("the row", row, (0, self.num_envs - 1)) // self.agents
+        self._batch.save_replay(path, race, overwrite)
+
     def render(self) -> Any:
         """A picture of each race; but the window shows only the first."""
         if self.render_mode == "rgb_array":
@@ -170,7 +176,7 @@ class VectorRaceEnvV1(PlainSpec, VectorEnv[Array, Any, Array]):
         if self.render_mode == "human":
             self.render()
         info = dict(zip(INFO_KEYS, columns, strict=True)) | dict.fromkeys(MASK_KEYS, mask)
-        for name, column in self._batch.advice().items():
+        for name, column in self._batch.more_info().items():
             column[~mask] = 0
             info |= {name: column, f"_{name}": mask}
         if self.agents > 1:

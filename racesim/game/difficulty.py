@@ -14,6 +14,7 @@ import numpy as np
 
 from racesim.drivers.built_in.base import BuiltIn
 from racesim.drivers.built_in.catalog import RACERS
+from racesim.drivers.built_in.holding_back import held_back
 from racesim.drivers.built_in.memory import Memory
 from racesim.drivers.built_in.skills import racer
 from racesim.drivers.built_in.skills.lanes import Lines, plain_lines
@@ -29,10 +30,7 @@ from racesim.track.model import Track
 # The amateur's share of the grip. On expert, the rivals do their best.
 GRIP_USES: dict[Difficulty, float] = {"easy": 0.31, "medium": 0.44, "hard": 0.8}
 MODEL_POWER = 0.04  # of a small race's size, times that share: there a reaction takes more road
-# A lap takes about t times as long with t to these powers of the grip, and of the throttle. Holding
-# back both keeps a slow driver from being a rocket on the straights and a roadblock in the corners.
-GRIP_POWER, THROTTLE_POWER = -2.15, -1.9
-LEANING = 0.2  # share by which a rival's strength moves those powers
+LEANING = 0.2  # as `held_back` takes it, for a rival with a strength
 TEST_LAPS, NEAR_ENOUGH = 6, 0.001  # the most for each rival, and the share by which it may miss
 SLOWEST = 4.0  # times its best lap
 FIELD_SPREAD = 1.05  # the lap of the slowest rival with a character, over that of the quickest
@@ -50,12 +48,6 @@ class Amateur(Torcs):
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
         use = GripUse(1.0, 1.0).less(self.margin)
         racer.prepare(memory.racer, car, use, use)
-
-
-def held_back(driver: BuiltIn, slowness: float, leaning: float = 0.0) -> BuiltIn:
-    """`leaning` above 0 spares the throttle, at the cost of the grip."""
-    grip = slowness ** (GRIP_POWER * (1 + leaning))
-    return replace(driver, margin=1 - grip, lift=1 - slowness ** (THROTTLE_POWER * (1 - leaning)))
 
 
 def is_racer(entry: Entry) -> bool:

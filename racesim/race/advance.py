@@ -10,7 +10,7 @@ from racesim.jit.compiled import entry_point, expect, kernel, specialized
 from racesim.jit.records import Rows
 from racesim.race.model import NO_PLAN, RaceModel, Seat
 from racesim.race.state import RaceState, line_up, scene_of
-from racesim.rules.records import RUNNING, Orders
+from racesim.rules.records import RUNNING, Clock, Orders
 from racesim.rules.referee import judge, pass_on
 from racesim.rules.scene import Scene
 from racesim.sim.lap_order import sort_along_lap
@@ -63,12 +63,13 @@ def _decide(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None
     """The built-in drivers whose turn it is. The others' orders stand."""
     for place in range(len(scene.lap_order)):
         index = scene.lap_order[place]
-        if index < model.memories.shape[1] and _has_turn(model.seats[index], scene, index):
+        if index < model.memories.shape[1] and _has_turn(model, scene, index):
             _ask_driver(model, state, race, scene, place)
 
 
 @kernel
-def _has_turn(seat: Seat, scene: Scene, index: int) -> bool:
+def _has_turn(model: RaceModel, scene: Scene, index: int) -> bool:
+    seat = model.seats[scene.notes[index].seat]
     is_due = not _skips_steps(seat, scene) or (scene.clock.step + index) % 2 == 0
     return is_due and seat.driver != 0 and scene.timings[index].status == RUNNING
 
@@ -83,12 +84,13 @@ def _skips_steps(seat: Seat, scene: Scene) -> bool:
 def _ask_driver(model: RaceModel, state: RaceState, race: int, scene: Scene, place: int) -> None:
     """It gets its readings, its own plan and memory, and orders to fill in."""
     index, view = scene.lap_order[place], state.workspace[0].readings
-    seat = model.seats[index]
+    number = scene.notes[index].seat
+    seat = model.seats[number]
     lines = model.plans[scene.clock.track, max(0, seat.plan)]
     plan = Plan(
         lines[: 0 if seat.plan == NO_PLAN else len(scene.road)],
-        model.genes[index][: seat.gene_count],
-        model.fans[index][: seat.ray_count],
+        model.genes[number][: seat.gene_count],
+        model.fans[number][: seat.ray_count],
     )
     read_race(view, scene, place)
     if _skips_steps(seat, scene):
@@ -102,8 +104,8 @@ def _ask_driver(model: RaceModel, state: RaceState, race: int, scene: Scene, pla
 def _move(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None:
     for index in range(len(scene.cars)):
         car, orders = scene.cars[index], scene.orders[index]
-        if scene.rules.delay_steps and not model.seats[index].driver:
-            orders = _delayed(orders, state.sent_orders[race, index], scene.clock.step)
+        if scene.clock.delay_steps and not model.seats[scene.notes[index].seat].driver:
+            orders = _delayed(orders, state.sent_orders[race, index], scene.clock)
         if car.active:
             pass_on(scene, index, orders)
         if car.active:
@@ -111,10 +113,10 @@ def _move(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None:
 
 
 @kernel
-def _delayed(orders: Orders, sent: Rows[Orders], step: int) -> Orders:
+def _delayed(orders: Orders, sent: Rows[Orders], clock: Clock) -> Orders:
     """Send them off, and get the oldest that are on their way."""
-    sent[step % len(sent)] = orders
-    return sent[(step + 1) % len(sent)]
+    sent[clock.step % (clock.delay_steps + 1)] = orders
+    return sent[(clock.step + 1) % (clock.delay_steps + 1)]
 
 
 @kernel

@@ -41,14 +41,14 @@ class Seat(Record):
 
 
 class RaceModel(NamedTuple):
-    """Any number of races can run on one model: each has the same drivers, on any of its tracks.
+    """Any number of races can run on one model: each with some of its drivers, on any track.
 
     Tracks with fewer samples or rails than others leave the end of their rows unused.
     """
 
     rules: Rows[Rules]  # one
     forecast: Floats
-    # A row for each car
+    # A row for each car, and then for each reserve
     seats: Rows[Seat]
     limits: Rows[Limits]  # of the competitors alone
     genes: Floats
@@ -65,7 +65,7 @@ class RaceModel(NamedTuple):
 
 
 def build_model(setup: RaceSetup) -> RaceModel:
-    entries = setup.entries
+    entries = setup.seated
     rules = make_record(
         Rules,
         laps=setup.options.laps,
@@ -137,13 +137,13 @@ def _planner(setup: RaceSetup, entry: Entry) -> tuple[type[BuiltIn], Car] | None
 
 def _planners(setup: RaceSetup) -> list[tuple[type[BuiltIn], Car]]:
     """Cars of one class with drivers of one kind share a plan."""
-    return list(dict.fromkeys(filter(None, (_planner(setup, each) for each in setup.entries))))
+    return list(dict.fromkeys(filter(None, (_planner(setup, each) for each in setup.seated))))
 
 
 def _seats(setup: RaceSetup, genes: list[list[float]], fans: list[Points]) -> Rows[Seat]:
     seats, planners = rows(Seat, len(genes)), _planners(setup)
     seats["gene_count"], seats["ray_count"] = list(map(len, genes)), list(map(len, fans))
-    for seat, entry in zip(seats, setup.entries, strict=True):
+    for seat, entry in zip(seats, setup.seated, strict=True):
         planner = _planner(setup, entry)
         seat.plan = planners.index(planner) if planner else NO_PLAN
         if entry.built_in:
@@ -154,7 +154,7 @@ def _seats(setup: RaceSetup, genes: list[list[float]], fans: list[Points]) -> Ro
 
 def _memories(setup: RaceSetup) -> Rows[Memory]:
     entries = setup.entries
-    memories = rows(Memory, len(entries) if any(entry.built_in for entry in entries) else 0)
+    memories = rows(Memory, len(entries) if any(entry.built_in for entry in setup.seated) else 0)
     for index, entry in enumerate(entries):
         if entry.built_in:
             memory, car = memories[index], entry.raced_car.enlarged(setup.size)

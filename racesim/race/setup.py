@@ -67,6 +67,8 @@ class RaceSetup:
     flying_start: bool = False
     starts: tuple[Start, ...] = ()
     """For each of the field, in place of the grid."""
+    reserves: tuple[Entry, ...] = ()
+    """Built-in drivers that an environment may put in the field's cars."""
     is_practice: bool = False
     """For a learner: no countdown and no pit stops, and no one collects the events."""
 
@@ -81,7 +83,7 @@ class RaceSetup:
 
     @property
     def delay_steps(self) -> int:
-        return round(self.options.delay / STEP + 1e-6)  # half a step counts as one
+        return steps_of(self.options.delay)
 
     @property
     def conditions(self) -> Conditions:
@@ -98,6 +100,14 @@ class RaceSetup:
         """The field, and after it the slow traffic, in cars like that on pole position."""
         slow_car = Entry(Commuter.name, Commuter.name, self.field[0].car, Commuter())
         return self.field + (slow_car,) * self.options.traffic
+
+    @property
+    def seated(self) -> tuple[Entry, ...]:
+        return self.entries + self.reserves
+
+
+def steps_of(delay: float) -> int:
+    return round(delay / STEP + 1e-6)  # half a step counts as one
 
 
 def enter(

@@ -48,7 +48,7 @@ class RaceState(NamedTuple):
 
 def new_state(model: RaceModel, races: int = 1) -> RaceState:
     """Each race has yet to be lined up."""
-    cars, rules = len(model.seats), model.rules[0]
+    cars, rules = model.specs.shape[1], model.rules[0]
     return RaceState(
         rows(Clock, races),
         table(CarState, races, cars + rules.obstacles),
@@ -86,9 +86,9 @@ def scene_of(model: RaceModel, state: RaceState, race: int) -> Scene:
         model.roads[clock.track][: model.tracks[clock.track].samples],
         model.walls[clock.track][: model.tracks[clock.track].rails],
         clock,
-        model.specs[clock.track],
+        model.specs[clock.specs],
         model.limits,
-        state.cars[race][: len(model.seats)],
+        state.cars[race][: model.specs.shape[1]],
         state.cars[race],
         state.lap_orders[race],
         state.orders[race],
@@ -106,6 +106,7 @@ def line_up(
     clock, facts = state.clocks[race], model.tracks[track]
     clock.step, clock.last_step, clock.track = -model.rules[0].countdown_steps, last_step, track
     clock.running, clock.flag_is_out, clock.has_events = len(model.limits), False, False
+    clock.specs, clock.delay_steps = track, model.rules[0].delay_steps
     for index in range(len(order)):
         at = race, index
         spec, slot = model.specs[track, index], model.slots[track, order[index]]
@@ -122,7 +123,7 @@ def line_up(
         road = model.roads[track][: facts.samples]
         place_car(car, spec, road, slot.progress, slot.offset, 0.0, 0.0)
         feel_road(car, spec, model.forecast[0])
-        timing.pit_box, notes.box_edge = slot.pit_box, slot.box_edge
+        timing.pit_box, notes.box_edge, notes.seat = slot.pit_box, slot.box_edge, index
         notes.last_progress = notes.headway_mark = slot.progress
     for index in range(model.memories.shape[1]):
         state.memories[race, index] = model.memories[track, index]

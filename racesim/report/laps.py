@@ -94,15 +94,22 @@ def describe_lap(
     steps = range(first_step, last_step + 1)
     trace = playback.trace(lap.car, steps)
     along = np.maximum.accumulate(trace["progress"]) - (lap.number - 1) * playback.track.length
+    clock_times, length = playback.time_at(0) + STEP * np.array(steps), playback.track.length
+    # An episode's laps may begin anywhere. What lies before that place, it drove last.
+    origin = np.interp(ended, clock_times, along) - length
+    is_wrapped = (marks < origin) & (origin > marks[1])
+    places = np.where(is_wrapped, marks + length, marks)
 
     def at_marks(values: Floats) -> Floats:
-        return np.interp(marks, along, values)
+        return np.interp(places, along, values)
 
-    times = np.minimum(lap.seconds, at_marks(playback.time_at(0) + STEP * np.array(steps)) - began)
+    times = np.minimum(lap.seconds, at_marks(clock_times) - began)
+    if is_wrapped.any():
+        times = (times - times[0]) % lap.seconds
     times[-1] = lap.seconds
     speeds, brakes = KMH * at_marks(trace["speed"]), at_marks(trace["brake"])
     # A logged number is shown as it was logged: there may be no sense in one between two.
-    rows = np.searchsorted(along, marks).clip(max=len(steps) - 1)
+    rows = np.searchsorted(along, places).clip(max=len(steps) - 1)
     return {
         "label": f"{playback.views[lap.car].name}, lap {lap.number}: {clock(lap.seconds)}",
         "time": rounded(times, 3),

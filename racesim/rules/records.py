@@ -27,7 +27,7 @@ class Rules(Record):
     strict_laps: bool  # whether a wall, an obstacle or a fault in its run-up spoils a lap
     conditions: Conditions
     obstacles: int
-    delay_steps: int  # that the orders of an outside driver take to reach its car
+    delay_steps: int  # as a `Clock` begins with, and the most that it may have
     stops_for_events: bool  # whether `advance` returns after a step in which something happened
 
 
@@ -52,6 +52,8 @@ class Clock(Record):
     step: int  # negative in the countdown
     last_step: int  # at which any car still running is out of time
     track: int  # among those of the model
+    specs: int  # the model's row of them: that of the track, unless the race has its own
+    delay_steps: int  # that the orders of an outside driver take to reach its car
     running: int  # how many competitors still are
     flag_is_out: bool
     has_events: bool
@@ -124,6 +126,7 @@ class Conduct(Record):
 class Notes(Record):
     """What else the referee remembers of a car."""
 
+    seat: int  # among those of the model: the car's own, unless a reserve drives it
     last_progress: float
     contacts: int  # that have been reported
     headway_mark: float  # the progress when it last gained enough
