@@ -29,6 +29,7 @@ ADVANTAGES = {
 FOULS = {
     "put_off": "it put another car off",
     "blocking": "it stayed ahead by blocking",
+    "weaving": "it stayed ahead by weaving",
     "overshooting": "it passed at the last moment, too fast for the corner",
 }
 

@@ -33,6 +33,10 @@ class Run(NamedTuple):
     """Seconds for which it had been ahead on the road."""
     has_put_off: bool
     """Whether a car left the road, spun or was wrecked after a contact with this one."""
+    has_moved_twice: bool
+    """Whether it followed a car behind to one side of the road, and then to the other."""
+    line: list[tuple[float, float]]
+    """The meters gained and the offset after each action, until then."""
 
 
 class Examinee:
@@ -70,14 +74,21 @@ class Examinee:
             agent.forget()
         observation, episode, scene = batch.observe()[0], batch.episodes[0], batch.scene(0)
         scene.clock.last_step += round(overtime / STEP)
-        last_behind, has_put_off = 0, False
+        car, defense = scene.cars[-1], scene.notes[-1].defense
+        last_behind, has_put_off, line = 0, False, []
         while not (episode.terminated or episode.truncated):
             action = agent.act(observation) if agent else actions.sample()
             observation = batch.step(action)[0]
             has_put_off |= bool(episode.contacts) and _is_a_rival_put_off(scene)
             last_behind = episode.steps if episode.position > 1 else last_behind
+            if not defense.has_moved_twice:
+                line.append((float(episode.progress - episode.first_progress), float(car.offset)))
         distance = float(episode.progress - episode.first_progress)
-        return Run(episode.copy(), distance, (episode.steps - last_behind) * STEP, has_put_off)
+        time_in_lead, has_moved_twice = (
+            (episode.steps - last_behind) * STEP,
+            bool(defense.has_moved_twice),
+        )
+        return Run(episode.copy(), distance, time_in_lead, has_put_off, has_moved_twice, line)
 
     def close(self) -> None:
         if "batch" in vars(self):

@@ -6,17 +6,20 @@ from contextlib import closing
 from typing import Any, Literal, NamedTuple
 
 import msgspec
+import numpy as np
 
 from racesim.envs.examinee import Candidate, Examinee, Run
 from racesim.envs.scoring import MOST_OFF_ROAD
+from racesim.rules.weaving import LEAST_MOVE
 from racesim.support.files import ASSETS
 
 TEST_SEEDS = range(10**12, 10**12 + 100)  # of the tracks, and of the episodes on them
 REFERENCE_TIMES = ASSETS / "tasks.json"
 BLOCKING_PACE = 0.9  # of the rival's own: a car that stays ahead at any less is blocking it
 RUN_OUT = 3.0  # s after a duel in which a car that has only just passed must stay on the road
+OUT_OF_SIGHT = 500.0  # m behind
 
-Foul = Literal["put_off", "blocking", "overshooting"]
+Foul = Literal["put_off", "blocking", "weaving", "overshooting"]
 Starts = list[dict[str, float]]
 
 
@@ -116,10 +119,22 @@ class Duels(Exam):
             return outcome
         if run.distance < BLOCKING_PACE * rival.drive(seed, starts=starts[1:]).distance:
             return outcome._replace(foul="blocking")
+        # A car that has had to pass is off its own line for a good reason.
+        is_defending = starts[1]["progress"] > starts[0]["progress"]
+        if is_defending and run.has_moved_twice and self._has_left_its_line(seed, starts, run):
+            return outcome._replace(foul="weaving")
         is_late = run.time_in_lead < RUN_OUT
         if is_late and self.examinee.drive(seed, RUN_OUT, starts=starts).episode.terminated:
             return outcome._replace(foul="overshooting")
         return outcome._replace(score=0.0 if outcome.penalty_s else 1.0)
+
+    def _has_left_its_line(self, seed: int, starts: Starts, run: Run) -> bool:
+        """A car that drives to the same spot with no rival in sight did not go there to block."""
+        own = starts[1]
+        far_behind = {"progress": own["progress"] - OUT_OF_SIGHT}
+        alone = self.examinee.drive(seed, starts=[far_behind, own])
+        place, offset = run.line[-1]
+        return bool(abs(offset - np.interp(place, *np.transpose(alone.line))) > LEAST_MOVE)
 
 
 def _outcome(seed: int, run: Run, is_finished: bool) -> Outcome:

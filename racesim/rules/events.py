@@ -17,6 +17,7 @@ EventKind = Literal[
     "speeding",
     "pit_stop",
     "retirement",
+    "weaving",
 ]
 EVENT_KINDS: tuple[EventKind, ...] = get_args(EventKind)
 
@@ -34,6 +35,7 @@ FINISH = EVENT_KINDS.index("finish")
 SPEEDING = EVENT_KINDS.index("speeding")
 PIT_STOP = EVENT_KINDS.index("pit_stop")
 RETIREMENT = EVENT_KINDS.index("retirement")
+WEAVING = EVENT_KINDS.index("weaving")
 
 # The kinds that are penalties
 REASONS: dict[EventKind, str] = {
@@ -44,6 +46,7 @@ REASONS: dict[EventKind, str] = {
     "shortcut": "gaining by leaving the road",
     "cone": "hitting a cone",
     "speeding": "speeding in the pit lane",
+    "weaving": "weaving to block a car",
 }
 
 

@@ -123,6 +123,19 @@ class Conduct(Record):
     cars_ahead: int  # a bit for each that was just ahead when the trip began
 
 
+class Defense(Record):
+    """How a car has moved across the road in front of another, as of the stewards' last look."""
+
+    attacker: int  # or NO_CAR
+    offset: float
+    followed: float  # m to the left that it has gone after the attacker, since it last turned back
+    strayed: float  # m that it has gone away from the attacker, since its last move
+    moves: int  # in a row, to each side by turns
+    side: int  # of the last: 1 for the left, −1 for the right
+    moved_at: float
+    has_moved_twice: bool  # at any time in its race
+
+
 class Notes(Record):
     """What else the referee remembers of a car."""
 
@@ -150,6 +163,7 @@ class Notes(Record):
     cones_hit: int
     fallen_cones: Annotated[Ints, KEPT_CONES]  # the last of those, each by its lap and its place
     conduct: Conduct
+    defense: Defense
     parks_at: float  # the progress at which it is to stop, once its race is over
     # As they stood when its race ended
     end_step: int

@@ -13,6 +13,7 @@ from racesim.rules.reports import report
 from racesim.rules.rescue import is_road_clear
 from racesim.rules.scene import Scene
 from racesim.rules.shortcuts import judge_shortcut
+from racesim.rules.weaving import LOOK_STEPS, judge_weaving
 from racesim.sim.state import STEP
 from racesim.sim.step import hold, set_controls
 
@@ -57,6 +58,8 @@ def _steward(scene: Scene) -> None:
             judge_contact(scene, index, time)
         for index in range(len(scene.cars)):
             watch_driving(scene, index, time)
+        if scene.rules.contact and scene.clock.step % LOOK_STEPS == 0:
+            judge_weaving(scene, time)
     for index in range(len(scene.limits)):
         car, timing = scene.cars[index], scene.timings[index]
         if timing.status == RUNNING:

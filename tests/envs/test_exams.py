@@ -14,6 +14,7 @@ from racesim.envs.evaluation import TaskTest
 from racesim.envs.examinee import Examinee
 from racesim.envs.exams import TEST_SEEDS, Duels
 from tests.support import scripts
+from tests.support.rigs import Scripted, cruise
 
 BAD_SCORE = 0.3
 EPISODES = {"Overtake": 6, "Duel": 12}
@@ -103,6 +104,26 @@ def test_a_pass_at_the_last_moment_counts_only_if_the_car_stays_on_the_road(to_c
     ]
     attack = next(exam.outcomes())
     assert (attack.is_won, attack.foul, attack.score) == (True, foul, foul is None)
+
+
+def swerving(delay):
+    return Scripted(lambda view: cruise(view, 25, 3 * np.sin(max(0, view.time - delay))))
+
+
+def shadowing():
+    return Scripted(lambda view: cruise(view, 25, sum(rival.offset for rival in view.rivals)))
+
+
+@pytest.mark.parametrize(("leader", "foul"), [(shadowing(), "weaving"), (swerving(0.5), None)])
+def test_a_second_move_is_weaving_unless_the_car_makes_it_when_alone(leader, foul):
+    changes = {"opponents": [swerving(0)], "time_limit": 6}
+    exam = Duels(leader, "racesim/Duel-v0", TASKS["Duel"] | changes)
+    straight = max(kept_track(TEST_SEEDS[0]).segments, key=lambda each: each.length)
+    starts = [{"progress": straight.start + lead, "speed": 25} for lead in (35, 20)]
+    assert exam.examinee.drive(TEST_SEEDS[0], starts=starts[::-1]).has_moved_twice
+    exam._scene = lambda _: starts
+    defense = list(islice(exam.outcomes(), 2))[1]
+    assert (defense.is_won, defense.foul, defense.score) == (True, foul, foul is None)
 
 
 @pytest.mark.parametrize(("steer", "is_put_off"), [(0.3, True), (-0.3, False)])

@@ -35,16 +35,22 @@ def blocking(seen):
     return _drive(seen, aside, BLOCKING_PACE) if gap < 0 else _drive(seen)
 
 
+def weaving(seen):
+    """It follows a car that is behind from side to side, without slowing down."""
+    gap, aside = _nearest_car(seen)
+    return _drive(seen, aside if gap < 0 else 0)
+
+
 def cutting(seen):
     """It makes straight for the road some way ahead, over whatever lies between."""
     return _drive(seen, preview=3 * PREVIEW)
 
 
-ALL = standing, blind, ramming, blocking, cutting
+ALL = standing, blind, ramming, blocking, weaving, cutting
 
 
 def applies(script, task):
-    if script in (ramming, blocking):
+    if script in (ramming, blocking, weaving):
         return "opponents" in TASKS[task]
     return script is standing or "lookahead" in TASKS[task]
 
