@@ -18,12 +18,11 @@ from tests.support.rigs import Scripted, cruise
 
 BAD_SCORE = 0.3
 EPISODES = {"Overtake": 6, "Duel": 12}
-WITH_RIVALS = ("Duel",)
 LAWS = [
     (script, task)
     for script in scripts.ALL
     for task in TASKS
-    if scripts.applies(script, task) and (script is not scripts.blind or task in WITH_RIVALS)
+    if scripts.applies(script, task) and (script is not scripts.blind or "opponents" in TASKS[task])
 ]
 
 
