@@ -1,5 +1,6 @@
 """A network trained by reinforcement learning: `examples/train_learned.py` made its weights.
 
+It makes every move itself. The shared skills drive only in the pits, and out of a standstill.
 To leave some grip unused, it is shown the speeds at which it would need all of it.
 """
 
@@ -9,13 +10,13 @@ from functools import cache
 import numpy as np
 
 from racesim.drivers.built_in.base import BuiltIn, Plan
-from racesim.drivers.built_in.brains.driver import FOLLOWING_GAIN, is_lost, most_pedal
 from racesim.drivers.built_in.memory import LEARNED_SENSES, LearnedMemory, Memory
 from racesim.drivers.built_in.network import run_layer
-from racesim.drivers.built_in.skills import racer
+from racesim.drivers.built_in.skills import pitting, racer
 from racesim.drivers.built_in.skills.handling import split_pedal, steer_for
 from racesim.drivers.built_in.skills.lanes import Lines, lane_under, plan_lines
-from racesim.drivers.built_in.skills.pace import SPEED_RESPONSE, GripUse, speed_ahead
+from racesim.drivers.built_in.skills.pace import GripUse
+from racesim.drivers.built_in.skills.recovery import recover
 from racesim.drivers.built_in.skills.tactics import RACING, TACTICS
 from racesim.drivers.built_in.torcs import pursue_lane
 from racesim.drivers.interface import Sketch
@@ -23,6 +24,7 @@ from racesim.drivers.policies.actions import tightest_curve
 from racesim.drivers.policies.observation import (
     write_lookahead,
     write_observation,
+    write_rivals,
     write_traction,
 )
 from racesim.drivers.readings import Readings
@@ -38,44 +40,41 @@ from racesim.track.geometry import Floats
 from racesim.track.model import Track
 
 # Stored weights rely on these, which are as in the training.
-ACTION_REPEAT, RAYS = 5, LEARNED_SENSES.rays
+ACTION_TIME, RAYS = 5 * STEP, LEARNED_SENSES.rays
 SPEED, SIDE_SPEED, YAW_RATE = range(RAYS, RAYS + 3)  # places in an observation
 FIRST_POINT, FIRST_RIVAL, _, FIRST_TRACTION, _ = LEARNED_SENSES.bounds
 PARTS = ("mean", "scale", "first", "first_bias", "second", "second_bias", "last", "last_bias")
 
-# For a move on another car, and for the pits, where the shared skills drive
-GRIP_USE = {"kinematic": GripUse(0.97, 0.95), "dynamic": GripUse(0.9, 0.82)}
-DARING = 0.97  # times the speeds of that grip: the most, on a road that is not plain
-CRAWL = 6.0  # m/s
+GRIP_USE = {"kinematic": GripUse(0.97, 0.95), "dynamic": GripUse(0.9, 0.82)}  # for the skills
 
 
 @part
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
-    skills, lines = memory.racer, plan.lines
-    if racer.use_skills(view, lines, skills, orders, is_lost(view, skills)) or view.time < 0:
+    skills, own = memory.racer, memory.learned
+    if _needs_skills(view, skills):
+        own.next_decision = view.time
+        if not racer.use_skills(view, plan.lines, skills, orders, racer.is_lost(view, skills)):
+            pursue_lane(view, plan.lines, skills, orders)
         return
-    if round(view.time / view.step) % max(1, round(ACTION_REPEAT * STEP / view.step)) == 0:
-        _decide(view, plan, memory.learned)
-    if skills.choice.side or skills.stop.phase != RACING:
-        pursue_lane(view, lines, skills, orders)
-    else:
-        skills.lane = lane_under(view, lines)  # from which a move would begin
-        _obey_network(view, skills, memory.learned, orders)
+    skills.has_lane, skills.is_careful, skills.tactic = True, False, RACING
+    skills.lane = lane_under(view, plan.lines)  # from which they would take over
+    pitting.update(view, skills.stop)
+    if recover(view, plan.lines, skills.recovery, orders, False, False) or view.time < 0:
+        return
+    if view.time > own.next_decision - view.step / 2:
+        own.next_decision = view.time + max(1, round(ACTION_TIME / view.step)) * view.step
+        _decide(view, plan, own)
+    curvature = own.steer * tightest_curve(view, view.car, 1 - own.margin)
+    orders.throttle, orders.brake = split_pedal(view, view.car, own.pedal, view.dynamic)
+    orders.steer = steer_for(view, view.car, curvature, view.dynamic)
     racer.hold_gear(view, orders)
 
 
 @kernel
-def _obey_network(view: Readings, skills: racer.Racer, own: LearnedMemory, orders: Orders) -> None:
-    """As far as other cars allow, and walls, cones or a loose road."""
-    curvature = own.steer * tightest_curve(view, view.car, 1 - own.margin)
-    curvature, pedal = racer.keep_clear(view, skills, curvature), own.pedal
-    if not view.track.is_plain:
-        planned = speed_ahead(view, skills.pace, 0.0, SPEED_RESPONSE * view.speed)
-        skills.limit = min(skills.limit, DARING * planned)
-        pedal = max(pedal, FOLLOWING_GAIN * (CRAWL - view.speed))  # or it may stop at an edge
-    pedal = min(pedal, most_pedal(view, skills, curvature))
-    orders.throttle, orders.brake = split_pedal(view, view.car, pedal, view.dynamic)
-    orders.steer = steer_for(view, view.car, curvature, view.dynamic)
+def _needs_skills(view: Readings, skills: racer.Racer) -> bool:
+    """Into the pits and out again; and from a standstill until it is under way."""
+    is_pitting = skills.stop.phase != RACING and racer.is_near_pits(view, skills)
+    return is_pitting or skills.recovery.active or skills.detour.has_wheel
 
 
 @kernel
@@ -93,7 +92,7 @@ def _observe(view: Readings, plan: Plan, inputs: Floats, haste: float) -> None:
     spacing = view.track.spacing
     write_observation(view, view.rays[:RAYS], view.rays[:0], inputs)
     write_lookahead(view, plan.lines, spacing, inputs[FIRST_POINT:FIRST_RIVAL])
-    inputs[FIRST_RIVAL:FIRST_TRACTION].fill(0.0)  # shown another car, it would only hang back
+    write_rivals(view, view.rivals[: view.rival_count], inputs[FIRST_RIVAL:FIRST_TRACTION])
     write_traction(view, view.car, plan.lines, spacing, inputs[FIRST_TRACTION:])
     for index in (SPEED, SIDE_SPEED, YAW_RATE, FIRST_TRACTION):
         inputs[index] = clamp(haste * inputs[index], 1.0)

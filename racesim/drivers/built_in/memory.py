@@ -11,7 +11,7 @@ from racesim.jit.records import Record
 from racesim.track.geometry import Floats
 
 MOST_NEURONS = MOST_BRAIN_RAYS + 3 + 2 * 128 + 2  # of the largest network that can be evolved
-LEARNED_SENSES, LEARNED_LAYER = Senses(lookahead=14, rivals=2, traction=True, aids=True), 192
+LEARNED_SENSES, LEARNED_LAYER = Senses(lookahead=14, rivals=3, traction=True, aids=True), 192
 
 
 class AceMemory(Record):
@@ -59,6 +59,7 @@ class LearnedMemory(Record):
     # What it last decided, and how
     steer: float
     pedal: float
+    next_decision: float  # the time
     inputs: Annotated[Floats, LEARNED_SENSES.shape[0]]
     first_layer: Annotated[Floats, LEARNED_LAYER]
     second_layer: Annotated[Floats, LEARNED_LAYER]

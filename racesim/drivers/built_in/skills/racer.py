@@ -154,9 +154,14 @@ def use_skills(view: Readings, lines: Lines, racer: Racer, orders: Orders, lost:
 @kernel
 def approach_speed(view: Readings, racer: Racer) -> float:
     """On the way to the pits, it eases off in time to follow their path closely."""
-    is_near = racer.stop.place > -pitting.LAST_CALL - APPROACH_TIME * view.speed
+    is_near = is_near_pits(view, racer)
     for_corners = planned_speed(view, racer, 0.0) * (CAREFUL_PACE if is_near else 1.0)
     return min(for_corners, pitting.speed_limit(view, racer.stop))
+
+
+@kernel
+def is_near_pits(view: Readings, racer: Racer) -> bool:
+    return racer.stop.place > -pitting.LAST_CALL - APPROACH_TIME * view.speed
 
 
 @kernel
