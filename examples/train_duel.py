@@ -1,6 +1,6 @@
 """Train a network from nothing to pass other cars, and race it from behind `torcs`.
 
-Needs what train_ppo.py does. Run it as `python train_duel.py [MINUTES] [SEED]`. It writes duel.onnx.
+Needs what train_ppo.py does. `python train_duel.py [MINUTES] [SEED]` writes duel.onnx.
 """
 
 import sys
