@@ -69,7 +69,7 @@ def run_episodes(
         actions = agents.actions[race]
         for _ in range(calls):
             _give_orders(scene, actions)
-            if advance_race(model, state, race, stride) < stride:
+            if advance_race(model, state, race, scene, stride) < stride:
                 break
         for agent in range(count):
             index, episode = first_agent + agent, agents.episodes[race, agent]

@@ -76,9 +76,10 @@ def rehearse(
             episodes[agent].expert_steer = episodes[agent].expert_pedal = 0.0
             recovery = copy.memories[race, first + agent].racer.recovery
             recovery.reversing, recovery.stalled_for = False, 0.0  # no action can reverse
+        scene = scene_of(driving, copy, race)
         # First, the orders that are on their way arrive.
         for step in range(-state.clocks[race].delay_steps, steps):
-            advance_race(watching if step < 0 else driving, copy, race, 1)
+            advance_race(watching if step < 0 else driving, copy, race, scene, 1)
             if step >= 0:
                 _note_controls(driving, copy, race, agents, 1 / steps)
         for agent in range(len(episodes)):

@@ -33,14 +33,13 @@ def advance(model: RaceModel, state: RaceState, steps: int) -> int:
     """Step every race. Returns how many steps the last of them took before it had to stop."""
     taken = 0
     for race in range(len(state.clocks)):
-        taken = advance_race(model, state, race, steps)
+        taken = advance_race(model, state, race, scene_of(model, state, race), steps)
     return taken
 
 
 @kernel
-def advance_race(model: RaceModel, state: RaceState, race: int, steps: int) -> int:
+def advance_race(model: RaceModel, state: RaceState, race: int, scene: Scene, steps: int) -> int:
     """A race stops early for events, if its rules say so, and otherwise when it is over."""
-    scene = scene_of(model, state, race)
     rules, clock = scene.rules, scene.clock
     clock.has_events = False
     sort_along_lap(scene.bodies, scene.lap_order)  # since Python may have moved a car
