@@ -1,11 +1,15 @@
 import math
 
+import numpy as np
 import pytest
 
 import racesim
 from racesim.drivers.aids import Aids
 from racesim.drivers.built_in.catalog import DEFAULT_FIELD
+from racesim.drivers.built_in.learned import Learned
 from racesim.drivers.person import Keys, Person
+from racesim.envs import TASKS
+from racesim.envs.examinee import Examinee
 from tests.support import oracles
 from tests.support.player import ScriptedPlayer
 from tests.support.rigs import Scripted, cruise, own_line, parked, staged, watch
@@ -110,3 +114,27 @@ def test_the_default_field_finishes_with_few_contacts(physics, seed):
     cars = racesim.Race(track, DEFAULT_FIELD, physics=physics).run().cars
     assert {car.status for car in cars} == {"finished"}
     assert sum(car.contacts for car in cars) <= 4
+
+
+class FlatOut(Learned):
+    """`learned`, with a network that answers no steering and full throttle to everything."""
+
+    @property
+    def genes(self):
+        weights = np.zeros((2, len(super().genes) // 2))
+        weights[:, -1] = 1.0  # the bias of the pedal
+        return weights.ravel().tolist()
+
+
+@pytest.mark.parametrize("task", ["TimeTrial", "Rally"])
+def test_the_learned_driver_gets_nowhere_without_its_network(task):
+    examinee = Examinee(FlatOut(), TASKS[task] | {"start": "grid"})
+    assert not any(examinee.drive(seed).episode.finished for seed in range(4))
+
+
+def test_without_its_network_it_can_only_scrape_along_the_walls_of_a_hall():
+    hall = racesim.generate_track(1, style="indoor")
+    own, flat_out = (
+        racesim.Race(hall, [each], laps=1).run().cars[0] for each in ("learned", FlatOut())
+    )
+    assert flat_out.status != "finished" or flat_out.time_s > 2 * own.time_s

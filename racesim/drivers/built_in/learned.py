@@ -16,7 +16,7 @@ from racesim.drivers.built_in.skills import pitting, racer
 from racesim.drivers.built_in.skills.handling import split_pedal, steer_for
 from racesim.drivers.built_in.skills.lanes import Lines, lane_under, plan_lines
 from racesim.drivers.built_in.skills.pace import GripUse
-from racesim.drivers.built_in.skills.recovery import recover
+from racesim.drivers.built_in.skills.recovery import STALLED, recover
 from racesim.drivers.built_in.skills.tactics import RACING, TACTICS
 from racesim.drivers.built_in.torcs import pursue_lane
 from racesim.drivers.interface import Sketch
@@ -46,12 +46,16 @@ FIRST_POINT, FIRST_RIVAL, _, FIRST_TRACTION, _ = LEARNED_SENSES.bounds
 PARTS = ("mean", "scale", "first", "first_bias", "second", "second_bias", "last", "last_bias")
 
 GRIP_USE = {"kinematic": GripUse(0.97, 0.95), "dynamic": GripUse(0.9, 0.82)}  # for the skills
+CLOSE_AHEAD, UNDER_WAY = 15.0, 7.0  # m to a car that it stands behind; m/s until which they drive
 
 
 @part
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     skills, own = memory.racer, memory.learned
-    if _needs_skills(view, skills):
+    is_blocked = view.ahead_count > 0 and view.rivals[0].gap < CLOSE_AHEAD
+    own.is_pulling_away |= is_blocked and abs(view.speed) < STALLED
+    own.is_pulling_away &= view.speed < UNDER_WAY
+    if own.is_pulling_away or _needs_skills(view, skills):
         own.next_decision = view.time
         if not racer.use_skills(view, plan.lines, skills, orders, racer.is_lost(view, skills)):
             pursue_lane(view, plan.lines, skills, orders)
@@ -72,9 +76,9 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
 
 @kernel
 def _needs_skills(view: Readings, skills: racer.Racer) -> bool:
-    """Into the pits and out again; and from a standstill until it is under way."""
+    """Into the pits and out again; and round a car that it has stood behind."""
     is_pitting = skills.stop.phase != RACING and racer.is_near_pits(view, skills)
-    return is_pitting or skills.recovery.active or skills.detour.has_wheel
+    return is_pitting or skills.detour.has_wheel
 
 
 @kernel

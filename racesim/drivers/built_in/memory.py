@@ -60,6 +60,7 @@ class LearnedMemory(Record):
     steer: float
     pedal: float
     next_decision: float  # the time
+    is_pulling_away: bool  # from a standstill behind another car
     inputs: Annotated[Floats, LEARNED_SENSES.shape[0]]
     first_layer: Annotated[Floats, LEARNED_LAYER]
     second_layer: Annotated[Floats, LEARNED_LAYER]
