@@ -29,7 +29,11 @@ def test_the_referee_is_shown_no_size():
     kinds = [
         (getattr(each, "__args__", None) or [each])[0] for each in Scene.__annotations__.values()
     ]
-    assert not {"size", "scale", "tempo"} & {name for kind in kinds for name in field_names(kind)}
+    names = {
+        name for kind in kinds if hasattr(kind, "__annotations__") for name in field_names(kind)
+    }
+    assert "countdown_steps" in names
+    assert not {"size", "scale", "tempo"} & names
 
 
 @pytest.mark.parametrize("style", ["indoor", "cones", "kart"])
