@@ -13,6 +13,7 @@ from racesim.sim.tires import feel_road
 from racesim.track.geometry import Floats
 
 ON_STRETCH = 1.2  # times the road's width on its wider side
+ROUNDING = 1e-10  # rad by which a car's heading may have drifted from its yaw
 
 
 @entry_point
@@ -51,7 +52,9 @@ def set_down(cars: Rows[CarState], spec: Spec, road: Rows[Sample]) -> None:
     """Bring all else into line with the places and the speeds that they have been given."""
     for index in range(len(cars)):
         car = cars[index]
-        car.heading = complex(math.cos(car.yaw), math.sin(car.yaw))
+        heading = complex(math.cos(car.yaw), math.sin(car.yaw))
+        if norm(heading - car.heading) > ROUNDING:  # so that its own yaw gives its own roll-out
+            car.heading = heading
         car.yaw = car.yaw if abs(car.yaw) <= math.pi else wrapped(car.yaw, math.tau)
         car.cell = _cell_of(complex(car.x, car.y), car.cell, road)
         locate(car, spec, road)

@@ -7,6 +7,7 @@ import shapely
 import racesim
 from racesim import Controls, InputError
 from racesim.cli import main
+from racesim.drivers.built_in.ace.driver import Ace
 from tests.support import oracles
 from tests.support.commands import ROOT, as_json
 from tests.support.rigs import Scripted, cruise, parked, ring, staged, watch
@@ -55,9 +56,13 @@ def test_a_scan_that_is_too_large_or_no_number_is_refused(oval):
             view.scan(*arguments)
 
 
+class SmoothAce(Ace):
+    skips_steps = False  # differences of the path stand for derivatives only if it is smooth
+
+
 @pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
 def test_the_imu_reads_the_second_derivative_of_the_path(short_track, physics):
-    views = watch(staged(short_track, ["ace"], physics=physics), 30)
+    views = watch(staged(short_track, [SmoothAce()], physics=physics), 30)
     path = np.array([complex(view.x, view.y) for view in views])
     read = [complex(view.acceleration, view.side_acceleration) for view in views]
     curves = np.diff(path, 2) / 0.02**2 * np.exp([-1j * view.yaw for view in views[1:-1]])
