@@ -201,7 +201,9 @@ def test_a_driver_that_has_more_than_an_agent_is_marked(monkeypatch, capsys, dri
     assert [mark for mark in every if mark in printed] == marks
 
 
-def test_training_never_draws_the_test():
+def test_standing_still_scores_nothing_and_training_never_draws_the_test():
+    result = racesim.envs.evaluate(lambda seen: [0, 0], "TimeTrial")
+    assert (result["score"], result["finished"], result["clean"]) == (0, 0, 0)
     for task in TASKS:
         seeds = gymnasium.make(f"racesim/{task}-v0").unwrapped._batch.options.seeds
         assert max(seeds) < min(TEST_SEEDS)

@@ -25,7 +25,6 @@ def drive_to_the_flag(race):
     while race.views[race.people[0]].status == "running":
         race.step(5)
     assert not race.finished
-    return race.views[race.people[0]].position
 
 
 def players_results():
@@ -40,31 +39,29 @@ def test_closing_the_window_after_the_flag_keeps_the_result(play, monkeypatch):
     def script():
         yield from pick("Race")
         screen = yield from until(RaceScreen)
-        places.append(drive_to_the_flag(screen.broadcast.feed))
+        drive_to_the_flag(screen.broadcast.feed)
         assert (yield from until(RaceScreen, pygame.K_r)) is screen
         assert "Restart" not in labels((yield from until(MenuScreen, K_ESCAPE)))
 
-    places = []
     monkeypatch.setattr(SEASONS_PERSON, SeatedPlayer)
     play(script, *SEASON, "--drive")
-    assert players_results() == [(*places, "finished")]
+    assert players_results() == [(1, "finished")]
 
 
 def test_an_idle_partner_can_be_retired(play, monkeypatch):
     def script():
         yield from pick("Race")
         race = (yield from until(RaceScreen)).broadcast.feed
-        places.append(drive_to_the_flag(race))
+        drive_to_the_flag(race)
         press(K_ESCAPE)
         yield from pick("Retire player 2", "Yes, retire")
         yield from until(RaceScreen)
         race.step(3000)
         assert (yield from until(MenuScreen, K_RETURN)).page.title == "Round 2 of 2"
 
-    places = []
     monkeypatch.setattr(SEASONS_PERSON, iter([SeatedPlayer(), Person()]).__next__)
     play(script, *SEASON, "--players", 2)
-    assert players_results() == [(*places, "finished"), (12, "retired")]
+    assert players_results() == [(1, "finished"), (12, "retired")]
 
 
 def test_a_player_who_retires_cannot_restart(play):
