@@ -44,6 +44,7 @@ class Crossing(Record):
     end: np.int32
 
 
+Edge = tuple[float, float, float]  # its line's x at y = 0, its slope, and 1 if it runs down or −1
 Lens = tuple[complex, complex]  # a place's pixel is the first + the second × its conjugate
 
 
@@ -152,17 +153,34 @@ def _cross_rows(start: complex, end: complex, crossings: Array, counts: Array) -
     if not top < bottom:
         return len(counts), 0
     slope = (lower.real - upper.real) / (lower.imag - upper.imag)
-    for row in range(int(top), math.ceil(bottom)):
-        enters, leaves = max(top, row), min(bottom, row + 1)
-        width = max(1.0, abs(slope) * (leaves - enters))
-        crossing = crossings[counts[row], row]
-        left = upper.real + slope * ((enters + leaves) / 2 - upper.imag) - (width + 1) / 2
-        crossing.start = left
+    first, last = int(top), math.ceil(bottom) - 1
+    edge = upper.real - slope * upper.imag, slope, sign
+    _cross_row(crossings, counts, edge, top, min(bottom, first + 1))
+    if last > first:
+        _cross_row(crossings, counts, edge, float(last), bottom)
+    # The rows between are crossed from top to bottom, and so have one ramp.
+    width = max(1.0, abs(slope))
+    steepness, start = 1 / width, edge[0] + slope / 2 - (width + 1) / 2
+    for row in range(np.uint64(first + 1), np.uint64(last)):
+        crossing, left = crossings[np.uint64(counts[row]), row], start + slope * row
+        crossing.start, crossing.height, crossing.steepness = left, sign, steepness
         crossing.first, crossing.end = math.ceil(left), math.ceil(left + width)
-        crossing.height = sign * (leaves - enters)
-        crossing.steepness = 1 / width
         counts[row] += 1
     return int(top), math.ceil(bottom)
+
+
+@kernel
+def _cross_row(crossings: Array, counts: Array, edge: Edge, enters: float, leaves: float) -> None:
+    """An edge's first row or its last, of which it may cross only a part."""
+    (at_top, slope, sign), row = edge, int(enters)
+    width = max(1.0, abs(slope) * (leaves - enters))
+    crossing = crossings[counts[row], row]
+    left = at_top + slope * (enters + leaves) / 2 - (width + 1) / 2
+    crossing.start = left
+    crossing.first, crossing.end = math.ceil(left), math.ceil(left + width)
+    crossing.height = sign * (leaves - enters)
+    crossing.steepness = 1 / width
+    counts[row] += 1
 
 
 @kernel
