@@ -183,7 +183,7 @@ class Broadcast:
             if self.shakes and viewpoint.camera.mode in (Mode.CHASE, Mode.FOLLOW):
                 shot = viewpoint.shake.shaken(shot, time)
             viewpoint.shot = shot
-            self._world.draw_ground(pane, shot, star.view.wetness)
+            self._world.draw_ground(pane, shot, time, star.view.wetness)
             if viewpoint.camera.mode is not Mode.TRACK:
                 draw_streaming_ground(pane, shot, star.view)
             self._draw_on_ground(pane, shot, viewpoint.followed, time)

@@ -60,7 +60,7 @@ class ShownGeneration:
         ]
 
     def draw_world(self, surface: pygame.Surface, shot: Shot, figures: list[Figure]) -> None:
-        self._world.draw_ground(surface, shot)
+        self._world.draw_ground(surface, shot, self.time)
         if self.driving:
             rays = self._after[self.leader].rays
             overlays.draw_rays(surface, *figures[-1].true_sight(shot), self._fan, rays)

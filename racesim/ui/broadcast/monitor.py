@@ -57,7 +57,7 @@ class Monitor:
         figures = [figure(view, view, 1, each) for view, each in zip(views, liveries, strict=True)]
         star = figures[followed]
         shot = Camera(Mode.CHASE).shoot(Subject(star.view, star.pose[0]), surface.size, 0.0)
-        self._world.draw_ground(surface, shot)
+        self._world.draw_ground(surface, shot, AFTER_THE_START)
         self._world.draw_cars(surface, shot, figures, AFTER_THE_START)
         draw_instruments(
             space, star, CarFacts("agent", liveries[followed], Engineer(star.true_view))

@@ -1,6 +1,6 @@
 """Flat shapes in meters, and drawing those that are in sight."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -52,6 +52,19 @@ def slab(center: complex, heading: complex, length: float, width: float, color: 
 
 def disc(center: complex, radius: float, color: Shade) -> Shape:
     return Shape(center + radius * CIRCLE, color)
+
+
+def placed(shapes: Iterable[Shape], middle: complex, heading: complex) -> Iterator[Shape]:
+    """Moved from the origin, and turned and sized by `heading`."""
+    for shape in shapes:
+        yield shape._replace(
+            points=middle + heading * shape.points, width=abs(heading) * shape.width
+        )
+
+
+def from_scale(least_scale: float, shapes: Iterable[Shape]) -> Iterator[Shape]:
+    """Left out of a picture with fewer pixels for each meter."""
+    return (shape._replace(least_scale=least_scale) for shape in shapes)
 
 
 def pieces(run: Array, size: int = PIECE) -> Iterator[Array]:
@@ -109,6 +122,28 @@ class Specks(Painting):
 
     def __init__(self, outlines: Points, colors: Array, least_scale: float) -> None:
         self._pack(outlines.ravel(), np.full(*outlines.shape), colors, least_scale)
+
+
+class Copies(Painting):
+    """Many of a few designs. Each copy has a place, and a heading that turns and sizes it."""
+
+    def __init__(
+        self, designs: Sequence[Sequence[Shape]], kinds: Indices, places: Points, headings: Points
+    ) -> None:
+        sheet = Painting([shape for design in designs for shape in design])
+        sizes = np.array([len(design) for design in designs], int)
+        polygons = np.asarray(sheet._polygons)[
+            _ranges((sizes.cumsum() - sizes)[kinds], sizes[kinds])
+        ]
+        corners = sheet._places[_ranges(polygons["first"], polygons["count"])]
+        copy = np.arange(len(kinds)).repeat(sizes[kinds]).repeat(polygons["count"])
+        placed = places[copy] + headings[copy] * corners
+        self._pack(placed, polygons["count"], polygons["color"], polygons["least_scale"])
+
+
+def _ranges(firsts: Indices, counts: Indices) -> Indices:
+    """So many numbers from each of the `firsts` on, end to end."""
+    return np.arange(counts.sum()) + (firsts + counts - counts.cumsum()).repeat(counts)
 
 
 def _bounds(places: Points, firsts: Indices) -> Rows[raster.Circle]:

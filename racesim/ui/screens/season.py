@@ -122,7 +122,7 @@ class SeasonFlow:
         rows += self._news()
         rows.append(_viewing("Final standings", partial(draw_standings, season=season)))
         hint = "Your trophy is kept under Medals" if own and own[0].position <= PODIUM else ""
-        podium = partial(draw_podium, season=season, car=season.load_car())
+        podium = partial(draw_podium, season=season)
         rows.append(Button("Main menu", hint, leads_to(BACK)))
         title, way_on = self._ending()
         return Page(title, lambda: rows, way_on, podium)

@@ -10,19 +10,19 @@ from itertools import product
 import numpy as np
 import pygame
 
-from racesim.sim.car import GT_LENGTH, Car
+from racesim.sim.car import Car
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.palette import Color
 from racesim.ui.draw.raster import Lens
 from racesim.ui.draw.shapes import Painting, Shape
-from racesim.ui.world.bodywork import car_shapes
+from racesim.ui.world.bodywork import car_shapes, roundel_of
 from racesim.ui.world.figures import Figure
+from racesim.ui.world.wrecks import draw_wreck
 
 SMALLEST_CAR = 1 / 65  # of the window's shorter side, however far the camera is
 BRAKE_LIGHT_PEDAL = 0.08
 DENTS = (120, 900, 2500)  # points of damage from which each shows
-ROUNDEL, ROUNDEL_PLACE = 1.4, -0.3  # m across, and m ahead of the car's center
 LEAST_ROUNDEL = 8  # pixels
 BEAM_LENGTHS = (3.5, 6.0, 9.0, 12.5)  # m of cones that lie on each other, so that a beam fades
 BEAM_SPREAD, BEAM_TOE = 0.13, 0.03  # rad to either side of its middle, and of that outward
@@ -51,8 +51,11 @@ def draw_car(surface: pygame.Surface, shot: Shot, figure: Figure) -> None:
     view, (place, yaw), car = figure.view, figure.pose, figure.true_view.car
     center, reach = shot.to_screen(place), _scale_of(shot, view.car) * view.car.length
     if -reach < center.real < shot.size[0] + reach and -reach < center.imag < shot.size[1] + reach:
-        state = view.brake > BRAKE_LIGHT_PEDAL, bisect(DENTS, view.damage)
         lens = shot.lens_at(place, cmath.rect(reach / shot.scale, yaw))
+        if figure.is_wreck:
+            draw_wreck(surface, lens, figure)
+            return
+        state = view.brake > BRAKE_LIGHT_PEDAL, bisect(DENTS, view.damage)
         car_painting(car, figure.paint, figure.number, *state).draw(surface, lens, figure.opacity)
         if figure.opacity == 1:
             draw_number(surface, lens, car, figure.number)
@@ -62,9 +65,9 @@ def draw_number(
     surface: pygame.Surface, lens: Lens, car: Car, number: int, share: float = 1.0
 ) -> None:
     """Upright, whichever way the car points. `lens` is that of the car's painting."""
-    zoom = lens[1] / max(car.length, GT_LENGTH)
-    pixel = lens[0] + zoom * ROUNDEL_PLACE
-    if number and (size := round(share * ROUNDEL * abs(zoom))) >= LEAST_ROUNDEL:
+    ahead, width = roundel_of(car)
+    pixel = lens[0] + lens[1] * ahead
+    if number and (size := round(share * width * abs(lens[1]))) >= LEAST_ROUNDEL:
         roundel = _roundel(number, size)
         surface.blit(roundel, roundel.get_rect(center=(round(pixel.real), round(pixel.imag))))
 

@@ -16,6 +16,7 @@ from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.shapes import draw_puffs, draw_strokes, glows, strokes
 from racesim.ui.world.themes import Theme
 from racesim.ui.world.tires import skid
+from racesim.ui.world.wrecks import FIRE
 
 MARKS, PUFFS, SPARKS = 5000, 260, 160  # kept at once
 MARK_STEPS = 3  # from one piece of a mark to the next
@@ -39,6 +40,7 @@ SPARK_SPEED = 14.0  # m/s
 SPARK_WIDTH = 0.12  # m
 SPARKING_IMPACT = 0.4  # m/s
 AIR_DRAG = 3.5  # 1/s
+WRECK_SMOKE, WIND = (34, 32, 36, 190), 17 + 9j  # and m/s, at which it leaves the wreck
 
 
 class Particle(Record):
@@ -120,6 +122,10 @@ class Effects:
 
     def _trail(self, view: View) -> None:
         """Spray off a wet road, and smoke from a badly damaged car."""
+        if view.status == "wrecked":
+            fire = complex(view.x, view.y) + cmath.rect(FIRE * view.car.length, view.yaw)
+            self._puffs.add(view.time + PUFF_LIFE, fire, WIND + self._scatter(6.0), WRECK_SMOKE)
+            return
         spray = round(SPRAY_ALPHA * view.wetness * min(1.0, abs(view.speed) / SPRAY_SPEED))
         if spray or view.damage > SMOKING_DAMAGE:
             heading = cmath.rect(1, view.yaw)

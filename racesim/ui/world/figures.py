@@ -33,6 +33,11 @@ class Figure(NamedTuple):
     """0 for none."""
     opacity: float = 1.0
 
+    @property
+    def is_wreck(self) -> bool:
+        """A ghost is none, though it borrows the view of one."""
+        return self.view.status == "wrecked" and self.opacity == 1
+
     def ghost(self, true_pose: Pose, paint: Color) -> "Figure":
         pose = true_pose[0] / self.true_view.size, true_pose[1]
         return Figure(self.view, pose, self.true_view, paint, opacity=GHOST_OPACITY)
@@ -61,5 +66,5 @@ def figure(before: View, after: View, share: float, livery: Livery | None) -> Fi
     turn = math.remainder(after.yaw - before.yaw, math.tau)
     pose = start + share * (end - start), before.yaw + share * turn
     paint, number = (palette.paint(livery.color), livery.number) if livery else (palette.TRAFFIC, 0)
-    opacity = 1.0 if after.solid or after.status == "finished" else GHOST_OPACITY
+    opacity = 1.0 if after.solid or after.status in ("finished", "wrecked") else GHOST_OPACITY
     return Figure(shown_at_full_size(after), pose, after, paint, number, opacity)

@@ -1,4 +1,4 @@
-"""The one floor that a lap is laid out on: an airfield's apron, or a sports hall's boards."""
+"""What a lap is laid out on: an airfield's runway, or a sports hall's boards."""
 
 from collections.abc import Iterator
 
@@ -10,25 +10,30 @@ from racesim.ui.draw.shapes import Shape, slab
 from racesim.ui.world.site import Site
 from racesim.ui.world.themes import Theme
 
-APRON_MARGIN, SLAB = 36.0, 7.5  # m, in true meters as all here
-HALL_MARGIN, BOARD, HALL_WALL, COURT_LINE = 6.5, 0.35, 0.4, 0.05
+RUNWAY, OVERRUN, DASH = 44.0, 110.0, 12.0  # m wide; m beyond the lap at each end; and m of its line
+TARMAC, KEYS = (150, 150, 152), 10  # and the stripes across its threshold
+HALL_MARGIN, BOARD, HALL_WALL, COURT_LINE = 6.5, 0.35, 0.4, 0.05  # true m
 MOST_STRIPS = 400
 TAXI_LINE, COURT_LINES = (240, 200, 50), ((240, 240, 236), (200, 60, 50))
 CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 49))
 
 
-def apron(site: Site, theme: Theme) -> Iterator[Shape]:
-    middle, length, width = _extent(site, APRON_MARGIN)
-    color = theme.verge[0]
-    yield slab(middle, 1, length, width, color)
-    for way, along, across in ((1, length, width), (1j, width, length)):
-        for place in _strips(across, SLAB):
-            yield slab(
-                middle + 1j * way * place, way, along, 0.02 * SLAB, palette.shade(color, 0.88)
-            )
-    yield slab(middle + 0.13j * width, 1, length, 0.04 * SLAB, TAXI_LINE)
-    for place in _strips(length, 4 * SLAB):
-        yield slab(middle + place - 0.16j * width, 1, 2 * SLAB, 0.12 * SLAB, (*palette.PAINT, 150))
+def runway(site: Site) -> Iterator[Shape]:
+    """Through the middle of the lap, and parallel to its start."""
+    way = site.heading(0)
+    along = (site.center / way).real
+    middle = way * complex((along.min() + along.max()) / 2, (site.center / way).imag.mean())
+    length = np.ptp(along) + 2 * OVERRUN
+    yield slab(middle, way, length, RUNWAY, TARMAC)
+    for side in (1, -1):
+        yield slab(middle + 0.46j * side * RUNWAY * way, way, length, 0.8, TAXI_LINE)
+        for aside in _strips(0.8 * RUNWAY, 0.8 * RUNWAY / KEYS):
+            key = middle + way * complex(side * (length / 2 - 1.5 * DASH), aside)
+            yield slab(key, way, 2 * DASH, 0.04 * RUNWAY, palette.PAINT)
+    for place in _strips(length - 6 * DASH, 2 * DASH):
+        yield slab(middle + way * place, way, DASH, 1.2, palette.PAINT)
+    for place in _strips(length, DASH):
+        site.take(middle + way * place, RUNWAY / 2)
 
 
 def hall(site: Site, theme: Theme) -> Iterator[Shape]:

@@ -8,9 +8,10 @@ from racesim.ui.draw import palette
 from racesim.ui.draw.palette import NAMED_PAINTS, SHADOW, Color
 from racesim.ui.draw.shapes import CIRCLE, Shape, disc, slab, stretched
 from racesim.ui.world.crews import person
+from racesim.ui.world.crowds import gather, round_tent
+from racesim.ui.world.houses import cottage
 from racesim.ui.world.site import Site
 from racesim.ui.world.themes import Theme
-from racesim.ui.world.town import house
 
 WANTED = 2
 WATER, WOOD, QUAY = (44, 138, 186), (150, 108, 68), (196, 192, 182)
@@ -20,7 +21,7 @@ BLOSSOM, CABIN_ROOFS = (
 )
 HULL = np.array([-1 - 0.3j, 0.35 - 0.34j, 1, 0.35 + 0.34j, -1 + 0.3j])
 WING = np.array([0.3, 0.16 + 1j, -0.02 + 1j, -0.1, -0.02 - 1j, 0.16 - 1j])
-FANS, CROWD_REACH, CROWD_DEPTH = 420, 16, (1.8, 9.0)  # samples either way, and m behind the barrier
+FANS, CROWD_REACH = 420, 16  # that come, and samples either way
 SPAN_WIDTH = 3.4  # m
 
 Random = np.random.Generator
@@ -51,21 +52,7 @@ class Landmarks:
 
 def _crowd(site: Site) -> Iterator[Shape]:
     """Round the outside of the tightest corner."""
-    rng, apex = site.rng, int(abs(site.track.curvature).argmax())
-    side, heading = -int(np.sign(site.track.curvature[apex])), site.heading
-    samples = apex + rng.triangular(-CROWD_REACH, 0, CROWD_REACH, FANS).round().astype(int)
-    depths = rng.uniform(*CROWD_DEPTH, FANS)
-    places = np.array(
-        [site.beside(*each) for each in zip(samples, [side] * FANS, depths, strict=True)]
-    )
-    places += rng.uniform(-2, 2, FANS) * np.array([heading(each) for each in samples])
-    places = places[site.room(places) > CROWD_DEPTH[0] / 2]
-    for number, place in enumerate(places.tolist()):
-        if number % 20 == 0:
-            site.take(place, CROWD_DEPTH[0] * 2)
-            yield slab(place, np.exp(1j * number), 2.4, 1.5, _any_paint(rng))
-        yield disc(place, 0.5, _any_paint(rng))
-        yield disc(place, 0.24, WOOD if number % 3 else palette.BLACK)
+    return gather(site, int(abs(site.track.curvature).argmax()), FANS, CROWD_REACH)
 
 
 def _footbridge(site: Site, theme: Theme) -> Iterator[Shape]:
@@ -101,16 +88,9 @@ def _harbor(rng: Random) -> Iterator[Shape]:
 
 def _fair(rng: Random) -> Iterator[Shape]:
     yield disc(0, 22, QUAY)
-    yield from _round_tent(-7, 10, palette.CURB_RED)
+    yield from round_tent(-7, 10, palette.CURB_RED)
     for place in (6 + 12j, 12, 6 - 12j):
-        yield from _round_tent(place, 5, _any_paint(rng))
-
-
-def _round_tent(middle: complex, radius: float, color: Color) -> Iterator[Shape]:
-    yield disc(middle + 0.12 * radius, radius, SHADOW)
-    yield disc(middle, radius, palette.PAINT)
-    for first, second in CIRCLE.reshape(-1, 2):
-        yield Shape(middle + radius * np.array([0, first, second]), color)
+        yield from round_tent(place, 5, _any_paint(rng))
 
 
 def _grove(rng: Random) -> Iterator[Shape]:
@@ -126,13 +106,13 @@ def _grove(rng: Random) -> Iterator[Shape]:
 def _village(rng: Random) -> Iterator[Shape]:
     for place in (-13 - 9j, -14 + 7j, 0j, 1 + 16j, -1 - 17j, 14 - 7j, 13 + 9j):
         roof = CABIN_ROOFS[rng.integers(len(CABIN_ROOFS))]
-        yield from house(place, np.exp(1j * rng.uniform(1, 2)), rng.uniform(8, 11), 6.5, roof)
+        yield from cottage(place, np.exp(1j * rng.uniform(1, 2)), rng.uniform(8, 11), 6.5, roof)
 
 
 def _paddock(rng: Random) -> Iterator[Shape]:
     yield slab(0, 1, 15, 21, palette.PIT_ASPHALT)
     for bay in np.arange(-8, 9, 4) * 1j:
-        yield from house(bay - 5, 1, 3.4, 3.4, _any_paint(rng))
+        yield from round_tent(bay - 5, 1.8, _any_paint(rng))
         yield slab(bay + 3, 1, 6, 2.2, palette.PAINT)
         yield slab(bay + 5, 1, 0.9, 1.9, palette.GAUGE)
         yield from person(bay - 2 + 1j, -1, _any_paint(rng))

@@ -34,7 +34,7 @@ class Landscape:
         self._theme, self._light, rng = theme, palette.WHITE, site.rng
         self._tufts = from_xy(rng.uniform(0, TUFT_TILE, (TUFTS_PER_TILE, 2)))
         self._patches = Painting(list(_patches(site, theme)))
-        self._features = Painting(list(_features(site, theme)))
+        self._features = _features(site, theme)
         self._trees = _plant_trees(site, theme)
         self._kinds = rng.integers(len(theme.plants), size=len(self._trees))
         sizes = np.array([plant.size for plant in theme.plants])
@@ -42,15 +42,16 @@ class Landscape:
 
     def light(self, color: Color) -> None:
         self._light = color
-        self._patches.light(color)
-        self._features.light(color)
+        for painting in (self._patches, *self._features):
+            painting.light(color)
 
     def draw_ground(self, surface: pygame.Surface, shot: Shot) -> None:
         surface.fill(palette.lit(self._theme.ground, self._light))
         self._patches.draw(surface, shot.lens)
         if shot.scale >= LEAST_TUFT_SCALE and self._theme.tufts:
             self._draw_tufts(surface, shot)
-        self._features.draw(surface, shot.lens)
+        for painting in self._features:
+            painting.draw(surface, shot.lens)
 
     def draw_plants(self, surface: pygame.Surface, shot: Shot) -> None:
         seen = shot.sees(self._trees, 2 * self._radii)
@@ -92,17 +93,19 @@ def _patches(site: Site, theme: Theme) -> Iterator[Shape]:
         yield Shape(center + stretched(outline, 1.5, 0.9) * (0.9 + 0.4j), color)
 
 
-def _features(site: Site, theme: Theme) -> Iterator[Shape]:
+def _features(site: Site, theme: Theme) -> list[Painting]:
     match theme.setting:
-        case "city":
-            return city.blocks(site)
         case "town":
-            return town.houses(site)
+            return town.paintings(site)
+        case "city":
+            shapes = city.blocks(site)
         case "airfield":
-            return site.life_size(floors.apron(site, theme))
+            shapes = floors.runway(site)
         case "hall":
-            return site.life_size(floors.hall(site, theme))
-    return _lakes(site, theme)
+            shapes = site.life_size(floors.hall(site, theme))
+        case _:
+            shapes = _lakes(site, theme)
+    return [Painting(list(shapes))]
 
 
 def _lakes(site: Site, theme: Theme) -> Iterator[Shape]:

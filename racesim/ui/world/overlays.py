@@ -23,6 +23,7 @@ MOST_BEAMS_SHOWN = 140
 FARTHEST = 1e5  # m: a driver's drawing is kept within this, and its pixels within their type
 ARROWS, ARROW_SAMPLES = 45, 2  # on the racing line, and samples from one to the next
 ARROW, ARROW_WIDTH = -0.8 + 0.6j, 0.3  # m from an arrow's tip to its barb, and m
+ARROW_RIM = 0.11  # m of black round it, by which it shows on snow
 TOO_FAST = (-4.0, -0.5, 3.0)  # m/s over the line's speed at which it is green, yellow and red
 
 
@@ -67,10 +68,14 @@ def draw_racing_line(surface: pygame.Surface, shot: Shot, view: View, guide: Gui
     along = unit(tips - guide.points.take(samples - 1, mode="wrap"))
     excess = view.speed - guide.speeds_at(view, samples)
     tones = np.transpose([palette.GOOD, palette.ACCENT, palette.BAD])
-    alphas = np.interp(np.arange(ARROWS), (0, 2, ARROWS / 2, ARROWS), (60, 210, 210, 0))
+    alphas = np.interp(np.arange(ARROWS), (0, 2, ARROWS / 2, ARROWS), (90, 255, 255, 0))
     colors = np.column_stack([*(np.interp(excess, TOO_FAST, tone) for tone in tones), alphas])
-    for barb in (ARROW, ARROW.conjugate()):
-        draw_strokes(surface, shot.lens, strokes(tips, tips + barb * along, ARROW_WIDTH, colors))
+    rims = np.column_stack([np.tile(palette.BLACK, (ARROWS, 1)), alphas])
+    for rim, color in ((ARROW_RIM, rims), (0, colors)):
+        for barb in (ARROW * along, ARROW.conjugate() * along):
+            way = unit(barb)
+            ends = tips - (ARROW_WIDTH / 2 + rim) * way, tips + barb + rim * way
+            draw_strokes(surface, shot.lens, strokes(*ends, ARROW_WIDTH + 2 * rim, color))
 
 
 def _pen(surface: pygame.Surface) -> float:

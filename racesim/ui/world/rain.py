@@ -1,13 +1,11 @@
 """Rain in the air, and water on the road."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pygame
 
 from racesim.ui.draw import palette
 from racesim.ui.draw.palette import Color
-from racesim.ui.draw.shapes import CIRCLE, Shape, draw_strokes, stretched, strokes
+from racesim.ui.draw.shapes import CIRCLE, Specks, draw_strokes, strokes
 from racesim.ui.world.site import Site
 
 OVERCAST = (168, 180, 204)  # the light on a soaked world
@@ -26,16 +24,21 @@ def light_under_rain(wetness: float) -> Color:
     return palette.mix(palette.WHITE, OVERCAST, round(wetness * LIGHT_STEPS) / LIGHT_STEPS)
 
 
-def puddles(site: Site) -> Iterator[Shape]:
+def puddles(site: Site) -> Specks:
     """They gather toward the edges of the road."""
-    track, rng = site.track, site.rng
-    for sample in rng.integers(len(site.center), size=round(track.length / PUDDLE_SPACING)):
-        (length, width), column = rng.uniform(*PUDDLE_SIZES), rng.integers(2)
-        length /= 1 + 60 * abs(track.curvature[sample])
-        offset = (track.widths[sample, column] - 1.6) * rng.random() ** 0.4 * (-1) ** column
-        outline = stretched(CIRCLE, length, width) * rng.uniform(0.85, 1, len(CIRCLE))
-        points = site.center[sample] + site.heading(sample) * (outline + 1j * offset)
-        yield Shape(points, PUDDLE, least_scale=LEAST_PUDDLE_SCALE)
+    track, rng, count = site.track, site.rng, round(site.track.length / PUDDLE_SPACING)
+    samples = rng.integers(len(site.center), size=(count, 1))
+    columns = rng.integers(2, size=(count, 1))
+    lengths, widths = np.hsplit(rng.uniform(*PUDDLE_SIZES, (count, 2)), 2)
+    lengths /= 1 + 60 * abs(track.curvature[samples])
+    offsets = (
+        (track.widths[samples, columns] - 1.6) * rng.random((count, 1)) ** 0.4 * (-1) ** columns
+    )
+    outlines = (lengths * CIRCLE.real + 1j * widths * CIRCLE.imag) * rng.uniform(
+        0.85, 1, (count, len(CIRCLE))
+    )
+    points = site.center[samples] + site.normals[samples] * (offsets - 1j * outlines)
+    return Specks(points, np.tile(PUDDLE, (count, 1)), LEAST_PUDDLE_SCALE)
 
 
 def draw_rain(surface: pygame.Surface, wetness: float, time: float) -> None:

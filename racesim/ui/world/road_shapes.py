@@ -19,6 +19,7 @@ from racesim.ui.world.themes import Theme
 from racesim.ui.world.wall_shapes import wall_shapes
 
 MOWING, HOARDING = 6, 3  # samples in one stripe of the verge, and in one board on a wall
+SLAB, JOINT = 3, 0.12  # samples in one slab of an apron, and m between two
 RUT, RUT_GAUGE = 0.45, 1.6  # m wide, and apart
 DASH_PITCH, CROSSWALK_SETBACK, STRIPE = 4, 12.0, 0.55  # samples; m; and m
 CENTER_LINE, WORN_PAINT = (236, 200, 84), (236, 238, 235, 170)
@@ -96,11 +97,19 @@ class RoadShapes:
 
     def _verges(self, samples: Indices) -> Iterator[Shape]:
         verge, *snow = self._layers.verges(samples)
-        if self._theme.setting not in ("airfield", "hall"):  # whose floor shows instead
+        if self._theme.setting != "hall":  # whose floor shows instead
             stripes = zip(pieces(verge.left, MOWING), pieces(verge.right, MOWING), strict=True)
             for number, (left, right) in enumerate(stripes):
                 yield from band(left, right, self._theme.verge[number % 2])
+        if self._theme.setting == "airfield":
+            yield from self._joints(verge)
         yield from self._colored(snow)
+
+    def _joints(self, apron: Strip) -> Iterator[Shape]:
+        """Between its slabs of concrete."""
+        color = palette.shade(self._theme.verge[1], 0.86)
+        for ends in np.column_stack([apron.left, apron.right])[::SLAB]:
+            yield Shape(ends, color, JOINT, DETAIL)
 
     def _road(self, samples: Indices) -> Iterator[Shape]:
         (left, right), along = self._layers.borders, self._layers.along

@@ -14,6 +14,7 @@ from racesim.ui.draw.shapes import Painting, expect_kernels
 from racesim.ui.world import rain
 from racesim.ui.world.cones import Cones
 from racesim.ui.world.crews import Marshals
+from racesim.ui.world.crowds import Crowd, gather_at_corners
 from racesim.ui.world.furniture import BrakingBoards, Floodlights
 from racesim.ui.world.landmarks import Landmarks
 from racesim.ui.world.landscape import Landscape
@@ -39,10 +40,12 @@ class Scenery:
         landmarks = Landmarks(site, theme)
         trackside = Trackside(site, theme)
         self.marshals = Marshals(site, on_duty=theme.has_spectators and not track.walls)
+        picnics = list(gather_at_corners(site)) if theme.setting != "hall" else []
         self._landscape = Landscape(site, theme)
-        ground = road_shapes.ground(paints, landmarks.shapes + trackside.shapes)
+        self.crowd = Crowd(site)
+        ground = road_shapes.ground(paints, landmarks.shapes + trackside.shapes + picnics)
         self._ground, self._specks = Painting(ground + self.marshals.shapes), trackside.specks
-        self._puddles, self._boards = Painting(list(rain.puddles(site))), BrakingBoards(site)
+        self._puddles, self._boards = rain.puddles(site), BrakingBoards(site)
         self._floodlights = Floodlights(site) if theme.setting == "city" else None
         self.overhead = Painting(landmarks.overhead)
         self._decks = [Painting(road_shapes.deck(each)) for each in site.layers.bridges()]
@@ -79,6 +82,7 @@ class Scenery:
         """With no cars on it."""
         self.draw_ground(surface, shot)
         self.draw_decks(surface, on_site := self.site.shot(shot))
+        self.crowd.draw(surface, on_site.lens)
         self.cones.draw(surface, on_site)
         self.overhead.draw(surface, on_site.lens)
 
@@ -91,5 +95,6 @@ class Scenery:
         self._sky = sky
         self._landscape.light(sky)
         light = palette.lit(self._theme.light, sky)
+        self.crowd.light(light)
         for painting in (self._ground, self._specks, self.overhead, *self._decks):
             painting.light(light)

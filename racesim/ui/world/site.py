@@ -12,7 +12,7 @@ from racesim.track.geometry import Floats, Points, from_xy, to_xy
 from racesim.track.layers import Layers
 from racesim.track.model import Track
 from racesim.ui.draw.camera import Shot
-from racesim.ui.draw.shapes import Shape
+from racesim.ui.draw.shapes import Shape, placed
 from racesim.ui.world.discs import Discs
 
 MOST_SITES = 250_000
@@ -47,6 +47,8 @@ class Site:
             outline = shapely.segmentize(self.layers.floor, track.spacing)
             self._wall_points = Discs(from_xy(shapely.get_coordinates(outline)))
         self._taken: list[tuple[float, float, float]] = []
+        self.fans: list[tuple[complex, complex]] = []
+        """Where each spectator is, and the way that they face."""
 
     def from_race(self, length: Length) -> Length:
         return length * self._race_size
@@ -56,7 +58,7 @@ class Site:
 
     def life_size(self, shapes: Iterable[Shape]) -> Iterator[Shape]:
         """For what is laid out round the `true_track`."""
-        return _placed(shapes, 0, 1 / self.true_track.size)
+        return placed(shapes, 0, 1 / self.true_track.size)
 
     def beside(self, sample: int, side: int, setback: float) -> complex:
         """The place so far behind the barrier on one side; 1 is the left."""
@@ -69,6 +71,11 @@ class Site:
 
     def take(self, place: complex, radius: float) -> None:
         self._taken.append((place.real, place.imag, radius))
+
+    def seat(self, places: Points, facing: Points | complex) -> None:
+        self.fans += zip(
+            places.tolist(), np.broadcast_to(facing, places.shape).tolist(), strict=True
+        )
 
     def on_free_plot(self, true_radius: float, shapes: Iterable[Shape]) -> Iterable[Shape]:
         """Right behind a barrier, if there is room. They are life size, with the road at −x."""
@@ -83,7 +90,7 @@ class Site:
             return ()
         place, way = places[free[0]], outward[free[0]] * self.normals[samples[free[0]]]
         self.take(place, radius)
-        return _placed(shapes, place, way * radius / true_radius)
+        return placed(shapes, place, way * radius / true_radius)
 
     def room(self, places: Points) -> Floats:
         """From each to the nearest barrier, garage or taken plot; negative inside one."""
@@ -113,8 +120,3 @@ class Site:
         places = turn * from_xy(low + (cells + shifts) * pitch)
         distances, _ = self._samples.nearest(places, reach)
         return places[distances < reach]
-
-
-def _placed(shapes: Iterable[Shape], middle: complex, zoom: complex) -> Iterator[Shape]:
-    for shape in shapes:
-        yield shape._replace(points=middle + zoom * shape.points, width=abs(zoom) * shape.width)

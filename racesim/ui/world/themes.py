@@ -22,7 +22,7 @@ EVERYWHERE: dict[Kind, Color] = {
     "check": palette.BLACK,
     "rail": palette.RAIL,
     "wall face": palette.RAIL,
-    "fence": palette.CONCRETE,
+    "fence": palette.CURB_RED,
 }
 
 
@@ -140,7 +140,7 @@ THEMES: dict[ThemeName, Theme] = {
     ),
 }
 THEMES["town"] = THEMES["parkland"]._replace(
-    ground=(206, 196, 178),
+    ground=(112, 158, 84),
     patches=(),
     tufts=(),
     water=(44, 138, 186),
@@ -171,20 +171,19 @@ THEMES["karting"] = THEMES["parkland"]._replace(
     ground=(104, 170, 70),
     patches=((112, 178, 74), (98, 162, 68)),
     water=None,
-    woods_share=0.16,
+    woods_share=0.34,
     asphalt=(74, 78, 88),
     curb=(30, 96, 214),
     walls="tires",
     landmarks=("paddock", "crowd", "footbridge", "fair"),
 )
 THEMES["airfield"] = THEMES["parkland"]._replace(
-    ground=(150, 156, 92),
-    patches=((142, 150, 88), (160, 162, 100)),
-    tufts=(),
+    ground=(128, 164, 78),
+    patches=((120, 158, 74), (142, 172, 84), (156, 176, 92)),
     water=None,
-    woods_share=0.0,
-    verge=((124, 127, 130), (124, 127, 130)),
-    asphalt=(104, 107, 112),
+    woods_share=0.1,
+    verge=((208, 200, 182), (200, 192, 174)),
+    asphalt=(66, 70, 80),
     wall=(120, 122, 126),
     setting="airfield",
     landmarks=("airplanes", "paddock", "crowd"),
@@ -192,6 +191,8 @@ THEMES["airfield"] = THEMES["parkland"]._replace(
 THEMES["hall"] = THEMES["airfield"]._replace(
     ground=(52, 56, 68),
     patches=(),
+    tufts=(),
+    woods_share=0.0,
     verge=((206, 160, 102), (206, 160, 102)),
     asphalt=(62, 78, 112),
     curb=(246, 132, 36),

@@ -7,24 +7,27 @@ import numpy as np
 from racesim.track.geometry import Floats, Points, from_xy, unit
 from racesim.track.gravel import NARROWEST_TRAP, TRAP_RADIUS
 from racesim.ui.draw import palette
-from racesim.ui.draw.shapes import RECTANGLE, Shape, Specks
+from racesim.ui.draw.shapes import RECTANGLE, Shape, Specks, slab
 from racesim.ui.world.site import Site
 from racesim.ui.world.themes import Theme
 
 PEBBLE = 0.22  # m
 PEBBLES_PER_SAMPLE, FLECKS_PER_SAMPLE = 12, 3
-STAND_LENGTH, STAND_SETBACK, TIER, ROOF = 42.0, 3.5, 1.1, 3.2  # m
-TIERS = 6
+STAND_LENGTH, STAND_SETBACK, TIER, ROOF = 42.0, 3.5, 1.5, 3.2  # m
+TIERS = 5
 STAND_SPACING = 420.0  # m of the lap for each stand away from the start
 MAIN_STANDS = (-70.0, -24.0, 22.0)  # m from the start line
-SEAT, FAN = 0.8, 0.5  # m wide
-ATTENDANCE = 0.78  # share of the seats that are taken
-TIER_COLORS = ((150, 155, 163), (128, 133, 142))
+SEAT, AISLE = 1.2, 1.3  # m wide
+AISLES = np.array([-7.2, 7.2])  # m from the middle of a stand
+ATTENDANCE = 0.84  # share of the seats that are taken
+TIER_COLORS = ((112, 120, 134), (100, 108, 122))
+PAINTS = ((206, 56, 48), (44, 100, 206), (240, 176, 40), (40, 150, 110), (236, 122, 40))
+AWNINGS = 14  # stripes along a roof
 LEAST_SPECK_SCALE = 2.5  # pixels for each meter
 
 
 class Trackside:
-    """`shapes` lie under the road and its barriers; pebbles and fans are `specks`."""
+    """`shapes` lie under the road and its barriers, and pebbles are `specks`."""
 
     def __init__(self, site: Site, theme: Theme) -> None:
         self._site, self._theme, self._track, self._rng = site, theme, site.track, site.rng
@@ -75,7 +78,7 @@ class Trackside:
             footprint = front + outward * np.add.outer(depths, 1j * along)
             if built < len(MAIN_STANDS) + wanted and self._site.room(footprint.ravel()).min() > 0:
                 built += 1
-                for place in footprint.mean(axis=0)[1:-1]:
+                for place in footprint.mean(axis=0):
                     self._site.take(place, depths[1] / 2 + 1)
                 yield from self._stand(front, outward)
 
@@ -84,18 +87,26 @@ class Trackside:
             ends = start + depth / 2 + 0.5j * STAND_LENGTH * np.array([-1, 1])
             return Shape(front + shift + outward * ends, color, depth)
 
-        seating, paint = TIERS * TIER, palette.paint(int(self._rng.integers(8)))
+        seating, paint = TIERS * TIER, PAINTS[self._rng.integers(len(PAINTS))]
         yield strip(0, seating + ROOF, palette.SHADOW, 1.2 - 1.2j)
         for tier in range(TIERS):
             yield strip(tier * TIER, TIER + 0.1, TIER_COLORS[tier % 2])
+            yield strip((tier + 0.62) * TIER, 0.3 * TIER, palette.mix(paint, TIER_COLORS[0], 0.5))
+        for aisle in AISLES:
+            middle = front + outward * complex(seating / 2, aisle)
+            yield slab(middle, outward, seating, AISLE, palette.RAIL)
         yield strip(-0.4, 0.5, paint)
         yield strip(seating, ROOF, palette.ROOF[0])
-        yield strip(seating, ROOF / 4, paint)
-        rows, seats = (np.arange(TIERS) + 0.5) * TIER, np.arange(1, STAND_LENGTH - 0.5, SEAT)
-        places = np.add.outer(rows, 1j * (seats - STAND_LENGTH / 2)).ravel()
-        taken = places[self._rng.random(len(places)) < ATTENDANCE]
-        clothes = np.array([*palette.NAMED_PAINTS, palette.BLACK, paint, paint])
-        self._add_specks(front + outward * taken, FAN, clothes)
+        for stripe in range(0, AWNINGS, 2):
+            middle = complex(seating + ROOF / 2, ((stripe + 1) / AWNINGS - 0.5) * STAND_LENGTH)
+            yield slab(front + outward * middle, outward, ROOF, STAND_LENGTH / AWNINGS, paint)
+        yield strip(seating + ROOF / 2, ROOF / 2, palette.SHADOW)
+        seats = np.arange(SEAT, STAND_LENGTH - SEAT / 2, SEAT) - STAND_LENGTH / 2
+        seats = seats[abs(np.subtract.outer(seats, AISLES)).min(axis=1) > AISLE / 2]
+        places = np.add.outer((np.arange(TIERS) + 0.55) * TIER, 1j * seats).ravel()
+        self._site.seat(
+            front + outward * places[self._rng.random(len(places)) < ATTENDANCE], -outward
+        )
 
     def _add_specks(self, places: Points, size: float, colors: Floats) -> None:
         turns = unit(from_xy(self._rng.normal(size=(len(places), 2))))

@@ -48,12 +48,12 @@ def _bank(wall: Line, color: Color) -> Iterator[Shape]:
 
 
 def _fence(wall: Line) -> Iterator[Shape]:
-    """Of concrete blocks, so that no one takes it for paint."""
+    """Of red and white blocks, so that no one takes it for paint."""
     middle = _behind(wall, wall.width / 2)
     yield from line(middle, palette.GAUGE, 1.3 * wall.width)
     for number, block in enumerate(pairwise(_spaced(middle, BLOCK))):
         yield Shape(
-            np.array(block), palette.CONCRETE if number % 2 else palette.RAIL, 0.8 * wall.width
+            np.array(block), palette.CURB_RED if number % 2 else palette.PAINT, 0.8 * wall.width
         )
 
 

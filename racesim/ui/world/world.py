@@ -45,19 +45,24 @@ class World:
         self.effects.clear()
         self._scenery.cones.clear()
 
-    def draw_ground(self, surface: pygame.Surface, shot: Shot, wetness: float = 0.0) -> None:
+    def draw_ground(
+        self, surface: pygame.Surface, shot: Shot, time: float, wetness: float = 0.0
+    ) -> None:
+        """With the dust on it, which must not hide the arrows that a driver follows."""
         self._scenery.draw_ground(surface, shot, wetness)
+        self._scenery.crowd.draw(surface, self._scenery.site.shot(shot).lens, time)
         self.effects.draw_marks(surface, shot)
+        self.effects.draw_puffs(surface, shot, time)
 
     def draw_cars(
         self, surface: pygame.Surface, shot: Shot, figures: list[Figure], time: float
     ) -> None:
-        """The later ones on top, and those on a bridge over those below it."""
+        """The later ones on top, but for wrecks; and those on a bridge over those below it."""
+        layered = sorted(figures, key=lambda each: not each.is_wreck)
         on_site = self._scenery.site.shot(shot)
-        on_deck = [self._scenery.is_on_deck(each.view.distance) for each in figures]
+        on_deck = [self._scenery.is_on_deck(each.view.distance) for each in layered]
         if self._theme.setting == "city":
             draw_headlights(surface, shot, figures)
-        self.effects.draw_puffs(surface, shot, time)
         draw_wakes(surface, shot, figures)
         for level in (False, True):
             if level:
@@ -65,7 +70,7 @@ class World:
             for box in figures[0].view._frame.obstacles:
                 if self._scenery.is_on_deck(box.distance) == level:
                     draw_obstacle(surface, shot, box)
-            for figure, is_on_deck in zip(figures, on_deck, strict=True):
+            for figure, is_on_deck in zip(layered, on_deck, strict=True):
                 if is_on_deck == level:
                     draw_car(surface, shot, figure)
         self._scenery.cones.draw(surface, on_site, time)
