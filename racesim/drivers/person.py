@@ -1,6 +1,7 @@
 """A person at the keyboard or a gamepad: their wishes made into controls that can hold a line."""
 
 import math
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from racesim.drivers.aids import AID_GRIP_USE, SAFE_ROAD_SHARE, Aids, Guide, Unwedger, forgiven
@@ -44,6 +45,8 @@ class Person(Driver):
         """For the next stop."""
         self.last_service: PitService | None = None
         """What the crew was told at the latest stop."""
+        self.autopilot: Callable[[View], Controls | None] | None = None
+        """It drives in the person's place whenever it gives any controls."""
         self._wheel = 0.0
         self._stopped_for = 0.0
         self._unwedger = Unwedger()
@@ -52,6 +55,9 @@ class Person(Driver):
         self._guide = Guide(at_full_size(view), SAFE_ROAD_SHARE, AID_GRIP_USE)
 
     def drive(self, view: View) -> Controls:
+        if self.autopilot and (controls := self.autopilot(view)):
+            self._turn_wheel(self.keys)  # so that a key that is held acts at once afterward
+            return controls
         keys, view = self.keys, at_full_size(view)
         car = view.car
         # Whoever pulls the handbrake means to slide.

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta
 
 from racesim.game.circuit_names import circuit_name
-from racesim.game.players import Profile
+from racesim.game.scrutiny import Scrutiny
 from racesim.game.venue import Venue
 from racesim.options import Physics
 from racesim.sim.car import Car
@@ -31,7 +31,6 @@ from racesim.track.themes import theme_for
 FORMAT, VERSION = "racesim-ghost", 1
 SUFFIX, FOLDER = ".ghost", "ghosts"
 MOST_GHOSTS, LONGEST_NAME = 5, 24
-NAMELESS = "A friend"  # is what others see on the ghost of a player without a name
 MOST_MARKS = 1500  # of a trace that is written
 FARTHEST = 1e7  # no figure of a sound trace comes near it
 
@@ -63,6 +62,15 @@ def is_ghost(path: str | Path) -> bool:
 
 
 def load_ghost(path: Path) -> Ghost:
+    """One that someone has sent. It is refused unless its car could have driven it."""
+    ghost = read_ghost(path)
+    with naming_file(path):
+        if objection := Scrutiny(ghost.venue, ghost.time, ghost.trace).objection():
+            raise InputError(f"its car cannot have driven this lap: {objection}")
+    return ghost
+
+
+def read_ghost(path: Path) -> Ghost:
     with naming_file(path), open_bytes(path, MAX_FILE_SIZE) as packed:
         try:
             content = gzip.GzipFile(fileobj=packed).read(MAX_FILE_SIZE)
@@ -113,14 +121,8 @@ def save_to_send(ghost: Ghost) -> Path:
     return path
 
 
-def ghost_name(player: Profile) -> str:
-    return tidy_name(player.name) or NAMELESS
-
-
-def send(ghost: Ghost | None) -> str:
+def send(ghost: Ghost) -> str:
     """Save it for a friend. Returns what to tell the player."""
-    if ghost is None:
-        raise InputError("First drive a whole lap without leaving the road")
     path = save_to_send(ghost)
     log.warning("Your ghost is saved as %s", path)
     return f"Send this file: {path}"

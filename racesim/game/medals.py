@@ -1,6 +1,6 @@
 """The times to beat in a time trial."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from racesim.options import Physics
 from racesim.race.race import Race
@@ -28,3 +28,7 @@ def medal_times(track: Track, car: Car, physics: Physics) -> dict[Medal, float]:
 
 def medal_for(lap: float, times: dict[Medal, float]) -> Medal | None:
     return next((medal for medal, time in times.items() if lap <= time), None)
+
+
+def best_medal(*medals: Medal | None) -> Medal | None:
+    return next((medal for medal in get_args(Medal) if medal in medals), None)

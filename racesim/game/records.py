@@ -7,9 +7,9 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta
 
-from racesim.game.ghosts import SUFFIX, Ghost, encode_ghost, load_ghost
+from racesim.game.ghosts import SUFFIX, Ghost, encode_ghost, read_ghost
 from racesim.game.kept_file import KeptFile
-from racesim.game.medals import Medal, medal_for
+from racesim.game.medals import Medal, best_medal, medal_for
 from racesim.game.venue import Venue, find_venue
 from racesim.options import Physics
 from racesim.support.documents import load_document
@@ -43,13 +43,18 @@ class LapRecord:
         self.lap = self._file.load()
         if self.lap and self.lap.time <= lap.time:
             return False
-        self._keep(lap)
+        held = self.lap.medal if self.lap else None
+        self._keep(msgspec.structs.replace(lap, medal=best_medal(lap.medal, held)))
         return True
 
+    def has_won(self, medal: Medal) -> bool:
+        """That one, or a better one. It stays won even if the times to beat get harder."""
+        return self.lap is not None and best_medal(self.lap.medal, medal) == self.lap.medal
+
     def complete(self, medal_times: dict[Medal, float]) -> None:
-        """Give a lap that has none the medal that it is worth, and a file with its venue."""
+        """Give the lap any better medal that it is now worth, and a file with its venue."""
         if lap := self.lap:
-            medal = lap.medal or medal_for(lap.time, medal_times)
+            medal = best_medal(lap.medal, medal_for(lap.time, medal_times))
             if medal != lap.medal or not _venue_beside(self.venue.key):
                 self._keep(msgspec.structs.replace(lap, medal=medal))
 
@@ -93,6 +98,6 @@ def all_records() -> Iterator[StoredBest]:
 
 def _venue_beside(key: str) -> Venue | None:
     try:
-        return load_ghost(data_folder(FOLDER) / f"{key}{SUFFIX}").venue
+        return read_ghost(data_folder(FOLDER) / f"{key}{SUFFIX}").venue
     except InputError:
         return None

@@ -15,13 +15,15 @@ from racesim.game.game_race import GameRace
 from racesim.game.ghosts import Ghost, together
 from racesim.game.looks import Looks, hand_out_liveries
 from racesim.game.players import Profile, SecondProfile, player_names
+from racesim.game.rolling_start import RollingStart
 from racesim.game.venue import Venue
 from racesim.options import Difficulty, RaceOptions
 from racesim.race.race import Race
 from racesim.race.results import Billing
-from racesim.race.setup import numbered
+from racesim.race.setup import make_car, numbered
 from racesim.rules.grid import MOST_CARS
 from racesim.sim.fit import own_car
+from racesim.sim.weather import forecast
 from racesim.support.errors import require_within
 from racesim.support.text import tidy_name
 from racesim.track.model import Track
@@ -73,9 +75,17 @@ class RaceRequest:
         keywords = self.options.keywords | ({"car": self.venue.car} if self.venue else {})
         if self.options.balance is None:
             keywords["balance"] = self.is_default_field and not people
+        persons = [Person() for _ in people]
+        if self.role == "time trial":
+            rolling = self._rolling_start(track)
+            persons[0].autopilot = rolling.drive
+            keywords |= {
+                "starts": [rolling.start],
+                "slipstream": False,
+            }  # a tow is no one's own pace
         return GameRace(
             track,
-            drivers + [Person() for _ in people],
+            drivers + persons,
             self.difficulty,
             cast,
             self.tuning,
@@ -85,6 +95,12 @@ class RaceRequest:
             billing=Billing(bots + [Person.name] * len(people), self.difficulty, tuning, looks),
             **keywords,
         )
+
+    def _rolling_start(self, track: Track) -> RollingStart:
+        options = self.options
+        car = self.venue.car if self.venue else make_car((options.car or [own_car(track)])[0])
+        wetness = forecast(options.weather, self.where.seed or 0).item(0)
+        return RollingStart(Venue(track, car, options.physics), wetness)
 
     def _looks(self, bots: list[str], profiles: Sequence[Profile]) -> Looks:
         """Rivals leave the players' colors free, and so keep their own when a player joins."""

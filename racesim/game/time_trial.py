@@ -1,6 +1,8 @@
-"""Racing the ghost of one's best lap."""
+"""Racing the ghost of one's best lap, and those of friends."""
 
 import cmath
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +19,7 @@ SLOWED = "used slow motion"
 
 
 class Split(NamedTuple):
-    """One sector's time, and how much more that is than in the best lap."""
+    """One sector's time, and how much more that is than in the lap to beat."""
 
     seconds: float
     gap: float | None
@@ -28,6 +30,8 @@ class LapTrace:
 
     def __init__(self, lap: RecordLap | Ghost) -> None:
         self.time = lap.time
+        self.name = lap.name if isinstance(lap, Ghost) else ""
+        """A friend's. The player's own has none."""
         self._times, distances, x, y, yaws = np.array(lap.trace).T
         self._distances = np.maximum.accumulate(distances)
         self._places, self._yaws = x + 1j * y, np.unwrap(yaws)
@@ -43,13 +47,17 @@ class LapTrace:
 class TimeTrial:
     """Call `observe` after every step."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, ghosts: Sequence[Ghost] = ()) -> None:
         self.record = LapRecord(Venue(view.track, view.car, view.physics))
         self.medals = medal_times(view.track, view.car, view.physics)
         self.record.complete(self.medals)
         self.laps: list[float] = []
         """Those of this run that count."""
         self.best = self._best()
+        self.ghosts = [LapTrace(each) for each in sorted(ghosts, key=lambda ghost: ghost.time)]
+        """Those of friends, the quickest first."""
+        self.choice: int | None = None
+        """Which of `opponents` the player has picked to compare with."""
         self.splits: list[Split] = []
         """Those of this lap; or of the last, until this one has any."""
         self.is_slowed = False
@@ -59,6 +67,23 @@ class TimeTrial:
         self._laps, self._sector, self._sector_began = 0, 0, 0.0
         self._trace: list[tuple[float, float, float, float, float]] = []
         self._before = view
+
+    @property
+    def opponents(self) -> list[LapTrace]:
+        return [*self.ghosts, self.best] if self.best else self.ghosts
+
+    @property
+    def target(self) -> LapTrace | None:
+        """The lap to beat: the slowest that the player has yet to beat, unless they have chosen."""
+        if self.choice is not None and self.choice < len(self.opponents):
+            return self.opponents[self.choice]
+        record = self.best.time if self.best else math.inf
+        return next((each for each in reversed(self.ghosts) if each.time <= record), self.best)
+
+    def choose_next_target(self) -> None:
+        if self.target:
+            self.choice = (self.opponents.index(self.target) + 1) % len(self.opponents)
+            self.splits = [self._compared(n, each.seconds) for n, each in enumerate(self.splits)]
 
     def observe(self, view: View, is_slowed: bool = False) -> bool:
         """Whether this step has set a record. A lap with a step that `is_slowed` sets none."""
@@ -76,7 +101,7 @@ class TimeTrial:
         if view.progress < line:
             return False
         share = (line - before.progress) / (view.progress - before.progress)
-        self._split(before.lap_time + share * (view.time - before.time), view.track.length)
+        self._split(before.lap_time + share * (view.time - before.time))
         return self._sector == 0 and self._close_lap(view, before)
 
     def fault(self, view: View) -> str | None:
@@ -87,19 +112,23 @@ class TimeTrial:
             return None
         return lap_fault(view) or (SLOWED if self.is_slowed else None)
 
-    def gap(self, view: View) -> float | None:
-        """Seconds behind the best lap at this place."""
-        distance = self._distance(view)
-        if self.best and distance > 0 and view.status == "running":
-            return view.lap_time - self.best.time_at(distance)
+    def gap(self, view: View, ghost: LapTrace | None = None) -> float | None:
+        """Seconds behind a ghost at this place; if none is given, behind the `target`."""
+        distance, ghost = self._distance(view), ghost or self.target
+        if ghost and distance > 0 and view.status == "running":
+            return view.lap_time - ghost.time_at(distance)
         return None
 
-    def _split(self, lap_time: float, length: float) -> None:
-        seconds, gap = lap_time - self._sector_began, None
-        if self.best:
-            start, end = (self.best.time_at((self._sector + n) * length / SECTORS) for n in (0, 1))
-            gap = seconds - (end - start)
-        self.splits = [*self.splits[: self._sector], Split(seconds, gap)]
+    def _compared(self, sector: int, seconds: float) -> Split:
+        if not (target := self.target):
+            return Split(seconds, None)
+        length = self.record.venue.track.length / SECTORS
+        start, end = (target.time_at((sector + n) * length) for n in (0, 1))
+        return Split(seconds, seconds - (end - start))
+
+    def _split(self, lap_time: float) -> None:
+        split = self._compared(self._sector, lap_time - self._sector_began)
+        self.splits = [*self.splits[: self._sector], split]
         self._sector = (self._sector + 1) % SECTORS
         self._sector_began = lap_time if self._sector else 0.0
 

@@ -77,7 +77,7 @@ def best_lap(
     lines = Ace.plan(full_track, full_car, physics)
     nerve = nerve_on(track.is_plain, physics == "dynamic")
     limits = lap_speeds(lines, full_car, approach_for(full_car, physics).grip_use.less(1 - nerve))
-    speeds = math.sqrt(size) * _reachable(lines, full_car, limits)
+    speeds = math.sqrt(size) * reachable_speeds(lines, full_car, limits)
     line = track.offset_line(size * lines["own"]["offset"])
     steps = geometry.edge_lengths(geometry.from_xy(line))
     planned = float(sum(2 * steps / (speeds + np.roll(speeds, -1))))
@@ -96,7 +96,7 @@ def _test_lap(track: Track, car: Car, physics: Physics) -> float:
     return float(timing.last_lap)
 
 
-def _reachable(lines: Lines, car: Car, limits: Floats) -> Floats:
+def reachable_speeds(lines: Lines, car: Car, limits: Floats) -> Floats:
     """The limits for corners and braking, lowered to what the engine and the tires can reach."""
     mass, speeds = car.laden_mass(car.tank), limits.tolist()
     top_speed = car.redline_speed(len(car.gears))

@@ -1,12 +1,19 @@
+import math
+
+import msgspec
 import pytest
 
 import racesim
+from racesim.drivers.person import Keys
 from racesim.game.medals import medal_for, medal_times
 from racesim.game.records import LapRecord
 from racesim.game.time_trial import TimeTrial
 from racesim.game.venue import Venue
 from racesim.sim.car import load_car
+from racesim.track.styles import STYLES
+from tests.support.player import ScriptedPlayer
 from tests.support.rigs import Scripted, cruise
+from tests.support.trials import driven, retimed, trial_race
 
 
 def run_trial(track, speed, offset=0.0):
@@ -93,3 +100,69 @@ def test_each_medal_is_its_multiple_of_aces_flying_lap(oval, car, physics):
     assert times == pytest.approx(wanted, abs=0.05)
     assert [medal_for(time, times) for time in times.values()] == ["gold", "silver", "bronze"]
     assert [medal_for(time + 0.001, times) for time in times.values()] == ["silver", "bronze", None]
+
+
+class Fidget(ScriptedPlayer):
+    def choose_keys(self, view):
+        return Keys(down=True, left=True, handbrake=True)
+
+
+def at_the_line(race):
+    while race.views[0].progress < 0 and race.time < 3:
+        race.step()
+    return race.views[0]
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("rules", [{}, {"physics": "dynamic", "weather": "rain"}])
+def test_the_clock_starts_within_two_seconds_and_alike_whatever_is_pressed(style, rules):
+    track = racesim.generate_track(3, style=style, length=STYLES[style].lengths[0])
+    one, other = (
+        at_the_line(trial_race(track, player=player, **rules))
+        for player in (ScriptedPlayer, Fidget)
+    )
+    assert (1.5 < one.time < 2, one.lap_is_clean) == (True, True)
+    assert (one.x, one.y, one.yaw, one.speed) == (other.x, other.y, other.yaw, other.speed)
+    after_run_up = at_the_line_after_run_up(track, rules)
+    assert one.speed == pytest.approx(after_run_up.speed, rel=0.2)
+
+
+def at_the_line_after_run_up(track, rules):
+    race = racesim.Race(track, ["ace"], flying_start=True, **rules)
+    while race.views[0].progress < 0:
+        race.step(5)
+    return race.views[0]
+
+
+def test_the_person_drives_from_the_line_on(oval):
+    speed = at_the_line(race := trial_race(oval, player=Fidget)).speed
+    race.step(25)
+    assert race.views[0].speed < speed - 2
+
+
+def test_gaps_and_splits_are_to_the_next_ghost_to_beat_or_to_a_chosen_one(oval, monkeypatch, home):
+    lap = driven(trial_race(oval, laps=1)).record.ghost("")
+    shares = {"quick": 0.8, "near": 0.9, "slow": 1.1}
+    ghosts = [retimed(lap, share)._replace(name=name) for name, share in shares.items()]
+    assert TimeTrial(trial_race(oval).views[0], ghosts).target.name == "near"
+    assert TimeTrial(trial_race(oval).views[0], ghosts[2:]).target.time == lap.time
+
+    monkeypatch.setenv("RACESIM_HOME", str(home / "friend"))
+    trial = TimeTrial((race := trial_race(oval, laps=1)).views[0], ghosts)
+    while len(trial.splits) < 2:
+        race.step()
+        trial.observe(view := race.views[0])
+    for name in ("slow", "quick", "near"):
+        assert trial.target.name == name
+        assert trial.gap(view) == pytest.approx((1 - shares[name]) * view.lap_time, abs=0.01)
+        for seconds, gap in trial.splits:
+            assert gap == pytest.approx((1 - shares[name]) * seconds, abs=0.01)
+        trial.choose_next_target()
+
+
+def test_a_medal_stays_when_its_time_gets_harder_and_one_that_gets_easier_is_given(oval):
+    record = driven(trial_race(oval, laps=1)).record
+    record.complete({"gold": math.inf})
+    record.complete({"gold": 1.0, "bronze": math.inf})
+    assert record.offer(msgspec.structs.replace(record.lap, time=2.0, medal="bronze"))
+    assert (best(oval).time, best(oval).medal, record.has_won("silver")) == (2.0, "gold", True)

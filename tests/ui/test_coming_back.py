@@ -8,6 +8,7 @@ from pygame import K_ESCAPE, K_RETURN
 
 from racesim.game.career.progress import CareerFile
 from racesim.game.daily import Daily, Diary
+from racesim.game.ghosts import load_ghost
 from racesim.game.records import all_records
 from racesim.ui.broadcast.lesson import LessonBroadcast
 from racesim.ui.screens.menu.screen import MenuScreen
@@ -99,11 +100,16 @@ def test_a_lap_of_todays_track_starts_a_streak_and_its_row_leads_back(play):
 def test_a_ghost_is_sent_and_raced_by_flag_or_by_dropping_it(play, home, monkeypatch, tmp_path):
     def send():
         laps.append((yield from drive_a_lap()).broadcast.trial.best.time)
-        yield from until(RaceScreen, pygame.K_g)
+        yield from until(MenuScreen, pygame.K_g)
+        assert "Type a name" in (yield from until(MenuScreen, K_RETURN)).trouble
+        yield from until(RaceScreen, pygame.K_x, K_ESCAPE)
+        assert not (home / "ghosts").exists()
+        yield from until(MenuScreen, pygame.K_g)
+        yield from until(RaceScreen, *map(ord, "hope"), K_RETURN)
 
     def race_it():
         trial = (yield from until(RaceScreen)).broadcast
-        assert [(name, trace.time) for name, trace in trial.ghosts] == [("A friend", *laps)]
+        assert [(each.name, each.time) for each in trial.trial.ghosts] == [("hope", *laps)]
         assert (trial.feed.car.name, trial.trial.best) == ("formula", None)
 
     def drop_it():
@@ -121,6 +127,33 @@ def test_a_ghost_is_sent_and_raced_by_flag_or_by_dropping_it(play, home, monkeyp
     monkeypatch.setenv("RACESIM_HOME", str(tmp_path / "friend"))
     play(race_it, "--ghost", path)
     play(drop_it)
+
+
+def test_a_name_is_asked_for_once_in_the_menu_too(play, home):
+    def script():
+        yield from drive_a_lap()
+        press(pygame.K_m)
+        menu = yield from pick("Ghosts")
+        for keys in ((*map(ord, "al"), K_RETURN), ()):
+            yield from until(MenuScreen)
+            menu._visits[-1].selected = menu.page.rows()[-1]
+            yield from until(MenuScreen, K_RETURN, *keys)
+            assert menu.selected.label == "Show the file"
+            press(K_ESCAPE)
+
+    play(script, "--time-trial", *SHORT)
+    assert [load_ghost(path).name for path in (home / "ghosts").iterdir()] == ["al", "al"]
+
+
+def test_r_keeps_the_track_and_its_scenery_and_starts_afresh(play):
+    def script():
+        first = (yield from drive_a_lap()).broadcast
+        again = (yield from until(RaceScreen, pygame.K_r)).broadcast
+        assert (again.race.track, again._world) == (first.race.track, first._world)
+        assert (again.trial.laps, again.trial.target.time) == ([], *first.trial.laps)
+        assert again.views[0].progress < 0
+
+    play(script, "--time-trial", *SHORT)
 
 
 def test_a_season_that_is_over_leads_to_the_next(play):

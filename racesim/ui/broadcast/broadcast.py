@@ -53,8 +53,16 @@ class Broadcast:
 
     footer = "Home plays it again · Esc leaves"
     scores_points = False
+    shows_lights = True
 
-    def __init__(self, feed: Feed, camera: Camera | None = None, gaps: Gaps | None = None) -> None:
+    def __init__(
+        self,
+        feed: Feed,
+        camera: Camera | None = None,
+        gaps: Gaps | None = None,
+        earlier: "Broadcast | None" = None,
+    ) -> None:
+        """An `earlier` one of the same track, which is done with, hands on its scenery."""
         self.feed, self.gaps, self.page, self.shakes = feed, gaps or Gaps(), 0, False
         self.foot = 0.0
         """Units at the bottom, between the columns, that its screen draws in."""
@@ -68,7 +76,10 @@ class Broadcast:
         )
         self._subtitles = {each.name: each.subtitle for each in self._grid.values()}
         self._look()
-        self._world = World(self.views[0], looks.liveries, looks.theme)
+        if earlier and earlier.liveries == self.liveries:
+            self._world: World = earlier._world
+        else:
+            self._world = World(self.views[0], looks.liveries, looks.theme)
         self._handicaps = {self._grid[car.name].name: car.handicap for car in results.cars}
         self._director, self._leaderboard = Director(), Leaderboard(looks.liveries)
         self.viewpoints = [Viewpoint(camera or Camera(Mode.DIRECTOR), (*feed.people, 0)[0])]
@@ -240,12 +251,13 @@ class Broadcast:
         is_split = len(self.viewpoints) > 1
         followed = [each.followed for each in self.viewpoints]
         sides = dict(zip(("left", "right") if is_split else ("right",), followed, strict=True))
-        draw_minimap(space, self.figures, [self.figures[car] for car in followed])
+        draw_minimap(space, self.figures, [self.figures[car] for car in followed], self._ghosts())
         for side, car in sides.items():
             self._draw_panels(space, car, side)
         if not is_split:
             self._draw_board(space)
-        cards.draw_start_lights(space.top, self.feed.time)
+        if self.shows_lights:
+            cards.draw_start_lights(space.top, self.feed.time)
         for side, car in sides.items():
             aside = space.side(f"mid{side}")
             self._draw_messages(aside if is_split else space.top, aside, car)
@@ -296,6 +308,10 @@ class Broadcast:
 
     def _draw_messages(self, stack: Stack, aside: Stack, car: int) -> None:
         """For subclasses. `aside` is beside the road."""
+
+    def _ghosts(self) -> list[Figure]:
+        """For subclasses, to mark on the map."""
+        return []
 
     def _more_names(self) -> list[Name]:
         """For subclasses that draw cars of their own."""

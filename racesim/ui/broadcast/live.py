@@ -34,14 +34,17 @@ class LiveBroadcast(Broadcast):
     footer = "R races again · N new track · B plays it back · K keeps the replay · Esc menu"
     invitation = "J puts you on the grid · M menu, with your career and today's track · H keys"
 
-    def __init__(self, race: Race, camera: Camera | None = None) -> None:
+    def __init__(
+        self, race: Race, camera: Camera | None = None, earlier: Broadcast | None = None
+    ) -> None:
         self.race = race
         self.shows_rays = self.shows_intent = self.shows_line = False
         self.is_slowed = False
         """Whether the last step was shown in slow motion, or taken by itself."""
         self.key_names = dict.fromkeys(race.people, KeyNames("the arrow keys", "Backspace"))
         self._mistakes: set[int] = set()
-        super().__init__(race, camera or Camera(Mode.CHASE if race.people else Mode.DIRECTOR))
+        camera = camera or Camera(Mode.CHASE if race.people else Mode.DIRECTOR)
+        super().__init__(race, camera, earlier=earlier)
         self._guides = {car: Guide(self.shown[car], LINE_ROAD_SHARE) for car in race.people}
 
     def split_for(self, players: list[int]) -> None:

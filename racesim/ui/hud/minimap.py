@@ -1,5 +1,6 @@
 """The whole lap in a corner of the window."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import pygame
@@ -18,7 +19,9 @@ FILL = (0.88, 0.84)
 ROAD_RADIUS = 1 / 90  # of the map's height
 
 
-def draw_minimap(space: Space, figures: list[Figure], stars: list[Figure]) -> None:
+def draw_minimap(
+    space: Space, figures: list[Figure], stars: list[Figure], ghosts: Sequence[Figure] = ()
+) -> None:
     """Between the halves of a split screen, and otherwise on the left."""
 
     def mark(car: Figure, radius: float, color: Color) -> None:
@@ -32,6 +35,9 @@ def draw_minimap(space: Space, figures: list[Figure], stars: list[Figure]) -> No
     canvas.surface.blit(picture, rect)
     for car in figures:
         mark(car, 3.4, car.paint)
+    for ghost in ghosts:
+        mark(ghost, 6.0, palette.NIGHT)
+        mark(ghost, 4.6, ghost.paint)
     for star in stars:
         mark(star, 6.5, palette.TEXT)
         mark(star, 5.0, star.paint)

@@ -67,6 +67,7 @@ class App:
         self.failures, self._is_training = Failures(), False
         self._career = CareerFile()
         self._cameras: dict[Mode, Camera] = {}  # by the mode that each began in
+        self._last_try: TrialBroadcast | None = None  # of a time trial that is being restarted
 
     def play(self, first: Event) -> None:
         """Until someone leaves. Only what is wrong with the first race or season is raised."""
@@ -140,6 +141,7 @@ class App:
             way = run_race(self._window, live, exits, detours)
         match way:
             case Exit.RESTART:
+                self._last_try = live if isinstance(live, TrialBroadcast) else None
                 return request.again()
             case Exit.JOIN:
                 return request.joined(self._preferences.choices.difficulty)
@@ -169,9 +171,12 @@ class App:
         else:
             mode = Mode.CHASE
         camera = self._cameras.setdefault(mode, Camera(mode))
-        race = request.prepare(self._preferences.profiles)
+        last_try, self._last_try = self._last_try, None
+        race = request.prepare(
+            self._preferences.profiles, last_try.race.track if last_try else None
+        )
         if request.role == "time trial":
-            return TrialBroadcast(race, camera, request.ghosts)
+            return TrialBroadcast(race, camera, request.ghosts, last_try)
         live = LiveBroadcast(race, camera)
         if request.guest is not None:
             live.follow(request.guest)

@@ -18,9 +18,12 @@ class BroadcastScreen(Viewer[Result]):
     def own_commands(self) -> list[Command]:
         return [
             *super().own_commands(),
-            Command("Tab, a click", "Follow another car", on(self._next_car, pygame.K_TAB)),
+            self.tab_command(),
             Command("X", "Sound on and off", on(self._toggle_sound, pygame.K_x)),
         ]
+
+    def tab_command(self) -> Command:
+        return Command("Tab, a click", "Follow another car", on(self._next_car, pygame.K_TAB))
 
     def handle(self, event: pygame.Event) -> None:
         super().handle(event)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from racesim.drivers.outside.scr.driver import Scr
 from racesim.drivers.person import Person
-from racesim.game.ghosts import Ghost, ghost_name, load_ghosts, send
+from racesim.game.ghosts import Ghost, load_ghosts, send
 from racesim.game.players import MOST_PLAYERS
 from racesim.race.replay.archive import SUFFIX
 from racesim.race.replay.recorder import Recorder
@@ -23,8 +23,11 @@ from racesim.ui.platform.controls import PlayerControls
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.broadcast import BroadcastScreen
 from racesim.ui.screens.exits import Exit
+from racesim.ui.screens.menu.rows import Page, leads_to
+from racesim.ui.screens.menu.screen import MenuScreen
+from racesim.ui.screens.menu.signing import has_name, signing_page
 from racesim.ui.screens.photo_finish import close_finish
-from racesim.ui.screens.screen import Command, on, toggle
+from racesim.ui.screens.screen import Command, Result, on, toggle
 from racesim.ui.screens.viewer import PACES
 
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
@@ -78,6 +81,12 @@ class RaceScreen(BroadcastScreen[Exit]):
             Command("V", "Show what a bot sees", on(toggle(live, "shows_rays"), pygame.K_v)),
             Command("I", "Show what a bot plans", on(toggle(live, "shows_intent"), pygame.K_i)),
         ]
+
+    def tab_command(self) -> Command:
+        if not isinstance(self._live, TrialBroadcast):
+            return super().tab_command()
+        compare = on(self._live.trial.choose_next_target, pygame.K_TAB)
+        return Command("Tab", "Compare with another ghost", compare)
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYDOWN and self._is_a_players_key(event):
@@ -210,5 +219,19 @@ class RaceScreen(BroadcastScreen[Exit]):
 
     def save_ghost(self) -> None:
         assert isinstance(self._live, TrialBroadcast)
-        with self.flashing_errors():
-            self.flash(send(self._live.trial.record.ghost(ghost_name(self.window.profiles[0]))))
+        player, record = self.window.profiles[0], self._live.trial.record
+        if record.lap and not has_name(player):
+            self.ask(signing_page(player, leads_to(True)))
+            self.hold_for_person()
+        if not (ghost := record.ghost(player.name)):
+            self.flash("First drive a whole lap without leaving the road")
+        elif has_name(player):
+            with self.flashing_errors():
+                self.flash(send(ghost))
+
+    def ask(self, page: Page[Result]) -> Result | None:
+        """Show a menu's page beside the race, which waits."""
+        show = self.broadcast
+        return MenuScreen(
+            self.window, lambda on, _: show.draw_world(on, self.between, 0.0), page
+        ).run()

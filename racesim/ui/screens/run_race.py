@@ -8,7 +8,6 @@ from racesim.ui.platform.window import Window, WindowClosed
 from racesim.ui.screens.exits import Exit
 from racesim.ui.screens.menu.options import options_button
 from racesim.ui.screens.menu.rows import Button, Page, Row, leads_to, second_thoughts
-from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.photo_finish import show_photo_finish
 from racesim.ui.screens.race import RaceScreen
 from racesim.ui.screens.replay import play_back
@@ -50,9 +49,7 @@ def _next_way(screen: RaceScreen) -> Exit:
     page = _confirmed(screen, way) if way else _pause_page(screen)
     if isinstance(page, Exit):
         return page
-    show = screen.broadcast
-    menu = MenuScreen(screen.window, lambda on, _: show.draw_world(on, screen.between, 0.0), page)
-    return menu.run() or Exit.RESUME
+    return screen.ask(page) or Exit.RESUME
 
 
 def _confirmed(screen: RaceScreen, way: Exit) -> Exit | Page[Exit]:

@@ -10,7 +10,7 @@ from racesim.game.career.cups import CUPS
 from racesim.game.career.progress import Career
 from racesim.game.championship.saves import trophies
 from racesim.game.circuit_names import circuit_name
-from racesim.game.ghosts import FOLDER, SUFFIX, ghost_name, load_ghosts, send
+from racesim.game.ghosts import FOLDER, SUFFIX, load_ghosts, send
 from racesim.game.records import StoredBest, all_records
 from racesim.game.request import RaceRequest, trial_against, trial_at
 from racesim.game.venue import PHYSICS_NAMES, Venue
@@ -28,6 +28,7 @@ from racesim.ui.platform.window import Window
 from racesim.ui.screens.menu.library import folder_page
 from racesim.ui.screens.menu.pictures import draw_trophy
 from racesim.ui.screens.menu.rows import Action, Button, Page, Row
+from racesim.ui.screens.menu.signing import TITLE, has_name, signing_page
 
 SHELF_SIZE = (150, 170)  # for each trophy
 
@@ -52,9 +53,12 @@ def medals_page(career: Career) -> Page[Any]:
 
 def ghosts_page(window: Window) -> Page[Any]:
     def save(record: StoredBest) -> Page[Any]:
-        news = send(record.ghost(ghost_name(window.profiles[0])))
+        player = window.profiles[0]
+        if not has_name(player):
+            return signing_page(player, partial(save, record))
+        news = send(record.ghost(player.name))
         done = [Button("Show the file", news, _show_folder), Row("Send it as any other file.", "")]
-        return Page("Ghost saved", lambda: done)
+        return Page(TITLE, lambda: done)
 
     def race(path: Path) -> RaceRequest:
         return trial_against(load_ghosts([path]))

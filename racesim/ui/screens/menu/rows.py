@@ -134,6 +134,8 @@ class Page(Generic[Result]):
     """For a file that is dropped on the window."""
     on_step: Callable[[], object] | None = None
     """To save a choice that is not among the preferences, as soon as it is changed."""
+    starts_on_row: bool = False
+    """Whether it opens on its first row, and not on `start`."""
 
 
 def second_thoughts(label: str, loss: str, action: Action, refusal: object = BACK) -> Page[Any]:

@@ -71,7 +71,8 @@ class MenuScreen(Screen[Result]):
             self.window.keyboard.take_text(False)
 
     def open(self, page: Page[Any]) -> None:
-        self._visits.append(_Visit(page, page.start or next(iter(page.rows()), None)))
+        start = None if page.starts_on_row else page.start
+        self._visits.append(_Visit(page, start or next(iter(page.rows()), None)))
 
     def select(self, label: str) -> None:
         visit = self._visits[-1]
