@@ -37,7 +37,8 @@ class Shape(NamedTuple):
     def outline(self) -> Points:
         if not self.width:
             return self.points
-        side = 0.5j * self.width * unit(np.gradient(self.points))
+        padded = np.concatenate([self.points[:1], self.points, self.points[-1:]])
+        side = 0.5j * self.width * unit(padded[2:] - padded[:-2])  # `np.gradient` is far slower
         return np.concatenate([self.points + side, (self.points - side)[::-1]])
 
 

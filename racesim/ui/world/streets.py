@@ -96,7 +96,7 @@ def _up_to_the_first(street: Street, others: list[Street]) -> Street:
 
 
 def _lines(streets: list[Street]) -> np.ndarray:
-    return np.asarray(shapely.linestrings([to_xy(np.array(street)) for street in streets]))
+    return np.asarray(shapely.linestrings(to_xy(np.array(streets))))
 
 
 def _streets_of(line: shapely.Geometry) -> Iterator[Street]:

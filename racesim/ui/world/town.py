@@ -153,12 +153,13 @@ def _houses(site: Site, streets: list[Street], middles: Discs) -> Copies:
     places, headings = _beside(streets, FRONT / 2, setback)
     places = np.r_[[site.beside(*each, PROMENADE + DEPTH / 2) for each in row], places]
     headings = np.r_[[side * site.heading(each) for each, side in row], headings]
-    walls = stretched(np.r_[0, RECTANGLE, 0.5, 0.5j, -0.5, -0.5j], FRONT, DEPTH)
-    outlines = (places[:, None] + headings[:, None] * walls).ravel()
-    is_free = (middles.nearest(outlines, setback)[0] > ROADWAY / 2 + 1) & (site.room(outlines) > 1)
+    plots = np.flatnonzero(middles.nearest(places, setback)[0] > setback - 1)
+    walls = stretched(np.r_[RECTANGLE, 0.5j, -0.5j], FRONT, DEPTH)
+    outlines = (places[plots, None] + headings[plots, None] * walls).ravel()
+    is_free = (middles.nearest(outlines, ROADWAY)[0] > ROADWAY / 2 + 1) & (site.room(outlines) > 1)
     if site.fans:
-        is_free &= Discs(np.array(site.fans)[:, 0]).nearest(outlines, DEPTH)[0] > DEPTH / 3
-    plots = _apart(places, np.flatnonzero(is_free.reshape(len(places), -1).all(axis=1)))
+        is_free &= Discs(np.array(site.fans)[:, 0]).nearest(outlines, DEPTH / 2)[0] > DEPTH / 3
+    plots = _apart(places, plots[is_free.reshape(-1, len(walls)).all(axis=1)])
     plots = plots[site.rng.random(len(plots)) > GAPS]
     for place in places[plots].tolist():
         site.take(place, DEPTH / 3)
