@@ -211,6 +211,7 @@ def test_driving(eye, screen_for, oval, players):
     screen = screen_for(LiveBroadcast(race))
     crowd(screen)
     eye.look_with_help(screen)
+    eye.saw(*(["KEYS FOR TWO", "Apostrophe", "Slash"] if players > 1 else ["To drive"]))
 
     advance(screen, 151)
     for car in race.people:

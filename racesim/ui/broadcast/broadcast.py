@@ -20,6 +20,7 @@ from racesim.ui.draw.camera import Camera, Mode, Shot, Subject
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.draw.shake import Shake
 from racesim.ui.hud import cards, panels
+from racesim.ui.hud.attackers import Attacker, attackers_of, draw_attackers
 from racesim.ui.hud.instruments import CarFacts, draw_instruments
 from racesim.ui.hud.leaderboard import Leaderboard, neighbors
 from racesim.ui.hud.minimap import draw_minimap
@@ -34,6 +35,7 @@ from racesim.ui.world.world import World
 CLEAR_HEIGHT = 0.78  # share of the picture in which the director keeps the cars
 CLICK_REACH = 24  # units from a car
 DIVIDER = 4  # units between the halves of a split screen
+NAMED_RIVALS = 3  # the nearest, for one who is driving: more tags would hide the road
 ENGINEER_STEPS = 10  # from one look at the cars' fuel to the next
 
 
@@ -46,6 +48,8 @@ class Viewpoint:
     shot: Shot | None = None
     """The last."""
     shake: Shake = field(default_factory=Shake)
+    attackers: list[Attacker] = field(default_factory=list)
+    """In the last shot, of a car that someone drives."""
 
 
 class Broadcast:
@@ -187,7 +191,7 @@ class Broadcast:
         clear = 1 - 2 * (COLUMN + 2 * MARGIN) / canvas.box.width, CLEAR_HEIGHT
         for viewpoint, pane in zip(self.viewpoints, self._panes(surface), strict=True):
             star = figures[viewpoint.followed]
-            others = [figures[car].pose[0] for car in company(self.shown, viewpoint.followed)]
+            others = [figures[car].pose[0] for car in self._company_of(viewpoint)]
             subject = Subject(star.view, star.pose[0], others, clear)
             shot = viewpoint.camera.shoot(subject, pane.size, star.camera_time(seconds))
             shot = shot.keeping(room_of(shot, star), self._clear_part(canvas, pane))
@@ -223,6 +227,13 @@ class Broadcast:
         if self.camera.mode is Mode.DIRECTOR:
             self.follow(self._director.choose(self.shown, self.followed))
 
+    def _company_of(self, viewpoint: Viewpoint) -> list[int]:
+        car, is_driven = viewpoint.followed, self._is_driven(viewpoint)
+        viewpoint.attackers = attackers_of(self.views, car, self.gaps) if is_driven else []
+        if viewpoint.camera.mode is Mode.DIRECTOR:
+            return company(self.shown, car)
+        return [each.car for each in viewpoint.attackers]
+
     def _panes(self, surface: pygame.Surface) -> list[pygame.Surface]:
         count = len(self.viewpoints)
         edges = [surface.width * pane // count for pane in range(count + 1)]
@@ -256,6 +267,12 @@ class Broadcast:
             self._draw_panels(space, car, side)
         if not is_split:
             self._draw_board(space)
+        for viewpoint, pane in zip(self.viewpoints, self._panes(space.canvas.surface), strict=True):
+            if viewpoint.attackers and viewpoint.shot:
+                clear = self._clear_part(space.canvas, pane)
+                draw_attackers(
+                    space, pane, clear, viewpoint.shot, viewpoint.attackers, self.figures
+                )
         if self.shows_lights:
             cards.draw_start_lights(space.top, self.feed.time)
         for side, car in sides.items():
@@ -289,7 +306,9 @@ class Broadcast:
             self.figures[: len(self.views)],
             key=lambda it: (it is not star, abs(it.pose[0] - star.pose[0])),
         )
-        if not self._is_driven(viewpoint):
+        if self._is_driven(viewpoint):
+            names += [(each, each.view.name, "") for each in racers[1 : 1 + NAMED_RIVALS]]
+        else:
             names += [(each, each.view.name, self._subtitles[each.view.name]) for each in racers]
         if names:
             draw_name_tags(space, pane, viewpoint.shot, names, racers)

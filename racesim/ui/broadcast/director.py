@@ -12,7 +12,11 @@ SLOWEST = 10.0  # m/s at which a distance is turned into a gap
 START_TIME, START_PLACE = 16.0, 3  # s for which it stays with the pack, round the car in this place
 FINISH_TIME, CELEBRATION = 6.0, 120.0  # s before the flag, and m after it
 LEAD_FIGHT = 7.0  # m between the first two cars, at which the lead may change
-COMPANY, PACK = 28.0, 60.0  # m either side of the followed car: usually, and at the start
+FIGHT, PACK = (
+    12.0,
+    30.0,
+)  # m either side of the followed car that are shown: usually, and at the start
+COMPANY = 28.0  # m within which the nearest car is shown too
 
 
 class Director:
@@ -38,14 +42,16 @@ class Director:
 
 
 def company(views: list[View], followed: int) -> list[int]:
-    """The cars that the followed one is racing."""
+    """The cars that the followed one is fighting. Any more would keep the camera far away."""
     star = views[followed]
-    reach = PACK if star.time < START_TIME else COMPANY
-    return [
-        car
+    apart = {
+        car: abs(view.progress - star.progress)
         for car, view in enumerate(views)
-        if abs(view.progress - star.progress) < reach and view.in_pit_lane == star.in_pit_lane
-    ]
+        if car != followed and view.in_pit_lane == star.in_pit_lane
+    }
+    nearest = min(COMPANY, *apart.values()) if apart else 0.0
+    reach = max(nearest, PACK if star.time < START_TIME else FIGHT)
+    return [car for car, meters in apart.items() if meters <= reach]
 
 
 def _must_see(views: list[View], order: list[int]) -> int | None:

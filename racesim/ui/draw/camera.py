@@ -23,10 +23,11 @@ Place = TypeVar("Place", complex, Points)
 
 CHASE_SPAN, FOLLOW_SPAN = (30.0, 0.64), (36.0, 0.74)  # m across the shorter side; s of travel more
 TALLEST_CHASE = 1.4  # times its width: a taller picture shows more road, so that corners fit
-CLOSEST = 42.0  # m across it, for the director
+CLOSEST = 30.0, 0.35  # m across it for the director; and s of travel more, or all would be a blur
 WIDEST_GROUP = 125.0  # m across it, however far apart the cars are that the director wants
-GROUP_ROOM, GROUP_SIGHT = 12.0, 0.35  # m round those cars, and s of travel ahead of them
+GROUP_ROOM, GROUP_SIGHT = 5.0, 0.2  # m round those cars, and s of travel ahead of them
 CHASE_LEAD, FOLLOW_LEAD = 0.36, 0.28  # of the span, from the car to the middle of the picture
+REAR_VIEW = 0.16  # of the span: so much more is seen behind a car that is being attacked
 FOLLOW_SIGHT = 20.0, 1.0  # m, and s of travel, to the place that the follow camera looks toward
 ZOOM_TIME, SWING_TIME, GLIDE_TIME = 0.9, 0.4, 0.6  # s
 SMALL_CAR = 2.4  # m: a shorter one, as a model on a circuit is, gets a closer shot
@@ -96,7 +97,7 @@ class Subject(NamedTuple):
     place: complex
     """Where that car is drawn."""
     company: Sequence[complex] = ()
-    """Other cars, for the director to keep in the picture."""
+    """Other cars: for the director to keep in the picture, or those that attack a chased one."""
     clear: tuple[float, float] = (1.0, 1.0)
     """The shares of the width and the height, in the middle, that no panel covers."""
 
@@ -118,7 +119,8 @@ class Camera:
     def __init__(self, mode: Mode) -> None:
         self.mode = mode
         self._zoom = 1.0
-        self._span = CLOSEST
+        self._span = CLOSEST[0]
+        self._rear_view = 0.0
         self._bearing = 0.0
         self._offset = 0j  # from the followed car to the middle of the director's picture
         self._is_cut = True
@@ -166,6 +168,11 @@ class Camera:
         at_rest, travel = CHASE_SPAN if is_chasing else FOLLOW_SPAN
         span = self._ease_span(view, at_rest + travel * abs(view.speed), seconds)
         center = place + bearing * span * (CHASE_LEAD if is_chasing else FOLLOW_LEAD)
+        if is_chasing:
+            rear = REAR_VIEW if subject.company else 0.0
+            self._rear_view = rear + (self._rear_view - rear) * math.exp(-seconds / ZOOM_TIME)
+            center -= bearing * span * self._rear_view / 2
+            span *= 1 + self._rear_view
         scale = (min(size[1], TALLEST_CHASE * size[0]) if is_chasing else min(size)) / span
         return Shot(size, center, scale, 1j / bearing if is_chasing else 1)
 
@@ -177,7 +184,8 @@ class Camera:
         places = np.append(places, places + cmath.rect(GROUP_SIGHT * view.speed, view.yaw))
         low, high = (complex(end(places.real), end(places.imag)) for end in (np.min, np.max))
         extent = high - low + GROUP_ROOM * (2 + 2j)
-        needed = between(max(extent.real / width, extent.imag / height), CLOSEST, WIDEST_GROUP)
+        closest = CLOSEST[0] + CLOSEST[1] * abs(view.speed)
+        needed = between(max(extent.real / width, extent.imag / height), closest, WIDEST_GROUP)
         span = self._ease_span(view, needed, seconds)
         wanted = (low + high) / 2
         offset = wanted + (self._offset - wanted) * math.exp(-seconds / GLIDE_TIME)

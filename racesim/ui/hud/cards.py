@@ -80,16 +80,29 @@ def draw_card(
     return canvas.place(*size, midtop=(card.centerx, card.top + 64))
 
 
-def draw_help(canvas: Canvas, keys: Sequence[tuple[str, str]]) -> None:
-    """In as many columns as it needs and the window has room for, and then in closer rows."""
+def draw_help(
+    canvas: Canvas, keys: Sequence[tuple[str, str]], players: Sequence[Sequence[str]] = ()
+) -> None:
+    """In as many columns as it needs and the window has room for, and then in closer rows.
+
+    Above the `keys` stands any table of `players`: its headings, and a row for each of them.
+    """
     width, height = room_on_card(frame(canvas))
-    columns = min(math.ceil(HELP_ROW * len(keys) / height), int(width // HELP_WIDTH))
+    top = HELP_ROW * (len(players) + 0.5) if players else 0.0
+    wanted = max(math.ceil(HELP_ROW * len(keys) / (height - top)), 2 if players else 1)
+    columns = min(wanted, int(width // HELP_WIDTH))
     rows = math.ceil(len(keys) / columns)
-    pitch = min(HELP_ROW, height / rows)
+    pitch = min(HELP_ROW, (height - top) / rows)
     canvas.dim()
-    size = HELP_WIDTH * columns, pitch * rows
-    box = draw_card(canvas, frame(canvas), "KEYS", "H closes this", size)
+    size, title = (HELP_WIDTH * columns, top + pitch * rows), "KEYS FOR TWO" if players else "KEYS"
+    box = draw_card(canvas, frame(canvas), title, "H closes this", size)
+    for row, cells in enumerate(players):
+        room, y = box.width / len(cells), box.top + HELP_ROW * (row + 0.5)
+        for column, cell in enumerate(cells):
+            color = palette.ACCENT if row and column else palette.TEXT
+            center = box.left + room * (column + 0.5), y
+            canvas.text(cell, 18 if row else 16, color, room=room - 8, center=center)
     for index, (key, effect) in enumerate(keys):
-        x, y = box.left + HELP_WIDTH * (index // rows), box.top + pitch * (index % rows + 0.5)
+        x, y = box.left + HELP_WIDTH * (index // rows), box.top + top + pitch * (index % rows + 0.5)
         canvas.text(key, 18, palette.ACCENT, room=135, midright=(x + 135, y))
         canvas.text(effect, 18, room=HELP_WIDTH - 155, midleft=(x + 150, y))

@@ -12,6 +12,7 @@ from racesim.ui.platform.window import Window
 
 # What a player does with one press, and the key that a gamepad's button for it stands for
 BUTTONS = {"recover": pygame.K_BACKSPACE, "tires": pygame.K_j, "camera": pygame.K_c}
+HELP_HEADINGS = "Drive", "Handbrake", "Back on the road", "Pit stop's tires", "Camera", "Gamepad"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,24 @@ class PlayerControls:
             ways.append("a gamepad" if self.player is None else f"gamepad {self._gamepads[0]}")
         recover, tires = self._profiles[-1].recover, self._profiles[0].tires
         return KeyNames(" or ".join(ways), recover.capitalize(), tires.capitalize())
+
+    @property
+    def help(self) -> list[tuple[str, str]]:
+        """Keys and their effects, for a player who is alone."""
+        names = self.key_names
+        return [
+            ("To drive", f"Use {names.driving}"),
+            (", ".join(each.handbrake for each in self._profiles), "Handbrake"),
+            (names.recover, "Back onto the road"),
+            (names.tires, "Choose the tires for a pit stop"),
+        ]
+
+    @property
+    def help_row(self) -> tuple[str, ...]:
+        """For one of two players, under the `HELP_HEADINGS`."""
+        (own,) = self._profiles
+        keys = (each.capitalize() for each in (own.handbrake, own.recover, own.tires, own.camera))
+        return describe_keys(own).removeprefix("the "), *keys, str(own.gamepad or "None")
 
     def drives_with(self, press: pygame.Event) -> bool:
         bindings = bindings_of(self._profiles)

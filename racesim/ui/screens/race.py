@@ -18,8 +18,10 @@ from racesim.support.home import data_folder
 from racesim.support.writing import new_file
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.broadcast.time_trial import TrialBroadcast
+from racesim.ui.draw.canvas import Canvas
+from racesim.ui.hud import cards
 from racesim.ui.hud.advice import TIRE_CHOICES
-from racesim.ui.platform.controls import PlayerControls
+from racesim.ui.platform.controls import HELP_HEADINGS, PlayerControls
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.broadcast import BroadcastScreen
 from racesim.ui.screens.exits import Exit
@@ -65,13 +67,9 @@ class RaceScreen(BroadcastScreen[Exit]):
         super().__init__(window, live)
 
     def own_commands(self) -> list[Command]:
-        live, driving = self._live, PlayerControls(self.window, None).key_names
+        live = self._live
         save_ghost = Command("G", "Save your best lap as a ghost", on(self.save_ghost, pygame.K_g))
         return [
-            Command("To drive", f"Use {driving.driving}", {}),
-            Command(", ".join(each.handbrake for each in self.window.profiles), "Handbrake", {}),
-            Command(driving.recover, "Back onto the road", {}),
-            Command(driving.tires, "Choose the tires for a pit stop", {}),
             *(self._command_for(way) for way in Exit if way.value.key and self.offers(way)),
             Command("L", "Racing line", on(toggle(self.window.player, "racing_line"), pygame.K_l)),
             Command("Enter", "Skip to the results, and go on", on(self._go_on, *ENTER)),
@@ -81,6 +79,18 @@ class RaceScreen(BroadcastScreen[Exit]):
             Command("V", "Show what a bot sees", on(toggle(live, "shows_rays"), pygame.K_v)),
             Command("I", "Show what a bot plans", on(toggle(live, "shows_intent"), pygame.K_i)),
         ]
+
+    def draw_help(self, canvas: Canvas, commands: list[Command]) -> None:
+        if len(self._controls) < MOST_PLAYERS:
+            alone = PlayerControls(self.window, None)
+            cards.draw_help(canvas, [*alone.help, *(each[:2] for each in commands)])
+            return
+        table: list[tuple[str, ...]] = [("", *HELP_HEADINGS)]
+        table += [(self._live.views[car].name, *it.help_row) for car, it in self._controls.items()]
+        # Each has a camera key of their own, and the cameras stay with them.
+        taken = {pygame.K_c, pygame.K_TAB}
+        shared = [each[:2] for each in commands if not taken & each.actions.keys()]
+        cards.draw_help(canvas, shared, table)
 
     def tab_command(self) -> Command:
         if not isinstance(self._live, TrialBroadcast):

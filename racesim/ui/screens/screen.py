@@ -83,7 +83,10 @@ class Screen(ABC, Generic[Result]):
         self.play(0.0 if self.shows_help else seconds)
         self.window.preferences.save()
         if self.shows_help:
-            cards.draw_help(Canvas(self.window.surface), [each[:2] for each in self._commands])
+            self.draw_help(Canvas(self.window.surface), self._commands)
+
+    def draw_help(self, canvas: Canvas, commands: list[Command]) -> None:
+        cards.draw_help(canvas, [each[:2] for each in commands])
 
     def leave(self, result: Result | None = None) -> None:
         self._is_left, self._result = True, result
