@@ -59,7 +59,7 @@ from tests.support.player import SeatedPlayer
 from tests.support.rigs import set_down
 
 SIZES = (800, 500), (1280, 720), (1920, 1080)
-PROFILES = Profile(name="Maximiliane Wolf"), SecondProfile(name="Bartholomew Hume")
+PROFILES = Profile(name="MOHAMMED MAHMOUD"), SecondProfile(name="W" * 16)
 LONG_NEWS = "Saved as /home/maximiliane.wolf/.local/share/racesim/replays/2027-01-01-12.replay"
 SMALL = ["--seed", 7, "--style", "indoor", "--laps", 1]  # a hall is the quickest to lay out
 FRAME = Screen.frame  # a script replaces it

@@ -18,6 +18,7 @@ DESIGN_SIZE, LEAST_SIZE = (1180, 720), (960, 600)
 LEGIBLE_UNIT = 0.9  # pixels
 CORNER = 7
 LEAST_TEXT, SHRINKING = 11, 0.6  # units, and a share of its size, down to which text is set to fit
+NARROWEST = 0.6  # share of its width to which it is then squeezed
 MOST_LINES = 8
 DIMMED = 70  # of 255
 
@@ -37,6 +38,11 @@ def _dot(radius: int, color: Color) -> pygame.Surface:
     dot.fill((*color, 0))
     pygame.draw.aacircle(dot, color, dot.get_rect().center, radius)
     return dot
+
+
+@lru_cache(maxsize=128)
+def _squeezed(letters: pygame.Surface, width: int) -> pygame.Surface:
+    return pygame.transform.smoothscale(letters, (width, letters.height))
 
 
 def _unit_for(width: int, height: int) -> float:
@@ -106,13 +112,17 @@ class Canvas:
         room: float | None = None,
         **anchor: tuple[float, float],
     ) -> None:
-        """One line, anchored like a `Rect`. To fit `room` it is set smaller, or else cut short."""
+        """One line, anchored like a `Rect`. To fit `room` it is shrunk, squeezed, then cut."""
         text, least = printable(text), max(LEAST_TEXT, SHRINKING * size)
         while room and size - 1 >= least and self.measure(text, size, bold) > room:
             size -= 1
-        while room and len(text) > 1 and (width := self.measure(text, size, bold)) > room:
+        while (
+            room and len(text) > 1 and (width := NARROWEST * self.measure(text, size, bold)) > room
+        ):
             text = text[: min(len(text) - 2, int(len(text) * room / width))] + "…"
         letters = palette.lettering(text, self._points(size), color, bold)
+        if room and letters.width > room * self.unit:
+            letters = _squeezed(letters, max(1, int(room * self.unit)))
         ((name, (x, y)),) = anchor.items()
         self.surface.blit(letters, letters.get_rect(**{name: (x * self.unit, y * self.unit)}))
 
