@@ -19,6 +19,7 @@ BLOSSOM, CABIN_ROOFS = (
     ((238, 160, 190), (246, 196, 212), (226, 132, 48)),
     ((150, 52, 44), (96, 70, 56)),
 )
+CROWN = np.exp(2j * np.pi * np.arange(40) / 40) * np.resize([0.8, 0.94, 1, 1, 0.94], 40)
 HULL = np.array([-1 - 0.3j, 0.35 - 0.34j, 1, 0.35 + 0.34j, -1 + 0.3j])
 WING = np.array([0.3, 0.16 + 1j, -0.02 + 1j, -0.1, -0.02 - 1j, 0.16 - 1j])
 FANS, CROWD_REACH = 420, 16  # that come, and samples either way
@@ -96,11 +97,12 @@ def _fair(rng: Random) -> Iterator[Shape]:
 def _grove(rng: Random) -> Iterator[Shape]:
     color = BLOSSOM[rng.integers(len(BLOSSOM))]
     places = 22 * np.sqrt(rng.random(46)) * np.exp(2j * np.pi * rng.random(46))
-    yield from (disc(place + 1 - 1j, 4.0, SHADOW) for place in places)
+    yield from (Shape(place + 1 - 1j + 3.8 * CROWN, SHADOW) for place in places)
     for place in places:
         for light, radius in ((0.8, 3.8), (0.96, 2.9), (1.08, 1.6)):
-            crown = CIRCLE * rng.uniform(0.85, 1, len(CIRCLE))
-            yield Shape(place + radius * crown, palette.shade(color, light))
+            yield Shape(
+                place + radius * np.exp(6j * rng.random()) * CROWN, palette.shade(color, light)
+            )
 
 
 def _village(rng: Random) -> Iterator[Shape]:

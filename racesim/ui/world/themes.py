@@ -11,7 +11,7 @@ from racesim.ui.world.plants import Plant
 
 EVERYWHERE: dict[Kind, Color] = {
     "dirt": (168, 124, 80),
-    "snow": (184, 197, 216),
+    "snow": (168, 184, 210),
     "deep snow": (244, 248, 253),
     "snow bank": (250, 252, 255),
     "pit lane": palette.PIT_ASPHALT,
