@@ -307,7 +307,13 @@ class Broadcast:
             key=lambda it: (it is not star, abs(it.pose[0] - star.pose[0])),
         )
         if self._is_driven(viewpoint):
-            names += [(each, each.view.name, "") for each in racers[1 : 1 + NAMED_RIVALS]]
+            racers = racers[: 2 * (1 + NAMED_RIVALS)]  # a tag is never near the others
+            picture = pane.surface.get_rect()
+            names += [
+                (each, each.view.name, "")
+                for each in racers[1 : 1 + NAMED_RIVALS]
+                if picture.colliderect(room_of(viewpoint.shot, each))
+            ]
         else:
             names += [(each, each.view.name, self._subtitles[each.view.name]) for each in racers]
         if names:

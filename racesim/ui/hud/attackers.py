@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 import pygame
 
 from racesim.drivers.view import View
@@ -20,6 +19,7 @@ FARTHEST = 150.0  # m at full size, beyond which no car is within that
 IN_LINE = 0.6  # car widths to either side, within which a car is straight behind
 WIDTH, HEIGHT = 128, 44  # of a sign
 LEFT, BEHIND, RIGHT = -1, 0, 1
+ARROWS = {LEFT: "«", RIGHT: "»"}
 
 
 class Attacker(NamedTuple):
@@ -76,6 +76,4 @@ def _draw_sign(canvas: Canvas, box: Box, attacker: Attacker, car: Figure) -> Non
     canvas.text(car.view.name, 15, room=WIDTH - 18, center=(x, box.top + 12))
     canvas.text(f"{gap:.1f} s", 17, color, bold=True, center=(x, y))
     if side != BEHIND:
-        tips = complex(x, y) + side * np.array([40, 50])
-        for way in (1j, -1j):
-            canvas.lines(tips - way, tips - 7 * side + 7 * way, 3.5, color)
+        canvas.text(ARROWS[side], 32, color, center=(x + 43 * side, y - 2))
