@@ -19,6 +19,7 @@ NO_OFFENSE = -1
 RUB, CRASH = 3.0, 10.0  # m/s: any less is a rub, and any more a crash
 PENALTY, CRASH_PENALTY = 5.0, 10.0  # s
 AFTERMATH = 2.0  # s for which what follows a contact, or a trip off the road, is part of it
+PUSH_TIME = 4.0  # s after a car has run into another in which it may not pass that one
 SPUN = math.radians(45)  # from the track's direction
 WRONG_WAY = -2.0  # m/s along the road
 
@@ -51,6 +52,9 @@ def note_contact(scene: Scene, index: int, time: float) -> None:
         own.has_offended = own_offense != NO_OFFENSE
         own.was_on_road, own.was_straight = _is_on_road(car), abs(car.angle) <= SPUN
     own.other_car, own.incident_until = car.hit_car, time + AFTERMATH
+    if own.others_offense in (COLLISION, SQUEEZE) and lap_gap(car, other) < 0:
+        is_settled = time < theirs.punished_until
+        own.pusher, own.pushed_until = car.hit_car, 0.0 if is_settled else time + PUSH_TIME
     if not own.has_offended and (own.others_offense != NO_OFFENSE or car.hit_speed >= RUB):
         own.excused_until = time + AFTERMATH
 
@@ -59,20 +63,34 @@ def note_contact(scene: Scene, index: int, time: float) -> None:
 def judge_contact(scene: Scene, index: int, time: float) -> None:
     """Punish the car that has wronged this one, if it hit hard or did harm."""
     car, own = scene.cars[index], scene.notes[index].conduct
+    if time < own.pushed_until and _has_lost_place(car, scene.cars[own.pusher]):
+        _punish(scene, own, own.pusher, COLLISION, PENALTY, time)
     if time >= own.incident_until or own.others_offense == NO_OFFENSE:
         return
-    culprit = scene.notes[own.other_car]
     is_harmed = own.was_on_road and not _is_on_road(car)
     is_harmed |= own.was_straight and abs(car.angle) > SPUN
-    if car.hit_speed < RUB and not is_harmed:
-        return
-    is_liable = time >= max(culprit.conduct.punished_until, culprit.conduct.excused_until)
-    if is_liable and own.other_car < len(scene.limits):
+    if car.hit_speed >= RUB or is_harmed:
         seconds = CRASH_PENALTY if car.hit_speed >= CRASH else PENALTY
-        penalize(scene.timings[own.other_car], culprit, own.others_offense, seconds)
-        culprit.conduct.punished_until = time + 2 * AFTERMATH
+        _punish(scene, own, own.other_car, own.others_offense, seconds, time)
+
+
+@kernel
+def _has_lost_place(car: CarState, pusher: CarState) -> bool:
+    """A car that crawls, or has made for the pits, has no place to lose."""
+    return lap_gap(car, pusher) > 0 and car.speed > CRAWL and not car.in_pit_lane
+
+
+@kernel
+def _punish(
+    scene: Scene, victim: Conduct, index: int, offense: int, seconds: float, time: float
+) -> None:
+    culprit = scene.notes[index].conduct
+    if time >= max(culprit.punished_until, culprit.excused_until) and index < len(scene.limits):
+        penalize(scene.timings[index], scene.notes[index], offense, seconds)
+        culprit.punished_until = time + 2 * AFTERMATH
         scene.clock.has_events = True
-    own.was_on_road = own.was_straight = False  # however long they stay together, it counts once
+    # However long they stay together, it counts once.
+    victim.was_on_road, victim.was_straight, victim.pushed_until = False, False, 0.0
 
 
 @kernel

@@ -114,6 +114,9 @@ class Conduct(Record):
     has_offended: bool
     was_on_road: bool  # when it began; with `was_straight`, so that the contact can have done harm
     was_straight: bool
+    # The last car that ran into it from behind, or from beside its tail
+    pusher: int
+    pushed_until: float
     # A trip off the road
     is_off: bool
     off_progress: float

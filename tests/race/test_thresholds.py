@@ -179,6 +179,22 @@ def test_side_by_side_the_car_that_moves_across_twice_as_fast_is_to_blame(oval, 
     assert (race.views[0].contacts, reasons(race)) == (1, [verdict, []])
 
 
+@pytest.mark.parametrize(
+    ("seconds", "speed", "verdict"),
+    [(3.7, 20, ["causing a collision"]), (4.3, 20, []), (1, 7, [])],
+    ids=["too soon", "late enough", "a crawler"],
+)
+def test_a_car_may_not_pass_for_4_seconds_after_it_has_nudged(oval, seconds, speed, verdict):
+    race = staged(oval, [steady(speed), coasting()], (-150, 0, speed), (-154.6, 0, speed + 2))
+    race.step(5)
+    assert (race.views[0].contacts, reasons(race)) == (1, [[], []])
+    set_down(race, 1, race.views[0].progress - 20, 4, speed)
+    race.step(round(seconds / 0.02))
+    set_down(race, 1, race.views[0].progress + 1, 4, speed + 5)
+    race.step(50)
+    assert reasons(race) == [[], verdict]
+
+
 def test_balance_takes_away_55_percent_of_an_advantage(short_track):
     def gap(balance):
         race = Race(short_track, ["torcs", "sensor"], balance=balance)
