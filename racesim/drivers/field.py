@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from racesim.drivers.built_in.base import BuiltIn
@@ -152,4 +153,4 @@ def _label_parts(choice: DriverChoice) -> tuple[str, ...]:
 
 def links(choices: Sequence[DriverChoice], first: Link) -> list[Link]:
     """Each `scr` takes the next port."""
-    return [first.later(sum(map(is_scr, choices[:index]))) for index in range(len(choices))]
+    return [*map(first.later, accumulate(map(is_scr, choices), initial=0))][:-1]

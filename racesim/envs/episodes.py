@@ -7,7 +7,7 @@ import numpy as np
 from racesim.drivers.policies.actions import aided_controls
 from racesim.envs.observer import Sensing, observe_car
 from racesim.envs.scoring import Episode, Weights, clear_rewards, score
-from racesim.jit.compiled import entry_point, kernel
+from racesim.jit.compiled import by_reference, entry_point, kernel
 from racesim.jit.records import Array, Ints, Record, Rows, Table, changed
 from racesim.race.advance import advance_race
 from racesim.race.model import RaceModel
@@ -35,6 +35,7 @@ class Action(Record):
     has_aids: bool
 
 
+@by_reference
 class Agents(NamedTuple):
     """They drive the last cars of each race."""
 

@@ -18,7 +18,7 @@ from racesim.drivers.policies.observation import (
 from racesim.drivers.policies.pixels import paint
 from racesim.drivers.policies.senses import Senses
 from racesim.drivers.readings import find_rivals
-from racesim.jit.compiled import entry_point, kernel, specialized
+from racesim.jit.compiled import by_reference, entry_point, kernel, specialized
 from racesim.jit.records import Array, Ints
 from racesim.race.model import RaceModel
 from racesim.race.state import RaceState, Workspace, scene_of
@@ -31,6 +31,7 @@ NO_FIGURES = np.empty((0, 0), np.float32)
 NO_RACES = np.arange(0)
 
 
+@by_reference
 class Sensing(NamedTuple):
     """`Senses` as kernels take them, for some cars in a row."""
 

@@ -12,12 +12,14 @@ from typing import Any, TypeVar, cast
 CACHE_LINE = 64  # bytes
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Bundle = TypeVar("Bundle", bound=type)
 
 KERNELS: dict[Callable[..., Any], dict[str, object]] = {}
 """Each with its own options for numba."""
 PARTS: dict[Callable[..., Any], ctypes.c_void_p] = {}
 """Each with the slot that holds its address, once it is loaded."""
 SLOT_CALLERS: set[Callable[..., Any]] = set()
+REFERENCED: set[type] = set()
 
 
 class EntryPoint:
@@ -45,7 +47,7 @@ def inlined(function: Function) -> Function:
 
 
 def pasted(function: Function) -> Function:
-    """A kernel that returns a tuple of records or a slice, and so has to be inlined by numba."""
+    """A kernel that returns a tuple marked `@by_reference`, and so has to be inlined by numba."""
     return kernel(function, inline="always")
 
 
@@ -58,6 +60,12 @@ def part(function: Function) -> Function:
 def entry_point(function: Function) -> Function:
     """A way into compiled code from Python. It lets other threads run, and is kept on disk."""
     return cast(Function, EntryPoint(function))
+
+
+def by_reference(kind: Bundle) -> Bundle:
+    """A named tuple with many arrays. Kernels pass its address, and can only read its fields."""
+    REFERENCED.add(kind)
+    return kind
 
 
 def through_slot(function: Function) -> Function:

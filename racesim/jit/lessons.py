@@ -12,16 +12,28 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, register_jitable, type_callable
 
-from racesim.jit.compiled import CACHE_LINE, KERNELS, PARTS, SLOT_CALLERS, copy_fields, prefetch
+from racesim.jit.compiled import (
+    CACHE_LINE,
+    KERNELS,
+    PARTS,
+    REFERENCED,
+    SLOT_CALLERS,
+    copy_fields,
+    prefetch,
+)
 from racesim.jit.linking import OPTIONS, FragmentCompiler
-from racesim.jit.records import Record, Rows, Table
+from racesim.jit.records import Record, Rows, Stack, Table
+from racesim.jit.references import teach_constructor, tuple_type
+
+DIMENSIONS = {Rows: 1, Table: 2, Stack: 3}
 
 _taught: set[Callable[..., Any]] = set()
 
 
 def teach_numba() -> None:
     """All that has been marked since the last time."""
-    for function in [*KERNELS, *PARTS, *SLOT_CALLERS]:
+    marked: list[Callable[..., Any]] = [*KERNELS, *PARTS, *SLOT_CALLERS, *REFERENCED]
+    for function in marked:
         if function in _taught:
             continue
         _taught.add(function)
@@ -30,6 +42,8 @@ def teach_numba() -> None:
             register_jitable(pipeline_class=FragmentCompiler, **options)(function)
         elif function in PARTS:
             _teach_call(function, partial(_named_slot, symbol_of(function)))
+        elif isinstance(function, type):
+            teach_constructor(function)
         else:
             _teach_call(function, _given_slot)
 
@@ -83,15 +97,16 @@ def signature_of(function: Any) -> Any:
 @cache
 def _numba_type(hint: Any) -> Any:
     origin = get_origin(hint)
-    if origin in (Rows, Table):
-        return types.Array(_numba_type(get_args(hint)[0]), 1 if origin is Rows else 2, "C", True)
+    if origin in DIMENSIONS:
+        return types.Array(_numba_type(get_args(hint)[0]), DIMENSIONS[origin], "C", readonly=True)
     if origin is tuple:
         return types.Tuple([*map(_numba_type, get_args(hint))])
     if origin:  # `Floats` and the like
         scalar = get_args(get_args(hint)[-1])[0] if origin is np.ndarray else get_args(hint)[0]
-        return types.Array(numba.from_dtype(np.dtype(scalar)), 1, "C", True)
+        dimensions = 2 if get_args(hint)[0] == tuple[int, int] else 1
+        return types.Array(numba.from_dtype(np.dtype(scalar)), dimensions, "C")
     if issubclass(hint, tuple):
-        return types.BaseTuple.from_types([*map(_numba_type, get_type_hints(hint).values())], hint)
+        return tuple_type(hint, [*map(_numba_type, get_type_hints(hint).values())])
     return numba.from_dtype(hint.dtype) if issubclass(hint, Record) else numba.typeof(hint())
 
 

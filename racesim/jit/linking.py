@@ -18,11 +18,13 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-# Numba's passes for what no kernel has: closures, `with`, `raise`, and arithmetic on whole arrays
+# Numba's passes for what no kernel has: closures, `with`, `raise`, arithmetic on whole arrays,
+# and memory to let go of
 UNUSED_PASSES = {
     "with_lifting", "inline_closure_likes", "rewrite_semantic_constants", "dead_branch_prune",
     "Rewrite dynamic raises", "make_function_op_code_to_jit_function", "inline_inlinables",
     "find_literally", "literal_unroll", "LiteralPropagation", "nopython_rewrites",
+    "ir_legalization",
 }  # fmt: skip
 # What the classes below override or set. A name that they only read fails by itself.
 LIBRARY_HOOKS = {

@@ -47,8 +47,8 @@ class CompiledUnit(NullCache):  # type: ignore[misc]
     def path(self, arguments: tuple[Any, ...]) -> Path:
         signatures = [arguments, *(part.signature.args for part in self.parts)]
         signatures += [[part.signature.return_type for part in self.parts]]
-        names = [[_spelled(each) for each in signature] for signature in signatures]
-        digest = hashlib.sha256(_toolchain() + self._trace[0] + repr(names).encode()).hexdigest()
+        kinds = type(self), [[_spelled(each) for each in signature] for signature in signatures]
+        digest = hashlib.sha256(_toolchain() + self._trace[0] + repr(kinds).encode()).hexdigest()
         return (
             kernel_cache.ROOT / f"{self.function.__module__}.{self.function.__name__}-{digest[:16]}"
         )

@@ -24,6 +24,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Ints = NDArray[np.int64]
+Number = TypeVar("Number", bound=np.generic)
+Matrix = np.ndarray[tuple[int, int], np.dtype[Number]]
 
 
 class Record:
@@ -81,6 +83,10 @@ class Table(np.ndarray[Any, Any], Generic[Kind]):
         def __getitem__(self, key: Any) -> Any: ...
 
 
+class Stack(np.ndarray[Any, Any], Generic[Kind]):
+    """And with three."""
+
+
 def rows(kind: type[Kind], count: int) -> Rows[Kind]:
     """New records, all zero."""
     zeros: Any = np.zeros(count, kind.dtype)
@@ -88,6 +94,11 @@ def rows(kind: type[Kind], count: int) -> Rows[Kind]:
 
 
 def table(kind: type[Kind], *shape: int) -> Table[Kind]:
+    zeros: Any = np.zeros(shape, kind.dtype)
+    return zeros
+
+
+def stack(kind: type[Kind], *shape: int) -> Stack[Kind]:
     zeros: Any = np.zeros(shape, kind.dtype)
     return zeros
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from racesim.drivers.built_in.base import Plan, take_orders
 from racesim.drivers.readings import read_race
-from racesim.jit.compiled import entry_point, expect, kernel, specialized
+from racesim.jit.compiled import copy_fields, entry_point, expect, kernel, part, specialized
 from racesim.jit.records import Rows
 from racesim.race.model import NO_PLAN, RaceModel, Seat
 from racesim.race.state import RaceState, line_up, scene_of
@@ -37,7 +37,7 @@ def advance(model: RaceModel, state: RaceState, steps: int) -> int:
     return taken
 
 
-@kernel
+@part
 def advance_race(model: RaceModel, state: RaceState, race: int, scene: Scene, steps: int) -> int:
     """A race stops early for events, if its rules say so, and otherwise when it is over."""
     rules, clock = scene.rules, scene.clock
@@ -114,7 +114,7 @@ def _move(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None:
 @kernel
 def _delayed(orders: Orders, sent: Rows[Orders], clock: Clock) -> Orders:
     """Send them off, and get the oldest that are on their way."""
-    sent[clock.step % (clock.delay_steps + 1)] = orders
+    copy_fields(sent[clock.step % (clock.delay_steps + 1)], orders)
     return sent[(clock.step + 1) % (clock.delay_steps + 1)]
 
 

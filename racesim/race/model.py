@@ -9,8 +9,8 @@ import numpy as np
 from racesim.drivers.built_in.base import BuiltIn
 from racesim.drivers.built_in.memory import Memory
 from racesim.drivers.built_in.skills.lanes import Lines, Node
-from racesim.jit.compiled import expect, slot_of
-from racesim.jit.records import Array, Record, Rows, Table, make_record, rows, table
+from racesim.jit.compiled import by_reference, expect, slot_of
+from racesim.jit.records import Array, Matrix, Record, Rows, Stack, Table, make_record, rows, table
 from racesim.options import Physics
 from racesim.race.setup import Entry, RaceSetup
 from racesim.rules.grid import COUNTDOWN_STEPS, Slot, lay_out_slots
@@ -40,6 +40,7 @@ class Seat(Record):
     skips_steps: bool  # as in `BuiltIn`
 
 
+@by_reference
 class RaceModel(NamedTuple):
     """Any number of races can run on one model: each with some of its drivers, on any track.
 
@@ -51,8 +52,8 @@ class RaceModel(NamedTuple):
     # A row for each car, and then for each reserve
     seats: Rows[Seat]
     limits: Rows[Limits]  # of the competitors alone
-    genes: Floats
-    fans: Points
+    genes: Matrix[np.float64]
+    fans: Matrix[np.complex128]
     # A row for each track, with the cars that race on it
     sizes: Floats  # for shrinking what comes out; a `Scene` has none
     specs: Table[Spec]
@@ -61,7 +62,7 @@ class RaceModel(NamedTuple):
     roads: Table[Sample]
     walls: Table[Rail]
     slots: Table[Slot]
-    plans: Array  # of `Node`, by track, plan and sample
+    plans: Stack[Node]  # by track, plan and sample
 
 
 def build_model(setup: RaceSetup) -> RaceModel:

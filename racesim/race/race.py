@@ -358,15 +358,16 @@ class Race:
         return taken
 
     def _attend_to_events(self) -> None:
-        scene = scene_of(self._model, self._state, 0)
-        self._outside.instruct_crews(self.frame, scene)
-        self._forget_frame()
-        scene.notes["amounts"][:, CONTACT] *= unit("impact", self.setup.size)
-        self.events = collect_events(scene.notes)
+        notes, outside = self._state.notes[0], self._outside
+        if outside.guards:
+            outside.instruct_crews(self.frame, scene_of(self._model, self._state, 0))
+            self._forget_frame()
+        notes["amounts"][:, CONTACT] *= unit("impact", self.setup.size)
+        self.events = collect_events(notes)
         for event in self.events:
             kind, index, amount = event
             log.info("%.2f s: %s: %s %.3f", self.time, self._info.names[index], kind, amount)
             if event.reason:
                 self._penalties += ((index, Penalty(round(self.time, 2), amount, event.reason)),)
-        if self.finished:
-            self._outside.end(self.frame, self.results())
+        if self.finished and outside.guards:
+            outside.end(self.frame, self.results())

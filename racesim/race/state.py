@@ -7,8 +7,8 @@ import numpy as np
 from racesim.drivers.built_in.memory import Memory
 from racesim.drivers.frame import Frame, RaceInfo, frame_of
 from racesim.drivers.readings import Readings
-from racesim.jit.compiled import entry_point, pasted
-from racesim.jit.records import Array, Ints, Record, Rows, Table, rows, table
+from racesim.jit.compiled import by_reference, entry_point, pasted
+from racesim.jit.records import Ints, Matrix, Record, Rows, Stack, Table, rows, stack, table
 from racesim.race.model import RaceModel
 from racesim.rules.records import Clock, LapEnd, Notes, Orders, Timing
 from racesim.rules.scene import Scene
@@ -31,18 +31,19 @@ class Workspace(Record):
     sectors: Annotated[Floats, SECTORS]
 
 
+@by_reference
 class RaceState(NamedTuple):
     """Tables have a row for each race, and a column for each of its cars."""
 
     clocks: Rows[Clock]
     cars: Table[CarState]  # with more columns, for the obstacles
-    lap_orders: Ints  # by race: as in `Scene`
+    lap_orders: Matrix[np.int64]  # by race: as in `Scene`
     orders: Table[Orders]
-    sent_orders: Array  # by race, car and step: those on their way to the car, in a ring
+    sent_orders: Stack[Orders]  # by race, car and step: those on their way to the car, in a ring
     timings: Table[Timing]
     notes: Table[Notes]
     memories: Table[Memory]
-    lap_ends: Array  # of `LapEnd`, by race, car and lap
+    lap_ends: Stack[LapEnd]  # by race, car and lap
     workspace: Rows[Workspace]  # one
 
 
@@ -54,11 +55,11 @@ def new_state(model: RaceModel, races: int = 1) -> RaceState:
         table(CarState, races, cars + rules.obstacles),
         np.tile(np.arange(cars + rules.obstacles), (races, 1)),
         table(Orders, races, cars),
-        table(Orders, races, cars, rules.delay_steps and rules.delay_steps + 1),
+        stack(Orders, races, cars, rules.delay_steps and rules.delay_steps + 1),
         table(Timing, races, cars),
         table(Notes, races, cars),
         table(Memory, races, model.memories.shape[1]),
-        table(LapEnd, races, cars, rules.laps),
+        stack(LapEnd, races, cars, rules.laps),
         rows(Workspace, 1),
     )
 

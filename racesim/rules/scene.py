@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from racesim.jit.compiled import by_reference
 from racesim.jit.records import Ints, Rows, Table
 from racesim.rules.records import Clock, LapEnd, Limits, Notes, Orders, Rules, Timing
 from racesim.sim.road import TrackFacts
 from racesim.sim.state import CarState, Rail, Sample, Spec
 
 
+@by_reference
 class Scene(NamedTuple):
     """Arrays have a row for each car, the competitors first."""
 

@@ -5,7 +5,7 @@ All that lies beyond a barrier is solid. A wall may be thin, so it is sought all
 
 import math
 
-from racesim.jit.compiled import inlined, kernel
+from racesim.jit.compiled import kernel, part
 from racesim.jit.records import Rows
 from racesim.sim import impacts
 from racesim.sim.body import move_body, total_mass
@@ -32,7 +32,7 @@ MOST_SPIN = 0.3  # rad in a step: any faster, and a car that rattles between wal
 Overlap = tuple[float, complex, complex]
 
 
-@inlined
+@kernel
 def settle(
     car: CarState, spec: Spec, road: Rows[Sample], walls: Rows[Rail], origin: complex
 ) -> None:
@@ -47,7 +47,7 @@ def settle(
         car.yaw_rate = clamp(car.yaw_rate, MOST_SPIN / car.step)
 
 
-@kernel
+@part
 def meet_barriers(car: CarState, spec: Spec, road: Rows[Sample], walls: Rows[Rail]) -> None:
     last_normal = 0j
     for attempt in range(PASSES):
@@ -178,7 +178,7 @@ def _deepest_in_barriers(car: CarState, spec: Spec, road: Rows[Sample]) -> Overl
         barrier = _barrier(sample, cross(sample.tangent, corner - sample.center))
         overlap = _corner_overlap(barrier, corner)
         deepest = overlap if overlap[0] > deepest[0] else deepest
-    for steps in range(-POST_REACH, POST_REACH + 1):
+    for steps in range(-_posts_near(car, spec, road, -1), _posts_near(car, spec, road, 1) + 1):
         sample = road[neighbor(road, car.cell, steps)]
         post = _barrier(sample, car.offset).post
         inside = (post - complex(car.x, car.y)) * car.heading.conjugate()
@@ -186,6 +186,17 @@ def _deepest_in_barriers(car: CarState, spec: Spec, road: Rows[Sample]) -> Overl
             depth, way_out = _post_overlap(car, spec, inside, _face_to_barrier(car, sample))
             deepest = (depth, post, way_out) if depth > deepest[0] else deepest
     return deepest
+
+
+@kernel
+def _posts_near(car: CarState, spec: Spec, road: Rows[Sample], way: int) -> int:
+    """How many ahead (1) or behind (-1) come before a cross-section that the car cannot reach."""
+    center, reach = complex(car.x, car.y), _reach(spec)
+    for steps in range(POST_REACH):
+        sample = road[neighbor(road, car.cell, way * (steps + 1))]
+        if way * dot(sample.center - center, sample.tangent) > reach:
+            return steps
+    return POST_REACH
 
 
 @kernel

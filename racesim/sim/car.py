@@ -136,11 +136,13 @@ class Car(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
 
     def enlarged(self, size: float) -> Self:
         """The car that behaves alike in a world where what has this size is full size."""
+        if size == 1:
+            return self
         figures = {name: getattr(self, name) for name in self.__struct_fields__ if name in POWERS}
         figures = {name: value for name, value in figures.items() if value is not None}
         torque = tuple(each / unit("torque", size) for each in figures.pop("torque"))
         grown = enlarged_figures(figures, size)
-        return self if size == 1 else msgspec.structs.replace(self, torque=torque, **grown)
+        return msgspec.structs.replace(self, torque=torque, **grown)
 
     def laden_mass(self, fuel: float) -> float:
         return self.mass + FUEL_DENSITY * fuel

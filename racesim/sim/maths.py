@@ -43,4 +43,6 @@ def between(value: float, low: float, high: float) -> float:
 @kernel
 def wrapped(difference: float, period: float) -> float:
     """The same place on a loop, from minus half the period to under plus half."""
+    if abs(difference) < period / 4:  # as it mostly is, which saves a division
+        return difference
     return difference - period * math.floor(difference / period + 0.5)

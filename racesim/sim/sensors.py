@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from racesim.jit.compiled import inlined, kernel
+from racesim.jit.compiled import inlined, kernel, part
 from racesim.jit.records import Rows
 from racesim.sim.maths import cross, dot, norm
 from racesim.sim.progress import NO_SIGN, is_between_borders, lap_gap, neighbor
@@ -21,7 +21,7 @@ LEAP = 8  # cells that rays skip at once where no border comes near them
 LEAST_TURN = 1e-9  # the sine between two rays, under which rounding may have decided their order
 
 
-@kernel
+@part
 def cast_rays(car: CarState, road: Rows[Sample], fan: Points, ranges: Floats) -> None:
     """Fill `ranges` for the unit vectors in `fan`, given in the car's frame.
 

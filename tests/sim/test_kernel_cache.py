@@ -2,12 +2,14 @@
 
 import os
 import sys
+from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 from racesim.drivers.built_in.ace import driver as ace
 from racesim.jit import fingerprint
-from racesim.jit.compiled import PARTS
+from racesim.jit.compiled import PARTS, by_reference, entry_point, kernel
 from racesim.race.advance import advance
 from tests.support.commands import full_disk, launch
 
@@ -69,6 +71,24 @@ def test_a_hook_or_a_pass_that_numba_has_renamed_is_named(tmp_path, renaming, na
     program = f"from numba.core import codegen, compiler; {renaming}{PROGRAM}"
     done = launch("-c", program, environment={"NUMBA_CACHE_DIR": str(tmp_path)})
     assert f"which has no {name}." in done.stderr
+
+
+@by_reference
+class Shelf(NamedTuple):
+    place: int
+    items: np.ndarray
+
+
+@kernel
+def next_shelf(shelf):
+    return Shelf(shelf.place + 1, shelf.items)
+
+
+def test_a_tuple_that_is_passed_by_reference_cannot_outlive_its_kernel():
+    shelf = Shelf(1, np.array([4.0, 5.0, 6.0]))
+    assert entry_point(lambda shelf: shelf.items[shelf.place])(shelf) == 5
+    with pytest.raises(TypeError, match="must be @pasted"):
+        entry_point(lambda shelf: next_shelf(shelf).place)(shelf)
 
 
 def test_a_start_that_compiles_two_batches_says_so_once(tmp_path):

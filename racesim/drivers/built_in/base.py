@@ -15,7 +15,7 @@ from racesim.drivers.built_in.skills.tactics import TACTICS
 from racesim.drivers.interface import Sketch
 from racesim.drivers.readings import Readings
 from racesim.drivers.view import View
-from racesim.jit.compiled import kernel, part_in, through_slot
+from racesim.jit.compiled import by_reference, kernel, part_in, through_slot
 from racesim.options import Physics
 from racesim.rules.records import Orders
 from racesim.sim.car import Car
@@ -29,6 +29,7 @@ SKETCH_AHEAD = np.arange(0.0, 160.0, 4.0)  # m
 LIFTING_SPEED = 12.0  # m/s: any slower, as in gravel, every driver uses all the throttle
 
 
+@by_reference
 class Plan(NamedTuple):
     """What a driver has worked out, or was born with. Any part may be empty."""
 
