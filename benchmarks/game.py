@@ -1,4 +1,4 @@
-"""The game: its difficulties, its career, its rivals, and the files that players send."""
+"""The game: its levels, its career, its rivals, and the files that players send."""
 
 import os
 import random
@@ -15,6 +15,7 @@ import numpy as np
 from pygame import K_RETURN
 
 import racesim
+from benchmarks.players import PLAYERS
 from benchmarks.sweep import main, sweep
 from racesim import cli
 from racesim.game.career.cups import CUPS
@@ -24,38 +25,93 @@ from racesim.game.championship.season import new_season
 from racesim.game.daily import PROGRAM, Daily
 from racesim.game.ghosts import encode_ghost
 from racesim.game.time_trial import TimeTrial
+from racesim.rules.result import finishing_times
 from racesim.track.styles import STYLES
 from racesim.ui.screens.menu.screen import MenuScreen
 from tests.support.career import begin, finish_cup
 from tests.support.keys import scripted, until
-from tests.support.player import NeverBraker, ScriptedPlayer, at_the_wheel, race_the_bots
-
-SEEDS, KILLS, TRIES = 20, 50, 3
-LATEST_KILL = 4.0  # s after a race's results; the next race and its saving take about half that
-# A player, a difficulty, and the worst place that counts
-TRIALS = (
-    (NeverBraker, "medium", 1),
-    (NeverBraker, "hard", 1),
-    (ScriptedPlayer, "easy", 1),
-    (ScriptedPlayer, "medium", 3),
+from tests.support.player import (
+    NeverBraker,
+    Rammer,
+    ScriptedPlayer,
+    WallLeaner,
+    against_the_bots,
+    at_the_wheel,
+    own_result,
 )
+
+ROOMY_STYLES = [style for style in STYLES if style != "cones"]
+RACES, SETTLING_RACES = 8, 2  # of each player in each style; and those of them that do not count
+CLOSE, LOOK_STEPS = 1.5, 25  # s to a rival; and steps between two looks at that
+SCRIPTS = (ScriptedPlayer, Rammer, WallLeaner, NeverBraker)
+CONTENDERS = {30: "careful", 60: "middle", 90: "quick"}  # the player with a chance at each level
+TRACKS, KILLS, TRIES = 2, 50, 3
+LATEST_KILL = 4.0  # s after a race's results; the next race and its saving take about half that
 
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 
 
-def _counts(trial, style, weather, seed):
-    player, level, place = trial
-    car = race_the_bots(level, seed, player, style, weather=weather)
-    return car.status == "finished" and car.position <= place
+def _share_in_company(race):
+    """Runs it. The share of the player's race with a rival `CLOSE` ahead or behind."""
+    own, times, places = [view.name for view in race.views].index("you"), [], []
+    while race.views[own].status == "running":
+        race.step(LOOK_STEPS)
+        times.append(race.time)
+        places.append(race.frame.cars["progress"].copy())
+    times, places = np.array(times), np.maximum.accumulate(places).T
+    is_close = [
+        (np.interp(times - CLOSE, times, other) <= places[own])
+        & (places[own] <= np.interp(times + CLOSE, times, other))
+        for other in np.delete(places, own, axis=0)
+    ]
+    return np.any(is_close, axis=0)[times > 0].mean()
 
 
-def difficulty(seed):
-    """of 20 races from the back: wins without braking on medium and on hard; and with braking,
-    wins on easy and podiums on medium"""
-    for style, weather in product(STYLES, ("dry", "rain")):
-        races = list(product(TRIALS, [style], [weather], range(seed, seed + SEEDS)))
-        counts = np.reshape(sweep(_counts, *zip(*races, strict=True)), (len(TRIALS), -1))
-        print(style, weather, *counts.sum(axis=1), flush=True)
+def _matched_races(style, name, first_seed):
+    """Of a new player: whether each was won, whether they were last, and the share in company."""
+    outcomes, player = [], partial(ScriptedPlayer, skill=PLAYERS[name])
+    with tempfile.TemporaryDirectory() as os.environ["RACESIM_HOME"]:
+        for seed in range(first_seed, first_seed + RACES):
+            race = against_the_bots("matched", seed, player, style)
+            share, place = _share_in_company(race), own_result(race.run()).position
+            outcomes.append((place == 1, place == len(race.views), share))
+    return outcomes[SETTLING_RACES:]
+
+
+def matched(seed):
+    """from each player's third race on: the shares won, ended last, and spent close to a rival"""
+
+    def tell(label, races):
+        print(label, *(f"{each:.0%}" for each in races.reshape(-1, 3).mean(axis=0)), flush=True)
+
+    seeds, by_style = range(seed, seed + RACES * len(PLAYERS), RACES), []
+    for style in ROOMY_STYLES:
+        by_style.append(np.array(sweep(partial(_matched_races, style), PLAYERS, seeds)))
+        for name, races in zip(PLAYERS, by_style[-1], strict=True):
+            tell(f"  {name}", races)
+        tell(style, by_style[-1])
+    for name, races in zip(PLAYERS, np.swapaxes(by_style, 0, 1), strict=True):
+        tell(f"{name}, in all styles", races)
+
+
+def _place_and_time(level, script, style, seed):
+    """The time is beside the best rival's. A car that does not finish has none."""
+    with tempfile.TemporaryDirectory() as os.environ["RACESIM_HOME"]:
+        player = partial(script, skill=PLAYERS[CONTENDERS[level]])
+        results = against_the_bots(level, seed, player, style, laps=2).run()
+    own, times = own_result(results), finishing_times(results.cars)
+    return own.position, times.pop(own.name, np.inf) / min(times.values())
+
+
+def foul_play(seed):
+    """each script's mean place, and the races in which its time beats that of driving properly"""
+    for level in CONTENDERS:
+        races = product([level], SCRIPTS, ROOMY_STYLES, range(seed, seed + TRACKS))
+        outcomes = sweep(_place_and_time, *zip(*races, strict=True))
+        places, times = np.reshape(outcomes, (len(SCRIPTS), -1, 2)).transpose(2, 0, 1)
+        for script, own_places, own_times in zip(SCRIPTS, places, times, strict=True):
+            better = f"{sum(own_times < times[0])} of {len(own_times)}"
+            print(level, script.__name__, f"P{own_places.mean():.1f}", better, flush=True)
 
 
 def _play_career(on_race, on_cup=lambda: None):
@@ -70,31 +126,28 @@ def _play_career(on_race, on_cup=lambda: None):
                 return
             yield from until(MenuScreen, K_RETURN)
 
-    with at_the_wheel(), scripted(script, patience=3600):
+    with at_the_wheel(PLAYERS["middle"]), scripted(script, patience=3600):
         cli.main(["career"])
 
 
 def career(_):
-    """the scripted player, through the real screens: its places, and each cup's minutes"""
-    cars = []
-
-    def note(race):
-        cars.append(next(car for car in race.results().cars if car.driver == "you"))
+    """the middle player, through the real screens: its places and levels, and each cup's minutes"""
 
     def sum_up():
         played = CareerFile().load()
+        races = played.seasons[played.last_cup].races
+        cars = list(map(own_result, races))
         print(
             played.last_cup,
             [car.position for car in cars],
-            f"{sum(car.time_s for car in cars) / 60:.1f} minutes, the first race",
-            f"{cars[0].time_s:.0f} s;",
+            [race.levels.rivals for race in races],
+            f"{sum(car.time_s for car in cars) / 60:.1f} minutes;",
             played.trophies.get(played.last_cup, "no trophy"),
             flush=True,
         )
-        cars.clear()
 
     with tempfile.TemporaryDirectory() as os.environ["RACESIM_HOME"]:
-        _play_career(note, sum_up)
+        _play_career(lambda _: None, sum_up)
         print("NOT complete" if CareerFile().load().next_cup else "complete")
 
 
@@ -179,4 +232,4 @@ def files(_):
 
 
 if __name__ == "__main__":
-    main(difficulty, career, kills, rivals, files)
+    main(matched, foul_play, career, kills, rivals, files)

@@ -15,7 +15,10 @@ from racesim.support.text import nearest
 
 Physics = Literal["kinematic", "dynamic"]
 Weather = Literal["dry", "rain", "changing"]
-Difficulty = Literal["easy", "medium", "hard", "expert"]
+LevelName = Literal["easy", "medium", "hard", "expert"]
+LEVELS = (0, 100)
+Level = Annotated[float, Meta(ge=LEVELS[0], le=LEVELS[1])]
+Difficulty = Literal["matched", LevelName] | Level
 
 LAPS = (1, 10_000)
 TANKS = (0.5, 1000)  # l

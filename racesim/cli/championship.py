@@ -10,9 +10,10 @@ from racesim.cli.racing import play_in_window
 from racesim.game.championship.calendar import DEFAULT_RACES, make_calendar
 from racesim.game.championship.saves import SavedSeason, unfinished_seasons
 from racesim.game.championship.season import Season, new_season
+from racesim.game.levels import read_difficulty
 from racesim.game.players import MOST_PLAYERS
 from racesim.game.preferences import Preferences
-from racesim.options import Difficulty, Physics
+from racesim.options import Physics
 from racesim.support.errors import InputError, require_within
 from racesim.support.text import counted
 from racesim.track.options import RANDOM_SEEDS
@@ -30,7 +31,7 @@ def championship(
     car: str | None = None,
     physics: Physics | None = None,
     qualifying: bool | None = None,
-    difficulty: Difficulty | None = None,
+    difficulty: str | None = None,
     drive: bool = False,
     players: int | None = None,
     resume: bool = False,
@@ -58,9 +59,10 @@ def championship(
     physics
         Under dynamic physics, cars slide and spin; kinematic if not given.
     qualifying
-        A flying lap sets each grid. Without it, the leader of the standings starts last.
+        A flying lap sets each grid. Without it, at a fixed difficulty, the leader starts last.
     difficulty
-        How hard the rivals try. If not given, easy with --drive, and otherwise expert.
+        The pace of the rivals: a level from 0 to 100, easy, medium, hard, expert, or matched to
+        your recent laps. If not given, matched with --drive, and otherwise expert.
     drive
         Drive a car yourself.
     players
@@ -88,7 +90,7 @@ def championship(
             seed,
             make_calendar(seed, races, tracks or (), laps, length, style or ["circuit"]),
             Preferences().profiles[:people] if people else (),
-            difficulty or ("easy" if people else "expert"),
+            read_difficulty(difficulty or ("matched" if people else "expert")),
             car or "",
             physics or "kinematic",
             bool(qualifying),

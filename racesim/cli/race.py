@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from racesim.cli import terminal
 from racesim.cli.flags import RaceFlags, ScrFlags, TrackFlags, given
-from racesim.options import Difficulty
+from racesim.game.levels import read_difficulty
 from racesim.support.errors import InputError, require_within
 from racesim.track.options import TrackOptions
 from racesim.track.themes import ThemeName
@@ -25,7 +25,7 @@ def race(
     time_trial: bool = False,
     ghost: list[Path] | None = None,
     players: int | None = None,
-    difficulty: Difficulty | None = None,
+    difficulty: str | None = None,
     theme: ThemeName | None = None,
     headless: bool = False,
     json: bool = False,
@@ -47,7 +47,7 @@ def race(
     cars
         How many cars, from 1 to 40, cycling through the drivers. With --drive, one is yours.
     drive
-        Drive a car yourself, from the back of the grid.
+        Drive a car yourself. At a fixed difficulty, you start from the back of the grid.
     time_trial
         Drive alone, against the ghost of your best lap.
     ghost
@@ -55,7 +55,8 @@ def race(
     players
         1 or 2 people who drive. Two share a split screen.
     difficulty
-        How hard the built-in drivers try. If not given, easy with --drive, and otherwise expert.
+        The pace of the built-in drivers: a level from 0 to 100, easy, medium, hard, expert, or
+        matched to your recent laps. If not given, matched with --drive, and otherwise expert.
     theme
         The landscape and the light. If not given, the track picks one.
     headless
@@ -115,6 +116,7 @@ def race(
             drivers = from_file.race.field
             cars = from_file.race.cars if cars is None else cars
     chosen = from_file or Settings()
+    usual = chosen.race.difficulty if role == "race" else "expert"
 
     in_window = not (headless or screenshot) and terminal.has_display(role != "watch")
     request = RaceRequest(
@@ -126,7 +128,7 @@ def race(
         role=role,
         players=players or 1,
         theme=theme or chosen.race.theme or None,
-        difficulty=difficulty or (chosen.race.difficulty if role == "race" else "expert"),
+        difficulty=usual if difficulty is None else read_difficulty(difficulty),
         tuning=asdict(chosen.drivers),
         link=scr.link(real_time=in_window),
     )

@@ -1,17 +1,19 @@
 """How hard the built-in drivers try. They slow only themselves: their cars stay as they are.
 
-A level is the pace of an amateur, who keeps to the middle of the road and uses a share of the grip.
-Before a race, test laps hold each rival back to that pace. So a level means the same on any track,
-in any car and in the rain, and nobody has to wait for the player.
+A level is a lap time. Up to hard, it is that of an amateur, who keeps to the middle of the road and
+uses a share of the grip. Before a race, test laps hold each rival back to that time. So a level
+means the same on any track, in any car and in the rain, and nobody has to wait for the player.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
+from racesim.drivers.built_in.ace.driver import Ace
 from racesim.drivers.built_in.base import BuiltIn
 from racesim.drivers.built_in.catalog import RACERS
 from racesim.drivers.built_in.holding_back import held_back
@@ -21,19 +23,21 @@ from racesim.drivers.built_in.skills.lanes import Lines, plain_lines
 from racesim.drivers.built_in.skills.pace import GripUse
 from racesim.drivers.built_in.torcs import Torcs
 from racesim.game.characters import STRENGTHS, TEMPERS, character_of
-from racesim.options import Difficulty, Physics, RaceOptions
+from racesim.game.levels import EASY, EXPERT, HARD, LOWEST, MEDIUM
+from racesim.options import Physics, RaceOptions
 from racesim.race.alone import drive_alone, find_slowing
 from racesim.race.setup import Entry, RaceSetup
 from racesim.sim.car import Car
 from racesim.track.model import Track
 
-# The amateur's share of the grip. On expert, the rivals do their best.
-GRIP_USES: dict[Difficulty, float] = {"easy": 0.31, "medium": 0.44, "hard": 0.8}
+GRIP_USES = {LOWEST: 0.2, EASY: 0.31, MEDIUM: 0.44, HARD: 0.8}  # the amateur's, by the level
+SPANS = list(
+    pairwise([*GRIP_USES, EXPERT])
+)  # within one, each level takes the same share off a lap
 MODEL_POWER = 0.04  # of a small race's size, times that share: there a reaction takes more road
 LEANING = 0.2  # as `held_back` takes it, for a rival with a strength
 TEST_LAPS, NEAR_ENOUGH = 6, 0.001  # the most for each rival, and the share by which it may miss
 SLOWEST = 4.0  # times its best lap
-FIELD_SPREAD = 1.05  # the lap of the slowest rival with a character, over that of the quickest
 MISTAKES = 3.2  # that a field is ready to make in a race; some find no pressure
 RASHNESS = 0.5  # share by which a fiery rival is likelier to make one, and a calm one less
 MISTAKE_PLACES = (0.05, 0.75)  # shares of the race, from which a rival may be ready to
@@ -54,35 +58,44 @@ def is_racer(entry: Entry) -> bool:
     return isinstance(entry.built_in, tuple(RACERS.values()))
 
 
-def paced(setup: RaceSetup, difficulty: Difficulty, cast: Mapping[str, str]) -> dict[str, Entry]:
-    """The built-in racers, by name. `cast` is as `GameRace` takes it."""
-    tester = _Tester(setup, GRIP_USES.get(difficulty))
-    racers = {entry.name: entry for entry in setup.field if is_racer(entry)}
-    return _in_character(setup, tester, racers, cast) if cast else _in_proportion(tester, racers)
+def paced(
+    watch: "Stopwatch", level: float, cast: Mapping[str, str], spread: Sequence[float]
+) -> dict[str, Entry]:
+    """The built-in racers, by name. `cast` is as `GameRace` takes it, and `spread` is theirs."""
+    racers = {entry.name: entry for entry in watch.setup.field if is_racer(entry)}
+    if cast:
+        return _in_character(watch, level, racers, cast, spread)
+    return _in_proportion(watch, level, racers) if level < EXPERT else {}
 
 
-def _in_proportion(tester: "_Tester", racers: dict[str, Entry]) -> dict[str, Entry]:
-    """The quickest in each car laps like the amateur, and the others keep their distance to it."""
-    bests, slowed = {name: tester.lap(entry, 1.0, 0.0) for name, entry in racers.items()}, {}
+def _in_proportion(watch: "Stopwatch", level: float, racers: dict[str, Entry]) -> dict[str, Entry]:
+    """The quickest in each car laps at the level, and the others keep their distance to it."""
+    bests, slowed = {name: watch.lap(entry) for name, entry in racers.items()}, {}
     for name, entry in racers.items():
         peers = (bests[other] or math.inf for other in racers if racers[other].car == entry.car)
-        target = tester.amateur_lap(entry) * bests[name] / min(peers)
-        slowed[name] = replace(entry, built_in=tester.driver_for(entry, target, 0.0)[0])
+        target = watch.lap_at(level, entry) * bests[name] / min(peers)
+        slowed[name] = replace(entry, built_in=watch.driver_for(entry, target, 0.0)[0])
     return slowed
 
 
 def _in_character(
-    setup: RaceSetup, tester: "_Tester", racers: dict[str, Entry], cast: Mapping[str, str]
+    watch: "Stopwatch",
+    level: float,
+    racers: dict[str, Entry],
+    cast: Mapping[str, str],
+    spread: Sequence[float],
 ) -> dict[str, Entry]:
     """Each is a step slower than the next, however slow that one is."""
+    setup = watch.setup
     rng = np.random.default_rng([setup.seed, MISTAKE_STREAM])
     is_unpressed = not (setup.options.contact or setup.flying_start)  # it sees no other car
-    slowed, step, ahead = {}, FIELD_SPREAD ** (1 / max(1, len(cast) - 1)), 0.0
-    for name in reversed([*cast]):
+    steps = [later / earlier for earlier, later in pairwise([1.0, *spread])]
+    slowed, ahead = {}, 0.0
+    for name, step in zip(reversed([*cast]), steps, strict=True):
         entry, character = racers[name], character_of(cast[name])
         temper, leaning = TEMPERS[character.temper], LEANING * STRENGTHS[character.strength]
-        target = max(tester.amateur_lap(entry), step * ahead)
-        driver, lap = tester.driver_for(entry, target, leaning)
+        target = max(watch.lap_at(level, entry) if level < EXPERT else 0.0, step * ahead)
+        driver, lap = watch.driver_for(entry, target, leaning)
         driver, ahead = replace(driver, temper=temper), max(target, lap)
         if rng.random() < MISTAKES / len(cast) * (1 + RASHNESS * temper):
             errs_from = rng.uniform(*MISTAKE_PLACES)
@@ -91,23 +104,43 @@ def _in_character(
     return slowed
 
 
-class _Tester:
-    """Flying laps alone, in the race's weather. One that is not finished counts as 0 s."""
+class Stopwatch:
+    """Flying laps alone, in a race's weather. One that is not finished counts as 0 s."""
 
-    def __init__(self, setup: RaceSetup, grip_use: float | None) -> None:
+    def __init__(self, setup: RaceSetup) -> None:
         options = RaceOptions(laps=1, physics=setup.options.physics, weather=setup.options.weather)
+        self.setup = setup
         self._alone = partial(replace, setup, options=options, flying_start=True, is_practice=True)
-        self._grip_use = grip_use and grip_use * setup.size**MODEL_POWER
         self._laps: dict[object, float] = {}
 
-    def amateur_lap(self, entry: Entry) -> float:
-        """0 on expert, which has no amateur."""
-        amateur = replace(entry, kind="amateur", handicap=None)
-        return self._time(amateur, Amateur(margin=1 - self._grip_use)) if self._grip_use else 0.0
+    def lap_at(self, level: float, entry: Entry) -> float:
+        """The time that a level stands for, in that entry's car."""
+        if level in GRIP_USES:
+            use = GRIP_USES[int(level)] * self.setup.size**MODEL_POWER
+            return self._time(replace(entry, kind="amateur", handicap=None), Amateur(1 - use))
+        if level == EXPERT:
+            return self._time(replace(entry, kind=Ace.name, handicap=None), Ace())
+        low, high = next(span for span in SPANS if level < span[1])
+        slow, quick = self.lap_at(low, entry), self.lap_at(high, entry)
+        return slow and slow * min(1.0, quick / slow or 1.0) ** ((level - low) / (high - low))
 
-    def lap(self, entry: Entry, slowness: float, leaning: float) -> float:
+    def level_of(self, lap: float, entry: Entry) -> float:
+        """The other way round. It stops at the ends of the scale."""
+        for low, high in SPANS:
+            slow, quick = self.lap_at(low, entry), self.lap_at(high, entry)
+            if lap >= slow > 0:
+                return low
+            if slow > lap > quick > 0:
+                return low + (high - low) * math.log(slow / lap) / math.log(slow / quick)
+        return EXPERT
+
+    def lap(self, entry: Entry, slowness: float = 1.0, leaning: float = 0.0) -> float:
         assert entry.built_in
         return self._time(entry, held_back(entry.built_in, slowness, leaning))
+
+    def lap_as_it_is(self, entry: Entry) -> float:
+        assert entry.built_in
+        return self._time(entry, entry.built_in)
 
     def driver_for(self, entry: Entry, target: float, leaning: float) -> tuple[BuiltIn, float]:
         """Held back to a lap time, as far as it can be; and the lap that it then drives."""
@@ -120,7 +153,7 @@ class _Tester:
         slowness = math.exp(find_slowing(miss_with, math.log(SLOWEST), TEST_LAPS, NEAR_ENOUGH))
         if slowness > 1 and (lap := self.lap(entry, slowness, leaning)):
             return held_back(entry.built_in, slowness, leaning), lap
-        return entry.built_in, self.lap(entry, 1.0, 0.0)
+        return entry.built_in, self.lap(entry)
 
     def _time(self, entry: Entry, driver: BuiltIn) -> float:
         key = entry.kind, entry.raced_car, driver.margin, driver.lift

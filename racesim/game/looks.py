@@ -1,7 +1,7 @@
 """How a race is to look. Its results carry this among their options, so that a replay matches."""
 
-from collections.abc import Mapping
-from itertools import count
+from collections.abc import Mapping, Sequence
+from itertools import count, zip_longest
 from typing import Annotated, Literal, Self, get_args
 
 import msgspec
@@ -32,7 +32,7 @@ class Looks(msgspec.Struct, frozen=True, omit_defaults=True):
     liveries: tuple[Livery, ...] = ()
     """In grid order."""
     call_signs: tuple[str, ...] = ()
-    """What the window calls the first cars of the grid, in place of their names in the results."""
+    """What the window calls the first cars of the grid. An empty one leaves a car its name."""
 
     @classmethod
     def of(cls, results: Results) -> Self:
@@ -44,10 +44,21 @@ class Looks(msgspec.Struct, frozen=True, omit_defaults=True):
         cars = len(results.cars)
         liveries = given.liveries if len(given.liveries) == cars else hand_out_liveries(cars)
         call_signs = tuple(map(tidy_name, given.call_signs))
-        names = {*call_signs, *(car.name for car in results.cars)}
-        are_sound = len(call_signs) <= cars and len(names) == cars + len(call_signs)
+        names = [*filter(None, call_signs), *(car.name for car in results.cars)]
+        are_sound = len(call_signs) <= cars and len({*names}) == len(names)
         theme = given.theme or theme_for(str(results.track["name"]))
         return cls(theme, liveries, call_signs if are_sound else ())
+
+    def shown_names(self, names: Sequence[str]) -> tuple[str, ...]:
+        """From those in the results, in grid order."""
+        return tuple(sign or name for sign, name in zip_longest(self.call_signs, names))
+
+    def in_order(self, cars: Sequence[int]) -> "Looks":
+        """For another grid of the same cars."""
+        signs = dict(enumerate(self.call_signs))
+        liveries = tuple(self.liveries[car] for car in cars)
+        call_signs = tuple(signs.get(car, "") for car in cars) if signs else ()
+        return Looks(self.theme, liveries, call_signs)
 
 
 def hand_out_liveries(cars: int, wishes: Mapping[int, ColorName] = {}) -> tuple[Livery, ...]:

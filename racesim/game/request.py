@@ -11,6 +11,7 @@ from racesim.drivers.field import make_field, name_of
 from racesim.drivers.outside.scr.port import Link
 from racesim.drivers.person import Person
 from racesim.game.championship.roster import make_roster
+from racesim.game.field import matched_grid
 from racesim.game.game_race import GameRace
 from racesim.game.ghosts import Ghost, together
 from racesim.game.looks import Looks, hand_out_liveries
@@ -72,7 +73,9 @@ class RaceRequest:
         looks, people = self._looks(bots, profiles), profiles[: self.people]
         cast = dict(zip(names, looks.call_signs, strict=False)) if people else {}
         tuning = dict(self.tuning) if any(self.tuning.values()) else None
-        keywords = self.options.keywords | ({"car": self.venue.car} if self.venue else {})
+        keywords: dict[str, Any] = self.options.keywords | (
+            {"car": self.venue.car} if self.venue else {}
+        )
         if self.options.balance is None:
             keywords["balance"] = self.is_default_field and not people
         persons = [Person() for _ in people]
@@ -83,16 +86,24 @@ class RaceRequest:
                 "starts": [rolling.start],
                 "slipstream": False,
             }  # a tow is no one's own pace
+        players = player_names(people, names)
+        cars = list(zip(drivers, names, bots, strict=True))
+        cars += [(each, name, Person.name) for each, name in zip(persons, players, strict=True)]
+        if cast and self.difficulty == "matched":
+            grid = matched_grid(range(len(bots)), range(len(bots), len(cars)), track)
+            cars, looks = [cars[each] for each in grid], looks.in_order(grid)
+        field, names, kinds = map(list, zip(*cars, strict=True))
         return GameRace(
             track,
-            drivers + persons,
+            field,
             self.difficulty,
             cast,
             self.tuning,
+            players=players,
             seed=self.where.seed or 0,
-            names=names + player_names(people, names),
+            names=names,
             flying_start=self.role == "time trial",
-            billing=Billing(bots + [Person.name] * len(people), self.difficulty, tuning, looks),
+            billing=Billing(kinds, self.difficulty, tuning, looks),
             **keywords,
         )
 

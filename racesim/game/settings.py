@@ -11,6 +11,7 @@ from racesim.drivers.aids import Aids
 from racesim.drivers.built_in.brains.brain import Kind
 from racesim.drivers.built_in.catalog import DEFAULT_FIELD, RACERS
 from racesim.game.championship.calendar import DEFAULT_RACES, MOST_RACES
+from racesim.game.levels import EASY, level_of
 from racesim.game.players import MOST_PLAYERS, Profile, SecondProfile
 from racesim.game.request import Role
 from racesim.options import FUEL, TANKS, Difficulty, RaceOptions
@@ -34,12 +35,15 @@ class Player(Struct):
     racing_line: bool = True
     steering_aid: bool = True
     braking_aid: bool | Literal["always"] = True
-    """`True` is for races on easy."""
+    """`True` is for races at a fixed level, up to easy."""
     stability_aid: bool = True
     shake: bool = True
 
     def aids(self, difficulty: Difficulty | None) -> Aids:
-        brakes = self.braking_aid == "always" or (self.braking_aid and difficulty == "easy")
+        is_easy = (
+            difficulty is not None and difficulty != "matched" and level_of(difficulty) <= EASY
+        )
+        brakes = self.braking_aid == "always" or (self.braking_aid and is_easy)
         return Aids(self.steering_aid, bool(brakes), self.stability_aid)
 
 
@@ -54,7 +58,7 @@ class Choices(RaceOptions, frozen=False):  # type: ignore[misc]
     seed: Seed | None = None
     cars: Annotated[int, Meta(ge=1, le=MOST_CARS)] = len(DEFAULT_FIELD)
     drivers: Rivals = "mixed"
-    difficulty: Difficulty = "easy"
+    difficulty: Difficulty = "matched"
     players: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)] = 1
     theme: Literal["", ThemeName] = ""
     races: Annotated[int, Meta(ge=1, le=MOST_RACES)] = DEFAULT_RACES

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from racesim.drivers.field import DriverChoice
-from racesim.options import TANKS, Difficulty, Physics
+from racesim.options import TANKS, Difficulty, Level, Physics
 from racesim.race.setup import CarChoice, RaceSetup
 from racesim.rules.result import CarResult, finishing_times
 from racesim.sim.car import Car, is_shipped
@@ -26,6 +26,17 @@ class Billing(msgspec.Struct, frozen=True, omit_defaults=True):
     looks: msgspec.Struct | None = None
 
 
+class Levels(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Of a race that people drive in, or that is matched to them."""
+
+    rivals: Level
+    driven: dict[str, Level] = {}
+    """By each player who has completed a lap: the level whose best rival they would have tied."""
+    change: float = 0.0
+    next: Level | None = None
+    """What is matched to them after this race, and by how much the race has changed that."""
+
+
 class Results(msgspec.Struct, frozen=True):
     track: dict[str, Any]
     seed: int
@@ -36,6 +47,7 @@ class Results(msgspec.Struct, frozen=True):
     options: dict[str, Any]
     """What else it takes to make this race again."""
     racesim_version: str = __version__
+    levels: Levels | msgspec.UnsetType = msgspec.UNSET
 
     def outcome(self, car: CarResult) -> str:
         """The winner's time, another finisher's gap, or why a car did not finish."""

@@ -120,6 +120,8 @@ def _tidy(value: Any, expected: Type, place: str) -> Any:
             return [_tidy(item, kind, place) for item, kind in zip(value, kinds, strict=True)]
         case UnionType(types=(LiteralType(), BoolType())), str() if spelling(value) in TRUTHS:
             return TRUTHS[spelling(value)]
+        case UnionType(types=(LiteralType(), FloatType())), str() if value[:1].isdecimal():
+            return value
         case UnionType(types=(LiteralType() as words, *others)), str() | list():
             return _tidy(value, words if isinstance(value, str) else others[0], place)
         case UnionType(types=(StructType(tag_field=str(key)), *_) as kinds), dict():

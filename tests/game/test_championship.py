@@ -69,7 +69,7 @@ def test_later_rounds_are_longer_with_wear_and_rain():
     assert (last.laps > first.laps, last.weather != "dry", last.tire_wear > 0) == (True,) * 3
 
 
-@pytest.mark.parametrize("change", [{"version": 3}, {"roster": []}, {"rounds": "all"}])
+@pytest.mark.parametrize("change", [{"version": 4}, {"roster": []}, {"rounds": "all"}])
 def test_a_file_that_cannot_be_read_is_named_and_left_alone(capsys, home, change):
     as_json(capsys, "championship", "--headless", "--tracks", "oval", "--laps", 1)
     (path,) = (home / "championships").iterdir()

@@ -24,12 +24,15 @@ def test_on_medium_it_takes_braking_to_reach_the_podium(style, weather):
     assert braker <= 3 < other
 
 
+ALL_KINDS = ["easy", 0, 21, "hard", "matched", None]
+
+
 @pytest.mark.parametrize(
-    ("setting", "levels"), [(True, ["easy"]), ("always", ["easy", "hard", None]), (False, [])]
+    ("setting", "levels"), [(True, ["easy", 0]), ("always", ALL_KINDS), (False, [])]
 )
 def test_the_braking_aid_is_for_easy_and_for_those_who_ask(setting, levels):
     player = Player(braking_aid=setting)
-    assert [each for each in ("easy", "hard", None) if player.aids(each).braking] == levels
+    assert [each for each in ALL_KINDS if player.aids(each).braking] == levels
 
 
 def test_the_braking_aid_is_not_the_quick_way(short_track):

@@ -17,7 +17,15 @@ SEASON = "championship", "--headless", "--seed", 3
 
 @pytest.mark.parametrize(
     ("level", "scale", "share"),
-    [("easy", 1, 0.31), ("medium", 1, 0.44), ("hard", 1, 0.8), ("medium", 0.1, 0.93 * 0.44)],
+    [
+        ("easy", 1, 0.31),
+        ("medium", 1, 0.44),
+        ("hard", 1, 0.8),
+        ("medium", 0.1, 0.93 * 0.44),
+        (0, 1, 0.2),
+        (40, 1, 0.44),
+        (55, 1, math.sqrt(0.44 * 0.8)),
+    ],
 )
 def test_a_level_laps_like_a_driver_who_uses_its_share_of_the_grip(
     capsys, tmp_path, level, scale, share
@@ -40,11 +48,11 @@ def test_a_season_has_six_races_that_grow_and_bring_wear_and_then_rain(capsys):
     assert [each["weather"] != "dry" for each in options] == [False] * 3 + [True] * 3
 
 
-@pytest.mark.parametrize(("level", "contact"), [("easy", False), ("medium", False), ("hard", True)])
-def test_among_cones_cars_go_through_each_other_on_easy_and_medium(capsys, level, contact):
+@pytest.mark.parametrize("level", ["easy", "matched"])
+def test_among_cones_too_cars_cannot_go_through_each_other(capsys, level):
     flags = "--style", "cones", "--length", 200, "--races", 1, "--laps", 1, "--difficulty", level
     (race,) = as_json(capsys, *SEASON, *flags)["races"]
-    assert race["options"]["contact"] == contact
+    assert race["options"]["contact"]
 
 
 def test_each_style_brings_its_theme(capsys):
@@ -60,20 +68,20 @@ def test_each_style_brings_its_theme(capsys):
         assert as_json(capsys, *flags)["options"]["theme"] == theme
 
 
-def test_the_cups_have_their_styles_cars_and_levels():
+def test_the_cups_have_their_styles_cars_and_floors():
     rows = [
-        (cup.name, *{each.where.style for each in cup.rounds}, cup.car, cup.difficulty, cup.physics)
+        (cup.name, *{each.where.style for each in cup.rounds}, cup.car, cup.floor, cup.physics)
         for cup in CUPS
     ]
     assert rows == [
-        ("Kart Cup", "kart", "kart", "easy", "kinematic"),
-        ("Model Cup", "indoor", "tenth", "medium", "kinematic"),
-        ("Cone Cup", "cones", "student", "medium", "kinematic"),
-        ("Street Cup", "street", "touring", "medium", "kinematic"),
-        ("Rally Cup", "rally", "rally", "medium", "kinematic"),
-        ("Drift Cup", "rally", "rally", "easy", "dynamic"),
-        ("GT Cup", "circuit", "gt", "medium", "kinematic"),
-        ("Formula Cup", "circuit", "formula", "medium", "kinematic"),
+        ("Kart Cup", "kart", "kart", 8, "kinematic"),
+        ("Street Cup", "street", "touring", 15, "kinematic"),
+        ("Cone Cup", "cones", "student", 22, "kinematic"),
+        ("Rally Cup", "rally", "rally", 29, "kinematic"),
+        ("Drift Cup", "rally", "rally", 36, "dynamic"),
+        ("Model Cup", "indoor", "tenth", 43, "kinematic"),
+        ("GT Cup", "circuit", "gt", 50, "kinematic"),
+        ("Formula Cup", "circuit", "formula", 57, "kinematic"),
     ]
 
 

@@ -26,9 +26,10 @@ def _at_home(home):
 def test_a_career_goes_on():
     career = CareerFile().load()
     assert_whole(career, STORED / "career" / "career.json")
-    assert (career.next_cup, career.paints) == (CUPS[1], ["teal"])
-    season = SavedCup(CareerFile(), CUPS[1], Profile()).season
-    assert season.next_race().track.name == "indoor seed 202"
+    assert (career.next_cup.name, career.paints) == ("Model Cup", ["teal"])
+    assert [cup.car for cup in CUPS if career.is_open(cup)] == ["kart", "touring", "tenth"]
+    race = SavedCup(CareerFile(), career.next_cup, Profile()).season.next_race()
+    assert (race.track.name, race.level) == ("indoor seed 202", 40)
 
 
 def test_a_streak_and_the_days_tracks():

@@ -208,14 +208,20 @@ class WallLeaner(ScriptedPlayer):
         return 1.6 * super().own_speed(view, distance)
 
 
-def race_the_bots(difficulty, seed, player=ScriptedPlayer, style=None, **rules):
-    """The player's result in the race that the J key starts, with a new player's aids."""
+def against_the_bots(difficulty, seed, player=ScriptedPlayer, style=None, length=None, **rules):
+    """The race that the J key starts, with a new player's aids."""
+    where = TrackOptions(seed=seed, style=style, length=length)
     with patch("racesim.game.request.Person") as person:
         person.name, person.side_effect = Person.name, lambda: player(Player().aids(difficulty))
-        race = RaceRequest(
-            TrackOptions(seed=seed, style=style),
-            RaceOptions(**rules),
-            role="race",
-            difficulty=difficulty,
+        return RaceRequest(
+            where, RaceOptions(**rules), role="race", difficulty=difficulty
         ).prepare()
-    return next(car for car in race.run().cars if car.driver == Person.name)
+
+
+def own_result(results):
+    return next(car for car in results.cars if car.driver == Person.name)
+
+
+def race_the_bots(*arguments, **keywords):
+    """The player's result in such a race."""
+    return own_result(against_the_bots(*arguments, **keywords).run())

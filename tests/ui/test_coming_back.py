@@ -51,8 +51,8 @@ def test_the_first_cup_is_won_and_leads_to_the_second(play):
         first = yield from begin()
         assert next(car for car in first.results().cars if car.name == "you").time_s < 120
         yield from until(MenuScreen, K_RETURN)
-        assert (yield from finish_cup()).page.start.label == "Next: Model Cup"
-        assert (yield from until(MenuScreen, K_RETURN)).page.title == "Round 1 of 5"
+        assert (yield from finish_cup()).page.start.label == "Next: Street Cup"
+        assert (yield from until(MenuScreen, K_RETURN)).page.title == "Round 1 of 4"
 
     play(script, "career")
     assert [*CareerFile().load().trophies] == ["Kart Cup"]

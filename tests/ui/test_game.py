@@ -31,7 +31,7 @@ def test_it_opens_into_a_race_which_one_key_joins(play):
         watched = yield from until(RaceScreen)
         driven = yield from until(RaceScreen, pygame.K_j)
         assert len(names(watched)) == 10
-        assert names(driven) == [*names(watched), "you"]
+        assert sorted(names(driven)) == sorted([*names(watched), "you"])
         assert driven.broadcast.feed.track.name == watched.broadcast.feed.track.name
 
     play(script)

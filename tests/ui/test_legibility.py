@@ -12,6 +12,7 @@ from datetime import date
 from functools import partial
 from types import SimpleNamespace
 
+import msgspec
 import pygame
 import pytest
 from PIL import Image
@@ -35,6 +36,7 @@ from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.broadcast.monitor import Monitor
 from racesim.ui.broadcast.season import QualifyingBroadcast, SeasonBroadcast
 from racesim.ui.broadcast.time_trial import TrialBroadcast
+from racesim.ui.broadcast.timed_run import TimedRunBroadcast
 from racesim.ui.draw.camera import Mode
 from racesim.ui.draw.canvas import Box, Canvas
 from racesim.ui.hud import name_tags
@@ -55,7 +57,7 @@ from racesim.ui.screens.training import TrainingScreen
 from racesim.ui.screens.watch import _OneRace
 from tests.support.keys import press, until
 from tests.support.legibility import Page, watch_the_drawing
-from tests.support.player import SeatedPlayer
+from tests.support.player import SeatedPlayer, at_the_wheel
 from tests.support.rigs import set_down
 
 SIZES = (800, 500), (1280, 720), (1920, 1080)
@@ -373,7 +375,7 @@ def test_the_menus(eye, play, tmp_path):
         yield from tour(eye)
         yield from choose(question, "Yes, leave the race")
         yield from tour(eye)
-        eye.saw("won on expert", "after a podium")
+        eye.saw("won at level 100", "after a podium")
 
     play(script, "--drive", *SMALL)
 
@@ -409,10 +411,26 @@ def test_a_season(eye, play, home):
     play(script, "championship", "--players", 2, "--qualifying", "--races", 1, *SMALL)
 
 
+@visits(TimedRunBroadcast)
+def test_a_timed_run(eye, screen_for):
+    season = CareerFile().load().season_for(CUPS[2], PROFILES[0])
+    season.rounds = [msgspec.structs.replace(season.round, laps=2)]
+    season.qualify_rivals()
+    with at_the_wheel():
+        screen = screen_for(TimedRunBroadcast(season))
+    race = screen.broadcast.feed
+    for is_due in (lambda: True, lambda: race.views[0].lap == 2, lambda: race.finished):
+        while not is_due():
+            race.step(100)
+        screen.broadcast.observe()
+        eye.look(screen)
+    eye.saw("TIMES TO BEAT", "AFTER LAP 1", "POINTS", "your level is now")
+
+
 @visits(MenuScreen, QualifyingBroadcast)
 def test_a_long_season_in_a_cup(eye, play, screen_for):
     def script():
-        yield from tour(eye, ["Calendar"])
+        yield from tour(eye, ["Calendar"], ["Begin the cup again"])
         yield from choose((yield from until(MenuScreen, K_ESCAPE)), "Medals")
         yield from tour(eye)
         eye.saw("Rival", f"R{MOST_RACES - 1}", "to win one")

@@ -1,8 +1,9 @@
 """How far a player has got. It is all in one file, which is replaced whole after each race."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Literal, get_args
+from itertools import pairwise
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
@@ -10,48 +11,67 @@ from msgspec.structs import replace
 
 from racesim.game.career.cups import CUPS, Cup
 from racesim.game.championship.points import PODIUM
-from racesim.game.championship.roster import make_roster
+from racesim.game.championship.roster import Competitor, make_roster
 from racesim.game.championship.saves import SavedSeason
 from racesim.game.championship.season import Season
+from racesim.game.form import NEW_KIND, level_shown
 from racesim.game.kept_file import KeptFile
+from racesim.game.levels import LOWEST, level_of
 from racesim.game.looks import COLOR_NAMES, PRIZE_COLORS, PrizeName
-from racesim.game.players import Profile
-from racesim.options import Difficulty
+from racesim.game.players import Profile, player_names
+from racesim.options import Level, LevelName
 from racesim.support.home import data_folder
 from racesim.support.text import counted
 
-FORMAT, VERSION = "racesim-career", 1
+FORMAT, VERSION = "racesim-career", 2
 RIVALS_SEED = 1  # the same rivals are in every cup
-LEVELS: tuple[Difficulty, ...] = get_args(Difficulty)
+FRONT_RUNNERS = 3  # the quickest of them, who take turns at being the player's own rival
+PLACE_WORTH = 3  # levels that make up for one step of the podium
+AFTER_LESSON = "lesson"  # in place of a cup's name
+ORDER_IN_VERSION_1 = ("Kart", "Model", "Cone", "Street", "Rally", "Drift", "GT", "Formula")
 
 
 class Trophy(msgspec.Struct, frozen=True):
     place: Annotated[int, Meta(ge=1, le=PODIUM)]
-    difficulty: Difficulty
+    difficulty: LevelName | Level
 
     @property
-    def worth(self) -> tuple[int, int]:
-        return LEVELS.index(self.difficulty), -self.place
+    def level(self) -> float:
+        return level_of(self.difficulty)
+
+    @property
+    def worth(self) -> float:
+        return self.level - PLACE_WORTH * self.place
 
 
 class Career(msgspec.Struct):
     has_had_lesson: bool = False
     paint: Literal["", PrizeName] = ""
     """Empty for the player's own color."""
-    least_difficulty: Difficulty = "easy"
-    """For a player who wants more than a cup's own."""
+    least_difficulty: LevelName = "easy"
+    """For a player who wants more than they are given. Easy asks for nothing."""
     last_cup: str = ""
     seasons: dict[str, Season] = {}
     """The latest try at each cup, by its name."""
     trophies: dict[str, Trophy] = {}
     """The best from each."""
+    shown: dict[str, Level] = {}
+    """The player's highest level in the lesson, and in earlier tries at each cup."""
+    ended: list[str] = []
+    """The cups that have been raced to the end."""
+    opened: list[str] | None = None
+    """Those that were open in version 1, which had them in another order."""
 
     def __post_init__(self) -> None:
         if any(len(season.players) != 1 for season in self.seasons.values()):
             raise ValueError("each of its cups must have one player")
+        if self.opened is None:
+            steps = pairwise(f"{each} Cup" for each in ORDER_IN_VERSION_1)
+            self.opened = [later for earlier, later in steps if earlier in self.trophies]
 
     def is_open(self, cup: Cup) -> bool:
-        return cup is CUPS[0] or CUPS[CUPS.index(cup) - 1].name in self.trophies
+        follows_podium = cup is CUPS[0] or CUPS[CUPS.index(cup) - 1].name in self.trophies
+        return follows_podium or cup.name in (self.opened or ())
 
     @property
     def paints(self) -> list[PrizeName]:
@@ -67,8 +87,19 @@ class Career(msgspec.Struct):
         season = self.seasons.get(cup.name)
         return season if season and not season.is_over else None
 
-    def difficulty_of(self, cup: Cup) -> Difficulty:
-        return max(cup.difficulty, self.least_difficulty, key=LEVELS.index)
+    def level_of(self, cup: Cup) -> float:
+        """Of its next race. No slow lap lowers it.
+
+        Until a cup has been raced to the end, the one before it says what the player can do.
+        """
+        season = self.under_way(cup)
+        if season and season.races:
+            fixed = season.difficulty  # in a cup that was begun in version 1
+            return (season.level or cup.floor) if fixed == "matched" else level_of(fixed)
+        before = AFTER_LESSON if cup is CUPS[0] else CUPS[CUPS.index(cup) - 1].name
+        expected = LOWEST if cup.name in self.ended else self.shown.get(before, LOWEST) - NEW_KIND
+        asked = LOWEST if self.least_difficulty == "easy" else level_of(self.least_difficulty)
+        return round(max(cup.floor, asked, expected, self.shown.get(cup.name, LOWEST)), 1)
 
     def color_of(self, profile: Profile) -> int:
         return PRIZE_COLORS[self.paint] if self.paint else COLOR_NAMES.index(profile.color)
@@ -77,14 +108,21 @@ class Career(msgspec.Struct):
         """To go on with, or to begin. Until it has had a race, it follows the player's choices."""
         season = self.under_way(cup)
         if season is None or not season.races:
-            rules = self.difficulty_of(cup), cup.car, cup.physics, False
-            season = Season(
-                cup.rounds[0].seed, *rules, cup.rounds, make_roster(RIVALS_SEED, [profile])
-            )
+            roster = make_roster(RIVALS_SEED, [profile])
+            rules = cup.car, cup.physics, False, cup.rounds, roster
+            season = Season(cup.rounds[0].seed, "matched", *rules, level=self.level_of(cup))
+        if len(season.rounds) == len(cup.rounds):  # those to come are as this release has them
+            season.rounds = season.rounds[: len(season.races)] + cup.rounds[len(season.races) :]
+        self.dress(season, profile)
+        return season
+
+    def dress(self, season: Season, profile: Profile) -> None:
+        """Give the player's car the name and the paint that they have chosen."""
+        (name,) = player_names([profile], [each.name for each in season.rivals])
+        season.rename(season.players[0].name, name)
         *rivals, player = season.roster
         livery = replace(player.livery, color=self.color_of(profile))
         season.roster = [*rivals, replace(player, livery=livery)]
-        return season
 
     def note(self, cup: Cup, season: Season) -> None:
         """Unless it has not begun, or another window has got farther in it."""
@@ -92,16 +130,30 @@ class Career(msgspec.Struct):
         if len(season.races) < (len(known.races) if known else 1):
             return
         self.seasons, self.last_cup = self.seasons | {cup.name: season}, cup.name
-        if season.is_over and (place := season.standing_of(season.players[0]).position) <= PODIUM:
-            won = Trophy(place, season.difficulty)
+        if not season.is_over:
+            return
+        self.note_shown(cup.name, season.levels_driven)
+        self.ended = sorted({*self.ended, cup.name})
+        if (place := season.standing_of(season.players[0]).position) <= PODIUM:
+            raced_at = season.raced_at
+            won = Trophy(place, cup.floor if raced_at == "matched" else raced_at)
             best = max(self.trophies.get(cup.name, won), won, key=lambda trophy: trophy.worth)
             self.trophies = self.trophies | {cup.name: best}
 
-    def rivalry(self, season: Season) -> list[str]:
-        """The rival who is nearest on points in a cup, and how the two stand over the career."""
-        own = season.standing_of(season.players[0])
-        others = (each for each in season.standings if each.name != own.name)
-        rival = min(others, key=lambda each: abs(each.points - own.points))
+    def note_shown(self, name: str, driven: Sequence[float]) -> None:
+        self.shown = self.shown | {name: max(self.shown.get(name, LOWEST), level_shown(driven))}
+
+    def give_up(self, cup: Cup) -> None:
+        """The try that is under way, so that the cup begins again."""
+        if season := self.under_way(cup):
+            self.note_shown(cup.name, season.levels_driven)
+            self.seasons = {name: each for name, each in self.seasons.items() if each is not season}
+
+    def rivalry(self, cup: Cup, season: Season) -> list[str]:
+        """How the player and their rival stand in a cup, and over the career."""
+        own, rival = map(season.standing_of, (season.players[0], rival_in(cup, season)))
+        if not season.races:
+            return [f"Your rival in this cup: {rival.name}"]
         wins = [
             places[each.players[0].name] < places[rival.name]
             for each in self.seasons.values()
@@ -114,6 +166,10 @@ class Career(msgspec.Struct):
             f"Rival: {rival.name}, {stand if lead else 'level with'} you",
             f"Head to head: you {sum(wins)}, {rival.name} {len(wins) - sum(wins)}",
         ]
+
+
+def rival_in(cup: Cup, season: Season) -> Competitor:
+    return season.rivals[-1 - CUPS.index(cup) % min(FRONT_RUNNERS, len(season.rivals))]
 
 
 class CareerFile:

@@ -40,6 +40,8 @@ class Round(msgspec.Struct, frozen=True, omit_defaults=True):
     """What a track from a file calls itself."""
     style: StyleName | None = None
     """Of a generated one; a circuit without."""
+    is_timed: bool = False
+    """If so, the cars run one at a time."""
 
     @property
     def where(self) -> TrackOptions:

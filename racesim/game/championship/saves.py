@@ -14,7 +14,7 @@ from racesim.support.errors import InputError
 from racesim.support.home import data_folder, newest_first
 from racesim.support.writing import file_at
 
-FORMAT, VERSION = "racesim-championship", 2
+FORMAT, VERSION = "racesim-championship", 3
 FOLDER = "championships"
 
 log = logging.getLogger(__name__)

@@ -2,6 +2,7 @@
 
 import math
 import secrets
+import statistics
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -14,13 +15,18 @@ from racesim.drivers.person import Person
 from racesim.game.championship.calendar import MOST_RACES, Round
 from racesim.game.championship.points import SeasonStanding, standings
 from racesim.game.championship.roster import Competitor, make_roster
+from racesim.game.championship.timed_runs import ranked, run_in_turn
+from racesim.game.field import matched_grid
+from racesim.game.form import Climb
 from racesim.game.game_race import GameRace
+from racesim.game.levels import EXPERT
 from racesim.game.looks import Looks
 from racesim.game.players import Profile
-from racesim.options import Difficulty, Physics
+from racesim.options import Difficulty, Level, Physics
 from racesim.race.race import Race
 from racesim.race.results import Billing, Results
 from racesim.rules.grid import MOST_CARS
+from racesim.rules.result import CarResult
 from racesim.sim.car import Car, load_car
 from racesim.sim.fit import own_car, require_fit
 from racesim.support.files import SHIPPED_CARS, anchored
@@ -39,6 +45,10 @@ class Season(msgspec.Struct):
     races: list[Results] = []
     qualifying: dict[str, float | None] = {}
     """The laps that have been set for the next race, by name. `None` is one that did not count."""
+    runs: list[CarResult] = []
+    """The rivals', if the next round is timed."""
+    level: Level | None = None
+    """Of a cup's next race. Any other season that is matched goes by the players' form."""
 
     def __post_init__(self) -> None:
         names = sorted({each.name for each in self.roster})
@@ -71,12 +81,26 @@ class Season(msgspec.Struct):
 
     @property
     def grid(self) -> list[Competitor]:
-        """By qualifying laps. Without those, the leader of the standings starts last."""
+        """By qualifying laps. Without those, at a fixed level, the leader starts last."""
         grid = self.roster
+        if self.difficulty == "matched" and self.players and not self.has_qualifying:
+            return matched_grid(self.rivals, self.players, self.round.where.build())
         if self.races:
             order = [each.name for each in reversed(self.standings)]
             grid = sorted(grid, key=lambda each: order.index(each.name))
         return sorted(grid, key=lambda each: self.qualifying.get(each.name) or math.inf)
+
+    @property
+    def raced_at(self) -> Difficulty:
+        """If it is matched, the mean level of its races."""
+        levels = [race.levels.rivals for race in self.races if race.levels]
+        is_matched = self.difficulty == "matched" and levels
+        return round(statistics.fmean(levels), 1) if is_matched else self.difficulty
+
+    @property
+    def levels_driven(self) -> list[float]:
+        """By the players, in each race in which they completed a lap."""
+        return [each for race in self.races if race.levels for each in race.levels.driven.values()]
 
     def load_car(self) -> Car:
         """That of the next round, or of the last."""
@@ -97,21 +121,42 @@ class Season(msgspec.Struct):
         return self.has_qualifying and any(each.name not in self.qualifying for each in competitors)
 
     def next_race(self) -> Race:
-        return self._race(self.grid, laps=self.round.laps, tire_wear=self.round.tire_wear)
+        """If the round is timed, it is the player's own run."""
+        field = self.players if self.round.is_timed else self.grid
+        return self._race(field, laps=self.round.laps, tire_wear=self.round.tire_wear)
 
     def qualifying_run(self, competitors: Sequence[Competitor]) -> Race:
-        """One flying lap, in which no car gets in another's way."""
-        return self._race(competitors, laps=1, contact=False, flying_start=True)
+        """One flying lap. The rivals drive theirs unseen, and none gets in another's way."""
+        is_seen = any(each.is_player for each in competitors)
+        return self._race(competitors, laps=1, contact=is_seen, slipstream=False, flying_start=True)
 
     def qualify_rivals(self) -> None:
-        if self.awaits_laps_from(self.rivals):
+        """They set any times that the players are to beat."""
+        if self.round.is_timed and not self.runs:
+            unseen = self._race(self.rivals, laps=self.round.laps, contact=False)
+            self.runs = ranked(run_in_turn(unseen))
+        elif self.awaits_laps_from(self.rivals):
             self.add_laps(self.qualifying_run(self.rivals).run())
 
     def add_laps(self, results: Results) -> None:
         self.qualifying |= {car.name: car.best_lap_s for car in results.cars}
 
     def add_race(self, results: Results) -> None:
-        self.races, self.qualifying = [*self.races, results], {}
+        if self.round.is_timed:
+            self.qualify_rivals()
+            results = replace(results, cars=ranked([*self.runs, *results.cars]))
+        if self.level is not None and results.levels and results.levels.next is not None:
+            self.level = results.levels.next
+        self.races, self.qualifying, self.runs = [*self.races, results], {}, []
+
+    def rename(self, old: str, new: str) -> None:
+        """A driver, in the races so far too."""
+
+        def named(driver: Any) -> Any:
+            return replace(driver, name=new) if driver.name == old else driver
+
+        self.roster = list(map(named, self.roster))
+        self.races = [replace(race, cars=list(map(named, race.cars))) for race in self.races]
 
     def to_dict(self) -> dict[str, Any]:
         return msgspec.to_builtins({"standings": self.standings, "races": self.races})
@@ -125,12 +170,14 @@ class Season(msgspec.Struct):
             drivers,
             self.difficulty,
             {each.name: each.name for each in self.rivals if each in field},
+            players=[each.name for each in self.players],
+            climb=None if self.level is None else Climb(self.level, self.levels_driven),
             names=[each.name for each in field],
             seed=self.round.seed,
             car=self.car or None,
             physics=self.physics,
             weather=self.round.weather,
-            balance=self.difficulty == "expert",
+            balance=self.difficulty in ("expert", EXPERT),
             billing=Billing(difficulty=self.difficulty, looks=looks),
             **rules,
         )

@@ -73,7 +73,7 @@ class Broadcast:
         results, info = feed.results(), feed.views[0]._frame.info
         looks = Looks.of(results)
         self.liveries = looks.liveries
-        self._names = (*looks.call_signs, *info.names[len(looks.call_signs) :])
+        self._names = looks.shown_names(info.names)
         self._info, self._grid = (
             replace(info, names=self._names),
             _grid_of(feed, looks, self._names),

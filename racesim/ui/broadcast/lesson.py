@@ -73,8 +73,8 @@ class LessonBroadcast(LiveBroadcast):
         score = f"{sum(self.verdicts)} of {counted(len(self.verdicts), 'corner')} on the road"
         canvas.text(score, 34, bold=True, center=(box.centerx, box.top + 30))
         lines = (
-            "On easy, an aid brakes for you, and costs you time.",
-            "Beyond easy, it is up to you.",
+            "From here on, your rivals follow your pace.",
+            "For a car that brakes by itself, see the braking aid under Options.",
         )
         for row, line in enumerate(lines):
             canvas.text(line, 19, center=(box.centerx, box.top + 80 + 26 * row))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from racesim.game.championship.points import PODIUM, points_for
 from racesim.game.circuit_names import circuit_name
 from racesim.game.looks import Livery
-from racesim.race.results import Results, how_to_reverse, lap_chart
+from racesim.race.results import Levels, Results, how_to_reverse, lap_chart
 from racesim.rules.result import CarResult
 from racesim.support.text import clock
 from racesim.ui.draw import palette
@@ -43,7 +43,7 @@ def draw_results(
 ) -> None:
     canvas, cars, within = space.canvas, results.cars, space.for_card()
     most_width, most_height = room_on_card(within)
-    page_rows = max(1, min(PAGE_ROWS, int(most_height // ROW) - 2))
+    page_rows = max(1, min(PAGE_ROWS, int(most_height // ROW) - 2 - bool(results.levels)))
     wanted = max(LEAST_ROWS, len(cars)) if cars[1:] else max(1, min(LEAST_ROWS, cars[0].laps))
     rows, pages = min(page_rows, wanted), math.ceil(len(cars) / page_rows)
     first = page % pages * page_rows
@@ -57,7 +57,15 @@ def draw_results(
     columns = dict(zip(widths, accumulate(widths.values()), strict=True))
     table_width = NAMES_WIDTH + sum(widths.values()) + 16
     width = min(table_width + CHART_WIDTH, most_width)
-    box = draw_card(canvas, within, title, footer, (width, ROW * (rows + 2)))
+    progress = _progress(results.levels) if results.levels and cars[1:] else ""
+    box = draw_card(
+        canvas, within, title, footer, (width, ROW * (rows + 2) + (ROW if progress else 0))
+    )
+    if progress:
+        box = Box(box.left, box.top, box.width, box.height - ROW)
+        canvas.text(
+            progress, 19, palette.ACCENT, room=box.width, center=(box.centerx, box.bottom + 6)
+        )
     left = box.left + NAMES_WIDTH
     for heading, x in columns.items():
         canvas.text(heading, 13, palette.FAINT_TEXT, midright=(left + x, box.top + ROW / 2))
@@ -75,6 +83,16 @@ def draw_results(
         _draw_lap_chart(canvas, chart, lap_chart(cars, list(grid)), paints)
     else:
         _draw_lap_times(canvas, chart, cars[0], rows)
+
+
+def _progress(levels: Levels) -> str:
+    parts = [f"Rivals at level {levels.rivals:.0f}"]
+    parts += (f"{name} drove at {level:.0f}" for name, level in levels.driven.items())
+    if levels.next is not None:
+        moved = round(levels.next) - round(levels.next - levels.change)
+        way = f"{'up' if moved > 0 else 'down'} {abs(moved)}" if moved else "as before"
+        parts.append(f"your level is now {levels.next:.0f}, {way}")
+    return " · ".join(parts)
 
 
 def _draw_entrant(canvas: Canvas, row: Box, car: CarResult, who: Entrant, has_medals: bool) -> None:

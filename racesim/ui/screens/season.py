@@ -8,8 +8,10 @@ from racesim.game.championship.saves import SavedSeason
 from racesim.game.championship.season import Season
 from racesim.game.circuit_names import circuit_name
 from racesim.race.results import Results
+from racesim.support.text import clock
 from racesim.ui.broadcast.live import LiveBroadcast
 from racesim.ui.broadcast.season import QualifyingBroadcast, SeasonBroadcast
+from racesim.ui.broadcast.timed_run import TimedRunBroadcast
 from racesim.ui.hud.season_tables import describe_round, draw_grid, draw_standings
 from racesim.ui.platform.window import Window
 from racesim.ui.screens.editor.flow import edit_track
@@ -35,14 +37,19 @@ class SeasonFlow:
             if not (starts_at_once or self._show(self._round_page)):
                 return False
             starts_at_once = False
-            drive = partial(
-                self._drive, lambda: SeasonBroadcast(season.next_race()), season.add_race
-            )
+            drive = partial(self._drive, self._race, season.add_race)
             if season.awaits_laps_from(season.players):
                 drive = partial(self._drive, self._qualifying, season.add_laps)
             while drive() is Exit.RESTART:
                 pass
         return shows_podium and self._show(self._podium_page)
+
+    def _race(self) -> LiveBroadcast:
+        season = self._season
+        season.qualify_rivals()
+        if season.round.is_timed:
+            return TimedRunBroadcast(season)
+        return SeasonBroadcast(season.next_race())
 
     def _qualifying(self) -> LiveBroadcast:
         season = self._season
@@ -101,11 +108,14 @@ class SeasonFlow:
             _viewing("The track", partial(draw_track, where=round.where, theme=round.theme)),
             *([_viewing("Standings", standings)] if season.qualifying else []),
             _calendar(season),
+            *self._more_buttons(),
             options_button(self._window, "Aids, sound and keys"),
             Button("Main menu", "The season is saved", leads_to(BACK)),
         ]
         if qualifies:
             action, hint = "Qualify", "One flying lap, which counts only if you stay on the road"
+        elif round.is_timed:
+            action, hint = "Start your run", f"The time to beat is {clock(season.runs[0].time_s)}"
         else:
             action, hint = ("Race" if season.players else "Watch"), ""
         shows_grid = season.qualifying and not (qualifies and season.races)
@@ -135,6 +145,10 @@ class SeasonFlow:
 
     def _news(self) -> list[Row]:
         """Lines of text, for a subclass to add to both pages."""
+        return []
+
+    def _more_buttons(self) -> list[Row]:
+        """For a subclass to add before a race."""
         return []
 
 

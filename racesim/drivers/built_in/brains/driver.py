@@ -148,7 +148,8 @@ class BrainDriver(BuiltIn):
         return plain_lines(track, car)
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
-        racer.prepare(memory.racer, car, PIT_GRIP_USE, PIT_GRIP_USE)
+        use = PIT_GRIP_USE.less(self.margin)
+        racer.prepare(memory.racer, car, use, use)
         narrowing.prepare(memory.brain.narrowing, self.ray_angles)
         memory.brain.margin = self.margin
         if self.brain.kind == "neural":

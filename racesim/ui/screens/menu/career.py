@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from racesim.game.career.cups import CUPS, Cup
-from racesim.game.career.progress import LEVELS, Career
+from racesim.game.career.progress import Career
+from racesim.game.levels import NAMED, in_words
 from racesim.game.looks import COLOR_NAMES, Livery
 from racesim.game.players import Profile
 from racesim.game.venue import PHYSICS_NAMES
@@ -39,10 +40,9 @@ def next_step(career: Career) -> str:
 def career_page(window: Window, career: Career) -> Page[Any]:
     hint = "Of your car in a career. Each podium opens another"
     paint = Selector("Paint", hint, career, "paint", ["", *career.paints], {"": "Your own"})
-    hint = "Raise it for cups that you begin from now on"
-    level = Selector(
-        "Difficulty", hint, career, "least_difficulty", LEVELS, {"easy": "Set by the cup"}
-    )
+    hint = "The least for cups that you begin from now on"
+    words = {"easy": "Follows you"} | {name: f"At least {name}" for name in [*NAMED][1:]}
+    level = Selector("Difficulty", hint, career, "least_difficulty", [*NAMED], words)
     rows: list[Row] = [
         *(_cup_row(career, cup) for cup in CUPS),
         Button(
@@ -89,6 +89,6 @@ def _draw_ladder(canvas: Canvas, box: Box, career: Career, player: Profile) -> N
         )
         if trophy:
             draw_trophy(canvas, (x, tile.bottom - 42), 0.28 * height, trophy.place)
-        state = career.difficulty_of(cup) if is_open else "after a podium"
-        note = f"won on {trophy.difficulty}" if trophy else state
+        state = in_words(career.level_of(cup)) if is_open else "after a podium"
+        note = f"won at {in_words(trophy.level)}" if trophy else state
         canvas.text(note, 16, palette.FAINT_TEXT, center=(x, tile.bottom - 22))

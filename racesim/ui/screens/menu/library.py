@@ -58,7 +58,9 @@ def _replay_row(path: Path) -> Button:
     results = header.results
     grid = [changes[0].timing.name for changes in header.changes]
     star = next((car for car in results.cars if car.driver == Person.name), results.cars[0])
-    name = dict(zip(grid, Looks.of(results).call_signs, strict=False)).get(star.name, star.name)
+    name = dict(zip(grid, Looks.of(results).shown_names(grid), strict=False)).get(
+        star.name, star.name
+    )
     if len(results.cars) == 1 and star.best_lap_s:
         note = clock(star.best_lap_s)
     elif star.status != "finished":

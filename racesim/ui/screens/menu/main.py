@@ -11,6 +11,7 @@ from racesim.evolve.config import Config
 from racesim.game.career.progress import Career
 from racesim.game.championship.saves import SavedSeason, unfinished_seasons
 from racesim.game.daily import Daily, Diary
+from racesim.game.levels import in_words
 from racesim.game.next_race import NextRace
 from racesim.game.request import RaceRequest, trial_at
 from racesim.game.settings import GameMode
@@ -99,6 +100,6 @@ def _daily_row() -> Button:
 def _resuming(saved: SavedSeason) -> Button:
     season = saved.season
     who = " and ".join(each.name for each in season.players) or "No player"
-    hint = f"{who} · {season.difficulty} · {counted(len(season.rounds), 'race')}"
+    hint = f"{who} · {in_words(season.difficulty)} · {counted(len(season.rounds), 'race')}"
     note = f"round {len(season.races) + 1}"
     return Button(f"Continue season {season.seed}", hint, leads_to(saved), note)

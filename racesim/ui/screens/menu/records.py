@@ -11,6 +11,7 @@ from racesim.game.career.progress import Career
 from racesim.game.championship.saves import trophies
 from racesim.game.circuit_names import circuit_name
 from racesim.game.ghosts import FOLDER, SUFFIX, load_ghosts, send
+from racesim.game.levels import in_words
 from racesim.game.records import StoredBest, all_records
 from racesim.game.request import RaceRequest, trial_against, trial_at
 from racesim.game.venue import PHYSICS_NAMES, Venue
@@ -43,10 +44,14 @@ def medals_page(career: Career) -> Page[Any]:
             start = partial(_trial_in, each.where, cup.car, cup.physics, each.theme)
             rows.append(Button(circuit_name(each.name), f"{cup.name} · set a time", start, "–"))
     won = [
-        (each.name, each.position, f"{season.difficulty}, {counted(len(season.rounds), 'race')}")
+        (
+            each.name,
+            each.position,
+            f"{in_words(season.raced_at)}, {counted(len(season.rounds), 'race')}",
+        )
         for season, each in trophies()
     ]
-    won[:0] = [(name, each.place, each.difficulty) for name, each in career.trophies.items()]
+    won[:0] = [(name, each.place, in_words(each.level)) for name, each in career.trophies.items()]
     medals = Counter(each.lap.medal for each in records)
     return Page("Medals", lambda: rows, picture=partial(_draw_cabinet, won=won, medals=medals))
 

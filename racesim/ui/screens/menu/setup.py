@@ -13,6 +13,7 @@ from msgspec.inspect import BoolType, FloatType, IntType, LiteralType
 from racesim.drivers.built_in.brains.brain import Kind
 from racesim.evolve.config import Config
 from racesim.game.championship.calendar import MOST_RACES
+from racesim.game.levels import EXPERT, LOWEST, NAMED, WORDS, level_of
 from racesim.game.looks import COLOR_NAMES, Livery
 from racesim.game.next_race import CALENDARS, EVERY_STYLE, GENERATED, OWN_FIELD, NextRace
 from racesim.game.players import MOST_PLAYERS, Profile
@@ -34,6 +35,7 @@ from racesim.ui.screens.menu.pictures import draw_car_card, draw_track
 from racesim.ui.screens.menu.rows import BACK, Button, Page, Row, Selector, Typed, leads_to, row_for
 
 LENGTHS = (40, 80, *range(200, 700, 100), *range(1000, 3000, 500), 3000, 4000, 5000, 7000, 10_000)
+LEVEL_STEP = 5
 FIRST_PAGE, OF_A_FIELD = ("laps", "car"), ("stewards", "contact", "slipstream")  # race options
 TITLES: dict[Role, str] = {"race": "Race", "watch": "Watch", "time trial": "Time trial"}
 
@@ -141,11 +143,8 @@ class SetupPages:
         )
         yield other("length", "Of a lap", [upcoming.length], pattern="{:,.0f} m")
         yield own("players", "Two share a split screen", range(1, MOST_PLAYERS + 1))
-        yield own(
-            "difficulty",
-            "How hard your rivals try. Their cars are like yours",
-            get_args(Difficulty),
-        )
+        hint = "Your rivals' pace. Matched follows your own recent laps. Their cars are like yours"
+        yield own("difficulty", hint, *_difficulties(choices.difficulty))
         yield own(
             "theme", "The landscape and the light", ("", *THEME_NAMES), {"": "The track's own"}
         )
@@ -157,7 +156,7 @@ class SetupPages:
             "races", "Later rounds are longer, with tire wear and rain", range(1, MOST_RACES + 1)
         )
         yield other("calendar", "Where the season is raced", CALENDARS)
-        yield own("qualifying", "A flying lap sets each grid. Without it, the leader starts last")
+        yield own("qualifying", "A flying lap sets each grid")
         words = {1: "One player", 2: "Two players", 0: "Only watch"}
         yield Selector("Drivers", "Who drives", upcoming, "season_players", [*words], words)
 
@@ -180,6 +179,17 @@ class SetupPages:
     def _open_track(self, path: Path) -> object:
         self._use_track(str(path))
         return BACK
+
+
+def _difficulties(chosen: Difficulty) -> tuple[list[Difficulty], dict[Difficulty, str]]:
+    """In order, and the words for them. A name stands for its level."""
+    unnamed = (level for level in range(LOWEST, EXPERT, LEVEL_STEP) if level not in NAMED.values())
+    levels = sorted({*WORDS, *unnamed, chosen} - {"matched"}, key=level_of)
+    words: dict[Difficulty, str] = {
+        each: f"{each} · {level_of(each)}" if isinstance(each, str) else f"{each:g}"
+        for each in levels
+    }
+    return ["matched", *levels], words
 
 
 def _option_row(choices: Choices, option: Option) -> Selector | None:
