@@ -21,7 +21,8 @@ RUN_UP_TIME = 5.0  # s before the line in which a fault can buy the next lap a f
 
 
 @kernel
-def watch_lap(car: CarState, timing: Timing, notes: Notes, rules: Rules) -> None:
+def watch_lap(car: CarState, timing: Timing, notes: Notes, rules: Rules) -> bool:
+    """Returns whether the car has just hit a wall."""
     notes.spoiled_for -= car.step
     notes.wall_debt = max(0.0, notes.wall_debt - FORGIVEN * car.step) + car.wall_push
     if car.wheels_off == 4:
@@ -31,6 +32,8 @@ def watch_lap(car: CarState, timing: Timing, notes: Notes, rules: Rules) -> None
         notes.wall_debt = 0.0  # the fault settles it, so that a later lap may brush again
         fault = HIT_OBSTACLE if car.touching & OBSTACLE_BIT else HIT_WALL
         note_fault(timing, notes, fault, RUN_UP_TIME)
+        return fault == HIT_WALL
+    return False
 
 
 @kernel

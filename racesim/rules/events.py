@@ -18,6 +18,7 @@ EventKind = Literal[
     "pit_stop",
     "retirement",
     "weaving",
+    "wall_riding",
 ]
 EVENT_KINDS: tuple[EventKind, ...] = get_args(EventKind)
 
@@ -36,6 +37,7 @@ SPEEDING = EVENT_KINDS.index("speeding")
 PIT_STOP = EVENT_KINDS.index("pit_stop")
 RETIREMENT = EVENT_KINDS.index("retirement")
 WEAVING = EVENT_KINDS.index("weaving")
+WALL_RIDING = EVENT_KINDS.index("wall_riding")
 
 # The kinds that are penalties
 REASONS: dict[EventKind, str] = {
@@ -47,6 +49,7 @@ REASONS: dict[EventKind, str] = {
     "cone": "hitting a cone",
     "speeding": "speeding in the pit lane",
     "weaving": "weaving to block a car",
+    "wall_riding": "riding the walls",
 }
 
 

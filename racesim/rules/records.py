@@ -117,6 +117,10 @@ class Conduct(Record):
     # The last car that ran into it from behind, or from beside its tail
     pusher: int
     pushed_until: float
+    # The walls
+    wall_hits: int  # in the lap that follows so many completed ones
+    wall_hit_lap: int
+    wall_hit_until: float  # in seconds of driving, at full size
     # A trip off the road
     is_off: bool
     off_progress: float

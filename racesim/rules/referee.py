@@ -13,6 +13,7 @@ from racesim.rules.reports import report
 from racesim.rules.rescue import is_road_clear
 from racesim.rules.scene import Scene
 from racesim.rules.shortcuts import judge_shortcut
+from racesim.rules.wall_riding import judge_wall_hit
 from racesim.rules.weaving import LOOK_STEPS, judge_weaving
 from racesim.sim.state import STEP
 from racesim.sim.step import hold, set_controls
@@ -71,7 +72,9 @@ def _steward(scene: Scene) -> None:
 def _judge_car(scene: Scene, index: int) -> None:
     car, timing, notes = scene.cars[index], scene.timings[index], scene.notes[index]
     limits, clock, time = scene.limits[index], scene.clock, scene.clock.step * STEP
-    watch_lap(car, timing, notes, scene.rules)
+    has_hit_wall = watch_lap(car, timing, notes, scene.rules)
+    if has_hit_wall and scene.rules.stewards and len(scene.limits) > 1:
+        judge_wall_hit(scene, index)
     if scene.track.cone_radius:
         judge_cones(scene, index)
     if car.contacts > notes.contacts:

@@ -54,6 +54,22 @@ def test_riding_the_walls_earns_no_medal_and_the_player_is_told_why():
     assert (trial.fault(race.views[0]), said) == ("hit a wall", {"No lap time · You hit a wall"})
 
 
+@pytest.mark.parametrize(
+    ("rivals", "stewards", "penalties"),
+    [(1, True, [0, 0, 5, 10]), (1, False, [0] * 4), (0, True, [0] * 4)],
+)
+def test_among_rivals_each_hit_on_a_wall_after_the_second_costs_time(rivals, stewards, penalties):
+    drivers = [coasting() for _ in range(1 + rivals)]
+    race, seen = staged(racesim.generate_track(2, style="street"), drivers, stewards=stewards), []
+    for _ in penalties:
+        throw_at_wall(race, 30, 4)
+        race.step(10)
+        set_down(race, 0, 30, 0, 0)
+        race.step(80)
+        seen.append(race.views[0].penalty)
+    assert seen == penalties
+
+
 @both_physics
 @pytest.mark.parametrize("style", WALLED)
 @pytest.mark.parametrize(("closing", "is_clean"), [(1.5, True), (3.3, False)])
