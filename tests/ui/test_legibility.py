@@ -6,6 +6,7 @@ The scenes are crowded on purpose: long names, full fields, and every message at
 import importlib
 import inspect
 import pkgutil
+import re
 import time
 from contextlib import ExitStack
 from datetime import date
@@ -15,14 +16,16 @@ from types import SimpleNamespace
 import msgspec
 import pygame
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 from pygame import K_ESCAPE, K_RETURN
 
 import racesim
 import racesim.ui
+from racesim.drivers.built_in.catalog import RACERS
 from racesim.drivers.person import Person
 from racesim.game.career.cups import CUPS, LESSON
-from racesim.game.career.progress import CareerFile, Trophy
+from racesim.game.career.progress import Career, CareerFile, Trophy
 from racesim.game.championship.calendar import MOST_RACES
 from racesim.game.players import Profile, SecondProfile
 from racesim.game.request import RaceRequest
@@ -446,6 +449,37 @@ def test_a_long_season_in_a_cup(eye, play, screen_for):
         career.has_had_lesson = True
         career.note(CUPS[0], season)
     play(script, "career")
+
+
+@visits(MenuScreen, SeasonBroadcast, ReplayScreen)
+def test_a_career_is_spared_the_words_of_those_who_watch_bots(eye, play, monkeypatch):
+    def script():
+        yield from tour(eye, ["The track"])
+        screen = yield from until(RaceScreen, K_RETURN)
+        eye.look(screen)
+        race = screen.broadcast.feed
+        screen.retire(race.people[0])
+        race.run()
+        screen.broadcast.observe()
+        assert any(car.handicap for car in race.results().cars)
+        eye.look((yield from until(RaceScreen)))
+        replay = yield from until(ReplayScreen, pygame.K_b)
+        replay.broadcast.follow(0)
+        eye.look(replay)
+
+    del eye.pages[1:]  # the words are the same at any size
+    cup = next(each for each in CUPS if each.car == "tenth")
+    with CareerFile().changing() as career:
+        career.has_had_lesson = True
+        career.trophies = {each.name: Trophy(1, 50) for each in CUPS[: CUPS.index(cup)]}
+        season = career.season_for(cup, PROFILES[0])
+    season.difficulty, season.level, season.roster = "expert", None, season.roster[-4:]
+    season.rounds = [replace(season.rounds[0], laps=1)]
+    monkeypatch.setattr(Career, "season_for", lambda *_: season)
+    monkeypatch.setattr(Window, "set_title", lambda _, title: eye.words.add(title))
+    play(script, "career")
+    jargon = re.compile(rf"\b({'|'.join(RACERS)}|seed|kg|handicap|tenth)\b", re.IGNORECASE)
+    assert list(filter(jargon.search, eye.words)) == []
 
 
 @visits(EditorScreen)

@@ -25,7 +25,7 @@ from racesim.ui.hud.instruments import CarFacts, draw_instruments
 from racesim.ui.hud.leaderboard import Leaderboard, neighbors
 from racesim.ui.hud.minimap import draw_minimap
 from racesim.ui.hud.name_tags import Name, draw_name_tags, draw_own_mark
-from racesim.ui.hud.results_card import Entrant, Grid, draw_results
+from racesim.ui.hud.results_card import Entrant, Grid, draw_results, is_only_watched
 from racesim.ui.hud.space import COLUMN, MARGIN, Lane, Space, Stack, between_columns
 from racesim.ui.world.cars import room_of
 from racesim.ui.world.figures import Figure, figure, shown_at_full_size
@@ -84,8 +84,11 @@ class Broadcast:
             self._world: World = earlier._world
         else:
             self._world = World(self.views[0], looks.liveries, looks.theme)
-        self._handicaps = {self._grid[car.name].name: car.handicap for car in results.cars}
-        self._director, self._leaderboard = Director(), Leaderboard(looks.liveries)
+        watched = is_only_watched(self._grid)
+        self._handicaps = {
+            self._grid[car.name].name: car.handicap for car in results.cars if watched
+        }
+        self._director, self._leaderboard = Director(), Leaderboard(looks.liveries, watched)
         self.viewpoints = [Viewpoint(camera or Camera(Mode.DIRECTOR), (*feed.people, 0)[0])]
         self._hardest_hit, self._steps = 0.0, 0
         self.figures: list[Figure] = []
@@ -289,7 +292,7 @@ class Broadcast:
         view = self.views[car]
         gaps = neighbors(self.views, car, self.gaps) if len(self.viewpoints) > 1 else []
         panels.draw_times(space, view, len(self.views), f"top{side}", gaps)
-        about = self._handicaps[view.name], self._subtitles[view.name]
+        about = self._handicaps.get(view.name), self._subtitles[view.name]
         facts = CarFacts(view.name, self.liveries[car], self._engineers[car], *about)
         draw_instruments(space, self.figures[car], facts, f"bottom{side}")
 
@@ -344,7 +347,7 @@ class Broadcast:
 
 
 def _grid_of(feed: Feed, looks: Looks, names: tuple[str, ...]) -> Grid:
-    """A rival's kind is a subtitle, unless its name says that already."""
+    """Where nobody drives, a rival's kind is a subtitle, unless its name says that already."""
     kinds, grid = {car.name: car.driver for car in feed.results().cars}, {}
     for car, (view, livery, name) in enumerate(
         zip(feed.views, looks.liveries, names, strict=False)
@@ -352,4 +355,6 @@ def _grid_of(feed: Feed, looks: Looks, names: tuple[str, ...]) -> Grid:
         kind = kinds[view.name]
         subtitle = kind if kind in RACERS and not name.startswith(kind) else ""
         grid[view.name] = Entrant(name, subtitle, livery, car in feed.people or kind == Person.name)
-    return grid
+    if is_only_watched(grid):
+        return grid
+    return {name: each._replace(subtitle="") for name, each in grid.items()}

@@ -22,6 +22,7 @@ RULE = "Brake in a straight line before a corner. Let go, turn, and speed up on 
 
 class LessonBroadcast(LiveBroadcast):
     footer = "Enter goes on · R drives it again"
+    tells_seed = False
 
     def __init__(self, race: Race) -> None:
         super().__init__(race)

@@ -5,6 +5,7 @@ import pygame
 from racesim.drivers.aids import Guide
 from racesim.drivers.person import Person
 from racesim.drivers.view import View
+from racesim.game.circuit_names import circuit_name
 from racesim.game.game_race import GameRace
 from racesim.race.gaps import Gaps
 from racesim.race.race import Race
@@ -33,6 +34,7 @@ LINE_ROAD_SHARE = 0.85
 class LiveBroadcast(Broadcast):
     footer = "R races again · N new track · B plays it back · K keeps the replay · Esc menu"
     invitation = "J puts you on the grid · M menu, with your career and today's track · H keys"
+    tells_seed = True
 
     def __init__(
         self, race: Race, camera: Camera | None = None, earlier: Broadcast | None = None
@@ -46,6 +48,12 @@ class LiveBroadcast(Broadcast):
         camera = camera or Camera(Mode.CHASE if race.people else Mode.DIRECTOR)
         super().__init__(race, camera, earlier=earlier)
         self._guides = {car: Guide(self.shown[car], LINE_ROAD_SHARE) for car in race.people}
+
+    @property
+    def title(self) -> str:
+        """Of the window."""
+        name = self.race.track.name
+        return name if self.tells_seed else circuit_name(name)
 
     def split_for(self, players: list[int]) -> None:
         """Give each of these cars its own part of the screen, from the left."""

@@ -17,7 +17,7 @@ LINE = 96  # units for each player on the last card
 class SeasonBroadcast(LiveBroadcast):
     footer = "Enter goes on · B plays it back · K keeps the replay"
     invitation = "Enter skips to the results · Esc menu · H keys"
-    scores_points = True
+    scores_points, tells_seed = True, False
 
 
 class QualifyingBroadcast(SeasonBroadcast):

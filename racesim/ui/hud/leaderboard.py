@@ -28,8 +28,8 @@ RETIREMENTS = {
 
 
 class Leaderboard:
-    def __init__(self, liveries: Sequence[Livery]) -> None:
-        self._liveries = liveries
+    def __init__(self, liveries: Sequence[Livery], for_watchers: bool) -> None:
+        self._liveries, self._for_watchers = liveries, for_watchers
         self._picture, self._box, self._rows = pygame.Surface((0, 0)), Box(), list[int]()
         self._shows: object = None
 
@@ -58,7 +58,7 @@ class Leaderboard:
         box = canvas.box
         left, right = box.left + PADDING, box.right - PADDING
         canvas.panel(box)
-        panels.draw_heading(canvas, box, views[followed])
+        panels.draw_heading(canvas, box, views[followed], self._for_watchers)
         for row, car in enumerate(self._rows):
             view, y = views[car], box.top + HEADING + ROW * (row + 0.5)
             if car == followed:

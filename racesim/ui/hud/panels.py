@@ -17,13 +17,14 @@ TIME_WIDTH, GAP_WIDTH = 70, 40  # of a reading
 Line = tuple[str, str, Color]  # a label, a reading, and its color
 
 
-def draw_heading(canvas: Canvas, box: Box, view: View) -> None:
-    """The top of the panel on the left."""
+def draw_heading(canvas: Canvas, box: Box, view: View, for_watchers: bool = False) -> None:
+    """The top of the panel on the left. Those who watch bots get the seed and the car too."""
     left, room, track = box.left + PADDING, box.width - 2 * PADDING, view.track
     title = circuit_name(track.name)
     canvas.text(title.upper(), 17, bold=True, room=room, midleft=(left, box.top + 18))
-    about = f"{track.length:,.0f} m" if title == track.name else track.name
-    about += "" if about.startswith(view.car.name) else f" · {view.car.name}"
+    about = track.name if for_watchers and title != track.name else f"{track.length:,.0f} m"
+    if for_watchers and not about.startswith(view.car.name):
+        about += f" · {view.car.name}"
     about += " · H for help"
     canvas.text(about, 14, palette.FAINT_TEXT, room=room, midleft=(left, box.top + 37))
 

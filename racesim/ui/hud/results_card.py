@@ -38,6 +38,11 @@ class Entrant(NamedTuple):
 Grid = Mapping[str, Entrant]  # by each car's name in the results, pole position first
 
 
+def is_only_watched(grid: Grid) -> bool:
+    """Kinds of driver, seeds and handicaps are for those who watch bots, and not for a player."""
+    return not any(each.is_player for each in grid.values())
+
+
 def draw_results(
     space: Space, results: Results, grid: Grid, footer: str, page: int, scores_points: bool
 ) -> None:
@@ -52,7 +57,8 @@ def draw_results(
         footer = f"Wrong way: {how_to_reverse(results.options)} · {footer}"
     if pages > 1:
         footer = f"Page {page % pages + 1} of {pages}: Up and Down turn it · {footer}"
-    shown = {"HANDICAP": any(car.handicap for car in cars), "POINTS": scores_points}
+    has_handicaps = is_only_watched(grid) and any(car.handicap for car in cars)
+    shown = {"HANDICAP": has_handicaps, "POINTS": scores_points}
     widths = {name: width for name, width in COLUMN_WIDTHS.items() if shown.get(name, True)}
     columns = dict(zip(widths, accumulate(widths.values()), strict=True))
     table_width = NAMES_WIDTH + sum(widths.values()) + 16

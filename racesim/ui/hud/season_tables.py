@@ -27,7 +27,7 @@ def draw_standings(canvas: Canvas, box: Box, season: Season) -> None:
     done = len(season.races)
     title = f"AFTER ROUND {done}" if done else "THE FIELD"
     order = [season.competitor(each.name) for each in season.standings]
-    rows = _draw_frame(canvas, box, "FINAL STANDINGS" if season.is_over else title, order)
+    rows = _draw_frame(canvas, box, season, "FINAL STANDINGS" if season.is_over else title, order)
     if not done:
         return
     shown = range(done)[-max(1, int((box.width - NAMES_WIDTH - 100) // PLACE_WIDTH)) :]
@@ -49,12 +49,14 @@ def draw_grid(canvas: Canvas, box: Box, season: Season) -> None:
     """Of those who have made their qualifying run."""
     grid = [each for each in season.grid if each.name in season.qualifying]
     title = "TIMES TO BEAT" if season.awaits_laps_from(season.players) else "THE GRID"
-    for y, each in zip(_draw_frame(canvas, box, title, grid), grid, strict=True):
+    for y, each in zip(_draw_frame(canvas, box, season, title, grid), grid, strict=True):
         lap = season.qualifying[each.name]
         canvas.text(clock(lap) if lap else "not clean", 20, midright=(box.right - 24, y))
 
 
-def _draw_frame(canvas: Canvas, box: Box, title: str, order: list[Competitor]) -> list[float]:
+def _draw_frame(
+    canvas: Canvas, box: Box, season: Season, title: str, order: list[Competitor]
+) -> list[float]:
     """Draws who is in each row, and returns the rows' heights."""
     height = min(TALLEST_ROW, (box.height - HEADING - 12) / len(order))
     rows = [box.top + HEADING + height * (row + 0.5) for row in range(len(order))]
@@ -69,7 +71,8 @@ def _draw_frame(canvas: Canvas, box: Box, title: str, order: list[Competitor]) -
         color, room = (palette.ACCENT, 200) if each.is_player else (palette.TEXT, 90)
         canvas.text(each.name, 21, color, room=room, midleft=(box.left + 94, y))
         if not each.is_player:
-            about = f"{each.driver} · {RACERS[each.driver].manner}", str(character_of(each.name))
+            kind = "" if season.players else f"{each.driver} · "
+            about = kind + RACERS[each.driver].manner, str(character_of(each.name))
             for line, shift in zip(about, (-7, 8), strict=True):
                 canvas.text(line, 13, palette.FAINT_TEXT, midleft=(box.left + 188, y + shift))
     return rows

@@ -7,6 +7,7 @@ from typing import Any
 
 import pygame
 
+from racesim.game.circuit_names import circuit_name
 from racesim.race.replay.playback import Playback, open_replay
 from racesim.race.replay.recorder import Recorder
 from racesim.sim.state import STEP
@@ -114,7 +115,7 @@ def play_file(window: Window, path: Path) -> None:
 
 
 def show_replay(window: Window, playback: Playback) -> None:
-    window.set_title(f"replay of {playback.track.name}")
+    window.set_title(f"replay of {circuit_name(playback.track.name)}")
     window.wait_for(lambda: ReplayScreen(window, playback), "Laying out the track").run()
 
 

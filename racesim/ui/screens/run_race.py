@@ -28,7 +28,7 @@ def run_race(
     with Recorder(live.race) as recorder:
         screen = RaceScreen(window, live, recorder, exits, players)
         while True:
-            window.set_title(live.race.track.name)
+            window.set_title(live.title)
             if (way := _next_way(screen)) is Exit.RESUME:
                 continue
             if way is Exit.QUIT:

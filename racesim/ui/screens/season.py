@@ -105,7 +105,10 @@ class SeasonFlow:
                 Row(part[0].upper() + part[1:], "")
                 for part in describe_round(round).split(" · ", 1)
             ),
-            _viewing("The track", partial(draw_track, where=round.where, theme=round.theme)),
+            _viewing(
+                "The track",
+                partial(draw_track, where=round.where, theme=round.theme, name_of=circuit_name),
+            ),
             *([_viewing("Standings", standings)] if season.qualifying else []),
             _calendar(season),
             *self._more_buttons(),

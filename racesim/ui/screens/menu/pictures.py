@@ -1,5 +1,6 @@
 """What a menu shows beside its rows: a track from above, a car, and a trophy."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -27,13 +28,19 @@ FULL_MARKS = {"POWER": 650.0, "GRIP": 1.9, "DOWNFORCE": 3.0}  # W/kg; and as in 
 _car_named = lru_cache(maxsize=4)(load_car)
 
 
-def draw_track(canvas: Canvas, box: Box, where: TrackOptions, theme: ThemeName | None) -> None:
+def draw_track(
+    canvas: Canvas,
+    box: Box,
+    where: TrackOptions,
+    theme: ThemeName | None,
+    name_of: Callable[[str], str] = full_name,
+) -> None:
     rect = canvas.pixels(Box(box.topleft, (box.width, box.height - CAPTION)))
     picture, name, caption = _track_picture(where, theme, rect.size)
     canvas.panel(box.inflate(12, 12))
     canvas.surface.blit(picture, rect)
     left, room = box.left + 10, box.width - 20
-    canvas.text(name.upper(), 24, bold=True, room=room, midleft=(left, box.bottom - 40))
+    canvas.text(name_of(name).upper(), 24, bold=True, room=room, midleft=(left, box.bottom - 40))
     canvas.text(caption, 17, palette.FAINT_TEXT, room=room, midleft=(left, box.bottom - 14))
 
 
@@ -50,7 +57,7 @@ def _track_picture(
     Scenery(track, THEMES[theme or theme_for(track.name, dict(track.recipe))]).draw(picture, shot)
     line = strokes(center, np.roll(center, -1), size[1] / 260 / shot.scale, palette.ACCENT)
     draw_strokes(picture, shot.lens, line)
-    return picture, full_name(track.name), plan.caption(track)
+    return picture, track.name, plan.caption(track)
 
 
 def draw_showroom_car(

@@ -89,7 +89,7 @@ def _show_folder() -> None:
 
 def _record_row(record: StoredBest, action: Action, purpose: str = "") -> Button:
     lap = record.lap
-    hint = purpose + " · ".join(filter(None, (lap.track, lap.car, PHYSICS_NAMES[record.physics])))
+    hint = purpose + " · ".join(filter(None, (lap.car, PHYSICS_NAMES[record.physics])))
     mark = palette.MEDALS[lap.medal] if lap.medal else None
     return Button(circuit_name(lap.track), hint, action, clock(lap.time), mark)
 
