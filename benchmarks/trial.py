@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections import Counter
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -14,9 +15,10 @@ from benchmarks.sweep import main, sweep
 from racesim.drivers.aids import Aids
 from racesim.game.daily import PROGRAM
 from racesim.game.ghosts import encode_ghost, load_ghost
+from racesim.game.medals import medal_times
 from racesim.track.styles import STYLES
 from tests.support import trials
-from tests.support.player import ScriptedPlayer
+from tests.support.player import ScriptedPlayer, race_the_bots
 
 TRACKS = 4
 SPEED_UPS = (0.98, 0.97, 0.95, 0.9)
@@ -51,6 +53,27 @@ def starts(seed):
             f"and {is_clean.sum():.0f} of {len(added)} are clean, against {was_clean.sum():.0f}",
             flush=True,
         )
+
+
+def _winners_lap(style, name, seed):
+    """Its best of five over the time for bronze, if it wins on medium: infinite if none counts."""
+    car = race_the_bots("medium", seed, partial(ScriptedPlayer, skill=PLAYERS[name]), style)
+    has_won = (car.status, car.position) == ("finished", 1)
+    if not (has_won or style == "cones"):  # where nobody wins from the back
+        return None
+    race = trials.trial_race(racesim.generate_track(seed, style=style), PLAYERS[name], laps=5)
+    bronze = medal_times(race.track, race.car, "kinematic")["bronze"]
+    while not race.finished and (race.views[0].best_lap or np.inf) > bronze:
+        race.step(50)
+    return (race.views[0].best_lap or np.inf) / bronze
+
+
+def bronze(seed):
+    """each win on medium, or any race among cones, as the first lap under bronze, over that time"""
+    for style in STYLES:
+        runs = list(product([style], PLAYERS, range(seed, seed + TRACKS)))
+        laps = zip(runs, sweep(_winners_lap, *zip(*runs, strict=True)), strict=True)
+        print(style, *(f"{name} {lap:.2f}" for (_, name, _), lap in laps if lap), flush=True)
 
 
 def _is_taken(ghost, folder):
@@ -95,4 +118,4 @@ def ghosts(seed):
 
 
 if __name__ == "__main__":
-    main(starts, ghosts)
+    main(starts, bronze, ghosts)

@@ -82,10 +82,8 @@ class RaceRequest:
         if self.role == "time trial":
             rolling = self._rolling_start(track)
             persons[0].autopilot = rolling.drive
-            keywords |= {
-                "starts": [rolling.start],
-                "slipstream": False,
-            }  # a tow is no one's own pace
+            keywords["starts"] = [rolling.start]
+            keywords["slipstream"] = False  # or a tow from traffic could set a record
         players = player_names(people, names)
         cars = list(zip(drivers, names, bots, strict=True))
         cars += [(each, name, Person.name) for each, name in zip(persons, players, strict=True)]

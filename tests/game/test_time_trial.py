@@ -5,6 +5,7 @@ import pytest
 
 import racesim
 from racesim.drivers.person import Keys
+from racesim.game.game_race import GameRace
 from racesim.game.medals import medal_for, medal_times
 from racesim.game.records import LapRecord
 from racesim.game.time_trial import TimeTrial
@@ -92,11 +93,15 @@ def test_a_flying_lap_sets_a_record_with_its_ghost_on_the_line_and_earns_a_medal
 
 
 @pytest.mark.parametrize(("car", "physics"), [("gt", "kinematic"), ("touring", "dynamic")])
-def test_each_medal_is_its_multiple_of_aces_flying_lap(oval, car, physics):
+def test_gold_and_silver_follow_aces_flying_lap_and_bronze_the_rivals_on_medium(oval, car, physics):
     race = racesim.Race(oval, ["ace"], laps=1, car=car, physics=physics, flying_start=True)
     (lap,) = race.run().cars[0].lap_times_s
     times = medal_times(oval, race.car, physics)
-    wanted = {"gold": 1.10 * lap, "silver": 1.24 * lap, "bronze": 1.42 * lap}
+    rival = GameRace(
+        oval, ["ace"], "medium", {}, laps=1, car=car, physics=physics, flying_start=True
+    )
+    (on_medium,) = rival.run().cars[0].lap_times_s
+    wanted = {"gold": 1.10 * lap, "silver": 1.24 * lap, "bronze": max(1.42 * lap, 1.05 * on_medium)}
     assert times == pytest.approx(wanted, abs=0.05)
     assert [medal_for(time, times) for time in times.values()] == ["gold", "silver", "bronze"]
     assert [medal_for(time + 0.001, times) for time in times.values()] == ["silver", "bronze", None]
@@ -166,3 +171,13 @@ def test_a_medal_stays_when_its_time_gets_harder_and_one_that_gets_easier_is_giv
     record.complete({"gold": 1.0, "bronze": math.inf})
     assert record.offer(msgspec.structs.replace(record.lap, time=2.0, medal="bronze"))
     assert (best(oval).time, best(oval).medal, record.has_won("silver")) == (2.0, "gold", True)
+
+
+def test_one_who_keeps_up_with_medium_in_a_kart_wins_bronze():
+    track = racesim.generate_track(3, style="kart", length=600)
+    (rival,) = GameRace(track, ["torcs"], "medium", {}, laps=1, flying_start=True).run().cars
+    times = medal_times(track, load_car("kart"), "kinematic")
+    assert [medal_for(share * rival.best_lap_s, times) for share in (1.04, 1.06)] == [
+        "bronze",
+        None,
+    ]
