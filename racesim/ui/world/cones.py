@@ -43,6 +43,8 @@ class Cones:
             self._fallen[cone] = view.time, velocity
 
     def draw(self, surface: pygame.Surface, shot: Shot, time: float = 0.0) -> None:
+        if not len(self._places):
+            return
         radius = max(RADIUS, LEAST_PIXELS / shot.scale)
         is_standing = shot.sees(self._places, 2 * radius)
         for cone, (fell, velocity) in self._fallen.items():

@@ -127,7 +127,11 @@ def _flat(length: float, width: float, color: Color, sun: complex) -> Shapes:
 
 
 def _shadow(length: float, width: float, sun: complex) -> Shape:
-    return slab(-SHADOW_FALL * sun, 1, length, width, palette.SHADOW)
+    """Only what shows beside the two walls that face away from the sun: blending is slow."""
+    corners = stretched(RECTANGLE, length, width)
+    darkest = int((RECTANGLE / sun).real.argmin())
+    walls = corners.take([darkest - 1, darkest, darkest + 1], mode="wrap")
+    return Shape(np.concatenate([walls, walls[::-1] - SHADOW_FALL * sun]), palette.SHADOW)
 
 
 def _block(middle: complex, length: float, width: float, color: Color, sun: complex) -> Shapes:

@@ -69,12 +69,12 @@ class Landscape:
         steps, colors = np.arange(-reach, reach + 1), self._theme.tufts
         home = complex(shot.center.real // TUFT_TILE, shot.center.imag // TUFT_TILE)
         tiles = TUFT_TILE * np.ravel(home + np.add.outer(steps, 1j * steps))
-        tiles = tiles[shot.sees(np.add(tiles, TUFT_TILE * (0.5 + 0.5j)), TUFT_TILE)]
-        for kind, color in enumerate(colors):
-            places = (tiles[:, None] + self._tufts[kind :: len(colors)]).ravel()
-            pixels = shot.pixels(places[shot.sees(places, TUFT_SIZE)])
-            sprite = _tuft(palette.lit(color, self._light), round(TUFT_SIZE * shot.scale))
-            surface.fblits([(sprite, pixel) for pixel in pixels])
+        places = np.add.outer(tiles, self._tufts)
+        tile, tuft = shot.sees(places, TUFT_SIZE).nonzero()
+        size = round(TUFT_SIZE * shot.scale)
+        sprites = [_tuft(color, self._light, size) for color in colors]
+        kinds, pixels = (tuft % len(colors)).tolist(), shot.pixels(places[tile, tuft])
+        surface.fblits([(sprites[kind], pixel) for kind, pixel in zip(kinds, pixels, strict=True)])
 
 
 def _blob(rng: np.random.Generator) -> Points:
@@ -131,7 +131,8 @@ def _plant_trees(site: Site, theme: Theme) -> Points:
 
 
 @lru_cache(maxsize=256)
-def _tuft(color: Color, size: int) -> pygame.Surface:
+def _tuft(own_color: Color, light: Color, size: int) -> pygame.Surface:
+    color = palette.lit(own_color, light)
     large = pygame.Surface((48, 48), pygame.SRCALPHA)
     large.fill((*color, 0))
     for tip in ((4, 14), (16, 2), (32, 4), (45, 18)):

@@ -38,7 +38,7 @@ from racesim.ui.world.streets import (
 FRONT, DEPTH = 11.0, 9.0  # m of a house
 PROMENADE = 5.5  # m from the barrier to the houses
 GAPS = 0.06  # share of the plots that are gardens
-PAVING, KERB, STREET = (206, 198, 184), (232, 228, 218), (128, 130, 138)
+PAVING, MARKS, STREET = (206, 198, 184), (232, 228, 218), (128, 130, 138)
 DASH_PITCH, BAY, BAYS_TAKEN = 7.0, 5.6, 0.3  # m; m; and a share
 ONLOOKERS = 0.6  # share of the places at a side street's mouth
 TERRACOTTA, OCHRE, SLATE = (204, 102, 66), (224, 160, 92), (104, 118, 142)
@@ -84,7 +84,6 @@ def _pavement(site: Site, streets: list[Street]) -> Iterator[Shape]:
     )
     for width, color in (
         (ROADWAY + 2 * SIDEWALK + 2, PAVING),
-        (ROADWAY + 0.7, KERB),
         (ROADWAY, STREET),
     ):
         for street in streets:
@@ -96,11 +95,11 @@ def _markings(sides: list[Street], streets: list[Street]) -> Iterator[Shape]:
     """A broken line down each street, and a crosswalk where it comes to the track."""
     for street in streets:
         for place in street.places(DASH_PITCH, DASH_PITCH)[1:].tolist():
-            yield slab(place, street.way, 2.6, 0.22, KERB)._replace(least_scale=houses.DETAIL)
+            yield slab(place, street.way, 2.6, 0.22, MARKS)._replace(least_scale=houses.DETAIL)
     for street in sides:
         for aside in np.linspace(-0.38, 0.38, 5) * ROADWAY:
             middle = street.start + street.way * complex(PROMENADE + 3.5, aside)
-            yield slab(middle, street.way, 2.8, 0.7, KERB)._replace(least_scale=houses.DETAIL)
+            yield slab(middle, street.way, 2.8, 0.7, MARKS)._replace(least_scale=houses.DETAIL)
 
 
 def _seat_onlookers(site: Site, sides: list[Street]) -> None:
