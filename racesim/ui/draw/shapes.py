@@ -193,7 +193,7 @@ def expect_kernels() -> None:
 
 def _target(surface: pygame.Surface) -> raster.Target:
     """It may be a part of another surface."""
-    pixels = np.frombuffer(surface.get_abs_parent().get_buffer(), np.uint32)
+    pixels = np.asarray(surface.get_abs_parent().get_buffer()).view(np.uint32)
     (x, y), pitch = surface.get_abs_offset(), surface.get_pitch() // 4
     layout = surface.width, pitch, surface.get_shifts()
     return raster.Target(pixels[y * pitch + x :], *layout, *_scratch(surface.height))
