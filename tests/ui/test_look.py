@@ -10,14 +10,17 @@ from msgspec.structs import replace
 
 import racesim
 from racesim.drivers.aids import Guide
-from racesim.game.looks import Livery
+from racesim.game.looks import COLOR_NAMES, Livery
 from racesim.sim.body import WRECKED
 from racesim.sim.car import load_car
 from racesim.track.geometry import to_xy
 from racesim.track.styles import STYLES
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
+from racesim.ui.draw.canvas import Canvas
 from racesim.ui.draw.shapes import Copies, Painting, disc, placed, slab
+from racesim.ui.hud.minimap import draw_minimap
+from racesim.ui.hud.space import Space
 from racesim.ui.world import overlays, town
 from racesim.ui.world.bodywork import PALE_HELMET
 from racesim.ui.world.cars import car_painting, draw_car, draw_number
@@ -105,6 +108,22 @@ def test_the_cone_course_and_its_cones_stand_out():
             shot = Shot((32, 32), complex(*place), 12)
             pixels = picture(partial(Cones(site).draw, shot=shot), ground, shot.size)
             assert (contrast(pixels, ground) >= 3).sum() > 30
+
+
+def test_a_black_car_shows_on_the_map(oval):
+    def map_with(*cars):
+        return picture(
+            lambda it: draw_minimap(Space(canvas := Canvas(it), canvas.box), cars, [star]),
+            size=(1280, 720),
+        )
+
+    race = staged(oval, [parked(), parked()], (200, 0), (20, 0))
+    black, star = (
+        figure(view, view, 1, Livery(COLOR_NAMES.index("black"), 1)) for view in race.views
+    )
+    both = map_with(black, star)
+    dot = both[(both != map_with(star)).any(axis=2)]
+    assert (contrast(dot, palette.NIGHT) > 7).sum() > 8
 
 
 def test_a_wreck_is_solid_and_burns_but_its_ghost_does_not(oval):

@@ -54,6 +54,7 @@ PRIZE_PAINTS = (
 TONES = ((0.36, 1.0), (0.95, 0.66), (0.4, 0.64))  # saturation and value: pale, deep and dusty
 HUE_STRIDE = 0.3  # of the color wheel, which with ten hues to a tone visits each once
 GAMMA = 2.2  # of a screen
+DARK = 0.31  # of white's light: a paint that gives off less is lost on asphalt
 
 
 @lru_cache
@@ -83,10 +84,14 @@ def is_pale(color: Color) -> bool:
     return 3 * color[0] + 6 * color[1] + color[2] > 1300
 
 
-def luminance(color: Color) -> float:
-    """The share of white's light that it gives off."""
+def is_dark(color: Color) -> bool:
     red, green, blue = ((channel / 255) ** GAMMA for channel in color)
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue < DARK
+
+
+def rim_of(paint: Color) -> Color:
+    """Either the paint or its rim stands out from any ground."""
+    return mix(paint, WHITE, 0.88) if is_dark(paint) else shade(paint, 0.12)
 
 
 def mix(first: Color, second: Color, share: float) -> Color:

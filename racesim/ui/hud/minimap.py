@@ -34,6 +34,8 @@ def draw_minimap(
     canvas.panel(box)
     canvas.surface.blit(picture, rect)
     for car in figures:
+        if palette.is_dark(car.paint):
+            mark(car, 4.4, palette.rim_of(car.paint))
         mark(car, 3.4, car.paint)
     for ghost in ghosts:
         mark(ghost, 6.0, palette.NIGHT)

@@ -53,7 +53,7 @@ def draw_name_tags(
 def draw_own_mark(canvas: Canvas, shot: Shot, figure: Figure) -> None:
     """A chevron under a player's car. It needs no tag."""
     tip = (shot.to_screen(figure.pose[0]) + 1j * REACH * shot.scale) / canvas.unit
-    for width, color in ((7, palette.NIGHT), (4, figure.paint)):
+    for width, color in ((7, palette.rim_of(figure.paint)), (4, figure.paint)):
         canvas.lines([tip + 1, tip - 1], [tip - 10 + 9j, tip + 10 + 9j], width, color)
 
 

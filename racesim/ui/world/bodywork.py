@@ -20,7 +20,6 @@ HEADLIGHT, TAIL_LIGHT, BRAKE_LIGHT = (255, 250, 214), (130, 16, 16), (255, 52, 3
 SOOT, BARE_METAL = (16, 14, 14, 170), (206, 208, 212)
 TREAD, FLOOR = (74, 76, 84), (84, 88, 98)
 PALE_HELMET, DEEP_HELMET, VISOR = (255, 214, 40), (228, 40, 44), (20, 40, 72)
-DARK_PAINT = 0.31  # of white's light: with less, a car would be lost on asphalt but for a pale rim
 RIM, SHADOW_REACH, OUTLINE_TOLERANCE = 0.028, 0.058, 0.004  # car lengths
 
 # Corners run from the tail, 0, to the nose, 1; and from the middle, 0, to the left flank, 1.
@@ -42,7 +41,7 @@ def car_shapes(car: Car, paint: Color, pattern: int, braking: bool, dents: int) 
     if braking:
         parts += _pair((*BRAKE_LIGHT, 80), -0.1, 0.03, 0.0, 0.4 if body is _formula else 0.95)
     outlines = map(
-        Shape, _outlines(body, half_width, has_wing), (palette.SHADOW, _rim_of(paint), FLOOR)
+        Shape, _outlines(body, half_width, has_wing), (palette.SHADOW, palette.rim_of(paint), FLOOR)
     )
     return [*outlines, *_sized(parts, half_width)]
 
@@ -57,13 +56,6 @@ def roundel_of(car: Car) -> tuple[float, float]:
 
 def _sized(parts: list[Part], half_width: float) -> list[Shape]:
     return [Shape(stretched(points - 0.5, 1, half_width), color) for color, points in parts]
-
-
-def _rim_of(paint: Color) -> Color:
-    """Either the paint or its rim stands out from any ground."""
-    if palette.luminance(paint) < DARK_PAINT:
-        return palette.mix(paint, palette.WHITE, 0.88)
-    return palette.shade(paint, 0.12)
 
 
 @lru_cache(maxsize=32)

@@ -94,7 +94,7 @@ def _driver(paint: Color, hands: tuple[complex, complex]) -> Painting:
         Shape(np.array([-0.13 + 0.3j, 0.13 + 0.3j, 0.16 + 0.61j, 0.64j, -0.16 + 0.61j]), paint),
         Shape(0.79j + 0.175 * dome, paint),
     ]
-    rim = palette.mix(paint, palette.WHITE, 0.8)
+    rim = palette.rim_of(paint)
     outline = [Shape(each.points + 0.011 * way, rim) for way in CIRCLE[::2] for each in body]
     squircle: Points = dome / (dome.real**4 + dome.imag**4) ** 0.25
     details = [
