@@ -1,8 +1,10 @@
 """A frozen copy of a race at one step, in true units. Views read it, and never the race."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
+
+import msgspec
 
 from racesim.drivers.readings import MOST_RIVALS, RivalReading, find_rivals
 from racesim.jit.compiled import entry_point
@@ -51,19 +53,14 @@ class RaceInfo:
         return SENSOR_RANGE * self.size
 
 
-@dataclass(frozen=True, eq=False)
-class Frame:
+class Frame(msgspec.Struct, frozen=True, eq=False, dict=True):
     info: RaceInfo
     time: float
     car_bytes: bytes
     timing_bytes: bytes
     obstacle_bytes: bytes = b""
-    scans: dict[int, Scan] = field(default_factory=dict)
+    scans: dict[int, Scan] = {}
     """What each car's lidar was asked at this step, for the window to draw."""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Without the arrays, which would come back writable."""
-        return type(self), tuple(getattr(self, each.name) for each in fields(self))
 
     @cached_property
     def cars(self) -> Rows[CarState]:

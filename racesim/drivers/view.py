@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import starmap
 from typing import TYPE_CHECKING, Any
@@ -15,8 +14,9 @@ from racesim.drivers.controls import Controls, controls_for
 from racesim.drivers.frame import Frame, Scan
 from racesim.drivers.readings import RivalReading, service_time_left
 from racesim.drivers.rollouts import Rollouts, Start, simulate
+from racesim.drivers.unpacking import unpacker
 from racesim.jit.compiled import entry_point, specialized
-from racesim.jit.records import Rows, field_names, rows, rows_over, struct_of
+from racesim.jit.records import Rows, rows, rows_over, struct_of
 from racesim.options import Physics
 from racesim.rules.clean_laps import FAULTS
 from racesim.rules.records import NO_BOX
@@ -35,7 +35,7 @@ from racesim.track.ground import Surface
 from racesim.track.model import Track
 from racesim.track.segments import Segment
 
-INSTRUMENTS = CarState.dtype[list(field_names(Instruments))]
+INSTRUMENTS = unpacker(CarState, Instruments)
 LONGEST_SCAN = 100_000  # m
 FARTHEST_MOUNT = 5  # m from the car's center, each way
 
@@ -239,13 +239,13 @@ class View(_Instruments, frozen=True, eq=False):
 
 
 def view_of(frame: Frame, index: int) -> View:
-    car = np.frombuffer(frame.car_bytes, INSTRUMENTS).item(index)
+    car = INSTRUMENTS.unpack_from(frame.car_bytes, index * INSTRUMENTS.size)
     return View(*car, frame.time, frame.info.size, frame, index)  # type: ignore[call-arg]
 
 
 def views_of(frame: Frame) -> list[View]:
     """Of every car, traffic included."""
-    cars = enumerate(np.frombuffer(frame.car_bytes, INSTRUMENTS).tolist())
+    cars = enumerate(INSTRUMENTS.iter_unpack(frame.car_bytes))
     return [View(*car, frame.time, frame.info.size, frame, index) for index, car in cars]  # type: ignore[call-arg]
 
 
@@ -267,7 +267,7 @@ def warm_up(view: View) -> None:
     """Compile or load the kernels behind a view now, and not while a bot is being timed."""
     _ = view.rays, view.proximity, view.rivals, view.position, view.pit_box_free
     view.simulate(np.zeros((1, 1, 3)), start={})
-    view_of(replace(view._frame, scans={}), view._index).scan([0.0])
+    view_of(msgspec.structs.replace(view._frame, scans={}), view._index).scan([0.0])
 
 
 def _checked_mount(mount: Any) -> tuple[float, float]:

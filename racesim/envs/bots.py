@@ -1,9 +1,9 @@
 """The Python drivers of one of an environment's races."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from racesim.drivers.interface import Driver
@@ -65,6 +65,6 @@ class PacedGuard(Guard):
         # Traction control and anti-lock brakes go on from the last step's pedals.
         seen.throttle = min(1.0, car.throttle / (eased(1.0) or 1.0))
         seen.brake = min(1.0, car.brake / self.pace**2)
-        quicker = view_of(replace(frame, car_bytes=shown.tobytes()), index)
+        quicker = view_of(msgspec.structs.replace(frame, car_bytes=shown.tobytes()), index)
         steer, throttle, brake, *rest = super().orders(quicker)
         return steer, eased(max(0.0, throttle)), eased(-max(0.0, brake)), *rest

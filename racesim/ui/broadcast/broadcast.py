@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, zip_longest
 
+import msgspec
 import pygame
 
 from racesim.drivers.built_in.catalog import RACERS
@@ -216,7 +217,7 @@ class Broadcast:
         if frame.info.names == self._names:
             self._after = self.feed.views + self.feed.slow_cars
         else:
-            self._after = views_of(replace(frame, info=self._info))
+            self._after = views_of(msgspec.structs.replace(frame, info=self._info))
         self._all_shown = list(map(shown_at_full_size, self._after))
         self.views = self._after[: frame.info.competitors]
         self.shown = self._all_shown[: frame.info.competitors]

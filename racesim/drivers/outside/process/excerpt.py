@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
 
-import numpy as np
-
 from racesim.drivers.frame import Frame, RaceInfo
 from racesim.drivers.readings import MOST_RIVALS, RivalReading, gap_in_view
+from racesim.drivers.unpacking import unpacker
 from racesim.drivers.view import View
 from racesim.jit.compiled import copy_fields, entry_point, specialized
 from racesim.jit.records import Rows, field_names, rows, rows_over
@@ -33,8 +32,7 @@ class Sighting(RivalReading):
     cell: int
 
 
-@dataclass(frozen=True, eq=False)
-class Excerpt(Frame):
+class Excerpt(Frame, frozen=True):
     """A frame whose only car is the bot's own. In place of obstacles, it has `Sighting`s."""
 
     position: int = 1
@@ -58,11 +56,11 @@ class Excerpt(Frame):
 
     def rivals_of(self, index: int) -> list[tuple[Any, ...]]:
         """Without a kernel, so that most bots need none."""
-        seen = np.frombuffer(self.obstacle_bytes, AS_RIVAL).tolist()
+        seen = AS_RIVAL.iter_unpack(self.obstacle_bytes)
         return [fields for fields in seen if not math.isnan(fields[GAP])]
 
 
-AS_RIVAL = Sighting.dtype[list(field_names(RivalReading))]
+AS_RIVAL = unpacker(Sighting, RivalReading)
 GAP = field_names(RivalReading).index("gap")
 SHARED_FIELDS = tuple(set(field_names(Sighting)) & set(field_names(CarState)))
 
