@@ -19,6 +19,7 @@ from racesim.sim.state import AUTOMATIC
 from racesim.track.geometry import Floats
 
 NO_ACTIONS = np.zeros((0, 2))
+GROUP = 32  # races that all move before any is observed: two short loops are quicker than one
 
 # An agent has stalled if it gains under 5 m in 5 s, and that is all that an empty tank does to it.
 AGENT_LIMITS = changed(
@@ -57,28 +58,45 @@ def run_episodes(
     observations: Array,
 ) -> None:
     """For some of the races. Rewards add up until the next call with any `chosen` actions."""
+    for first in range(0, len(races), GROUP):
+        group = races[first : first + GROUP]
+        for race in group:
+            _drive(model, state, agents, race & NO_SIGN, chosen, steps)
+        for race in group:
+            _report(model, state, agents, race & NO_SIGN, observations)
+
+
+@kernel
+def _drive(
+    model: RaceModel, state: RaceState, agents: Agents, race: int, chosen: Floats, steps: int
+) -> None:
     count, first_agent = agents.episodes.shape[1], agents.sensing.first_car & NO_SIGN
-    calls, stride = (steps, 1) if agents.has_aids else (min(steps, 1), steps)
-    for number in races:
-        race = number & NO_SIGN
-        scene = scene_of(model, state, race)
-        if len(chosen):
-            for agent in range(count):
-                action, row = agents.actions[race, first_agent + agent], race * count + agent
-                action.steer, action.pedal = chosen[row, 0], chosen[row, 1]
-                clear_rewards(agents.episodes[race, agent])
-        actions = agents.actions[race]
-        for _ in range(calls):
-            _give_orders(scene, actions)
-            if advance_race(model, state, race, scene, stride) < stride:
-                break
+    scene, actions = scene_of(model, state, race), agents.actions[race]
+    if len(chosen):
         for agent in range(count):
-            index, episode = first_agent + agent, agents.episodes[race, agent]
-            if not (episode.terminated or episode.truncated):
-                score(episode, agents.weights[0], scene, index, model.sizes[scene.clock.track])
-            if observations.shape[1]:
-                observation = observations[race * count + agent]
-                observe_car(scene, index, agents.sensing, state.workspace[0], observation)
+            action, row = actions[first_agent + agent], race * count + agent
+            action.steer, action.pedal = chosen[row, 0], chosen[row, 1]
+            clear_rewards(agents.episodes[race, agent])
+    calls, stride = (steps, 1) if agents.has_aids else (min(steps, 1), steps)
+    for _ in range(calls):
+        _give_orders(scene, actions)
+        if advance_race(model, state, race, scene, stride) < stride:
+            break
+
+
+@kernel
+def _report(
+    model: RaceModel, state: RaceState, agents: Agents, race: int, observations: Array
+) -> None:
+    count, first_agent = agents.episodes.shape[1], agents.sensing.first_car & NO_SIGN
+    scene = scene_of(model, state, race)
+    for agent in range(count):
+        index, episode = first_agent + agent, agents.episodes[race, agent]
+        if not (episode.terminated or episode.truncated):
+            score(episode, agents.weights[0], scene, index, model.sizes[scene.clock.track])
+        if observations.shape[1]:
+            observation = observations[race * count + agent]
+            observe_car(scene, index, agents.sensing, state.workspace[0], observation)
 
 
 @kernel

@@ -5,6 +5,7 @@ Numba would spell a tuple out, with seven words or more for each array in it, at
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import (
@@ -22,6 +23,7 @@ from numba.extending import (
     typeof_impl,
     unbox,
 )
+from numba.np.arrayobj import get_itemsize, populate_array
 
 from racesim.jit.compiled import REFERENCED
 
@@ -53,14 +55,14 @@ def teach_constructor(kind: type) -> None:
 
     @lower_builtin(kind, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
     def make(context: Any, builder: Any, signature: Any, members: list[Any]) -> Any:
-        value = context.make_tuple(builder, signature.return_type.target, members)
-        return cgutils.alloca_once_value(builder, value)
+        return _store(context, builder, signature.return_type, members)
 
 
 @register_model(Reference)
 class _Model(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Reference) -> None:
-        super().__init__(manager, kind, manager[kind.target].get_value_type().as_pointer())
+        stored = [manager[_stored_type(each)].get_value_type() for each in kind.target]
+        super().__init__(manager, kind, ir.LiteralStructType(stored).as_pointer())
 
     def from_return(self, *_: object) -> Any:
         raise TypeError("a kernel that returns a tuple marked @by_reference must be @pasted")
@@ -81,7 +83,8 @@ def _typeof_class(value: type, context: Any) -> Any:
 @unbox(Reference)  # type: ignore[untyped-decorator]
 def _unbox(kind: Reference, value: Any, context: Any) -> Any:
     native = context.unbox(kind.target, value)
-    address = cgutils.alloca_once_value(context.builder, native.value)
+    members = cgutils.unpack_tuple(context.builder, native.value)
+    address = _store(context.context, context.builder, kind, members)
     return NativeValue(address, native.is_error, native.cleanup)
 
 
@@ -94,5 +97,35 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
 
 @lower_getattr_generic(Reference)  # type: ignore[untyped-decorator]
-def _read_field(_: Any, builder: Any, kind: Reference, address: Any, name: str) -> Any:
-    return builder.load(cgutils.gep_inbounds(builder, address, 0, kind.target.fields.index(name)))
+def _read_field(context: Any, builder: Any, kind: Reference, address: Any, name: str) -> Any:
+    index = kind.target.fields.index(name)
+    member, value = (
+        kind.target[index],
+        builder.load(cgutils.gep_inbounds(builder, address, 0, index)),
+    )
+    if _stored_type(member) == member:
+        return value
+    data, shape = cgutils.unpack_tuple(builder, value)
+    strides = [context.get_constant(types.intp, get_itemsize(context, member))]
+    for length in cgutils.unpack_tuple(builder, shape)[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], length))
+    array = context.make_array(member)(context, builder)
+    return populate_array(array, data, shape, strides, strides[-1], None)._getvalue()
+
+
+def _stored_type(member: Any) -> Any:
+    """Of an array without gaps, all else follows from its address and its shape."""
+    if isinstance(member, types.Array) and member.layout == "C":
+        return types.Tuple([types.CPointer(member.dtype), types.UniTuple(types.intp, member.ndim)])
+    return member
+
+
+def _store(context: Any, builder: Any, kind: Reference, values: list[Any]) -> Any:
+    address = cgutils.alloca_once(builder, context.get_value_type(kind).pointee)
+    for index, (member, value) in enumerate(zip(kind.target, values, strict=True)):
+        stored = value
+        if _stored_type(member) != member:
+            array = context.make_array(member)(context, builder, value)
+            stored = context.make_tuple(builder, _stored_type(member), [array.data, array.shape])
+        builder.store(stored, cgutils.gep_inbounds(builder, address, 0, index))
+    return address
