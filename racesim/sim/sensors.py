@@ -39,7 +39,7 @@ def cast_rays(car: CarState, road: Rows[Sample], fan: Points, ranges: Floats) ->
     # A ray leaves the car's own cell by its far end, one of its sides, or its near end.
     ray = 0
     while ray < len(fan):
-        direction, last = fan[ray], ray
+        direction, last = fan[ray & NO_SIGN], ray
         if cross(direction, far_left) >= 0 > cross(direction, far_right):
             last = _last_in_order(fan, ray, far_left)
             _sweep(car, road, following, 1, fan, ranges, ray, last)
@@ -72,9 +72,12 @@ def _is_right_of(point: complex, ray: complex) -> bool:
 @kernel
 def _last_in_order(fan: Points, first: int, post: complex) -> int:
     """Of the rays that follow one, each farther to the left, but none to the left of a post."""
-    for ray in range(first & NO_SIGN, len(fan) - 1):
-        if cross(fan[ray], fan[ray + 1]) < LEAST_TURN or _is_right_of(post, fan[ray + 1]):
-            return ray
+    before = fan[first]
+    for ray in range(first + 1, len(fan)):
+        direction = fan[ray & NO_SIGN]
+        if cross(before, direction) < LEAST_TURN or _is_right_of(post, direction):
+            return ray - 1
+        before = direction
     return len(fan) - 1
 
 
