@@ -41,7 +41,7 @@ from tests.support.player import (
 )
 
 ROOMY_STYLES = [style for style in STYLES if style != "cones"]
-RACES, SETTLING_RACES = 8, 2  # of each player in each style; and those of them that do not count
+RACES, SETTLING_RACES = 7, 2  # of each player in each style; and those of them that do not count
 CLOSE, LOOK_STEPS = 1.5, 25  # s to a rival; and steps between two looks at that
 SCRIPTS = (ScriptedPlayer, Rammer, WallLeaner, NeverBraker)
 CONTENDERS = {30: "careful", 60: "middle", 90: "quick"}  # the player with a chance at each level

@@ -13,7 +13,7 @@ EVEN_SPREAD = 1.05  # at a fixed level: the slowest rival's lap, over the quicke
 # A matched field is a close pack round the player's pace, and a tail for them to race after a
 # mishap. These are shares of the quickest rival's lap.
 PACK_STEP, PACK_SPREAD = 0.005, 0.045  # from each rival to the next, and the most in all
-TAIL = (0.02, 0.08, 0.2)  # more, for the last three
+TAIL = (0.03, 0.12, 0.27)  # more, for the last three
 LEAST_PACK = 3  # rivals that are never in the tail
 AHEAD_ON_THE_GRID = 3  # rivals
 

@@ -115,6 +115,8 @@ class GameRace(Race):
         laps = min(own.laps, max((cars[each.name].laps for each in rivals), default=0))
         if not (laps and has_room_to_pass(self.track)):
             return flying_lap(own)
+        if own.position == 1:  # penalties that cost nothing come of passing cars that are too slow
+            own = msgspec.structs.replace(own, penalty_s=0.0)
         rivals = [each for each in rivals if cars[each.name].laps >= laps]
         best = min(_time_over(laps, cars[each.name]) for each in rivals)
         test_laps = filter(None, map(self._watch.lap_as_it_is, rivals))
