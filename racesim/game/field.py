@@ -5,12 +5,14 @@ from typing import TypeVar
 
 import numpy as np
 
+from racesim.options import Difficulty
 from racesim.track.model import Track
 
 Driver = TypeVar("Driver")
 
 EVEN_SPREAD = 1.05  # at a fixed level: the slowest rival's lap, over the quickest's
-# A matched field is a close pack round the player's pace, and a tail for them to race after a
+CONE_SPREAD = 1.2  # matched among cones, so that a cone costs one place and not six
+# Any other matched field is a close pack round the player's pace, and a tail for them to race after a
 # mishap. These are shares of the quickest rival's lap.
 PACK_STEP, PACK_SPREAD = 0.005, 0.045  # from each rival to the next, and the most in all
 TAIL = (0.03, 0.12, 0.27)  # more, for the last three
@@ -18,13 +20,12 @@ LEAST_PACK = 3  # rivals that are never in the tail
 AHEAD_ON_THE_GRID = 3  # rivals
 
 
-def even_spread(rivals: int) -> list[float]:
+def spread_of(rivals: int, difficulty: Difficulty, track: Track) -> list[float]:
     """Each one's lap over the quickest's, the quickest first."""
-    return np.geomspace(1, EVEN_SPREAD, rivals).tolist()
-
-
-def matched_spread(rivals: int) -> list[float]:
-    """Likewise."""
+    if difficulty != "matched":
+        return np.geomspace(1, EVEN_SPREAD, rivals).tolist()
+    if not has_room_to_pass(track):
+        return np.geomspace(1, CONE_SPREAD, rivals).tolist()
     laps = 1 + np.arange(rivals) * min(PACK_STEP, PACK_SPREAD / max(1, rivals - 1))
     tail = TAIL[: max(0, rivals - LEAST_PACK)]
     laps[rivals - len(tail) :] += tail

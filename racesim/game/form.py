@@ -70,9 +70,11 @@ class Climb(NamedTuple):
     level: float
     driven: Sequence[float]
     """The player's level in each of its races so far."""
+    ease: float = 0.0
+    """Levels by which it stays under what they show."""
 
     def after(self, latest: float) -> float:
-        return max(self.level, level_shown([*self.driven, latest]))
+        return max(self.level, round(level_shown([*self.driven, latest]) - self.ease, 1))
 
 
 def level_shown(driven: Sequence[float]) -> float:

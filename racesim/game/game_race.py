@@ -11,7 +11,7 @@ import msgspec
 from racesim.drivers.built_in.skills.nerves import RUNNING_WIDE
 from racesim.drivers.field import AnyDriver, DriverChoice
 from racesim.game.difficulty import Stopwatch, is_racer, paced
-from racesim.game.field import even_spread, has_room_to_pass, matched_spread
+from racesim.game.field import has_room_to_pass, spread_of
 from racesim.game.form import Climb, Form, kind_of
 from racesim.game.levels import level_of
 from racesim.options import Difficulty
@@ -70,8 +70,8 @@ class GameRace(Race):
         own = next((each for each in setup.field if each.name in self._players), setup.field[0])
         self._kind = kind_of(setup.track, own.car, setup.options.physics)
         self._watch, self.level = Stopwatch(setup), self._level_to_race()
-        spread = matched_spread if self._difficulty == "matched" else even_spread
-        by_name = paced(self._watch, self.level, self._cast, spread(len(self._cast)))
+        spread = spread_of(len(self._cast), self._difficulty, setup.track)
+        by_name = paced(self._watch, self.level, self._cast, spread)
         field = (self._tuned(by_name.get(each.name, each)) for each in setup.field)
         return replace(setup, field=tuple(field))
 

@@ -19,16 +19,18 @@ from tests.support.styles import PINNED
 FIRST, SECOND = CUPS[:2]
 
 
-def finish(cup, place, races=None, driven=0):
+def finish(cup, place, races=None, driven=0, status="finished"):
     """The player takes this place in each race, at that level. The rivals keep their order."""
     saved = SavedCup(CareerFile(), cup, Profile())
     season = saved.season
     names = [each.name for each in season.rivals]
     names.insert(place - 1, season.players[0].name)
     results = racesim.Race("oval", ["torcs"] * len(names), names=names).results()
-    cars = [replace(car, status="finished") for car in results.cars]
+    cars = [
+        replace(car, status=status if car.name == "you" else "finished") for car in results.cars
+    ]
     for _ in range(races or len(cup.rounds)):
-        after = Climb(season.level, season.levels_driven).after(driven)
+        after = Climb(season.level, season.levels_driven, season.ease).after(driven)
         levels = Levels(season.level, {"you": driven}, after - season.level, after)
         season.add_race(replace(results, cars=cars, levels=levels))
         assert saved.save() is None
@@ -82,7 +84,7 @@ def test_a_cup_follows_a_quick_player_and_the_next_begins_near_them():
     levels = [race.levels.rivals for race in career.seasons[FIRST.name].races]
     assert levels == pytest.approx([FIRST.floor, 60, 60, 60, 60], abs=2)
     assert career.trophies[FIRST.name].level == pytest.approx(np.mean(levels), abs=0.1)
-    assert 50 < next_level(SECOND) < 60
+    assert next_level(SECOND) == pytest.approx(60 - 10, abs=2)
 
 
 def test_no_slow_race_lowers_a_level_even_if_the_cup_is_begun_again():
@@ -94,8 +96,19 @@ def test_no_slow_race_lowers_a_level_even_if_the_cup_is_begun_again():
         with CareerFile().changing() as career:
             career.give_up(SECOND)
         assert (career.under_way(SECOND), next_level(SECOND) >= least) == (None, True)
-    finish(SECOND, 11, driven=0)
-    assert next_level(SECOND) >= 68
+
+
+@pytest.mark.parametrize("driven", [0, 60])
+def test_a_try_that_misses_the_podium_eases_the_next_by_as_much_however_slow_it_was(driven):
+    finish(FIRST, 1, driven=60)
+    held = next_level(FIRST)
+    finish(FIRST, 11, status="retired")
+    assert next_level(FIRST) == held
+    for misses in (1, 2):
+        finish(FIRST, 4, driven=driven)
+        assert next_level(FIRST) == held - 3 * misses
+    finish(FIRST, 1, races=1, driven=60)
+    assert next_level(FIRST) == held - 6
 
 
 def test_a_slow_first_race_does_not_hide_the_pace_of_the_second():
@@ -107,7 +120,7 @@ def test_a_slow_first_race_does_not_hide_the_pace_of_the_second():
 def test_no_one_is_held_for_good_to_a_level_that_they_showed_in_another_car():
     finish(FIRST, 1, driven=80)
     finish(SECOND, 11, driven=30)
-    assert next_level(SECOND) == pytest.approx(30, abs=2)
+    assert next_level(SECOND) == pytest.approx(30 - 3, abs=2)
 
 
 def test_a_worse_try_takes_nothing_away():

@@ -427,7 +427,7 @@ def test_a_timed_run(eye, screen_for):
             race.step(100)
         screen.broadcast.observe()
         eye.look(screen)
-    eye.saw("TIMES TO BEAT", "AFTER LAP 1", "POINTS", "your level is now")
+    eye.saw("TIMES TO BEAT", "AFTER LAP 1", "POINTS", "your level")
 
 
 @visits(MenuScreen, QualifyingBroadcast)

@@ -14,7 +14,7 @@ from racesim.game.championship.points import PODIUM
 from racesim.game.championship.roster import Competitor, make_roster
 from racesim.game.championship.saves import SavedSeason
 from racesim.game.championship.season import Season
-from racesim.game.form import NEW_KIND, level_shown
+from racesim.game.form import level_shown
 from racesim.game.kept_file import KeptFile
 from racesim.game.levels import LOWEST, level_of
 from racesim.game.looks import COLOR_NAMES, PRIZE_COLORS, PrizeName
@@ -27,6 +27,8 @@ FORMAT, VERSION = "racesim-career", 2
 RIVALS_SEED = 1  # the same rivals are in every cup
 FRONT_RUNNERS = 3  # the quickest of them, who take turns at being the player's own rival
 PLACE_WORTH = 3  # levels that make up for one step of the podium
+NEW_CUP = 10  # levels under what they showed in the cup before, at which a player begins the next
+RETRY_EASE = 3  # levels for each try that missed the podium, however quick or slow it was
 AFTER_LESSON = "lesson"  # in place of a cup's name
 ORDER_IN_VERSION_1 = ("Kart", "Model", "Cone", "Street", "Rally", "Drift", "GT", "Formula")
 
@@ -57,8 +59,8 @@ class Career(msgspec.Struct):
     """The best from each."""
     shown: dict[str, Level] = {}
     """The player's highest level in the lesson, and in earlier tries at each cup."""
-    ended: list[str] = []
-    """The cups that have been raced to the end."""
+    misses: dict[str, Annotated[int, Meta(ge=0, le=10_000)]] = {}
+    """For each cup that has been raced to the end, the tries since the last podium in it."""
     opened: list[str] | None = None
     """Those that were open in version 1, which had them in another order."""
 
@@ -97,9 +99,13 @@ class Career(msgspec.Struct):
             fixed = season.difficulty  # in a cup that was begun in version 1
             return (season.level or cup.floor) if fixed == "matched" else level_of(fixed)
         before = AFTER_LESSON if cup is CUPS[0] else CUPS[CUPS.index(cup) - 1].name
-        expected = LOWEST if cup.name in self.ended else self.shown.get(before, LOWEST) - NEW_KIND
+        expected = LOWEST if cup.name in self.misses else self.shown.get(before, LOWEST) - NEW_CUP
         asked = LOWEST if self.least_difficulty == "easy" else level_of(self.least_difficulty)
-        return round(max(cup.floor, asked, expected, self.shown.get(cup.name, LOWEST)), 1)
+        held = self.shown.get(cup.name, LOWEST) - self._ease(cup)
+        return round(max(cup.floor, asked, expected, held), 1)
+
+    def _ease(self, cup: Cup) -> float:
+        return RETRY_EASE * self.misses.get(cup.name, 0)
 
     def color_of(self, profile: Profile) -> int:
         return PRIZE_COLORS[self.paint] if self.paint else COLOR_NAMES.index(profile.color)
@@ -110,7 +116,8 @@ class Career(msgspec.Struct):
         if season is None or not season.races:
             roster = make_roster(RIVALS_SEED, [profile])
             rules = cup.car, cup.physics, False, cup.rounds, roster
-            season = Season(cup.rounds[0].seed, "matched", *rules, level=self.level_of(cup))
+            level, ease = self.level_of(cup), self._ease(cup)
+            season = Season(cup.rounds[0].seed, "matched", *rules, level=level, ease=ease)
         if len(season.rounds) == len(cup.rounds):  # those to come are as this release has them
             season.rounds = season.rounds[: len(season.races)] + cup.rounds[len(season.races) :]
         self.dress(season, profile)
@@ -133,8 +140,12 @@ class Career(msgspec.Struct):
         if not season.is_over:
             return
         self.note_shown(cup.name, season.levels_driven)
-        self.ended = sorted({*self.ended, cup.name})
-        if (place := season.standing_of(season.players[0]).position) <= PODIUM:
+        own = season.standing_of(season.players[0])
+        place, has_tried = own.position, own.places.count(None) < len(own.places) / 2
+        if place > PODIUM and has_tried:
+            self.misses = self.misses | {cup.name: 1 + round(season.ease / RETRY_EASE)}
+        if place <= PODIUM:
+            self.misses = self.misses | {cup.name: 0}
             raced_at = season.raced_at
             won = Trophy(place, cup.floor if raced_at == "matched" else raced_at)
             best = max(self.trophies.get(cup.name, won), won, key=lambda trophy: trophy.worth)

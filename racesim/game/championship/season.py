@@ -49,6 +49,8 @@ class Season(msgspec.Struct):
     """The rivals', if the next round is timed."""
     level: Level | None = None
     """Of a cup's next race. Any other season that is matched goes by the players' form."""
+    ease: Annotated[float, Meta(ge=0)] = 0.0
+    """As a `Climb` has it."""
 
     def __post_init__(self) -> None:
         names = sorted({each.name for each in self.roster})
@@ -171,7 +173,7 @@ class Season(msgspec.Struct):
             self.difficulty,
             {each.name: each.name for each in self.rivals if each in field},
             players=[each.name for each in self.players],
-            climb=None if self.level is None else Climb(self.level, self.levels_driven),
+            climb=None if self.level is None else Climb(self.level, self.levels_driven, self.ease),
             names=[each.name for each in field],
             seed=self.round.seed,
             car=self.car or None,

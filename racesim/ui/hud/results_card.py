@@ -96,8 +96,8 @@ def _progress(levels: Levels) -> str:
     parts += (f"{name} drove at {level:.0f}" for name, level in levels.driven.items())
     if levels.next is not None:
         moved = round(levels.next) - round(levels.next - levels.change)
-        way = f"{'up' if moved > 0 else 'down'} {abs(moved)}" if moved else "as before"
-        parts.append(f"your level is now {levels.next:.0f}, {way}")
+        way = f"goes {'up' if moved > 0 else 'down'} {abs(moved)} to" if moved else "stays at"
+        parts.append(f"your level {way} {levels.next:.0f}")
     return " · ".join(parts)
 
 
