@@ -12,8 +12,8 @@ Driver = TypeVar("Driver")
 
 EVEN_SPREAD = 1.05  # at a fixed level: the slowest rival's lap, over the quickest's
 CONE_SPREAD = 1.2  # matched among cones, so that a cone costs one place and not six
-# Any other matched field is a close pack round the player's pace, and a tail for them to race after a
-# mishap. These are shares of the quickest rival's lap.
+# Any other matched field is a close pack round the player's pace, and a tail for them to race
+# after a mishap. These are shares of the quickest rival's lap.
 PACK_STEP, PACK_SPREAD = 0.005, 0.045  # from each rival to the next, and the most in all
 TAIL = (0.03, 0.12, 0.27)  # more, for the last three
 LEAST_PACK = 3  # rivals that are never in the tail

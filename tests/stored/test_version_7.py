@@ -9,6 +9,9 @@ import numpy as np
 import pytest
 
 import racesim
+from racesim.game.career.progress import CareerFile
+from racesim.game.championship.saves import saved_seasons
+from racesim.game.settings import load_settings
 from racesim.game.venue import Venue
 from racesim.tournament.folder import load_qualifyings
 from racesim.tournament.league import load_league
@@ -50,3 +53,14 @@ def test_a_car_keeps_its_own_figures_and_the_key_of_its_records():
     typed = tomllib.loads((STORED / "car.toml").read_text("utf-8"))
     assert figures | typed == figures | {"torque": list(figures["torque"])}
     assert Venue(race.track, race.car).key == "810a8e661f8c9635-kinematic"
+
+
+def test_a_career_a_matched_season_and_the_players_form(home):
+    for folder in ("career", "championships", "form"):
+        shutil.copytree(STORED / folder, home / folder)
+    career, (saved,) = CareerFile().load(), saved_seasons()
+    assert_whole(career, STORED / "career" / "career.json")
+    assert_whole(saved.season, STORED / "championships" / "season-1.json")
+    assert (career.next_cup.name, career.level_of(career.next_cup)) == ("Cone Cup", 42)
+    assert 40.2 <= saved.season.next_race().level < 43  # its one race was driven at 40.2
+    assert_whole(load_settings(STORED / "settings.toml"), STORED / "settings.toml")

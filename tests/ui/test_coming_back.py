@@ -1,5 +1,6 @@
 """The career, the daily track and ghosts, through the real screens."""
 
+import shutil
 from datetime import date
 
 import pygame
@@ -14,7 +15,7 @@ from racesim.ui.broadcast.lesson import LessonBroadcast
 from racesim.ui.screens.menu.screen import MenuScreen
 from racesim.ui.screens.race import RaceScreen
 from tests.support.career import begin, finish_cup
-from tests.support.commands import SHORT
+from tests.support.commands import ROOT, SHORT
 from tests.support.keys import drop, pick, press, until
 from tests.support.player import at_the_wheel
 
@@ -56,6 +57,18 @@ def test_the_first_cup_is_won_and_leads_to_the_second(play):
 
     play(script, "career")
     assert [*CareerFile().load().trophies] == ["Kart Cup"]
+
+
+def test_a_cup_can_be_begun_again(play, home):
+    def script():
+        assert (yield from until(MenuScreen)).page.title == "Round 2 of 5"
+        yield from pick("Begin the cup again", "Yes, begin again")
+        yield from until(MenuScreen, ready=lambda it: it.page.title == "Round 1 of 5")
+
+    shutil.copytree(ROOT / "tests/stored/v7/career", home / "career")
+    play(script, "career")
+    career = CareerFile().load()
+    assert (career.seasons, len(career.trophies)) == ({}, 2)
 
 
 def test_a_damaged_career_is_reported_and_a_new_one_can_begin(play, home):
