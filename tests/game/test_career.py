@@ -70,7 +70,7 @@ def next_level(cup):
     return SavedCup(CareerFile(), cup, Profile()).season.level
 
 
-@pytest.mark.parametrize(("least", "levels"), [("easy", [8, 15]), ("hard", [70, 70])])
+@pytest.mark.parametrize(("least", "levels"), [("easy", [8, 14]), ("hard", [70, 70])])
 def test_a_cup_is_raced_at_its_floor_or_as_asked_and_its_trophy_shows_that(least, levels):
     with CareerFile().changing() as career:
         career.least_difficulty = least

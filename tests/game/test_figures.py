@@ -75,13 +75,13 @@ def test_the_cups_have_their_styles_cars_and_floors():
     ]
     assert rows == [
         ("Kart Cup", "kart", "kart", 8, "kinematic"),
-        ("Street Cup", "street", "touring", 15, "kinematic"),
-        ("Cone Cup", "cones", "student", 22, "kinematic"),
-        ("Rally Cup", "rally", "rally", 29, "kinematic"),
-        ("Drift Cup", "rally", "rally", 36, "dynamic"),
-        ("Model Cup", "indoor", "tenth", 43, "kinematic"),
-        ("GT Cup", "circuit", "gt", 50, "kinematic"),
-        ("Formula Cup", "circuit", "formula", 57, "kinematic"),
+        ("Street Cup", "street", "touring", 14, "kinematic"),
+        ("Cone Cup", "cones", "student", 20, "kinematic"),
+        ("Rally Cup", "rally", "rally", 26, "kinematic"),
+        ("Drift Cup", "rally", "rally", 32, "dynamic"),
+        ("Model Cup", "indoor", "tenth", 38, "kinematic"),
+        ("GT Cup", "circuit", "gt", 44, "kinematic"),
+        ("Formula Cup", "circuit", "formula", 50, "kinematic"),
     ]
 
 

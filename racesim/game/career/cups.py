@@ -43,21 +43,21 @@ def _rounds(
 CUPS = (
     Cup("Kart Cup", "Where every driver starts", "kart", 8, "teal", _rounds(
         "kart", (102, 600, 2), (104, 700, 2), (105, 800, 3), (106, 900, 3), (107, 900, 3), rain=4)),
-    Cup("Street Cup", "Touring cars between the walls", "touring", 15, "navy", _rounds(
+    Cup("Street Cup", "Touring cars between the walls", "touring", 14, "navy", _rounds(
         "street", (401, 1500, 2), (402, 1500, 2), (403, 1600, 2), (404, 1800, 2), rain=3)),
-    Cup("Cone Cup", "Timed runs, one car at a time", "student", 22, "rose", _rounds(
+    Cup("Cone Cup", "Timed runs, one car at a time", "student", 20, "rose", _rounds(
         "cones", (309, 380, 3), (310, 380, 3), (326, 440, 3), (346, 440, 3), (357, 500, 3),
         rain=3)),
-    Cup("Rally Cup", "Dirt and snow: brake far sooner", "rally", 29, "olive", _rounds(
+    Cup("Rally Cup", "Dirt and snow: brake far sooner", "rally", 26, "olive", _rounds(
         "rally", (501, 1400, 2), (502, 1600, 2), (503, 1600, 2), (504, 2000, 2))),
-    Cup("Drift Cup", "Now the cars slide", "rally", 36, "copper", _rounds(
+    Cup("Drift Cup", "Now the cars slide", "rally", 32, "copper", _rounds(
         "rally", (601, 1200, 2), (602, 1200, 2), (603, 1400, 2), (604, 1600, 2)), "dynamic"),
-    Cup("Model Cup", "1:10 cars in a hall, where all happens quickly", "tenth", 43, "lime", _rounds(
+    Cup("Model Cup", "1:10 cars in a hall, where all happens quickly", "tenth", 38, "lime", _rounds(
         "indoor", (201, 130, 5), (202, 130, 6), (203, 160, 5), (204, 160, 6), (205, 200, 5))),
-    Cup("GT Cup", "Full circuits, with pit stops if the rain comes", "gt", 50, "silver", _rounds(
+    Cup("GT Cup", "Full circuits, with pit stops if the rain comes", "gt", 44, "silver", _rounds(
         "circuit", (701, 2000, 2), (702, 2200, 2), (703, 2000, 3), (704, 2000, 3),
         rain=3, showers=4)),
-    Cup("Formula Cup", "The quickest cars of all", "formula", 57, "gold", _rounds(
+    Cup("Formula Cup", "The quickest cars of all", "formula", 50, "gold", _rounds(
         "circuit", (801, 2400, 2), (802, 2600, 2), (803, 2400, 3), (804, 3000, 3),
         rain=2, showers=3)),
 )  # fmt: skip
