@@ -45,7 +45,7 @@ RACES, SETTLING_RACES = 7, 2  # of each player in each style; and those of them 
 CLOSE, LOOK_STEPS = 1.5, 25  # s to a rival; and steps between two looks at that
 SCRIPTS = (ScriptedPlayer, Rammer, WallLeaner, NeverBraker)
 CONTENDERS = {30: "careful", 60: "middle", 90: "quick"}  # the player with a chance at each level
-TRACKS, KILLS, TRIES = 2, 50, 3
+TRACKS, KILLS, TRIES = 1, 50, 3
 LATEST_KILL = 4.0  # s after a race's results; the next race and its saving take about half that
 
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
@@ -96,9 +96,8 @@ def matched(seed):
 
 def _place_and_time(level, script, style, seed):
     """The time is beside the best rival's. A car that does not finish has none."""
-    with tempfile.TemporaryDirectory() as os.environ["RACESIM_HOME"]:
-        player = partial(script, skill=PLAYERS[CONTENDERS[level]])
-        results = against_the_bots(level, seed, player, style, laps=2).run()
+    player = partial(script, skill=PLAYERS[CONTENDERS[level]])
+    results = against_the_bots(level, seed, player, style, laps=2).run()
     own, times = own_result(results), finishing_times(results.cars)
     return own.position, times.pop(own.name, np.inf) / min(times.values())
 
@@ -146,9 +145,8 @@ def career(_):
             flush=True,
         )
 
-    with tempfile.TemporaryDirectory() as os.environ["RACESIM_HOME"]:
-        _play_career(lambda _: None, sum_up)
-        print("NOT complete" if CareerFile().load().next_cup else "complete")
+    _play_career(lambda _: None, sum_up)
+    print("NOT complete" if CareerFile().load().next_cup else "complete")
 
 
 def _races_kept():

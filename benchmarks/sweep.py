@@ -3,6 +3,8 @@
 import argparse
 import logging
 import multiprocessing
+import os
+import tempfile
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 
@@ -51,4 +53,6 @@ def main(*parts):
     arguments = parser.parse_args()
     for name in arguments.parts or by_name:
         print(f"# {name}: {by_name[name].__doc__}", flush=True)
-        by_name[name](arguments.seed)
+        # A scripted player's races would otherwise change the level of whoever runs this.
+        with tempfile.TemporaryDirectory() as os.environ["RACESIM_HOME"]:
+            by_name[name](arguments.seed)

@@ -276,7 +276,7 @@ class EditorFlow:
     def _race(self, role: Role) -> None:
         window, track = self._window, self._bench.layout.track
         theme = self._bench.theme
-        difficulty: Difficulty = "easy" if role == "race" else "expert"
+        difficulty: Difficulty = "matched" if role == "race" else "expert"
         request = RaceRequest(
             TrackOptions(), is_default_field=True, role=role, theme=theme, difficulty=difficulty
         )
