@@ -57,8 +57,10 @@ class Form:
 
 
 def _level_from(kinds: ByKind, kind: str) -> float:
-    if kinds.get(kind):
-        return min(EXPERT, float(np.quantile(kinds[kind], GOOD_DAY)) + LEAD)
+    if races := kinds.get(kind):
+        # The quantile of only two would lean on the worse, which may be a crash.
+        good_day = float(np.quantile(races, GOOD_DAY)) if len(races) > 2 else max(races)
+        return min(EXPERT, good_day + LEAD)
     if others := [name for name, levels in kinds.items() if levels]:
         return max(LOWEST, _level_from(kinds, others[-1]) - NEW_KIND)
     return EASY

@@ -62,6 +62,11 @@ def test_form_follows_a_player_up_at_once_and_down_in_time_and_a_crash_does_not_
     assert form_after(30, 30, 30, 30, 30) < 33
 
 
+def test_a_crash_in_the_second_race_does_not_lower_the_level():
+    first = form_after(40)
+    assert form_after(0) == first
+
+
 def test_each_kind_of_racing_and_each_player_has_a_form_of_its_own():
     indoors = form_after(60)
     assert indoors - 10 < Form().level_for("another", 1) < indoors
