@@ -95,9 +95,9 @@ def _progress(levels: Levels) -> str:
     parts = [f"Rivals at level {levels.rivals:.0f}"]
     parts += (f"{name} drove at {level:.0f}" for name, level in levels.driven.items())
     if levels.next is not None:
-        moved = round(levels.next) - round(levels.next - levels.change)
-        way = f"goes {'up' if moved > 0 else 'down'} {abs(moved)} to" if moved else "stays at"
-        parts.append(f"your level {way} {levels.next:.0f}")
+        before, after = round(levels.next - levels.change), round(levels.next)
+        way = "stays at" if before == after else f"goes from {before} to"
+        parts.append(f"your level {way} {after}")
     return " · ".join(parts)
 
 
