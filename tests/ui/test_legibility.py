@@ -301,7 +301,7 @@ def test_a_daily_trial_against_five_ghosts(eye, screen_for, monkeypatch):
     drive(screen, 9)
     crowd(screen)
     eye.look(screen)
-    eye.saw("Take over", "keeps your", "TO BEAT", "Daily streak", "MEDAL", "Your streak", "Lap 8")
+    eye.saw("Take over", "adds to", "TO BEAT", "Daily streak", "MEDAL", "Your streak", "Lap 8")
 
 
 @visits(LessonBroadcast, _OneRace, _TestRace)

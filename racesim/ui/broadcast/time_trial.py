@@ -72,7 +72,7 @@ class TrialBroadcast(LiveBroadcast):
     def _draw_messages(self, stack: Stack, aside: Stack, car: int) -> None:
         super()._draw_messages(stack, aside, car)
         if self._day and not self.trial.best:
-            cards.draw_banner(aside, "A clean lap today keeps your streak", palette.ACCENT)
+            cards.draw_banner(aside, "A clean lap today adds to your streak", palette.ACCENT)
 
     def _draw_on_ground(self, surface: pygame.Surface, shot: Shot, car: int, time: float) -> None:
         super()._draw_on_ground(surface, shot, car, time)
