@@ -169,6 +169,37 @@ def test_r_keeps_the_track_and_its_scenery_and_starts_afresh(play):
     play(script, "--time-trial", *SHORT)
 
 
+@pytest.mark.parametrize("device", ["keyboard", "gamepad"])
+def test_only_the_first_try_waits_for_the_driver(play, device):
+    def use(*, travel):
+        if device == "keyboard":
+            kind = pygame.KEYDOWN if travel else pygame.KEYUP
+            event = pygame.Event(kind, key=pygame.K_UP, scancode=pygame.KSCAN_UP, unicode="")
+        else:
+            axis, kind = pygame.CONTROLLER_AXIS_TRIGGERRIGHT, pygame.CONTROLLERAXISMOTION
+            event = pygame.Event(kind, instance_id=0, axis=axis, value=travel)
+        pygame.event.post(event)
+
+    def script():
+        first = yield from until(RaceScreen)
+        opened_at = first.broadcast.race.time
+        yield from until(RaceScreen, K_RETURN)
+        assert first.broadcast.race.time == opened_at
+        assert "to start" in first.state()
+        use(travel=30_000)
+        if device == "gamepad":
+            yield
+        use(travel=0)
+        yield from until(RaceScreen)
+        assert first.broadcast.race.time > opened_at
+        assert not first.state()
+        again = yield from until(RaceScreen, pygame.K_r, ready=lambda it: it is not first)
+        yield from until(RaceScreen, ready=lambda it: it.broadcast.views[0].progress > 0)
+        assert again.broadcast.race.time < 2.5
+
+    play(script, "--time-trial", *SHORT)
+
+
 def test_a_season_that_is_over_leads_to_the_next(play):
     def script():
         yield from finish_cup()

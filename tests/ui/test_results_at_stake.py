@@ -121,6 +121,7 @@ def test_a_lap_that_was_slowed_down_sets_no_record(play, monkeypatch, keys, reco
                 race.step()
                 screen.broadcast.observe()
 
+        press(pygame.K_UP, pygame.KSCAN_UP)
         drive_to(10)
         for key in keys:
             yield from until(RaceScreen, key)

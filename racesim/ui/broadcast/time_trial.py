@@ -41,6 +41,7 @@ class TrialBroadcast(LiveBroadcast):
         super().__init__(race, camera, last_try)
         self.trial = TimeTrial(race.views[0], ghosts)
         self.trial.choice = last_try.trial.choice if last_try else None
+        self.is_first_try = last_try is None
         self._day = today_if_at(self.trial.record.venue)
         self._streak = Diary().streak(self._day) if self._day else 0
         self._record_set_at, self._drawn = -math.inf, list[Name]()

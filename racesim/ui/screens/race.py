@@ -33,6 +33,7 @@ from racesim.ui.screens.screen import Command, Result, on, toggle
 from racesim.ui.screens.viewer import PACES
 
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+HOW_TO_START = "Press a driving key or a trigger to start"
 
 log = logging.getLogger(__name__)
 
@@ -64,6 +65,7 @@ class RaceScreen(BroadcastScreen[Exit]):
         self._difficulty = live.race.results().options.get("difficulty")
         self.dropped: tuple[Ghost, ...] = ()
         self._is_over = live.race.finished
+        self._awaits_driver = isinstance(live, TrialBroadcast) and live.is_first_try
         super().__init__(window, live)
 
     def own_commands(self) -> list[Command]:
@@ -117,12 +119,16 @@ class RaceScreen(BroadcastScreen[Exit]):
         self.paused |= bool(self.racing_people)
 
     def state(self) -> str:
-        return self._waiting_notice() or super().state()
+        prompt = HOW_TO_START if self._awaits_driver else ""
+        return self._waiting_notice() or super().state() or prompt
 
     def play(self, seconds: float) -> None:
         race = self._race
-        race_seconds = 0.0 if self._waiting_notice() else self.race_seconds(seconds)
         self._read_controls()
+        if not self.racing_people or any(any(each.keys) for each in self._controls.values()):
+            self._awaits_driver = False
+        waits = self._awaits_driver or self._waiting_notice()
+        race_seconds = 0.0 if waits else self.race_seconds(seconds)
         for _ in self.due_steps(race_seconds):
             race.step()
             self._live.is_slowed = self.paused or self.pace < 1
@@ -177,7 +183,9 @@ class RaceScreen(BroadcastScreen[Exit]):
                 self._race.rescue(car)
             elif action == "tires" and self.racing_people and isinstance(driver, Person):
                 self._next_tires(car, driver)
-            elif not (self.racing_people and controls.drives_with(press)):
+            elif self.racing_people and controls.drives_with(press):
+                self._awaits_driver = False  # a tap may be over before the frame reads the keys
+            else:
                 continue
             return True
         return False
