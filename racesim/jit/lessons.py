@@ -22,10 +22,10 @@ from racesim.jit.compiled import (
     prefetch,
 )
 from racesim.jit.linking import OPTIONS, FragmentCompiler
-from racesim.jit.records import Record, Rows, Stack, Table
+from racesim.jit.records import Cube, Record, Rows, Table
 from racesim.jit.references import teach_constructor, tuple_type
 
-DIMENSIONS = {Rows: 1, Table: 2, Stack: 3}
+DIMENSIONS = {Rows: 1, Table: 2, Cube: 3}
 
 _taught: set[Callable[..., Any]] = set()
 

@@ -83,7 +83,7 @@ class Table(np.ndarray[Any, Any], Generic[Kind]):
         def __getitem__(self, key: Any) -> Any: ...
 
 
-class Stack(np.ndarray[Any, Any], Generic[Kind]):
+class Cube(np.ndarray[Any, Any], Generic[Kind]):
     """And with three."""
 
 
@@ -98,7 +98,7 @@ def table(kind: type[Kind], *shape: int) -> Table[Kind]:
     return zeros
 
 
-def stack(kind: type[Kind], *shape: int) -> Stack[Kind]:
+def cube(kind: type[Kind], *shape: int) -> Cube[Kind]:
     zeros: Any = np.zeros(shape, kind.dtype)
     return zeros
 

@@ -10,7 +10,7 @@ from racesim.drivers.built_in.base import BuiltIn
 from racesim.drivers.built_in.memory import Memory
 from racesim.drivers.built_in.skills.lanes import Lines, Node
 from racesim.jit.compiled import by_reference, expect, slot_of
-from racesim.jit.records import Array, Matrix, Record, Rows, Stack, Table, make_record, rows, table
+from racesim.jit.records import Array, Cube, Matrix, Record, Rows, Table, make_record, rows, table
 from racesim.options import Physics
 from racesim.race.setup import Entry, RaceSetup
 from racesim.rules.grid import COUNTDOWN_STEPS, Slot, lay_out_slots
@@ -62,7 +62,7 @@ class RaceModel(NamedTuple):
     roads: Table[Sample]
     walls: Table[Rail]
     slots: Table[Slot]
-    plans: Stack[Node]  # by track, plan and sample
+    plans: Cube[Node]  # by track, plan and sample
 
 
 def build_model(setup: RaceSetup) -> RaceModel:

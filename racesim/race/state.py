@@ -8,7 +8,7 @@ from racesim.drivers.built_in.memory import Memory
 from racesim.drivers.frame import Frame, RaceInfo, frame_of
 from racesim.drivers.readings import Readings
 from racesim.jit.compiled import by_reference, entry_point, pasted
-from racesim.jit.records import Ints, Matrix, Record, Rows, Stack, Table, rows, stack, table
+from racesim.jit.records import Cube, Ints, Matrix, Record, Rows, Table, cube, rows, table
 from racesim.race.model import RaceModel
 from racesim.rules.records import Clock, LapEnd, Notes, Orders, Timing
 from racesim.rules.scene import Scene
@@ -39,11 +39,11 @@ class RaceState(NamedTuple):
     cars: Table[CarState]  # with more columns, for the obstacles
     lap_orders: Matrix[np.int64]  # by race: as in `Scene`
     orders: Table[Orders]
-    sent_orders: Stack[Orders]  # by race, car and step: those on their way to the car, in a ring
+    sent_orders: Cube[Orders]  # by race, car and step: those on their way to the car, in a ring
     timings: Table[Timing]
     notes: Table[Notes]
     memories: Table[Memory]
-    lap_ends: Stack[LapEnd]  # by race, car and lap
+    lap_ends: Cube[LapEnd]  # by race, car and lap
     workspace: Rows[Workspace]  # one
 
 
@@ -55,11 +55,11 @@ def new_state(model: RaceModel, races: int = 1) -> RaceState:
         table(CarState, races, cars + rules.obstacles),
         np.tile(np.arange(cars + rules.obstacles), (races, 1)),
         table(Orders, races, cars),
-        stack(Orders, races, cars, rules.delay_steps and rules.delay_steps + 1),
+        cube(Orders, races, cars, rules.delay_steps and rules.delay_steps + 1),
         table(Timing, races, cars),
         table(Notes, races, cars),
         table(Memory, races, model.memories.shape[1]),
-        stack(LapEnd, races, cars, rules.laps),
+        cube(LapEnd, races, cars, rules.laps),
         rows(Workspace, 1),
     )
 
