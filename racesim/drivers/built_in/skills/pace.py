@@ -28,6 +28,7 @@ MOST_CORNERS = 128  # that a driver tells apart; later ones share what it has le
 
 WINDOW = 128  # samples ahead for which a driver has speeds in mind
 WINDOW_USED = 56  # samples that it drives before it works out new ones; fewer than any lap has
+WINDOW_SPARE = 56  # samples at its end that it never comes to, and so can count on for braking
 GLIMPSE = 5  # samples between those that it looks at for the slowest
 SPEED_GAIN = 25.0  # m/s that a car may gain over them
 SURE_BRAKING = 0.7  # share of its braking that it counts on, in judging how far to look beyond
@@ -35,7 +36,7 @@ LONGEST_HORIZON = 400  # samples
 LEAST_GRIP = min(each.grip for each in SURFACES.values())
 NERVE, SLIPPING_NERVE = 0.96, 0.91  # shares of the grip, where a slip costs more than some time
 GRIP_FORESIGHT = 6.0  # s for which it expects the grip to go on fading
-GRIP_CHANGE, AIR_CHANGE = 0.004, 0.03  # shares of the grip, and of the drag
+GRIP_CHANGE, AIR_CHANGE = 0.004, 0.1  # shares of the grip, and of the drag
 
 
 class GripUse(NamedTuple):
@@ -179,7 +180,8 @@ def look_ahead(view: Readings, lines: Lines, pace: Pace, fading: float) -> None:
         surface = 1.0 if view.track.is_plain else LEAST_GRIP
         slowing = SURE_BRAKING * pace.side_braking * grip * surface * GRAVITY
         reach = (abs(view.speed) + SPEED_GAIN) ** 2 / (2 * slowing * view.track.spacing)
-        plan_speeds(lines, view.car, pace, sample, int(min(reach, LONGEST_HORIZON)), pace.speeds)
+        horizon = min(max(0, int(reach) - WINDOW_SPARE), LONGEST_HORIZON)
+        plan_speeds(lines, view.car, pace, sample, horizon, pace.speeds)
 
 
 @kernel
