@@ -6,7 +6,7 @@ import pytest
 import racesim
 from racesim.drivers.aids import Aids
 from racesim.drivers.built_in.catalog import DEFAULT_FIELD
-from racesim.drivers.built_in.learned import Learned
+from racesim.drivers.built_in.learned.driver import Learned
 from racesim.drivers.person import Keys, Person
 from racesim.envs import TASKS
 from racesim.envs.examinee import Examinee
@@ -104,7 +104,7 @@ def test_the_learned_driver_laps_cleanly_also_where_it_did_not_learn(rules):
     track = racesim.generate_track(4321)
     learned, ace = (oracles.solo(track, each, **rules) for each in ("learned", "ace"))
     assert (learned.status, learned.off_track_s) == ("finished", 0)
-    assert learned.time_s < (1.25 if rules else 1.06) * ace.time_s
+    assert learned.time_s < (1.1 if rules else 1.025) * ace.time_s
 
 
 @BOTH

@@ -49,14 +49,11 @@ def test_past_a_car_that_crawls_through_the_corners(short_track, driver, speed):
 
 
 @EVERY
-def test_over_the_grass_where_the_road_is_blocked(driver, request):
+def test_over_the_grass_where_the_road_is_blocked(driver):
     track = racesim.generate_track(3, length=1200, width=8)
     places = (-80, 0, 20), (0, -2.3, 0, math.pi / 2), (0, 2.3, 0, math.pi / 2)
     race = staged(track, [driver, parked(), parked()], *places)
     assert watch(race, 30)[-1].progress > 50
-    if driver == "learned":
-        reason = "its network was never shown a blocked road, and hits the cars"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     assert (contacts(race), race.views[0].penalty) == (0, 0)
 
 

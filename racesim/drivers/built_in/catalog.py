@@ -5,7 +5,7 @@ from racesim.drivers.built_in.ars.judgment import Ars
 from racesim.drivers.built_in.base import BuiltIn
 from racesim.drivers.built_in.brains.driver import Neural, Sensor
 from racesim.drivers.built_in.follower import Follower
-from racesim.drivers.built_in.learned import Learned
+from racesim.drivers.built_in.learned.driver import Learned
 from racesim.drivers.built_in.torcs import Torcs
 
 # Those of the default race and the menu, the slowest first.

@@ -3,15 +3,15 @@
 from typing import Annotated
 
 from racesim.drivers.built_in.brains.narrowing import Narrowing
+from racesim.drivers.built_in.learned.inputs import INPUTS
 from racesim.drivers.built_in.skills.nerves import Nerves
 from racesim.drivers.built_in.skills.racer import Racer
-from racesim.drivers.policies.senses import Senses
 from racesim.drivers.readings import MOST_BRAIN_RAYS
 from racesim.jit.records import Record
 from racesim.track.geometry import Floats
 
 MOST_NEURONS = MOST_BRAIN_RAYS + 3 + 2 * 128 + 2  # of the largest network that can be evolved
-LEARNED_SENSES, LEARNED_LAYER = Senses(lookahead=14, rivals=3, traction=True, aids=True), 192
+LEARNED_LAYER = 128  # neurons
 
 
 class AceMemory(Record):
@@ -61,7 +61,7 @@ class LearnedMemory(Record):
     pedal: float
     next_decision: float  # the time
     is_pulling_away: bool  # from a standstill behind another car
-    inputs: Annotated[Floats, LEARNED_SENSES.shape[0]]
+    inputs: Annotated[Floats, INPUTS]
     first_layer: Annotated[Floats, LEARNED_LAYER]
     second_layer: Annotated[Floats, LEARNED_LAYER]
     outputs: Annotated[Floats, 2]

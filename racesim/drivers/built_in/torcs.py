@@ -28,12 +28,12 @@ DOWNSHIFT_MARGIN = 4.0  # m/s
 def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     own, lines = memory.racer, plan.lines
     if not racer.use_skills(view, lines, own, orders, racer.is_lost(view, own)):
-        pursue_lane(view, lines, own, orders)
+        _pursue_lane(view, lines, own, orders)
         orders.gear = _gear(view)
 
 
 @kernel
-def pursue_lane(view: Readings, lines: Lines, own: racer.Racer, orders: Orders) -> None:
+def _pursue_lane(view: Readings, lines: Lines, own: racer.Racer, orders: Orders) -> None:
     curvature = racer.aim(view, lines, own, LOOK_AHEAD + LOOK_AHEAD_TIME * abs(view.speed))
     here = racer.planned_speed(view, own, 0.0)
     soon = racer.planned_speed(view, own, SPEED_RESPONSE * abs(view.speed))

@@ -1,7 +1,7 @@
 """A network trained by reinforcement learning: `examples/train_learned.py` made its weights.
 
-It makes every move itself. The shared skills drive only in the pits, and out of a standstill.
-To leave some grip unused, it is shown the speeds at which it would need all of it.
+It is shown `ace`'s line and the speeds that it allows, and makes every move itself. In the pits,
+and out of a standstill, it drives as `ace` does.
 """
 
 import math
@@ -9,24 +9,18 @@ from functools import cache
 
 import numpy as np
 
-from racesim.drivers.built_in.base import BuiltIn, Plan
-from racesim.drivers.built_in.memory import LEARNED_SENSES, LearnedMemory, Memory
+from racesim.drivers.built_in.ace import driver as ace
+from racesim.drivers.built_in.base import Plan
+from racesim.drivers.built_in.learned.inputs import observe
+from racesim.drivers.built_in.memory import LearnedMemory, Memory
 from racesim.drivers.built_in.network import run_layer
-from racesim.drivers.built_in.skills import pitting, racer
+from racesim.drivers.built_in.skills import pace, pitting, racer
 from racesim.drivers.built_in.skills.handling import split_pedal, steer_for
-from racesim.drivers.built_in.skills.lanes import Lines, lane_under, plan_lines
-from racesim.drivers.built_in.skills.pace import GripUse
+from racesim.drivers.built_in.skills.lanes import Lines, lane_under
 from racesim.drivers.built_in.skills.recovery import STALLED, recover
 from racesim.drivers.built_in.skills.tactics import RACING, TACTICS
-from racesim.drivers.built_in.torcs import pursue_lane
 from racesim.drivers.interface import Sketch
 from racesim.drivers.policies.actions import tightest_curve
-from racesim.drivers.policies.observation import (
-    write_lookahead,
-    write_observation,
-    write_rivals,
-    write_traction,
-)
 from racesim.drivers.readings import Readings
 from racesim.drivers.view import View
 from racesim.jit.compiled import kernel, part
@@ -37,16 +31,10 @@ from racesim.sim.maths import clamp
 from racesim.sim.state import STEP
 from racesim.support.files import ASSETS
 from racesim.track.geometry import Floats
-from racesim.track.model import Track
 
-# Stored weights rely on these, which are as in the training.
-ACTION_TIME, RAYS = 5 * STEP, LEARNED_SENSES.rays
-SPEED, SIDE_SPEED, YAW_RATE = range(RAYS, RAYS + 3)  # places in an observation
-FIRST_POINT, FIRST_RIVAL, _, FIRST_TRACTION, _ = LEARNED_SENSES.bounds
+ACTION_TIME = 5 * STEP  # as in the training
 PARTS = ("mean", "scale", "first", "first_bias", "second", "second_bias", "last", "last_bias")
-
-GRIP_USE = {"kinematic": GripUse(0.97, 0.95), "dynamic": GripUse(0.9, 0.82)}  # for the skills
-CLOSE_AHEAD, UNDER_WAY = 15.0, 7.0  # m to a car that it stands behind; m/s until which they drive
+CLOSE_AHEAD, UNDER_WAY = 15.0, 7.0  # m to a car that it stands behind; m/s until which skills drive
 
 
 @part
@@ -57,8 +45,7 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     own.is_pulling_away &= view.speed < UNDER_WAY
     if own.is_pulling_away or _needs_skills(view, skills):
         own.next_decision = view.time
-        if not racer.use_skills(view, plan.lines, skills, orders, racer.is_lost(view, skills)):
-            pursue_lane(view, plan.lines, skills, orders)
+        ace.drive(view, plan, memory, orders)
         return
     skills.has_lane, skills.is_careful, skills.tactic = True, False, RACING
     skills.lane = lane_under(view, plan.lines)  # from which they would take over
@@ -67,7 +54,7 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
         return
     if view.time > own.next_decision - view.step / 2:
         own.next_decision = view.time + max(1, round(ACTION_TIME / view.step)) * view.step
-        _decide(view, plan, own)
+        _decide(view, plan, skills, own)
     curvature = own.steer * tightest_curve(view, view.car, 1 - own.margin)
     orders.throttle, orders.brake = split_pedal(view, view.car, own.pedal, view.dynamic)
     orders.steer = steer_for(view, view.car, curvature, view.dynamic)
@@ -82,24 +69,12 @@ def _needs_skills(view: Readings, skills: racer.Racer) -> bool:
 
 
 @kernel
-def _decide(view: Readings, plan: Plan, own: LearnedMemory) -> None:
+def _decide(view: Readings, plan: Plan, skills: racer.Racer, own: LearnedMemory) -> None:
     share = 1 - own.margin
-    _observe(view, plan, own.inputs, 1 / math.sqrt(share))
+    pace.look_ahead(view, plan.lines, skills.pace, skills.stop.trends.fading)
+    observe(view, plan.lines, skills.pace, share, own.inputs)
     _think(plan.genes[len(plan.genes) // 2 * view.dynamic :], own)
-    own.steer, pedal = clamp(own.outputs[0], 1.0), clamp(own.outputs[1], 1.0)
-    own.pedal = share * pedal
-
-
-@kernel
-def _observe(view: Readings, plan: Plan, inputs: Floats, haste: float) -> None:
-    """`haste` multiplies the car's own speeds, and so the root of its turning radius."""
-    spacing = view.track.spacing
-    write_observation(view, view.rays[:RAYS], view.rays[:0], inputs)
-    write_lookahead(view, plan.lines, spacing, inputs[FIRST_POINT:FIRST_RIVAL])
-    write_rivals(view, view.rivals[: view.rival_count], inputs[FIRST_RIVAL:FIRST_TRACTION])
-    write_traction(view, view.car, plan.lines, spacing, inputs[FIRST_TRACTION:])
-    for index in (SPEED, SIDE_SPEED, YAW_RATE, FIRST_TRACTION):
-        inputs[index] = clamp(haste * inputs[index], 1.0)
+    own.steer, own.pedal = clamp(own.outputs[0], 1.0), share * clamp(own.outputs[1], 1.0)
 
 
 @kernel
@@ -133,9 +108,10 @@ def _weights() -> list[float]:
     return np.concatenate(parts).tolist()
 
 
-class Learned(BuiltIn):
-    name = "learned"
+class Learned(ace.Ace):
+    name, manner = "learned", ""
     drive = drive
+    skips_steps = False
 
     @property
     def genes(self) -> list[float]:
@@ -143,15 +119,10 @@ class Learned(BuiltIn):
 
     @property
     def ray_angles(self) -> tuple[float, ...]:
-        return tuple(LEARNED_SENSES.ray_angles.tolist())
-
-    @staticmethod
-    def plan(track: Track, car: Car, physics: Physics) -> Lines:
-        return plan_lines(track, car, road_share=1.0)
+        return ()
 
     def prepare(self, memory: Memory, car: Car, physics: Physics, rng: np.random.Generator) -> None:
-        grip_use = GRIP_USE[physics].less(self.margin)
-        racer.prepare(memory.racer, car, grip_use, grip_use)
+        super().prepare(memory, car, physics, rng)
         memory.learned.margin = self.margin
 
     def sketch(self, view: View, lines: Lines, memory: Memory) -> Sketch:

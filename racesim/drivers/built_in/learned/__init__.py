@@ -1,0 +1,1 @@
+"""A network that drives: what it is shown, and how its answers move the car."""
