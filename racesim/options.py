@@ -79,7 +79,7 @@ class RaceOptions(Struct, frozen=True, kw_only=True):
         int, about("Still boxes on the road, placed by the seed", 0, MOST_OBSTACLES)
     ] = 0
     delay: Annotated[float, DELAY] = 0.0
-    stewards: Annotated[bool, about("Penalties for collisions and shortcuts")] = True
+    stewards: Annotated[bool, about("Penalties for collisions, shortcuts and other fouls")] = True
     contact: Annotated[bool, about("Without it, cars pass through each other")] = True
     slipstream: Annotated[bool, about("A car has less drag in the air behind another")] = True
     balance: Annotated[

@@ -55,7 +55,7 @@ class Amateur(Torcs):
 
 
 def is_racer(entry: Entry) -> bool:
-    return isinstance(entry.built_in, tuple(RACERS.values()))
+    return type(entry.built_in) in RACERS.values()
 
 
 def paced(
@@ -124,15 +124,18 @@ class Stopwatch:
         slow, quick = self.lap_at(low, entry), self.lap_at(high, entry)
         return slow and slow * min(1.0, quick / slow or 1.0) ** ((level - low) / (high - low))
 
-    def level_of(self, lap: float, entry: Entry) -> float:
-        """The other way round. It stops at the ends of the scale."""
+    def level_of(self, lap: float, entry: Entry) -> float | None:
+        """The other way round. It stops at the ends of the scale.
+
+        There is none on a track that the test laps do not get round.
+        """
         for low, high in SPANS:
             slow, quick = self.lap_at(low, entry), self.lap_at(high, entry)
             if lap >= slow > 0:
                 return low
             if slow > lap > quick > 0:
                 return low + (high - low) * math.log(slow / lap) / math.log(slow / quick)
-        return EXPERT
+        return EXPERT if lap <= self.lap_at(EXPERT, entry) else None
 
     def lap(self, entry: Entry, slowness: float = 1.0, leaning: float = 0.0) -> float:
         assert entry.built_in

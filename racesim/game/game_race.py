@@ -94,8 +94,9 @@ class GameRace(Race):
         cars, form, driven = {car.name: car for car in super().results().cars}, Form(), {}
         before = form.level_for(self._kind, len(self._players))
         for entry in (each for each in self.setup.field if each.name in self._players):
-            if lap := self._lap_driven(entry, cars):
-                driven[entry.name] = round(self._watch.level_of(lap, entry), 1)
+            lap = self._lap_driven(entry, cars)
+            if lap and (level := self._watch.level_of(lap, entry)) is not None:
+                driven[entry.name] = round(level, 1)
                 form.note(self._kind, self._players.index(entry.name), driven[entry.name])
         after = form.level_for(self._kind, len(self._players))
         if self._climb:

@@ -1,5 +1,6 @@
 import json
 
+import msgspec
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -77,6 +78,7 @@ def test_a_cup_is_raced_at_its_floor_or_as_asked_and_its_trophy_shows_that(least
     finish(FIRST, 1)
     career = finish(SECOND, 2)
     assert [*career.trophies.values()] == [Trophy(1, levels[0]), Trophy(2, levels[1])]
+    assert [career.seasons[cup.name].raced_at for cup in (FIRST, SECOND)] == levels
 
 
 def test_a_cup_follows_a_quick_player_and_the_next_begins_near_them():
@@ -117,10 +119,18 @@ def test_a_slow_first_race_does_not_hide_the_pace_of_the_second():
     assert next_level(FIRST) > 58
 
 
-def test_no_one_is_held_for_good_to_a_level_that_they_showed_in_another_car():
+def test_a_crawled_try_does_not_hide_the_level_that_was_shown_in_the_cup_before():
     finish(FIRST, 1, driven=80)
-    finish(SECOND, 11, driven=30)
-    assert next_level(SECOND) == pytest.approx(30 - 3, abs=2)
+    expected = next_level(SECOND)
+    finish(SECOND, 11, driven=0)
+    assert next_level(SECOND) == expected - 3 == pytest.approx(80 - 10 - 3, abs=2)
+
+
+def test_a_cup_that_is_under_way_keeps_the_tracks_that_it_was_begun_with():
+    career = finish(FIRST, 1, races=1)
+    season = career.seasons[FIRST.name]
+    season.rounds = [msgspec.structs.replace(each, seed=7) for each in season.rounds]
+    assert {each.seed for each in career.season_for(FIRST, Profile()).rounds} == {7}
 
 
 def test_a_worse_try_takes_nothing_away():

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 
+import racesim
 from benchmarks.players import PLAYERS
 from racesim.cli import main
 from racesim.game.difficulty import Stopwatch
@@ -37,6 +38,12 @@ def test_a_level_is_a_lap_time_and_a_lap_time_a_level():
     laps = [watch.lap_at(level, setup.field[0]) for level in levels]
     assert max(np.diff(np.log(laps))) < -0.05
     assert [watch.level_of(lap, setup.field[0]) for lap in laps] == pytest.approx(levels)
+
+
+def test_a_lap_has_no_level_where_the_test_laps_do_not_get_round(monkeypatch, oval):
+    setup = racesim.Race(oval, ["ace"]).setup
+    monkeypatch.setattr("racesim.game.difficulty.drive_alone", lambda *_: None)
+    assert Stopwatch(setup).level_of(60, setup.field[0]) is None
 
 
 def test_a_race_sets_the_level_of_the_next_and_its_results_say_so():

@@ -78,3 +78,11 @@ def test_a_level_slows_named_drivers_in_proportion(weather):
 
     slowing = laps("medium") / laps("expert")
     assert 1.3 < min(slowing) <= max(slowing) < 1.01 * min(slowing)
+
+
+def test_rivals_err_among_cones_too_where_cars_cannot_touch():
+    rounds = make_calendar(5, 1, styles=["cones"])
+    season = new_season(5, rounds, (), "medium", "", "kinematic", False)
+    race = season._race(season.rivals, laps=season.round.laps, contact=False)
+    race.run()
+    assert (race.setup.options.contact, bool(race.mistakes)) == (False, True)

@@ -31,7 +31,8 @@ def test_it_opens_into_a_race_which_one_key_joins(play):
         watched = yield from until(RaceScreen)
         driven = yield from until(RaceScreen, pygame.K_j)
         assert len(names(watched)) == 10
-        assert sorted(names(driven)) == sorted([*names(watched), "you"])
+        quickest_first = names(watched)[::-1]
+        assert names(driven) == [*quickest_first[:3], "you", *quickest_first[3:]]
         assert driven.broadcast.feed.track.name == watched.broadcast.feed.track.name
 
     play(script)

@@ -92,17 +92,17 @@ class Career(msgspec.Struct):
     def level_of(self, cup: Cup) -> float:
         """Of its next race. No slow lap lowers it.
 
-        Until a cup has been raced to the end, the one before it says what the player can do.
+        Until a cup has brought a trophy, the one before it says what the player can do.
         """
         season = self.under_way(cup)
         if season and season.races:
             fixed = season.difficulty  # in a cup that was begun in version 1
             return (season.level or cup.floor) if fixed == "matched" else level_of(fixed)
         before = AFTER_LESSON if cup is CUPS[0] else CUPS[CUPS.index(cup) - 1].name
-        expected = LOWEST if cup.name in self.misses else self.shown.get(before, LOWEST) - NEW_CUP
+        expected = LOWEST if cup.name in self.trophies else self.shown.get(before, LOWEST) - NEW_CUP
         asked = LOWEST if self.least_difficulty == "easy" else level_of(self.least_difficulty)
-        held = self.shown.get(cup.name, LOWEST) - self._ease(cup)
-        return round(max(cup.floor, asked, expected, held), 1)
+        held = max(expected, self.shown.get(cup.name, LOWEST)) - self._ease(cup)
+        return round(max(cup.floor, asked, held), 1)
 
     def _ease(self, cup: Cup) -> float:
         return RETRY_EASE * self.misses.get(cup.name, 0)
@@ -118,8 +118,10 @@ class Career(msgspec.Struct):
             rules = cup.car, cup.physics, False, cup.rounds, roster
             level, ease = self.level_of(cup), self._ease(cup)
             season = Season(cup.rounds[0].seed, "matched", *rules, level=level, ease=ease)
-        if len(season.rounds) == len(cup.rounds):  # those to come are as this release has them
-            season.rounds = season.rounds[: len(season.races)] + cup.rounds[len(season.races) :]
+        # A cup from version 1 keeps its tracks, but had no timed runs.
+        raced, is_timed = len(season.races), cup.rounds[0].is_timed
+        to_come = [replace(each, is_timed=is_timed) for each in season.rounds[raced:]]
+        season.rounds = season.rounds[:raced] + to_come
         self.dress(season, profile)
         return season
 
