@@ -140,7 +140,8 @@ def test_the_picture_has_road_under_the_car_and_the_themes_verge_beside_it(oval,
         staged(oval, ["torcs"], (300, 0), billing=Billing(looks=Looks(name))),
         THEMES[name],
     )
-    broadcast, surface = Broadcast(race), pygame.Surface((1280, 720), depth=32)
+    broadcast = Broadcast(race, camera=Camera(Mode.FOLLOW))  # the director's shot is too close
+    surface = pygame.Surface((1280, 720), depth=32)
     broadcast.draw(surface)
 
     def color(ahead, offset):

@@ -12,10 +12,7 @@ SLOWEST = 10.0  # m/s at which a distance is turned into a gap
 START_TIME, START_PLACE = 16.0, 3  # s for which it stays with the pack, round the car in this place
 FINISH_TIME, CELEBRATION = 6.0, 120.0  # s before the flag, and m after it
 LEAD_FIGHT = 7.0  # m between the first two cars, at which the lead may change
-FIGHT, PACK = (
-    12.0,
-    30.0,
-)  # m either side of the followed car that are shown: usually, and at the start
+FIGHT, PACK = 12.0, 30.0  # m shown either side of the followed car: usually, and at the start
 COMPANY = 28.0  # m within which the nearest car is shown too
 
 
