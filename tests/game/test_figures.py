@@ -48,7 +48,7 @@ def test_a_season_has_six_races_that_grow_and_bring_wear_and_then_rain(capsys):
     assert [each["weather"] != "dry" for each in options] == [False] * 3 + [True] * 3
 
 
-@pytest.mark.parametrize("level", ["easy", "matched"])
+@pytest.mark.parametrize("level", ["easy", "medium", "hard", "matched"])
 def test_among_cones_too_cars_cannot_go_through_each_other(capsys, level):
     flags = "--style", "cones", "--length", 200, "--races", 1, "--laps", 1, "--difficulty", level
     (race,) = as_json(capsys, *SEASON, *flags)["races"]
