@@ -148,7 +148,7 @@ class Lesson:
     def __init__(self, options: dict, physics: str, **more) -> None:
         self.envs = racesim.envs.self_play(**options, physics=physics, **more)
         self.num_envs, self.batch = self.envs.num_envs, self.envs._batch
-        self.is_blocked = BLOCKED_ROAD.items() <= options.items()
+        self.options, self.is_blocked = options, BLOCKED_ROAD.items() <= options.items()
         reward, setup = options["reward"], self.batch.setup_of(0)
         self.first_seed, car = reward.first_seed, setup.field[-1].car.enlarged(reward.size)
         plans = [Ace.plan(each.enlarged(each.size), car, physics) for each in reward.tracks]
@@ -247,9 +247,9 @@ def teach(agent: Agent, lessons: list[Lesson], plan: Schedule, *loss, kind=Schoo
     train(agent, [Driving(school, seed)], plan, *loss)
 
 
-def taught_to_stop(agent: Agent, lessons: list[Lesson], syllabus: list, physics: str) -> Agent:
+def taught_to_stop(agent: Agent, lessons: list[Lesson], physics: str) -> Agent:
     """A copy."""
-    (blocked,) = (each for each in syllabus if BLOCKED_ROAD.items() <= each.items())
+    (blocked,) = (each.options for each in lessons if each.is_blocked)
     pupil, classes = deepcopy(agent), [Lesson(blocked, physics) for _ in range(STOPPING_CLASSES)]
     teach(pupil, lessons + classes, STOPPING, imitation_loss, kind=StoppingSchool)
     return pupil
@@ -276,4 +276,4 @@ if __name__ == "__main__":
         lessons = [Lesson(options, physics) for options in syllabus]
         for plan in ROUNDS[physics]:
             teach(agent, lessons, plan)
-        save_weights(taught_to_stop(agent, lessons, syllabus, physics), path)
+        save_weights(taught_to_stop(agent, lessons, physics), path)

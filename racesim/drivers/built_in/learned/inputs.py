@@ -10,13 +10,12 @@ from typing import NamedTuple
 from racesim.drivers.built_in.skills.handling import ROLLING, grip_limit, rear_slide
 from racesim.drivers.built_in.skills.lanes import Lines, lane_under, line_at, sample_at
 from racesim.drivers.built_in.skills.pace import FLAT_OUT, Pace, speed_ahead
-from racesim.drivers.built_in.skills.recovery import STALLED
 from racesim.drivers.built_in.skills.steering import aside, course, ground_between
 from racesim.drivers.policies.actions import tightest_curve
 from racesim.drivers.readings import Readings, RivalReading
 from racesim.jit.compiled import kernel
 from racesim.sim.body import total_mass
-from racesim.sim.trigonometry import direction, sin
+from racesim.sim.trigonometry import direction
 from racesim.track.geometry import Floats
 
 TIMES_AHEAD = (0.05, 0.15, 0.3, 0.5, 0.75, 1.05, 1.45, 2.0, 2.7)  # s, to the points of its line
@@ -137,7 +136,7 @@ def _write_rival(
     figures[1] = 1 - _squashed(gap, view.car.length)
     figures[2] = _squashed(braking, limits.grip / 2)
     figures[3] = _squashed(gaining, QUICKLY)
-    figures[4] = nearness * _squashed(_aside(view, rival), ROOM)
+    figures[4] = nearness * _squashed(aside(view, rival), ROOM)
     figures[5] = _squashed(rival.offset - view.offset, ROOM)
     figures[6] = _squashed(rival.offset - line.offset, ROOM)
     figures[7] = _squashed(view.speed * own.imag - rival.speed * theirs.imag, SLOWLY)
@@ -145,11 +144,3 @@ def _write_rival(
     figures[9] = _squashed(node.right_width + rival.offset - clear, ROOM)
     planned = speed_ahead(view, pace, 0.0, max(0.0, rival.gap))
     figures[10] = _squashed(min(planned, view.speed + QUICKLY) - rival.speed, QUICKLY)
-
-
-@kernel
-def _aside(view: Readings, rival: RivalReading) -> float:
-    """A car that stands is on no line, whichever way it points."""
-    if abs(rival.speed) > STALLED:
-        return aside(view, rival)
-    return rival.offset - view.offset + rival.gap * sin(view.angle / 2)

@@ -10,6 +10,7 @@ from racesim.sim.state import Instruments
 from racesim.sim.trigonometry import atan2, sin
 
 NEAR = 22.0  # m along the lap, beyond which the way round a corner makes no odds
+STANDING = 0.6  # m/s under which a car is on no line, whichever way it points
 
 
 @kernel
@@ -31,7 +32,8 @@ def pursue(view: Instruments, target: complex) -> float:
 @kernel
 def aside(view: Readings, rival: RivalReading) -> float:
     """How far to the left of the car's line another is. Two cars on one line differ in offset."""
-    return rival.offset - view.offset + rival.gap * sin((rival.angle + view.angle) / 2)
+    theirs = rival.angle if abs(rival.speed) > STANDING else 0.0
+    return rival.offset - view.offset + rival.gap * sin((theirs + view.angle) / 2)
 
 
 @kernel
