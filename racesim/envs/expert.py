@@ -38,7 +38,7 @@ class Expert:
         """In the `model`, it has the agents' seats."""
         self._agents, self._steps = agents, steps
         seats, own = model.seats.copy(), slice(agents.sensing.first_car, agents.actions.shape[1])
-        seats["skips_steps"][own] = False  # or an agent's own orders would stand in between
+        seats["decision_steps"][own] = 1  # or an agent's own orders would stand in between
         self._driving = model._replace(seats=frozen(seats.copy()))
         seats["driver"][own] = NO_DRIVER
         self.watching = model._replace(seats=frozen(seats))

@@ -69,14 +69,16 @@ def _decide(model: RaceModel, state: RaceState, race: int, scene: Scene) -> None
 @kernel
 def _has_turn(model: RaceModel, scene: Scene, index: int) -> bool:
     seat = model.seats[scene.notes[index].seat]
-    is_due = not _skips_steps(seat, scene) or (scene.clock.step + index) % 2 == 0
-    return is_due and seat.driver != 0 and scene.timings[index].status == RUNNING
+    if seat.driver == 0 or scene.timings[index].status != RUNNING:
+        return False
+    return (scene.clock.step + index) % _decision_steps(seat, scene) == 0
 
 
 @kernel
-def _skips_steps(seat: Seat, scene: Scene) -> bool:
-    """Not where tires can slip, nor where cars are enlarged and so go farther in each step."""
-    return seat.skips_steps and not scene.rules.conditions.dynamic and scene.track.step == STEP
+def _decision_steps(seat: Seat, scene: Scene) -> int:
+    """None is skipped where tires can slip, or where cars are enlarged and so cover more ground."""
+    may_skip = not scene.rules.conditions.dynamic and scene.track.step == STEP
+    return seat.decision_steps if may_skip else 1
 
 
 @kernel
@@ -92,8 +94,7 @@ def _ask_driver(model: RaceModel, state: RaceState, race: int, scene: Scene, pla
         model.fans[number][: seat.ray_count],
     )
     read_race(view, scene, place)
-    if _skips_steps(seat, scene):
-        view.step *= 2
+    view.step *= _decision_steps(seat, scene)
     if seat.ray_count:
         cast_rays(scene.cars[index], scene.road, plan.fan, view.rays[: seat.ray_count])
     take_orders(seat.driver, view, plan, state.memories[race, index], scene.orders[index])

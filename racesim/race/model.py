@@ -37,7 +37,7 @@ class Seat(Record):
     plan: int  # among a track's, or NO_PLAN
     gene_count: int
     ray_count: int
-    skips_steps: bool  # as in `BuiltIn`
+    decision_steps: int  # as in `BuiltIn`
 
 
 @by_reference
@@ -149,7 +149,7 @@ def _seats(setup: RaceSetup, genes: list[list[float]], fans: list[Points]) -> Ro
         seat.plan = planners.index(planner) if planner else NO_PLAN
         if entry.built_in:
             expect(drive := type(entry.built_in).drive)
-            seat.driver, seat.skips_steps = slot_of(drive), entry.built_in.skips_steps
+            seat.driver, seat.decision_steps = slot_of(drive), entry.built_in.decision_steps
     return seats
 
 

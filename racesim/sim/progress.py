@@ -2,7 +2,7 @@
 
 import math
 
-from racesim.jit.compiled import kernel
+from racesim.jit.compiled import CACHE_LINE, kernel, prefetch
 from racesim.jit.records import Rows
 from racesim.sim.maths import blend, cross, dot, wrapped
 from racesim.sim.state import GRAVITY, CarState, Rail, Sample, Spec
@@ -11,6 +11,7 @@ from racesim.sim.walls import is_hidden
 
 LONGEST_WALK = 32  # cells
 NO_SIGN = 2**31 - 1  # a mask: it spares an index the test for counting from the end
+SAMPLE_START = 3 * CACHE_LINE  # bytes of a sample that locating a car reads
 WHEEL_INSET = 0.85  # how far out the wheels are, as a share of the car's half width
 
 
@@ -66,6 +67,7 @@ def follow(car: CarState, spec: Spec, road: Rows[Sample], walls: Rows[Rail]) -> 
     if rejoined != cell:
         cell, share = find_cell(road, rejoined, position)
     car.cell = cell
+    prefetch(road[neighbor(road, cell, 2)], SAMPLE_START)  # it is there in a step or two
     _measure_from(car, spec, road, share)
 
 

@@ -57,7 +57,7 @@ def test_a_scan_that_is_too_large_or_no_number_is_refused(oval):
 
 
 class SmoothAce(Ace):
-    skips_steps = False  # differences of the path stand for derivatives only if it is smooth
+    decision_steps = 1  # differences of the path stand for derivatives only if it is smooth
 
 
 @pytest.mark.parametrize("physics", ["kinematic", "dynamic"])

@@ -80,8 +80,8 @@ class BuiltIn(ABC):
     """How a spectator would tell it from the others."""
     drive: ClassVar[Drive]
     """A `@part`. It fills in the orders, and may write to nothing else but its memory."""
-    skips_steps: ClassVar[bool] = False
-    """If so, it decides only at every second step, wherever that costs no lap time."""
+    decision_steps: ClassVar[int] = 1
+    """From one decision to the next. A driver skips as many steps as cost it no lap time."""
     drives_by_map: ClassVar[bool] = True
     """If not, it is asked for a plan only where it might have to pit, or to go round a car."""
 

@@ -60,7 +60,7 @@ class Torcs(BuiltIn):
 
     name, manner = "torcs", "steady"
     drive = drive
-    skips_steps = True
+    decision_steps = 3
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:

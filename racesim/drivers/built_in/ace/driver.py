@@ -150,7 +150,7 @@ def approach_for(car: Car, physics: Physics) -> Approach:
 class Ace(BuiltIn):
     name, manner = "ace", "on the perfect line"
     drive = drive
-    skips_steps = True
+    decision_steps = 2
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:

@@ -178,7 +178,7 @@ class Ars(BuiltIn):
 
     name, manner = "ars", "brakes later each lap"
     drive = drive
-    skips_steps = True
+    decision_steps = 2
 
     @staticmethod
     def plan(track: Track, car: Car, physics: Physics) -> Lines:

@@ -168,7 +168,7 @@ def _shipped_network() -> Brain:
 @dataclass(frozen=True, eq=False)
 class Sensor(BrainDriver):
     name, manner = "sensor", "drives by sight"
-    skips_steps = True
+    decision_steps = 3
     brain: Brain = field(
         default_factory=lambda: Brain("sensor", neural.ray_angles(SENSOR_RAYS), list(TUNED_GENES))
     )
@@ -182,5 +182,5 @@ class Sensor(BrainDriver):
 @dataclass(frozen=True, eq=False)
 class Neural(BrainDriver):
     name, manner = "neural", "all instinct"
-    skips_steps = True
+    decision_steps = 3
     brain: Brain = field(default_factory=_shipped_network)

@@ -111,7 +111,7 @@ def _weights() -> list[float]:
 class Learned(ace.Ace):
     name, manner = "learned", ""
     drive = drive
-    skips_steps = False
+    decision_steps = 1
 
     @property
     def genes(self) -> list[float]:

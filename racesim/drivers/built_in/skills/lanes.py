@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from racesim.drivers.readings import Readings
-from racesim.jit.compiled import kernel
+from racesim.jit.compiled import kernel, prefetch
 from racesim.jit.records import Record, Rows, rows
 from racesim.sim.car import Car
 from racesim.sim.maths import approach, blend, clamp
@@ -42,6 +42,7 @@ NARROWEST_LANE = 0.1  # m that a side line may wander, however narrow the road
 PLAIN_ROAD_SHARE = 0.6  # of the road's width, between the side lines of `plain_lines`
 SLOWEST_DRIFT, FASTEST_DRIFT = 1.5, 2.0  # m/s at which a car changes lanes: at rest, and at most
 DRIFT_SLOPE = 0.12  # and for each m/s of speed between
+SOON = 3  # samples by which a driver's next look at its line is farther on
 LEASH = 1.0  # m from the car, at most, at which its lane may lie
 
 
@@ -249,6 +250,7 @@ def _next_sample(track: TrackFacts, sample: int) -> int:
 def line_at(lines: Lines, track: TrackFacts, lane: float, distance: float) -> Place:
     sample, share = sample_at(track, distance)
     here, there = lines[sample], lines[_next_sample(track, sample)]
+    prefetch(lines[min(sample + SOON, len(lines) - 1)], lines.itemsize)
     return _blend_places(_in_lane(here, lane), _in_lane(there, lane), share)
 
 

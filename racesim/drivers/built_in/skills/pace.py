@@ -36,7 +36,7 @@ LONGEST_HORIZON = 400  # samples
 LEAST_GRIP = min(each.grip for each in SURFACES.values())
 NERVE, SLIPPING_NERVE = 0.96, 0.91  # shares of the grip, where a slip costs more than some time
 GRIP_FORESIGHT = 6.0  # s for which it expects the grip to go on fading
-GRIP_CHANGE, AIR_CHANGE = 0.004, 0.03  # shares of the grip, and of the drag
+GRIP_CHANGE, AIR_CHANGE = 0.004, 0.1  # shares of the grip, and of the drag
 
 
 class GripUse(NamedTuple):

@@ -17,7 +17,6 @@ from racesim.sim.maths import wrapped
 from racesim.sim.trigonometry import cos
 
 HOLD_GRID_LANE = 2.5  # s after a standing start
-SIDE_MEMORY = 0.05  # s for which a choice of side outlasts its reason
 DISTINCT_SIDE = 0.72  # m of offset from which a car is to one side, not in line
 
 # How near, from bumper to bumper, counts as alongside: m, s of travel, and s of closing.
@@ -72,7 +71,6 @@ class Maneuver(Record):
     temper: int  # as in `BuiltIn`
     side: int
     tactic: int
-    until: float
     most_speed: float  # while it backs out
     is_lapped: bool
     is_held_up: bool
@@ -97,10 +95,8 @@ def choose_side(view: Readings, choice: Maneuver, outlook: Outlook) -> None:
     for index in range(view.rival_count):
         wish = _wish(view, choice, outlook, view.rivals[index])
         best = wish if wish[0] < best[0] else best
-    if best[1] or view.time > choice.until:
-        _, choice.side, choice.tactic = best
-        choice.until = view.time + SIDE_MEMORY
-        choice.has_moved |= choice.tactic == tactics.DEFENDING
+    _, choice.side, choice.tactic = best
+    choice.has_moved |= choice.tactic == tactics.DEFENDING
     if choice.tactic == RACING and view.slipstream > TOW:
         choice.tactic = tactics.IN_THE_TOW
 

@@ -40,7 +40,7 @@ from racesim.sim.car import Car
 from racesim.sim.maths import between
 from racesim.track.geometry import Floats
 
-GLANCE_TIME = 0.075  # s at least between two glances: it steers often, but thinks only at those
+GLANCE_TIME = 0.115  # s at least between two glances: it steers often, but thinks only at those
 PACE_AHEAD = 15.0  # m: about where the car that it follows is
 FORESIGHT = 3.2  # s ahead in which it looks for what the car in front will brake for
 HELD_UP = 0.7  # m/s: a limit that leaves it no more than this to gain holds it up
