@@ -28,6 +28,7 @@ from racesim.sim.state import GRAVITY
 
 # Seeing an obstacle
 START_TIME, LAUNCH = 0.6, 0.6  # s and m/s²: a car that is slower off the grid has been left there
+DOUBT = 1.0  # s for which a car may have braked too hard for a hairpin, and be about to drive on
 ROADSIDE = 1.5  # m beyond the border within which a car is in the way
 NOTICE, NOTICE_TIME = 25.0, 1.5  # m, and s of travel, besides the distance to slow in
 PAST = 3.0  # m from its tail to the other's nose, at which it races again
@@ -59,6 +60,7 @@ REACTION_TIME, OTHERS_BRAKING = 0.3, 0.6  # s, and a share of the grip: of a car
 
 class Detour(Record):
     sight: float  # m within which it heeds obstacles; 0 while there are none
+    clear_at: float  # the race time at which it last saw none
     caution: float  # the most speed, for the obstacles and the corners ahead
     has_wheel: bool
     goes_round: bool  # by `offset`, and not by its own lane or the way through the pits
@@ -76,12 +78,7 @@ def watch(view: Readings, lines: Lines, own: Detour, stop: Stop) -> None:
     """Call this at every step. It slows the car near an obstacle, and then takes the wheel."""
     braking = BRAKING * view.grip * GRAVITY
     sight = max(own.sight, NOTICE + NOTICE_TIME * view.speed + view.speed**2 / (2 * braking))
-    squared = math.inf
-    for index in range(0 if pitting.is_in_lane(view, stop) else view.rival_count):
-        rival = view.rivals[index]
-        if -view.car.length - PAST < rival.gap < sight and _is_obstacle(view, lines, rival):
-            passing = QUEUE_SPEED if _is_queuing(view, rival) else PASSING_SPEED
-            squared = min(squared, passing**2 + 2 * braking * max(0.0, rival.gap - NOTICE))
+    squared = _squared_speed_past(view, lines, own, stop, sight, braking)
     if squared == math.inf and own.has_wheel and not pitting.is_on_path(stop):
         # It hands the wheel back only where any driver can cope: under way, and clear of the edges.
         own.goes_round, own.offset = True, _on_the_road(view, lines, own.offset, EDGE_ROOM)
@@ -100,6 +97,27 @@ def watch(view: Readings, lines: Lines, own: Detour, stop: Stop) -> None:
     gentlest = view.speed - 1.2 * braking * SPEED_RESPONSE
     own.sight, own.caution = sight, min(for_corners, max(math.sqrt(squared), gentlest))
     own.caution = own.caution if own.has_wheel else max(own.caution, gentlest)
+
+
+@kernel
+def _squared_speed_past(
+    view: Readings, lines: Lines, own: Detour, stop: Stop, sight: float, braking: float
+) -> float:
+    """The square of the most that the obstacles in sight allow; infinite if it heeds none."""
+    # At speed it has no time to wait and see.
+    may_doubt = view.speed < PASSING_SPEED and not (own.sight or own.has_wheel)
+    doubts_cars = may_doubt and DOUBT < view.time < own.clear_at + DOUBT
+    squared, is_clear = math.inf, True
+    for index in range(0 if pitting.is_in_lane(view, stop) else view.rival_count):
+        rival = view.rivals[index]
+        if -view.car.length - PAST < rival.gap < sight and _is_obstacle(view, lines, rival):
+            is_clear = False
+            if rival.is_obstacle or not doubts_cars:
+                passing = QUEUE_SPEED if _is_queuing(view, rival) else PASSING_SPEED
+                squared = min(squared, passing**2 + 2 * braking * max(0.0, rival.gap - NOTICE))
+    if is_clear:
+        own.clear_at = view.time
+    return squared
 
 
 @kernel
