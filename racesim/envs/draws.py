@@ -122,5 +122,5 @@ def _prepare(
 ) -> None:
     """Fill in one memory afresh, in place of the model's."""
     memory.view(np.uint8)[:] = 0  # much quicker than field by field
-    driver.prepare_manner(memory[0])
     driver.prepare(memory[0], setup.field[0].car.enlarged(setup.size), setup.options.physics, rng)
+    driver.prepare_manner(memory[0])

@@ -159,8 +159,8 @@ def _memories(setup: RaceSetup) -> Rows[Memory]:
     for index, entry in enumerate(entries):
         if entry.built_in:
             memory, car = memories[index], entry.raced_car.enlarged(setup.size)
-            entry.built_in.prepare_manner(memory)
             entry.built_in.prepare(memory, car, setup.options.physics, driver_rng(setup, index))
+            entry.built_in.prepare_manner(memory)
     return memories
 
 

@@ -69,6 +69,8 @@ class BuiltIn(ABC):
     """A share of the grip that it leaves unused, besides what it always does."""
     lift: float = 0.0
     """A share of the throttle that it leaves unused."""
+    off_line: float = field(default=1.0, kw_only=True)
+    """Times the usual grip that it plans to use beside its own line."""
     temper: int = field(default=0, kw_only=True)
     """At 1 it takes every chance to pass, and at −1 it is slow to try and never defends."""
     errs_from: float | None = field(default=None, kw_only=True)
@@ -95,8 +97,10 @@ class BuiltIn(ABC):
         """Fill in the memory that it starts a race with."""
 
     def prepare_manner(self, memory: Memory) -> None:
-        """Fill in what any kind of driver may have been given."""
+        """After `prepare`, fill in what any kind of driver may have been given."""
         memory.lift, memory.racer.choice.temper = self.lift, self.temper
+        memory.racer.pace.side_cornering *= self.off_line
+        memory.racer.pace.side_braking *= self.off_line
         if self.errs_from is not None:
             memory.nerves.stage, memory.nerves.fails_from = SHAKY, self.errs_from
             memory.nerves.fails_unpressed = self.errs_unpressed
