@@ -3,13 +3,13 @@
 import argparse
 import io
 import os
-import re
 import subprocess
 import sys
 import tarfile
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import NamedTuple
@@ -85,31 +85,25 @@ with tempfile.TemporaryDirectory() as folder:
 print(f"{seconds:.0f} s;", sum(not each.off_track_s for each in laps), "clean;", end=" ")
 print(f"the median lap takes {numpy.median([each.time_s for each in laps]):.2f} s")
 """
-# The commit's `speed frames` is what this is held against.
-HEAVIEST_FRAME = """
-import sys, time, numpy, pygame, racesim
-from racesim.game.looks import Looks
-from racesim.race.replay.recorder import Recorder
-from racesim.race.results import Billing
+# It answers each line with the milliseconds for a frame, over the next two seconds of its race.
+FRAMES = """
+import sys, time, pygame, racesim
 from racesim.ui.broadcast.live import LiveBroadcast
+from racesim.ui.draw.camera import Mode
 
-field = ["sensor", "ars", "torcs", "neural", "ace"] * 4
-track = racesim.generate_track(int(sys.argv[1]))
-night = Billing(looks=Looks("city"))
-race = racesim.Race(track, field, physics="dynamic", weather="rain", billing=night)
-live, surface, marks = LiveBroadcast(race), pygame.Surface((1920, 1080), depth=32), []
-live.split_for([9, 19])
-with Recorder(race):
-    while race.time < 70:
-        began = time.perf_counter()
+seed, style, camera = sys.argv[1:]
+race = racesim.Race(racesim.generate_track(int(seed), style=style), laps=9, seed=int(seed))
+live, surface = LiveBroadcast(race), pygame.Surface((1920, 1080), depth=32)
+live.camera.mode = Mode[camera]
+for _ in sys.stdin:
+    began = time.perf_counter()
+    for _ in range(100):
         race.step()
         live.observe()
-        stepped = time.perf_counter()
         live.draw(surface, 1.0, 0.02)
-        marks.append(1e3 * (time.perf_counter() - numpy.array([stepped, began])))
-print("median {:.1f} and {:.1f} ms".format(*numpy.median(marks, axis=0)))
+    print(10 * (time.perf_counter() - began), flush=True)
 """
-USUAL_FRAMES = "import sys, benchmarks.speed; benchmarks.speed.frames(int(sys.argv[1]))"
+FRAME_STYLES = "circuit", "street", "rally", "kart", "cones", "indoor"
 
 
 class Checkout(NamedTuple):
@@ -253,21 +247,11 @@ def evolution(pair, seed):
         print(f"{label}:", checkout.run(EVOLUTION, seed), end="")
 
 
-def _frame_times(checkout, program, seed):
-    """Of the slowest camera: for drawing, and with the step."""
-    medians = re.findall(r"median (\S+) and (\S+)", checkout.run(program, seed))
-    return np.array(medians, float).max(axis=0)
-
-
 def frames(pair, seed):
-    """ms for a split screen of 20 cars on a wet night, against the commit's slowest camera"""
-    ours, theirs = peers.take_turns(
-        partial(_frame_times, pair[0], HEAVIEST_FRAME, seed),
-        partial(_frame_times, pair[1], USUAL_FRAMES, seed),
-        rounds=3,
-    )
-    for label, our, their in zip(("drawing", "with the step"), ours, theirs, strict=True):
-        print(f"{label}: {our} against {their} ms, {our / their:.2f} times")
+    """ms for a frame of the default race at 1920 × 1080, with its step"""
+    for style, camera in product(FRAME_STYLES, ("FOLLOW", "DIRECTOR")):
+        times = _speeds(*((each, FRAMES, seed, style, camera) for each in pair), rounds=11)
+        _report(f"{style}, {camera.lower()}", *times, high=1.15)
 
 
 USUAL = start, vector, races, ace, tournament  # `start` comes first, while nothing is compiled

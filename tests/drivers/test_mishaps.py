@@ -8,7 +8,7 @@ import racesim
 from racesim import Race
 from racesim.drivers.built_in.catalog import DEFAULT_FIELD
 from racesim.track.gravel import gravel_edges
-from tests.support.rigs import Scripted, cruise, parked, staged, upset, watch
+from tests.support.rigs import Scripted, cruise, parked, set_down, staged, upset, watch
 
 BOTH = pytest.mark.parametrize("physics", ["kinematic", "dynamic"])
 EVERY = pytest.mark.parametrize("driver", ["sensor", "neural", "torcs", "ars", "ace", "learned"])
@@ -78,3 +78,16 @@ def test_the_sampling_planner_gets_going_again_after_a_spin():
     view = watch(race, 25)[-1]
     assert view.on_road
     assert view.progress > 200
+
+
+@pytest.mark.parametrize(("seconds", "is_obstacle"), [(0.6, False), (3.0, True)])
+def test_a_car_is_no_obstacle_until_it_has_crawled_for_a_moment(oval, seconds, is_obstacle):
+    race, labels = staged(oval, ["torcs", parked()], (-250, 0, 0), (-150, 0, 20)), set()
+    for _ in range(100):
+        set_down(race, 1, race.views[0].progress + 45, 4, 20)
+        race.step()
+    for _ in range(round(seconds / 0.02)):
+        set_down(race, 1, race.views[0].progress + 45, 4, 1)
+        race.step()
+        labels.add(race.sketch(0).label)
+    assert ("going round" in labels) == is_obstacle

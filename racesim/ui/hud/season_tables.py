@@ -27,7 +27,8 @@ def draw_standings(canvas: Canvas, box: Box, season: Season) -> None:
     done = len(season.races)
     title = f"AFTER ROUND {done}" if done else "THE FIELD"
     order = [season.competitor(each.name) for each in season.standings]
-    rows = _draw_frame(canvas, box, season, "FINAL STANDINGS" if season.is_over else title, order)
+    title = "FINAL STANDINGS" if season.is_over else title
+    rows = _draw_frame(canvas, box, season, title, order, is_ranked=done > 0)
     if not done:
         return
     shown = range(done)[-max(1, int((box.width - NAMES_WIDTH - 100) // PLACE_WIDTH)) :]
@@ -49,13 +50,14 @@ def draw_grid(canvas: Canvas, box: Box, season: Season) -> None:
     """Of those who have made their qualifying run."""
     grid = [each for each in season.grid if each.name in season.qualifying]
     title = "TIMES TO BEAT" if season.awaits_laps_from(season.players) else "THE GRID"
-    for y, each in zip(_draw_frame(canvas, box, season, title, grid), grid, strict=True):
+    rows = _draw_frame(canvas, box, season, title, grid, is_ranked=True)
+    for y, each in zip(rows, grid, strict=True):
         lap = season.qualifying[each.name]
         canvas.text(clock(lap) if lap else "not clean", 20, midright=(box.right - 24, y))
 
 
 def _draw_frame(
-    canvas: Canvas, box: Box, season: Season, title: str, order: list[Competitor]
+    canvas: Canvas, box: Box, season: Season, title: str, order: list[Competitor], is_ranked: bool
 ) -> list[float]:
     """Draws who is in each row, and returns the rows' heights."""
     height = min(TALLEST_ROW, (box.height - HEADING - 12) / len(order))
@@ -66,7 +68,8 @@ def _draw_frame(
         if each.is_player:
             highlight = canvas.place(box.width - 16, height - 2, center=(box.centerx, y))
             canvas.panel(highlight, palette.HIGHLIGHT)
-        canvas.text(str(place), 19, palette.FAINT_TEXT, midright=(box.left + 40, y))
+        if is_ranked:
+            canvas.text(str(place), 19, palette.FAINT_TEXT, midright=(box.left + 40, y))
         draw_badge(canvas, each.livery, (box.left + 68, y), 1.35)
         color, room = (palette.ACCENT, 200) if each.is_player else (palette.TEXT, 90)
         canvas.text(each.name, 21, color, room=room, midleft=(box.left + 94, y))
