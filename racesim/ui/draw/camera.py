@@ -55,7 +55,8 @@ class Shot:
 
     @cached_property
     def lens(self) -> Lens:
-        return self.to_screen(0j), complex(self.turn * self.scale).conjugate()
+        zoom = complex(self.turn * self.scale).conjugate()
+        return complex(*self.size) / 2 - zoom * complex(self.center).conjugate(), zoom
 
     def scaled(self, factor: float) -> "Shot":
         """The same picture, of a world in which all is so many times as large."""
@@ -72,8 +73,8 @@ class Shot:
 
     def to_screen(self, place: Place) -> Place:
         """Pixels, as x + iy with y downward."""
-        middle = complex(*self.size) / 2
-        return ((place - self.center) * (self.turn * self.scale)).conjugate() + middle
+        origin, zoom = self.lens
+        return origin + zoom * place.conjugate()
 
     def pixels(self, places: Points) -> list[tuple[float, float]]:
         on_screen = self.to_screen(places)

@@ -16,6 +16,7 @@ from racesim.ui.world.figures import Figure
 CAR_SIZE, REACH, LEAST_REACH = 4.2, 3.2, 14  # m, m from a car's center, and units
 SIDES = {-1j: "midbottom", 1j: "midtop", 1: "midleft", -1: "midright"}  # and the tag's anchor
 STEEP = 1.4  # the slope on the screen from which a road has its tags to the left and right
+LEADER_START = 0.45  # share of the way from a car to its tag, at which the line between begins
 HEIGHT, ROOM = 19, 110
 MOST_TAGS = 8
 
@@ -36,18 +37,24 @@ def draw_name_tags(
     taken = panels + [pane.pixels(box).move(-left, -top) for box in space.cars]
     square = pygame.Rect(0, 0, size, size)
     taken += [square.move_to(center=shot.pixel(*_xy(each.pose[0]))) for each in cars]
+    tags, leaders = [], []
     for figure, name, subtitle in names[:MOST_TAGS]:
         pixel = shot.to_screen(figure.pose[0])
         tag = _tag(name, subtitle, figure.paint, figure is cars[0], pane.unit)
         for way in _sides_of(figure, shot):
-            place = tag.get_rect(**{SIDES[way]: _xy(pixel + way * reach)})
-            start, end = (pixel + share * way * reach for share in (0.45, 1))
-            crosses_panel = any(each.clipline(_xy(start), _xy(end)) for each in panels)
-            if clear.contains(place) and place.collidelist(taken) < 0 and not crosses_panel:
-                pane.lines([start / pane.unit], [end / pane.unit], 1.5, palette.TEXT)
-                panels.append(pane.surface.blit(tag, place))
+            start, end = pixel + LEADER_START * way * reach, pixel + way * reach
+            place, leader = tag.get_rect(**{SIDES[way]: _xy(end)}), (_xy(start), _xy(end))
+            is_free = clear.contains(place) and place.collidelist(taken) < 0
+            if is_free and not any(each.clipline(leader) for each in panels):
+                tags.append((tag, place))
+                leaders.append((start / pane.unit, end / pane.unit))
+                panels.append(place)
                 taken.append(place)
                 break
+    if tags:
+        starts, ends = zip(*leaders, strict=True)
+        pane.lines(starts, ends, 1.5, palette.TEXT)
+        pane.surface.fblits(tags)
 
 
 def draw_own_mark(canvas: Canvas, shot: Shot, figure: Figure) -> None:
