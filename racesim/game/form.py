@@ -18,7 +18,7 @@ FORMAT, VERSION = "racesim-form", 1
 RECENT_RACES = 5
 # The quickest rival laps as the player does on a good day. However evenly a player drives, about
 # one race in four is better than that, and a crash does not move it.
-GOOD_DAY = 0.8  # a quantile of the recent races
+GOOD_DAY = 0.75  # a quantile of the recent races
 LEAD = 0.25  # levels more: a player who is held up in the pack cannot show all their pace
 NEW_KIND = 6  # levels that a player is expected to lose in a kind of racing that is new to them
 CUP_MARGIN = 1.5  # levels. A cup's never falls, so it has to stay under what one lucky race shows
