@@ -1,9 +1,13 @@
 """Rivals with character, and drivers that have none."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import racesim
+from racesim.drivers.built_in.ace.driver import Ace
+from racesim.drivers.built_in.holding_back import held_back
 from racesim.game.championship.calendar import make_calendar
 from racesim.game.championship.season import new_season
 from racesim.game.looks import Looks
@@ -27,6 +31,19 @@ def test_no_two_rivals_qualify_alike(level):
     assert min(laps[1:] / laps[:-1]) > 1.001
     spread = laps[-1] / laps[0]
     assert spread > 1.047 if level == "expert" else spread == pytest.approx(1.05, abs=0.003)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_spare_grip_keeps_a_slow_pack_together_and_makes_no_lap_alone_quicker(seed):
+    track, rival = racesim.generate_track(seed, length=1500), held_back(Ace(), 1.6)
+
+    def times(driver):
+        alone, pack = (racesim.Race(track, [driver] * cars, laps=2).run().cars for cars in (1, 8))
+        return alone[0].lap_times_s[1], np.mean([car.time_s for car in pack]) - alone[0].time_s
+
+    (lap, lost), (plain_lap, plainly_lost) = times(rival), times(replace(rival, off_line=1))
+    assert lap == pytest.approx(plain_lap, abs=0.01)
+    assert lost < plainly_lost
 
 
 def test_rivals_err_now_and_then_and_the_seed_says_when():
