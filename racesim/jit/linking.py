@@ -6,7 +6,7 @@ can be skipped. With the race's hundreds of kernels, that more than halves the t
 """
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from graphlib import TopologicalSorter
 from typing import Any
@@ -34,6 +34,9 @@ LIBRARY_HOOKS = {
 COMPILER_HOOKS = {"define_pipelines", "compile_extra"}
 C_WRAPPER = "cfunc."  # before a function's name, gives that of its wrapper
 RARE_COLLECTIONS = 500_000  # new objects between two collections: compiling keeps most of them
+ROOMY_FRAME = (
+    2**16
+)  # words. Python rounds a frame's block up to a power of two, so as many are spare
 
 _resolved: dict[Any, Any] = {}
 
@@ -144,7 +147,17 @@ class ProgramCompiler(_LeanCompiler):
 
     def compile_extra(self, function: Any) -> Any:
         with _shortcuts(self.state.typingctx):
-            return super().compile_extra(function)
+            return _call_with_room(super().compile_extra, function)
+
+
+def _call_with_room(call: Callable[[Any], Any], argument: Any) -> Any:
+    """Python maps a new 16 KB for its frames whenever a call outgrows the last, and frees it on
+    return. Numba's recursion would do so 270,000 times. One outsized frame brings room for it all.
+    """
+    return call(argument)
+
+
+_call_with_room.__code__ = _call_with_room.__code__.replace(co_stacksize=ROOMY_FRAME)
 
 
 @contextmanager
