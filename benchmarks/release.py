@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -112,12 +113,13 @@ class Checkout(NamedTuple):
 
     def launch(self, program, *arguments):
         variables = {"PYTHONPATH": self.source, "SDL_VIDEODRIVER": "dummy"}
+        variables |= {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "PYTHONDONTWRITEBYTECODE": ""}
         variables |= {"NUMBA_CACHE_DIR": self.home / "kernels", "RACESIM_HOME": self.home}
         with (self.home / "errors.log").open("wb") as errors:
             return psutil.Popen(
                 [sys.executable, "-c", program, *map(str, arguments)],
                 cwd=self.home,
-                env=os.environ | variables | {"PYTHONDONTWRITEBYTECODE": ""},
+                env=os.environ | variables,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -173,10 +175,16 @@ def _speeds(*runs, rounds):
         return peers.take_turns(*measures, rounds=rounds)
 
 
+def _first_starts(checkout):
+    shutil.rmtree(checkout.home / "kernels", ignore_errors=True)
+    return [checkout.seconds_for(program) for program in (FIRST_FRAME, FIRST_STEP)]
+
+
 def start(pair, _):
     """seconds from launch"""
-    for label, program in (("window", FIRST_FRAME), ("environment after it", FIRST_STEP)):
-        _report(f"the first {label}", *(each.seconds_for(program) for each in pair), high=1.0)
+    firsts = peers.take_turns(*(partial(_first_starts, each) for each in pair), rounds=3)
+    for label, seconds in zip(("window", "environment after it"), firsts.T, strict=True):
+        _report(f"the first {label}", *seconds, high=1.0)
     headless = COMMAND, "race", "--headless", "--seed", 7, "--laps", 1
     for label, program in (("window", [FIRST_FRAME]), ("headless lap", headless)):
         seconds = peers.take_turns(
@@ -254,7 +262,7 @@ def frames(pair, seed):
         _report(f"{style}, {camera.lower()}", *times, high=1.15)
 
 
-USUAL = start, vector, races, ace, tournament  # `start` comes first, while nothing is compiled
+USUAL = start, vector, races, ace, tournament
 MEASURES = {each.__name__: each for each in (*USUAL, full_tournament, evolution, frames)}
 
 
