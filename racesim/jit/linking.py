@@ -34,9 +34,7 @@ LIBRARY_HOOKS = {
 COMPILER_HOOKS = {"define_pipelines", "compile_extra"}
 C_WRAPPER = "cfunc."  # before a function's name, gives that of its wrapper
 RARE_COLLECTIONS = 500_000  # new objects between two collections: compiling keeps most of them
-ROOMY_FRAME = (
-    2**16
-)  # words. Python rounds a frame's block up to a power of two, so as many are spare
+ROOMY_FRAME = 2**16  # words: its block is rounded up to twice that, and the rest is spare
 
 _resolved: dict[Any, Any] = {}
 
