@@ -155,6 +155,11 @@ def _bounds(places: Points, firsts: Indices) -> Rows[raster.Circle]:
     return circles
 
 
+def clear(surface: pygame.Surface, color: Shade) -> None:
+    """`Surface.fill` writes past the processor's cache, which slows all that is painted over it."""
+    pygame.surfarray.pixels2d(surface).T.fill(surface.map_rgb(color) % 2**32)
+
+
 def strokes(
     starts: ArrayLike, ends: ArrayLike, width: ArrayLike, color: ArrayLike
 ) -> Rows[raster.Stroke]:

@@ -12,7 +12,7 @@ from racesim.track.geometry import Points, from_xy, to_xy
 from racesim.ui.draw import palette
 from racesim.ui.draw.camera import Shot
 from racesim.ui.draw.palette import Color
-from racesim.ui.draw.shapes import Painting, Shape, stretched
+from racesim.ui.draw.shapes import Painting, Shape, clear, stretched
 from racesim.ui.world import city, floors, plants, town
 from racesim.ui.world.site import Site
 from racesim.ui.world.themes import Theme
@@ -46,7 +46,7 @@ class Landscape:
             painting.light(color)
 
     def draw_ground(self, surface: pygame.Surface, shot: Shot) -> None:
-        surface.fill(palette.lit(self._theme.ground, self._light))
+        clear(surface, palette.lit(self._theme.ground, self._light))
         self._patches.draw(surface, shot.lens)
         if shot.scale >= LEAST_TUFT_SCALE and self._theme.tufts:
             self._draw_tufts(surface, shot)
