@@ -1,5 +1,6 @@
 """Boxes on the road."""
 
+from dataclasses import replace
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -107,6 +108,13 @@ def test_every_racer_drives_round_them(style):
     track = racesim.generate_track(6, style=style)
     cars = racesim.Race(track, list(RACERS), laps=1, obstacles=8, contact=False).run().cars
     assert [(car.status, car.contacts) for car in cars] == [("finished", 0)] * len(RACERS)
+
+
+@pytest.mark.parametrize("driver", ["sensor", "neural"])
+def test_a_driver_without_the_map_goes_round_them_when_it_is_alone(driver):
+    track = replace(racesim.generate_track(6), pit_lane=None)  # nothing else calls for a plan
+    (car,) = racesim.Race(track, [driver], laps=1, obstacles=8).run().cars
+    assert (car.status, car.contacts) == ("finished", 0)
 
 
 def test_a_replay_has_them(oval, tmp_path):

@@ -85,7 +85,7 @@ class BuiltIn(ABC):
     decision_steps: ClassVar[int] = 1
     """From one decision to the next. A driver skips as many steps as cost it no lap time."""
     drives_by_map: ClassVar[bool] = True
-    """If not, it is asked for a plan only where it might have to pit, or to go round a car."""
+    """If not, it is asked for a plan only where it might have to pit or go round something."""
 
     @staticmethod
     @abstractmethod
