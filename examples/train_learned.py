@@ -37,6 +37,7 @@ STRAYING = {"off_road": "continue", "time_limit": 50}  # so that it learns the w
 ANYONE = ["sensor", "ars", "neural", "torcs", "ace"]
 FIELD = {"opponents": [ANYONE] * 3, "pace": (0.85, 1), "grid": "back", "time_limit": 40}
 SPARRING = {"opponents": [["sensor", "torcs"]], "grid": "back", "time_limit": 40}
+CROWD = {"opponents": [ANYONE] * 4, "start": "grid", "grid": "shuffled", "time_limit": 40}
 BLOCKED_ROAD = STRAYING | {"length": 1000, "width": 8, "obstacles": 3, "time_limit": 25}
 # m: the side of that lesson's boxes, and their offsets.
 ROADBLOCKS = [(1.9, (-2.6, 0.0, 2.6)), (4.4, (-2.3, 2.3)), (3.0, (-2.0, 2.0))]
@@ -60,6 +61,8 @@ LESSONS = [
     (24, 1, SPARRING | {"style": "kart", "action_repeat": 4}),
     (20, 1, {"style": "cones", "action_repeat": 4}),
     (28, 1, {"style": "indoor", "opponents": ["sensor"], "action_repeat": 2}),
+    (12, 5, CROWD | {"length": 1000, "grip": (0.6, 1.0)}),
+    (8, 4, CROWD | {"car": "touring"}),
 ]
 FIRST_SEED, TRACKS_PER_RACE = 10**6, 2
 COPYING = Schedule(steps=1.5e6, noise=(0.2, 0.08), gamma=0.99, epochs=2)
@@ -69,7 +72,7 @@ ROUNDS = {
     "kinematic": [
         replace(PPO, steps=12e6, rate=1e-3, noise=(0.16, 0.12)),
         replace(PPO, steps=20e6, rate=8e-4, noise=(0.13, 0.1)),
-        replace(PPO, steps=34e6, rate=5e-4, noise=(0.11, 0.07)),
+        replace(PPO, steps=30e6, rate=5e-4, noise=(0.11, 0.07)),
     ],
     "dynamic": [replace(PPO, steps=22e6, rate=7e-4, noise=(0.14, 0.08))],
 }
@@ -79,7 +82,7 @@ STOPPING_CLASSES = 12  # of that lesson
 STOPPING_GAP, BRAKING, PEDAL_GAIN = 13.0, 5.0, 0.3  # m from its center; m/s²; for each m/s
 PLACES = 2000  # round a lap, at which `ace` is timed
 PAR = 0.85  # share of `ace`'s pace that earns nothing
-CRASH_COST, CONTACT_COST, PENALTY_SHARE = 18.0, 2.0, 1.2  # s, s, and the share of one that counts
+CRASH_COST, CONTACT_COST, PENALTY_SHARE = 18.0, 5.0, 1.2  # s, s, and the share of one that counts
 DAMAGE_COST, WHEEL_COST = 0.003, 0.4  # s for each point; and for each second with a wheel off
 LEAD_WORTH = 0.15  # s for each second ahead of all the others
 REWARD_SCALE = 0.25  # for a second

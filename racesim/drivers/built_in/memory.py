@@ -61,6 +61,7 @@ class LearnedMemory(Record):
     pedal: float
     next_decision: float  # the time
     is_pulling_away: bool  # from a standstill behind another car
+    free_at: float  # the last time at which it was not held up
     inputs: Annotated[Floats, INPUTS]
     first_layer: Annotated[Floats, LEARNED_LAYER]
     second_layer: Annotated[Floats, LEARNED_LAYER]

@@ -15,6 +15,7 @@ from racesim.drivers.built_in.learned.inputs import observe
 from racesim.drivers.built_in.memory import LearnedMemory, Memory
 from racesim.drivers.built_in.network import run_layer
 from racesim.drivers.built_in.skills import pace, pitting, racer
+from racesim.drivers.built_in.skills.detour import FREE_SPEED
 from racesim.drivers.built_in.skills.handling import split_pedal, steer_for
 from racesim.drivers.built_in.skills.lanes import Lines, lane_under
 from racesim.drivers.built_in.skills.recovery import STALLED, recover
@@ -43,9 +44,12 @@ def drive(view: Readings, plan: Plan, memory: Memory, orders: Orders) -> None:
     is_blocked = view.ahead_count > 0 and view.rivals[0].gap < CLOSE_AHEAD
     own.is_pulling_away |= is_blocked and abs(view.speed) < STALLED
     own.is_pulling_away &= view.speed < UNDER_WAY
+    own.free_at = view.time if view.speed > FREE_SPEED else own.free_at
     if own.is_pulling_away or _needs_skills(view, skills):
-        own.next_decision = view.time
+        own.next_decision, had_wheel = view.time, skills.detour.has_wheel
         ace.drive(view, plan, memory, orders)
+        if own.is_pulling_away and not had_wheel:
+            skills.detour.held_since = own.free_at  # the network has waited too
         return
     skills.has_lane, skills.is_careful, skills.tactic = True, False, RACING
     skills.lane = lane_under(view, plan.lines)  # from which they would take over
