@@ -23,6 +23,7 @@ SKINS = ((250, 208, 170), (226, 168, 122), (168, 112, 74), (112, 72, 48))
 HEADS = ((46, 32, 28), (112, 66, 36), (24, 22, 26), (232, 196, 104), (74, 46, 32))  # of hair
 OUTFITS = 27
 OCTAGON = CIRCLE[::2]
+FACE = np.array([0.2 - 0.22j, 0.39 - 0.1j, 0.39 + 0.1j, 0.2 + 0.22j])  # m: what the hair leaves
 BODY_SCALE, DETAIL_SCALE = 2.5, 7.0  # pixels for each meter from which they, and their arms, show
 POSES, POSE_RATE = 3, 7.0  # of a cheer, and poses a second
 GLANCE = 0.35  # rad by which a fan may be turned from the road
@@ -63,7 +64,7 @@ def _body(outfit: int) -> list[Shape]:
     return [
         Shape(1.2 * shoulders + 0.03, (*palette.BLACK, 130), 0, DETAIL_SCALE),
         Shape(shoulders, shirt),
-        Shape(0.16 + 0.24 * OCTAGON, skin, 0, DETAIL_SCALE),
+        Shape(FACE, skin, 0, DETAIL_SCALE),
         Shape(0.02 + 0.26 * OCTAGON, HEADS[outfit % len(HEADS)]),
     ]
 
