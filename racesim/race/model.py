@@ -130,8 +130,8 @@ def _plan(kind: type[BuiltIn], track: Track, car: Car, physics: Physics) -> Line
 def _planner(setup: RaceSetup, entry: Entry) -> tuple[type[BuiltIn], Car] | None:
     driver = entry.built_in
     may_pit = setup.track.pit_lane is not None and not setup.is_practice
-    has_company = (setup.options.contact and len(setup.entries) > 1) or setup.options.obstacles
-    if driver and (driver.drives_by_map or may_pit or has_company or not setup.track.is_plain):
+    may_detour = (setup.options.contact and len(setup.entries) > 1) or setup.options.obstacles > 0
+    if driver and (driver.drives_by_map or may_pit or may_detour or not setup.track.is_plain):
         return type(driver), entry.car
     return None
 

@@ -112,7 +112,7 @@ def draw_pit_crews(surface: pygame.Surface, shot: Shot, figures: Sequence[Figure
     sight = math.hypot(*shot.size) / 2 / shot.scale + BOX_LENGTH
     for figure in figures:
         view, (place, yaw) = figure.view, figure.pose
-        if view.in_pit_lane and view.service_time_left:
+        if view.service_time_left:
             pose = int(view.time * WORK_RATE) % WORK_POSES
             crew = _working_crew(figure.paint, view.car.wheelbase, view.car.width, pose)
             crew.draw(surface, shot.lens_at(place, cmath.rect(1, yaw)))
